@@ -1,0 +1,44 @@
+cmake_minimum_required(VERSION 3.25)
+project(
+  Sinter
+  VERSION 0.1.0
+  DESCRIPTION "A SPIR-V shader compiler"
+  LANGUAGES CXX)
+
+include(CMakeDependentOption)
+include(GNUInstallDirs)
+
+option(SINTER_BUILD_CLI "Build the sinter program" ${PROJECT_IS_TOP_LEVEL})
+cmake_dependent_option(SINTER_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL}
+                       SINTER_BUILD_CLI OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+include(cmake/Warnings.cmake)
+include(cmake/Dependencies.cmake)
+
+function(sinter_add_folders)
+  foreach(folder IN LISTS ARGN)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+      add_subdirectory(${folder})
+    endif()
+  endforeach()
+  list(TRANSFORM ARGN APPEND /CMakeLists.txt)
+  file(GLOB unused CONFIGURE_DEPENDS ${ARGN})
+endfunction()
+
+sinter_add_folders(src)
+
+if(SINTER_BUILD_CLI)
+  sinter_add_folders(apps/glsl apps/device apps/cli)
+endif()
+
+if(SINTER_BUILD_TESTS)
+  enable_testing()
+  sinter_add_folders(tests bench)
+endif()

@@ -1,0 +1,27 @@
+# Debian 12's versions are the floor. CMAKE_PREFIX_PATH chooses newer ones.
+
+find_package(SPIRV-Headers CONFIG REQUIRED)
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+
+if(SINTER_BUILD_CLI)
+  find_package(Threads REQUIRED)
+  find_package(CLI11 CONFIG REQUIRED)
+  find_package(fmt CONFIG REQUIRED)
+  find_package(nlohmann_json CONFIG REQUIRED)
+  # Debian's glslang package links to these three without finding them.
+  find_package(SPIRV-Tools CONFIG REQUIRED)
+  find_package(SPIRV-Tools-opt CONFIG REQUIRED)
+  find_package(SPIRV-Tools-link CONFIG REQUIRED)
+  find_package(glslang CONFIG REQUIRED)
+endif()
+
+if(SINTER_BUILD_TESTS)
+  find_package(GTest CONFIG REQUIRED)
+  find_package(rapidcheck CONFIG REQUIRED)
+  find_file(
+    SINTER_LAVAPIPE_ICD
+    NAMES lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json lvp_icd.json
+    PATH_SUFFIXES share/vulkan/icd.d
+    DOC "The manifest of the Vulkan driver that the tests run on"
+    REQUIRED)
+endif()

@@ -1,0 +1,22 @@
+set(SINTER_TEST_ENVIRONMENT
+    VK_ICD_FILENAMES=${SINTER_LAVAPIPE_ICD} VK_DRIVER_FILES=${SINTER_LAVAPIPE_ICD}
+    MESA_SHADER_CACHE_DISABLE=true)
+
+# sinter_add_test(NAME SOURCES file... [LIBRARIES target...])
+#
+# Makes the GoogleTest program NAME_test, which `./dev test NAME` builds and runs, on lavapipe and
+# in the calling folder. Its sources see that folder as the macro SINTER_TEST_DIR.
+function(sinter_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(${name}_test ${arg_SOURCES})
+  target_link_libraries(${name}_test PRIVATE ${arg_LIBRARIES} sinter_test_support sinter_warnings
+                                             GTest::gmock GTest::gtest_main)
+  target_compile_definitions(${name}_test PRIVATE SINTER_TEST_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+  # Optimising assertions takes far longer than running them.
+  target_compile_options(${name}_test PRIVATE -O0)
+  add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${SINTER_TEST_ENVIRONMENT}")
+endfunction()
+
+sinter_add_folders(support device cases cli control-flow random fuzz ir passes rewrite spirv text)

@@ -1,0 +1,69 @@
+#include "tests/support/spirv.hpp"
+
+#include <spirv-tools/libspirv.hpp>
+#include <stdexcept>
+
+namespace sinter::test {
+namespace {
+
+spv_target_env parse_env(const std::string& name) {
+  spv_target_env env{};
+  if (!spvParseTargetEnv(name.c_str(), &env)) throw std::runtime_error("unknown target " + name);
+  return env;
+}
+
+/// SPIRV-Tools, with its errors collected.
+struct Tools {
+  explicit Tools(const std::string& env) : api(parse_env(env)) {
+    api.SetMessageConsumer(
+        [this](spv_message_level_t level, const char*, const spv_position_t&, const char* message) {
+          if (level <= SPV_MSG_ERROR) errors += message;
+        });
+  }
+
+  spvtools::SpirvTools api;
+  std::string errors;
+};
+
+}  // namespace
+
+Words assemble(std::string_view text, const std::string& env) {
+  Tools tools(env);
+  Words words;
+  if (!tools.api.Assemble(text.data(), text.size(), &words,
+                          SPV_TEXT_TO_BINARY_OPTION_PRESERVE_NUMERIC_IDS)) {
+    throw std::runtime_error("spirv-as: " + tools.errors);
+  }
+  return words;
+}
+
+std::string disassemble(std::span<const std::uint32_t> words) {
+  Tools tools("spv1.6");
+  std::string text;
+  if (!tools.api.Disassemble(words.data(), words.size(), &text)) {
+    throw std::runtime_error("spirv-dis: " + tools.errors);
+  }
+  return text;
+}
+
+Words compile_glsl(std::string_view source, const std::string& stage, const std::string& env,
+                   glsl::DebugInfo debug_info) {
+  auto words = glsl::compile(source, "shader." + stage,
+                             {.stage = stage, .target_env = env, .debug_info = debug_info});
+  if (!words) throw std::runtime_error("glslang: " + words.error().message);
+  return *std::move(words);
+}
+
+std::string validation_error(std::span<const std::uint32_t> words, const std::string& env) {
+  Tools tools(env);
+  spvtools::ValidatorOptions options;
+  options.SetScalarBlockLayout(true);
+  if (tools.api.Validate(words.data(), words.size(), options)) return "";
+  return tools.errors.empty() ? "invalid module" : tools.errors;
+}
+
+int spirv_tools_year() {
+  return std::stoi(spvSoftwareVersionString() + 1);  // "v2023.1"
+}
+
+}  // namespace sinter::test
