@@ -1,0 +1,50 @@
+// The loader, instance, device and queue behind a `Device`.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "device/device.hpp"
+#include "device/features.hpp"
+#include "device/vulkan.hpp"
+
+namespace sinter::device {
+
+class Context {
+ public:
+  explicit Context(DeviceOptions options);
+
+  const Functions& vk() const { return vk_; }
+  VkDevice device() const { return device_; }
+  const VkPhysicalDeviceProperties& properties() const { return properties_; }
+  const Features& features() const { return *features_; }
+  /// The lower of the device's Vulkan version and the one that this code asks for.
+  std::uint32_t api_version() const;
+  std::string driver() const;
+
+  VkFormatProperties format_properties(VkFormat format) const;
+  bool supports(const VkImageCreateInfo& image) const;
+  VkDeviceMemory allocate(Scope& scope, const VkMemoryRequirements& requirements,
+                          VkMemoryPropertyFlags flags) const;
+  /// Records commands, runs them, and waits for them to finish.
+  void submit(const std::function<void(VkCommandBuffer)>& record) const;
+
+ private:
+  void create_instance();
+  void choose_device();
+  void create_device();
+
+  DeviceOptions options_;
+  Functions vk_;
+  VkInstance instance_{};
+  VkPhysicalDevice physical_{};
+  VkPhysicalDeviceProperties properties_{};
+  std::unique_ptr<Features> features_;
+  std::uint32_t queue_family_ = 0;
+  VkDevice device_{};
+  VkQueue queue_{};
+  VkCommandBuffer commands_{};
+  Scope scope_;
+};
+
+}  // namespace sinter::device

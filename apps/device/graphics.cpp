@@ -1,0 +1,173 @@
+#include "device/graphics.hpp"
+
+namespace sinter::device {
+namespace {
+
+void check_support(const Context& context, const Graphics& graphics,
+                   std::span<const Resource> resources) {
+  const VkPhysicalDeviceLimits& limits = context.properties().limits;
+  if (graphics.colours.size() > limits.maxColorAttachments) {
+    throw Unsupported("the shader needs more colour attachments than the device has");
+  }
+  for (const auto& attribute : graphics.attributes) {
+    if (attribute.location >= limits.maxVertexInputAttributes) {
+      throw Unsupported("the shader needs more vertex attributes than the device has");
+    }
+    const VkFormatProperties format = context.format_properties(attribute.format);
+    if ((format.bufferFeatures & VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT) == 0) {
+      throw Unsupported("the device has no vertex format for an input of the shader");
+    }
+  }
+  if (!graphics.dual_source) return;
+  const auto format = context.format_properties(resources[graphics.colours.at(0).value()].format);
+  if (context.features().core().dualSrcBlend == VK_FALSE ||
+      (format.optimalTilingFeatures & VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT) == 0) {
+    throw Unsupported("the device cannot blend with a second source");
+  }
+}
+
+std::vector<VkPipelineColorBlendAttachmentState> blend_states(const Graphics& graphics) {
+  VkPipelineColorBlendAttachmentState state{.colorWriteMask = 0xf};
+  if (graphics.dual_source) {
+    state.blendEnable = VK_TRUE;
+    state.srcColorBlendFactor = state.srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE;
+    state.dstColorBlendFactor = VK_BLEND_FACTOR_SRC1_COLOR;
+    state.dstAlphaBlendFactor = VK_BLEND_FACTOR_SRC1_ALPHA;
+  }
+  return {graphics.colours.size(), state};
+}
+
+}  // namespace
+
+RenderPass::RenderPass(const Context& context, Scope& scope, Graphics graphics,
+                       std::span<const Resource> resources, std::span<const Storage> storage)
+    : context_(&context), graphics_(std::move(graphics)) {
+  check_support(context, graphics_, resources);
+  if (graphics_.vertex_buffer) vertices_ = storage[*graphics_.vertex_buffer].buffer();
+
+  std::vector<VkAttachmentDescription> attachments;
+  std::vector<VkImageView> views;
+  const auto attach = [&](const Attachments& ids) {
+    std::vector<VkAttachmentReference> references;
+    for (const auto& id : ids) {
+      references.push_back({id ? count_of(views) : VK_ATTACHMENT_UNUSED, VK_IMAGE_LAYOUT_GENERAL});
+      if (!id) continue;
+      attachments.push_back({.format = resources[*id].format,
+                             .samples = resources[*id].image.value().samples,
+                             .loadOp = VK_ATTACHMENT_LOAD_OP_LOAD,
+                             .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
+                             .initialLayout = VK_IMAGE_LAYOUT_GENERAL,
+                             .finalLayout = VK_IMAGE_LAYOUT_GENERAL});
+      views.push_back(storage[*id].image_view());
+    }
+    return references;
+  };
+  const auto inputs = attach(graphics_.inputs);
+  const auto colours = attach(graphics_.colours);
+  const auto depth = attach({graphics_.depth});
+  const VkSubpassDescription subpass{.inputAttachmentCount = count_of(inputs),
+                                     .pInputAttachments = inputs.data(),
+                                     .colorAttachmentCount = count_of(colours),
+                                     .pColorAttachments = colours.data(),
+                                     .pDepthStencilAttachment = depth.data()};
+  const Functions& vk = context.vk();
+  pass_ = scope.create(context.device(), vk.CreateRenderPass, vk.DestroyRenderPass,
+                       {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
+                        .attachmentCount = count_of(attachments),
+                        .pAttachments = attachments.data(),
+                        .subpassCount = 1,
+                        .pSubpasses = &subpass},
+                       "a render pass");
+  framebuffer_ = scope.create(context.device(), vk.CreateFramebuffer, vk.DestroyFramebuffer,
+                              {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
+                               .renderPass = pass_,
+                               .attachmentCount = count_of(views),
+                               .pAttachments = views.data(),
+                               .width = graphics_.extent.width,
+                               .height = graphics_.extent.height,
+                               .layers = 1},
+                              "a framebuffer");
+}
+
+VkPipeline RenderPass::create_pipeline(
+    VkPipelineLayout layout, std::span<const VkPipelineShaderStageCreateInfo> stages) const {
+  const VkPhysicalDeviceFeatures& features = context_->features().core();
+  const VkVertexInputBindingDescription binding{.stride = graphics_.vertex_stride};
+  const VkPipelineVertexInputStateCreateInfo input{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
+      .vertexBindingDescriptionCount = graphics_.vertex_buffer ? 1U : 0U,
+      .pVertexBindingDescriptions = &binding,
+      .vertexAttributeDescriptionCount = count_of(graphics_.attributes),
+      .pVertexAttributeDescriptions = graphics_.attributes.data()};
+  const VkPipelineInputAssemblyStateCreateInfo assembly{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+      .topology = graphics_.topology};
+  const VkPipelineTessellationStateCreateInfo tessellation{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_STATE_CREATE_INFO,
+      .patchControlPoints = graphics_.patch_size};
+  // Whichever viewport a shader selects must exist.
+  const std::uint32_t viewport_count = context_->properties().limits.maxViewports;
+  const std::vector<VkViewport> viewports(viewport_count,
+                                          {.width = static_cast<float>(graphics_.extent.width),
+                                           .height = static_cast<float>(graphics_.extent.height),
+                                           .maxDepth = 1});
+  const std::vector<VkRect2D> scissors(viewport_count, {.extent = graphics_.extent});
+  const VkPipelineViewportStateCreateInfo viewport{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
+      .viewportCount = viewport_count,
+      .pViewports = viewports.data(),
+      .scissorCount = viewport_count,
+      .pScissors = scissors.data()};
+  const VkPipelineRasterizationStateCreateInfo rasterization{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+      .depthClampEnable = features.depthClamp,  // So that a stray z does not hide a primitive.
+      .rasterizerDiscardEnable = graphics_.rasterize ? VK_FALSE : VK_TRUE,
+      .lineWidth = 1};
+  const VkPipelineMultisampleStateCreateInfo multisample{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+      .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
+  const VkPipelineDepthStencilStateCreateInfo depth{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
+      .depthTestEnable = VK_TRUE,
+      .depthWriteEnable = VK_TRUE,
+      .depthCompareOp = VK_COMPARE_OP_ALWAYS};
+  const auto attachments = blend_states(graphics_);
+  const VkPipelineColorBlendStateCreateInfo blend{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
+      .attachmentCount = count_of(attachments),
+      .pAttachments = attachments.data()};
+  const VkGraphicsPipelineCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+      .stageCount = count_of(stages),
+      .pStages = stages.data(),
+      .pVertexInputState = &input,
+      .pInputAssemblyState = &assembly,
+      .pTessellationState = graphics_.patch_size != 0 ? &tessellation : nullptr,
+      .pViewportState = &viewport,
+      .pRasterizationState = &rasterization,
+      .pMultisampleState = &multisample,
+      .pDepthStencilState = &depth,
+      .pColorBlendState = &blend,
+      .layout = layout,
+      .renderPass = pass_};
+  VkPipeline pipeline{};
+  check(context_->vk().CreateGraphicsPipelines(context_->device(), VK_NULL_HANDLE, 1, &info,
+                                               nullptr, &pipeline),
+        "compile the pipeline");
+  return pipeline;
+}
+
+void RenderPass::record_draw(VkCommandBuffer commands, const Launch& launch) const {
+  const Functions& vk = context_->vk();
+  const VkRenderPassBeginInfo begin{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+                                    .renderPass = pass_,
+                                    .framebuffer = framebuffer_,
+                                    .renderArea = {.extent = graphics_.extent}};
+  vk.CmdBeginRenderPass(commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
+  const VkDeviceSize offset = 0;
+  if (graphics_.vertex_buffer) vk.CmdBindVertexBuffers(commands, 0, 1, &vertices_, &offset);
+  vk.CmdDraw(commands, launch.vertices, 1, 0, launch.instance);
+  vk.CmdEndRenderPass(commands);
+}
+
+}  // namespace sinter::device

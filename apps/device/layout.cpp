@@ -1,0 +1,23 @@
+#include "device/layout.hpp"
+
+#include <algorithm>
+
+namespace sinter::device {
+
+VkExtent3D ImageShape::level_extent(std::uint32_t level) const {
+  const auto shrink = [&](std::uint32_t size) { return std::max(size >> level, 1U); };
+  return {shrink(extent.width), shrink(extent.height), shrink(extent.depth)};
+}
+
+std::uint32_t ImageShape::level_texels(std::uint32_t level) const {
+  const VkExtent3D size = level_extent(level);
+  return size.width * size.height * size.depth * layers;
+}
+
+std::uint32_t ImageShape::texels() const {
+  std::uint32_t total = 0;
+  for (std::uint32_t level = 0; level < levels; ++level) total += level_texels(level);
+  return total;
+}
+
+}  // namespace sinter::device

@@ -1,0 +1,149 @@
+#include "device/rig.hpp"
+
+#include <algorithm>
+
+namespace sinter::device {
+namespace {
+
+Usage usage_of(VkDescriptorType type) {
+  switch (type) {
+    case VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER: return {.buffer = VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT};
+    case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER: return {.buffer = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
+    case VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER:
+      return {.buffer = VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT};
+    case VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER:
+      return {.buffer = VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT};
+    case VK_DESCRIPTOR_TYPE_STORAGE_IMAGE: return {.image = VK_IMAGE_USAGE_STORAGE_BIT};
+    case VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT: return {.image = VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT};
+    default: return {.image = VK_IMAGE_USAGE_SAMPLED_BIT};
+  }
+}
+
+std::vector<Storage> create_storage(const Context& context, Scope& scope, const Layout& layout) {
+  std::vector<Usage> usages(layout.resources.size());
+  const auto use = [&](std::optional<ResourceId> id, Usage usage) {
+    if (!id) return;
+    usages[*id].buffer |= usage.buffer;
+    usages[*id].image |= usage.image;
+  };
+  for (const Descriptor& descriptor : layout.descriptors) {
+    if (descriptor.type == VK_DESCRIPTOR_TYPE_SAMPLER) continue;
+    for (const ResourceId id : descriptor.resources) use(id, usage_of(descriptor.type));
+  }
+  if (const auto& graphics = layout.graphics) {
+    use(graphics->vertex_buffer, {.buffer = VK_BUFFER_USAGE_VERTEX_BUFFER_BIT});
+    use(graphics->depth, {.image = VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT});
+    for (const auto& id : graphics->colours) {
+      use(id, {.image = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT});
+    }
+  }
+  std::vector<Storage> storage;
+  storage.reserve(usages.size());
+  for (std::size_t id = 0; id < usages.size(); ++id) {
+    storage.emplace_back(context, scope, layout.resources[id], usages[id]);
+  }
+  return storage;
+}
+
+}  // namespace
+
+Rig::Rig(const Context& context, Layout layout)
+    : context_(context),
+      layout_(std::move(layout)),
+      storage_(create_storage(context, scope_, layout_)),
+      descriptors_(context, scope_, layout_, storage_) {
+  if (layout_.graphics) {
+    render_pass_.emplace(context, scope_, *layout_.graphics, layout_.resources, storage_);
+  }
+}
+
+VkPipeline Rig::compile(std::span<const Shader> shaders, const Specialization& specialization) {
+  const Functions& vk = context_.vk();
+  VkDevice device = context_.device();
+  const VkSpecializationInfo constants{count_of(specialization.entries),
+                                       specialization.entries.data(), specialization.data.size(),
+                                       specialization.data.data()};
+  Scope modules;
+  std::vector<VkPipelineShaderStageCreateInfo> stages;
+  for (const Shader& shader : shaders) {
+    stages.push_back(
+        {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+         .stage = shader.stage,
+         .module = modules.create(device, vk.CreateShaderModule, vk.DestroyShaderModule,
+                                  {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                   .codeSize = std::span(shader.spirv).size_bytes(),
+                                   .pCode = shader.spirv.data()},
+                                  "a shader module"),
+         .pName = shader.entry_point.c_str(),
+         .pSpecializationInfo = specialization.entries.empty() ? nullptr : &constants});
+  }
+  VkPipeline pipeline{};
+  if (stages.front().stage == VK_SHADER_STAGE_COMPUTE_BIT) {
+    const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                           .stage = stages.front(),
+                                           .layout = descriptors_.pipeline_layout()};
+    check(vk.CreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
+          "compile the pipeline");
+  } else {
+    pipeline = render_pass_.value().create_pipeline(descriptors_.pipeline_layout(), stages);
+  }
+  scope_.defer([&vk, device, pipeline] { vk.DestroyPipeline(device, pipeline, nullptr); });
+  return pipeline;
+}
+
+Outputs Rig::run(const Inputs& inputs, std::span<const Launch> launches) const {
+  for (std::size_t id = 0; id < storage_.size(); ++id) {
+    std::ranges::copy(inputs.resources[id], storage_[id].bytes().begin());
+  }
+  context_.submit([&](VkCommandBuffer commands) {
+    for (const Storage& storage : storage_) storage.record_upload(commands);
+    record_barrier(commands);
+    for (const Launch& launch : launches) {
+      record_launch(commands, inputs, launch);
+      record_barrier(commands);
+    }
+    for (std::size_t id = 0; id < storage_.size(); ++id) {
+      if (layout_.resources[id].read_back) storage_[id].record_download(commands);
+    }
+    record_barrier(commands);
+  });
+  Outputs outputs(storage_.size());
+  for (std::size_t id = 0; id < storage_.size(); ++id) {
+    const auto bytes = storage_[id].bytes();
+    if (layout_.resources[id].read_back) outputs[id].assign(bytes.begin(), bytes.end());
+  }
+  return outputs;
+}
+
+void Rig::record_launch(VkCommandBuffer commands, const Inputs& inputs,
+                        const Launch& launch) const {
+  const Functions& vk = context_.vk();
+  const VkPipelineBindPoint point =
+      launch.workgroups ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS;
+  vk.CmdBindPipeline(commands, point, launch.pipeline);
+  descriptors_.record_bind(commands, point, inputs.linear);
+  if (!inputs.push_constants.empty()) {
+    vk.CmdPushConstants(commands, descriptors_.pipeline_layout(), VK_SHADER_STAGE_ALL, 0,
+                        count_of(inputs.push_constants), inputs.push_constants.data());
+  }
+  if (launch.workgroups) {
+    const auto [x, y, z] = *launch.workgroups;
+    vk.CmdDispatch(commands, x, y, z);
+  } else {
+    render_pass_.value().record_draw(commands, launch);
+  }
+}
+
+// Runs are tiny, so one barrier over everything costs nothing and cannot miss a hazard.
+void Rig::record_barrier(VkCommandBuffer commands) const {
+  const VkMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                                .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                                .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT |
+                                                 VK_ACCESS_MEMORY_WRITE_BIT |
+                                                 VK_ACCESS_HOST_READ_BIT};
+  context_.vk().CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                                   VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT,
+                                   0, 1, &barrier, 0, nullptr, 0, nullptr);
+}
+
+}  // namespace sinter::device

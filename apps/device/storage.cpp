@@ -1,0 +1,133 @@
+#include "device/storage.hpp"
+
+namespace sinter::device {
+namespace {
+
+VkImageType image_type(VkImageViewType view) {
+  switch (view) {
+    case VK_IMAGE_VIEW_TYPE_1D:
+    case VK_IMAGE_VIEW_TYPE_1D_ARRAY: return VK_IMAGE_TYPE_1D;
+    case VK_IMAGE_VIEW_TYPE_3D: return VK_IMAGE_TYPE_3D;
+    default: return VK_IMAGE_TYPE_2D;
+  }
+}
+
+VkImageAspectFlags aspect_of(VkFormat format) {
+  const bool depth = format == VK_FORMAT_D32_SFLOAT || format == VK_FORMAT_D16_UNORM;
+  return depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
+}
+
+Unsupported missing_format(VkFormat format) {
+  return Unsupported("the device cannot use VkFormat " + std::to_string(format) +
+                     " as the shader needs");
+}
+
+}  // namespace
+
+Storage::Storage(const Context& context, Scope& scope, const Resource& resource, Usage usage)
+    : context_(&context) {
+  if (resource.bytes != 0) create_buffer(scope, resource, usage.buffer);
+  if (!resource.image) return;
+  const ImageShape& shape = *resource.image;
+  create_image(scope, resource.format, shape, usage.image);
+  const std::size_t texel_bytes = resource.bytes / shape.texels();
+  VkDeviceSize offset = 0;
+  for (std::uint32_t level = 0; level < shape.levels && resource.bytes != 0; ++level) {
+    copies_.push_back({.bufferOffset = offset,
+                       .imageSubresource = {range_.aspectMask, level, 0, shape.layers},
+                       .imageExtent = shape.level_extent(level)});
+    offset += texel_bytes * shape.level_texels(level);
+  }
+}
+
+void Storage::create_buffer(Scope& scope, const Resource& resource, VkBufferUsageFlags usage) {
+  const Functions& vk = context_->vk();
+  VkDevice device = context_->device();
+  buffer_ = scope.create(
+      device, vk.CreateBuffer, vk.DestroyBuffer,
+      {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+       .size = resource.bytes,
+       .usage = usage | VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT},
+      "a buffer");
+  VkMemoryRequirements requirements;
+  vk.GetBufferMemoryRequirements(device, buffer_, &requirements);
+  VkDeviceMemory memory = context_->allocate(
+      scope, requirements,
+      VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
+  check(vk.BindBufferMemory(device, buffer_, memory, 0), "bind memory");
+  void* mapped = nullptr;
+  check(vk.MapMemory(device, memory, 0, VK_WHOLE_SIZE, 0, &mapped), "map memory");
+  bytes_ = {static_cast<std::byte*>(mapped), resource.bytes};
+
+  if (resource.image || resource.format == VK_FORMAT_UNDEFINED) return;
+  const VkFormatFeatureFlags needed = (usage & VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT) != 0
+                                          ? VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_BIT
+                                          : VK_FORMAT_FEATURE_UNIFORM_TEXEL_BUFFER_BIT;
+  if ((context_->format_properties(resource.format).bufferFeatures & needed) == 0) {
+    throw missing_format(resource.format);
+  }
+  texel_view_ = scope.create(device, vk.CreateBufferView, vk.DestroyBufferView,
+                             {.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
+                              .buffer = buffer_,
+                              .format = resource.format,
+                              .range = VK_WHOLE_SIZE},
+                             "a buffer view");
+}
+
+void Storage::create_image(Scope& scope, VkFormat format, const ImageShape& shape,
+                           VkImageUsageFlags usage) {
+  const Functions& vk = context_->vk();
+  VkDevice device = context_->device();
+  VkImageCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+      .imageType = image_type(shape.view),
+      .format = format,
+      .extent = shape.extent,
+      .mipLevels = shape.levels,
+      .arrayLayers = shape.layers,
+      .samples = shape.samples,
+      .usage = usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
+  if (shape.view == VK_IMAGE_VIEW_TYPE_CUBE || shape.view == VK_IMAGE_VIEW_TYPE_CUBE_ARRAY) {
+    info.flags = VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT;
+  }
+  if (!context_->supports(info)) throw missing_format(format);
+  image_ = scope.create(device, vk.CreateImage, vk.DestroyImage, info, "an image");
+  VkMemoryRequirements requirements;
+  vk.GetImageMemoryRequirements(device, image_, &requirements);
+  check(vk.BindImageMemory(device, image_, context_->allocate(scope, requirements, 0), 0),
+        "bind memory");
+  range_ = {aspect_of(format), 0, shape.levels, 0, shape.layers};
+  image_view_ = scope.create(device, vk.CreateImageView, vk.DestroyImageView,
+                             {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                              .image = image_,
+                              .viewType = shape.view,
+                              .format = format,
+                              .subresourceRange = range_},
+                             "an image view");
+}
+
+void Storage::record_upload(VkCommandBuffer commands) const {
+  if (image_ == VK_NULL_HANDLE) return;
+  const Functions& vk = context_->vk();
+  const VkImageMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                     .dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+                                     .oldLayout = VK_IMAGE_LAYOUT_UNDEFINED,
+                                     .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                     .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                     .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                     .image = image_,
+                                     .subresourceRange = range_};
+  vk.CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT,
+                        0, 0, nullptr, 0, nullptr, 1, &barrier);
+  if (copies_.empty()) return;
+  vk.CmdCopyBufferToImage(commands, buffer_, image_, VK_IMAGE_LAYOUT_GENERAL, count_of(copies_),
+                          copies_.data());
+}
+
+void Storage::record_download(VkCommandBuffer commands) const {
+  if (copies_.empty()) return;
+  context_->vk().CmdCopyImageToBuffer(commands, image_, VK_IMAGE_LAYOUT_GENERAL, buffer_,
+                                      count_of(copies_), copies_.data());
+}
+
+}  // namespace sinter::device

@@ -1,0 +1,154 @@
+// Vulkan's functions, looked up at run time, and the helpers that every caller of them needs.
+#pragma once
+
+#include <functional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#define VK_NO_PROTOTYPES
+#include <vulkan/vulkan_core.h>
+
+#include "sinter/result.hpp"
+
+namespace sinter::device {
+
+#define SINTER_VULKAN_FUNCTIONS(X)          \
+  X(AllocateCommandBuffers)                 \
+  X(AllocateDescriptorSets)                 \
+  X(AllocateMemory)                         \
+  X(BeginCommandBuffer)                     \
+  X(BindBufferMemory)                       \
+  X(BindImageMemory)                        \
+  X(CmdBeginRenderPass)                     \
+  X(CmdBindDescriptorSets)                  \
+  X(CmdBindPipeline)                        \
+  X(CmdBindVertexBuffers)                   \
+  X(CmdCopyBufferToImage)                   \
+  X(CmdCopyImageToBuffer)                   \
+  X(CmdDispatch)                            \
+  X(CmdDraw)                                \
+  X(CmdEndRenderPass)                       \
+  X(CmdPipelineBarrier)                     \
+  X(CmdPushConstants)                       \
+  X(CreateBuffer)                           \
+  X(CreateBufferView)                       \
+  X(CreateCommandPool)                      \
+  X(CreateComputePipelines)                 \
+  X(CreateDebugUtilsMessengerEXT)           \
+  X(CreateDescriptorPool)                   \
+  X(CreateDescriptorSetLayout)              \
+  X(CreateDevice)                           \
+  X(CreateFramebuffer)                      \
+  X(CreateGraphicsPipelines)                \
+  X(CreateImage)                            \
+  X(CreateImageView)                        \
+  X(CreatePipelineLayout)                   \
+  X(CreateRenderPass)                       \
+  X(CreateSampler)                          \
+  X(CreateShaderModule)                     \
+  X(DestroyBuffer)                          \
+  X(DestroyBufferView)                      \
+  X(DestroyCommandPool)                     \
+  X(DestroyDebugUtilsMessengerEXT)          \
+  X(DestroyDescriptorPool)                  \
+  X(DestroyDescriptorSetLayout)             \
+  X(DestroyDevice)                          \
+  X(DestroyFramebuffer)                     \
+  X(DestroyImage)                           \
+  X(DestroyImageView)                       \
+  X(DestroyInstance)                        \
+  X(DestroyPipeline)                        \
+  X(DestroyPipelineLayout)                  \
+  X(DestroyRenderPass)                      \
+  X(DestroySampler)                         \
+  X(DestroyShaderModule)                    \
+  X(EndCommandBuffer)                       \
+  X(EnumerateDeviceExtensionProperties)     \
+  X(EnumeratePhysicalDevices)               \
+  X(FreeMemory)                             \
+  X(GetBufferMemoryRequirements)            \
+  X(GetDeviceQueue)                         \
+  X(GetImageMemoryRequirements)             \
+  X(GetPhysicalDeviceFeatures2)             \
+  X(GetPhysicalDeviceFormatProperties)      \
+  X(GetPhysicalDeviceImageFormatProperties) \
+  X(GetPhysicalDeviceMemoryProperties)      \
+  X(GetPhysicalDeviceProperties)            \
+  X(GetPhysicalDeviceProperties2)           \
+  X(GetPhysicalDeviceQueueFamilyProperties) \
+  X(MapMemory)                              \
+  X(QueueSubmit)                            \
+  X(QueueWaitIdle)                          \
+  X(UpdateDescriptorSets)
+
+struct Functions {
+#define SINTER_DECLARE(name) PFN_vk##name name = nullptr;
+  SINTER_VULKAN_FUNCTIONS(SINTER_DECLARE)
+#undef SINTER_DECLARE
+};
+
+/// Something that the device, or this code, cannot do. It leaves this folder as an `Error`.
+class Unsupported : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Throws `Unsupported` unless `result` is a success.
+void check(VkResult result, std::string_view action);
+
+template <class Body>
+Result<std::invoke_result_t<Body>> catch_unsupported(Body&& body) {
+  try {
+    return body();
+  } catch (const Unsupported& failure) {
+    return Error{ErrorKind::Unsupported, failure.what()};
+  }
+}
+
+/// Owns Vulkan objects, and destroys them in the reverse order of their creation.
+class Scope {
+ public:
+  Scope() = default;
+  Scope(const Scope&) = delete;
+  Scope& operator=(const Scope&) = delete;
+  ~Scope() {
+    for (; !actions_.empty(); actions_.pop_back()) actions_.back()();
+  }
+
+  void defer(std::function<void()> action) { actions_.push_back(std::move(action)); }
+
+  template <class Owner, class Info, class Handle>
+  Handle create(Owner owner,
+                VkResult (*make)(Owner, const Info*, const VkAllocationCallbacks*, Handle*),
+                void (*destroy)(Owner, Handle, const VkAllocationCallbacks*), const Info& info,
+                std::string_view what) {
+    Handle handle{};
+    check(make(owner, &info, nullptr, &handle), "create " + std::string(what));
+    defer([=] { destroy(owner, handle, nullptr); });
+    return handle;
+  }
+
+ private:
+  std::vector<std::function<void()>> actions_;
+};
+
+/// Makes the two calls by which Vulkan returns a list.
+template <class T, class Query, class... Arguments>
+std::vector<T> enumerate(Query query, Arguments... arguments) {
+  std::uint32_t count = 0;
+  query(arguments..., &count, nullptr);
+  std::vector<T> items(count);
+  query(arguments..., &count, items.data());
+  items.resize(count);
+  return items;
+}
+
+template <class Container>
+std::uint32_t count_of(const Container& items) {
+  return static_cast<std::uint32_t>(items.size());
+}
+
+}  // namespace sinter::device

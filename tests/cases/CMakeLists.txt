@@ -1,0 +1,3 @@
+if(TARGET sinter::sinter)
+  sinter_add_test(cases SOURCES cases_test.cpp LIBRARIES sinter::sinter sinter_device)
+endif()
