@@ -11,6 +11,8 @@ include(GNUInstallDirs)
 option(SINTER_BUILD_CLI "Build the sinter program" ${PROJECT_IS_TOP_LEVEL})
 cmake_dependent_option(SINTER_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL}
                        SINTER_BUILD_CLI OFF)
+option(SINTER_STATIC_RUNTIME "Link the C++ runtime into the program, which then starts sooner" ON)
+set(SINTER_INSTALL_PLUGINDIR ${CMAKE_INSTALL_LIBDIR}/sinter)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
@@ -35,7 +37,10 @@ endfunction()
 sinter_add_folders(src)
 
 if(SINTER_BUILD_CLI)
-  sinter_add_folders(apps/glsl apps/device apps/cli)
+  sinter_add_folders(apps/glsl apps/device)
+  if(TARGET sinter::sinter)
+    sinter_add_folders(apps/cli)
+  endif()
 endif()
 
 if(SINTER_BUILD_TESTS)

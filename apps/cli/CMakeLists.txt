@@ -1,0 +1,31 @@
+# What every command shares. The compiled fmt library would bring in the shared C++ runtime.
+add_library(sinter_cli_common STATIC batch.cpp command.cpp console.cpp files.cpp glsl_plugin.cpp
+                                     input.cpp optimizer_options.cpp statistics.cpp)
+target_include_directories(sinter_cli_common PUBLIC ..)
+target_link_libraries(
+  sinter_cli_common
+  PUBLIC sinter::sinter fmt::fmt-header-only
+  PRIVATE sinter_warnings CLI11::CLI11 Threads::Threads ${CMAKE_DL_LIBS})
+
+cmake_path(ABSOLUTE_PATH SINTER_INSTALL_PLUGINDIR BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX}
+           OUTPUT_VARIABLE plugin_dir)
+cmake_path(RELATIVE_PATH plugin_dir BASE_DIRECTORY ${CMAKE_INSTALL_FULL_BINDIR})
+set_property(
+  SOURCE glsl_plugin.cpp
+  PROPERTY COMPILE_DEFINITIONS SINTER_PLUGIN_DIR="${plugin_dir}"
+           SINTER_GLSL_PLUGIN="$<TARGET_FILE_NAME:sinter_glsl_plugin>")
+
+add_executable(sinter_cli main.cpp opt.cpp print.cpp)
+target_link_libraries(sinter_cli PRIVATE sinter_cli_common sinter_warnings)
+set_target_properties(sinter_cli PROPERTIES OUTPUT_NAME sinter RUNTIME_OUTPUT_DIRECTORY
+                                                               ${PROJECT_BINARY_DIR})
+add_dependencies(sinter_cli sinter_glsl_plugin)
+
+if(SINTER_STATIC_RUNTIME)
+  target_link_options(sinter_cli PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections)
+else()
+  # glslang and the Vulkan driver of a newer prefix need that prefix's C++ runtime.
+  set_target_properties(sinter_cli PROPERTIES BUILD_RPATH $<TARGET_FILE_DIR:glslang::glslang>)
+endif()
+
+install(TARGETS sinter_cli)

@@ -1,0 +1,27 @@
+// Many inputs at once.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "glsl/compiler.hpp"
+#include "sinter/result.hpp"
+
+namespace sinter::cli {
+
+/// The output path of each input, for `-o FILE` or `-o DIR/`. The folder is created, but only if
+/// the outputs are all distinct.
+Result<std::vector<std::string>> plan_outputs(std::span<const std::string> inputs,
+                                              const std::string& destination,
+                                              const glsl::Options& glsl_options);
+
+/// Calls `job` for each index below `count` on up to `threads` threads, or one per core for 0.
+/// The messages that the jobs return are printed in the order of their indices. A job must not
+/// throw.
+void run_batch(std::size_t count, std::size_t threads,
+               const std::function<std::string(std::size_t)>& job);
+
+}  // namespace sinter::cli

@@ -1,0 +1,84 @@
+#include "cli/console.hpp"
+
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "cli/command.hpp"
+#include "cli/files.hpp"
+
+namespace sinter::cli {
+namespace {
+
+std::string line(std::string_view severity, std::string_view text) {
+  return "sinter: " + std::string(severity) + ": " + printable(text) + "\n";
+}
+
+std::string about(std::string_view file, std::string_view cause) {
+  const std::string prefix = input_name(file) + ":";
+  // A message about source text may start with "FILE:LINE:" already.
+  return cause.starts_with(prefix) ? std::string(cause) : prefix + " " + std::string(cause);
+}
+
+}  // namespace
+
+std::string printable(std::string_view text) {
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  std::string result;
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (byte < 0x20 || byte == 0x7f) {
+      result += {'\\', 'x', kDigits[byte >> 4], kDigits[byte & 15]};
+    } else {
+      result += c;
+    }
+  }
+  return result;
+}
+
+std::string error_line(std::string_view file, std::string_view cause) {
+  return line("error", about(file, cause));
+}
+
+std::string warning_line(std::string_view file, std::string_view cause) {
+  return line("warning", about(file, cause));
+}
+
+void print_to_stderr(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+int fail(std::string_view cause) {
+  print_to_stderr(line("error", cause));
+  return kFailure;
+}
+
+int fail(std::string_view file, std::string_view cause) { return fail(about(file, cause)); }
+
+ProgressBar::ProgressBar(std::size_t total)
+    : total_(total), enabled_(total > 1 && isatty(STDERR_FILENO) != 0) {}
+
+void ProgressBar::advance() {
+  constexpr std::size_t kWidth = 30;
+  constexpr std::chrono::milliseconds kInterval(50);
+  ++done_;
+  if (!enabled_) return;
+  const auto now = std::chrono::steady_clock::now();
+  if (visible_ && now - last_drawn_ < kInterval) return;
+  const std::size_t filled = kWidth * done_ / total_;
+  print_to_stderr("\r[" + std::string(filled, '#') + std::string(kWidth - filled, '.') + "] " +
+                  std::to_string(done_) + "/" + std::to_string(total_));
+  visible_ = true;
+  last_drawn_ = now;
+}
+
+void ProgressBar::print(std::string_view text) {
+  if (text.empty()) return;
+  erase();
+  print_to_stderr(text);
+}
+
+void ProgressBar::erase() {
+  if (visible_) print_to_stderr("\r\x1b[K");
+  visible_ = false;
+}
+
+}  // namespace sinter::cli

@@ -1,0 +1,93 @@
+#include "cli/input.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <filesystem>
+
+#include "cli/files.hpp"
+#include "cli/glsl_plugin.hpp"
+
+namespace sinter::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uint32_t kMagic = 0x07230203;
+
+bool starts_with_magic(std::string_view contents) {
+  return contents.starts_with("\x03\x02\x23\x07") || contents.starts_with("\x07\x23\x02\x03");
+}
+
+/// "frag" for a.frag and for a.frag.glsl, and "" if the name gives no stage.
+std::string stage_from_name(fs::path path) {
+  if (path.extension() == ".glsl") path = path.stem();
+  const std::string stage = path.has_extension() ? path.extension().string().substr(1) : "";
+  return std::count(glsl::kStages.begin(), glsl::kStages.end(), stage) != 0 ? stage : "";
+}
+
+Result<Input> compile(std::string_view source, const std::string& path, glsl::Options options) {
+  if (options.stage.empty()) options.stage = stage_from_name(path);
+  if (options.stage.empty()) {
+    return Error{ErrorKind::InvalidInput, "the name does not give the stage; use --stage"};
+  }
+  const auto words = compile_glsl(source, input_name(path), options);
+  if (!words) return words.error();
+  return Input{Format::Glsl, {reinterpret_cast<const char*>(words->data()), 4 * words->size()}};
+}
+
+}  // namespace
+
+void declare_input_options(Arguments& arguments, glsl::Options& options) {
+  arguments.text("--stage", "STAGE", options.stage, "The stage of GLSL input", glsl::kStages);
+  arguments.text("--target-env", "ENV", options.target_env,
+                 "What GLSL is compiled for, by default the first of", glsl::kTargetEnvs);
+  arguments.repeated("-I", "DIR", options.include_dirs, "Look here for GLSL's #include files");
+  arguments.repeated("-D", "NAME[=VALUE]", options.defines, "Define a GLSL macro");
+}
+
+Format format_of(const std::string& path, const glsl::Options& options) {
+  const fs::path extension = fs::path(path).extension();
+  if (extension == ".spv") return Format::Spirv;
+  if (extension == ".sir") return Format::IrText;
+  const bool glsl =
+      extension == ".glsl" || !options.stage.empty() || !stage_from_name(path).empty();
+  return glsl ? Format::Glsl : Format::Spirv;
+}
+
+Result<Module> Input::to_module() const {
+  return format == Format::IrText ? Module::parse(contents) : Module::read(bytes());
+}
+
+Result<Input> load_input(const std::string& path, const glsl::Options& options) {
+  auto contents = read_file(path);
+  if (!contents) return contents.error();
+  if (contents->empty()) return Error{ErrorKind::InvalidInput, "the file is empty"};
+  // Some builds give a compiled shader the name of its source.
+  const Format format = starts_with_magic(*contents) ? Format::Spirv : format_of(path, options);
+  if (format == Format::Glsl) return compile(*contents, path, options);
+  return Input{format, *std::move(contents)};
+}
+
+Result<std::vector<std::uint32_t>> load_spirv(const std::string& path,
+                                              const glsl::Options& options) {
+  const auto input = load_input(path, options);
+  if (!input) return input.error();
+  if (input->format == Format::IrText) {
+    auto module = input->to_module();
+    return module ? module->write() : module.error();
+  }
+  if (!starts_with_magic(input->contents)) {
+    return Error{ErrorKind::InvalidInput, "not SPIR-V: wrong magic number"};
+  }
+  if (input->contents.size() % 4 != 0) {
+    return Error{ErrorKind::InvalidInput, "truncated: the size is not a multiple of 4"};
+  }
+  std::vector<std::uint32_t> words(input->contents.size() / 4);
+  std::memcpy(words.data(), input->contents.data(), input->contents.size());
+  if (words[0] != kMagic) {
+    for (std::uint32_t& word : words) word = __builtin_bswap32(word);
+  }
+  return words;
+}
+
+}  // namespace sinter::cli

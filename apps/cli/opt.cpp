@@ -1,0 +1,165 @@
+// sinter opt
+#include <algorithm>
+#include <filesystem>
+#include <memory>
+
+#include "cli/batch.hpp"
+#include "cli/command.hpp"
+#include "cli/console.hpp"
+#include "cli/files.hpp"
+#include "cli/input.hpp"
+#include "cli/optimizer_options.hpp"
+#include "cli/statistics.hpp"
+
+namespace sinter::cli {
+namespace {
+
+using Words = std::vector<std::uint32_t>;
+
+struct Request {
+  std::vector<std::string> inputs;
+  std::string destination;
+  OptimizerOptions optimizer;
+  glsl::Options glsl;
+  bool strict = false;
+  bool stats = false;
+  std::uint32_t threads = 0;
+  std::vector<std::string> print_after;
+  bool time_passes = false;
+};
+
+/// One input's way to its output.
+struct Job {
+  std::string input;
+  std::string output;
+  bool failed = false;
+  std::string messages;
+  std::size_t bytes_before = 0;
+  std::size_t bytes_after = 0;
+  Timings timings;
+};
+
+template <class Step>
+auto timed(std::string_view name, Timings& timings, Step step) {
+  const auto start = std::chrono::steady_clock::now();
+  auto result = step();
+  timings.add(name, std::chrono::steady_clock::now() - start);
+  return result;
+}
+
+Result<Words> transform(const Input& input, const Request& request, Job& job) {
+  Options options = request.optimizer.get();
+  if (request.time_passes || !request.print_after.empty()) {
+    options.after_pass = [&](const PassReport& pass, const Module& module) {
+      job.timings.add(pass.name, pass.time);
+      if (std::count(request.print_after.begin(), request.print_after.end(), pass.name) != 0) {
+        job.messages += "// " + printable(input_name(job.input)) + " after " +
+                        std::string(pass.name) + "\n" + module.print();
+      }
+    };
+  }
+  auto module = timed("read", job.timings, [&] { return input.to_module(); });
+  if (!module) return module.error();
+  if (const auto optimized = module->optimize(options); !optimized) return optimized.error();
+  return timed("write", job.timings, [&] { return module->write(); });
+}
+
+bool would_lose_source(const Input& input, const Job& job) {
+  std::error_code missing;
+  return input.format != Format::Spirv &&
+         std::filesystem::equivalent(job.input, job.output, missing);
+}
+
+Result<void> process(const Request& request, Job& job) {
+  const auto input = load_input(job.input, request.glsl);
+  if (!input) return input.error();
+  if (would_lose_source(*input, job)) {
+    return Error{ErrorKind::InvalidOption, "the output would overwrite this source text"};
+  }
+
+  const auto words = transform(*input, request, job);
+  if (!words) {
+    const bool copy = words.error().kind == ErrorKind::Unsupported && !request.strict &&
+                      input->format != Format::IrText;
+    if (!copy) return words.error();
+    job.messages += warning_line(job.input, words.error().message + "; copied unchanged");
+  }
+  const auto bytes = words ? std::as_bytes(std::span(*words)) : input->bytes();
+  if (const auto written = write_file(job.output, bytes); !written) {
+    return Error{written.error().kind,
+                 "cannot write " + job.output + ": " + written.error().message};
+  }
+
+  job.bytes_before = input->contents.size();
+  job.bytes_after = bytes.size();
+  if (request.stats) {
+    job.messages += size_line(input_name(job.input), job.bytes_before, job.bytes_after);
+  }
+  return {};
+}
+
+void run_job(const Request& request, Job& job) {
+  Result<void> result;
+  try {
+    result = process(request, job);
+  } catch (const std::bad_alloc&) {
+    result = Error{ErrorKind::Internal, "out of memory"};
+  }
+  job.failed = !result;
+  if (job.failed) job.messages += error_line(job.input, result.error().message);
+}
+
+int summarise(const Request& request, std::span<const Job> jobs) {
+  Job total;
+  for (const Job& job : jobs) {
+    total.failed |= job.failed;
+    total.bytes_before += job.bytes_before;
+    total.bytes_after += job.bytes_after;
+    total.timings.add(job.timings);
+  }
+  if (request.stats && jobs.size() > 1) {
+    print_to_stderr(size_line("total", total.bytes_before, total.bytes_after));
+  }
+  if (request.time_passes) print_to_stderr(total.timings.table());
+  return total.failed ? kFailure : kSuccess;
+}
+
+int run(const Request& request) {
+  const auto outputs = plan_outputs(request.inputs, request.destination, request.glsl);
+  if (!outputs) return fail(outputs.error().message);
+  std::vector<Job> jobs(request.inputs.size());
+  run_batch(jobs.size(), request.threads, [&](std::size_t index) {
+    Job& job = jobs[index];
+    job = {.input = request.inputs[index], .output = (*outputs)[index]};
+    run_job(request, job);
+    return std::move(job.messages);
+  });
+  return summarise(request, jobs);
+}
+
+Action declare(Arguments& arguments) {
+  const auto request = std::make_shared<Request>();
+  arguments.list("INPUT", "", request->inputs, "SPIR-V, GLSL or IR text; - is stdin");
+  arguments.required_text("-o", "FILE|DIR/", request->destination, "The output; - is stdout");
+  request->optimizer.declare(arguments);
+  arguments.flag("--strict", request->strict,
+                 "Fail on a module that Sinter cannot handle, rather than copy it");
+  arguments.flag("--stats", request->stats, "Print each module's size before and after");
+  arguments.number("-j", request->threads, "Work on N files at once; by default, one per core", 1);
+  declare_input_options(arguments, request->glsl);
+  arguments.repeated("--print-after", "PASS", request->print_after,
+                     "Print the IR each time that a pass has run", pass_names());
+  arguments.flag("--time-passes", request->time_passes, "Print the time spent in each pass");
+  return [request] { return run(*request); };
+}
+
+}  // namespace
+
+Command opt_command() {
+  return {"opt", "Optimise shaders",
+          "  sinter opt shader.spv -o shader.spv\n"
+          "  sinter opt -Os --strip-debug -DQUALITY=2 shaders/*.frag -o out/",
+          declare};
+}
+
+}  // namespace sinter::cli

@@ -1,0 +1,23 @@
+// The options of every command that optimises.
+#pragma once
+
+#include <string>
+
+#include "cli/command.hpp"
+#include "sinter/sinter.hpp"
+
+namespace sinter::cli {
+
+class OptimizerOptions {
+ public:
+  /// `-O`, `-Os`, `-O0`, `--strip-debug`, `--prune-unused`, `--disable` and `--verify-each`.
+  void declare(Arguments& arguments);
+  /// Once the arguments are parsed.
+  Options get() const;
+
+ private:
+  std::string level_;
+  Options options_;
+};
+
+}  // namespace sinter::cli
