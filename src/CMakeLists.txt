@@ -1,0 +1,33 @@
+# Each folder is an object library; `sinter` joins them.
+function(sinter_add_part name)
+  cmake_parse_arguments(PARSE_ARGV 1 PART "" "" "SOURCES;USES")
+  add_library(sinter_${name} OBJECT ${PART_SOURCES})
+  target_link_libraries(sinter_${name} PUBLIC sinter_support ${PART_USES}
+                                       PRIVATE $<BUILD_INTERFACE:sinter_warnings>)
+  set_target_properties(sinter_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(sinter_${name} PRIVATE
+    $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-semantic-interposition>)
+  # Generated headers must exist before anything that includes them is compiled.
+  if(NOT name STREQUAL "grammar")
+    target_link_libraries(sinter_${name} PUBLIC sinter_grammar)
+  endif()
+  target_sources(sinter PRIVATE $<TARGET_OBJECTS:sinter_${name}>)
+endfunction()
+
+add_library(sinter)
+add_library(sinter::sinter ALIAS sinter)
+target_compile_features(sinter PUBLIC cxx_std_20)
+target_include_directories(sinter PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                         $<INSTALL_INTERFACE:include>)
+
+# Link this beside `sinter` to see the internal headers.
+add_library(sinter_support INTERFACE)
+target_compile_features(sinter_support INTERFACE cxx_std_20)
+target_include_directories(sinter_support INTERFACE
+  ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
+
+foreach(part grammar ir spirv text analysis rewrite opt reflect pipeline)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
+    add_subdirectory(${part})
+  endif()
+endforeach()

@@ -1,0 +1,135 @@
+// What Sinter knows of each instruction: the installed SPIR-V grammar joined with traits.txt.
+//
+// `Op` is dense and is not the SPIR-V opcode. It covers the core instructions, GLSL.std.450 and the
+// IR's own, so that one switch or table serves them all.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "grammar/enums.hpp"
+#include "support/bit_mask.hpp"
+
+namespace sinter::grammar {
+
+enum class Trait : uint16_t {
+  /// Depends on its operands alone, so an equal instruction that dominates it can stand in.
+  Pure = 1 << 0,
+  /// May be undefined behaviour where it did not run before: never speculated.
+  Guarded = 1 << 1,
+  /// Depends on which other invocations are active: never moved to another region.
+  Convergent = 1 << 2,
+  Reads = 1 << 3,
+  /// Has an effect, so it stays even when its result is unused.
+  Writes = 1 << 4,
+  Terminator = 1 << 5,
+  /// The first two operands may be swapped.
+  Commutative = 1 << 6,
+  /// Lane i of the result depends only on lane i of each operand.
+  Lanewise = 1 << 7,
+  /// A constant whose value is known: not a specialisation constant.
+  Constant = 1 << 8,
+
+  // From the grammar.
+  Type = 1 << 9,
+  HasType = 1 << 10,
+  HasResult = 1 << 11,
+  OnlyIds = 1 << 12,
+  Core = 1 << 13,
+  Glsl = 1 << 14,
+  /// A type or a constant of any kind.
+  Declaration = 1 << 15,
+};
+using Traits = BitMask<Trait>;
+
+enum class Count : uint8_t { One, Optional, Many };
+
+struct Operand {
+  OperandKind kind;
+  Count count;
+};
+
+struct OperandRange {
+  uint16_t first;
+  uint16_t size;
+};
+
+struct OpInfo {
+  Traits traits;
+  /// The opcode, or the number within GLSL.std.450.
+  uint16_t number;
+  uint16_t min_operands;
+  uint16_t max_operands;
+  /// Without the result and its type.
+  OperandRange operands;
+  uint32_t signature;
+  uint32_t name;
+};
+
+struct Enumerant {
+  uint32_t value;
+  uint32_t name;
+  OperandRange parameters;
+};
+
+namespace tables {
+struct KindInfo {
+  uint32_t name;
+  uint16_t first_enumerant;
+  uint16_t enumerant_count;
+  bool is_mask;
+};
+
+/// One spelling of an enumerant or, under the kind `Id`, of an op.
+struct Alias {
+  uint32_t name;
+  OperandKind kind;
+  uint32_t value;
+};
+
+extern const OpInfo kOps[];
+extern const KindInfo kKinds[];
+extern const Enumerant kEnumerants[];
+extern const Operand kOperands[];
+extern const Alias kAliases[];
+extern const Op kCoreOps[];
+extern const Op kGlslOps[];
+extern const uint32_t kAliasesSize, kCoreOpsSize, kGlslOpsSize;
+extern const char kText[];
+
+inline std::optional<Op> find(const Op* table, uint32_t size, uint32_t number) {
+  if (number >= size || table[number] == Op::Replaced) return std::nullopt;
+  return table[number];
+}
+}  // namespace tables
+
+inline const OpInfo& info(Op op) { return tables::kOps[static_cast<uint16_t>(op)]; }
+/// Whether `op` has any of `traits`.
+inline bool has(Op op, Traits traits) { return info(op).traits.has(traits); }
+inline std::string_view name(Op op) { return tables::kText + info(op).name; }
+/// See traits.txt. Empty for an op that has none.
+inline const char* signature(Op op) { return tables::kText + info(op).signature; }
+
+inline std::span<const Operand> operands(OperandRange range) {
+  return {tables::kOperands + range.first, range.size};
+}
+
+inline std::optional<Op> core_op(uint32_t opcode) {
+  return tables::find(tables::kCoreOps, tables::kCoreOpsSize, opcode);
+}
+inline std::optional<Op> glsl_op(uint32_t number) {
+  return tables::find(tables::kGlslOps, tables::kGlslOpsSize, number);
+}
+std::optional<Op> op_named(std::string_view name);
+
+inline bool is_enumeration(OperandKind kind) { return kind > OperandKind::Pair; }
+inline bool is_mask(OperandKind kind) { return tables::kKinds[static_cast<int>(kind)].is_mask; }
+std::string_view name(OperandKind kind);
+inline std::string_view name(const Enumerant& enumerant) { return tables::kText + enumerant.name; }
+/// For a mask, `value` is one bit. Returns null for a value that the grammar lacks.
+const Enumerant* find_enumerant(OperandKind kind, uint32_t value);
+std::optional<uint32_t> enumerant_named(OperandKind kind, std::string_view name);
+
+}  // namespace sinter::grammar

@@ -1,0 +1,44 @@
+// Reading and making constants. Specialisation constants are never known.
+//
+// Equal constants need not be one Value (a null and a composite of zeros are not), so compare bits.
+// Make constants only of types whose facts say `is_data`.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+
+#include "ir/module.hpp"
+#include "ir/types.hpp"
+
+namespace sinter::ir {
+
+/// The bits of each lane, zero-extended. A boolean is 0 or 1.
+using LaneBits = std::array<uint64_t, kMaxLanes>;
+
+/// A decorated constant is not known: the one marked WorkgroupSize stands for a built-in.
+inline bool is_constant(const Inst& inst) { return inst.has(Trait::Constant) && !inst.decorations; }
+
+inline uint64_t width_mask(uint32_t width) { return ~uint64_t{0} >> (64 - width); }
+inline int64_t sign_extend(uint64_t bits, uint32_t width) {
+  return static_cast<int64_t>(bits << (64 - width)) >> (64 - width);
+}
+
+/// The bits of a known scalar.
+std::optional<uint64_t> known_bits(const Module& module, Value value);
+/// The bits of a scalar or vector whose every lane is known.
+std::optional<LaneBits> known_lanes(const Module& module, Value value);
+/// A known integer scalar.
+std::optional<uint64_t> known_index(const Module& module, Value value);
+
+/// Bits beyond the type's width are ignored.
+Value make_scalar(Module& module, Value type, uint64_t bits);
+/// A scalar or a vector.
+Value make_constant(Module& module, Value type, const LaneBits& lanes);
+Value make_splat(Module& module, Value type, uint64_t bits);
+Value make_bool(Module& module, bool value);
+Value make_uint(Module& module, uint32_t value);
+Value make_null(Module& module, Value type);
+Value make_undef(Module& module, Value type);
+
+}  // namespace sinter::ir

@@ -1,0 +1,61 @@
+#include "ir/decorations.hpp"
+
+namespace sinter::ir {
+namespace {
+
+/// The literals after the member's index, if the annotation is about the thing asked for.
+std::optional<Words> if_about(const Inst& annotation, std::optional<uint32_t> member) {
+  if (is_on_member(annotation.op) != member.has_value()) return std::nullopt;
+  if (member && annotation.literal(0) != *member) return std::nullopt;
+  return annotation.literals().subspan(member ? 1 : 0);
+}
+
+}  // namespace
+
+std::optional<Words> find_decoration(const Module& module, Value target,
+                                     grammar::Decoration decoration,
+                                     std::optional<uint32_t> member) {
+  for (const Value annotation : module.list(module[target].decorations)) {
+    const std::optional<Words> words = if_about(module[annotation], member);
+    if (words && grammar::Decoration{words->front()} == decoration) return words->subspan(1);
+  }
+  return std::nullopt;
+}
+
+bool has_decoration(const Module& module, Value target, grammar::Decoration decoration) {
+  for (const Value annotation : module.list(module[target].decorations)) {
+    if (decoration_of(module[annotation].spec()) == decoration) return true;
+  }
+  return false;
+}
+
+std::string name_of(const Module& module, Value target, std::optional<uint32_t> member) {
+  for (const Value name : module.list(module[target].names)) {
+    if (const std::optional<Words> words = if_about(module[name], member)) {
+      return decode_string(*words);
+    }
+  }
+  return {};
+}
+
+std::string decode_string(Words words) {
+  std::string text;
+  for (const uint32_t word : words) {
+    for (int shift = 0; shift < 32; shift += 8) {
+      const auto byte = static_cast<char>(word >> shift);
+      if (byte == 0) return text;
+      text += byte;
+    }
+  }
+  return text;
+}
+
+void encode_string(std::string_view text, std::vector<uint32_t>& words) {
+  const size_t first = words.size();
+  words.resize(first + text.size() / 4 + 1);
+  for (size_t i = 0; i < text.size(); ++i) {
+    words[first + i / 4] |= uint32_t{static_cast<uint8_t>(text[i])} << (i % 4 * 8);
+  }
+}
+
+}  // namespace sinter::ir

@@ -1,0 +1,54 @@
+// Reading the annotations that hang from an instruction, and SPIR-V's strings.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "ir/module.hpp"
+
+namespace sinter::ir {
+
+inline constexpr std::array<std::pair<Flag, grammar::Decoration>, 5> kFlagDecorations = {{
+    {Flag::NoContraction, grammar::Decoration::NoContraction},
+    {Flag::RelaxedPrecision, grammar::Decoration::RelaxedPrecision},
+    {Flag::NonUniform, grammar::Decoration::NonUniform},
+    {Flag::NoSignedWrap, grammar::Decoration::NoSignedWrap},
+    {Flag::NoUnsignedWrap, grammar::Decoration::NoUnsignedWrap},
+}};
+
+inline Flags flag_for(grammar::Decoration decoration) {
+  for (const auto& [flag, spelling] : kFlagDecorations) {
+    if (spelling == decoration) return flag;
+  }
+  return {};
+}
+
+/// The first literal of such an annotation is the member's index.
+inline bool is_on_member(Op op) {
+  return op == Op::MemberDecorate || op == Op::MemberDecorateString ||
+         op == Op::MemberDecorateIdEXT || op == Op::MemberName;
+}
+
+inline grammar::Decoration decoration_of(const InstSpec& annotation) {
+  return grammar::Decoration{annotation.literals[is_on_member(annotation.op) ? 1 : 0]};
+}
+
+/// Returns the literal parameters of a decoration on `target` or, if given, on its `member`.
+std::optional<Words> find_decoration(const Module& module, Value target,
+                                     grammar::Decoration decoration,
+                                     std::optional<uint32_t> member = {});
+/// Whether `target`, or any member of it, has `decoration`.
+bool has_decoration(const Module& module, Value target, grammar::Decoration decoration);
+
+/// Empty if there is none.
+std::string name_of(const Module& module, Value target, std::optional<uint32_t> member = {});
+
+/// The string at the start of `words`, which takes `size() / 4 + 1` of them.
+std::string decode_string(Words words);
+void encode_string(std::string_view text, std::vector<uint32_t>& words);
+
+}  // namespace sinter::ir

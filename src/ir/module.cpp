@@ -1,0 +1,219 @@
+#include "ir/module.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "ir/debug_info.hpp"
+#include "ir/decorations.hpp"
+#include "ir/types.hpp"
+#include "support/failure.hpp"
+
+namespace sinter::ir {
+namespace {
+
+using grammar::Capability;
+using grammar::Decoration;
+using grammar::ExecutionMode;
+
+// Far above what the largest module accepted can spell; it stops decoration groups multiplying.
+constexpr uint32_t kMaxValues = uint32_t{1} << 24;
+
+Features features_of(Capability capability) {
+  switch (capability) {
+    case Capability::Int8: return Feature::Int8;
+    case Capability::Int16: return Feature::Int16;
+    case Capability::Int64: return Feature::Int64;
+    case Capability::Float16: return Feature::Float16;
+    case Capability::Float64: return Feature::Float64;
+    case Capability::VariablePointers:
+    case Capability::VariablePointersStorageBuffer: return Feature::VariablePointers;
+    default: return {};
+  }
+}
+
+Features features_of(ExecutionMode mode) {
+  switch (mode) {
+    case ExecutionMode::DenormPreserve:
+    case ExecutionMode::DenormFlushToZero:
+    case ExecutionMode::SignedZeroInfNanPreserve:
+    case ExecutionMode::RoundingModeRTE:
+    case ExecutionMode::RoundingModeRTZ:
+    case ExecutionMode::FPFastMathDefault: return {Feature::FloatControls, Feature::ExactFloats};
+    default: return {};
+  }
+}
+
+Features features_of(Decoration decoration) {
+  if (decoration == Decoration::Invariant) return Feature::ExactFloats;
+  if (decoration == Decoration::Volatile) return Feature::Volatile;
+  return {};
+}
+
+}  // namespace
+
+Module::Module() {
+  for (int i = 0; i <= static_cast<int>(Section::Functions); ++i) regions_.add(arena_);
+}
+
+Value Module::reserve() {
+  if (insts_.size() == kMaxValues) invalid("more than ", kMaxValues, " instructions");
+  return insts_.add(arena_);
+}
+
+void Module::define(Value reserved, const InstSpec& spec) {
+  Inst& inst = edit(reserved);
+  Value* words = arena_.allocate<Value>(spec.operands.size() + spec.literals.size());
+  inst.op = spec.op;
+  inst.type = spec.type;
+  inst.flags |= spec.flags;
+  inst.capacity_log2 = 0;
+  inst.words = words;
+  inst.operand_count = static_cast<uint32_t>(spec.operands.size());
+  inst.literal_count = static_cast<uint32_t>(spec.literals.size());
+  if (spec.decorations) inst.decorations = spec.decorations;
+  for (const Value operand : spec.operands) *words++ = operand;
+  auto* literals = reinterpret_cast<uint32_t*>(words);
+  for (const uint32_t literal : spec.literals) *literals++ = literal;
+}
+
+void Module::declare(Section part, Value value) {
+  append(section(part), value);
+  Inst& inst = insts_[value];
+  if (inst.op == Op::Capability) {
+    features |= features_of(Capability{inst.literal(0)});
+  } else if (inst.op == Op::ExtInstImport) {
+    inst.link = static_cast<uint32_t>(classify_set(decode_string(inst.literals())));
+  } else if (inst.op == Op::ExecutionMode || inst.op == Op::ExecutionModeId) {
+    features |= features_of(ExecutionMode{inst.literal(0)});
+  } else if (inst.has({Trait::Type, Trait::Constant}) || inst.op == Op::Undef) {
+    if (inst.has(Trait::Type)) inst.link = std::bit_cast<uint32_t>(derive_facts(*this, inst));
+    // Structs have identity.
+    if (inst.op == Op::TypeStruct) return;
+    const uint32_t hash = ValueTable::hash(inst.spec());
+    if (!inst.decorations && !globals_.find(*this, inst.spec(), hash)) globals_.insert(value, hash);
+  }
+}
+
+Value Module::intern(const InstSpec& spec) {
+  if (const Value existing = find_global(spec)) return existing;
+  const Value value = create(spec);
+  declare(Section::Globals, value);
+  return value;
+}
+
+RegionId Module::add_region(Value owner, RegionKind kind, RegionId after) {
+  const RegionId id = regions_.add(arena_);
+  Region& region = edit(id);
+  region.kind = kind;
+  region.owner = owner;
+  if (after) {
+    region.next = std::exchange(regions_[after].next, id);
+  } else {
+    insts_[owner].link = id.index();
+  }
+  return id;
+}
+
+void Module::set_case_values(RegionId region, std::span<const uint64_t> values) {
+  auto* copy = arena_.allocate<uint64_t>(values.size());
+  std::copy(values.begin(), values.end(), copy);
+  edit(region).case_values = {copy, values.size()};
+}
+
+Value Module::add_param(RegionId region, Value type, Value initializer) {
+  const Value param = reserve();
+  define_param(region, param, type, initializer);
+  return param;
+}
+
+void Module::define_param(RegionId region, Value reserved, Value type, Value initializer) {
+  define(reserved, {Op::Param, type, Values(&initializer, initializer ? 1 : 0)});
+  insts_[reserved].parent = region;
+  Region& owner = regions_[region];
+  const size_t count = owner.params.size();
+  Value* params = owner.params.data();
+  if (count == owner.param_capacity) {
+    owner.param_capacity = std::max(4U, 2 * owner.param_capacity);
+    params = arena_.allocate<Value>(owner.param_capacity);
+    std::copy(owner.params.begin(), owner.params.end(), params);
+  }
+  params[count] = reserved;
+  owner.params = {params, count + 1};
+}
+
+LocationId Module::add_location(const Location& location) {
+  locations_.push_back(location);
+  return LocationId(static_cast<uint32_t>(locations_.size() - 1));
+}
+
+void Module::annotate(Value target, const InstSpec& annotation) {
+  Inst& inst = edit(target);
+  if (annotation.op == Op::Name || annotation.op == Op::MemberName) {
+    return append_to_list(inst.names, create(annotation));
+  }
+  const Decoration decoration = decoration_of(annotation);
+  features |= features_of(decoration);
+  if (const Flags flag = flag_for(decoration); !flag.empty() && annotation.op == Op::Decorate) {
+    inst.flags |= flag;
+  } else {
+    append_to_list(inst.decorations, create(annotation));
+  }
+}
+
+// The head's `previous` is the tail.
+void Module::append_to_list(Value& head, Value item) {
+  if (head) {
+    insts_[insts_[head].previous].next = item;
+  } else {
+    head = item;
+  }
+  insts_[head].previous = item;
+}
+
+void Module::add_argument(Value jump, Value argument) {
+  Inst& inst = edit(jump);
+  if (inst.capacity_log2 == 0 || inst.operand_count == uint32_t{1} << inst.capacity_log2) {
+    inst.capacity_log2 = static_cast<uint8_t>(std::bit_width(inst.operand_count | 2));
+    Value* words = arena_.allocate<Value>(size_t{1} << inst.capacity_log2);
+    std::copy_n(inst.words, inst.operand_count, words);
+    inst.words = words;
+  }
+  inst.words[inst.operand_count++] = argument;
+}
+
+void Module::splice(Value first, RegionId region, Value before) {
+  if (!first) return;
+  Region& source = edit(insts_[first].parent);
+  const Value last = std::exchange(source.last, insts_[first].previous);
+  (source.last ? insts_[source.last].next : source.first) = {};
+  for (Value at = first; at; at = insts_[at].next) insts_[at].parent = region;
+
+  Region& target = regions_[region];
+  Value& back_link = before ? insts_[before].previous : target.last;
+  insts_[first].previous = back_link;
+  (back_link ? insts_[back_link].next : target.first) = first;
+  insts_[last].next = before;
+  back_link = last;
+}
+
+void Module::attach_record(Value before, Value record) {
+  Records& records = records_[before];
+  (records.last ? insts_[records.last].next : records.first) = record;
+  insts_[record].next = {};
+  records.last = record;
+}
+
+void Module::drop_records(Value before) {
+  if (has_records()) records_[before] = {};
+}
+
+void Module::pass_on_records(Value from, Value to) {
+  const Records moved = std::exchange(records_[from], {});
+  if (!moved.first || !to) return;
+  Records& records = records_[to];
+  insts_[moved.last].next = records.first;
+  records = {moved.first, records.last ? records.last : moved.last};
+}
+
+}  // namespace sinter::ir

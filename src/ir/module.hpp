@@ -1,0 +1,265 @@
+// A module: the store of instructions and regions, and the edits that can be made to it.
+//
+// There are no use lists. `replace` leaves a forwarding link, and since definitions precede uses,
+// one walk that calls `resolve_operands` brings every use up to date. A pass ends with all of them
+// resolved. References to instructions and regions stay good for the life of the module.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "ir/inst.hpp"
+#include "ir/value_table.hpp"
+#include "support/arena.hpp"
+
+namespace sinter::ir {
+
+/// The parts of a module, in SPIR-V's order. Annotations hang from their targets instead.
+enum class Section : uint8_t {
+  /// Capabilities, extensions, imports other than GLSL.std.450, entry points and their modes.
+  Header,
+  /// Strings, source text and OpModuleProcessed.
+  Sources,
+  /// Types, constants, variables and debug records.
+  Globals,
+  /// Functions, and any non-semantic instructions among them.
+  Functions,
+};
+
+/// What a module declares that limits every rewrite. Kept up by `declare` and `annotate`.
+enum class Feature : uint16_t {
+  Int8 = 1 << 0,
+  Int16 = 1 << 1,
+  Int64 = 1 << 2,
+  Float16 = 1 << 3,
+  Float64 = 1 << 4,
+  VariablePointers = 1 << 5,
+  /// An execution mode fixes rounding, denormals, NaNs or fast-math flags.
+  FloatControls = 1 << 6,
+  /// No rewrite may change a float result: float controls, an Invariant output or the user say so.
+  ExactFloats = 1 << 7,
+  /// Something is decorated Volatile.
+  Volatile = 1 << 8,
+};
+using Features = BitMask<Feature>;
+
+/// A list linked through `next`. The current element may be removed while it is being visited.
+template <class Store, class Key>
+class Chain {
+ public:
+  class Iterator {
+   public:
+    Iterator(const Store& store, Key at) : store_(&store), at_(at), next_(store[at].next) {}
+    Key operator*() const { return at_; }
+    void operator++() {
+      at_ = next_;
+      next_ = (*store_)[at_].next;
+    }
+    bool operator==(std::default_sentinel_t /*end*/) const { return !at_; }
+
+   private:
+    const Store* store_;
+    Key at_;
+    Key next_;
+  };
+
+  Chain(const Store& store, Key first) : store_(store), first_(first) {}
+  Iterator begin() const { return {store_, first_}; }
+  std::default_sentinel_t end() const { return {}; }
+
+ private:
+  const Store& store_;
+  Key first_;
+};
+
+class Module {
+ public:
+  Module();
+
+  /// As in the SPIR-V header.
+  uint32_t version = 0x10000;
+  uint32_t generator = 0;
+  Features features;
+
+  // Looking. The null Value is a Nop, and the null region is empty.
+
+  const Inst& operator[](Value value) const { return insts_[value]; }
+  const Region& operator[](RegionId region) const { return regions_[region]; }
+  const Location& operator[](LocationId location) const { return locations_[location.index()]; }
+  /// Sizes for side tables.
+  uint32_t value_count() const { return insts_.size(); }
+  uint32_t region_count() const { return regions_.size(); }
+  /// Grows with every edit, so no pass has to report its own progress.
+  uint64_t revision() const { return revision_; }
+
+  static RegionId section(Section section) { return RegionId(1 + static_cast<uint32_t>(section)); }
+  bool is_global(Value value) const { return insts_[value].parent <= section(Section::Functions); }
+  Chain<Module, Value> insts(RegionId region) const { return {*this, regions_[region].first}; }
+  Chain<Module, Value> insts(Section part) const { return insts(section(part)); }
+  /// Decorations, names or debug records, from the first of them.
+  Chain<Module, Value> list(Value first) const { return {*this, first}; }
+  /// The regions of a construct, without its merge.
+  Chain<Module, RegionId> regions(const Inst& construct) const {
+    return {*this, first_region(construct)};
+  }
+  RegionId first_region(const Inst& construct) const { return regions_[construct.merge()].next; }
+  /// The else arm of an If, or the continuing region of a Loop.
+  RegionId second_region(const Inst& construct) const {
+    return regions_[first_region(construct)].next;
+  }
+  /// The region around the construct that owns `region`.
+  RegionId enclosing(RegionId region) const { return insts_[regions_[region].owner].parent; }
+
+  // Making. A new instruction is in no region.
+
+  /// A Nop to `define` later, for something that is named before it is defined.
+  Value reserve();
+  void define(Value reserved, const InstSpec& spec);
+  Value create(const InstSpec& spec) {
+    const Value value = reserve();
+    define(value, spec);
+    return value;
+  }
+  /// Appends an instruction to a section. An equal type or constant is not looked for, but later
+  /// ones will find this one.
+  void declare(Section part, Value value);
+  Value find_global(const InstSpec& spec) const { return globals_.find(*this, spec); }
+  /// Returns the type, constant or Undef that `spec` describes, adding it if it is new.
+  Value intern(const InstSpec& spec);
+
+  /// Adds a region to a construct, after `after`. With no `after`, adds a construct's merge or a
+  /// function's body.
+  RegionId add_region(Value owner, RegionKind kind, RegionId after = {});
+  void set_case_values(RegionId region, std::span<const uint64_t> values);
+  Value add_param(RegionId region, Value type, Value initializer = {});
+  /// Makes a reserved value the next parameter.
+  void define_param(RegionId region, Value reserved, Value type, Value initializer = {});
+  LocationId add_location(const Location& location);
+
+  /// Adds an annotation, which lacks its target operand, to a target that has not been copied. One
+  /// that is a Flag becomes that flag.
+  void annotate(Value target, const InstSpec& annotation);
+
+  // Editing.
+
+  Inst& edit(Value value) {
+    ++revision_;
+    return insts_[value];
+  }
+  Region& edit(RegionId region) {
+    ++revision_;
+    return regions_[region];
+  }
+  void set_operand(Value value, size_t index, Value operand) { edit(value).words[index] = operand; }
+  void add_argument(Value jump, Value argument);
+  /// Keeps the operands for which `keep(index)` holds.
+  template <class Keep>
+  void filter_operands(Value value, Keep keep);
+  /// Keeps the parameters for which `keep(param)` holds. The caller mends the jumps.
+  template <class Keep>
+  void filter_params(RegionId region, Keep keep);
+
+  /// Inserts at the end if `before` is null.
+  void insert(RegionId region, Value before, Value value);
+  void append(RegionId region, Value value) { insert(region, {}, value); }
+  /// Takes an instruction out of its region. Its debug records pass to the next one.
+  void remove(Value value);
+  /// Removes `value`, and sends its uses to `replacement`.
+  void replace(Value value, Value replacement);
+  /// Moves the instructions from `first` to the end of their region.
+  void splice(Value first, RegionId region, Value before);
+
+  Value resolve(Value value) const {
+    while (insts_[value].op == Op::Replaced) value = Value(insts_[value].link);
+    return value;
+  }
+  void resolve_operands(Value value) {
+    const Inst& inst = insts_[value];
+    for (Value& operand : std::span(inst.words, inst.operand_count)) operand = resolve(operand);
+  }
+
+  // Debug records (DebugDeclare, DebugValue) hang in front of an instruction rather than standing
+  // in a region, so they cannot change what a pass sees. Their operands are weak: they keep nothing
+  // alive, may be unresolved, and the writer drops a record whose subject is gone.
+
+  bool has_records() const { return !records_.empty(); }
+  Value first_record(Value before) const { return records_.get(before).first; }
+  void attach_record(Value before, Value record);
+  void drop_records(Value before);
+
+ private:
+  struct Records {
+    Value first;
+    Value last;
+  };
+
+  void append_to_list(Value& head, Value item);
+  void pass_on_records(Value from, Value to);
+
+  Arena arena_;
+  StableVector<Value, Inst, 128> insts_{arena_};
+  StableVector<RegionId, Region, 32> regions_{arena_};
+  std::vector<Location> locations_{1};
+  IdMap<Value, Records> records_;
+  ValueTable globals_;
+  uint64_t revision_ = 0;
+};
+
+inline void Module::insert(RegionId region, Value before, Value value) {
+  Region& list = edit(region);
+  Inst& inst = insts_[value];
+  Value& back_link = before ? insts_[before].previous : list.last;
+  inst.parent = region;
+  inst.previous = back_link;
+  inst.next = before;
+  (back_link ? insts_[back_link].next : list.first) = value;
+  back_link = value;
+}
+
+inline void Module::remove(Value value) {
+  Inst& inst = edit(value);
+  Region& list = regions_[inst.parent];
+  (inst.previous ? insts_[inst.previous].next : list.first) = inst.next;
+  (inst.next ? insts_[inst.next].previous : list.last) = inst.previous;
+  inst.parent = {};
+  if (has_records()) [[unlikely]] {
+    pass_on_records(value, inst.next);
+  }
+}
+
+inline void Module::replace(Value value, Value replacement) {
+  Inst& inst = edit(value);
+  if (inst.op != Op::Param) remove(value);
+  inst.op = Op::Replaced;
+  inst.link = replacement.index();
+}
+
+template <class Keep>
+void Module::filter_operands(Value value, Keep keep) {
+  Inst& inst = insts_[value];
+  const std::span<const uint32_t> literals = inst.literals();
+  uint32_t kept = 0;
+  for (uint32_t i = 0; i < inst.operand_count; ++i) {
+    if (keep(i)) inst.words[kept++] = inst.words[i];
+  }
+  if (kept == inst.operand_count) return;
+  std::copy(literals.begin(), literals.end(), reinterpret_cast<uint32_t*>(inst.words + kept));
+  edit(value).operand_count = kept;
+}
+
+template <class Keep>
+void Module::filter_params(RegionId region, Keep keep) {
+  std::span<Value>& params = regions_[region].params;
+  size_t kept = 0;
+  for (const Value param : params) {
+    if (keep(param)) {
+      params[kept++] = param;
+    } else {
+      edit(param).parent = {};
+    }
+  }
+  params = params.first(kept);
+}
+
+}  // namespace sinter::ir

@@ -1,0 +1,149 @@
+#include "ir/types.hpp"
+
+#include <algorithm>
+
+#include "ir/constants.hpp"
+#include "ir/decorations.hpp"
+#include "support/failure.hpp"
+
+namespace sinter::ir {
+namespace {
+
+TypeFacts scalar_facts(ScalarKind kind, uint32_t width, bool is_data) {
+  TypeFacts result{};
+  result.kind = kind;
+  result.lanes = 1;
+  result.width = static_cast<uint8_t>(width);
+  result.is_data = is_data;
+  return result;
+}
+
+TypeFacts opaque_facts(bool is_data) {
+  TypeFacts result{};
+  result.is_data = is_data;
+  result.has_opaque_part = true;
+  return result;
+}
+
+TypeFacts int_facts(const Module& module, const Inst& type) {
+  const uint32_t width = type.literal(0);
+  if (width != 8 && width != 16 && width != 32 && width != 64) return opaque_facts(false);
+  const bool is_data =
+      width >= 32 || module.features.has(width == 8 ? Feature::Int8 : Feature::Int16);
+  TypeFacts result = scalar_facts(ScalarKind::Int, width, is_data);
+  result.is_signed = type.literal(1) != 0;
+  return result;
+}
+
+TypeFacts float_facts(const Module& module, const Inst& type) {
+  const uint32_t width = type.literal(0);
+  const bool has_encoding = type.literal_count > 1;
+  if (has_encoding || (width != 16 && width != 32 && width != 64)) return opaque_facts(true);
+  return scalar_facts(ScalarKind::Float, width,
+                      width >= 32 || module.features.has(Feature::Float16));
+}
+
+TypeFacts composite_facts(const Module& module, Values members) {
+  TypeFacts result{};
+  result.is_data = true;
+  for (const Value member : members) {
+    // A pointer that is only forward-declared so far is a physical one.
+    const bool is_forward = module[member].op == Op::Nop;
+    const TypeFacts part = is_forward ? opaque_facts(true) : facts(module, member);
+    if (part.depth == kMaxTypeDepth) invalid("types nest more than ", kMaxTypeDepth, " deep");
+    result.depth = std::max(result.depth, static_cast<uint8_t>(part.depth + 1));
+    result.is_data = result.is_data && part.is_data;
+    result.has_opaque_part = result.has_opaque_part || part.has_opaque_part;
+    result.has_volatile_member = result.has_volatile_member || part.has_volatile_member;
+  }
+  return result;
+}
+
+}  // namespace
+
+TypeFacts derive_facts(const Module& module, const Inst& type) {
+  switch (type.op) {
+    case Op::TypeBool: return scalar_facts(ScalarKind::Bool, 1, true);
+    case Op::TypeInt: return int_facts(module, type);
+    case Op::TypeFloat: return float_facts(module, type);
+    case Op::TypeVector: {
+      TypeFacts result = facts(module, type.operand(0));
+      const uint32_t lanes = type.literal(0);
+      if (!result.is_scalar() || lanes < 2 || lanes > kMaxLanes)
+        return opaque_facts(result.is_data);
+      result.lanes = static_cast<uint8_t>(lanes);
+      return result;
+    }
+    case Op::TypeMatrix:
+    case Op::TypeArray: return composite_facts(module, type.operands().first(1));
+    case Op::TypeRuntimeArray: {
+      TypeFacts result = composite_facts(module, type.operands());
+      result.is_data = false;
+      return result;
+    }
+    case Op::TypeStruct: {
+      TypeFacts result = composite_facts(module, type.operands());
+      if (!module.features.has(Feature::Volatile)) return result;
+      for (const Value annotation : module.list(type.decorations)) {
+        if (decoration_of(module[annotation].spec()) == grammar::Decoration::Volatile) {
+          result.has_volatile_member = true;
+        }
+      }
+      return result;
+    }
+    case Op::TypePointer:
+    case Op::TypeUntypedPointerKHR:
+      return opaque_facts(type.storage_class() == grammar::StorageClass::PhysicalStorageBuffer);
+    case Op::TypeCooperativeMatrixKHR:
+    case Op::TypeCooperativeMatrixNV:
+    case Op::TypeVectorIdEXT: return opaque_facts(facts(module, type.operand(0)).is_data);
+    default: return opaque_facts(false);
+  }
+}
+
+std::optional<uint32_t> member_count(const Module& module, Value type) {
+  const Inst& inst = module[type];
+  switch (inst.op) {
+    case Op::TypeVector:
+    case Op::TypeMatrix: return inst.literal(0);
+    case Op::TypeStruct: return inst.operand_count;
+    case Op::TypeArray: {
+      const std::optional<uint64_t> length = known_index(module, inst.operand(1));
+      if (!length || *length > UINT32_MAX) return std::nullopt;
+      return static_cast<uint32_t>(*length);
+    }
+    default: return std::nullopt;
+  }
+}
+
+Value member_type(const Module& module, Value type, uint64_t index) {
+  const Inst& inst = module[type];
+  switch (inst.op) {
+    case Op::TypeStruct: return index < inst.operand_count ? inst.operand(index) : Value();
+    case Op::TypeVector:
+    case Op::TypeMatrix:
+    case Op::TypeArray:
+    case Op::TypeRuntimeArray:
+    case Op::TypeCooperativeMatrixKHR:
+    case Op::TypeCooperativeMatrixNV:
+    case Op::TypeVectorIdEXT:
+    case Op::TypeNodePayloadArrayAMDX: return inst.operand(0);
+    default: return {};
+  }
+}
+
+Value bool_type(Module& module) { return module.intern({Op::TypeBool}); }
+
+Value int_type(Module& module, uint32_t width, bool is_signed) {
+  return module.intern({Op::TypeInt, {}, {}, {width, is_signed ? 1U : 0U}});
+}
+
+Value vector_type(Module& module, Value scalar, uint32_t lanes) {
+  return lanes == 1 ? scalar : module.intern({Op::TypeVector, {}, {scalar}, {lanes}});
+}
+
+Value pointer_type(Module& module, grammar::StorageClass storage, Value pointee) {
+  return module.intern({Op::TypePointer, {}, {pointee}, {static_cast<uint32_t>(storage)}});
+}
+
+}  // namespace sinter::ir

@@ -1,0 +1,79 @@
+// Questions about types, and the few types that passes make.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <optional>
+
+#include "ir/module.hpp"
+
+namespace sinter::ir {
+
+/// The most lanes of a vector that Sinter looks into. Longer vectors are opaque.
+inline constexpr uint32_t kMaxLanes = 4;
+inline constexpr uint32_t kMaxTypeDepth = 255;
+
+enum class ScalarKind : uint8_t { None, Bool, Int, Float };
+
+/// Worked out once, when a type is declared.
+struct TypeFacts {
+  /// `None` unless the type is a scalar or a vector of at most kMaxLanes. Floats that are not IEEE
+  /// count as none.
+  ScalarKind kind : 2;
+  bool is_signed : 1;
+  /// Values of it may be constants, undefined, parameters of regions, and taken apart or built. Not
+  /// so for handles, logical pointers, runtime arrays, and narrow types that are only for storage.
+  bool is_data : 1;
+  /// It or a part of it is a pointer or a type that Sinter does not know.
+  bool has_opaque_part : 1;
+  bool has_volatile_member : 1;
+  uint8_t unused : 2;
+  /// 1 for a scalar.
+  uint8_t lanes;
+  /// In bits; 1 for a boolean.
+  uint8_t width;
+  uint8_t depth;
+
+  bool is_scalar() const { return lanes == 1; }
+  bool is_vector() const { return lanes > 1; }
+};
+
+TypeFacts derive_facts(const Module& module, const Inst& type);
+
+inline TypeFacts facts(const Module& module, Value type) {
+  return std::bit_cast<TypeFacts>(module[type].link);
+}
+inline TypeFacts facts_of(const Module& module, Value value) {
+  return facts(module, module[value].type);
+}
+
+/// A scalar type itself, or the component type of a vector.
+inline Value scalar_type(const Module& module, Value type) {
+  return module[type].op == Op::TypeVector ? module[type].operand(0) : type;
+}
+
+/// What `pointer`, a value, points to. Null if it is not a typed pointer.
+inline Value pointee_of(const Module& module, Value pointer) {
+  const Inst& type = module[module[pointer].type];
+  return type.op == Op::TypePointer ? type.operand(0) : Value();
+}
+
+inline bool is_pointer(const Inst& type) {
+  return type.op == Op::TypePointer || type.op == Op::TypeUntypedPointerKHR;
+}
+inline bool is_handle(const Inst& type) {
+  return type.op == Op::TypeImage || type.op == Op::TypeSampler || type.op == Op::TypeSampledImage;
+}
+
+/// The number of members, elements, columns or lanes, if that is a known constant.
+std::optional<uint32_t> member_count(const Module& module, Value type);
+/// Null if `type` is no composite, or is a struct with no such member.
+Value member_type(const Module& module, Value type, uint64_t index);
+
+Value bool_type(Module& module);
+Value int_type(Module& module, uint32_t width, bool is_signed);
+/// With one lane, the scalar itself.
+Value vector_type(Module& module, Value scalar, uint32_t lanes);
+Value pointer_type(Module& module, grammar::StorageClass storage, Value pointee);
+
+}  // namespace sinter::ir

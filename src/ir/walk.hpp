@@ -1,0 +1,64 @@
+// The shared walks. Each goes in program order, so it meets a definition before its uses.
+#pragma once
+
+#include "ir/module.hpp"
+
+namespace sinter::ir {
+
+/// Calls `visit(value, inst)` for each function that has code.
+template <class Visit>
+void for_each_function(const Module& module, Visit visit) {
+  for (const Value value : module.insts(Section::Functions)) {
+    const Inst& inst = module[value];
+    if (inst.op == Op::Function && module[inst.body()].first) visit(value, inst);
+  }
+}
+
+/// Calls `visit(value, inst)` for each instruction in `region`, however deep. A construct comes
+/// before its contents. Parameters that have an initializer are visited too, as they use a value.
+template <class Visit>
+void walk(const Module& module, RegionId region, Visit&& visit) {
+  for (Value value = module[region].first; value;) {
+    const Inst& inst = module[value];
+    visit(value, inst);
+    if (inst.is_construct()) {
+      for (const RegionId inner : module.regions(inst)) {
+        if (module[inner].kind != RegionKind::Continuing) {
+          for (const Value param : module[inner].params) visit(param, module[param]);
+        }
+        walk(module, inner, visit);
+      }
+    }
+    value = inst.next;
+  }
+}
+
+/// Brings up to date the initializers of a construct's parameters.
+inline void resolve_initializers(Module& module, const Inst& construct) {
+  for (const RegionId inner : module.regions(construct)) {
+    for (const Value param : module[inner].params) module.resolve_operands(param);
+  }
+}
+
+/// Calls `visit(value, inst)` for each instruction, with its operands resolved. `visit` may keep,
+/// edit, remove or replace it, and may insert in front of it. No stale use is left behind.
+template <class Visit>
+void rewrite(Module& module, RegionId region, Visit&& visit) {
+  for (Value value = module[region].first; value;) {
+    const Inst& inst = module[value];
+    const Value next = inst.next;
+    module.resolve_operands(value);
+    visit(value, inst);
+    if (inst.is_construct() && inst.parent) {
+      resolve_initializers(module, inst);
+      for (const RegionId inner : module.regions(inst)) rewrite(module, inner, visit);
+    }
+    value = next;
+  }
+}
+
+inline void resolve_uses(Module& module, RegionId region) {
+  rewrite(module, region, [](Value /*value*/, const Inst& /*inst*/) {});
+}
+
+}  // namespace sinter::ir

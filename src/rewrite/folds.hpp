@@ -1,0 +1,21 @@
+// The ways to fold one instruction. Each returns a value of the same type that may stand for
+// `spec`, building what it needs, or null.
+//
+// `spec` is pure, has no decorations beyond its flags, has passed ir::check_types, and its type
+// `is_data`. The caller sees to NonUniform.
+#pragma once
+
+#include "ir/builder.hpp"
+
+namespace sinter::rewrite {
+
+/// Computes an instruction whose operands are all constants (ir::is_constant).
+ir::Value evaluate(ir::Module& module, const ir::InstSpec& spec);
+
+/// Applies the first algebraic rule that matches.
+ir::Value apply_rules(ir::Builder& builder, const ir::InstSpec& spec);
+
+/// Sees through the instructions that only move the parts of composites about.
+ir::Value fold_composite(ir::Builder& builder, const ir::InstSpec& spec);
+
+}  // namespace sinter::rewrite
