@@ -4,6 +4,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
+#include <filesystem>
 
 #include "cli/console.hpp"
 #include "sinter/sinter.hpp"
@@ -78,8 +79,8 @@ void Arguments::level(std::string& suffix, const char* help) {
   add(app_, "-O", "", suffix, help)->take_last()->check(check);
 }
 
-int dispatch(std::span<const Command> commands, std::span<char* const> arguments) {
-  CLI::App app("Sinter, a SPIR-V shader compiler", "sinter");
+int dispatch(const char* summary, std::span<const Command> commands, std::span<char* const> argv) {
+  CLI::App app(summary, std::filesystem::path(argv[0]).filename());
   app.set_version_flag("--version", "sinter " + std::string(version()));
   app.require_subcommand(0, 1);
 
@@ -92,14 +93,16 @@ int dispatch(std::span<const Command> commands, std::span<char* const> arguments
   }
 
   try {
-    app.parse(for_parser(arguments));
+    app.parse(for_parser(argv.subspan(1)));
+    for (std::size_t i = 0; i < commands.size(); ++i) {
+      if (app.got_subcommand(commands[i].name)) return actions[i]();
+    }
   } catch (const CLI::Success& help_or_version) {
     return app.exit(help_or_version);
   } catch (const CLI::ParseError& error) {
     return fail(std::string(error.what()) + " (see --help)");
-  }
-  for (std::size_t i = 0; i < commands.size(); ++i) {
-    if (app.got_subcommand(commands[i].name)) return actions[i]();
+  } catch (const std::exception& error) {
+    return fail(error.what());
   }
   return fail("no command given (see --help)");
 }

@@ -59,8 +59,8 @@ struct Command {
   Action (*declare)(Arguments& arguments);
 };
 
-/// Runs the command that the arguments name, and returns the exit status.
-int dispatch(std::span<const Command> commands, std::span<char* const> arguments);
+/// Runs the command that `main`'s arguments name, and returns the exit status.
+int dispatch(const char* summary, std::span<const Command> commands, std::span<char* const> argv);
 
 Command opt_command();
 Command print_command();

@@ -25,7 +25,7 @@ std::string stage_from_name(fs::path path) {
   return std::count(glsl::kStages.begin(), glsl::kStages.end(), stage) != 0 ? stage : "";
 }
 
-Result<Input> compile(std::string_view source, const std::string& path, glsl::Options options) {
+Result<Input> from_glsl(std::string_view source, const std::string& path, glsl::Options options) {
   if (options.stage.empty()) options.stage = stage_from_name(path);
   if (options.stage.empty()) {
     return Error{ErrorKind::InvalidInput, "the name does not give the stage; use --stage"};
@@ -64,7 +64,7 @@ Result<Input> load_input(const std::string& path, const glsl::Options& options) 
   if (contents->empty()) return Error{ErrorKind::InvalidInput, "the file is empty"};
   // Some builds give a compiled shader the name of its source.
   const Format format = starts_with_magic(*contents) ? Format::Spirv : format_of(path, options);
-  if (format == Format::Glsl) return compile(*contents, path, options);
+  if (format == Format::Glsl) return from_glsl(*contents, path, options);
   return Input{format, *std::move(contents)};
 }
 

@@ -124,14 +124,18 @@ Error first_error(std::string_view log) {
   return {ErrorKind::InvalidInput, std::string(log.substr(0, log.find_last_not_of(' ') + 1))};
 }
 
-std::vector<std::uint32_t> generate(const glslang::TIntermediate& tree, DebugInfo debug_info) {
+Result<std::vector<std::uint32_t>> generate(const glslang::TIntermediate& tree,
+                                            DebugInfo debug_info) {
   glslang::SpvOptions options;
   options.disableOptimizer = true;
   options.generateDebugInfo = debug_info != DebugInfo::Names;
   options.emitNonSemanticShaderDebugInfo = debug_info == DebugInfo::Full;
   options.emitNonSemanticShaderDebugSource = debug_info == DebugInfo::Full;
   std::vector<std::uint32_t> words;
-  glslang::GlslangToSpv(tree, words, &options);
+  spv::SpvBuildLogger logger;
+  glslang::GlslangToSpv(tree, words, &logger, &options);
+  // This is how glslang says that it has left something out.
+  if (const std::string log = logger.getAllMessages(); !log.empty()) return first_error(log);
   return words;
 }
 
@@ -152,6 +156,9 @@ Result<std::vector<std::uint32_t>> compile(std::string_view source, const std::s
   static const bool initialised = glslang::InitializeProcess();
   if (!initialised) return Error{ErrorKind::Internal, "glslang failed to start"};
 
+  if (source.find('\0') != std::string_view::npos) {
+    return Error{ErrorKind::InvalidInput, "not UTF-8 text: it holds a zero byte, as UTF-16 does"};
+  }
   source = without_byte_order_mark(source);
   const char* const text = source.data();
   const int length = static_cast<int>(source.size());

@@ -1,0 +1,11 @@
+#include <array>
+
+#include "bench/shared.hpp"
+
+int main(int argc, char** argv) {
+  using namespace sinter::bench;
+
+  const std::array commands = {sets_command(), scaling_command(), startup_command(),
+                               check_command()};
+  return sinter::cli::dispatch("Sinter's benchmarks", commands, {argv, argv + argc});
+}

@@ -1,0 +1,207 @@
+// Speed and output size on folders of shaders, beside the SPIRV-Tools optimiser.
+#include <fmt/core.h>
+
+#include <limits>
+#include <memory>
+#include <numeric>
+#include <spirv-tools/optimizer.hpp>
+#include <stdexcept>
+
+#include "bench/shared.hpp"
+#include "bench/size.hpp"
+
+namespace sinter::bench {
+namespace {
+
+struct Request {
+  std::vector<std::string> folders;
+  std::uint32_t rounds = 3;
+  std::uint32_t behind = 0;
+  bool alone = false;
+};
+
+/// Gives no words on failure.
+using Optimizer = Words (*)(const Words&, Level);
+
+Words run_sinter(const Words& input, Level level) {
+  auto output = optimize(test::as_bytes(input), {.level = level, .prune_unused = true});
+  return output ? *std::move(output) : Words{};
+}
+
+Words run_peer(const Words& input, Level level) {
+  // An Optimizer gives up its passes as it runs them, so each module needs its own.
+  spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_3);
+  optimizer.SetMessageConsumer([](auto&&...) {});
+  if (level == Level::Size) {
+    optimizer.RegisterSizePasses();
+  } else {
+    optimizer.RegisterPerformancePasses();
+  }
+  spvtools::OptimizerOptions options;
+  options.set_run_validator(false);
+  Words output;
+  return optimizer.Run(input.data(), input.size(), &output, options) ? output : Words{};
+}
+
+/// One optimiser's work at one level on a whole set.
+struct Run {
+  const char* name;
+  Optimizer optimizer;
+  Level level;
+  std::vector<Words> outputs;
+  double best_seconds = std::numeric_limits<double>::infinity();
+
+  void round(const std::vector<Shader>& shaders) {
+    outputs.assign(shaders.size(), {});
+    best_seconds = std::min(best_seconds, cpu_seconds([&] {
+                              for (std::size_t i = 0; i < shaders.size(); ++i)
+                                outputs[i] = optimizer(shaders[i].words, level);
+                            }));
+  }
+
+  Size size() const {
+    Size total;
+    for (const Words& output : outputs) total += measure(output);
+    return total;
+  }
+};
+
+/// Makes a first round of each run. A shader that any of them fails on is left out of all, and the
+/// round is then made again, so that every time and size is of the same shaders.
+void first_round(std::vector<Shader>& shaders, std::span<Run> runs) {
+  std::vector<Shader> kept;
+  for (Run& run : runs) run.round(shaders);
+  for (std::size_t i = 0; i < shaders.size(); ++i) {
+    const auto failed = std::find_if(runs.begin(), runs.end(),
+                                     [&](const Run& run) { return run.outputs[i].empty(); });
+    if (failed == runs.end()) {
+      kept.push_back(shaders[i]);
+    } else {
+      fmt::print("left out, as {} fails: {}\n", failed->name, shaders[i].path.string());
+    }
+  }
+  if (kept.empty()) throw std::runtime_error("no shader is left to measure");
+  if (kept.size() == shaders.size()) return;
+  shaders = std::move(kept);
+  for (Run& run : runs) {
+    run.best_seconds = std::numeric_limits<double>::infinity();
+    run.round(shaders);
+  }
+}
+
+double megabytes(const std::vector<Shader>& shaders) {
+  std::size_t words = 0;
+  for (const Shader& shader : shaders) words += shader.words.size();
+  return 4e-6 * static_cast<double>(words);
+}
+
+void print_counts(const std::string& label, std::size_t input, std::size_t ours,
+                  std::size_t theirs) {
+  fmt::print("{:<22}{:>12}{:>12}{:>12}{:>10.3f}\n", label, input, ours, theirs,
+             ratio(ours, theirs));
+}
+
+void print_sizes(const std::string& flag, Size input, Size ours, Size theirs) {
+  print_counts("instructions, " + flag, input.instructions, ours.instructions, theirs.instructions);
+  print_counts("stripped bytes, " + flag, input.bytes, ours.bytes, theirs.bytes);
+}
+
+void print_second_run(const Run& run) {
+  Size again;
+  for (const Words& output : run.outputs) {
+    const Words second = run.optimizer(output, run.level);
+    if (second.empty()) throw std::runtime_error("Sinter fails on its own output");
+    again += measure(second);
+  }
+  fmt::print("A second -O removes {:.2f}% of the instructions and {:.2f}% of the bytes.\n",
+             100 - 100 * ratio(again.instructions, run.size().instructions),
+             100 - 100 * ratio(again.bytes, run.size().bytes));
+}
+
+void print_behind(const std::vector<Shader>& shaders, const Run& ours, const Run& theirs,
+                  std::size_t count) {
+  struct Row {
+    std::size_t ours;
+    std::size_t theirs;
+    const Shader* shader;
+  };
+  std::vector<Row> rows;
+  for (std::size_t i = 0; i < shaders.size(); ++i) {
+    const Row row{measure(ours.outputs[i]).instructions, measure(theirs.outputs[i]).instructions,
+                  &shaders[i]};
+    if (row.ours > row.theirs) rows.push_back(row);
+  }
+  std::stable_sort(rows.begin(), rows.end(), [](const Row& a, const Row& b) {
+    return a.ours - a.theirs > b.ours - b.theirs;
+  });
+  fmt::print("At -O, Sinter leaves more instructions in {} shaders.\n", rows.size());
+  rows.resize(std::min(count, rows.size()));
+  for (const Row& row : rows) {
+    fmt::print("{:>8} against {:<8}{}\n", row.ours, row.theirs, row.shader->path.string());
+  }
+}
+
+void compare(const std::string& folder, const Request& request) {
+  std::vector<Shader> shaders = load_shaders(folder);
+  const std::size_t invalid =
+      std::erase_if(shaders, [](const Shader& shader) { return !valid_env(shader.words); });
+  std::array runs = {
+      Run{"Sinter -O", run_sinter, Level::Speed}, Run{"spirv-opt -O", run_peer, Level::Speed},
+      Run{"Sinter -Os", run_sinter, Level::Size}, Run{"spirv-opt -Os", run_peer, Level::Size}};
+  auto& [ours, theirs, ours_small, theirs_small] = runs;
+  first_round(shaders, runs);
+  for (std::uint32_t round = 1; round < request.rounds; ++round) {
+    ours.round(shaders);
+    theirs.round(shaders);
+  }
+
+  Size input;
+  for (const Shader& shader : shaders) input += measure(shader.words);
+  const double size = megabytes(shaders);
+  fmt::print("{}: {} shaders, {:.2f} MB; {} invalid left out; SPIRV-Tools {}\n", folder,
+             shaders.size(), size, invalid, spvSoftwareVersionString());
+  fmt::print("{:<22}{:>12}{:>12}{:>12}{:>10}\n", "", "input", "Sinter", "spirv-opt", "ratio");
+  fmt::print("{:<34}{:>12.2f}{:>12.2f}{:>10.1f}\n", "MB/s, -O", size / ours.best_seconds,
+             size / theirs.best_seconds, theirs.best_seconds / ours.best_seconds);
+  print_sizes("-O", input, ours.size(), theirs.size());
+  print_sizes("-Os", input, ours_small.size(), theirs_small.size());
+  print_second_run(ours);
+  print_behind(shaders, ours, theirs, request.behind);
+  fmt::print("\n");
+}
+
+void run_alone(const std::string& folder, const Request& request) {
+  std::vector<Shader> shaders = load_shaders(folder);
+  Run run{"Sinter -O", run_sinter, Level::Speed};
+  first_round(shaders, {&run, 1});
+  for (std::uint32_t round = 1; round < request.rounds; ++round) run.round(shaders);
+  fmt::print("{}: {} shaders, {:.2f} MB/s, {} instructions, {} stripped bytes\n", folder,
+             shaders.size(), megabytes(shaders) / run.best_seconds, run.size().instructions,
+             run.size().bytes);
+}
+
+cli::Action declare(cli::Arguments& arguments) {
+  const auto request = std::make_shared<Request>();
+  arguments.list("DIR", "", request->folders, "Each is one set: the .spv files below it");
+  arguments.number("--rounds", request->rounds, "Take the best of N rounds; by default 3", 1);
+  arguments.number("--behind", request->behind, "List the N shaders where Sinter is most behind");
+  arguments.flag("--alone", request->alone,
+                 "Run only Sinter's -O, with no validator, to profile it");
+  return [request] {
+    for (const std::string& folder : request->folders) {
+      (request->alone ? run_alone : compare)(folder, *request);
+    }
+    return cli::kSuccess;
+  };
+}
+
+}  // namespace
+
+cli::Command sets_command() {
+  return {"sets", "Speed and output size beside spirv-opt",
+          "  ./dev bench --behind 10 shaders/\n"
+          "  valgrind --tool=callgrind build/bench/sinter_bench sets --alone --rounds 1 shaders/",
+          declare};
+}
+
+}  // namespace sinter::bench

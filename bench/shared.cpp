@@ -1,0 +1,37 @@
+#include "bench/shared.hpp"
+
+#include <stdexcept>
+
+#include "tests/support/files.hpp"
+
+namespace sinter::bench {
+
+namespace fs = std::filesystem;
+
+std::vector<Shader> load_shaders(const fs::path& path) {
+  std::vector<Shader> shaders;
+  for (const fs::path& file :
+       fs::is_directory(path) ? test::find_files(path, ".spv") : std::vector{path}) {
+    // What is not made of words is left empty, for the validator to refuse.
+    shaders.push_back({file, fs::file_size(file) % 4 == 0 ? test::read_words(file) : Words{}});
+  }
+  if (shaders.empty()) throw std::runtime_error("no .spv file in " + path.string());
+  return shaders;
+}
+
+std::optional<std::string> valid_env(const Words& words) {
+  for (const std::string env :
+       {"vulkan1.3", "vulkan1.4", "vulkan1.2", "vulkan1.1spv1.4", "vulkan1.1", "vulkan1.0"}) {
+    if (env == "vulkan1.4" && test::spirv_tools_year() < 2025) continue;
+    if (test::validation_error(words, env).empty()) return env;
+  }
+  return std::nullopt;
+}
+
+test::Finished run_or_throw(const std::vector<std::string>& arguments) {
+  test::Finished finished = test::run_program(arguments);
+  if (finished.status != 0) throw std::runtime_error(arguments[0] + " failed: " + finished.err);
+  return finished;
+}
+
+}  // namespace sinter::bench

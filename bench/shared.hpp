@@ -1,0 +1,53 @@
+// What the benchmark program's commands share.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <ctime>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/command.hpp"
+#include "sinter/sinter.hpp"
+#include "tests/support/process.hpp"
+#include "tests/support/spirv.hpp"
+
+namespace sinter::bench {
+
+using test::Words;
+
+struct Shader {
+  std::filesystem::path path;
+  Words words;
+};
+
+/// The .spv files at any depth below a folder, or the one file. Throws if there are none.
+std::vector<Shader> load_shaders(const std::filesystem::path& path);
+
+/// A Vulkan environment for which the module is valid: 1.3 if that is one.
+std::optional<std::string> valid_env(const Words& words);
+
+/// Runs a program that must succeed.
+test::Finished run_or_throw(const std::vector<std::string>& arguments);
+
+/// CPU time, so that other work on the machine matters less.
+template <class Work>
+double cpu_seconds(Work work) {
+  const std::clock_t start = std::clock();
+  work();
+  return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+}
+
+template <class T>
+double ratio(T a, T b) {
+  return static_cast<double>(a) / static_cast<double>(b);
+}
+
+cli::Command sets_command();
+cli::Command scaling_command();
+cli::Command startup_command();
+cli::Command check_command();
+
+}  // namespace sinter::bench
