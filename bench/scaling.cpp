@@ -32,14 +32,14 @@ constexpr std::string_view kFunction = R"(float step{0}(float x) {{
   for (int i = 0; i < 4; ++i) {{
     taps[i] = blend(x, data[i + {1}]) * float(i + 1) - data[{2} - i + 3];
   }}
-  float sum = blend(taps[0], {2}.0) + taps[3];
+  float sum = blend(taps[0], {2}.0);
   for (int i = 0; i < 4; ++i) {{
     if (taps[i] > sum) {{
       break;
     }}
     sum = blend(sum, taps[i] * taps[3 - i]);
   }}
-  return sum * taps[1] + x;
+  return sum + x;
 }}
 )";
 

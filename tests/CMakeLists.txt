@@ -19,4 +19,4 @@ function(sinter_add_test name)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${SINTER_TEST_ENVIRONMENT}")
 endfunction()
 
-sinter_add_folders(support device cases cli control-flow random fuzz ir passes rewrite spirv text)
+sinter_add_folders(support bench device cases cli control-flow random fuzz ir passes rewrite spirv text)

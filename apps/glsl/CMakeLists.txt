@@ -5,7 +5,7 @@ target_link_libraries(sinter_glsl PRIVATE sinter_warnings glslang::glslang glsla
                                           glslang::glslang-default-resource-limits)
 
 add_library(sinter_glsl_plugin MODULE plugin.cpp)
-target_link_libraries(sinter_glsl_plugin PRIVATE sinter_glsl sinter_warnings)
+target_link_libraries(sinter_glsl_plugin PRIVATE sinter_glsl sinter_warnings Threads::Threads)
 set_target_properties(
   sinter_glsl_plugin
   PROPERTIES PREFIX ""

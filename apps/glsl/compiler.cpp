@@ -73,7 +73,8 @@ class Includer : public glslang::TShader::Includer {
     for (const std::string& dir : dirs_) {
       if (IncludeResult* result = open(fs::path(dir) / name, depth)) return result;
     }
-    return nullptr;
+    // A result with no name is an error message.
+    return keep("", too_deep_ ? "nested too deeply" : "file not found");
   }
 
   void releaseInclude(IncludeResult*) override {}
@@ -82,9 +83,9 @@ class Includer : public glslang::TShader::Includer {
   static constexpr std::size_t kMaxDepth = 200;
 
   IncludeResult* open(const fs::path& path, std::size_t depth) {
-    // glslang has no limit of its own. It takes a result with no name for an error message.
+    // glslang has no limit of its own.
     too_deep_ |= depth > kMaxDepth;
-    if (too_deep_) return keep("", "#include is nested too deeply");
+    if (too_deep_) return nullptr;
     std::error_code error;
     std::ifstream file(path, std::ios::binary);
     if (!file || !fs::is_regular_file(path, error)) return nullptr;

@@ -1,0 +1,51 @@
+// The benchmarks count what they say they count, and the check can fail. Nothing here is timed.
+#include <gmock/gmock.h>
+
+#include "bench/size.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/process.hpp"
+#include "tests/support/spirv.hpp"
+
+namespace sinter::test {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(Size, LeavesOutDebugAndNonSemanticInstructions) {
+  const bench::Size size = bench::measure(assemble(R"(
+    OpCapability Shader                             ; 2 words
+    OpExtension "SPV_KHR_non_semantic_info"
+    %notes = OpExtInstImport "NonSemantic.Notes"
+    %glsl = OpExtInstImport "GLSL.std.450"          ; 6
+    %file = OpString "a.comp"
+    OpName %main "main"
+    %main = OpFunction %void None %type             ; 5
+    %entry = OpLabel                                ; 2
+    OpLine %file 1 1
+    %note = OpExtInst %void %notes 1
+    %root = OpExtInst %float %glsl Sqrt %two        ; 6
+    OpReturn                                        ; 1
+    OpFunctionEnd                                   ; 1
+  )"));
+  EXPECT_EQ(size.instructions, 3U);
+  EXPECT_EQ(size.bytes, 4U * (5 + 23));
+}
+
+TEST(Bench, LeavesInvalidShadersOutOfBothSides) {
+  const TempDir dir;
+  write_words(dir / "deep/valid.spv", compile_glsl("#version 450\nvoid main() {}"));
+  write_file(dir / "invalid.spv", "no");
+
+  const Finished sets = run_program({SINTER_BENCH, "sets", dir.path()});
+  EXPECT_EQ(sets.status, 0) << sets.err;
+  EXPECT_THAT(sets.out, HasSubstr("1 invalid left out"));
+  EXPECT_THAT(sets.out, testing::ContainsRegex("instructions, -O +2 +2 +2 +1.000"));
+
+  const Finished check = run_program({SINTER_BENCH, "check", dir.path()});
+  EXPECT_EQ(check.status, 0);
+  EXPECT_THAT(check.out, HasSubstr("1 passed, 0 failed, 1 invalid left out"));
+  EXPECT_EQ(run_program({SINTER_BENCH, "check", dir / "invalid.spv"}).status, 1);
+}
+
+}  // namespace
+}  // namespace sinter::test

@@ -1,0 +1,78 @@
+#include "sinter/sinter.hpp"
+#include "tests/cli/fixture.hpp"
+
+namespace sinter::test {
+namespace {
+
+class Flags : public Cli {
+ protected:
+  std::string assembly_with(const std::string& flags) const {
+    succeeds("sinter opt " + flags + " a.spv -o out.spv");
+    return assembly("out.spv");
+  }
+};
+
+TEST_F(Flags, Levels) {
+  EXPECT_THAT(assembly_with("-O0"), HasSubstr("OpFunctionCall"));
+  EXPECT_THAT(assembly_with("-O"), Not(HasSubstr("OpFunctionCall")));
+  EXPECT_EQ(assembly_with(""), assembly_with("-O"));
+  EXPECT_EQ(assembly_with("-O0 -O"), assembly_with("-O"));
+
+  const auto small = optimize(as_bytes(read_words(dir_ / "a.spv")), {.level = Level::Size});
+  ASSERT_TRUE(small);
+  EXPECT_EQ(assembly_with("-Os"), disassemble(*small));
+}
+
+TEST_F(Flags, NamesAndBindingsStayUnlessAskedOtherwise) {
+  EXPECT_THAT(assembly_with(""), HasSubstr("OpDecorate %never_sampled Binding 7"));
+  EXPECT_THAT(assembly_with("--strip-debug"),
+              testing::AllOf(Not(HasSubstr("OpName")), HasSubstr("Binding 7")));
+  EXPECT_THAT(assembly_with("--prune-unused"),
+              testing::AllOf(HasSubstr("OpName"), Not(HasSubstr("Binding 7"))));
+}
+
+TEST_F(Flags, PassesCanBeDisabledAndVerified) {
+  EXPECT_THAT(assembly_with("--disable inline"), HasSubstr("OpFunctionCall"));
+  EXPECT_EQ(assembly_with("--verify-each"), assembly_with(""));
+}
+
+TEST_F(Flags, ReportsGoToStderrOnly) {
+  const Finished run = shell("sinter opt --stats --time-passes --print-after inline a.spv -o -");
+  EXPECT_EQ(run.out, optimized());
+  EXPECT_THAT(run.err, HasSubstr("a.spv: " + std::to_string(read("a.spv").size()) + " -> " +
+                                 std::to_string(run.out.size()) + " bytes"));
+  EXPECT_THAT(run.err, HasSubstr("a.spv after inline\n"));
+  EXPECT_THAT(run.err, HasSubstr("never_sampled"));
+  for (const std::string step : {"read", "inline", "write"}) {
+    EXPECT_THAT(run.err, testing::ContainsRegex("\n" + step + " +[0-9]+ +[0-9.]+ +[0-9.]+%\n"));
+  }
+}
+
+TEST_F(Flags, MistakesAreNamed) {
+  fails("sinter", "no command");
+  fails("sinter optimise", "optimise");
+  fails("sinter opt a.spv", "-o is required");
+  fails("sinter opt a.spv -o ''", "-o needs a name");
+  for (const std::string mistake :
+       {"-O3", "-j0", "--fast", "--disable x", "--print-after x", "--stage x", "--target-env x"}) {
+    fails("sinter opt a.spv -o out/ " + mistake, mistake.substr(0, mistake.find_first_of(" 03")));
+  }
+  EXPECT_FALSE(exists("out"));
+}
+
+TEST_F(Flags, HelpAndVersion) {
+  EXPECT_EQ(succeeds("sinter --version"), "sinter " + std::string(version()) + "\n");
+  const std::string help = succeeds("sinter opt --help");
+  for (const std::string_view pass : pass_names()) EXPECT_THAT(help, HasSubstr(std::string(pass)));
+}
+
+TEST_F(Flags, TheExampleShrinks) {
+  const std::string command =
+      "sinter opt '" SINTER_TEST_DIR "/../../examples/lighting.frag' --strict";
+  succeeds(command + " -O0 -o before.spv; " + command + " -o after.spv");
+  EXPECT_THAT(assembly("after.spv"), Not(HasSubstr("OpFunctionCall")));
+  EXPECT_LT(read("after.spv").size(), read("before.spv").size());
+}
+
+}  // namespace
+}  // namespace sinter::test

@@ -1,0 +1,40 @@
+#!/usr/bin/env bash
+# ./dev lint [PATH...]               check warnings, formatting, includes and scripts
+# shellcheck source=tools/dev/common.sh
+source "$(dirname "$0")/common.sh"
+
+need_packages git clang-format clang-tidy flake8 mypy shellcheck
+mapfile -t paths < <(git ls-files --full-name --cached --others --exclude-standard -- "${@:-$root}")
+((${#paths[@]})) || die "git lists no files to check"
+cd "$root" || exit
+
+failed=()
+
+# check NAME PATTERN COMMAND...: runs the command on the files whose paths match.
+check() {
+  local path files=()
+  for path in "${paths[@]}"; do
+    if [[ -f $path && $path =~ $2 ]]; then files+=("$path"); fi
+  done
+  ((${#files[@]})) || return 0
+  say "$1"
+  "${@:3}" "${files[@]}" || failed+=("$1")
+}
+
+tidy() {
+  printf '%s\0' "$@" | xargs -0 -n 1 -P "$jobs" clang-tidy -p build --quiet \
+    --header-filter="^$root/(include|src|apps|bench|tests)/" \
+    --extra-arg=-fno-caret-diagnostics --extra-arg=-Wno-ignored-optimization-argument
+}
+
+# The release build treats warnings as errors, and generates the headers that clang-tidy needs.
+build release
+
+check clang-format '\.[ch]pp$' clang-format --dry-run --Werror
+check includes '^(include|src|apps)/.*\.[ch]pp$' python3 tools/lint/includes.py
+check flake8 '\.py$' flake8 --max-line-length 100
+check mypy '\.py$' mypy --strict --explicit-package-bases --no-error-summary
+check shellcheck '\.sh$|^dev$|^\.ci/run$' shellcheck --external-sources
+check clang-tidy '\.cpp$' tidy
+
+((${#failed[@]} == 0)) || die "failed: ${failed[*]}"

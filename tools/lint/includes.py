@@ -1,0 +1,57 @@
+"""Checks that each folder includes only what the architecture allows it to.
+
+Usage: includes.py FILE..., with paths relative to the repository's root.
+"""
+
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+_OPEN_TO_LIBRARY = ("support/", "grammar/", "sinter/result.hpp")
+_FOR_PASSES = (*_OPEN_TO_LIBRARY, "ir/", "analysis/", "rewrite/")
+
+# The prefixes of the quoted includes that a folder may use, beside its own headers.
+_ALLOWED = {
+    "include/sinter": (),
+    "src/support": ("sinter/result.hpp",),
+    "src/grammar": _OPEN_TO_LIBRARY,
+    "src/ir": _OPEN_TO_LIBRARY,
+    "src/spirv": (*_OPEN_TO_LIBRARY, "ir/"),
+    "src/text": (*_OPEN_TO_LIBRARY, "ir/"),
+    "src/analysis": (*_OPEN_TO_LIBRARY, "ir/"),
+    "src/rewrite": (*_OPEN_TO_LIBRARY, "ir/", "analysis/"),
+    "src/reflect": (*_OPEN_TO_LIBRARY, "ir/", "analysis/", "sinter/reflection.hpp"),
+    "src/opt": _FOR_PASSES,
+    "src/pipeline": (*_FOR_PASSES, "spirv/", "text/", "opt/", "reflect/", "sinter/"),
+    "apps/glsl": ("sinter/",),
+    "apps/device": ("sinter/",),
+    "apps/cli": ("sinter/", "glsl/", "device/"),
+}
+
+_INCLUDE = re.compile(r'\s*#\s*include\s*([<"])(.*?)[>"]')
+
+
+def _is_allowed(folder: str, quote: str, header: str) -> bool:
+    if quote == "<":
+        # The library needs the standard library alone, whose headers are single words.
+        is_internal = (Path("src") / header).exists()
+        return not is_internal if folder.startswith("apps/") else header.isidentifier()
+    own = Path(folder).name + "/"
+    return ".." not in header and header.startswith((own, *_ALLOWED[folder]))
+
+
+def _faults(path: Path) -> Iterator[str]:
+    folder = "/".join(path.parts[:2])
+    if folder not in _ALLOWED:
+        yield f"{path}: {folder} has no entry in tools/lint/includes.py"
+        return
+    for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
+        match = _INCLUDE.match(line)
+        if match and not _is_allowed(folder, match[1], match[2]):
+            yield f"{path}:{number}: {folder} may not include {match[2]}"
+
+
+if __name__ == "__main__":
+    faults = [fault for name in sys.argv[1:] for fault in _faults(Path(name))]
+    sys.exit("\n".join(faults) or None)
