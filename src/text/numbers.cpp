@@ -1,0 +1,115 @@
+#include "text/numbers.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <charconv>
+#include <cmath>
+#include <limits>
+
+#include "ir/constants.hpp"
+
+namespace sinter::text {
+namespace {
+
+constexpr uint64_t kHalfSign = 0x8000;
+constexpr uint64_t kHalfInfinity = 0x7C00;
+
+template <class... Format>
+std::string to_text(auto number, Format... format) {
+  std::array<char, 32> text{};
+  return {text.data(), std::to_chars(text.begin(), text.end(), number, format...).ptr};
+}
+
+template <class T, class... Format>
+std::optional<T> from_text(std::string_view text, Format... format) {
+  T number{};
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, number, format...);
+  return error == std::errc() && stop == end ? std::optional(number) : std::nullopt;
+}
+
+uint64_t word_mask(ir::TypeFacts type) { return ir::width_mask(type.width == 64 ? 64 : 32); }
+
+double half_value(uint64_t bits) {
+  const int exponent = static_cast<int>(bits >> 10 & 31);
+  const auto fraction = static_cast<double>(bits & 1023);
+  double size = std::ldexp(exponent == 0 ? fraction : fraction + 1024, std::max(exponent, 1) - 25);
+  if (exponent == 31) size = fraction == 0 ? HUGE_VAL : std::numeric_limits<double>::quiet_NaN();
+  return (bits & kHalfSign) != 0 ? -size : size;
+}
+
+std::optional<uint64_t> nearest_half(double value) {
+  const uint64_t sign = std::signbit(value) ? kHalfSign : 0;
+  if (std::isinf(value)) return sign | kHalfInfinity;
+  const int exponent = std::max(std::ilogb(value), -14);
+  // A significand that rounds up to 2048 carries into the exponent.
+  const double significand = std::nearbyint(std::ldexp(std::abs(value), 10 - exponent));
+  const uint64_t size = (uint64_t(exponent + 14) << 10) + static_cast<uint64_t>(significand);
+  return size < kHalfInfinity ? std::optional(sign | size) : std::nullopt;
+}
+
+/// The value with the fewest digits that rounds to a half.
+double shortest_half(uint64_t bits) {
+  const double exact = half_value(bits);
+  for (int digits = 1; digits <= 5 && std::isfinite(exact) && exact != std::trunc(exact);
+       ++digits) {
+    const double near = *from_text<double>(to_text(exact, std::chars_format::general, digits));
+    if (nearest_half(near) == bits) return near;
+  }
+  return exact;
+}
+
+std::string format_float(auto value, uint64_t bits) {
+  if (std::isnan(value)) return hexadecimal(bits);
+  const std::string text = to_text(value);
+  return text.find_first_of(".en") == std::string::npos ? text + ".0" : text;
+}
+
+std::optional<uint64_t> parse_float(uint32_t width, std::string_view text) {
+  const std::optional<double> wide = from_text<double>(text);
+  if (!wide || std::isnan(*wide)) return std::nullopt;
+  if (width == 64) return std::bit_cast<uint64_t>(*wide);
+  if (width == 16) return nearest_half(*wide);
+  const std::optional<float> single = from_text<float>(text);
+  if (!single) return std::nullopt;
+  return std::bit_cast<uint32_t>(*single);
+}
+
+}  // namespace
+
+std::string hexadecimal(uint64_t bits) { return "0x" + to_text(bits, 16); }
+
+std::optional<uint64_t> parse_unsigned(std::string_view text) {
+  return text.starts_with("0x") ? from_text<uint64_t>(text.substr(2), 16)
+                                : from_text<uint64_t>(text);
+}
+
+std::string format_number(ir::TypeFacts type, uint64_t bits) {
+  if (type.is_signed) {
+    const int64_t value = ir::sign_extend(bits, type.width);
+    return (static_cast<uint64_t>(value) & word_mask(type)) == bits ? to_text(value)
+                                                                    : hexadecimal(bits);
+  }
+  if (bits > ir::width_mask(type.width)) return hexadecimal(bits);
+  if (type.kind == ir::ScalarKind::Int) return to_text(bits);
+  if (type.width == 16) return format_float(shortest_half(bits), bits);
+  if (type.width == 64) return format_float(std::bit_cast<double>(bits), bits);
+  return format_float(std::bit_cast<float>(static_cast<uint32_t>(bits)), bits);
+}
+
+std::optional<uint64_t> parse_number(ir::TypeFacts type, std::string_view text) {
+  const bool is_bits = text.starts_with("0x");
+  if (!is_bits && type.kind == ir::ScalarKind::Float) return parse_float(type.width, text);
+  if (!is_bits && type.is_signed) {
+    const std::optional<int64_t> value = from_text<int64_t>(text);
+    if (!value || ir::sign_extend(static_cast<uint64_t>(*value), type.width) != *value) {
+      return std::nullopt;
+    }
+    return static_cast<uint64_t>(*value) & word_mask(type);
+  }
+  const std::optional<uint64_t> bits = parse_unsigned(text);
+  return bits <= (is_bits ? word_mask(type) : ir::width_mask(type.width)) ? bits : std::nullopt;
+}
+
+}  // namespace sinter::text
