@@ -21,7 +21,7 @@ _ALLOWED = {
     "src/text": (*_OPEN_TO_LIBRARY, "ir/"),
     "src/analysis": (*_OPEN_TO_LIBRARY, "ir/"),
     "src/rewrite": (*_OPEN_TO_LIBRARY, "ir/", "analysis/"),
-    "src/reflect": (*_OPEN_TO_LIBRARY, "ir/", "analysis/", "sinter/reflection.hpp"),
+    "src/reflect": (*_OPEN_TO_LIBRARY, "ir/", "pipeline/module_impl.hpp", "sinter/reflection.hpp"),
     "src/opt": _FOR_PASSES,
     "src/pipeline": (*_FOR_PASSES, "spirv/", "text/", "opt/", "reflect/", "sinter/"),
     "apps/glsl": ("sinter/",),

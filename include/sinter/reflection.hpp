@@ -1,0 +1,157 @@
+// What a module expects of the application, and of the stages around it.
+//
+// Members of type `std::uint32_t` named after a SPIR-V enumeration hold that enumeration's values,
+// so they need no change when SPIR-V grows. Specialisation constants count at their defaults.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sinter/sinter.hpp"
+
+namespace sinter {
+namespace reflection {
+
+/// An index into `Reflection::types`.
+using TypeIndex = std::uint32_t;
+
+/// Where a stage's input or output, or a member of one, is found.
+struct Slot {
+  std::optional<std::uint32_t> location;
+  std::uint32_t component = 0;
+  /// 1 for the second source of blending.
+  std::uint32_t index = 0;
+  std::optional<std::uint32_t> built_in;
+};
+
+struct Member {
+  std::string name;
+  TypeIndex type = 0;
+  /// In bytes.
+  std::uint32_t offset = 0;
+  /// For a matrix, or an array of them.
+  std::uint32_t matrix_stride = 0;
+  bool row_major = false;
+  Slot slot;
+};
+
+enum class TypeKind { Bool, Int, Uint, Float, Vector, Matrix, Array, Struct, Pointer, Other };
+
+struct Type {
+  TypeKind kind = TypeKind::Other;
+  /// Of a number.
+  std::uint32_t bits = 0;
+  /// A vector's component, a matrix's column or an array's element.
+  TypeIndex element = 0;
+  /// The number of elements: 0 for a run-time array, or where it cannot be worked out.
+  std::uint32_t length = 0;
+  /// Of an array in a buffer, in bytes.
+  std::uint32_t stride = 0;
+  /// The rest describe a struct.
+  std::string name;
+  bool block = false;
+  std::vector<Member> members;
+};
+
+enum class BindingKind {
+  Sampler,
+  CombinedImageSampler,
+  SampledImage,
+  StorageImage,
+  UniformTexelBuffer,
+  StorageTexelBuffer,
+  UniformBuffer,
+  StorageBuffer,
+  InputAttachment,
+  AccelerationStructure,
+  /// Such as OpenGL's loose uniforms and atomic counters.
+  Other,
+};
+
+struct Image {
+  std::uint32_t dim = 0;
+  std::uint32_t image_format = 0;
+  bool arrayed = false;
+  bool multisampled = false;
+
+  bool operator==(const Image&) const = default;
+};
+
+struct Binding {
+  std::string name;
+  std::uint32_t set = 0;
+  std::uint32_t binding = 0;
+  BindingKind kind = BindingKind::Other;
+  /// The number of descriptors: 0 for a run-time array.
+  std::uint32_t count = 1;
+  /// A buffer's block, or the scalar type of an image's texels.
+  TypeIndex type = 0;
+  std::optional<Image> image;
+  std::optional<std::uint32_t> input_attachment_index;
+  /// Whether some instruction compares depth with this image or sampler.
+  bool compares_depth = false;
+};
+
+/// An input or output. Each member of a block of built-ins is listed as a variable of its own.
+struct Variable {
+  std::string name;
+  /// Without the outer array, where there is one value for each vertex or primitive.
+  TypeIndex type = 0;
+  Slot slot;
+  bool patch = false;
+  /// Whether the entry point's code refers to it.
+  bool used = false;
+};
+
+struct ExecutionMode {
+  std::uint32_t execution_mode = 0;
+  /// Literals, or the values of constants.
+  std::vector<std::uint32_t> operands;
+};
+
+struct EntryPoint {
+  std::string name;
+  std::uint32_t execution_model = 0;
+  std::vector<ExecutionMode> modes;
+  std::array<std::uint32_t, 3> workgroup_size = {1, 1, 1};
+  std::vector<Variable> inputs;
+  std::vector<Variable> outputs;
+  /// Those of `Reflection::bindings` that its code refers to, by index.
+  std::vector<std::uint32_t> bindings;
+  /// The block of push constants that its code refers to.
+  std::optional<TypeIndex> push_constants;
+};
+
+struct SpecConstant {
+  std::string name;
+  std::uint32_t id = 0;
+  TypeIndex type = 0;
+  /// Its bits.
+  std::uint64_t default_value = 0;
+  /// Whether the length of an array or the size of the workgroup depends on it.
+  bool sets_size = false;
+};
+
+struct Capability {
+  std::uint32_t capability = 0;
+  std::string name;
+};
+
+}  // namespace reflection
+
+/// Everything is listed in the module's own order.
+struct Reflection {
+  std::vector<reflection::Capability> capabilities;
+  std::vector<reflection::EntryPoint> entry_points;
+  std::vector<reflection::Binding> bindings;
+  std::vector<reflection::SpecConstant> spec_constants;
+  /// A type comes after the types that it contains.
+  std::vector<reflection::Type> types;
+};
+
+Result<Reflection> reflect(const Module& module);
+
+}  // namespace sinter

@@ -1,0 +1,252 @@
+#include <algorithm>
+#include <map>
+#include <new>
+
+#include "ir/decorations.hpp"
+#include "ir/types.hpp"
+#include "pipeline/module_impl.hpp"
+#include "reflect/defaults.hpp"
+#include "reflect/type_table.hpp"
+#include "reflect/usage.hpp"
+#include "sinter/reflection.hpp"
+
+namespace sinter {
+namespace reflecting {
+namespace {
+
+using grammar::Decoration;
+using grammar::ExecutionModel;
+using grammar::StorageClass;
+using ir::Inst;
+using ir::Op;
+using ir::Value;
+using reflection::BindingKind;
+
+/// The literals of OpTypeImage.
+struct ImageType {
+  explicit ImageType(const Inst& type)
+      : image{.dim = type.literal(0),
+              .image_format = type.literal(5),
+              .arrayed = type.literal(2) != 0,
+              .multisampled = type.literal(3) != 0},
+        is_storage(type.literal(4) == 2) {}
+
+  BindingKind kind(bool combined) const {
+    const grammar::Dim dim{image.dim};
+    if (dim == grammar::Dim::SubpassData) return BindingKind::InputAttachment;
+    if (dim == grammar::Dim::Buffer) {
+      return is_storage ? BindingKind::StorageTexelBuffer : BindingKind::UniformTexelBuffer;
+    }
+    if (combined) return BindingKind::CombinedImageSampler;
+    return is_storage ? BindingKind::StorageImage : BindingKind::SampledImage;
+  }
+
+  reflection::Image image;
+  bool is_storage;
+};
+
+bool is_array(const Inst& type) {
+  return type.op == Op::TypeArray || type.op == Op::TypeRuntimeArray;
+}
+
+bool is_resource(StorageClass storage) {
+  return storage == StorageClass::UniformConstant || storage == StorageClass::Uniform ||
+         storage == StorageClass::StorageBuffer || storage == StorageClass::AtomicCounter;
+}
+
+/// Whether a stage's variables are arrays with an element for each vertex or primitive.
+bool has_arrayed_variables(ExecutionModel model, bool input) {
+  switch (model) {
+    case ExecutionModel::TessellationControl: return true;
+    case ExecutionModel::TessellationEvaluation:
+    case ExecutionModel::Geometry: return input;
+    case ExecutionModel::MeshNV:
+    case ExecutionModel::MeshEXT: return !input;
+    default: return false;
+  }
+}
+
+/// Some compilers leave Patch off these.
+bool is_tessellation_level(const reflection::Slot& slot) {
+  return slot.built_in == static_cast<uint32_t>(grammar::BuiltIn::TessLevelOuter) ||
+         slot.built_in == static_cast<uint32_t>(grammar::BuiltIn::TessLevelInner);
+}
+
+class Reflector {
+ public:
+  explicit Reflector(const ir::Module& module)
+      : module_(module), defaults_(module), types_(module, defaults_), usage_(module) {}
+
+  Reflection run() && {
+    for (const Value value : module_.insts(ir::Section::Globals)) add_global(value);
+    for (const Value value : module_.insts(ir::Section::Header)) {
+      const Inst& inst = module_[value];
+      if (inst.op == Op::Capability) add_capability(inst.literal(0));
+      if (inst.op == Op::ExecutionMode || inst.op == Op::ExecutionModeId) add_mode(inst);
+    }
+    for (const Value value : module_.insts(ir::Section::Header)) {
+      if (module_[value].op == Op::EntryPoint) add_entry_point(module_[value]);
+    }
+    result_.types = std::move(types_).release();
+    return std::move(result_);
+  }
+
+ private:
+  uint32_t number(Value constant) const {
+    return static_cast<uint32_t>(defaults_.bits(constant).value_or(0));
+  }
+
+  void add_capability(uint32_t capability) {
+    const auto* known = grammar::find_enumerant(grammar::OperandKind::Capability, capability);
+    result_.capabilities.push_back(
+        {capability, known ? std::string(grammar::name(*known)) : std::to_string(capability)});
+  }
+
+  void add_mode(const Inst& inst) {
+    const auto literals = inst.literals().subspan(1);
+    reflection::ExecutionMode mode{inst.literal(0), {literals.begin(), literals.end()}};
+    for (const Value operand : inst.operands().subspan(1)) mode.operands.push_back(number(operand));
+    modes_[inst.operand(0)].push_back(std::move(mode));
+  }
+
+  void add_global(Value value) {
+    const Inst& inst = module_[value];
+    if (inst.op == Op::Variable || inst.op == Op::UntypedVariableKHR) {
+      if (is_resource(inst.storage_class())) add_binding(value);
+    } else if (is_workgroup_size(module_, value)) {
+      workgroup_size_ = value;
+    } else if (const auto id = decoration_value(module_, value, Decoration::SpecId)) {
+      result_.spec_constants.push_back(
+          {ir::name_of(module_, value), *id, types_.index_of(inst.type),
+           defaults_.bits(value).value_or(0), defaults_.sets_size(value)});
+    }
+  }
+
+  void add_binding(Value variable) {
+    const auto decoration = [&](Decoration kind) {
+      return decoration_value(module_, variable, kind);
+    };
+    reflection::Binding binding{
+        .name = ir::name_of(module_, variable),
+        .set = decoration(Decoration::DescriptorSet).value_or(0),
+        .binding = decoration(Decoration::Binding).value_or(0),
+        .input_attachment_index = decoration(Decoration::InputAttachmentIndex),
+        .compares_depth = usage_.compares_depth(variable)};
+    Value type = ir::pointee_of(module_, variable);
+    for (; is_array(module_[type]); type = module_[type].operand(0)) {
+      binding.count *= module_[type].op == Op::TypeArray ? number(module_[type].operand(1)) : 0;
+    }
+    const bool combined = module_[type].op == Op::TypeSampledImage;
+    if (combined) type = module_[type].operand(0);
+
+    const StorageClass storage = module_[variable].storage_class();
+    if (module_[type].op == Op::TypeImage) {
+      const ImageType image(module_[type]);
+      binding.kind = image.kind(combined);
+      binding.image = image.image;
+      type = module_[type].operand(0);
+    } else if (module_[type].op == Op::TypeSampler) {
+      binding.kind = BindingKind::Sampler;
+    } else if (module_[type].op == Op::TypeAccelerationStructureKHR) {
+      binding.kind = BindingKind::AccelerationStructure;
+    } else if (storage == StorageClass::StorageBuffer ||
+               ir::has_decoration(module_, type, Decoration::BufferBlock)) {
+      binding.kind = BindingKind::StorageBuffer;
+    } else if (storage == StorageClass::Uniform) {
+      binding.kind = BindingKind::UniformBuffer;
+    }
+    binding.type = types_.index_of(type);
+    binding_indices_[variable] = static_cast<uint32_t>(result_.bindings.size());
+    result_.bindings.push_back(std::move(binding));
+  }
+
+  void add_entry_point(const Inst& inst) {
+    const Value function = inst.operand(0);
+    reflection::EntryPoint entry{.name = ir::decode_string(inst.literals().subspan(1)),
+                                 .execution_model = inst.literal(0),
+                                 .modes = modes_[function]};
+    set_workgroup_size(entry);
+    const Reach reach = usage_.reach(function);
+    for (const auto& [variable, member] : reach.parts()) {
+      if (const auto index = binding_indices_.get(variable)) entry.bindings.push_back(*index);
+      if (module_[variable].storage_class() == StorageClass::PushConstant) {
+        entry.push_constants = types_.index_of(ir::pointee_of(module_, variable));
+      }
+    }
+    std::ranges::sort(entry.bindings);
+    entry.bindings.erase(std::unique(entry.bindings.begin(), entry.bindings.end()),
+                         entry.bindings.end());
+    for (const Value variable : inst.operands().subspan(1)) {
+      if (module_[variable].op == Op::Variable) add_interface(entry, variable, reach);
+    }
+    result_.entry_points.push_back(std::move(entry));
+  }
+
+  void set_workgroup_size(reflection::EntryPoint& entry) const {
+    for (const auto& [mode, operands] : entry.modes) {
+      if ((grammar::ExecutionMode{mode} == grammar::ExecutionMode::LocalSize ||
+           grammar::ExecutionMode{mode} == grammar::ExecutionMode::LocalSizeId) &&
+          operands.size() == entry.workgroup_size.size()) {
+        std::ranges::copy(operands, entry.workgroup_size.begin());
+      }
+    }
+    // The built-in constant takes precedence over the modes.
+    const auto sizes = module_[workgroup_size_].operands();
+    if (sizes.size() != entry.workgroup_size.size()) return;
+    std::ranges::transform(sizes, entry.workgroup_size.begin(),
+                           [&](Value size) { return number(size); });
+  }
+
+  void add_interface(reflection::EntryPoint& entry, Value variable, const Reach& reach) {
+    const StorageClass storage = module_[variable].storage_class();
+    if (storage != StorageClass::Input && storage != StorageClass::Output) return;
+    const bool input = storage == StorageClass::Input;
+    const bool initialised = static_cast<bool>(module_[variable].initializer());
+    const reflection::Slot slot = slot_of(module_, variable);
+
+    Value type = ir::pointee_of(module_, variable);
+    const Value element = is_array(module_[type]) ? module_[type].operand(0) : type;
+    const bool patch = ir::has_decoration(module_, variable, Decoration::Patch) ||
+                       ir::has_decoration(module_, element, Decoration::Patch) ||
+                       is_tessellation_level(slot);
+    if ((!patch && has_arrayed_variables(ExecutionModel{entry.execution_model}, input)) ||
+        ir::has_decoration(module_, variable, Decoration::PerVertexKHR)) {
+      type = element;
+    }
+
+    auto& variables = input ? entry.inputs : entry.outputs;
+    const reflection::TypeIndex index = types_.index_of(type);
+    const auto& members = types_[index].members;
+    if (members.empty() || !members.front().slot.built_in) {
+      variables.push_back(
+          {ir::name_of(module_, variable), index, slot, patch, initialised || reach.has(variable)});
+      return;
+    }
+    for (uint32_t i = 0; i < members.size(); ++i) {
+      variables.push_back({members[i].name, members[i].type, members[i].slot, patch,
+                           initialised || reach.has_member(variable, i)});
+    }
+  }
+
+  const ir::Module& module_;
+  Defaults defaults_;
+  TypeTable types_;
+  Usage usage_;
+  Reflection result_;
+  IdMap<Value, std::optional<uint32_t>> binding_indices_;
+  std::map<Value, std::vector<reflection::ExecutionMode>> modes_;
+  Value workgroup_size_;
+};
+
+}  // namespace
+}  // namespace reflecting
+
+Result<Reflection> reflect(const Module& module) {
+  try {
+    return reflecting::Reflector(module.impl().ir).run();
+  } catch (const std::bad_alloc&) {
+    return Error{ErrorKind::Internal, "out of memory"};
+  }
+}
+
+}  // namespace sinter

@@ -1,0 +1,115 @@
+#include "reflect/type_table.hpp"
+
+#include "ir/decorations.hpp"
+
+namespace sinter::reflecting {
+namespace {
+
+using grammar::Decoration;
+using ir::Inst;
+using ir::Op;
+using ir::Value;
+using reflection::TypeKind;
+
+void apply(reflection::Slot& slot, Decoration decoration, uint32_t value) {
+  switch (decoration) {
+    case Decoration::Location: slot.location = value; break;
+    case Decoration::Component: slot.component = value; break;
+    case Decoration::Index: slot.index = value; break;
+    case Decoration::BuiltIn: slot.built_in = value; break;
+    default: break;
+  }
+}
+
+void apply(reflection::Member& member, Decoration decoration, uint32_t value) {
+  switch (decoration) {
+    case Decoration::Offset: member.offset = value; break;
+    case Decoration::MatrixStride: member.matrix_stride = value; break;
+    case Decoration::RowMajor: member.row_major = true; break;
+    default: apply(member.slot, decoration, value);
+  }
+}
+
+}  // namespace
+
+// The recursion is bounded by kMaxTypeDepth, and stops at pointers, which alone can form cycles.
+reflection::TypeIndex TypeTable::index_of(Value type) {
+  if (const auto known = indices_.get(type)) return *known;
+  reflection::Type description = describe(type);
+  const auto index = static_cast<reflection::TypeIndex>(types_.size());
+  types_.push_back(std::move(description));
+  indices_[type] = index;
+  return index;
+}
+
+reflection::Type TypeTable::describe(Value type) {
+  const Inst& inst = module_[type];
+  const auto sequence = [&](TypeKind kind, uint64_t length) {
+    return reflection::Type{
+        .kind = kind,
+        .element = index_of(inst.operand(0)),
+        .length = length <= UINT32_MAX ? static_cast<uint32_t>(length) : 0,
+        .stride = decoration_value(module_, type, Decoration::ArrayStride).value_or(0)};
+  };
+  switch (inst.op) {
+    case Op::TypeBool: return {.kind = TypeKind::Bool};
+    case Op::TypeInt:
+      return {.kind = inst.literal(1) != 0 ? TypeKind::Int : TypeKind::Uint,
+              .bits = inst.literal(0)};
+    case Op::TypeFloat:
+      if (inst.literal_count > 1) return {};  // Not IEEE.
+      return {.kind = TypeKind::Float, .bits = inst.literal(0)};
+    case Op::TypeVector: return sequence(TypeKind::Vector, inst.literal(0));
+    case Op::TypeMatrix: return sequence(TypeKind::Matrix, inst.literal(0));
+    case Op::TypeRuntimeArray: return sequence(TypeKind::Array, 0);
+    case Op::TypeArray:
+      return sequence(TypeKind::Array, defaults_.bits(inst.operand(1)).value_or(0));
+    case Op::TypeStruct:
+      return {.kind = TypeKind::Struct,
+              .name = ir::name_of(module_, type),
+              .block = ir::has_decoration(module_, type, Decoration::Block) ||
+                       ir::has_decoration(module_, type, Decoration::BufferBlock),
+              .members = describe_members(inst)};
+    case Op::TypePointer:
+    case Op::TypeUntypedPointerKHR: return {.kind = TypeKind::Pointer};
+    default: return {};
+  }
+}
+
+// One walk over the annotations, as a look-up for each member would take quadratic time.
+std::vector<reflection::Member> TypeTable::describe_members(const Inst& type) {
+  std::vector<reflection::Member> members;
+  for (const Value member : type.operands()) members.push_back({.type = index_of(member)});
+  for (const Value first : {type.names, type.decorations}) {
+    for (const Value value : module_.list(first)) {
+      const Inst& annotation = module_[value];
+      if (!ir::is_on_member(annotation.op) || annotation.literal(0) >= members.size()) continue;
+      reflection::Member& member = members[annotation.literal(0)];
+      const auto words = annotation.literals().subspan(1);
+      if (annotation.op == Op::MemberName) {
+        member.name = ir::decode_string(words);
+      } else {
+        apply(member, Decoration{words.front()}, words.back());
+      }
+    }
+  }
+  return members;
+}
+
+std::optional<uint32_t> decoration_value(const ir::Module& module, Value target,
+                                         Decoration decoration) {
+  const auto words = ir::find_decoration(module, target, decoration);
+  if (!words || words->empty()) return std::nullopt;
+  return words->front();
+}
+
+reflection::Slot slot_of(const ir::Module& module, Value variable) {
+  reflection::Slot slot;
+  for (const Value value : module.list(module[variable].decorations)) {
+    const auto words = module[value].literals();
+    apply(slot, Decoration{words.front()}, words.back());
+  }
+  return slot;
+}
+
+}  // namespace sinter::reflecting
