@@ -15,8 +15,10 @@ set_property(
   PROPERTY COMPILE_DEFINITIONS SINTER_PLUGIN_DIR="${plugin_dir}"
            SINTER_GLSL_PLUGIN="$<TARGET_FILE_NAME:sinter_glsl_plugin>")
 
+add_subdirectory(verify)
+
 add_executable(sinter_cli main.cpp opt.cpp print.cpp)
-target_link_libraries(sinter_cli PRIVATE sinter_cli_common sinter_warnings)
+target_link_libraries(sinter_cli PRIVATE sinter_cli_common sinter_cli_verify sinter_warnings)
 set_target_properties(sinter_cli PROPERTIES OUTPUT_NAME sinter RUNTIME_OUTPUT_DIRECTORY
                                                                ${PROJECT_BINARY_DIR})
 add_dependencies(sinter_cli sinter_glsl_plugin)

@@ -64,5 +64,6 @@ int dispatch(const char* summary, std::span<const Command> commands, std::span<c
 
 Command opt_command();
 Command print_command();
+Command verify_command();
 
 }  // namespace sinter::cli

@@ -1,0 +1,158 @@
+// sinter verify
+#include "device/verify/verify.hpp"
+
+#include <fmt/core.h>
+
+#include <memory>
+
+#include "cli/command.hpp"
+#include "cli/console.hpp"
+#include "cli/files.hpp"
+#include "cli/input.hpp"
+#include "cli/optimizer_options.hpp"
+#include "cli/verify/bisect.hpp"
+#include "cli/verify/images.hpp"
+#include "device/verify/isolate.hpp"
+
+namespace sinter::cli {
+namespace {
+
+using device::Outcome;
+using device::Verdict;
+
+constexpr std::uint32_t kMaxTimeout = 24 * 60 * 60;
+
+struct Request {
+  std::vector<std::string> before;
+  std::vector<std::string> after;
+  std::uint32_t seed = device::VerifyOptions().seed;
+  std::uint32_t runs = device::VerifyOptions().runs;
+  std::uint32_t timeout = 60;
+  std::string device;
+  std::string images;
+  bool exact = false;
+  bool bisect = false;
+  OptimizerOptions optimizer;
+  glsl::Options glsl;
+};
+
+Error in_file(const std::string& path, const Error& error) {
+  return {error.kind, input_name(path) + ": " + error.message};
+}
+
+/// Applies `make` to each index of `paths`, and names the file in the first error.
+template <class T, class Make>
+Result<std::vector<T>> for_each_file(const std::vector<std::string>& paths, const Make& make) {
+  std::vector<T> items;
+  for (std::size_t i = 0; i < paths.size(); ++i) {
+    Result<T> item = make(i);
+    if (!item) return in_file(paths[i], item.error());
+    items.push_back(*std::move(item));
+  }
+  return items;
+}
+
+Result<std::vector<Spirv>> load(const std::vector<std::string>& paths, const Request& request) {
+  return for_each_file<Spirv>(paths,
+                              [&](std::size_t i) { return load_spirv(paths[i], request.glsl); });
+}
+
+Result<std::vector<device::Binary>> reflect_all(const std::vector<std::string>& paths,
+                                                std::span<const Spirv> modules) {
+  return for_each_file<device::Binary>(paths, [&](std::size_t i) {
+    return device::load_binary(std::as_bytes(std::span(modules[i])));
+  });
+}
+
+Verdict compare(const Request& request, std::span<const Spirv> before, std::span<const Spirv> after,
+                const std::string& images) {
+  const auto firsts = reflect_all(request.before, before);
+  if (!firsts) return device::verdict_of(firsts.error());
+  const bool own = request.after.empty();
+  const auto seconds = reflect_all(own ? request.before : request.after, after);
+  if (!seconds && own) return {Outcome::Different, "optimised " + seconds.error().message};
+  if (!seconds) return device::verdict_of(seconds.error());
+
+  const auto work = [&](const device::OnStep& on_step) -> Verdict {
+    const auto opened = device::Device::open({.name = request.device});
+    if (!opened) return {Outcome::Error, opened.error().message};
+    device::VerifyOptions options{request.seed, request.runs, request.exact, on_step};
+    if (!images.empty()) {
+      options.on_pictures = [&](const auto& pictures) { write_images(images, pictures); };
+    }
+    Verdict verdict = device::verify(*opened, *firsts, *seconds, options);
+    if (verdict.outcome == Outcome::Same) verdict.message += " on " + opened->name();
+    return verdict;
+  };
+  return device::run_isolated(work, std::chrono::seconds(std::min(request.timeout, kMaxTimeout)));
+}
+
+int report(const Verdict& verdict) {
+  const std::string message = printable(verdict.message);
+  switch (verdict.outcome) {
+    case Outcome::Error: return fail(verdict.message);
+    case Outcome::Same: fmt::print("same: {}\n", message); break;
+    case Outcome::Different: fmt::print("different: {}\n", message); break;
+    case Outcome::Inconclusive: fmt::print("inconclusive: {}\n", message); break;
+  }
+  return static_cast<int>(verdict.outcome);
+}
+
+void report_culprit(const Request& request, std::span<const Spirv> before) {
+  const auto culprit = bisect(before, request.optimizer.get(), [&](std::span<const Spirv> after) {
+    return compare(request, before, after, "").outcome == Outcome::Different;
+  });
+  if (!culprit) return fmt::print("bisect: the difference did not happen again\n");
+  const std::string file = printable(input_name(request.before[culprit->module]));
+  if (culprit->step == 0) return fmt::print("bisect: {} differs before any pass\n", file);
+  fmt::print("bisect: {} first differs after {} (step {})\n", file, culprit->pass, culprit->step);
+}
+
+int run(const Request& request) {
+  if (request.bisect && !request.after.empty()) {
+    return fail("--bisect looks for one of Sinter's passes, so it cannot go with --against");
+  }
+  const auto before = load(request.before, request);
+  if (!before) return fail(before.error().message);
+  const auto optimise = [&](std::size_t i) {
+    return optimize(std::as_bytes(std::span((*before)[i])), request.optimizer.get());
+  };
+  const auto after = request.after.empty() ? for_each_file<Spirv>(request.before, optimise)
+                                           : load(request.after, request);
+  if (!after) return report(device::verdict_of(after.error()));
+
+  const Verdict verdict = compare(request, *before, *after, request.images);
+  const int status = report(verdict);
+  if (request.bisect && verdict.outcome == Outcome::Different) report_culprit(request, *before);
+  return status;
+}
+
+Action declare(Arguments& arguments) {
+  const auto request = std::make_shared<Request>();
+  arguments.list("BEFORE", "", request->before, "A compute shader, or stages of one pipeline");
+  arguments.list("--against", "AFTER", request->after,
+                 "The same stages, changed; without it, BEFORE is optimised");
+  arguments.number("--seed", request->seed, "Choose other data (default 1)");
+  arguments.number("--runs", request->runs, "How many sets of data to try (default 64)", 1);
+  arguments.text("--device", "NAME", request->device, "Part of the Vulkan device's name");
+  arguments.text("--images", "DIR/", request->images, "Write before, after and difference PNGs");
+  arguments.flag("--exact", request->exact, "Allow floats no tolerance");
+  arguments.flag("--bisect", request->bisect, "Name the first pass after which the results differ");
+  arguments.number("--timeout", request->timeout,
+                   "Seconds that the driver may take to compile and run once (default 60)", 1);
+  request->optimizer.declare(arguments);
+  declare_input_options(arguments, request->glsl);
+  return [request] { return run(*request); };
+}
+
+}  // namespace
+
+Command verify_command() {
+  return {"verify", "Run shaders before and after a change, and compare the results",
+          "  sinter verify shader.frag --bisect\n"
+          "  sinter verify a.vert.spv a.frag.spv --against b.vert.spv b.frag.spv --images diff/\n"
+          "\nExit status: 0 same, 1 error, 2 different, 3 inconclusive.",
+          declare};
+}
+
+}  // namespace sinter::cli

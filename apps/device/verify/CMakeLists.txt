@@ -1,0 +1,22 @@
+add_library(
+  sinter_verifier STATIC
+  assembler.cpp
+  compare.cpp
+  data.cpp
+  field.cpp
+  flatten.cpp
+  formats.cpp
+  interface.cpp
+  isolate.cpp
+  partners.cpp
+  pictures.cpp
+  plan.cpp
+  plan_bindings.cpp
+  plan_graphics.cpp
+  program.cpp
+  verify.cpp)
+target_link_libraries(
+  sinter_verifier
+  PUBLIC sinter_device SPIRV-Headers::SPIRV-Headers
+  PRIVATE sinter::sinter sinter_warnings)
+target_compile_options(sinter_verifier PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -1,0 +1,54 @@
+// Decides whether the two sides of one run agree.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "device/layout.hpp"
+#include "device/verify/plan.hpp"
+
+namespace sinter::device {
+
+enum class Side { Before, After };
+
+enum class Precision {
+  /// Every bit counts, except that all NaNs are alike.
+  Exact,
+  Single,
+  /// For shaders that compute with 16-bit floats, whatever they store.
+  Half,
+};
+
+enum class Finding {
+  Same,
+  Different,
+  /// BEFORE wrote nothing, or nothing finite.
+  Empty,
+  /// BEFORE gave two results for the same inputs.
+  Unstable,
+  /// The sides differ too widely to pass, but only where rounding decides the result.
+  IllConditioned,
+};
+
+struct RunResult {
+  Finding finding = Finding::Empty;
+  /// The first place that differs, with both values.
+  std::string detail;
+  Outputs before;
+  Outputs after;
+};
+
+/// Runs a side on the run's inputs, nudged as `Draw::nudge` says.
+using Execute = std::function<Outputs(Side side, std::uint32_t nudge)>;
+
+/// `initial` is what the resources hold before a run without a nudge.
+RunResult compare_run(const Plan& plan, const Inputs& initial, Precision precision,
+                      const Execute& execute);
+
+/// Whether the two are equal within the fixed tolerance.
+bool agree(const Field& field, std::span<const std::byte> before, std::span<const std::byte> after,
+           Precision precision);
+
+}  // namespace sinter::device

@@ -1,0 +1,267 @@
+// No one distribution suits every shader: positive factors keep pow and sqrt finite, whole numbers
+// reach the branches on modes, repeated texels reach those on equality. So runs take turns.
+#include "device/verify/data.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "device/verify/flatten.hpp"
+
+namespace sinter::device {
+namespace {
+
+/// SplitMix64. The standard distributions differ between libraries, and a seed must not.
+class Random {
+ public:
+  explicit Random(std::uint64_t seed) : state_(seed) {}
+
+  std::uint64_t next() {
+    std::uint64_t bits = state_ += 0x9e3779b97f4a7c15;
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
+    return bits ^ bits >> 31;
+  }
+  std::uint32_t below(std::uint32_t limit) { return static_cast<std::uint32_t>(next() % limit); }
+  double between(double low, double high) {
+    return low + (high - low) * static_cast<double>(next() >> 11) * 0x1p-53;
+  }
+  bool one_in(std::uint32_t count) { return below(count) == 0; }
+
+ private:
+  std::uint64_t state_;
+};
+
+Random stream(std::uint64_t seed, std::uint64_t index) {
+  return Random(Random(Random(seed).next() + index).next());
+}
+
+enum class Scale { Unit, NearOne, Switches, Modes, Signed, Small, Wide, Mixed, Count };
+enum class Texture { Noise, Palette, Smooth, Bright, Signed, Count };
+
+/// How far a nudge moves a float, relative to it: about 32 roundings of a 32-bit float.
+constexpr double kNudge = 0x1p-18;
+constexpr double kHalfNudge = 0x1p-9;
+
+/// What outputs start as: values that a shader is unlikely to write.
+constexpr double kUnwrittenFloat = -0.6180339;
+constexpr double kUnwrittenInteger = 0x5157e4ed;
+constexpr double kUnwrittenDepth = 0.9876543;
+
+class Filler {
+ public:
+  Filler(const Draw& draw, std::size_t resource)
+      : random_(stream(stream(draw.seed, draw.run).next(), resource)),
+        nudges_(stream(random_.next(), draw.nudge)),
+        nudging_(draw.nudge != 0),
+        plain_(draw.run < static_cast<std::uint32_t>(Scale::Count)),
+        scale_(static_cast<Scale>(draw.run % static_cast<std::uint32_t>(Scale::Count))),
+        texture_(static_cast<Texture>(draw.run % static_cast<std::uint32_t>(Texture::Count))),
+        largest_integer_(std::array{1U, 3U, 7U}[draw.run % 3]) {}
+
+  void fill(const Contents& contents, std::span<std::byte> bytes) {
+    contents_ = &contents;
+    if (!contents.fields.empty()) choose_palette(contents.fields.front());
+    for (element_ = 0; element_ < contents.count; ++element_) {
+      const auto element = bytes.subspan(element_ * contents.stride, contents.stride);
+      if (random_.one_in(2)) colour_ = random_.below(count_of(palette_));
+      for (const Field& field : contents.fields) store(element, field, value(field));
+    }
+  }
+
+ private:
+  double inexact(const Field& field, double low, double high) {
+    const double value = random_.between(low, high);
+    if (!nudging_ || field.encoding != Encoding::Float) return value;
+    const double reach = field.bits < 32 ? kHalfNudge : kNudge;
+    return value * (1 + nudges_.between(-reach, reach));
+  }
+
+  /// Black, white and two colours. They are nudged once, so that equal texels stay equal.
+  void choose_palette(const Field& field) {
+    palette_[1].fill(1);
+    for (auto& colour : std::span(palette_).subspan(2)) {
+      for (double& channel : colour) channel = inexact(field, 0, 1);
+    }
+  }
+
+  double value(const Field& field) {
+    if (contents_->role == Role::Depth) return kUnwrittenDepth;
+    if (contents_->role == Role::Colour || contents_->role == Role::Captured) {
+      return field.is_integer() ? kUnwrittenInteger : kUnwrittenFloat;
+    }
+    if (field.meaning == Meaning::Size) return size(field);
+    if (field.is_integer()) return integer(field);
+    switch (field.meaning) {
+      case Meaning::Bulk: return bulk(field);
+      case Meaning::Matrix: return matrix(field);
+      case Meaning::Position: return position(field);
+      case Meaning::Corner: return corner(field);
+      case Meaning::PointSize: return 4 + random_.below(4);
+      case Meaning::Coordinate: return coordinate(field);
+      default: return contents_->role == Role::Vertices ? varying(field) : parameter(field, scale_);
+    }
+  }
+
+  double integer(const Field& field) {
+    if (field.meaning == Meaning::Count) return 1 + random_.below(4 * largest_integer_);
+    if (field.meaning == Meaning::Clock) return random_.below(plain_ ? 8 : 400);
+    if (field.meaning == Meaning::Bulk && texture_ == Texture::Bright) return random_.below(256);
+    const bool negative = texture_ == Texture::Signed && field.meaning == Meaning::Bulk &&
+                          field.encoding == Encoding::Int && random_.one_in(2);
+    const double magnitude = random_.below(largest_integer_ + 1);
+    return negative ? -magnitude : magnitude;
+  }
+
+  double parameter(const Field& field, Scale scale) {
+    switch (scale) {
+      case Scale::Unit: return inexact(field, 0.05, 1);
+      case Scale::NearOne: return inexact(field, 0.5, 1.5);
+      case Scale::Switches: return random_.one_in(3) ? inexact(field, 0, 1) : random_.below(2);
+      case Scale::Modes: return random_.one_in(4) ? inexact(field, 0, 4) : 1 + random_.below(4);
+      case Scale::Signed: return inexact(field, -1, 1);
+      case Scale::Small: return inexact(field, 0.01, 0.3);
+      case Scale::Wide:
+        return std::ldexp(inexact(field, 0.5, 1), static_cast<int>(random_.below(7)));
+      default:
+        return parameter(
+            field, static_cast<Scale>(random_.below(static_cast<std::uint32_t>(Scale::Mixed))));
+    }
+  }
+
+  double varying(const Field& field) {
+    if (scale_ == Scale::Signed || scale_ == Scale::Mixed) return inexact(field, -1, 1);
+    if (scale_ == Scale::Wide) return parameter(field, scale_);
+    return inexact(field, 0, scale_ == Scale::Modes ? 3 : 1);
+  }
+
+  double coordinate(const Field& field) {
+    if (contents_->role != Role::Vertices || field.row > 1 || texture_ == Texture::Signed) {
+      return varying(field);
+    }
+    return grid(field.row) + inexact(field, -0.04, 0.04);
+  }
+
+  double bulk(const Field& field) {
+    const bool depth = contents_->role == Role::Texels && contents_->fields.size() == 1;
+    switch (texture_) {
+      case Texture::Palette:
+        if (contents_->role == Role::Buffer) return parameter(field, Scale::Switches);
+        return palette_[colour_][field.row % 4];
+      case Texture::Smooth: return palette_[2][field.row % 4] * inexact(field, 0.9, 1);
+      case Texture::Bright: return inexact(field, 0, depth ? 1 : 3);
+      case Texture::Signed: return inexact(field, depth ? 0 : -1, 1);
+      default: return inexact(field, 0, 1);
+    }
+  }
+
+  double size(const Field& field) {
+    if (field.row == 0)
+      size_factor_ = plain_ ? 1 : std::ldexp(0.5, static_cast<int>(random_.below(7)));
+    const double side = size_factor_ * (field.row % 2 == 0 ? kScreen.width : kScreen.height);
+    if (field.is_integer()) return field.row < 2 ? std::min(side, 32.0) : 4;
+    return field.row < 2 ? side : 1 / side;
+  }
+
+  /// Near the identity, so that a chain of transforms leaves positions on the screen.
+  double matrix(const Field& field) {
+    const double spread = field.row == 3 ? 0.03 : 0.12;
+    const double centre = field.row == field.column ? 1 : 0;
+    return inexact(field, centre - spread, centre + spread);
+  }
+
+  /// The vertex's place on the screen, from 0 to 1. The two triangles of a cell face opposite ways.
+  double grid(std::uint32_t axis) const {
+    constexpr std::array<std::array<std::uint32_t, 2>, 6> kCorners = {
+        {{0, 0}, {1, 0}, {0, 1}, {1, 1}, {1, 0}, {0, 1}}};
+    const auto cell = static_cast<std::uint32_t>(element_ / kCorners.size());
+    const double offset = kCorners[element_ % kCorners.size()][axis];
+    return axis == 0 ? (cell % kCells.width + offset) / kCells.width
+                     : ((cell / kCells.width) % kCells.height + offset) / kCells.height;
+  }
+
+  double position(const Field& field) {
+    if (field.row >= 3) return plain_ ? 1 : inexact(field, 0.8, 1.2);
+    if (field.row == 2) return inexact(field, 0.1, 0.9);
+    const double centre = 1.6 * grid(field.row) - 0.8;
+    return inexact(field, centre - 0.1, centre + 0.1);
+  }
+
+  /// Exact, so that every run covers the whole screen.
+  double corner(const Field& field) {
+    if (field.row == 0) w_ = plain_ ? 1 : 1 + random_.below(2);
+    if (field.row == 3) return w_;
+    return w_ * (field.row == 2 ? inexact(field, 0.05, 0.95) : 2 * grid(field.row) - 1);
+  }
+
+  Random random_;
+  Random nudges_;
+  bool nudging_;
+  /// The first runs keep sizes true and geometry simple.
+  bool plain_;
+  Scale scale_;
+  Texture texture_;
+  std::uint32_t largest_integer_;
+  std::array<std::array<double, 4>, 4> palette_{};
+
+  const Contents* contents_ = nullptr;
+  std::size_t element_ = 0;
+  std::uint32_t colour_ = 0;
+  double size_factor_ = 1;
+  double w_ = 1;
+};
+
+/// Integers never grow past 3, as they often bound a loop over an array.
+double vary(const reflection::Type& type, double value, std::uint32_t variant, std::uint32_t id) {
+  if (type.kind == reflection::TypeKind::Float) return value * (0.25 + 0.4 * variant) + 0.125;
+  if (type.kind == reflection::TypeKind::Bool) {
+    const bool flip = variant == 1 || (variant + id) % 2 == 0;
+    return flip == (value == 0) ? 1 : 0;
+  }
+  if (value >= 0 && value < kSpecializations) return std::fmod(value + variant, kSpecializations);
+  return std::trunc(value / (variant + 1));
+}
+
+}  // namespace
+
+Inputs make_inputs(const Plan& plan, const Draw& draw) {
+  Inputs inputs{.push_constants = Bytes(plan.layout.push_constant_bytes),
+                .linear = stream(draw.seed, draw.run).one_in(2)};
+  for (const Contents& contents : plan.contents) {
+    Filler filler(draw, inputs.resources.size());
+    filler.fill(contents, inputs.resources.emplace_back(contents.bytes()));
+  }
+  for (const Contents& view : plan.push_constants) {
+    Filler(draw, plan.contents.size()).fill(view, inputs.push_constants);
+  }
+  return inputs;
+}
+
+Specialization make_specialization(const Program& program, std::uint32_t variant) {
+  Specialization result;
+  if (variant == 0) return result;
+  std::vector<std::uint32_t> settled;
+  for (const Stage& stage : program) {
+    for (const auto& constant : stage.module().spec_constants) {
+      if (constant.sets_size) settled.push_back(constant.id);
+    }
+  }
+  for (const Stage& stage : program) {
+    for (const auto& constant : stage.module().spec_constants) {
+      if (std::ranges::count(settled, constant.id) != 0) continue;
+      settled.push_back(constant.id);
+      const reflection::Type& type = stage.module().types[constant.type];
+      const bool is_bool = type.kind == reflection::TypeKind::Bool;
+      const Field field{.bits = static_cast<std::uint8_t>(is_bool ? 32 : type.bits),
+                        .encoding = encoding_of(type)};
+      const double value = load(std::as_bytes(std::span(&constant.default_value, 1)), field);
+      const std::uint32_t offset = count_of(result.data);
+      result.entries.push_back({constant.id, offset, field.bits / 8U});
+      result.data.resize(offset + sizeof constant.default_value);
+      store(std::span(result.data).subspan(offset), field, vary(type, value, variant, constant.id));
+    }
+  }
+  return result;
+}
+
+}  // namespace sinter::device

@@ -1,0 +1,21 @@
+// Keeps a driver's hang or crash from taking the program with it.
+#pragma once
+
+#include <chrono>
+#include <functional>
+
+#include "device/verify/compare.hpp"
+#include "device/verify/verdict.hpp"
+
+namespace sinter::device {
+
+using OnStep = std::function<void(Side)>;
+
+/// Runs `work` in a child process, which is killed if it goes for `limit` without reporting a step.
+/// A failure in a step of AFTER, which follows the same step of BEFORE, is a difference.
+///
+/// The caller must have no other threads, and so no open device.
+Verdict run_isolated(const std::function<Verdict(const OnStep&)>& work,
+                     std::chrono::milliseconds limit);
+
+}  // namespace sinter::device

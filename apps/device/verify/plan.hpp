@@ -1,0 +1,62 @@
+// How a program is run and observed. Both sides of a comparison share one plan.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "device/context.hpp"
+#include "device/layout.hpp"
+#include "device/verify/field.hpp"
+#include "device/verify/formats.hpp"
+#include "device/verify/program.hpp"
+
+namespace sinter::device {
+
+/// Of the render target and of 2D images. Powers of two keep a shader's own arithmetic on sizes
+/// exact, and unequal sides show a swap of x and y.
+inline constexpr VkExtent2D kScreen = {32, 16};
+
+/// Triangles are drawn in pairs, one pair to each cell of a grid over the screen.
+inline constexpr VkExtent2D kCells = {4, 2};
+inline constexpr std::uint32_t kVertices = 6 * kCells.width * kCells.height;
+
+/// A compute shader that runs before the program.
+struct Preparation {
+  Shader shader;
+  std::array<std::uint32_t, 3> workgroups;
+};
+
+struct Plan {
+  Layout layout;
+  /// Of each resource of the layout.
+  std::vector<Contents> contents;
+  /// One view for each stage that has push constants.
+  std::vector<Contents> push_constants;
+  /// Stages that complete either side's pipeline.
+  std::vector<Shader> partners;
+  std::vector<Preparation> preparations;
+  /// Lacks the pipeline.
+  Launch launch;
+  /// Whether drawing anything at all is the program's whole result, or it sets the depth itself.
+  bool depth_is_result = false;
+
+  ResourceId add_buffer(Contents buffer, bool read_back);
+  ResourceId add_image(const Format& format, const ImageShape& shape, Role role, std::string label,
+                       bool read_back);
+  /// The binding that the next descriptor in set 0 can have.
+  std::uint32_t free_binding() const;
+  /// Puts the resource at `free_binding()`.
+  void bind(ResourceId resource, VkDescriptorType type, VkShaderStageFlags stages);
+};
+
+/// Throws `Unsupported` with the reason why the two cannot be run.
+Plan make_plan(const Context& context, const Program& before, const Program& after);
+
+// The parts of `make_plan`.
+void plan_bindings(Plan& plan, const Context& context, const Program& before, const Program& after);
+void plan_graphics(Plan& plan, const Context& context, const Program& program);
+
+}  // namespace sinter::device

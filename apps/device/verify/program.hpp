@@ -1,0 +1,60 @@
+// One side of a comparison: shaders as the user gave them, with their reflection.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include <spirv/unified1/spirv.hpp11>
+
+#include "device/layout.hpp"
+#include "sinter/reflection.hpp"
+
+namespace sinter::device {
+
+/// A module's words, which go to the driver untouched by Sinter's writer.
+struct Binary {
+  std::vector<std::uint32_t> spirv;
+  Reflection reflection;
+};
+
+/// Takes SPIR-V of either byte order.
+Result<Binary> load_binary(std::span<const std::byte> spirv);
+
+/// An entry point of a binary, which must outlive it.
+class Stage {
+ public:
+  Stage(const Binary& binary, const reflection::EntryPoint& entry)
+      : binary_(&binary), entry_(&entry) {}
+
+  const Binary& binary() const { return *binary_; }
+  const Reflection& module() const { return binary_->reflection; }
+  const reflection::EntryPoint& entry() const { return *entry_; }
+  spv::ExecutionModel model() const;
+  std::string_view kind() const;
+  /// Throws `Unsupported` for a stage that cannot be run.
+  VkShaderStageFlagBits flag() const;
+  Shader shader() const { return {flag(), binary_->spirv, entry_->name}; }
+
+  const reflection::ExecutionMode* find_mode(spv::ExecutionMode mode) const;
+  bool uses(spv::BuiltIn built_in) const;
+  bool declares(spv::Capability capability) const;
+
+ private:
+  const Binary* binary_;
+  const reflection::EntryPoint* entry_;
+};
+
+/// The stages that run together, in pipeline order.
+using Program = std::vector<Stage>;
+
+const Stage* find_stage(const Program& program, spv::ExecutionModel model);
+
+/// The graphics stages form one program, and each compute shader another. Entry points of a lone
+/// module that cannot form one pipeline are each a program of their own.
+Result<std::vector<Program>> group_stages(std::span<const Binary> binaries);
+
+bool is_built_in(const reflection::Variable& variable, spv::BuiltIn built_in);
+
+}  // namespace sinter::device

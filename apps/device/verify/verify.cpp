@@ -1,0 +1,165 @@
+#include "device/verify/verify.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "device/rig.hpp"
+#include "device/verify/data.hpp"
+#include "device/verify/interface.hpp"
+#include "device/verify/text.hpp"
+
+namespace sinter::device {
+namespace {
+
+Precision choose_precision(const Program& program, bool exact) {
+  if (exact) return Precision::Exact;
+  const bool halves = std::ranges::any_of(program, [](const Stage& stage) {
+    return stage.declares(spv::Capability::Float16) ||
+           stage.declares(spv::Capability::StorageInputOutput16);
+  });
+  return halves ? Precision::Half : Precision::Single;
+}
+
+/// The two sides of one program on one rig.
+class Trial {
+ public:
+  Trial(const Context& context, const Program& before, const Program& after,
+        const VerifyOptions& options)
+      : before_(before),
+        after_(after),
+        options_(options),
+        precision_(choose_precision(before, options.exact)),
+        plan_(make_plan(context, before, after)),
+        rig_(context, plan_.layout) {
+    for (const Preparation& preparation : plan_.preparations) {
+      preparations_.push_back({rig_.compile({&preparation.shader, 1}), preparation.workgroups});
+    }
+  }
+
+  Verdict decide() {
+    std::map<Finding, std::uint32_t> counts;
+    std::string instability;
+    RunResult shown;
+    for (std::uint32_t run = 0; run < options_.runs; ++run) {
+      RunResult result = compare(run);
+      ++counts[result.finding];
+      if (result.finding == Finding::Different) {
+        show(result);
+        return {Outcome::Different, concat("run ", run + 1, ": ", result.detail)};
+      }
+      if (result.finding == Finding::Unstable && instability.empty()) instability = result.detail;
+      if (shown.finding != Finding::Same && !result.after.empty()) shown = std::move(result);
+    }
+    show(shown);
+    // A shader that races can agree with itself by luck, so one such run taints them all.
+    if (!instability.empty()) {
+      return {Outcome::Inconclusive, "BEFORE disagrees with itself: " + instability};
+    }
+    if (counts[Finding::Same] != 0) {
+      return {Outcome::Same,
+              concat(counts[Finding::Same], " of ", options_.runs, " runs were conclusive")};
+    }
+    if (counts[Finding::IllConditioned] != 0) {
+      return {Outcome::Inconclusive, "the results differ, but rounding alone changes them as much"};
+    }
+    return {Outcome::Inconclusive, "BEFORE drew or wrote nothing, or nothing finite"};
+  }
+
+ private:
+  RunResult compare(std::uint32_t run) {
+    const Inputs initial = make_inputs(plan_, {options_.seed, run});
+    Inputs nudged;
+    std::uint32_t last_nudge = 0;
+    return compare_run(plan_, initial, precision_, [&](Side side, std::uint32_t nudge) {
+      if (nudge != 0 && nudge != last_nudge) {
+        nudged = make_inputs(plan_, {options_.seed, run, nudge});
+        last_nudge = nudge;
+      }
+      if (options_.on_step) options_.on_step(side);
+      std::vector<Launch> launches = preparations_;
+      Launch& launch = launches.emplace_back(plan_.launch);
+      // The data's kinds repeat after 8 runs, so each specialisation meets them all.
+      launch.pipeline = pipeline(side, run / 8 % kSpecializations);
+      launch.instance = run % 3;
+      return rig_.run(nudge == 0 ? initial : nudged, launches);
+    });
+  }
+
+  VkPipeline pipeline(Side side, std::uint32_t variant) {
+    const Specialization specialization = make_specialization(before_, variant);
+    VkPipeline& compiled = pipelines_[{side, specialization.entries.empty() ? 0 : variant}];
+    if (compiled != VK_NULL_HANDLE) return compiled;
+    std::vector<Shader> shaders = plan_.partners;
+    for (const Stage& stage : side == Side::Before ? before_ : after_) {
+      shaders.push_back(stage.shader());
+    }
+    std::ranges::sort(shaders, {}, &Shader::stage);
+    return compiled = rig_.compile(shaders, specialization);
+  }
+
+  void show(const RunResult& result) const {
+    if (options_.on_pictures) options_.on_pictures(make_pictures(plan_, result, precision_));
+  }
+
+  const Program& before_;
+  const Program& after_;
+  const VerifyOptions& options_;
+  Precision precision_;
+  Plan plan_;
+  Rig rig_;
+  std::vector<Launch> preparations_;
+  std::map<std::pair<Side, std::uint32_t>, VkPipeline> pipelines_;
+};
+
+std::string list_stages(const std::vector<Program>& programs) {
+  std::string text;
+  for (const Program& program : programs) {
+    for (const Stage& stage : program) text.append(text.empty() ? "" : ", ").append(stage.kind());
+  }
+  return text;
+}
+
+Verdict verify_program(const Context& context, const Program& before, const Program& after,
+                       const VerifyOptions& options) {
+  const auto verdict = catch_unsupported([&]() -> Verdict {
+    Trial trial(context, before, after, options);
+    if (auto change = find_interface_change(before, after)) {
+      return {Outcome::Different, std::move(*change)};
+    }
+    return trial.decide();
+  });
+  return verdict ? *verdict : verdict_of(verdict.error());
+}
+
+}  // namespace
+
+Verdict verdict_of(const Error& error) {
+  return {error.kind == ErrorKind::Unsupported ? Outcome::Inconclusive : Outcome::Error,
+          error.message};
+}
+
+Verdict verify(const Device& device, std::span<const Binary> before, std::span<const Binary> after,
+               const VerifyOptions& options) {
+  const auto firsts = group_stages(before);
+  if (!firsts) return verdict_of(firsts.error());
+  const auto seconds = group_stages(after);
+  if (!seconds) return verdict_of(seconds.error());
+  if (list_stages(*firsts) != list_stages(*seconds) || firsts->size() != seconds->size()) {
+    return {Outcome::Error, concat("the stages differ: ", list_stages(*firsts), " before; ",
+                                   list_stages(*seconds), " after")};
+  }
+  // The verdict on several programs is the worst of theirs.
+  std::optional<Verdict> worst;
+  for (std::size_t i = 0; i < firsts->size(); ++i) {
+    Verdict verdict = verify_program(device.context(), (*firsts)[i], (*seconds)[i], options);
+    if (firsts->size() > 1 && verdict.outcome != Outcome::Same) {
+      verdict.message = concat("entry point ", printable((*firsts)[i].front().entry().name), ": ",
+                               verdict.message);
+    }
+    if (verdict.outcome == Outcome::Different) return verdict;
+    if (!worst || worst->outcome == Outcome::Same) worst = std::move(verdict);
+  }
+  return *worst;
+}
+
+}  // namespace sinter::device

@@ -1,0 +1,32 @@
+// Runs shaders before and after a change on the same inputs, and compares what they write.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "device/device.hpp"
+#include "device/verify/compare.hpp"
+#include "device/verify/pictures.hpp"
+#include "device/verify/program.hpp"
+#include "device/verify/verdict.hpp"
+
+namespace sinter::device {
+
+struct VerifyOptions {
+  std::uint32_t seed = 1;
+  std::uint32_t runs = 64;
+  bool exact = false;
+  /// Called before each call that compiles or runs a side, any of which may hang or crash.
+  std::function<void(Side)> on_step;
+  /// Gets the run that differed, or else the first that passed, or else the last.
+  std::function<void(const std::vector<Picture>&)> on_pictures;
+};
+
+/// Each side is a compute shader, or some or all of the stages of a graphics pipeline.
+Verdict verify(const Device& device, std::span<const Binary> before, std::span<const Binary> after,
+               const VerifyOptions& options = {});
+
+}  // namespace sinter::device
