@@ -1,2 +1,3 @@
 sinter_add_part(text SOURCES
-  numbers.cpp operand_parser.cpp parser.cpp printer.cpp scanner.cpp speller.cpp)
+  function_parser.cpp numbers.cpp operand_parser.cpp parser.cpp printer.cpp scanner.cpp
+  speller.cpp statement_parser.cpp)

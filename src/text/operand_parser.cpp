@@ -80,14 +80,14 @@ void OperandParser::close_scope(size_t token) {
   for (; locals_.size() > token; locals_.pop_back()) values_.erase(locals_.back());
 }
 
-void OperandParser::check_all_defined(uint32_t& line) const {
+void OperandParser::check_all_defined() {
   const std::pair<const std::string, Entry>* first = nullptr;
   for (const auto& named : values_) {
     if (named.second.forward_line == 0) continue;
     if (first == nullptr || named.second.value < first->second.value) first = &named;
   }
   if (first == nullptr) return;
-  line = first->second.forward_line;
+  in_.blame(first->second.forward_line);
   invalid("%", printable(first->first), " is not defined, or is out of scope");
 }
 
@@ -303,6 +303,9 @@ void OperandParser::name(Value target, std::string_view text, std::optional<uint
 }
 
 void OperandParser::annotate(Value target, Draft annotation, std::optional<uint32_t> member) {
+  for (const Value operand : annotation.operands) {
+    if (!module_.is_global(operand)) invalid("a decoration may name only globals");
+  }
   if (member) {
     const auto is_whole = [&](auto ops) { return ops.first == annotation.op; };
     const auto* ops = std::find_if(kAnnotations.begin(), kAnnotations.end(), is_whole);

@@ -33,8 +33,8 @@ class OperandParser {
   /// `close_scope(open_scope())`, called later, forgets the locals defined in between.
   size_t open_scope() const { return locals_.size(); }
   void close_scope(size_t token);
-  /// Fails if a name was used and never defined, setting `line` to that of its first use.
-  void check_all_defined(uint32_t& line) const;
+  /// Fails if a name was used and never defined.
+  void check_all_defined();
 
   bool at_operand() const;
   ir::Value value();

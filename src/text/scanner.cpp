@@ -48,6 +48,10 @@ void Scanner::expect(std::string_view keyword) {
   if (!accept(keyword)) expected('\'' + std::string(keyword) + '\'');
 }
 
+void Scanner::expect_line_end() const {
+  if (peek() != '\n') expected("the end of the line");
+}
+
 void Scanner::skip_blank_lines() {
   while (accept('\n')) continue;
 }

@@ -21,6 +21,8 @@ class Scanner {
   explicit Scanner(std::string_view text);
 
   uint32_t line() const { return line_; }
+  /// For a failure that is found only after the last line has been read.
+  void blame(uint32_t line) { line_ = line; }
   bool at_end() const { return rest_.empty(); }
   /// A newline at the end of the text.
   char peek() const { return rest_.empty() ? '\n' : rest_[0]; }
@@ -32,6 +34,7 @@ class Scanner {
   bool accept(std::string_view keyword);
   void expect(char punctuation);
   void expect(std::string_view keyword);
+  void expect_line_end() const;
   void skip_blank_lines();
 
   /// `what` says what was wanted, for the message if there is no word.
