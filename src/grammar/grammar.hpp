@@ -36,11 +36,10 @@ enum class Trait : uint16_t {
   Type = 1 << 9,
   HasType = 1 << 10,
   HasResult = 1 << 11,
-  OnlyIds = 1 << 12,
-  Core = 1 << 13,
-  Glsl = 1 << 14,
+  Core = 1 << 12,
+  Glsl = 1 << 13,
   /// A type or a constant of any kind.
-  Declaration = 1 << 15,
+  Declaration = 1 << 14,
 };
 using Traits = BitMask<Trait>;
 
@@ -61,7 +60,8 @@ struct OpInfo {
   /// The opcode, or the number within GLSL.std.450.
   uint16_t number;
   uint16_t min_operands;
-  uint16_t max_operands;
+  /// With up to this many operands, all are ids.
+  uint16_t leading_ids;
   /// Without the result and its type.
   OperandRange operands;
   uint32_t signature;

@@ -19,6 +19,11 @@ Value Builder::extract(Value composite, uint32_t index, Flags flags) {
   return build({Op::CompositeExtract, type, {composite}, {index}, flags});
 }
 
+Value Builder::keeping_non_uniform(Value value, Flags flags) {
+  if (!loses_non_uniform(module_, value, flags)) return value;
+  return insert({Op::CopyObject, module_[value].type, {value}, {}, Flag::NonUniform});
+}
+
 Value Builder::jump(RegionId target, Values arguments) {
   const Value value = insert({Op::Jump, {}, arguments});
   module_.edit(value).link = target.index();

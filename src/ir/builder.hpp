@@ -19,6 +19,12 @@ struct LoopRegions {
   RegionId merge;
 };
 
+/// Whether putting `value` in the place of something that has `flags` would drop a NonUniform.
+inline bool loses_non_uniform(const Module& module, Value value, Flags flags) {
+  return flags.has(Flag::NonUniform) && !module[value].flags.has(Flag::NonUniform) &&
+         !module[value].has(Trait::Constant);
+}
+
 class Builder {
  public:
   explicit Builder(Module& module) : module_(module) {}
@@ -35,6 +41,8 @@ class Builder {
     location_ = inst.location;
   }
   void move_to_end(RegionId region) { point_ = {region, {}}; }
+  RegionId region() const { return point_.region; }
+  LocationId location() const { return location_; }
   void set_location(LocationId location) { location_ = location; }
 
   /// Returns a value equal to `spec`. A subclass may find one rather than make one.
@@ -45,15 +53,21 @@ class Builder {
   /// Makes exactly this instruction.
   Value insert(const InstSpec& spec) {
     const Value value = module_.create(spec);
+    place(value);
+    return value;
+  }
+  /// Inserts an instruction that is in no region.
+  void place(Value value) {
     module_.edit(value).location = location_;
     module_.insert(point_.region, point_.before, value);
-    return value;
   }
 
   Value variable(Value type, Flags flags = {});
   Value load(Value pointer, Flags flags = {});
   void store(Value pointer, Value value) { build(Op::Store, {}, {pointer, value}); }
   Value extract(Value composite, uint32_t index, Flags flags = {});
+  /// `value`, copied if it lacks a NonUniform that `flags` has.
+  Value keeping_non_uniform(Value value, Flags flags);
   Value jump(RegionId target, Values arguments = {});
 
   /// Makes a construct with a merge and empty regions: two for an If or a Loop, one for a Scope,

@@ -1,6 +1,7 @@
 // Shapes of control flow that several parts of the compiler recognise.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "ir/module.hpp"
@@ -32,9 +33,35 @@ inline std::optional<ConditionalExit> as_conditional_exit(const Module& module, 
   return ConditionalExit{module[when ? then : otherwise].first, when};
 }
 
+inline RegionId default_case_of(const Module& module, const Inst& op_switch) {
+  RegionId region = module.first_region(op_switch);
+  while (!module[region].is_default) region = module[region].next;
+  return region;
+}
+
+/// How many constructs deep `construct` goes, itself included.
+inline uint32_t height_of(const Module& module, const Inst& construct) {
+  uint32_t below = 0;
+  for (const RegionId region : module.regions(construct)) {
+    for (const Value value : module.insts(region)) {
+      if (module[value].is_construct()) below = std::max(below, height_of(module, module[value]));
+    }
+  }
+  return below + 1;
+}
+
+/// The region in which `value` is visible, from its definition on. The parameters of a loop's body
+/// are visible in its continuing region too.
+inline RegionId scope_of(const Module& module, Value value) {
+  const RegionId parent = module[value].parent;
+  return module[parent].kind == RegionKind::Merge ? module.enclosing(parent) : parent;
+}
+
 /// The conditional exit with which a continuing region may end, or null.
 inline Value loop_test_of(const Module& module, RegionId continuing) {
-  const Value candidate = module[module[continuing].last].previous;
+  const Inst& last = module[module[continuing].last];
+  if (last.op != Op::Jump || module[last.target()].kind != RegionKind::Body) return {};
+  const Value candidate = last.previous;
   const std::optional<ConditionalExit> exit = as_conditional_exit(module, module[candidate]);
   const bool leaves_loop =
       exit && module[exit->jump].target() == module[module[continuing].owner].merge();

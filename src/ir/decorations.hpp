@@ -47,6 +47,8 @@ bool has_decoration(const Module& module, Value target, grammar::Decoration deco
 /// Empty if there is none.
 std::string name_of(const Module& module, Value target, std::optional<uint32_t> member = {});
 
+/// A string ends in the first word that has a zero byte.
+inline bool ends_string(uint32_t word) { return ((word - 0x01010101) & ~word & 0x80808080) != 0; }
 /// The string at the start of `words`, which takes `size() / 4 + 1` of them.
 std::string decode_string(Words words);
 void encode_string(std::string_view text, std::vector<uint32_t>& words);

@@ -17,8 +17,8 @@
 // it. The parameters of a merge are visible after the construct, and those of a loop's body in its
 // continuing region as well.
 //
-// Control leaves a continuing region only at its end: by a Jump to the body or the merge, which may
-// follow one conditional exit to the merge.
+// Control leaves a continuing region only at its end: by a Jump to the merge, or by one to the
+// body, which may follow a conditional exit to the merge.
 #pragma once
 
 #include <cstdint>
@@ -113,6 +113,8 @@ struct Inst {
   RegionId merge() const { return RegionId(link); }
   RegionId target() const { return RegionId(link); }
   RegionId body() const { return RegionId(link); }
+  /// Of a Param: its place among those of its region.
+  uint32_t position() const { return link; }
 
   /// Of a Load, a Store or an access chain.
   Value pointer() const { return words[0]; }

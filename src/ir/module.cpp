@@ -139,6 +139,7 @@ void Module::define_param(RegionId region, Value reserved, Value type, Value ini
     std::copy(owner.params.begin(), owner.params.end(), params);
   }
   params[count] = reserved;
+  insts_[reserved].link = static_cast<uint32_t>(count);
   owner.params = {params, count + 1};
 }
 
@@ -147,7 +148,7 @@ LocationId Module::add_location(const Location& location) {
   return LocationId(static_cast<uint32_t>(locations_.size() - 1));
 }
 
-void Module::annotate(Value target, const InstSpec& annotation) {
+Value Module::annotate(Value target, const InstSpec& annotation) {
   Inst& inst = edit(target);
   if (annotation.op == Op::Name || annotation.op == Op::MemberName) {
     return append_to_list(inst.names, create(annotation));
@@ -156,19 +157,20 @@ void Module::annotate(Value target, const InstSpec& annotation) {
   features |= features_of(decoration);
   if (const Flags flag = flag_for(decoration); !flag.empty() && annotation.op == Op::Decorate) {
     inst.flags |= flag;
-  } else {
-    append_to_list(inst.decorations, create(annotation));
+    return {};
   }
+  return append_to_list(inst.decorations, create(annotation));
 }
 
 // The head's `previous` is the tail.
-void Module::append_to_list(Value& head, Value item) {
+Value Module::append_to_list(Value& head, Value item) {
   if (head) {
     insts_[insts_[head].previous].next = item;
   } else {
     head = item;
   }
   insts_[head].previous = item;
+  return item;
 }
 
 void Module::add_argument(Value jump, Value argument) {

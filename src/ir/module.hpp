@@ -138,8 +138,8 @@ class Module {
   LocationId add_location(const Location& location);
 
   /// Adds an annotation, which lacks its target operand, to a target that has not been copied. One
-  /// that is a Flag becomes that flag.
-  void annotate(Value target, const InstSpec& annotation);
+  /// that is a Flag becomes that flag, and then the result is null.
+  Value annotate(Value target, const InstSpec& annotation);
 
   // Editing.
 
@@ -167,6 +167,10 @@ class Module {
   void remove(Value value);
   /// Removes `value`, and sends its uses to `replacement`.
   void replace(Value value, Value replacement);
+  /// Removes the instructions from `first` to the end of their region.
+  void remove_from(Value first) {
+    for (const Value value : list(first)) remove(value);
+  }
   /// Moves the instructions from `first` to the end of their region.
   void splice(Value first, RegionId region, Value before);
 
@@ -194,7 +198,7 @@ class Module {
     Value last;
   };
 
-  void append_to_list(Value& head, Value item);
+  Value append_to_list(Value& head, Value item);
   void pass_on_records(Value from, Value to);
 
   Arena arena_;
@@ -254,6 +258,7 @@ void Module::filter_params(RegionId region, Keep keep) {
   size_t kept = 0;
   for (const Value param : params) {
     if (keep(param)) {
+      insts_[param].link = static_cast<uint32_t>(kept);
       params[kept++] = param;
     } else {
       edit(param).parent = {};

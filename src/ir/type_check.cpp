@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "ir/constants.hpp"
+#include "ir/placement.hpp"
 #include "ir/types.hpp"
 #include "ir/verifier.hpp"
 #include "support/failure.hpp"
@@ -43,6 +44,11 @@ class TypeChecker {
       case Op::VectorInsertDynamic:
         expect(type_of(0), inst_.type);
         return check_dynamic_lane(type_of(1));
+      case Op::SampledImage:
+        return require(module_[type_of(0)].op == Op::TypeImage &&
+                           module_[type_of(1)].op == Op::TypeSampler &&
+                           module_[inst_.type].op == Op::TypeSampledImage,
+                       "it does not join an image and a sampler");
       case Op::Select: return check_select();
       case Op::Bitcast: return check_bitcast();
       case Op::Transpose:
@@ -64,6 +70,11 @@ class TypeChecker {
       case Op::ExtInst:
       case Op::ExtInstWithForwardRefsKHR:
         return require(module_[inst_.operand(0)].op == Op::ExtInstImport, "its set is no import");
+      case Op::TypeForwardPointer: {
+        const Inst& pointer = module_[inst_.operand(0)];
+        return require(pointer.op == Op::Nop || is_physical_pointer(pointer),
+                       "it names no pointer");
+      }
       case Op::EntryPoint:
       case Op::ExecutionMode:
       case Op::ExecutionModeId:

@@ -65,6 +65,11 @@ inline bool is_handle(const Inst& type) {
   return type.op == Op::TypeImage || type.op == Op::TypeSampler || type.op == Op::TypeSampledImage;
 }
 
+/// Such a call has a result id in SPIR-V, but nothing may use it.
+inline bool is_void_call(const Module& module, const InstSpec& spec) {
+  return spec.op == Op::FunctionCall && module[spec.type].op == Op::TypeVoid;
+}
+
 /// The number of members, elements, columns or lanes, if that is a known constant.
 std::optional<uint32_t> member_count(const Module& module, Value type);
 /// Null if `type` is no composite, or is a struct with no such member.

@@ -6,6 +6,7 @@
 #include "ir/control.hpp"
 #include "ir/debug_info.hpp"
 #include "ir/placement.hpp"
+#include "ir/types.hpp"
 #include "ir/walk.hpp"
 #include "support/failure.hpp"
 
@@ -90,9 +91,11 @@ class Verifier {
   }
 
   void show_params(RegionId region) {
+    uint32_t position = 0;
     for (const Value param : module_[region].params) {
       const Inst& inst = module_[param];
-      require(inst.op == Op::Param && inst.parent == region, inst, "it is no parameter");
+      require(inst.op == Op::Param && inst.parent == region && inst.position() == position++, inst,
+              "it is no parameter");
       require(visible_.contains(inst.type) && module_[inst.type].has(Trait::Type), inst,
               "its type is not declared");
       visible_.insert(param);
@@ -125,7 +128,7 @@ class Verifier {
       }
       if (inst.is_construct()) check_construct(value, depth);
       if (inst.has(Trait::Terminator)) check_terminator(inst);
-      if (!inst.type) continue;
+      if (!inst.type || is_void_call(module_, inst.spec())) continue;
       visible_.insert(value);
       scope_.push_back(value);
     }

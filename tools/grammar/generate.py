@@ -10,6 +10,7 @@ from __future__ import annotations
 import json
 import sys
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -155,16 +156,15 @@ class Tables:
         return "\n".join([*lines, "}  // namespace sinter::grammar::tables", ""])
 
     def op_row(self, op: Op) -> str:
-        only_ids = all(self.kind_of(operand) == "Id" for operand in op.operands)
-        traits = [*op.traits, *op.implied, *["only_ids"] * only_ids]
-        mask = ", ".join(f"Trait::{camel(trait)}" for trait in traits)
+        mask = ", ".join(f"Trait::{camel(trait)}" for trait in [*op.traits, *op.implied])
+        ids = list(takewhile(lambda operand: self.kind_of(operand) == "Id", op.operands))
         required = sum("quantifier" not in operand for operand in op.operands)
-        many = any(operand.get("quantifier") == "*" for operand in op.operands)
+        many = any(operand.get("quantifier") == "*" for operand in ids)
         fields = [
             f"{{{mask}}}",
             op.number,
             required,
-            0xFFFF if many else len(op.operands),
+            0xFFFF if many else len(ids),
             self.operand_range(op.operands),
             self.intern(op.signature),
             self.intern(op.names[0]),

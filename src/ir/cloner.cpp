@@ -1,0 +1,52 @@
+#include "ir/cloner.hpp"
+
+namespace sinter::ir {
+
+Value Cloner::copy_of(Value value) {
+  const Inst& original = module_[value];
+  const Value copy = module_.create(original.spec());
+  Inst& inst = module_.edit(copy);
+  inst.names = original.names;
+  inst.location = original.location;
+  for (Value& operand : std::span(inst.words, inst.operand_count)) operand = mapped(operand);
+  return copy;
+}
+
+void Cloner::clone(RegionId source, RegionId target) {
+  for (const Value value : module_.insts(source)) {
+    const Inst& original = module_[value];
+    const Value copy = copy_of(value);
+    module_.append(target, copy);
+    map(value, copy);
+    for (const Value record : module_.list(module_.first_record(value))) {
+      module_.attach_record(copy, copy_of(record));
+    }
+    if (original.op == Op::Jump) {
+      const RegionId label = regions_.get(original.target());
+      module_.edit(copy).link = (label ? label : original.target()).index();
+    } else if (original.is_construct()) {
+      clone_regions(original, copy);
+    }
+  }
+}
+
+void Cloner::clone_regions(const Inst& original, Value copy) {
+  RegionId last;
+  for (RegionId id = original.merge(); id; id = module_[id].next) {
+    const Region& region = module_[id];
+    last = module_.add_region(copy, region.kind, last);
+    module_.edit(last).is_default = region.is_default;
+    module_.edit(last).case_values = region.case_values;
+    map(id, last);
+    for (const Value param : region.params) {
+      const Inst& inst = module_[param];
+      const Value twin = module_.add_param(last, inst.type, mapped(inst.initializer()));
+      module_.edit(twin).flags = inst.flags;
+      module_.edit(twin).decorations = inst.decorations;
+      map(param, twin);
+    }
+  }
+  for (const RegionId id : module_.regions(original)) clone(id, regions_.get(id));
+}
+
+}  // namespace sinter::ir

@@ -1,0 +1,86 @@
+#include "spirv/escapes.hpp"
+
+#include <utility>
+
+#include "ir/control.hpp"
+#include "ir/types.hpp"
+
+namespace sinter::spirv {
+
+using namespace ir;
+
+namespace {
+
+constexpr int kMaxRepeatDepth = 8;
+
+/// A pointer or a handle cannot go through a phi, so it is computed again where it is used.
+bool is_worth_repeating(const Module& module, const Inst& inst) {
+  if (!inst.type || facts(module, inst.type).is_data) return false;
+  if (inst.op == Op::Load) {
+    const Inst& pointer = module[module[inst.pointer()].type];
+    return pointer.storage_class() == grammar::StorageClass::UniformConstant;
+  }
+  return inst.has(Trait::Pure) && !inst.has(Trait::Convergent);
+}
+
+}  // namespace
+
+bool Escapes::seal(RegionId label) {
+  regions_[label].sealed_at = now();
+  return edges_.count(label) != 0;
+}
+
+/// The region whose closing hides `value`.
+RegionId Escapes::last_scope_of(Value value) const {
+  const Inst& inst = module_[value];
+  const bool is_loop_param = inst.op == Op::Param && module_[inst.parent].kind == RegionKind::Body;
+  return is_loop_param ? module_[inst.parent].next : scope_of(module_, value);
+}
+
+Value Escapes::use_slowly(Value value, int depth) {
+  const Inst& inst = module_[value];
+  if (!inst.parent) decoder_.reject_undefined(value);
+  if (is_open(last_scope_of(value), now())) return value;
+  if (depth == kMaxRepeatDepth || inst.operand_count > kMaxRepeatDepth ||
+      !is_worth_repeating(module_, inst)) {
+    return reach(value, now());
+  }
+  InlineVector<Value, kMaxRepeatDepth> operands;
+  for (const Value operand : inst.operands()) operands.push_back(use_slowly(operand, depth + 1));
+  InstSpec spec = inst.spec();
+  spec.operands = operands;
+  return builder_.insert(spec);
+}
+
+Value Escapes::reach(Value value, uint32_t time) {
+  if (defined_at_.get(value) > time) decoder_.reject_undefined(value);
+  // Find the outermost construct that hides the value.
+  RegionId label;
+  for (RegionId side = last_scope_of(value); !is_open(side, time); side = module_.enclosing(side)) {
+    const Region& region = module_[side];
+    if (region.kind == RegionKind::Function) decoder_.reject_undefined(value);
+    if (region.kind == RegionKind::Body && is_open(region.next, time)) {
+      label = region.next;
+      break;
+    }
+    label = module_[region.owner].merge();
+  }
+  if (!label) return value;
+  if (regions_.get(label).sealed_at > time) decoder_.reject_undefined(value);
+  return pass_through(label, value);
+}
+
+Value Escapes::pass_through(RegionId label, Value value) {
+  const uint64_t key = uint64_t{label.index()} << 32 | value.index();
+  if (const auto found = carriers_.find(key); found != carriers_.end()) return found->second;
+  const Inst& inst = module_[value];
+  if (!inst.type) decoder_.reject_undefined(value);
+  for (const Value jump : edges_.to(label)) module_.add_argument(jump, reach(value, jump.index()));
+  const Value carrier = module_.add_param(label, inst.type);
+  module_.edit(carrier).flags = inst.flags & Flags(Flag::NonUniform, Flag::RelaxedPrecision);
+  defined_at_[carrier] = regions_.get(label).sealed_at;
+  carriers_.emplace(key, carrier);
+  return carrier;
+}
+
+}  // namespace sinter::spirv

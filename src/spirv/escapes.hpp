@@ -1,0 +1,66 @@
+// SPIR-V lets a value be used wherever it dominates; the IR, only within its region. This carries a
+// value out of its region as an argument of each jump on the way:
+//
+//     loop { %x = ...; exit }          %y = loop { %x = ...; exit(%x) }
+//     use %x                      =>   use %y
+//
+// The reader goes in program order, so the module's value count serves as a clock. A value is
+// visible from the time of its definition until its region closes.
+#pragma once
+
+#include <cstdint>
+#include <unordered_map>
+
+#include "ir/builder.hpp"
+#include "ir/edges.hpp"
+#include "spirv/decoder.hpp"
+
+namespace sinter::spirv {
+
+class Escapes {
+ public:
+  Escapes(ir::Builder& builder, const Decoder& decoder)
+      : builder_(builder), module_(builder.module()), decoder_(decoder) {}
+
+  void note_definition(ir::Value value) { defined_at_[value] = now(); }
+  void note_jump(ir::Value jump) { edges_.add(jump); }
+  /// No more jumps will go to `label`. Returns whether any does.
+  bool seal(ir::RegionId label);
+  void close(ir::RegionId region) { regions_[region].closed_at = now(); }
+
+  /// Returns `value` as it can be named at the builder's position.
+  ir::Value use(ir::Value value) {
+    const ir::RegionId parent = module_[value].parent;
+    const bool is_plain = parent && regions_.get(parent).closed_at == kNever &&
+                          module_[parent].kind != ir::RegionKind::Merge;
+    return is_plain ? value : use_slowly(value, 0);
+  }
+
+ private:
+  static constexpr uint32_t kNever = UINT32_MAX;
+
+  struct RegionState {
+    uint32_t sealed_at = kNever;
+    uint32_t closed_at = kNever;
+  };
+
+  uint32_t now() const { return module_.value_count(); }
+  bool is_open(ir::RegionId region, uint32_t time) const {
+    return time < regions_.get(region).closed_at;
+  }
+  ir::RegionId last_scope_of(ir::Value value) const;
+  ir::Value use_slowly(ir::Value value, int depth);
+  ir::Value reach(ir::Value value, uint32_t time);
+  ir::Value pass_through(ir::RegionId label, ir::Value value);
+
+  ir::Builder& builder_;
+  ir::Module& module_;
+  const Decoder& decoder_;
+  IdMap<ir::Value, uint32_t> defined_at_;
+  IdMap<ir::RegionId, RegionState> regions_;
+  ir::Edges edges_{module_};
+  /// The parameter of a label that carries a value.
+  std::unordered_map<uint64_t, ir::Value> carriers_;
+};
+
+}  // namespace sinter::spirv

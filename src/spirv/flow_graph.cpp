@@ -1,0 +1,144 @@
+#include "spirv/flow_graph.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "ir/types.hpp"
+
+namespace sinter::spirv {
+namespace {
+
+bool ends_block(Op op) {
+  return grammar::has(op, Trait::Terminator) || op == Op::Branch || op == Op::BranchConditional ||
+         op == Op::Switch;
+}
+
+bool is_line(Op op) { return op == Op::Line || op == Op::NoLine; }
+
+bool is_join(const Block* block) { return block->forward_edges > 1 && !block->is_structural; }
+
+Block* common_dominator(Block* a, Block* b) {
+  while (a != b) {
+    Block*& lower = a->postorder < b->postorder ? a : b;
+    lower = lower->dominator;
+  }
+  return a;
+}
+
+}  // namespace
+
+FlowGraph::Range FlowGraph::scan(RawInst& at, RawInst end) {
+  const auto first = static_cast<uint32_t>(blocks_.size());
+  const bool may_be_wide = module_.features.has(ir::Feature::Int64);
+  Block* open = nullptr;
+  for (; at != end; at = at.next()) {
+    const Op op = at.op();
+    if (open == nullptr) {
+      if (op == Op::FunctionEnd) return {first, static_cast<uint32_t>(blocks_.size()) - first};
+      if (is_line(op)) continue;
+      if (op != Op::Label) invalid("Op", grammar::name(op), " stands outside any block");
+      decoder_.define_label(at.word(0), static_cast<uint32_t>(blocks_.size()));
+      open = &blocks_.emplace_back(Block{.id = at.word(0), .first = at.next()});
+    } else if (ends_block(op)) {
+      std::exchange(open, nullptr)->terminator = at;
+    } else if (op == Op::Label || op == Op::FunctionEnd) {
+      invalid("block ", open->id, " has no terminator");
+    } else if (open->merge) {
+      if (!is_line(op)) invalid("the merge instruction of block ", open->id, " is not at its end");
+    } else if (op == Op::SelectionMerge || op == Op::LoopMerge) {
+      open->merge = at;
+    } else {
+      open->has_phis = open->has_phis || op == Op::Phi;
+      if (may_be_wide && grammar::has(op, Trait::HasType)) note_width(at);
+    }
+  }
+  invalid("the module is truncated: its last function has no end");
+}
+
+// The targets of an OpSwitch cannot be found without the type of its selector, and are needed
+// before any code is read.
+void FlowGraph::note_width(RawInst raw) {
+  if (ir::facts(module_, decoder_.mention(raw.word(0))).width == 64) {
+    wide_values_.insert(decoder_.mention(raw.word(1)));
+  }
+}
+
+size_t FlowGraph::literal_width(RawInst op_switch) const {
+  const ir::Value selector = decoder_.mention(op_switch.word(0));
+  return wide_values_.contains(selector) || ir::facts_of(module_, selector).width == 64 ? 2 : 1;
+}
+
+Block& FlowGraph::block(uint32_t id) {
+  const size_t first = current_.data() - blocks_.data();
+  const size_t index = decoder_.block_of(id).value_or(UINT32_MAX) - first;
+  if (index >= current_.size()) invalid("id ", id, " is not a block of the function that uses it");
+  return current_[index];
+}
+
+void FlowGraph::add_successors(Block& from) {
+  from.first_successor = static_cast<uint32_t>(successors_.size());
+  const RawInst branch = from.terminator;
+  const Op op = branch.op();
+  const auto add = [&](size_t index) {
+    Block& to = block(branch.word(index));
+    to.is_structural = to.is_structural || op == Op::Switch;
+    if (std::exchange(to.last_predecessor, &from) != &from) successors_.push_back(&to);
+  };
+  if (op == Op::Branch) {
+    add(0);
+  } else if (op == Op::BranchConditional) {
+    add(1);
+    add(2);
+  } else if (op == Op::Switch) {
+    add(1);
+    const size_t width = literal_width(branch);
+    for (size_t i = 2; i < branch.words().size(); i += width + 1) add(i + width);
+  }
+  from.successor_count = static_cast<uint32_t>(successors_.size()) - from.first_successor;
+  if (from.merge) block(from.merge.word(0)).is_structural = true;
+  if (from.is_loop_header()) block(from.merge.word(1)).is_structural = true;
+}
+
+void FlowGraph::analyze(Range function) {
+  current_ = std::span(blocks_).subspan(function.first, function.count);
+  successors_.clear();
+  postorder_.clear();
+  const auto enter = [&](Block& block) {
+    block.is_reachable = block.is_on_path = true;
+    add_successors(block);
+    path_.emplace_back(&block, 0);
+  };
+  enter(current_.front());
+  while (!path_.empty()) {
+    auto& [from, visited] = path_.back();
+    if (visited == from->successor_count) {
+      from->is_on_path = false;
+      from->postorder = static_cast<uint32_t>(postorder_.size());
+      postorder_.push_back(from);
+      path_.pop_back();
+      continue;
+    }
+    Block& to = *successors_[from->first_successor + visited++];
+    if (to.is_on_path) {
+      if (!to.is_loop_header()) invalid("block ", to.id, " heads a loop but has no OpLoopMerge");
+      continue;
+    }
+    ++to.forward_edges;
+    if (!to.is_reachable) enter(to);
+  }
+  if (std::any_of(postorder_.begin(), postorder_.end(), is_join)) find_joins();
+}
+
+// With back edges left out the graph is acyclic, so one sweep finds the dominators.
+void FlowGraph::find_joins() {
+  for (auto at = postorder_.rbegin(); at != postorder_.rend(); ++at) {
+    Block* from = *at;
+    if (is_join(from)) from->next_join = std::exchange(from->dominator->first_join, from);
+    for (Block* to : std::span(successors_).subspan(from->first_successor, from->successor_count)) {
+      if (to->postorder >= from->postorder) continue;
+      to->dominator = to->dominator != nullptr ? common_dominator(to->dominator, from) : from;
+    }
+  }
+}
+
+}  // namespace sinter::spirv

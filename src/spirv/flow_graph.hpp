@@ -1,0 +1,80 @@
+// The blocks of a SPIR-V function, and the few facts about their edges that reading needs.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "spirv/binary.hpp"
+#include "spirv/decoder.hpp"
+
+namespace sinter::spirv {
+
+struct Block {
+  uint32_t id = 0;
+  /// The instruction after the label.
+  RawInst first;
+  /// OpSelectionMerge or OpLoopMerge, if there is one.
+  RawInst merge;
+  RawInst terminator;
+  bool has_phis = false;
+
+  // Set by `analyze`.
+  bool is_reachable = false;
+  /// A merge block, a continue target or a case.
+  bool is_structural = false;
+  /// A join is a block with several ways in that is not structural: arms that meet before their
+  /// merge. This lists the joins that the block immediately dominates, the last in flow first.
+  Block* first_join = nullptr;
+  Block* next_join = nullptr;
+
+  // The state of the search.
+  bool is_on_path = false;
+  uint32_t forward_edges = 0;
+  uint32_t postorder = 0;
+  Block* last_predecessor = nullptr;
+  Block* dominator = nullptr;
+  uint32_t first_successor = 0;
+  uint32_t successor_count = 0;
+
+  bool is_loop_header() const { return merge && merge.op() == Op::LoopMerge; }
+};
+
+class FlowGraph {
+ public:
+  FlowGraph(const ir::Module& module, Decoder& decoder) : module_(module), decoder_(decoder) {}
+
+  struct Range {
+    uint32_t first;
+    uint32_t count;
+  };
+
+  /// Records the blocks from `at` up to OpFunctionEnd, and leaves `at` there.
+  Range scan(RawInst& at, RawInst end);
+  /// Makes `function` the current function, and finds its reachable blocks and joins.
+  void analyze(Range function);
+
+  std::span<Block> blocks() { return current_; }
+  size_t index_of(const Block& block) const { return &block - current_.data(); }
+  /// The block of the current function that has the label `id`.
+  Block& block(uint32_t id);
+
+  /// The number of words in each literal of an OpSwitch.
+  size_t literal_width(RawInst op_switch) const;
+
+ private:
+  void note_width(RawInst raw);
+  void add_successors(Block& block);
+  void find_joins();
+
+  const ir::Module& module_;
+  Decoder& decoder_;
+  std::vector<Block> blocks_;
+  std::span<Block> current_;
+  std::vector<Block*> successors_;
+  std::vector<Block*> postorder_;
+  std::vector<std::pair<Block*, uint32_t>> path_;
+  IdSet<ir::Value> wide_values_;
+};
+
+}  // namespace sinter::spirv

@@ -1,0 +1,217 @@
+// A SPIR-V branch can reach the merge or the next case of the innermost construct, the nearest
+// loop's merge or continue target, and the merge of the nearest switch unless a loop is nearer.
+// Any other jump goes to the furthest merge that it can reach, with a flag, and on from there:
+//
+//     scope { loop { exit scope(x) ... } A }   =>   scope { f, v = loop { exit loop(true, x) ... }
+//                                                           if f { exit scope(v) } A }
+//
+// Nothing runs between a merge and its test, so invocations reconverge as before, and no code is
+// copied.
+//
+// Every path through a continue construct must also reach its back edge, so one that ends in any
+// other way is led there.
+
+#include "spirv/legalize_exits.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "ir/builder.hpp"
+#include "ir/constants.hpp"
+#include "ir/control.hpp"
+#include "ir/types.hpp"
+#include "support/failure.hpp"
+
+namespace sinter::spirv {
+namespace {
+
+using namespace ir;
+
+class Legalizer {
+ public:
+  explicit Legalizer(Module& module)
+      : module_(module), builder_(module), depth_of_(module.region_count()) {}
+
+  bool run() {
+    for (const Value function : module_.insts(Section::Functions)) {
+      if (module_[function].op == Op::Function) visit(module_[function].body(), {});
+    }
+    return has_scope_;
+  }
+
+ private:
+  /// Where a region stands. Depths count constructs from 1, and 0 is none.
+  struct Place {
+    uint32_t depth = 0;
+    uint32_t loop_depth = 0;
+    uint32_t switch_depth = 0;
+    bool in_continuing = false;
+  };
+
+  void visit(RegionId region, Place place) {
+    for (Value value = module_[region].first; value; value = module_[value].next) {
+      const Inst& inst = module_[value];
+      if (inst.op == Op::Jump) {
+        visit_jump(value, place);
+      } else if (inst.op == Op::Unreachable && place.in_continuing) {
+        return lead_to_back_edge(value, place);
+      } else if (inst.is_construct()) {
+        const std::optional<ConditionalExit> exit = as_conditional_exit(module_, inst);
+        exit ? visit_jump(exit->jump, place) : visit_construct(value, place);
+      }
+    }
+  }
+
+  void visit_construct(Value construct, Place outer) {
+    const Inst& inst = module_[construct];
+    Place place = outer;
+    ++place.depth;
+    if (inst.op == Op::Loop) {
+      place.loop_depth = place.depth;
+      place.switch_depth = 0;
+      end_with_back_edge(inst);
+    } else if (inst.op != Op::If) {
+      place.switch_depth = place.depth;
+      has_scope_ = has_scope_ || inst.op == Op::Scope;
+    }
+    if (arrivals_.size() <= place.depth) arrivals_.resize(place.depth + 1);
+    arrivals_[place.depth].clear();
+    for (RegionId region = inst.merge(); region; region = module_[region].next) {
+      depth_of_[region] = place.depth;
+    }
+    for (const RegionId region : module_.regions(inst)) {
+      place.in_continuing = outer.in_continuing || module_[region].kind == RegionKind::Continuing;
+      visit(region, place);
+    }
+    relay(construct, arrivals_[place.depth]);
+  }
+
+  void visit_jump(Value jump, Place place) {
+    const RegionId target = module_[jump].target();
+    const bool is_exit = module_[target].kind == RegionKind::Merge;
+    uint32_t depth = depth_of_.get(target);
+    const bool is_direct = depth == place.depth || depth == place.loop_depth ||
+                           (depth == place.switch_depth && is_exit);
+    if (is_direct && !is_exit) return;
+    if (!is_direct) {
+      depth = place.loop_depth > depth     ? place.loop_depth
+              : place.switch_depth > depth ? place.switch_depth
+                                           : place.depth;
+    }
+    arrivals_[depth].push_back(jump);
+  }
+
+  /// `jumps` all go to the merge of `construct`, or are to go by way of it.
+  void relay(Value construct, const std::vector<Value>& jumps) {
+    const RegionId merge = module_[construct].merge();
+    std::vector<RegionId> onward;
+    bool any_stops_here = false;
+    for (const Value jump : jumps) {
+      const RegionId target = module_[jump].target();
+      any_stops_here = any_stops_here || target == merge;
+      if (target != merge && std::find(onward.begin(), onward.end(), target) == onward.end()) {
+        onward.push_back(target);
+      }
+    }
+    if (onward.empty()) return;
+
+    const Value after = module_[construct].next;
+    builder_.move_before(after);
+    builder_.set_location(module_[construct].location);
+    std::vector<Leg> legs = {{merge, {}, 0, module_[merge].params.size()}};
+    for (const RegionId target : onward) {
+      legs.push_back(add_leg(merge, target, any_stops_here || target != onward.back()));
+    }
+    // With no flag on the last leg, whatever followed cannot be reached.
+    if (!any_stops_here) module_.remove_from(after);
+    for (const Value jump : jumps) redirect(jump, merge, legs);
+  }
+
+  /// The parameters of a merge that carry one kind of jump.
+  struct Leg {
+    RegionId target;
+    /// The flag, if any, comes just before the values.
+    bool has_flag;
+    size_t first_value;
+    size_t value_count;
+  };
+
+  Leg add_leg(RegionId merge, RegionId target, bool has_flag) {
+    const Value flag = has_flag ? module_.add_param(merge, bool_type(module_)) : Value();
+    const size_t first = module_[merge].params.size();
+    for (const Value param : module_[target].params) {
+      module_.edit(module_.add_param(merge, module_[param].type)).flags = module_[param].flags;
+    }
+    const Values values = module_[merge].params.subspan(first);
+    if (has_flag) {
+      builder_.break_if(flag, target, values);
+    } else {
+      builder_.jump(target, values);
+    }
+    return {target, has_flag, first, values.size()};
+  }
+
+  void redirect(Value jump, RegionId merge, const std::vector<Leg>& legs) {
+    const Inst& inst = module_[jump];
+    std::vector<Value> arguments;
+    for (const Leg& leg : legs) {
+      const bool is_taken = leg.target == inst.target();
+      if (leg.has_flag) arguments.push_back(make_bool(module_, is_taken));
+      for (size_t i = 0; i < leg.value_count; ++i) {
+        arguments.push_back(is_taken ? inst.operand(i)
+                                     : filler_for(module_[merge].params[leg.first_value + i]));
+      }
+    }
+    module_.define(jump, {Op::Jump, {}, arguments});
+    module_.edit(jump).link = merge.index();
+  }
+
+  Value filler_for(Value param) {
+    const Value type = module_[param].type;
+    const bool is_variable_pointer =
+        is_pointer(module_[type]) && module_.features.has(Feature::VariablePointers) &&
+        (module_[type].storage_class() == grammar::StorageClass::StorageBuffer);
+    if (is_variable_pointer) return make_null(module_, type);
+    if (!facts(module_, type).is_data) {
+      unsupported("a pointer, handle or storage-only value that outlives a multi-level exit");
+    }
+    return make_undef(module_, type);
+  }
+
+  void lead_to_back_edge(Value unreachable, Place place) {
+    const RegionId region = module_[unreachable].parent;
+    const RegionId merge = module_[module_[region].owner].merge();
+    std::vector<Value> arguments;
+    for (const Value param : module_[merge].params) arguments.push_back(filler_for(param));
+    builder_.move_before(unreachable);
+    const Value jump = builder_.jump(merge, arguments);
+    module_.remove(unreachable);
+    visit_jump(jump, place);
+  }
+
+  void end_with_back_edge(const Inst& loop) {
+    const RegionId body = module_.first_region(loop);
+    const Value last = module_[module_[body].next].last;
+    const Inst& inst = module_[last];
+    if (inst.op == Op::Jump && inst.target() == body) return;
+    builder_.move_before(last);
+    if (inst.op == Op::Jump) {
+      builder_.break_if(make_bool(module_, true), inst.target(), inst.operands());
+    }
+    builder_.jump(body, module_[body].params);
+    module_.remove(last);
+  }
+
+  Module& module_;
+  Builder builder_;
+  IdMap<RegionId, uint32_t> depth_of_;
+  /// For each open construct, the jumps that arrive at its merge.
+  std::vector<std::vector<Value>> arrivals_;
+  bool has_scope_ = false;
+};
+
+}  // namespace
+
+bool legalize_exits(Module& module) { return Legalizer(module).run(); }
+
+}  // namespace sinter::spirv

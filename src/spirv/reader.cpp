@@ -1,0 +1,279 @@
+#include "spirv/reader.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <string>
+#include <vector>
+
+#include "ir/constants.hpp"
+#include "ir/debug_info.hpp"
+#include "ir/decorations.hpp"
+#include "ir/placement.hpp"
+#include "ir/verifier.hpp"
+#include "sinter/sinter.hpp"
+#include "spirv/binary.hpp"
+#include "spirv/function_reader.hpp"
+
+namespace sinter::spirv {
+namespace {
+
+using ir::Inst;
+using ir::InstSpec;
+using ir::Section;
+using ir::Value;
+
+uint32_t swap_bytes(uint32_t word) {
+  return word << 24 | (word & 0xFF00) << 8 | (word >> 8 & 0xFF00) | word >> 24;
+}
+
+/// The module's words in the host's order, with a sound header and whole instructions.
+std::vector<uint32_t> framed_words(std::span<const std::byte> bytes) {
+  if (bytes.empty()) invalid("the input is empty");
+  if (bytes.size() > kMaxModuleBytes) {
+    invalid("the module is larger than the limit of ", kMaxModuleBytes >> 20, " MiB");
+  }
+  std::vector<uint32_t> words((bytes.size() + 3) / 4);
+  std::memcpy(words.data(), bytes.data(), bytes.size());
+  if (words[0] == swap_bytes(kMagic)) {
+    std::transform(words.begin(), words.end(), words.begin(), swap_bytes);
+  }
+  if (words[0] != kMagic) invalid("not SPIR-V: the magic number is wrong");
+  if (bytes.size() % 4 != 0) invalid("the module is truncated: its size is not a multiple of 4");
+  if (words.size() < kHeaderWords) invalid("the module is truncated within its header");
+  for (size_t at = kHeaderWords; at < words.size(); at += words[at] >> 16) {
+    if (words[at] >> 16 == 0) invalid("the instruction at word ", at, " has no length");
+    if (words[at] >> 16 > words.size() - at) {
+      invalid("the module is truncated within the instruction at word ", at);
+    }
+  }
+  const uint32_t version = words[1];
+  if ((version & 0xFF0000FF) != 0 || version < 0x10000) invalid("the version number is malformed");
+  if (version > kNewestVersion) {
+    unsupported("SPIR-V ", version >> 16, ".", version >> 8 & 0xFF, " is newer than 1.6");
+  }
+  if (words[3] == 0) invalid("the id bound is zero");
+  if (words[3] > kMaxIdBound) invalid("the id bound is past the limit of ", kMaxIdBound);
+  return words;
+}
+
+class ModuleReader {
+ public:
+  ModuleReader(ir::Module& module, const std::vector<uint32_t>& words)
+      : module_(module),
+        decoder_(module, words[3]),
+        at_(words.data() + kHeaderWords),
+        end_(words.data() + words.size()) {
+    module.version = words[1];
+    module.generator = words[2];
+  }
+
+  void run() {
+    for (; at_ != end_; at_ = at_.next()) read_top_level(at_.op());
+    check_header();
+    FunctionReader reader(module_, decoder_, graph_);
+    for (const auto& [function, blocks] : bodies_) reader.read(function, blocks);
+    decoder_.check_all_defined();
+    for (const Value user : forward_users_) check_forward_user(user);
+  }
+
+ private:
+  void read_top_level(Op op) {
+    switch (op) {
+      case Op::Nop: return;
+      case Op::Line: location_ = module_.add_location({read_line(module_, decoder_, at_)}); return;
+      case Op::NoLine: location_ = {}; return;
+      case Op::Name:
+      case Op::MemberName:
+      case Op::Decorate:
+      case Op::DecorateId:
+      case Op::DecorateString:
+      case Op::MemberDecorate:
+      case Op::MemberDecorateIdEXT:
+      case Op::MemberDecorateString:
+        return annotate(at_.word(0), decoder_.decode_annotation(at_, op));
+      case Op::DecorationGroup: decoder_.define(decoder_.decode(at_, op)); return;
+      case Op::GroupDecorate:
+      case Op::GroupMemberDecorate: return apply_group(op == Op::GroupMemberDecorate);
+      case Op::Function: return declare_function();
+      default: return read_declaration(op);
+    }
+  }
+
+  void annotate(uint32_t target, const InstSpec& annotation) {
+    // Types and constants are interned with their decorations.
+    if (module_[ir::Module::section(Section::Globals)].first) {
+      invalid("Op", grammar::name(annotation.op), " comes after the first type");
+    }
+    const Value added = module_.annotate(decoder_.mention(target), annotation);
+    if (!annotation.operands.empty()) forward_users_.push_back(added);
+  }
+
+  void apply_group(bool to_members) {
+    const Inst& group = module_[decoder_.mention(at_.word(0))];
+    if (group.op != Op::DecorationGroup) invalid("id ", at_.word(0), " is not a decoration group");
+    std::vector<uint32_t> literals;
+    for (size_t i = 1; i < at_.words().size(); i += to_members ? 2 : 1) {
+      if (&module_[decoder_.mention(at_.word(i))] == &group) invalid("a group decorates itself");
+      const auto apply = [&](InstSpec annotation) {
+        if (to_members) {
+          if (!annotation.operands.empty() || ir::is_on_member(annotation.op)) {
+            invalid("a decoration of group ", at_.word(0), " cannot be put on a member");
+          }
+          literals.assign({at_.word(i + 1)});
+          literals.insert(literals.end(), annotation.literals.begin(), annotation.literals.end());
+          annotation.literals = literals;
+          annotation.op =
+              annotation.op == Op::DecorateString ? Op::MemberDecorateString : Op::MemberDecorate;
+        }
+        annotate(at_.word(i), annotation);
+      };
+      for (const Value annotation : module_.list(group.decorations)) {
+        apply(module_[annotation].spec());
+      }
+      for (const auto& [flag, decoration] : ir::kFlagDecorations) {
+        if (group.flags.has(flag))
+          apply({Op::Decorate, {}, {}, {static_cast<uint32_t>(decoration)}});
+      }
+    }
+  }
+
+  void read_declaration(Op op) {
+    const Decoder::Decoded decoded = decoder_.decode(at_, op);
+    const Section section = section_for(decoded.spec.op);
+    const bool looks_forward =
+        section == Section::Header || ir::is_ext_inst(op) || op == Op::TypeForwardPointer;
+    if (!looks_forward) check_operands(decoded.spec);
+    if (op == Op::Capability) check_capability(grammar::Capability{decoded.spec.literals[0]});
+
+    const Value value = decoder_.define(decoded);
+    const Inst& inst = module_[value];
+    module_.edit(value).location = location_;
+    if (looks_forward && inst.operand_count != 0) forward_users_.push_back(value);
+    if (section != Section::Header) ir::check_types(module_, inst);
+    if (op == Op::TypeForwardPointer) forward_pointers_.insert(inst.operand(0));
+    if (forward_pointers_.contains(value) && !ir::is_physical_pointer(inst)) {
+      invalid("id ", decoded.result_id, " is declared forward but is not a physical pointer");
+    }
+    if (op == Op::Variable && inst.storage_class() == grammar::StorageClass::Function) {
+      invalid("variable ", decoded.result_id, " is local but stands outside any function");
+    }
+
+    const bool may_merge = ir::is_constant(inst) || (op == Op::Undef && !inst.decorations);
+    const Value twin = may_merge ? module_.find_global(inst.spec()) : Value();
+    if (twin) return merge_constants(decoded.result_id, value, twin);
+    module_.declare(section, value);
+    if (op == Op::ExtInstImport) check_import(value);
+  }
+
+  Section section_for(Op op) const {
+    const std::optional<Section> section = ir::section_of(op);
+    // Vendors number their instructions from here, and may give them any place.
+    constexpr uint32_t kFirstVendorOpcode = 4096;
+    if (!section && grammar::info(op).number >= kFirstVendorOpcode) {
+      unsupported("Op", grammar::name(op), " outside a function");
+    }
+    if (!section) invalid("Op", grammar::name(op), " stands outside any function");
+    if (!module_[ir::Module::section(Section::Functions)].first) return *section;
+    if (!ir::is_ext_inst(op)) invalid("Op", grammar::name(op), " comes after the first function");
+    return Section::Functions;
+  }
+
+  void check_operands(const InstSpec& spec) const {
+    for (const Value operand : spec.operands) {
+      const bool is_forward_type =
+          grammar::has(spec.op, Trait::Type) && forward_pointers_.contains(operand);
+      if (!module_[operand].parent && !is_forward_type) decoder_.reject_undefined(operand);
+    }
+  }
+
+  void check_capability(grammar::Capability capability) {
+    using enum grammar::Capability;
+    if (capability == Kernel) unsupported("an OpenCL kernel");
+    if (capability == Addresses) unsupported("physical addressing, as in an OpenCL kernel");
+    if (capability == GraphARM) unsupported("a graph module");
+    is_library_ = is_library_ || capability == Linkage;
+  }
+
+  void check_import(Value import) {
+    const Inst& inst = module_[import];
+    if (ir::set_of(inst) == ir::ExtSet::Unknown) {
+      unsupported("the extended instruction set ", printable(ir::decode_string(inst.literals())));
+    }
+    // Its instructions are ops of their own, and the writer imports it again.
+    if (ir::set_of(inst) == ir::ExtSet::Glsl) module_.remove(import);
+  }
+
+  void merge_constants(uint32_t id, Value copy, Value original) {
+    if (!module_[original].names) module_.edit(original).names = module_[copy].names;
+    module_.append(ir::Module::section(Section::Globals), copy);
+    module_.replace(copy, original);
+    decoder_.alias(id, original);
+  }
+
+  void declare_function() {
+    const Decoder::Decoded decoded = decoder_.decode(at_, Op::Function);
+    check_operands(decoded.spec);
+    const Value function = decoder_.define(decoded);
+    module_.edit(function).location = std::exchange(location_, {});
+    const ir::RegionId body = module_.add_region(function, ir::RegionKind::Function);
+    for (at_ = at_.next(); at_ != end_; at_ = at_.next()) {
+      const Op op = at_.op();
+      if (op == Op::Line || op == Op::NoLine) continue;
+      if (op != Op::FunctionParameter) break;
+      module_.define_param(body, decoder_.claim(at_.word(1)), decoder_.mention(at_.word(0)));
+    }
+    ir::check_types(module_, module_[function]);
+    module_.declare(Section::Functions, function);
+    const FlowGraph::Range blocks = graph_.scan(at_, end_);
+    if (blocks.count != 0) {
+      bodies_.emplace_back(function, blocks);
+    } else if (!is_library_) {
+      invalid("function ", decoded.result_id, " has no blocks");
+    }
+  }
+
+  void check_header() const {
+    int memory_models = 0;
+    bool has_entry_point = false;
+    for (const Value value : module_.insts(Section::Header)) {
+      memory_models += module_[value].op == Op::MemoryModel ? 1 : 0;
+      has_entry_point = has_entry_point || module_[value].op == Op::EntryPoint;
+    }
+    if (memory_models == 0) invalid("the module is truncated or has no OpMemoryModel");
+    if (memory_models > 1) invalid("the module has more than one OpMemoryModel");
+    if (!has_entry_point && !is_library_) invalid("the module is truncated or has no entry point");
+    if (has_entry_point && bodies_.empty()) invalid("the module is truncated or has no function");
+  }
+
+  void check_forward_user(Value user) {
+    module_.resolve_operands(user);
+    const Inst& inst = module_[user];
+    for (const Value operand : inst.operands()) {
+      if (!module_[operand].parent || !module_.is_global(operand)) {
+        decoder_.reject_undefined(operand);
+      }
+    }
+    ir::check_types(module_, inst);
+  }
+
+  ir::Module& module_;
+  Decoder decoder_;
+  FlowGraph graph_{module_, decoder_};
+  RawInst at_;
+  RawInst end_;
+  ir::LocationId location_;
+  bool is_library_ = false;
+  IdSet<Value> forward_pointers_;
+  /// Instructions whose operands may be defined after them.
+  std::vector<Value> forward_users_;
+  std::vector<std::pair<Value, FlowGraph::Range>> bodies_;
+};
+
+}  // namespace
+
+void read(std::span<const std::byte> bytes, ir::Module& module) {
+  const std::vector<uint32_t> words = framed_words(bytes);
+  ModuleReader(module, words).run();
+}
+
+}  // namespace sinter::spirv

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "ir/module.hpp"
+
+namespace sinter::spirv {
+
+/// Reads a binary of either byte order into an empty module. Whatever the input, the result is IR
+/// that verifies, or a Failure. Code that cannot be reached is left out.
+void read(std::span<const std::byte> bytes, ir::Module& module);
+
+}  // namespace sinter::spirv

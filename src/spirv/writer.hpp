@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "ir/module.hpp"
+
+namespace sinter::spirv {
+
+/// Legalises the module's exits, and writes it with dense ids.
+std::vector<uint32_t> write(ir::Module& module);
+
+}  // namespace sinter::spirv
