@@ -1,7 +1,6 @@
-file(GLOB builder_sources CONFIGURE_DEPENDS folding_builder.cpp composites.cpp lanes.cpp)
-
-sinter_add_part(rewrite SOURCES
-  ${builder_sources} evaluate.cpp rules.cpp
+sinter_add_part(rewrite USES sinter_analysis SOURCES
+  composites.cpp folding_builder.cpp lanes.cpp parameters.cpp restructure.cpp
+  evaluate.cpp rules.cpp
   compute/compute.cpp compute/float.cpp compute/float_math.cpp compute/integer.cpp
   compute/linear.cpp compute/packing.cpp)
 # A folded constant must not depend on whether the host can fuse a multiply and an add.

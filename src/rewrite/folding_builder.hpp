@@ -2,6 +2,7 @@
 // looks for an equal one in scope.
 #pragma once
 
+#include "analysis/memory.hpp"
 #include "ir/builder.hpp"
 #include "ir/value_table.hpp"
 
@@ -13,18 +14,31 @@ class FoldingBuilder final : public ir::Builder {
   using Builder::Builder;
 
   ir::Value build(const ir::InstSpec& spec) override;
+  /// As `build`, for an instruction that is known not to fold.
+  ir::Value find_or_insert(const ir::InstSpec& spec);
 
   /// Returns something better that equals `value`, an instruction in a region, or null if `value`
   /// should stay. In that case later instructions can be merged with it.
   ir::Value improve(ir::Value value);
 
+  /// Lets later instructions be merged with `value`.
+  void offer(ir::Value value) {
+    const ir::InstSpec spec = module()[value].spec();
+    if (is_mergeable(spec)) available_.insert(value, ir::ValueTable::hash(spec));
+  }
+
   size_t open_scope() override { return available_.size(); }
   void close_scope(size_t token) override { available_.truncate(token); }
 
  private:
+  bool is_mergeable(const ir::InstSpec& spec) {
+    return grammar::has(spec.op, ir::Trait::Pure) || constant_memory_.is_constant_load(spec);
+  }
   ir::Value fold(const ir::InstSpec& spec);
+  ir::Value fold_access_chain(const ir::InstSpec& spec);
 
   ir::ValueTable available_;
+  analysis::ConstantMemory constant_memory_{module()};
 };
 
 }  // namespace sinter::rewrite

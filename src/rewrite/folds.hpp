@@ -15,7 +15,4 @@ ir::Value evaluate(ir::Module& module, const ir::InstSpec& spec);
 /// Applies the first algebraic rule that matches.
 ir::Value apply_rules(ir::Builder& builder, const ir::InstSpec& spec);
 
-/// Sees through the instructions that only move the parts of composites about.
-ir::Value fold_composite(ir::Builder& builder, const ir::InstSpec& spec);
-
 }  // namespace sinter::rewrite

@@ -1,0 +1,83 @@
+#include "analysis/call_graph.hpp"
+
+#include <algorithm>
+
+#include "ir/debug_info.hpp"
+#include "ir/decorations.hpp"
+#include "support/failure.hpp"
+
+namespace sinter::analysis {
+
+using namespace ir;
+
+CallGraph::CallGraph(const Module& module) : module_(module) {
+  for (const Section part : {Section::Header, Section::Globals, Section::Functions}) {
+    for (const Value value : module.insts(part)) {
+      const Inst& inst = module[value];
+      if (inst.op == Op::Function) {
+        if (has_decoration(module, value, grammar::Decoration::LinkageAttributes)) {
+          functions_[discover(value)].is_root = true;
+        }
+      } else if (!debug_op(module, inst.spec())) {
+        add_roots(inst);
+      }
+    }
+  }
+  for (uint32_t index = 0; index < functions_.size(); ++index) {
+    summarize(index, module[functions_[index].function].body(), 0);
+  }
+  sort();
+}
+
+uint32_t CallGraph::discover(Value function) {
+  if (!can_run(function)) {
+    functions_.push_back({.function = function});
+    numbers_[function] = static_cast<uint32_t>(functions_.size());
+  }
+  return index_of(function);
+}
+
+void CallGraph::add_roots(const Inst& user) {
+  for (const Value operand : user.operands()) {
+    if (module_[operand].op == Op::Function) functions_[discover(operand)].is_root = true;
+  }
+}
+
+void CallGraph::summarize(uint32_t index, RegionId region, uint32_t depth) {
+  uint32_t size = 0;
+  for (const Value value : module_.insts(region)) {
+    const Inst& inst = module_[value];
+    ++size;
+    if (inst.op == Op::FunctionCall) {
+      const uint32_t callee = discover(inst.callee());
+      ++functions_[callee].call_count;
+      functions_[index].callees.push_back(callee);
+    } else if (inst.is_construct()) {
+      for (const RegionId inner : module_.regions(inst)) summarize(index, inner, depth + 1);
+    } else if (inst.op == Op::Return || inst.op == Op::ReturnValue) {
+      ++functions_[index].return_count;
+    } else if (inst.has(Trait::Terminator)) {
+      functions_[index].may_terminate |= inst.has(Trait::Writes);
+    } else if (*grammar::signature(inst.op) == '\0') {
+      add_roots(inst);
+    }
+  }
+  functions_[index].size += size;
+  functions_[index].height = std::max(functions_[index].height, depth);
+}
+
+void CallGraph::sort() {
+  std::vector<uint32_t> waiting(functions_.size());
+  for (uint32_t index = 0; index < functions_.size(); ++index) {
+    waiting[index] = functions_[index].call_count;
+    if (waiting[index] == 0) order_.push_back(index);
+  }
+  for (size_t i = 0; i < order_.size(); ++i) {
+    for (const uint32_t callee : functions_[order_[i]].callees) {
+      if (--waiting[callee] == 0) order_.push_back(callee);
+    }
+  }
+  if (order_.size() != functions_.size()) invalid("a function calls itself");
+}
+
+}  // namespace sinter::analysis

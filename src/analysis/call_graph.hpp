@@ -1,0 +1,52 @@
+// The functions that can run, and what an inliner needs to know of each.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "ir/module.hpp"
+
+namespace sinter::analysis {
+
+struct FunctionSummary {
+  ir::Value function;
+  /// The index of the callee of each call.
+  std::vector<uint32_t> callees;
+  /// Calls to it from functions that can run.
+  uint32_t call_count = 0;
+  /// An entry point, an export, or named by something other than a call.
+  bool is_root = false;
+  /// Whether it may end the invocation.
+  bool may_terminate = false;
+  uint32_t size = 0;
+  /// The depth of its deepest construct.
+  uint32_t height = 0;
+  uint32_t return_count = 0;
+};
+
+class CallGraph {
+ public:
+  /// Fails if a function calls itself, however indirectly: no shader may.
+  explicit CallGraph(const ir::Module& module);
+
+  /// Indices, each caller before its callees.
+  const std::vector<uint32_t>& callers_first() const { return order_; }
+  const FunctionSummary& operator[](uint32_t index) const { return functions_[index]; }
+  size_t size() const { return functions_.size(); }
+  bool can_run(ir::Value function) const { return numbers_.get(function) != 0; }
+  uint32_t index_of(ir::Value function) const { return numbers_.get(function) - 1; }
+
+ private:
+  uint32_t discover(ir::Value function);
+  void add_roots(const ir::Inst& user);
+  void summarize(uint32_t index, ir::RegionId region, uint32_t depth);
+  void sort();
+
+  const ir::Module& module_;
+  std::vector<FunctionSummary> functions_;
+  /// One more than the index.
+  IdMap<ir::Value, uint32_t> numbers_;
+  std::vector<uint32_t> order_;
+};
+
+}  // namespace sinter::analysis

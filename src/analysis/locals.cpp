@@ -1,0 +1,112 @@
+#include "analysis/locals.hpp"
+
+#include "analysis/memory.hpp"
+#include "ir/constants.hpp"
+#include "ir/decorations.hpp"
+#include "ir/types.hpp"
+
+namespace sinter::analysis {
+
+using namespace ir;
+
+void Locals::analyze(RegionId body) {
+  variables_.assign(1, {.escapes = true});
+  stores_.clear();
+  visit(body);
+  for (Variable& variable : variables_) {
+    const Inst& first = module_[variable.first_access];
+    if (first.op == Op::Store && first.pointer() == variable.value &&
+        first.parent == variable.home) {
+      variable.start = variable.first_position;
+    }
+  }
+}
+
+void Locals::visit(RegionId region) {
+  open_.insert(region);
+  for (const Value value : module_.insts(region)) {
+    const Inst& inst = module_[value];
+    ++position_;
+    if (inst.op == Op::Variable) {
+      declare(value, inst);
+    } else if (variables_.size() > 1) {
+      note_uses(value, inst);
+    }
+    if (inst.is_construct()) {
+      visit_construct(inst);
+    } else if (inst.op == Op::Jump && module_[inst.target()].kind == RegionKind::Case) {
+      extents_[inst.target()].is_fallen_into = true;
+    }
+  }
+  open_.erase(region);
+}
+
+void Locals::visit_construct(const Inst& construct) {
+  Extent extent = {.start = position_, .first_store = static_cast<uint32_t>(stores_.size())};
+  for (const RegionId region : module_.regions(construct)) {
+    for (const Value param : module_[region].params) note_uses(param, module_[param]);
+    extents_[region].start = position_;
+    visit(region);
+  }
+  extent.end = position_;
+  extent.end_store = static_cast<uint32_t>(stores_.size());
+  extents_[construct.merge()] = extent;
+}
+
+void Locals::declare(Value value, const Inst& inst) {
+  const TypeFacts type = facts(module_, pointee_of(module_, value));
+  if (!type.is_data || type.has_volatile_member) return;
+  for (const Value annotation : module_.list(inst.decorations)) {
+    // These two describe the pointer that it holds, and a pointer may always lose them.
+    const grammar::Decoration decoration = decoration_of(module_[annotation].spec());
+    if (decoration != grammar::Decoration::AliasedPointer &&
+        decoration != grammar::Decoration::RestrictPointer) {
+      return;
+    }
+  }
+  index_of_[value] = static_cast<uint32_t>(variables_.size());
+  variables_.push_back({.value = value, .start = position_});
+}
+
+void Locals::note_uses(Value value, const Inst& inst) {
+  for (uint32_t i = 0; i < inst.operand_count; ++i) {
+    const uint32_t index = index_of_.get(inst.operand(i));
+    if (index == 0) continue;
+    const bool is_access = inst.op == Op::Load || inst.op == Op::Store;
+    if (i == 0 && is_access && !inst.decorations && is_plain_access(module_, inst.spec())) {
+      note_access(index, value, inst);
+    } else if (i == 0 && inst.is_access_chain() && is_followable(inst)) {
+      index_of_[value] = index;
+    } else {
+      variables_[index].escapes = true;
+    }
+  }
+}
+
+bool Locals::is_followable(const Inst& chain) const {
+  // With at least one step in each chain, a chain of chains is no longer than its type is deep.
+  if (chain.decorations || chain.indices().empty()) return false;
+  Value type = pointee_of(module_, chain.pointer());
+  for (const Value index : chain.indices()) {
+    const std::optional<uint64_t> member = known_index(module_, index);
+    const bool is_good = member ? *member < member_count(module_, type).value_or(0)
+                                : facts(module_, type).is_vector();
+    if (!is_good) return false;
+    type = member_type(module_, type, member.value_or(0));
+  }
+  return true;
+}
+
+void Locals::note_access(uint32_t index, Value value, const Inst& inst) {
+  Variable& variable = variables_[index];
+  if (!variable.first_access) {
+    variable.first_access = value;
+    variable.first_position = position_;
+    variable.home = inst.parent;
+  }
+  while (!open_.contains(variable.home)) variable.home = module_.enclosing(variable.home);
+  if (inst.op == Op::Store) stores_.push_back(index);
+  if (inst.op == Op::Load || inst.pointer() != variable.value) variable.last_read = position_;
+}
+
+}  // namespace sinter::analysis

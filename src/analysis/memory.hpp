@@ -1,0 +1,53 @@
+// What may be assumed of the memory behind a pointer, and so of an instruction's effects.
+#pragma once
+
+#include "ir/module.hpp"
+
+namespace sinter::analysis {
+
+/// What `pointer` is an access chain into: a variable, or else a pointer of unknown origin.
+inline ir::Value root_of(const ir::Module& module, ir::Value pointer) {
+  // Simplified code has one step. The bound keeps the work linear on any other.
+  for (int steps = 0; steps < 16 && module[pointer].is_access_chain(); ++steps) {
+    pointer = module[pointer].pointer();
+  }
+  return pointer;
+}
+
+inline grammar::StorageClass storage_of(const ir::Module& module, ir::Value pointer) {
+  return module[module[pointer].type].storage_class();
+}
+
+bool is_volatile(const ir::Module& module, ir::Value pointer);
+
+/// Whether a Load or a Store does nothing but move the data: it is not volatile, and takes no part
+/// in the memory model's ordering.
+inline bool is_plain_access(const ir::Module& module, const ir::InstSpec& access) {
+  using enum grammar::MemoryAccess;
+  constexpr uint32_t kHints = static_cast<uint32_t>(Aligned) | static_cast<uint32_t>(Nontemporal);
+  if (!access.literals.empty() && (access.literals[0] & ~kHints) != 0) return false;
+  return !module.features.has(ir::Feature::Volatile) || !is_volatile(module, access.operands[0]);
+}
+
+/// Whether the instruction must stay even if its result is unused. Not for constructs or jumps.
+bool has_effects(const ir::Module& module, const ir::Inst& inst);
+
+/// Knows which memory cannot change while the shader runs.
+class ConstantMemory {
+ public:
+  explicit ConstantMemory(const ir::Module& module) : module_(module) {}
+
+  /// Whether `spec` is a Load that gives the same value wherever it stands.
+  bool is_constant_load(const ir::InstSpec& spec);
+
+ private:
+  enum class Answer : uint8_t { Unknown, Constant, Mutable };
+
+  const ir::Module& module_;
+  IdMap<ir::Value, Answer> variables_;
+};
+
+/// Whether a variable of the Uniform class is a storage buffer, in the old spelling.
+bool is_buffer_block(const ir::Module& module, ir::Value variable);
+
+}  // namespace sinter::analysis

@@ -1,0 +1,260 @@
+// Mark and sweep. Effects are live, and whatever a live instruction needs is live:
+//
+// - its operands and type, and the construct that it stands in;
+// - for a construct, the jumps to its labels, but not their arguments;
+// - for a parameter, its argument in each of those jumps;
+// - for a local or Private variable, the stores to it.
+//
+// So a loop or a branch with no effect goes as a whole, and so do values that only feed each other
+// round a loop. Debug info keeps no code and no variable alive.
+
+#include "opt/remove_dead_code.hpp"
+
+#include <vector>
+
+#include "analysis/memory.hpp"
+#include "ir/debug_info.hpp"
+#include "ir/decorations.hpp"
+#include "ir/edges.hpp"
+#include "ir/types.hpp"
+
+namespace sinter::opt {
+namespace {
+
+using namespace ir;
+using grammar::Decoration;
+using grammar::StorageClass;
+
+bool is_variable(const Inst& inst) {
+  return inst.op == Op::Variable || inst.op == Op::UntypedVariableKHR;
+}
+
+/// Some inputs act by being declared: they turn on sample shading, or pass through a stage.
+bool acts_unread(const Module& module, Value input) {
+  if (const std::optional<Words> built_in = find_decoration(module, input, Decoration::BuiltIn)) {
+    const grammar::BuiltIn which{built_in->front()};
+    if (which == grammar::BuiltIn::SampleId || which == grammar::BuiltIn::SamplePosition)
+      return true;
+  }
+  Value type = pointee_of(module, input);
+  if (module[type].op == Op::TypeArray) type = module[type].operand(0);
+  for (const Decoration decoration : {Decoration::Sample, Decoration::PassthroughNV}) {
+    if (has_decoration(module, input, decoration) || has_decoration(module, type, decoration)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool must_stay(const Module& module, Value global, bool prune_interface) {
+  const Inst& inst = module[global];
+  if (is_ext_inst(inst.op)) return true;
+  if (inst.decorations && has_decoration(module, global, Decoration::LinkageAttributes))
+    return true;
+  if (!is_variable(inst)) {
+    return inst.decorations && !inst.has(Trait::Type) &&
+           (has_decoration(module, global, Decoration::BuiltIn) ||
+            (!prune_interface && has_decoration(module, global, Decoration::SpecId)));
+  }
+  switch (inst.storage_class()) {
+    case StorageClass::Private:
+    case StorageClass::Workgroup: return false;
+    case StorageClass::Input: return !prune_interface || acts_unread(module, global);
+    case StorageClass::Uniform:
+    case StorageClass::UniformConstant:
+    case StorageClass::StorageBuffer:
+    case StorageClass::PushConstant:
+    case StorageClass::AtomicCounter: return !prune_interface;
+    default: return true;
+  }
+}
+
+class DeadCode {
+ public:
+  explicit DeadCode(Module& module) : module_(module), live_(module.value_count()) {
+    live_.insert({});
+    work_.reserve(256);
+  }
+
+  void run(bool prune_interface) {
+    for (const Section part : {Section::Header, Section::Sources}) {
+      for (const Value value : module_.insts(part)) mark(value);
+    }
+    for (const Section part : {Section::Globals, Section::Functions}) {
+      for (const Value value : module_.insts(part)) {
+        if (must_stay(module_, value, prune_interface)) mark(value);
+      }
+    }
+    while (!work_.empty()) {
+      const Value value = work_.back();
+      work_.pop_back();
+      follow(value, module_[value]);
+    }
+    sweep_module();
+  }
+
+ private:
+  struct PendingStore {
+    Value store;
+    /// One more than an index into `stores_`.
+    uint32_t earlier;
+  };
+
+  void mark(Value value) {
+    if (live_.insert(value)) work_.push_back(value);
+  }
+  void mark_all(Values values) {
+    for (const Value value : values) mark(value);
+  }
+
+  void follow(Value value, const Inst& inst) {
+    mark(inst.type);
+    mark(module_[inst.parent].owner);
+    if (inst.location) mark_location(inst.location);
+    for (const Value decoration : module_.list(inst.decorations)) {
+      mark_all(module_[decoration].operands());
+    }
+    switch (inst.op) {
+      case Op::Jump: return;
+      case Op::EntryPoint: return mark(inst.operand(0));
+      case Op::ExtInst:
+      case Op::ExtInstWithForwardRefsKHR:
+        if (module_.is_global(value) && debug_op(module_, inst.spec())) return mark_weakly(inst);
+        break;
+      case Op::Function:
+        mark_all(module_[inst.body()].params);
+        scan(inst.body());
+        break;
+      case Op::Param:
+        for (const Value jump : edges_.to(inst.parent))
+          mark(module_[jump].operand(inst.position()));
+        break;
+      case Op::Variable:
+        for (uint32_t at = last_store_.get(value); at != 0; at = stores_[at - 1].earlier) {
+          mark(stores_[at - 1].store);
+        }
+        break;
+      case Op::If:
+      case Op::Loop:
+      case Op::Scope:
+      case Op::Switch:
+        for (RegionId label = inst.merge(); label; label = module_[label].next) {
+          for (const Value jump : edges_.to(label)) mark(jump);
+        }
+        break;
+      default: break;
+    }
+    mark_all(inst.operands());
+  }
+
+  /// Keeps the constants and other records that a debug instruction names.
+  void mark_weakly(const Inst& record) {
+    mark(record.type);
+    for (const Value stale : record.operands()) {
+      const Value operand = module_.resolve(stale);
+      const Inst& inst = module_[operand];
+      if (inst.parent && module_.is_global(operand) && !is_variable(inst) &&
+          inst.op != Op::Function) {
+        mark(operand);
+      }
+    }
+  }
+
+  void mark_location(LocationId id) {
+    if (!live_locations_.insert(id)) return;
+    mark_weakly(module_[module_[id].debug_line]);
+    mark_weakly(module_[module_[id].debug_scope]);
+  }
+
+  /// Finds the effects, jumps and stores of a live function.
+  void scan(RegionId region) {
+    for (const Value value : module_.insts(region)) {
+      const Inst& inst = module_[value];
+      if (module_.has_records()) keep_records(value);
+      if (inst.has(Trait::Pure)) continue;
+      if (inst.is_construct()) {
+        for (const RegionId inner : module_.regions(inst)) scan(inner);
+      } else if (inst.op == Op::Jump) {
+        edges_.add(value);
+      } else if (inst.op == Op::Unreachable) {
+        mark_location(inst.location);
+      } else if (inst.op == Op::Store) {
+        scan_store(value, inst);
+      } else if (inst.has(Trait::Terminator) || analysis::has_effects(module_, inst)) {
+        mark(value);
+      }
+    }
+  }
+
+  void keep_records(Value before) {
+    for (const Value record : module_.list(module_.first_record(before))) {
+      mark_weakly(module_[record]);
+      mark_location(module_[record].location);
+    }
+  }
+
+  void scan_store(Value store, const Inst& inst) {
+    const Value root = analysis::root_of(module_, inst.pointer());
+    const Inst& variable = module_[root];
+    const bool is_unshared =
+        variable.op == Op::Variable && (variable.storage_class() == StorageClass::Function ||
+                                        variable.storage_class() == StorageClass::Private);
+    if (!is_unshared || live_.contains(root) || !analysis::is_plain_access(module_, inst.spec())) {
+      return mark(store);
+    }
+    stores_.push_back({store, last_store_.get(root)});
+    last_store_[root] = static_cast<uint32_t>(stores_.size());
+  }
+
+  void sweep_module() {
+    for (const Value value : module_.insts(Section::Header)) {
+      const Inst& inst = module_[value];
+      if (inst.op != Op::EntryPoint) continue;
+      module_.filter_operands(value, [&](uint32_t i) { return live_.contains(inst.operand(i)); });
+    }
+    for (const Section part : {Section::Globals, Section::Functions}) {
+      for (const Value value : module_.insts(part)) {
+        const Inst& inst = module_[value];
+        if (!live_.contains(inst.op == Op::TypeForwardPointer ? inst.operand(0) : value)) {
+          module_.remove(value);
+        } else if (inst.op == Op::Function) {
+          sweep(inst.body());
+        }
+      }
+    }
+  }
+
+  void sweep(RegionId region) {
+    for (const Value value : module_.insts(region)) {
+      const Inst& inst = module_[value];
+      if (!live_.contains(value)) {
+        if (inst.next) module_.remove(value);
+      } else if (inst.is_construct()) {
+        for (RegionId label = inst.merge(); label; label = module_[label].next) {
+          if (!module_[label].params.empty()) {
+            edges_.filter_params(module_, label,
+                                 [&](Value param) { return live_.contains(param); });
+          }
+          sweep(label);
+        }
+      }
+    }
+  }
+
+  Module& module_;
+  IdSet<Value> live_;
+  IdSet<LocationId> live_locations_;
+  std::vector<Value> work_;
+  Edges edges_{module_};
+  /// The stores that wait for their variable to be read.
+  std::vector<PendingStore> stores_;
+  IdMap<Value, uint32_t> last_store_;
+};
+
+}  // namespace
+
+void remove_dead_code(Module& module, bool prune_interface) {
+  DeadCode(module).run(prune_interface);
+}
+
+}  // namespace sinter::opt

@@ -1,0 +1,22 @@
+// Every pass, by the name that users know it by.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "ir/module.hpp"
+#include "sinter/sinter.hpp"
+
+namespace sinter::pipeline {
+
+struct Pass {
+  std::string_view name;
+  void (*run)(ir::Module& module, const Options& options);
+};
+
+/// In the order in which they first run.
+std::span<const Pass> all_passes();
+/// Null if there is none.
+const Pass* find_pass(std::string_view name);
+
+}  // namespace sinter::pipeline

@@ -1,0 +1,154 @@
+// Structs, arrays and matrices. Vectors are in lanes.cpp.
+
+#include "rewrite/composites.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "ir/constants.hpp"
+
+namespace sinter::rewrite {
+
+using namespace ir;
+
+namespace {
+
+/// Bounds the walk down a chain of inserts, so that the work stays linear.
+constexpr int kMaxSteps = 64;
+/// Larger composites are not spelt out again for the sake of one member.
+constexpr uint32_t kMaxRebuiltMembers = 16;
+
+size_t common_prefix(Words a, Words b) {
+  return std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first - a.begin();
+}
+
+/// Whether operand i of `inst` is its member i.
+bool lists_members(const Module& module, const Inst& inst) {
+  const Op type = module[inst.type].op;
+  return (inst.op == Op::CompositeConstruct || inst.op == Op::ConstantComposite ||
+          inst.op == Op::SpecConstantComposite) &&
+         (type == Op::TypeStruct || type == Op::TypeArray || type == Op::TypeMatrix) &&
+         member_count(module, inst.type);
+}
+
+Value type_at(const Module& module, Value type, Words path) {
+  for (const uint32_t index : path) {
+    if (index >= member_count(module, type).value_or(0)) return {};
+    type = member_type(module, type, index);
+  }
+  return type;
+}
+
+Value fold_extract(FoldingBuilder& builder, const InstSpec& spec) {
+  Module& module = builder.module();
+  Value source = spec.operands[0];
+  Words path = spec.literals;
+  for (int step = 0; step < kMaxSteps && !path.empty(); ++step) {
+    const Inst& inst = module[source];
+    if (facts(module, inst.type).is_vector()) {
+      if (const Value lane = fold_lane(builder, source, path[0], spec.flags)) return lane;
+      break;
+    }
+    if (!is_transparent(inst)) break;
+    if (inst.op == Op::Undef) return make_undef(module, spec.type);
+    if (inst.op == Op::ConstantNull && !facts(module, spec.type).has_opaque_part) {
+      return make_null(module, spec.type);
+    }
+    if (lists_members(module, inst)) {
+      source = inst.operand(path[0]);
+      path = path.subspan(1);
+    } else if (inst.op == Op::CompositeInsert) {
+      const size_t shared = common_prefix(path, inst.literals());
+      const bool is_inside = shared == inst.literal_count;
+      if (!is_inside && shared == path.size()) break;
+      source = inst.operand(is_inside ? 0 : 1);
+      if (is_inside) path = path.subspan(shared);
+    } else if (inst.op == Op::CopyLogical &&
+               type_at(module, module[inst.operand(0)].type, path) == spec.type) {
+      source = inst.operand(0);
+    } else if (inst.op == Op::CompositeExtract) {
+      std::vector<uint32_t> longer(inst.literals().begin(), inst.literals().end());
+      longer.insert(longer.end(), path.begin(), path.end());
+      return builder.find_or_insert({spec.op, spec.type, {inst.operand(0)}, longer, spec.flags});
+    } else {
+      break;
+    }
+  }
+  if (path.empty()) return source;
+  if (source == spec.operands[0]) return {};
+  return builder.find_or_insert({spec.op, spec.type, {source}, path, spec.flags});
+}
+
+bool is_extract_of(const Inst& inst, Value composite, Words path) {
+  return inst.op == Op::CompositeExtract && is_transparent(inst) && inst.operand(0) == composite &&
+         std::ranges::equal(inst.literals(), path);
+}
+
+Value fold_construct(FoldingBuilder& builder, const InstSpec& spec) {
+  Module& module = builder.module();
+  if (!member_count(module, spec.type) || facts(module, spec.type).has_opaque_part) return {};
+  if (std::ranges::all_of(spec.operands, [&](Value part) { return is_constant(module[part]); })) {
+    return module.intern({Op::ConstantComposite, spec.type, spec.operands});
+  }
+  // A composite rebuilt from its own members.
+  const Inst& first = module[spec.operands[0]];
+  if (first.op != Op::CompositeExtract) return {};
+  const Value whole = first.operand(0);
+  std::vector<uint32_t> path(first.literals().begin(), first.literals().end());
+  for (uint32_t i = 0; i < spec.operands.size(); ++i) {
+    path.back() = i;
+    if (!is_extract_of(module[spec.operands[i]], whole, path)) return {};
+  }
+  path.pop_back();
+  if (type_at(module, module[whole].type, path) != spec.type) return {};
+  if (path.empty()) return whole;
+  return builder.build({Op::CompositeExtract, spec.type, {whole}, path, spec.flags});
+}
+
+Value fold_insert(FoldingBuilder& builder, const InstSpec& spec) {
+  const Module& module = builder.module();
+  const Value part = spec.operands[0];
+  const Inst& base = module[spec.operands[1]];
+  if (module[part].op == Op::Undef ||
+      is_extract_of(module[part], spec.operands[1], spec.literals)) {
+    return spec.operands[1];
+  }
+  if (!is_transparent(base)) return {};
+  if (base.op == Op::CompositeInsert &&
+      common_prefix(spec.literals, base.literals()) == spec.literals.size()) {
+    return builder.find_or_insert(
+        {spec.op, spec.type, {part, base.operand(1)}, spec.literals, spec.flags});
+  }
+  if (spec.literals.size() != 1 || !lists_members(module, base) ||
+      base.operand_count > kMaxRebuiltMembers) {
+    return {};
+  }
+  std::vector<Value> members(base.operands().begin(), base.operands().end());
+  members[spec.literals[0]] = part;
+  return builder.build({Op::CompositeConstruct, spec.type, members, {}, spec.flags});
+}
+
+Value fold_dynamic_lane(FoldingBuilder& builder, const InstSpec& spec) {
+  const Module& module = builder.module();
+  const Value vector = spec.operands[0];
+  const std::optional<uint64_t> index = known_index(module, spec.operands.back());
+  if (!index || *index >= facts_of(module, vector).lanes) return {};
+  const auto lane = static_cast<uint32_t>(*index);
+  if (spec.op == Op::VectorExtractDynamic) return builder.extract(vector, lane, spec.flags);
+  return builder.build(
+      {Op::CompositeInsert, spec.type, {spec.operands[1], vector}, {lane}, spec.flags});
+}
+
+}  // namespace
+
+Value fold_composite(FoldingBuilder& builder, const InstSpec& spec) {
+  if (spec.op == Op::CompositeExtract) return fold_extract(builder, spec);
+  if (spec.op == Op::VectorExtractDynamic || spec.op == Op::VectorInsertDynamic) {
+    return fold_dynamic_lane(builder, spec);
+  }
+  if (facts(builder.module(), spec.type).is_vector()) return fold_vector(builder, spec);
+  if (spec.op == Op::CompositeConstruct) return fold_construct(builder, spec);
+  return spec.op == Op::CompositeInsert ? fold_insert(builder, spec) : Value();
+}
+
+}  // namespace sinter::rewrite

@@ -1,0 +1,27 @@
+// Folds for the instructions that only move the parts of composites about. Like those of folds.hpp,
+// each returns a value that may stand for `spec`, or null.
+#pragma once
+
+#include "rewrite/folding_builder.hpp"
+
+namespace sinter::rewrite {
+
+inline bool moves_parts(ir::Op op) {
+  using enum ir::Op;
+  return op == CompositeExtract || op == CompositeConstruct || op == VectorShuffle ||
+         op == CompositeInsert || op == VectorExtractDynamic || op == VectorInsertDynamic;
+}
+
+/// Whether a fold may take what it needs from the operands of `inst` instead.
+inline bool is_transparent(const ir::Inst& inst) {
+  return !inst.decorations && !inst.flags.has(ir::Flag::NonUniform);
+}
+
+ir::Value fold_composite(FoldingBuilder& builder, const ir::InstSpec& spec);
+
+/// For a construct, insert or shuffle whose result is a vector.
+ir::Value fold_vector(FoldingBuilder& builder, const ir::InstSpec& spec);
+/// Lane `index` of `vector`, if there is a better way to it than extracting it.
+ir::Value fold_lane(FoldingBuilder& builder, ir::Value vector, uint32_t index, ir::Flags flags);
+
+}  // namespace sinter::rewrite

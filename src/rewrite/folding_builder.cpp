@@ -1,0 +1,79 @@
+#include "rewrite/folding_builder.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "ir/constants.hpp"
+#include "rewrite/composites.hpp"
+#include "rewrite/folds.hpp"
+
+namespace sinter::rewrite {
+
+using namespace ir;
+
+Value FoldingBuilder::build(const InstSpec& spec) {
+  if (!is_mergeable(spec)) return insert(spec);
+  const Value folded = fold(spec);
+  return folded ? folded : find_or_insert(spec);
+}
+
+Value FoldingBuilder::find_or_insert(const InstSpec& spec) {
+  const uint32_t hash = ValueTable::hash(spec);
+  if (const Value match = available_.find(module(), spec, hash)) return match;
+  const Value value = insert(spec);
+  available_.insert(value, hash);
+  return value;
+}
+
+Value FoldingBuilder::improve(Value value) {
+  const InstSpec spec = module()[value].spec();
+  if (!is_mergeable(spec)) return {};
+  move_before(value);
+  if (const Value folded = fold(spec)) return folded;
+  const uint32_t hash = ValueTable::hash(spec);
+  const Value match = available_.find(module(), spec, hash);
+  if (!match) available_.insert(value, hash);
+  return match;
+}
+
+Value FoldingBuilder::fold(const InstSpec& spec) {
+  Module& ir = module();
+  // A decoration may change what the instruction means.
+  if (spec.decorations || spec.op == Op::Load) return {};
+  if (spec.op == Op::AccessChain || spec.op == Op::InBoundsAccessChain) {
+    return fold_access_chain(spec);
+  }
+  if (spec.op == Op::CopyObject) {
+    return loses_non_uniform(ir, spec.operands[0], spec.flags) ? Value() : spec.operands[0];
+  }
+  if (!facts(ir, spec.type).is_data || spec.operands.empty()) return {};
+
+  Value result;
+  if (moves_parts(spec.op)) {
+    result = fold_composite(*this, spec);
+  } else {
+    const auto is_known = [&](Value operand) { return is_constant(ir[operand]); };
+    if (std::ranges::all_of(spec.operands, is_known)) result = evaluate(ir, spec);
+    if (!result) result = apply_rules(*this, spec);
+  }
+  return result ? keeping_non_uniform(result, spec.flags) : result;
+}
+
+/// A chain of no steps is its base, and a chain from a chain is one longer chain.
+Value FoldingBuilder::fold_access_chain(const InstSpec& spec) {
+  const Inst& base = module()[spec.operands[0]];
+  if (spec.operands.size() == 1 && base.type == spec.type &&
+      !loses_non_uniform(module(), spec.operands[0], spec.flags)) {
+    return spec.operands[0];
+  }
+  if (!base.is_access_chain() || base.decorations) return {};
+  std::vector<Value> operands(base.operands().begin(), base.operands().end());
+  operands.insert(operands.end(), spec.operands.begin() + 1, spec.operands.end());
+  return find_or_insert({base.op == spec.op ? spec.op : Op::AccessChain,
+                         spec.type,
+                         operands,
+                         {},
+                         spec.flags | (base.flags & Flag::NonUniform)});
+}
+
+}  // namespace sinter::rewrite

@@ -1,0 +1,264 @@
+// A construct, an insert and a shuffle all say the same thing: where each lane of a vector comes
+// from. This traces every lane to its origin, and spells the list again as one instruction that
+// skips whatever lay between:
+//
+//     %x = extract %v, 0;  %y = extract %v, 1;  construct %y, %x      =>   shuffle %v, 1 0
+//     %a = insert %s, undef, 0;  insert %t, %a, 1                     =>   construct %s, %t
+//
+// One instruction replaces one, so the code never grows, and what was skipped often dies.
+
+#include <algorithm>
+#include <array>
+
+#include "ir/constants.hpp"
+#include "rewrite/composites.hpp"
+
+namespace sinter::rewrite {
+
+using namespace ir;
+
+namespace {
+
+/// Operands are already folded, so origins are near.
+constexpr int kMaxSteps = 8;
+
+/// A lane that has neither a scalar nor a vector is undefined.
+struct Lane {
+  /// A scalar that holds it, if one exists.
+  Value scalar;
+  /// The earliest vector known to hold it.
+  Value vector;
+  uint32_t index = 0;
+
+  bool is_undefined() const { return !scalar && !vector; }
+  bool is(Value other, uint32_t at) const { return vector == other && index == at; }
+};
+using Lanes = InlineVector<Lane, kMaxLanes>;
+
+Lane lane_of_scalar(const Module& module, Value scalar) {
+  const Inst& inst = module[scalar];
+  if (inst.op == Op::Undef) return {};
+  if (inst.op == Op::CompositeExtract && is_transparent(inst) &&
+      facts_of(module, inst.operand(0)).is_vector()) {
+    return {scalar, inst.operand(0), inst.literal(0)};
+  }
+  return {scalar};
+}
+
+/// Lane `index` of `spec` in terms of its operands: a scalar, or a lane of a vector.
+Lane step(const Module& module, const InstSpec& spec, uint32_t index) {
+  if (spec.op == Op::CompositeInsert) {
+    return index == spec.literals[0] ? Lane{spec.operands[0]} : Lane{{}, spec.operands[1], index};
+  }
+  if (spec.op == Op::VectorShuffle) index = spec.literals[index];
+  for (const Value part : spec.operands) {
+    const uint32_t lanes = facts_of(module, part).lanes;
+    if (index < lanes) return lanes == 1 ? Lane{part} : Lane{{}, part, index};
+    index -= lanes;
+  }
+  return {};
+}
+
+bool lists_lanes(const Module& module, const InstSpec& spec) {
+  if (spec.op == Op::VectorShuffle) {
+    return facts_of(module, spec.operands[0]).is_vector() &&
+           facts_of(module, spec.operands[1]).is_vector();
+  }
+  return spec.op == Op::CompositeConstruct || spec.op == Op::CompositeInsert ||
+         spec.op == Op::ConstantComposite;
+}
+
+Lane trace(Module& module, Lane lane) {
+  for (int steps = 0; steps < kMaxSteps && lane.vector; ++steps) {
+    const Inst& inst = module[lane.vector];
+    if (!is_transparent(inst)) break;
+    if (inst.op == Op::Undef) return {};
+    if (inst.op == Op::ConstantNull) return {make_null(module, scalar_type(module, inst.type))};
+    if (!lists_lanes(module, inst.spec())) break;
+    lane = step(module, inst.spec(), lane.index);
+  }
+  return lane.scalar ? lane_of_scalar(module, lane.scalar) : lane;
+}
+
+/// The ways to spell a list of lanes. Each returns false if it cannot.
+class Speller {
+ public:
+  Speller(Module& module, Value type, const Lanes& lanes)
+      : module_(module), type_(type), lanes_(lanes) {}
+
+  InstSpec spec(Flags flags) const { return {op_, type_, operands_, literals_, flags}; }
+
+  /// The vector, or constant, that already has these lanes.
+  Value existing() const {
+    const Lane* defined = std::ranges::find_if_not(lanes_, &Lane::is_undefined);
+    if (defined == lanes_.end()) return make_undef(module_, type_);
+    if (defined->vector) return holds_whole(defined->vector, 0, type_) ? defined->vector : Value();
+    LaneBits bits{};
+    for (uint32_t i = 0; i < lanes_.size(); ++i) {
+      const std::optional<uint64_t> known = known_bits(module_, lanes_[i].scalar);
+      if (!known && !lanes_[i].is_undefined()) return {};
+      bits[i] = known.value_or(0);
+    }
+    return make_constant(module_, type_, bits);
+  }
+
+  bool as_construct(bool may_use_extracts) {
+    start(Op::CompositeConstruct);
+    for (uint32_t i = 0; i < lanes_.size();) {
+      const Lane& lane = lanes_[i];
+      if (lane.vector && holds_whole(lane.vector, i, module_[lane.vector].type)) {
+        operands_.push_back(lane.vector);
+        i += facts_of(module_, lane.vector).lanes;
+        continue;
+      }
+      if (lane.vector && !(lane.scalar && may_use_extracts)) return false;
+      operands_.push_back(lane.scalar);
+      ++i;
+    }
+    // Any value will do for an undefined lane, and a neighbour costs nothing.
+    Value filler;
+    for (const Value part : operands_) {
+      if (facts_of(module_, part).is_scalar()) filler = part;
+    }
+    for (Value& part : operands_) {
+      if (!part) part = filler ? filler : make_undef(module_, scalar_type(module_, type_));
+    }
+    return true;
+  }
+
+  bool as_shuffle() {
+    start(Op::VectorShuffle);
+    LaneBits constants{};
+    bool has_constants = false;
+    for (uint32_t i = 0; i < lanes_.size(); ++i) {
+      const Lane& lane = lanes_[i];
+      if (lane.vector) {
+        if (std::ranges::find(operands_, lane.vector) == operands_.end()) {
+          operands_.push_back(lane.vector);
+        }
+      } else if (lane.scalar) {
+        const std::optional<uint64_t> bits = known_bits(module_, lane.scalar);
+        if (!bits) return false;
+        constants[i] = *bits;
+        has_constants = true;
+      }
+    }
+    if (operands_.empty() || operands_.size() + (has_constants ? 1 : 0) > 2) return false;
+    if (operands_.size() == 1) {
+      operands_.push_back(has_constants ? make_constant(module_, type_, constants) : operands_[0]);
+    }
+    const uint32_t second = facts_of(module_, operands_[0]).lanes;
+    for (uint32_t i = 0; i < lanes_.size(); ++i) {
+      const Lane& lane = lanes_[i];
+      if (lane.vector) {
+        literals_.push_back(lane.index + (lane.vector == operands_[0] ? 0 : second));
+      } else {
+        literals_.push_back(lane.scalar ? second + i : 0);
+      }
+    }
+    return true;
+  }
+
+  bool as_insert() {
+    start(Op::CompositeInsert);
+    for (const Lane& base : lanes_) {
+      if (module_[base.vector].type != type_) continue;
+      literals_.clear();
+      for (uint32_t i = 0; i < lanes_.size(); ++i) {
+        if (!lanes_[i].is(base.vector, i) && !lanes_[i].is_undefined()) literals_.push_back(i);
+      }
+      if (literals_.size() != 1 || !lanes_[literals_[0]].scalar) continue;
+      operands_.push_back(lanes_[literals_[0]].scalar);
+      operands_.push_back(base.vector);
+      return true;
+    }
+    return false;
+  }
+
+ private:
+  void start(Op op) {
+    op_ = op;
+    operands_.clear();
+    literals_.clear();
+  }
+
+  /// Whether `vector` has the type `type`, and all its lanes come in order from `first` on.
+  bool holds_whole(Value vector, uint32_t first, Value type) const {
+    const uint32_t count = facts(module_, type).lanes;
+    if (module_[vector].type != type || first + count > lanes_.size()) return false;
+    for (uint32_t i = 0; i < count; ++i) {
+      if (!lanes_[first + i].is(vector, i) && !lanes_[first + i].is_undefined()) return false;
+    }
+    return true;
+  }
+
+  Module& module_;
+  Value type_;
+  const Lanes& lanes_;
+  Op op_ = Op::Nop;
+  InlineVector<Value, kMaxLanes> operands_;
+  InlineVector<uint32_t, kMaxLanes> literals_;
+};
+
+/// Lanes extracted one by one from the same column of a matrix, or other nested vector, are traced
+/// to that vector, which takes one extract in place of several.
+void share_nested_vectors(FoldingBuilder& builder, Lanes& lanes) {
+  const Module& module = builder.module();
+  const auto is_nested = [&](const Lane& lane) {
+    const Inst& inst = module[lane.scalar];
+    return !lane.vector && inst.op == Op::CompositeExtract && inst.literal_count > 1 &&
+           is_transparent(inst);
+  };
+  if (!std::ranges::all_of(lanes, is_nested)) return;
+  const Inst& first = module[lanes[0].scalar];
+  const Words path = first.literals().first(first.literal_count - 1);
+  for (const Lane& lane : lanes) {
+    const Inst& inst = module[lane.scalar];
+    if (inst.operand(0) != first.operand(0) ||
+        !std::ranges::equal(inst.literals().first(inst.literal_count - 1), path)) {
+      return;
+    }
+  }
+  Value type = module[first.operand(0)].type;
+  for (const uint32_t index : path) type = member_type(module, type, index);
+  if (!facts(module, type).is_vector()) return;
+  const Value vector =
+      builder.find_or_insert({Op::CompositeExtract, type, {first.operand(0)}, path});
+  for (Lane& lane : lanes) lane = {lane.scalar, vector, module[lane.scalar].literals().back()};
+}
+
+}  // namespace
+
+Value fold_vector(FoldingBuilder& builder, const InstSpec& spec) {
+  Module& module = builder.module();
+  if (!lists_lanes(module, spec)) return {};
+  Lanes lanes;
+  for (uint32_t i = 0; i < facts(module, spec.type).lanes; ++i) {
+    lanes.push_back(trace(module, step(module, spec, i)));
+  }
+  share_nested_vectors(builder, lanes);
+  Speller speller(module, spec.type, lanes);
+  if (const Value existing = speller.existing()) return existing;
+  // Forms that need no extract come first, so that the extracts may die.
+  if (!speller.as_construct(false) && !speller.as_shuffle() && !speller.as_insert() &&
+      !speller.as_construct(true)) {
+    return {};
+  }
+  const InstSpec best = speller.spec(spec.flags);
+  const bool is_unchanged = best.op == spec.op &&
+                            std::ranges::equal(best.operands, spec.operands) &&
+                            std::ranges::equal(best.literals, spec.literals);
+  return is_unchanged ? Value() : builder.find_or_insert(best);
+}
+
+Value fold_lane(FoldingBuilder& builder, Value vector, uint32_t index, Flags flags) {
+  Module& module = builder.module();
+  const Lane lane = trace(module, {{}, vector, index});
+  const Value type = scalar_type(module, module[vector].type);
+  if (lane.is_undefined()) return make_undef(module, type);
+  if (lane.scalar) return lane.scalar;
+  if (lane.vector == vector) return {};
+  return builder.find_or_insert({Op::CompositeExtract, type, {lane.vector}, {lane.index}, flags});
+}
+
+}  // namespace sinter::rewrite
