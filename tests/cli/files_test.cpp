@@ -133,7 +133,7 @@ TEST_F(Files, AnUnsupportedModuleIsCopiedUnlessStrict) {
                                             "spv1.0"));
   Words future = read_words(dir_ / "a.spv");
   constexpr std::uint32_t kUnknownOpcode = 65000;
-  future.insert(future.end() - 2, 1 << 16 | kUnknownOpcode);
+  future.insert(future.end() - 1, 1 << 16 | kUnknownOpcode);
   write_words(dir_ / "future.spv", future);
 
   for (const auto& [name, cause] :

@@ -17,7 +17,7 @@ _ALLOWED = {
     "src/support": ("sinter/result.hpp",),
     "src/grammar": _OPEN_TO_LIBRARY,
     "src/ir": _OPEN_TO_LIBRARY,
-    "src/spirv": (*_OPEN_TO_LIBRARY, "ir/"),
+    "src/spirv": (*_OPEN_TO_LIBRARY, "ir/", "sinter/sinter.hpp"),
     "src/text": (*_OPEN_TO_LIBRARY, "ir/"),
     "src/analysis": (*_OPEN_TO_LIBRARY, "ir/"),
     "src/rewrite": (*_OPEN_TO_LIBRARY, "ir/", "analysis/"),
