@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# ./dev soak [--count N] [--seed S]  check Sinter on random programs; --help lists more options
+# shellcheck source=tools/dev/common.sh
+source "$(dirname "$0")/common.sh"
+
+build release sinter_soak
+[[ -n ${VK_ICD_FILENAMES:-}${VK_DRIVER_FILES:-} ]] || use_lavapipe release
+
+# Compiling each shader is nearly all that lavapipe does here, and no shader is seen twice.
+export GALLIVM_PERF="${GALLIVM_PERF-nopt}" LP_NUM_THREADS=0 MESA_SHADER_CACHE_DISABLE=true
+exec "$root/build/tests/random/sinter_soak" "$@"
