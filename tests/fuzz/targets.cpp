@@ -1,0 +1,71 @@
+#include "targets.hpp"
+
+#include <csignal>
+#include <cstring>
+
+#include "sinter/sinter.hpp"
+#include "tests/random/sandbox.hpp"
+#include "tests/support/spirv.hpp"
+
+namespace sinter::fuzz {
+namespace {
+
+using random::Fault;
+using random::Words;
+
+/// spirv-val has crashes of its own on such input, so it runs apart. A crash is an objection.
+std::string objection(const Words& spirv) {
+  static random::Sandbox validator(
+      [](const random::Program& program) {
+        // The fuzzer's handlers would report the crash as a finding.
+        for (const int signal : {SIGSEGV, SIGABRT, SIGBUS, SIGFPE}) std::signal(signal, SIG_DFL);
+        return random::Verdict{Fault::None, test::validation_error(program.spirv)};
+      },
+      Fault::Crash, std::chrono::seconds(10));
+  return validator.run({.spirv = spirv}).detail;
+}
+
+bool is_valid(std::span<const std::byte> input) {
+  if (input.empty() || input.size() % sizeof(random::Word) != 0) return false;
+  Words words(input.size() / sizeof(random::Word));
+  std::memcpy(words.data(), input.data(), input.size());
+  return objection(words).empty();
+}
+
+}  // namespace
+
+std::string check_spirv(std::span<const std::byte> input) {
+  const bool valid = is_valid(input);
+  const Options runs[] = {
+      {.level = Level::None, .verify_each = true},
+      {.level = Level::Speed, .verify_each = true},
+      {.level = Level::Size, .strip_debug = true, .prune_unused = true, .verify_each = true}};
+  for (const Options& options : runs) {
+    const auto output = optimize(input, options);
+    if (!output) {
+      const Error& error = output.error();
+      if (error.kind == ErrorKind::Internal) return "internal error: " + error.message;
+      return valid && error.kind == ErrorKind::InvalidInput
+                 ? "valid input refused: " + error.message
+                 : "";
+    }
+    if (!valid) continue;
+    if (const std::string why = objection(*output); !why.empty()) return "invalid output: " + why;
+  }
+  return "";
+}
+
+std::string check_text(std::string_view input) {
+  const auto first = Module::parse(input);
+  if (!first) {
+    const Error& error = first.error();
+    return error.kind == ErrorKind::Internal ? "internal error: " + error.message : "";
+  }
+  const std::string printed = first->print();
+  const auto second = Module::parse(printed);
+  if (!second) return "the printed text does not parse: " + second.error().message + "\n" + printed;
+  const std::string reprinted = second->print();
+  return reprinted == printed ? "" : "the text changes:\n" + printed + "\nbecomes\n" + reprinted;
+}
+
+}  // namespace sinter::fuzz
