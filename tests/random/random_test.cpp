@@ -87,6 +87,7 @@ TEST(Generator, RunsEveryFamilyOfInstruction) {
                            OpSwitch,
                            OpFunctionCall,
                            OpCopyMemory,
+                           OpCopyLogical,
                            OpVectorShuffle,
                            OpVectorInsertDynamic,
                            OpVectorExtractDynamic,

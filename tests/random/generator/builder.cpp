@@ -113,6 +113,17 @@ Id Builder::declare(spv::Op op, const Words& operands) {
   return result;
 }
 
+Id Builder::buffer_array(Type element, Word length) {
+  const Id result = fresh();
+  if (length == 0) {
+    append(declarations_, spv::OpTypeRuntimeArray, {result, id(element)});
+  } else {
+    append(declarations_, spv::OpTypeArray, {result, id(element), constant(length)});
+  }
+  decorate(result, spv::DecorationArrayStride, {4});
+  return result;
+}
+
 Id Builder::define(spv::Op op, Id type, const Words& operands) {
   const Id result = fresh();
   append(declarations_, op, concat({type, result}, operands));
@@ -130,8 +141,8 @@ void Builder::decorate(Id target, spv::Decoration decoration, const Words& opera
   append(decorations_, spv::OpDecorate, concat({target, decoration}, operands));
 }
 
-void Builder::decorate_first_member(Id target, spv::Decoration decoration, Word operand) {
-  append(decorations_, spv::OpMemberDecorate, {target, 0, decoration, operand});
+void Builder::set_offset(Id block, Word member, Word bytes) {
+  append(decorations_, spv::OpMemberDecorate, {block, member, spv::DecorationOffset, bytes});
 }
 
 void Builder::name(Id target, std::string_view text) {

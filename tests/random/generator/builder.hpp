@@ -83,11 +83,14 @@ class Builder {
 
   /// Interns a declaration that has no result type.
   Id declare(spv::Op op, const Words& operands);
+  /// An array of 32-bit elements laid out for the buffer, which is a type of its own. A length of
+  /// zero gives a runtime array.
+  Id buffer_array(Type element, Word length);
   /// Adds a declaration that is distinct from every other.
   Id define(spv::Op op, Id type, const Words& operands);
   Id global_variable(Id pointer_type, spv::StorageClass storage, Id initialiser = 0);
   void decorate(Id target, spv::Decoration decoration, const Words& operands = {});
-  void decorate_first_member(Id target, spv::Decoration decoration, Word operand);
+  void set_offset(Id block, Word member, Word bytes);
   void name(Id target, std::string_view text);
   void require(spv::Capability capability) { capabilities_.insert(capability); }
   Id glsl();

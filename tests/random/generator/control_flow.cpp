@@ -104,7 +104,7 @@ void Generator::statement(Node node, const Context& context) {
       {8, &Generator::evaluate},      {8, &Generator::store},   {2, &Generator::declare_local},
       {1, &Generator::copy},          {6, &Generator::call},    {5, &Generator::conditional_exit},
       {2, &Generator::access_buffer}, {1, &Generator::atomic},  {3, &Generator::exchange},
-      {6, &Generator::subgroup},      {1, &Generator::guarded},
+      {6, &Generator::subgroup},      {1, &Generator::guarded}, {1, &Generator::snapshot},
   };
   static constexpr Weighted<Statement> kCompound[] = {
       {6, &Generator::if_else},
@@ -236,10 +236,15 @@ bool Generator::if_else(Node& node, const Context& context) {
   emit(spv::OpSelectionMerge, {merge.label, selection_control(node)});
   const bool inverted = node.chance(20);
   branch_if(test, inverted ? otherwise : arms[0], inverted ? arms[0] : otherwise);
+  // Both arms may open with the same statement, which invites hoisting it.
+  const Node opening = node.aside(2);
+  const bool twins = has_else && node.aside(3).option(25);
   enter(arms[0]);
+  if (twins) statement(opening, inner.sealed().sized(1));
   arm(bodies[0], inner.sized(std::max(inner.size - else_size, 1U)), merge);
   if (has_else) {
     enter(arms[1]);
+    if (twins) statement(opening, inner.sealed().sized(1));
     arm(bodies[1], inner.sized(else_size), merge);
   }
   join(node.child(), merge);

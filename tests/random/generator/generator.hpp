@@ -172,6 +172,7 @@ class Generator {
   Value linear_algebra(Node& node, Type type, Word depth);
 
   // memory.cpp
+  Id declare_view(const Words& members);
   void declare_buffer(Node node);
   void declare_private(Node node);
   Value local_variable(Type type, Id initialiser = 0);
@@ -184,6 +185,7 @@ class Generator {
   bool declare_local(Node& node, const Context& context);
   bool store(Node& node, const Context& context);
   bool copy(Node& node, const Context& context);
+  bool snapshot(Node& node, const Context& context);
   bool access_buffer(Node& node, const Context& context);
   void observe_variables(Node node);
 
@@ -242,6 +244,8 @@ class Generator {
   std::vector<Value> uninitialised_;
   std::vector<Function> functions_;
   std::map<Id, Instruction> repeatable_;
+  /// What the counter of each loop now being emitted stays below, where that is known.
+  std::map<Id, Word> counter_bounds_;
   std::map<Id, Instruction> subgroup_operations_;
 
   // The function being emitted.

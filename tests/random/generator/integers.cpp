@@ -41,6 +41,11 @@ Value Generator::index(Node node, Word bound) {
   // Drivers are unreliable with narrow indices.
   const Type type = builder_.integer(32, node.chance(30));
   if (!node.option(60)) return builder_.constant(type, node.below(bound));
+  // A bare loop counter becomes a constant if the loop is unrolled.
+  const Value* counter = node.elect(scope_, [&](const Value& value) {
+    return counter_bounds_.contains(value) && counter_bounds_.at(value) <= bound;
+  });
+  if (counter && node.aside(0).chance(70)) return *counter;
   if (std::has_single_bit(bound)) return masked(node.child(), type, bound - 1, 0);
   const Words operands = {expression(node.child(), builder_.word(), 0)};
   return node.chance(50)

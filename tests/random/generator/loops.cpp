@@ -64,6 +64,8 @@ struct Generator::Loop {
   spv::Op test = spv::OpULessThan;
   bool stay_if = true;
   bool fixed_trips = true;
+  /// If not zero, the counter goes up from zero and is below this in the body.
+  Word bound = 0;
 
   /// Null if the counter is a phi, which is then the first.
   Value variable = {};
@@ -100,6 +102,7 @@ void Generator::plan_counter(Node node, Loop& loop) {
     if (trips > kMaxTrips || (trips < 2 && node.chance(85))) continue;
     loop.start = builder_.constant(type, start);
     loop.limit = builder_.constant(type, limit);
+    if (plain && type->width == 32) loop.bound = trips;
     return;
   }
 }
@@ -237,6 +240,8 @@ bool Generator::loop(Node& node, const Context& context) {
       }
       enter(rest);
     }
+    const Id counter = loop.counter;
+    if (loop.bound != 0) counter_bounds_[counter] = loop.bound;
     if (loop.form == Form::While) step_counter(loop);
     const Word continuing_size = node.chance(30) ? node.between(1, (inner.size + 1) / 2) : 0;
     inner.size = std::max(inner.size - continuing_size, 1U);
@@ -246,6 +251,8 @@ bool Generator::loop(Node& node, const Context& context) {
       block(body, inner);
       branch(latch);
     }
+
+    counter_bounds_.erase(counter);
 
     const bool reached = !latch.edges.empty();
     if (reached) {

@@ -9,24 +9,24 @@ Type pointee(const Value& pointer) { return pointer.type->parts[0]; }
 
 }  // namespace
 
+// Another variable for the one buffer. Each member has as many words as `kFirstOwnWord`, or is
+// last.
+Id Generator::declare_view(const Words& members) {
+  const Id block = builder_.declare(spv::OpTypeStruct, members);
+  const Id pointer = builder_.declare(spv::OpTypePointer, {spv::StorageClassStorageBuffer, block});
+  const Id variable = builder_.global_variable(pointer, spv::StorageClassStorageBuffer);
+  builder_.decorate(block, spv::DecorationBlock);
+  for (Word i = 0; i < members.size(); ++i) builder_.set_offset(block, i, i * kFirstOwnWord * 4);
+  builder_.decorate(variable, spv::DecorationDescriptorSet, {0});
+  builder_.decorate(variable, spv::DecorationBinding, {0});
+  return variable;
+}
+
 void Generator::declare_buffer(Node node) {
-  const auto view = [&](Type element) {
-    const Id words = builder_.declare(spv::OpTypeRuntimeArray, {builder_.id(element)});
-    const Id block = builder_.declare(spv::OpTypeStruct, {words});
-    const Id pointer =
-        builder_.declare(spv::OpTypePointer, {spv::StorageClassStorageBuffer, block});
-    const Id variable = builder_.global_variable(pointer, spv::StorageClassStorageBuffer);
-    builder_.decorate(words, spv::DecorationArrayStride, {4});
-    builder_.decorate(block, spv::DecorationBlock);
-    builder_.decorate_first_member(block, spv::DecorationOffset, 0);
-    builder_.decorate(variable, spv::DecorationDescriptorSet, {0});
-    builder_.decorate(variable, spv::DecorationBinding, {0});
-    return variable;
-  };
-  buffer_ = view(builder_.word());
+  buffer_ = declare_view({builder_.buffer_array(builder_.word(), 0)});
   builder_.name(buffer_, "buffer");
   if (node.option(25)) {
-    signed_view_ = view(builder_.integer(32, true));
+    signed_view_ = declare_view({builder_.buffer_array(builder_.integer(32, true), 0)});
     builder_.decorate(buffer_, spv::DecorationAliased);
     builder_.decorate(signed_view_, spv::DecorationAliased);
   }
@@ -162,6 +162,31 @@ bool Generator::copy(Node& node, const Context& /*context*/) {
     emit(spv::OpStore, {destination, emit(spv::OpLoad, pointee(source), {source})});
   }
   remember(destination, node.key());
+  return true;
+}
+
+// A local copy of an array in the buffer. One that nothing writes may be read in place instead.
+bool Generator::snapshot(Node& node, const Context& /*context*/) {
+  if (minor_version_ < 4) return false;
+  const Type word = builder_.word();
+  const bool writable = node.chance(70) && invocations_ == 1 && signed_view_ != 0;
+  const Id laid_out = builder_.buffer_array(word, kOwnWords);
+  const Id view = declare_view(
+      writable ? Words{builder_.buffer_array(word, kFirstOwnWord), laid_out} : Words{laid_out});
+  builder_.decorate(view, writable ? spv::DecorationAliased : spv::DecorationNonWritable);
+  const Words ids = {builder_.fresh(), builder_.fresh()};
+  emit(spv::OpAccessChain,
+       {builder_.declare(spv::OpTypePointer, {spv::StorageClassStorageBuffer, laid_out}), ids[0],
+        view, builder_.constant(writable ? 1 : 0)});
+  emit(spv::OpLoad, {laid_out, ids[1], ids[0]});
+  const Type array = builder_.array(word, kOwnWords);
+  const Value copy = remember(local_variable(array), node.key());
+  emit(spv::OpStore, {copy, emit(spv::OpCopyLogical, array, {ids[1]})});
+  if (writable) {
+    emit(spv::OpStore, {own_word(node.child(), false), expression(node.child(), word, 0)});
+  }
+  const Value element = emit(spv::OpLoad, word, {descend(node, copy, word)});
+  observe(node.child(), element);
   return true;
 }
 

@@ -25,10 +25,10 @@ Program Generator::program(Node node) {
   for (Word i = node.pick({0, 0, 1, 3}); i > 0; --i) declare_spec_constant(node.child());
   for (Word i = node.pick({0, 1, 1, 2}); i > 0; --i) declare_private(node.child());
   for (Word i = node.pick({0, 1, 1, 2}); i > 0; --i) {
-    const Word size = node.between(2, 6);
+    const Word size = node.between(2, 8);
     define_function(node.child(), size);
   }
-  const Word size = node.chance(4) ? 40 : node.between(6, 16);
+  const Word size = node.chance(4) ? 60 : node.between(6, 26);
   const Id main = define_main(node.child(), size);
 
   Words input(kFirstOwnWord + invocations_ * kOwnWords);
