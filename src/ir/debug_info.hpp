@@ -16,6 +16,8 @@ enum class ExtSet : uint32_t {
   NonSemantic,
   /// NonSemantic.Shader.DebugInfo.100
   DebugInfo,
+  /// DebugInfo and OpenCL.DebugInfo.100, which no Vulkan driver takes. The reader drops them.
+  LegacyDebugInfo,
   Glsl,
   Unknown,
 };

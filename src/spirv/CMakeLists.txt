@@ -1,3 +1,3 @@
 sinter_add_part(spirv USES sinter_ir SOURCES
-  block_reader.cpp decoder.cpp emitter.cpp escapes.cpp flow_graph.cpp function_reader.cpp
-  function_writer.cpp legalize_exits.cpp reader.cpp writer.cpp)
+  block_reader.cpp decoder.cpp decoration_groups.cpp emitter.cpp escapes.cpp flow_graph.cpp
+  function_reader.cpp function_writer.cpp legalize_exits.cpp reader.cpp writer.cpp)

@@ -100,6 +100,7 @@ void BlockReader::read_code(const Block& block, LocationId inherited) {
 
 void BlockReader::read_instruction(RawInst raw, Op op) {
   if (!may_stand_in_function(op)) invalid("Op", grammar::name(op), " stands inside a function");
+  if (op == Op::ExtInst && decoder_.skip_legacy_debug_info(raw)) return;
   Decoder::Decoded decoded = decoder_.decode(raw, op);
   if (decoded.result_id != 0 && !decoded.spec.type) unsupported("Op", grammar::name(op));
   if (is_ext_inst(decoded.spec.op) && read_debug_instruction(decoded)) return;

@@ -92,6 +92,15 @@ Decoder::Decoded Decoder::decode(RawInst raw, Op op) {
   return decoded;
 }
 
+bool Decoder::skip_legacy_debug_info(RawInst raw) {
+  const ir::Inst& import = module_[mention(raw.word(2))];
+  if (import.op != Op::ExtInstImport || ir::set_of(import) != ir::ExtSet::LegacyDebugInfo) {
+    return false;
+  }
+  discard(raw.word(1));
+  return true;
+}
+
 ir::InstSpec Decoder::decode_annotation(RawInst raw, Op op) {
   Decoded decoded{};
   decoded.spec.op = op;

@@ -24,6 +24,8 @@ class Decoder {
 
   /// The result is good until the next call.
   Decoded decode(RawInst raw, Op op);
+  /// Discards an OpExtInst, and returns true, if it is of a legacy debug set.
+  bool skip_legacy_debug_info(RawInst raw);
   /// Decodes an annotation, without its target.
   ir::InstSpec decode_annotation(RawInst raw, Op op);
 

@@ -12,6 +12,7 @@
 #include "ir/verifier.hpp"
 #include "sinter/sinter.hpp"
 #include "spirv/binary.hpp"
+#include "spirv/decoration_groups.hpp"
 #include "spirv/function_reader.hpp"
 
 namespace sinter::spirv {
@@ -93,51 +94,33 @@ class ModuleReader {
         return annotate(at_.word(0), decoder_.decode_annotation(at_, op));
       case Op::DecorationGroup: decoder_.define(decoder_.decode(at_, op)); return;
       case Op::GroupDecorate:
-      case Op::GroupMemberDecorate: return apply_group(op == Op::GroupMemberDecorate);
+      case Op::GroupMemberDecorate:
+        check_before_types(op);
+        return group_applications_.push_back(at_);
       case Op::Function: return declare_function();
       default: return read_declaration(op);
     }
   }
 
-  void annotate(uint32_t target, const InstSpec& annotation) {
-    // Types and constants are interned with their decorations.
+  /// Types and constants are interned with their decorations, so those must come first.
+  void check_before_types(Op op) const {
     if (module_[ir::Module::section(Section::Globals)].first) {
-      invalid("Op", grammar::name(annotation.op), " comes after the first type");
+      invalid("Op", grammar::name(op), " comes after the first type");
     }
+  }
+
+  void annotate(uint32_t target, const InstSpec& annotation) {
+    check_before_types(annotation.op);
     const Value added = module_.annotate(decoder_.mention(target), annotation);
     if (!annotation.operands.empty()) forward_users_.push_back(added);
   }
 
-  void apply_group(bool to_members) {
-    const Inst& group = module_[decoder_.mention(at_.word(0))];
-    if (group.op != Op::DecorationGroup) invalid("id ", at_.word(0), " is not a decoration group");
-    std::vector<uint32_t> literals;
-    for (size_t i = 1; i < at_.words().size(); i += to_members ? 2 : 1) {
-      if (&module_[decoder_.mention(at_.word(i))] == &group) invalid("a group decorates itself");
-      const auto apply = [&](InstSpec annotation) {
-        if (to_members) {
-          if (!annotation.operands.empty() || ir::is_on_member(annotation.op)) {
-            invalid("a decoration of group ", at_.word(0), " cannot be put on a member");
-          }
-          literals.assign({at_.word(i + 1)});
-          literals.insert(literals.end(), annotation.literals.begin(), annotation.literals.end());
-          annotation.literals = literals;
-          annotation.op =
-              annotation.op == Op::DecorateString ? Op::MemberDecorateString : Op::MemberDecorate;
-        }
-        annotate(at_.word(i), annotation);
-      };
-      for (const Value annotation : module_.list(group.decorations)) {
-        apply(module_[annotation].spec());
-      }
-      for (const auto& [flag, decoration] : ir::kFlagDecorations) {
-        if (group.flags.has(flag))
-          apply({Op::Decorate, {}, {}, {static_cast<uint32_t>(decoration)}});
-      }
-    }
-  }
-
   void read_declaration(Op op) {
+    if (op == Op::ExtInst && decoder_.skip_legacy_debug_info(at_)) return;
+    if (!group_applications_.empty()) {
+      apply_decoration_groups(module_, decoder_, std::exchange(group_applications_, {}),
+                              forward_users_);
+    }
     const Decoder::Decoded decoded = decoder_.decode(at_, op);
     const Section section = section_for(decoded.spec.op);
     const bool looks_forward =
@@ -199,8 +182,10 @@ class ModuleReader {
     if (ir::set_of(inst) == ir::ExtSet::Unknown) {
       unsupported("the extended instruction set ", printable(ir::decode_string(inst.literals())));
     }
-    // Its instructions are ops of their own, and the writer imports it again.
-    if (ir::set_of(inst) == ir::ExtSet::Glsl) module_.remove(import);
+    // GLSL.std.450's instructions are ops of their own, and the writer imports it again.
+    if (ir::set_of(inst) == ir::ExtSet::Glsl || ir::set_of(inst) == ir::ExtSet::LegacyDebugInfo) {
+      module_.remove(import);
+    }
   }
 
   void merge_constants(uint32_t id, Value copy, Value original) {
@@ -263,6 +248,7 @@ class ModuleReader {
   RawInst end_;
   ir::LocationId location_;
   bool is_library_ = false;
+  std::vector<RawInst> group_applications_;
   IdSet<Value> forward_pointers_;
   /// Instructions whose operands may be defined after them.
   std::vector<Value> forward_users_;

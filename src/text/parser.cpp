@@ -96,7 +96,8 @@ class ModuleParser {
     if (draft.op == Op::ExtInstImport) {
       const ir::ExtSet set = ir::classify_set(ir::decode_string(draft.literals));
       if (set == ir::ExtSet::Glsl) invalid("GLSL.std.450 needs no import: write GlslSin and so on");
-      if (set == ir::ExtSet::Unknown) invalid("the instruction set is unknown");
+      if (set == ir::ExtSet::Unknown || set == ir::ExtSet::LegacyDebugInfo)
+        invalid("the instruction set is unknown");
     }
     const bool follows_function = bool(module_[ir::Module::section(Section::Functions)].first);
     return ir::is_ext_inst(draft.op) && follows_function ? Section::Functions : *part;
