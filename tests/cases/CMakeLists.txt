@@ -1,3 +1,1 @@
-if(TARGET sinter::sinter)
-  sinter_add_test(cases SOURCES cases_test.cpp LIBRARIES sinter::sinter sinter_device)
-endif()
+sinter_add_test(cases SOURCES cases_test.cpp LIBRARIES sinter::sinter sinter_device)

@@ -37,6 +37,7 @@ Random stream(std::uint64_t seed, std::uint64_t index) {
 }
 
 enum class Scale { Unit, NearOne, Switches, Modes, Signed, Small, Wide, Mixed, Count };
+static_assert(static_cast<std::uint32_t>(Scale::Count) == kRunsPerRound);
 enum class Texture { Noise, Palette, Smooth, Bright, Signed, Count };
 
 /// How far a nudge moves a float, relative to it: about 32 roundings of a 32-bit float.
@@ -54,8 +55,10 @@ class Filler {
       : random_(stream(stream(draw.seed, draw.run).next(), resource)),
         nudges_(stream(random_.next(), draw.nudge)),
         nudging_(draw.nudge != 0),
-        plain_(draw.run < static_cast<std::uint32_t>(Scale::Count)),
-        scale_(static_cast<Scale>(draw.run % static_cast<std::uint32_t>(Scale::Count))),
+        seed_(std::uint64_t{draw.seed} << 32 | resource),
+        round_(draw.run / kRunsPerRound),
+        plain_(round_ == 0),
+        scale_(static_cast<Scale>(draw.run % kRunsPerRound)),
         texture_(static_cast<Texture>(draw.run % static_cast<std::uint32_t>(Texture::Count))),
         largest_integer_(std::array{1U, 3U, 7U}[draw.run % 3]) {}
 
@@ -87,7 +90,9 @@ class Filler {
 
   double value(const Field& field) {
     if (contents_->role == Role::Depth) return kUnwrittenDepth;
-    if (contents_->role == Role::Colour || contents_->role == Role::Captured) {
+    // Drivers tend to record zero for an output that was never written, and that is no evidence.
+    if (contents_->role == Role::Captured) return 0;
+    if (contents_->role == Role::Colour) {
       return field.is_integer() ? kUnwrittenInteger : kUnwrittenFloat;
     }
     if (field.meaning == Meaning::Size) return size(field);
@@ -118,7 +123,7 @@ class Filler {
       case Scale::Unit: return inexact(field, 0.05, 1);
       case Scale::NearOne: return inexact(field, 0.5, 1.5);
       case Scale::Switches: return random_.one_in(3) ? inexact(field, 0, 1) : random_.below(2);
-      case Scale::Modes: return random_.one_in(4) ? inexact(field, 0, 4) : 1 + random_.below(4);
+      case Scale::Modes: return mode(field);
       case Scale::Signed: return inexact(field, -1, 1);
       case Scale::Small: return inexact(field, 0.01, 0.3);
       case Scale::Wide:
@@ -127,6 +132,14 @@ class Filler {
         return parameter(
             field, static_cast<Scale>(random_.below(static_cast<std::uint32_t>(Scale::Mixed))));
     }
+  }
+
+  /// Over eight rounds a parameter is each of 1 to 6 once, in an order of its own.
+  double mode(const Field& field) {
+    Random order = stream(seed_, field.first_bit);
+    const std::uint32_t first = order.below(8);
+    const std::uint32_t turn = (first + round_ * (2 * order.below(4) + 1)) % 8;
+    return turn < 6 ? turn + 1 : inexact(field, 0, 4);
   }
 
   double varying(const Field& field) {
@@ -139,7 +152,7 @@ class Filler {
     if (contents_->role != Role::Vertices || field.row > 1 || texture_ == Texture::Signed) {
       return varying(field);
     }
-    return grid(field.row) + inexact(field, -0.04, 0.04);
+    return inexact(field, grid(field.row) - 0.04, grid(field.row) + 0.04);
   }
 
   double bulk(const Field& field) {
@@ -197,6 +210,8 @@ class Filler {
   Random random_;
   Random nudges_;
   bool nudging_;
+  std::uint64_t seed_;
+  std::uint32_t round_;
   /// The first runs keep sizes true and geometry simple.
   bool plain_;
   Scale scale_;

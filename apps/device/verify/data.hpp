@@ -8,9 +8,12 @@
 
 namespace sinter::device {
 
+/// Each round tries every kind of value for the parameters once.
+inline constexpr std::uint32_t kRunsPerRound = 8;
+
 /// Decides every value of one run.
 struct Draw {
-  std::uint64_t seed = 0;
+  std::uint32_t seed = 0;
   /// Runs differ in the kind of values as well as in the values.
   std::uint32_t run = 0;
   /// Each value but zero gives the same data with every inexact float moved by a few roundings.

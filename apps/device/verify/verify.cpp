@@ -78,8 +78,7 @@ class Trial {
       if (options_.on_step) options_.on_step(side);
       std::vector<Launch> launches = preparations_;
       Launch& launch = launches.emplace_back(plan_.launch);
-      // The data's kinds repeat after 8 runs, so each specialisation meets them all.
-      launch.pipeline = pipeline(side, run / 8 % kSpecializations);
+      launch.pipeline = pipeline(side, run / kRunsPerRound % kSpecializations);
       launch.instance = run % 3;
       return rig_.run(nudge == 0 ? initial : nudged, launches);
     });

@@ -1,0 +1,200 @@
+// What passes, what fails, and what cannot be decided.
+#include "device/context.hpp"
+#include "tests/device/harness.hpp"
+
+namespace sinter::device {
+namespace {
+
+using Verdicts = OnDevice;
+
+Source shade(const std::string& expression, const std::string& declarations = "") {
+  return {"frag", declarations + R"(
+    layout(binding = 0) uniform U { float a; float b; float c; int n; vec4 SourceSize; };
+    layout(location = 0) in vec2 uv;
+    layout(location = 0) out float colour;
+    void main() { colour = )" +
+                      expression + "; }"};
+}
+
+Source kernel(const std::string& statement, const std::string& declarations = "") {
+  return {"comp", declarations + "\nlayout(binding = 0) buffer B { uint w[]; }; void main() {" +
+                      statement + ";}"};
+}
+
+// Every other test relies on the layer to find mistakes.
+TEST_F(Verdicts, TheValidationLayerIsActive) {
+  const Context& context = device().context();
+  Scope scope;
+  scope.create(context.device(), context.vk().CreateSampler, context.vk().DestroySampler,
+               {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO, .minLod = 2, .maxLod = 1},
+               "a sampler");
+  EXPECT_THAT(take_validation_errors(), testing::Contains(testing::HasSubstr("maxLod")));
+}
+
+TEST_F(Verdicts, RoundingPassesUnlessExact) {
+  const Sources before = {shade("uv.x")};
+  const Sources after = {shade("uv.x * 1.000001")};
+  EXPECT_TRUE(is(verify_sources(before, after), Outcome::Same, "8 of 8"));
+  EXPECT_TRUE(is(verify_sources(before, after, {.exact = true}), Outcome::Different));
+  EXPECT_TRUE(is(verify_sources(before, before, {.exact = true}), Outcome::Same));
+}
+
+TEST_F(Verdicts, OnePartInAThousandFails) {
+  EXPECT_TRUE(is(verify_sources({shade("uv.x")}, {shade("uv.x * 1.001")}), Outcome::Different));
+}
+
+TEST_F(Verdicts, LegalRewritesPass) {
+  const std::pair<const char*, const char*> rewrites[] = {
+      {"(uv.x + a) + (uv.y - b)", "(uv.x - b) + (a + uv.y)"},
+      {"uv.x * a - uv.x * b", "uv.x * (a - b)"},
+      {"uv.x / 3 * 0.7", "uv.x * (0.7 / 3)"},
+      {"1 / (uv.x * a * b - uv.y)", "1 / (uv.x * (a * b) - uv.y)"},
+      {"floor(uv.x * 300 / 7)", "floor(uv.x * (300.0 / 7))"},
+      {"mix(a, b, uv.x)", "a + (b - a) * uv.x"},
+  };
+  for (const auto& [before, after] : rewrites) {
+    EXPECT_TRUE(is(verify_sources({shade(before)}, {shade(after)}, {}), Outcome::Same)) << before;
+  }
+}
+
+TEST_F(Verdicts, RoundingThatDecidesEverythingIsInconclusive) {
+  EXPECT_TRUE(is(verify_sources({shade("fract(sin(uv.x * 12.9898 + 1) * 437585.5)")},
+                                {shade("fract(sin(uv.x * 12.989802 + 1) * 437585.5)")}),
+                 Outcome::Inconclusive, "rounding alone"));
+}
+
+TEST_F(Verdicts, NansAreNoEvidenceButMayNotAppear) {
+  const Sources nan = {shade("sqrt(-1 - abs(uv.x))")};
+  EXPECT_TRUE(is(verify_sources(nan, nan), Outcome::Inconclusive, "nothing finite"));
+  EXPECT_TRUE(is(verify_sources({shade("uv.x")}, nan), Outcome::Different, "nan after"));
+}
+
+TEST_F(Verdicts, DataReachesBranches) {
+  for (const std::string condition :
+       {"a == 2", "a == 0 && b == 1", "a < 0", "a > 20", "n == 5", "SourceSize.x > 100", "uv.x < 0",
+        "uv.x > 0.9 && uv.y < 0.1"}) {
+    EXPECT_TRUE(
+        is(verify_sources({shade("1")}, {shade(condition + " ? 2 : 1")}, {}), Outcome::Different))
+        << condition;
+  }
+}
+
+TEST_F(Verdicts, SizesAndIntegersAreSensible) {
+  const Sources sensible = {shade("float(SourceSize.xy * SourceSize.zw == vec2(1) && n < 8)")};
+  EXPECT_TRUE(is(verify_sources({shade("1")}, sensible, {}), Outcome::Same, "64 of 64"));
+}
+
+TEST_F(Verdicts, TheSeedChoosesTheData) {
+  const auto message = [](std::uint32_t seed) {
+    return verify_sources({shade("a")}, {shade("b")}, {.seed = seed}).message;
+  };
+  EXPECT_EQ(message(1), message(1));
+  EXPECT_NE(message(1), message(2));
+}
+
+TEST_F(Verdicts, SpecialisationConstantsVaryUnlessTheySetASize) {
+  const std::string constants = R"(layout(constant_id = 3) const int MODE = 0;
+                                   layout(constant_id = 4) const int LENGTH = 2;
+                                   float table[LENGTH + 1];)";
+  EXPECT_TRUE(is(verify_sources({shade("MODE == 3 ? a : b", constants)}, {shade("b")}, {}),
+                 Outcome::Different));
+  EXPECT_TRUE(
+      is(verify_sources({shade("table[0] = LENGTH", constants)}, {shade("2")}, {}), Outcome::Same));
+}
+
+TEST_F(Verdicts, WritingWhereBeforeWroteNothingIsDifferent) {
+  EXPECT_TRUE(
+      is(verify_sources({kernel("")}, {kernel("w[7] = 1000")}), Outcome::Different, "word 7 (w)"));
+}
+
+TEST_F(Verdicts, AChangedInterfaceIsDifferent) {
+  const Source at_zero = {"vert", "layout(location = 0) out float f; void main() { f = 1; }"};
+  const Source at_one = {"vert", "layout(location = 1) out float f; void main() { f = 1; }"};
+  EXPECT_TRUE(is(verify_sources({at_zero}, {at_one}), Outcome::Different, "output at location 0"));
+  EXPECT_TRUE(is(verify_sources({shade("a")}, {shade("x", "layout(location = 4) in float x;")}),
+                 Outcome::Different, "input at location 4"));
+}
+
+TEST_F(Verdicts, VariablesBetweenStagesMayMove) {
+  const auto pipeline = [](const std::string& slot) -> Sources {
+    return {{"vert", "layout(location = 0) in vec4 p; layout(" + slot +
+                         ") out float f; void main() { f = p.x; gl_Position = p; }"},
+            {"frag", "layout(location = 0) out float c; layout(" + slot +
+                         ") in float f; void main() { c = f; }"}};
+  };
+  EXPECT_TRUE(is(verify_sources(pipeline("location = 0"), pipeline("location = 3, component = 2")),
+                 Outcome::Same));
+}
+
+TEST_F(Verdicts, WhatCannotBeRunIsInconclusiveWithTheReason) {
+  const std::pair<Sources, const char*> cases[] = {
+      {{{"tesc", "layout(vertices = 1) out; void main() {}"}}, "without the other"},
+      {{{"vert", "void main() {}"}, shade("uv.x")}, "fragment stage reads location 0"},
+      {{kernel("w[0] = x", "layout(push_constant) uniform P { layout(offset = 8192) uint x; };")},
+       "push constant bytes"},
+      {{kernel("w[0] = x[w[1]]", "layout(binding = 1) buffer H { uint x[1 << 28]; };")},
+       "too large"},
+      {{kernel("w[0] = p.x", R"(#extension GL_EXT_buffer_reference : require
+           layout(buffer_reference) buffer R { uint x; }; layout(binding = 1) uniform U { R p; };)")},
+       "buffer device addresses"},
+      {{kernel("", "layout(local_size_x = 1024, local_size_y = 1024) in;")}, "workgroup"},
+  };
+  for (const auto& [sources, reason] : cases) {
+    EXPECT_TRUE(is(verify_sources(sources, sources), Outcome::Inconclusive, reason));
+  }
+}
+
+TEST_F(Verdicts, MismatchedStagesAreErrors) {
+  EXPECT_TRUE(is(verify_sources({shade("a")}, {kernel("")}), Outcome::Error,
+                 "fragment before; compute after"));
+  const Sources twice = {shade("a"), shade("b")};
+  EXPECT_TRUE(is(verify_sources(twice, twice), Outcome::Error, "two fragment stages"));
+}
+
+TEST_F(Verdicts, EveryEntryPointIsRun) {
+  const auto module = [](const std::string& second_value) {
+    const test::Words spirv = test::assemble(R"(
+                 OpCapability Shader
+                 OpMemoryModel Logical GLSL450
+                 OpEntryPoint Fragment %first "first" %out
+                 OpEntryPoint Fragment %second "second" %out
+                 OpExecutionMode %first OriginUpperLeft
+                 OpExecutionMode %second OriginUpperLeft
+                 OpDecorate %out Location 0
+         %void = OpTypeVoid
+         %main = OpTypeFunction %void
+        %float = OpTypeFloat 32
+      %pointer = OpTypePointer Output %float
+          %out = OpVariable %pointer Output
+          %one = OpConstant %float 1
+          %two = OpConstant %float 2
+        %first = OpFunction %void None %main
+            %a = OpLabel
+                 OpStore %out %one
+                 OpReturn
+                 OpFunctionEnd
+       %second = OpFunction %void None %main
+            %b = OpLabel
+                 OpStore %out )" + second_value + R"(
+                 OpReturn
+                 OpFunctionEnd)",
+                                             "vulkan1.1");
+    return std::vector{*load_binary(test::as_bytes(spirv))};
+  };
+  EXPECT_TRUE(is(verify(device(), module("%one"), module("%one"), {.runs = 1}), Outcome::Same));
+  EXPECT_TRUE(is(verify(device(), module("%one"), module("%two"), {.runs = 1}), Outcome::Different,
+                 "entry point second"));
+}
+
+TEST_F(Verdicts, AShaderThatReadsTheClockDisagreesWithItself) {
+  if (!device().context().features().allows(
+          static_cast<std::uint32_t>(spv::Capability::ShaderClockKHR))) {
+    GTEST_SKIP() << "needs VK_KHR_shader_clock";
+  }
+  const Sources clock = {
+      kernel("w[0] = clock2x32ARB().x", "#extension GL_ARB_shader_clock : require")};
+  EXPECT_TRUE(is(verify_sources(clock, clock), Outcome::Inconclusive, "disagrees with itself"));
+}
+
+}  // namespace
+}  // namespace sinter::device
