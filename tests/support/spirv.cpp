@@ -63,7 +63,8 @@ std::string validation_error(std::span<const std::uint32_t> words, const std::st
 }
 
 int spirv_tools_year() {
-  return std::stoi(spvSoftwareVersionString() + 1);  // "v2023.1"
+  const std::string version = spvSoftwareVersionString();  // "v2023.1" or "2026.2"
+  return std::stoi(version.substr(version.starts_with('v') ? 1 : 0));
 }
 
 }  // namespace sinter::test

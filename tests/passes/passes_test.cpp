@@ -1,0 +1,144 @@
+// Runs every case of the .sir files in this folder. See README.md.
+#include "pipeline/passes.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <optional>
+
+#include "device/device.hpp"
+#include "ir/verifier.hpp"
+#include "spirv/writer.hpp"
+#include "tests/passes/case_file.hpp"
+#include "tests/passes/scaffold.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/spirv.hpp"
+#include "text/parser.hpp"
+#include "text/printer.hpp"
+
+namespace sinter::test {
+
+void PrintTo(const PassCase& test, std::ostream* out) { *out << test.path << ": " << test.name; }
+
+namespace {
+
+constexpr std::size_t kBufferWords = 256;
+
+std::vector<PassCase> all_cases() {
+  std::vector<PassCase> cases;
+  for (const auto& path : find_files(SINTER_TEST_DIR, ".sir")) {
+    std::ranges::copy(read_cases(path), std::back_inserter(cases));
+  }
+  return cases;
+}
+
+Words words_of(const std::vector<std::string>& texts) {
+  Words words;
+  for (const std::string& text : texts) {
+    words.push_back(static_cast<std::uint32_t>(std::stoll(text, nullptr, 0)));
+  }
+  return words;
+}
+
+Options options_of(const PassCase& test) {
+  Options options;
+  for (const std::string& word : test.directive("options")) {
+    if (word == "size") {
+      options.level = Level::Size;
+    } else if (word == "prune") {
+      options.prune_unused = true;
+    } else {
+      ADD_FAILURE() << "unknown option " << word;
+    }
+  }
+  return options;
+}
+
+class Pass : public testing::TestWithParam<PassCase> {
+ protected:
+  static void SetUpTestSuite() {
+    auto opened = device::Device::open();
+    ASSERT_TRUE(opened) << opened.error().message;
+    shared_device = *std::move(opened);
+  }
+  static void TearDownTestSuite() { shared_device.reset(); }
+
+  static void expect_valid_and_right(const Words& spirv) {
+    ASSERT_EQ(validation_error(spirv, kScaffoldEnv), "") << disassemble(spirv);
+    const Words expected = words_of(GetParam().directive("expect"));
+    if (expected.empty()) return;
+    Words buffer = words_of(GetParam().directive("input"));
+    buffer.resize(kBufferWords);
+    ASSERT_TRUE(shared_device);
+    Result<Words> result = shared_device->run_compute(spirv, buffer);
+    ASSERT_TRUE(result) << result.error().message;
+    result->resize(expected.size());
+    EXPECT_EQ(*result, expected) << disassemble(spirv);
+  }
+
+  static void expect_sound(const std::string& text) {
+    ir::Module module;
+    text::parse(text, module);
+    EXPECT_EQ(text::print(module), text);
+    const Words spirv = spirv::write(module);
+    EXPECT_EQ(validation_error(spirv, kScaffoldEnv), "") << text;
+  }
+
+ private:
+  static inline std::optional<device::Device> shared_device;
+};
+
+TEST_P(Pass, Gives) {
+  const PassCase& test = GetParam();
+  const std::string source = add_scaffold(test.source);
+  {
+    SCOPED_TRACE("before any pass");
+    ir::Module original;
+    text::parse(source, original);
+    ASSERT_NO_FATAL_FAILURE(expect_valid_and_right(spirv::write(original)));
+  }
+
+  ir::Module module;
+  text::parse(source, module);
+  const std::string before = text::print(module);
+  ASSERT_FALSE(test.directive("run").empty());
+  for (const std::string& name : test.directive("run")) {
+    SCOPED_TRACE("after " + name);
+    const pipeline::Pass* pass = pipeline::find_pass(name);
+    ASSERT_NE(pass, nullptr);
+    pass->run(module, options_of(test));
+    ASSERT_NO_THROW(ir::verify(module)) << text::print(module);
+    expect_sound(text::print(module));
+  }
+
+  const std::string after = text::print(module);
+  const std::string actual = after == before ? "unchanged\n" : remove_scaffold(test.source, after);
+  if (std::getenv("SINTER_BLESS") == nullptr) {
+    EXPECT_EQ(actual, test.expected) << "If that is right, run ./dev bless";
+  } else if (actual != test.expected) {
+    bless(test, actual);
+  }
+  expect_valid_and_right(spirv::write(module));
+}
+
+std::string test_name(const testing::TestParamInfo<PassCase>& info) {
+  std::string name = info.param.path.stem().string() + "__" + info.param.name;
+  std::ranges::replace(name, '-', '_');
+  return name;
+}
+
+INSTANTIATE_TEST_SUITE_P(Passes, Pass, testing::ValuesIn(all_cases()), test_name);
+
+TEST(Passes, EachHasACase) {
+  std::vector<std::string> tested;
+  for (const PassCase& test : all_cases()) {
+    std::ranges::copy(test.directive("run"), std::back_inserter(tested));
+  }
+  for (const pipeline::Pass& pass : pipeline::all_passes()) {
+    EXPECT_NE(std::ranges::count(tested, pass.name), 0) << pass.name;
+  }
+}
+
+}  // namespace
+}  // namespace sinter::test

@@ -1,0 +1,2 @@
+sinter_add_test(spirv SOURCES bad_input_test.cpp debug_test.cpp modules_test.cpp options_test.cpp
+                LIBRARIES sinter::sinter SPIRV-Headers::SPIRV-Headers)
