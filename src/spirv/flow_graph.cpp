@@ -96,7 +96,10 @@ void FlowGraph::add_successors(Block& from) {
   }
   from.successor_count = static_cast<uint32_t>(successors_.size()) - from.first_successor;
   if (from.merge) block(from.merge.word(0)).is_structural = true;
-  if (from.is_loop_header()) block(from.merge.word(1)).is_structural = true;
+  // A header that is its own continue target may still be a join of the code before the loop.
+  if (from.is_loop_header() && from.merge.word(1) != from.id) {
+    block(from.merge.word(1)).is_structural = true;
+  }
 }
 
 void FlowGraph::analyze(Range function) {

@@ -348,7 +348,7 @@ RegionId FunctionReader::checked_label(const Block& from, Block& to) {
       allowed = !std::exchange(state(*frame.current_case).falls_to, &to) &&
                 !std::exchange(target.is_fallen_into, true);
     }
-  } else if (to.is_structural) {
+  } else if (to.is_structural || kind == RegionKind::Continuing) {
     allowed = allowed || target.depth == frame.loop_depth || target.depth == frame.switch_depth;
   }
   if (!allowed) {

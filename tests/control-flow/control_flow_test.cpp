@@ -1,5 +1,8 @@
-// Structured control flow at the edge of validity, sorted by spirv-val's verdict. Sinter must
-// agree.
+// Structured control flow at the edge of validity.
+//
+//     valid/      spirv-val accepts it
+//     lenient/    some spirv-val rejects it, but its meaning is plain, so Sinter writes it validly
+//     invalid/    spirv-val and Sinter both reject it
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -17,9 +20,11 @@ namespace fs = std::filesystem;
 class Valid : public testing::TestWithParam<fs::path> {};
 class Invalid : public testing::TestWithParam<fs::path> {};
 
-TEST_P(Valid, StaysValid) {
+TEST_P(Valid, GivesValidOutput) {
   const Words input = assemble(read_file(GetParam()));
-  ASSERT_EQ(validation_error(input), "");
+  if (GetParam().parent_path().filename() == "valid") {
+    ASSERT_EQ(validation_error(input), "");
+  }
   for (const Level level : {Level::None, Level::Speed, Level::Size}) {
     // The second round reads the writer's own layout.
     Words words = input;
@@ -57,6 +62,9 @@ std::string test_name(const testing::TestParamInfo<fs::path>& info) {
 
 INSTANTIATE_TEST_SUITE_P(ControlFlow, Valid,
                          testing::ValuesIn(find_files(SINTER_TEST_DIR "/valid", ".spvasm")),
+                         test_name);
+INSTANTIATE_TEST_SUITE_P(Lenient, Valid,
+                         testing::ValuesIn(find_files(SINTER_TEST_DIR "/lenient", ".spvasm")),
                          test_name);
 INSTANTIATE_TEST_SUITE_P(ControlFlow, Invalid,
                          testing::ValuesIn(find_files(SINTER_TEST_DIR "/invalid", ".spvasm")),
