@@ -134,6 +134,9 @@ class FunctionParser {
       parse_construct(*op, results, around);
     } else {
       parse_instruction(region, results);
+      // Inlining leaves nothing to stand for a call that returns nothing.
+      const ir::Inst& inst = module_[module_[region].last];
+      if (inst.op == Op::FunctionCall && module_[inst.type].op == Op::TypeVoid) return;
     }
     for (const Binding& result : results) parts_.define_local(result.identifier, result.value);
   }

@@ -221,6 +221,8 @@ TEST(Text, BadCodeIsNamedWithItsLine) {
     EXPECT_THAT(parse_error(with_header("fn %f(%p: f32) {\n") + code + "\n}\n"),
                 testing::AllOf(testing::StartsWith("line 6: "), HasSubstr(message)));
   }
+  EXPECT_THAT(parse_error(with_header("fn %f() {\n%a: void = FunctionCall %f\nCopyObject %a\n}")),
+              HasSubstr("line 7: %a is not defined"));
   EXPECT_THAT(parse_error(with_header("fn %f() {\nReturn\nReturn\n}")),
               HasSubstr("line 7: a terminator must be the last"));
   EXPECT_THAT(parse_error(with_header("fn %f() {\n")),
