@@ -26,6 +26,7 @@ struct Request {
   std::uint32_t threads = 0;
   std::vector<std::string> print_after;
   bool time_passes = false;
+  bool count_rules = false;
 };
 
 /// One input's way to its output.
@@ -37,6 +38,7 @@ struct Job {
   std::size_t bytes_before = 0;
   std::size_t bytes_after = 0;
   Timings timings;
+  RuleCounts rules;
 };
 
 template <class Step>
@@ -58,6 +60,7 @@ Result<Words> transform(const Input& input, const Request& request, Job& job) {
       }
     };
   }
+  if (request.count_rules) options.after_rule = [&](std::string_view rule) { ++job.rules[rule]; };
   auto module = timed("read", job.timings, [&] { return input.to_module(); });
   if (!module) return module.error();
   if (const auto optimized = module->optimize(options); !optimized) return optimized.error();
@@ -116,11 +119,13 @@ int summarise(const Request& request, std::span<const Job> jobs) {
     total.bytes_before += job.bytes_before;
     total.bytes_after += job.bytes_after;
     total.timings.add(job.timings);
+    for (const auto& [rule, count] : job.rules) total.rules[rule] += count;
   }
   if (request.stats && jobs.size() > 1) {
     print_to_stderr(size_line("total", total.bytes_before, total.bytes_after));
   }
   if (request.time_passes) print_to_stderr(total.timings.table());
+  if (request.count_rules) print_to_stderr(rule_table(total.rules));
   return total.failed ? kFailure : kSuccess;
 }
 
@@ -150,6 +155,7 @@ Action declare(Arguments& arguments) {
   arguments.repeated("--print-after", "PASS", request->print_after,
                      "Print the IR each time that a pass has run", pass_names());
   arguments.flag("--time-passes", request->time_passes, "Print the time spent in each pass");
+  arguments.flag("--count-rules", request->count_rules, "Print how often each rewrite rule fired");
   return [request] { return run(*request); };
 }
 

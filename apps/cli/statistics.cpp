@@ -46,4 +46,13 @@ std::string Timings::table() const {
   return text + fmt::format("{:<32}{:>12.3f}\n", "total", milliseconds(total));
 }
 
+std::string rule_table(const RuleCounts& counts) {
+  std::vector<std::pair<std::string_view, std::size_t>> rows(counts.begin(), counts.end());
+  std::stable_sort(rows.begin(), rows.end(),
+                   [](const auto& a, const auto& b) { return a.second > b.second; });
+  std::string text = fmt::format("{:<40}{:>12}\n", "rule", "fired");
+  for (const auto& [name, count] : rows) text += fmt::format("{:<40}{:>12}\n", name, count);
+  return text;
+}
+
 }  // namespace sinter::cli

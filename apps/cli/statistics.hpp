@@ -1,8 +1,9 @@
-// What `--stats` and `--time-passes` print.
+// What `--stats`, `--time-passes` and `--count-rules` print.
 #pragma once
 
 #include <chrono>
 #include <cstddef>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,5 +30,10 @@ class Timings {
 
   std::vector<Step> steps_;
 };
+
+using RuleCounts = std::map<std::string_view, std::size_t>;
+
+/// The rule that fired most comes first.
+std::string rule_table(const RuleCounts& counts);
 
 }  // namespace sinter::cli

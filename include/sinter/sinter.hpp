@@ -51,6 +51,8 @@ struct Options {
   /// Stop after this many calls of `after_pass` would have been made, to find a faulty pass.
   std::size_t pass_limit = std::numeric_limits<std::size_t>::max();
   std::function<void(const PassReport&, const Module&)> after_pass;
+  /// Told the name of each rewrite rule that fires. The text lasts for ever, but releases differ.
+  std::function<void(std::string_view)> after_rule;
 };
 
 /// A shader module in Sinter's IR.

@@ -7,6 +7,8 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
+#include <string_view>
 #include <vector>
 
 #include "ir/inst.hpp"
@@ -81,6 +83,8 @@ class Module {
   uint32_t version = 0x10000;
   uint32_t generator = 0;
   Features features;
+  /// As Options::after_rule, while a schedule runs.
+  std::function<void(std::string_view)> after_rule;
 
   // Looking. The null Value is a Nop, and the null region is empty.
 

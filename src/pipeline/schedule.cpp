@@ -17,7 +17,10 @@ namespace {
 class Runner {
  public:
   Runner(ir::Module& ir, const Module& handle, const Options& options)
-      : ir_(ir), handle_(handle), options_(options) {}
+      : ir_(ir), handle_(handle), options_(options) {
+    ir_.after_rule = options.after_rule;
+  }
+  ~Runner() { ir_.after_rule = nullptr; }
 
   /// Returns whether the pass changed anything.
   bool operator()(std::string_view name) {

@@ -1,6 +1,17 @@
+file(GLOB rule_files CONFIGURE_DEPENDS rules/*.rules)
+file(GLOB rule_tools CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tools/rules/*.py)
+set(matchers ${CMAKE_CURRENT_BINARY_DIR}/matchers.cpp)
+add_custom_command(
+  OUTPUT ${matchers}
+  COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/tools/rules/compile_rules.py ${matchers}
+          ${rule_files}
+  DEPENDS ${rule_files} ${rule_tools} ../grammar/traits.txt
+  COMMENT "Compiling the rules"
+  VERBATIM)
+
 sinter_add_part(rewrite USES sinter_analysis SOURCES
   composites.cpp folding_builder.cpp lanes.cpp parameters.cpp restructure.cpp
-  evaluate.cpp rules.cpp
+  evaluate.cpp numbers.cpp rules/fire.cpp rules/site.cpp ${matchers}
   compute/compute.cpp compute/float.cpp compute/float_math.cpp compute/integer.cpp
   compute/linear.cpp compute/packing.cpp)
 # A folded constant must not depend on whether the host can fuse a multiply and an add.

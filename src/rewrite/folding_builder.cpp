@@ -54,7 +54,11 @@ Value FoldingBuilder::fold(const InstSpec& spec) {
   } else {
     const auto is_known = [&](Value operand) { return is_constant(ir[operand]); };
     if (std::ranges::all_of(spec.operands, is_known)) result = evaluate(ir, spec);
-    if (!result) result = apply_rules(*this, spec);
+    if (!result && rule_depth_ < kMaxRuleDepth) {
+      ++rule_depth_;
+      result = apply_rules(*this, spec);
+      --rule_depth_;
+    }
   }
   return result ? keeping_non_uniform(result, spec.flags) : result;
 }

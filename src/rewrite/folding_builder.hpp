@@ -38,6 +38,9 @@ class FoldingBuilder final : public ir::Builder {
   ir::Value fold_access_chain(const ir::InstSpec& spec);
 
   ir::ValueTable available_;
+  /// What a rule makes is folded in turn, which could follow a chain as long as the shader.
+  static constexpr uint32_t kMaxRuleDepth = 16;
+  uint32_t rule_depth_ = 0;
   analysis::ConstantMemory constant_memory_{module()};
 };
 

@@ -38,7 +38,7 @@ enum class Fidelity : uint8_t {
   Rounded,
   /// Devices are allowed an error.
   Approximate,
-  /// The IEEE result, but a NaN, an infinity or a denormal took part, which devices need not keep.
+  /// The IEEE result, but a NaN, an infinity or an underflow took part, where devices may differ.
   Exceptional,
 };
 

@@ -94,7 +94,14 @@ double FloatMath::multiply(double a, double b) {
   // Near underflow the error itself is too small to represent.
   const bool is_tiny = std::abs(product) < 0x1p-900 && a != 0 && b != 0;
   if (width_ == 64 && (is_tiny || std::fma(a, b, -product) != 0)) degrade(Fidelity::Rounded);
-  return round(product);
+  return unless_vanished(round(product), a != 0 && b != 0);
+}
+
+double FloatMath::divide(double a, double b) { return unless_vanished(approximate(a / b), a != 0); }
+
+double FloatMath::unless_vanished(double value, bool should_be_nonzero) {
+  if (value == 0 && should_be_nonzero) degrade(Fidelity::Exceptional);
+  return value;
 }
 
 }  // namespace sinter::rewrite

@@ -30,10 +30,11 @@ class FloatMath {
   double add(double a, double b);
   double subtract(double a, double b) { return add(a, -b); }
   double multiply(double a, double b);
-  double divide(double a, double b) { return approximate(a / b); }
+  double divide(double a, double b);
 
  private:
   double checked(double value);
+  double unless_vanished(double value, bool should_be_nonzero);
 
   uint32_t width_;
   Fidelity fidelity_ = Fidelity::Exact;

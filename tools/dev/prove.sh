@@ -1,0 +1,8 @@
+#!/usr/bin/env bash
+# ./dev prove [FILE...]  prove the rewrite rules, or those in the named files, with Z3
+# shellcheck source=tools/dev/common.sh
+source "$(dirname "$0")/common.sh"
+
+need_packages python3 z3
+(($#)) || set -- "$root"/src/rewrite/rules/*.rules
+exec python3 -B "$root/tools/rules/prove.py" "$@"
