@@ -4,5 +4,8 @@
 source "$(dirname "$0")/common.sh"
 
 need_packages python3 z3
-(($#)) || set -- "$root"/src/rewrite/rules/*.rules
+if (($# == 0)); then
+  python3 -B "$root/tests/rewrite/prover_test.py" --quiet
+  set -- "$root"/src/rewrite/rules/*.rules
+fi
 exec python3 -B "$root/tools/rules/prove.py" "$@"

@@ -121,8 +121,9 @@ class Attempt:
             elif term.is_constant:
                 tests.append(f"{place}.is_constant()")
             places.setdefault(term, place)
-        values = ", ".join(places[term] for term in self.typing.rule.matched[:-1])
-        tests.append(f"site.fire(kRules[{self.index}], {{{values}}})")
+        paths = {term: path for path, term in reversed(self.form.positions())}
+        digits = "".join("".join(map(str, paths[t])) + "," for t in self.typing.rule.matched[:-1])
+        tests.append(f'site.fire(kRules[{self.index}], "{digits}")')
         return f"if ({' && '.join(tests)}) return true;"
 
 
@@ -143,7 +144,7 @@ def matcher(op: str, attempts: list[Attempt]) -> list[str]:
             body += ["    default: break;", "  }"]
     head = [f"[[gnu::noinline]] bool match_{op.removeprefix('Op::')}(Site& site) {{"]
     for i, name in enumerate(names):
-        head.append(f"  const Node {name} = site.operand({i});")
+        head.append(f"  [[maybe_unused]] const Node {name} = site.operand({i});")
         if any(f"{name}_is" in line for line in body):
             head.append(f"  const Known {name}_is = {name}.known();")
     return [*head, *body, "  return false;", "}", ""]

@@ -12,7 +12,7 @@ from itertools import product
 from typing import NamedTuple
 
 from operations import BOOL, FLOAT, INT, MOVES, Shape, operations
-from shapes import Instance, Typing, signature
+from shapes import Instance, Typing, integer_literal, signature
 from smt_floats import Bits, Floats, Ieee, Reals
 from smt_integers import DIVISIONS, Meaning, bits, concatenate, extract, integer_meaning
 from syntax import Role, Rule, Term
@@ -94,12 +94,7 @@ class Query:
             return self.floats.literal(index % (shape.lanes + 1) == 0, shape.width)
         if shape.kind == FLOAT:
             return self.floats.literal(float(term.text), shape.width)
-        if not term.subject:
-            return bits(int(term.text), shape.width)
-        width = self.instance[term.subject].width
-        half = 2**(width - 1)
-        values = {"width": width, "least": -half, "greatest": half - 1, "ones": 2 * half - 1}
-        return bits(values[term.text], shape.width)
+        return bits(integer_literal(term, self.instance), shape.width)
 
     def operation(self, term: Term) -> list[Lane]:
         shapes = signature(term, self.instance)

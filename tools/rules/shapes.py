@@ -133,3 +133,12 @@ class Typing:
 
 def signature(term: Term, instance: Instance) -> list[Shape]:
     return [instance[part] for part in [term, *term.operands]]
+
+
+def integer_literal(term: Term, instance: Instance) -> int:
+    """A boolean is 0 or 1."""
+    if not term.subject:
+        return int({"true": "1", "false": "0"}.get(term.text, term.text))
+    width = instance[term.subject].width
+    half = 1 << (width - 1)
+    return {"width": width, "least": -half, "greatest": half - 1, "ones": 2 * half - 1}[term.text]

@@ -281,8 +281,14 @@ class Firing {
 
 }  // namespace
 
-bool Site::fire(const Rule& rule, std::initializer_list<Value> values) {
-  Firing firing(builder_, spec_, rule, values.begin());
+bool Site::fire(const Rule& rule, const char* paths) {
+  InlineVector<Value, kMaxTerms> values;
+  for (const char* at = paths; *at != '\0'; ++at) {
+    Value value = spec_.operands[*at - '0'];
+    while (*++at != ',') value = builder_.module()[value].operand(*at - '0');
+    values.push_back(value);
+  }
+  Firing firing(builder_, spec_, rule, values.data());
   if (firing.check()) result_ = firing.make();
   const auto& observer = builder_.module().after_rule;
   if (result_ && observer) observer(kNames[rule.name]);

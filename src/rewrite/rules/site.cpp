@@ -8,6 +8,8 @@
 namespace sinter::rewrite {
 namespace rules {
 
+Node Node::operator[](uint32_t index) const { return {module_, inst_.operand(index)}; }
+
 bool Node::is_splat() const {
   if (inst_.op != ir::Op::CompositeConstruct) return false;
   const ir::Values parts = inst_.operands();

@@ -12,12 +12,11 @@ enum class Known : uint8_t { Other, Zero, One, MinusOne };
 
 class Node {
  public:
-  Node(const ir::Module& module, ir::Value value)
-      : module_(module), inst_(module[value]), value_(value) {}
+  Node(const ir::Module& module, ir::Value value) : module_(module), inst_(module[value]) {}
 
-  operator ir::Value() const { return value_; }
-  bool operator==(const Node& other) const { return value_ == other.value_; }
-  Node operator[](uint32_t index) const { return {module_, inst_.operand(index)}; }
+  bool operator==(const Node& other) const { return &inst_ == &other.inst_; }
+  /// Out of line: the matchers call it in many places, and seldom get that far.
+  Node operator[](uint32_t index) const;
 
   ir::Op op() const { return inst_.op; }
   bool is_constant() const { return inst_.has(ir::Trait::Constant); }
@@ -30,7 +29,6 @@ class Node {
 
   const ir::Module& module_;
   const ir::Inst& inst_;
-  ir::Value value_;
 };
 
 /// An instruction that a rule might replace.
@@ -41,9 +39,9 @@ class Site {
   ir::Op op() const { return spec_.op; }
   Node operand(uint32_t index) const { return {builder_.module(), spec_.operands[index]}; }
 
-  /// Applies `rule` if its types, literals, guards and the float rules allow. `values` are the
-  /// terms of its pattern, without the root.
-  bool fire(const Rule& rule, std::initializer_list<ir::Value> values);
+  /// Applies `rule` if its types, literals, guards and the float rules allow. `paths` finds each
+  /// term of its pattern: "10," is the first operand of the second operand.
+  bool fire(const Rule& rule, const char* paths);
   ir::Value result() const { return result_; }
 
  private:

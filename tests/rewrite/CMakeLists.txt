@@ -1,0 +1,15 @@
+file(GLOB rule_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/rewrite/rules/*.rules)
+file(GLOB rule_tools CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tools/rules/*.py)
+set(patterns ${CMAKE_CURRENT_BINARY_DIR}/patterns.txt)
+add_custom_command(
+  OUTPUT ${patterns}
+  COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/tools/rules/list_patterns.py ${patterns}
+          ${rule_files}
+  DEPENDS ${rule_files} ${rule_tools}
+  COMMENT "Listing the rules' patterns"
+  VERBATIM)
+
+sinter_add_test(rewrite
+  SOURCES driver_test.cpp folding_test.cpp rules_test.cpp samples.cpp ${patterns}
+  LIBRARIES sinter::sinter sinter_support sinter_device)
+target_compile_definitions(rewrite_test PRIVATE SINTER_PATTERNS="${patterns}")
