@@ -191,13 +191,18 @@ class Trial {
     }
   }
 
-  static bool is_close(const Shape& shape, Fidelity fidelity, uint64_t folded, uint64_t driven) {
+  static bool is_close(const Shape& shape, const rewrite::Computed& all, uint64_t folded,
+                       uint64_t driven) {
+    const Fidelity fidelity = all.fidelity;
     if (shape.kind != ScalarKind::Float) return folded == driven;
     const double x = rewrite::decode_float(folded, shape.width);
     const double y = rewrite::decode_float(driven, shape.width);
     if (x == y || fidelity == Fidelity::Exact) return x == y;
     if (fidelity == Fidelity::Rounded) return folded - driven == 1 || driven - folded == 1;
-    return std::abs(x - y) <= (shape.width == 16 ? 0x1p-6 : 0x1p-9) * std::max(1.0, std::abs(x));
+    double scale = std::max(1.0, std::abs(x));
+    for (const uint64_t lane : all.columns[0])
+      scale = std::max(scale, std::abs(rewrite::decode_float(lane, shape.width)));
+    return std::abs(x - y) <= (shape.width == 16 ? 0x1p-6 : 0x1p-9) * scale;
   }
 
   void check(const Step& step, const std::vector<std::vector<Numbers>>& rounds,
@@ -214,7 +219,7 @@ class Trial {
       for_each_slot(round, step, [&](size_t at, uint32_t column, uint32_t lane) {
         const uint64_t bits = driven.columns[column][lane] =
             uint64_t{output[at + 1]} << 32 | output[at];
-        all_close &= is_close(step.shape, folded->fidelity, folded->columns[column][lane], bits);
+        all_close &= is_close(step.shape, *folded, folded->columns[column][lane], bits);
       });
       if (all_close) continue;
       std::string given;

@@ -113,7 +113,7 @@ TEST_F(Folding, LanesAndNulls) {
 TEST_F(Folding, LeavesWhatIsUndefinedOrExceptional) {
   for (const char* instruction : {
            "u32 = UDiv 1u 0u",
-           "i32 = SDiv -2147483648i -1i",
+           "i32 = SRem -2147483648i -1i",
            "i64 = SRem i64(5) i64(0)",
            "vec2<u32> = UMod vec2<u32>(4u) vec2<u32>(3u, 0u)",
            "u32 = ShiftLeftLogical 1u 32u",

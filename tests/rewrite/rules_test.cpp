@@ -270,7 +270,9 @@ TEST(CompiledRules, FireAndKeepValuesAndStayValid) {
       Pattern pattern(terms);
       for (Term& term : pattern) in >> term;
       int firings = 0;
-      for (int i = 0; i < kAttempts && firings < kFiringsWanted; ++i) {
+      // Some guards seldom pass.
+      const int attempts = total == 0 ? 20 * kAttempts : kAttempts;
+      for (int i = 0; i < attempts && firings < kFiringsWanted; ++i) {
         firings += benches[i % 2].attempt(name, pattern,
                                           label == "exact" ? Floats::All : Floats::Ordinary);
       }
