@@ -158,7 +158,11 @@ std::string unrolled(std::string_view pattern, int count, bool backwards = false
   for (int step = 0; step < count; ++step) {
     const int i = backwards ? count - 1 - step : step;
     for (const char c : pattern) {
-      text += c == '#' ? std::to_string(i) : c == '+' ? std::to_string(i + 1) : std::string(1, c);
+      if (c == '#' || c == '+') {
+        text += std::to_string(c == '#' ? i : i + 1);
+      } else {
+        text += c;
+      }
     }
   }
   return text;
