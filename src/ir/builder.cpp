@@ -1,5 +1,6 @@
 #include "ir/builder.hpp"
 
+#include "ir/placement.hpp"
 #include "ir/types.hpp"
 
 namespace sinter::ir {
@@ -7,7 +8,14 @@ namespace sinter::ir {
 Value Builder::variable(Value type, Flags flags) {
   constexpr auto kStorage = grammar::StorageClass::Function;
   const Value pointer = pointer_type(module_, kStorage, type);
-  return insert({Op::Variable, pointer, {}, {static_cast<uint32_t>(kStorage)}, flags});
+  const Value value = insert({Op::Variable, pointer, {}, {static_cast<uint32_t>(kStorage)}, flags});
+  // Older validators want a variable of physical pointers to say whether they may alias.
+  while (module_[type].op == Op::TypeArray) type = module_[type].operand(0);
+  if (is_physical_pointer(module_[type])) {
+    constexpr auto kAliased = static_cast<uint32_t>(grammar::Decoration::AliasedPointer);
+    module_.annotate(value, {Op::Decorate, {}, {}, {kAliased}});
+  }
+  return value;
 }
 
 Value Builder::load(Value pointer, Flags flags) {

@@ -26,13 +26,14 @@ constexpr const char* kCaller = R"(fn %main() {
 
 /// Each part is spelt as the printer spells it.
 struct Scaffold {
-  std::vector<std::string> ahead = {"MemoryModel Logical GLSL450\n"};
+  std::vector<std::string> ahead;
   std::string behind;
 };
 
 Scaffold scaffold_for(const std::string& source) {
   const auto has = [&](const char* text) { return source.find(text) != std::string::npos; };
   Scaffold scaffold;
+  if (!has("MemoryModel ")) scaffold.ahead.emplace_back("MemoryModel Logical GLSL450\n");
   if (!has("fn %main(")) scaffold.behind = has("fn %test(") ? kCaller : "fn %main() {}\n";
   if (scaffold.behind == kCaller) {
     scaffold.ahead.emplace_back("EntryPoint GLCompute %main \"main\" %invocation\n");
@@ -55,6 +56,7 @@ std::string add_scaffold(const std::string& source) {
   std::istringstream lines(source);
   for (std::string line; std::getline(lines, line);) {
     const bool comes_first = line.starts_with("Capability ") || line.starts_with("Extension ") ||
+                             line.starts_with("MemoryModel ") ||
                              line.find("= ExtInstImport ") != std::string::npos;
     (comes_first ? text : rest) += line + '\n';
   }
