@@ -73,6 +73,14 @@ class Shader : public testing::TestWithParam<fs::path> {
     return compile_glsl(text_, GetParam().extension().string().substr(1), env, debug_info);
   }
 
+  /// The shader with each kind of debug information that this glslang gets right for it.
+  std::vector<Words> debug_variants() const {
+    std::vector<Words> variants = {compile(glsl::DebugInfo::Lines)};
+    const Words full = compile(glsl::DebugInfo::Full);
+    if (validation_error(full, env).empty()) variants.push_back(full);
+    return variants;
+  }
+
   std::vector<std::string> directives(const std::string& key) const {
     const std::string start = (is_glsl() ? "// " : "; ") + key + ": ";
     std::vector<std::string> values;
@@ -128,9 +136,7 @@ TEST_P(Shader, GivesTheSameBytesFromEitherByteOrder) {
 }
 
 TEST_P(Shader, SurvivesBeingText) {
-  std::vector<Words> variants = {input};
-  if (is_glsl()) variants.push_back(compile(glsl::DebugInfo::Full));
-  for (const Words& variant : variants) {
+  for (const Words& variant : is_glsl() ? debug_variants() : std::vector(1, input)) {
     for (const Level level : {Level::None, Level::Speed}) {
       Module module = *Module::read(as_bytes(variant));
       ASSERT_TRUE(module.optimize({.level = level}));
@@ -139,7 +145,7 @@ TEST_P(Shader, SurvivesBeingText) {
       EXPECT_EQ(parsed->print(), module.print());
       const Words direct = *module.write();
       const Words through_text = *parsed->write();
-      if (validation_error(direct, env).empty()) expect_valid(through_text);
+      expect_valid(through_text);
       EXPECT_EQ(code_of(through_text), code_of(direct));
       EXPECT_EQ(interface_of(through_text), interface_of(direct));
     }
@@ -149,15 +155,11 @@ TEST_P(Shader, SurvivesBeingText) {
 class Source : public Shader {};
 
 TEST_P(Source, DebugInformationChangesNoCode) {
-  for (const glsl::DebugInfo kind : {glsl::DebugInfo::Lines, glsl::DebugInfo::Full}) {
-    const Words debug = compile(kind);
+  for (const Words& debug : debug_variants()) {
     const Words output = optimized(debug);
-    // glslang's own debug records are not always valid.
-    if (validation_error(debug, env).empty()) {
-      expect_valid(output);
-      expect_valid(optimized(debug, {.level = Level::None}));
-      expect_valid(optimized(debug, {.prune_unused = true}));
-    }
+    expect_valid(output);
+    expect_valid(optimized(debug, {.level = Level::None}));
+    expect_valid(optimized(debug, {.prune_unused = true}));
     const Words stripped = optimized(debug, {.level = Level::None, .strip_debug = true});
     expect_valid(stripped);
     EXPECT_EQ(code_of(output), code_of(optimized(stripped)));
