@@ -35,24 +35,22 @@ bool is_valid(std::span<const std::byte> input) {
 }  // namespace
 
 std::string check_spirv(std::span<const std::byte> input) {
-  const bool valid = is_valid(input);
-  const Options runs[] = {
-      {.level = Level::None, .verify_each = true},
-      {.level = Level::Speed, .verify_each = true},
-      {.level = Level::Size, .strip_debug = true, .prune_unused = true, .verify_each = true}};
-  for (const Options& options : runs) {
-    const auto output = optimize(input, options);
-    if (!output) {
-      const Error& error = output.error();
-      if (error.kind == ErrorKind::Internal) return "internal error: " + error.message;
-      return valid && error.kind == ErrorKind::InvalidInput
-                 ? "valid input refused: " + error.message
-                 : "";
-    }
-    if (!valid) continue;
-    if (const std::string why = objection(*output); !why.empty()) return "invalid output: " + why;
+  // One set of options an input lets more inputs run, and each replays the same.
+  const Options choices[] = {{.level = Level::Speed},
+                             {.level = Level::None},
+                             {.level = Level::Speed, .prune_unused = true},
+                             {.level = Level::Size, .strip_debug = true}};
+  Options options = choices[input.size() / sizeof(random::Word) % std::size(choices)];
+  options.verify_each = true;
+  const auto output = optimize(input, options);
+  if (output) {
+    const std::string why = is_valid(input) ? objection(*output) : "";
+    return why.empty() ? "" : "invalid output: " + why;
   }
-  return "";
+  const Error& error = output.error();
+  if (error.kind == ErrorKind::Internal) return "internal error: " + error.message;
+  const bool unjust = error.kind == ErrorKind::InvalidInput && is_valid(input);
+  return unjust ? "valid input refused: " + error.message : "";
 }
 
 std::string check_text(std::string_view input) {
