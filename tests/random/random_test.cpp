@@ -46,6 +46,7 @@ TEST(Generator, EmitsEveryShapeOfControlFlow) {
     shapes.merge(find_shapes(program(seed).spirv));
   for (const char* shape : {"nested loop",
                             "single-block loop",
+                            "loop header that is also a join",
                             "do-while",
                             "unroll hint",
                             "call in a continue construct",

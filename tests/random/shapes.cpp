@@ -56,6 +56,7 @@ class Scanner {
       case spv::OpSelectionMerge: return open_.push_back({Construct::If, block_, in[0]});
       case spv::OpLoopMerge:
         note(in[1] == block_, "single-block loop");
+        note(predecessors_[block_] > 1, "loop header that is also a join");
         note(in[2] == spv::LoopControlUnrollMask, "unroll hint");
         note(depth(Construct::Loop) > 0, "nested loop");
         return open_.push_back({Construct::Loop, block_, in[0], in[1]});

@@ -39,6 +39,8 @@ void Generator::branch_if(Id test, Target& if_true, Target& if_false) {
 
 void Generator::enter(Target& at) {
   begin_block(at.label);
+  entered_ = at;
+  block_start_ = code_.size();
   scope_ = at.edges.front().scope;
   for (const Target::Edge& edge : at.edges) {
     std::erase_if(scope_, [&](const Value& value) {

@@ -256,6 +256,9 @@ class Generator {
   Id entry_ = 0;
   /// Zero after a terminator.
   Id block_ = 0;
+  /// The edges into the current block, and where its code starts.
+  Target entered_ = {};
+  std::size_t block_start_ = 0;
   Words variables_;
   Words code_;
   /// Values, and pointers to initialised memory that no other invocation is using.

@@ -55,6 +55,8 @@ struct Generator::Loop {
   Form form;
   Target header;
   Target merge;
+  /// The header is also a merge, a case, an arm or a continue target, so no code can precede it.
+  bool fused = false;
 
   // The loop goes on while `(counter test limit) == stay_if`.
   Value start = {};
@@ -75,7 +77,7 @@ struct Generator::Loop {
 
 void Generator::plan_counter(Node node, Loop& loop) {
   const Type type = any_integer(node);
-  if (node.option(35)) {
+  if (node.option(35) && !loop.fused) {
     loop.fixed_trips = false;
     loop.start = builder_.constant(type, 0);
     loop.limit = masked(node.child(), type, 3, 1);
@@ -111,7 +113,7 @@ void Generator::plan_counter(Node node, Loop& loop) {
 void Generator::open_loop(Node node, Loop& loop) {
   std::vector<std::pair<Node, Value>> starts;
   const Node counter = node.child();
-  if (node.chance(50)) {
+  if (node.chance(50) && !loop.fused) {
     loop.variable = local_variable(loop.start.type);
     emit(spv::OpStore, {loop.variable, loop.start});
   } else {
@@ -122,14 +124,24 @@ void Generator::open_loop(Node node, Loop& loop) {
   for (Word i = node.pick({0, 0, 1, 1, 2, 3}); i > 0; --i) {
     Node phi = node.child();
     if (phi.cut()) continue;
-    const Value start = expression(phi.child(), type, 0);
+    const Value start =
+        loop.fused ? any_constant(phi.child(), type) : expression(phi.child(), type, 0);
     starts.emplace_back(phi, start);
   }
-  const Id before = block_;
-  branch(loop.header);
-  enter(loop.header);
-  for (const auto& [phi, start] : starts) {
-    const Value value = remember(emit(spv::OpPhi, start.type, {start, before, 0, 0}), phi.key());
+  if (loop.fused) {
+    loop.header.label = block_;
+  } else {
+    branch(loop.header);
+    enter(loop.header);
+  }
+  for (auto& [phi, start] : starts) {
+    Words operands;
+    for (const Target::Edge& edge : entered_.edges) {
+      const bool varies = !operands.empty() && phi.key() != counter.key();
+      operands.push_back(varies ? any_constant(phi.child(), start.type) : start);
+      operands.push_back(edge.from);
+    }
+    const Value value = remember(emit(spv::OpPhi, start.type, concat(operands, {0, 0})), phi.key());
     loop.phis.push_back({phi, value, code_.size() - 2});
   }
   loop.counter = loop.variable.id == 0
@@ -180,6 +192,7 @@ bool Generator::loop(Node& node, const Context& context) {
   if (loop.form == Form::SingleBlock && context.size > 4) loop.form = Form::DoWhile;
   const Word control = node.pick({spv::LoopControlMaskNone, spv::LoopControlMaskNone,
                                   spv::LoopControlUnrollMask, spv::LoopControlDontUnrollMask});
+  loop.fused = node.option(60) && block_ == entered_.label && code_.size() == block_start_;
   plan_counter(node.child(), loop);
   open_loop(node.child(), loop);
 
