@@ -63,6 +63,22 @@ TEST_F(Verdicts, RoundingThatDecidesEverythingIsInconclusive) {
                  Outcome::Inconclusive, "rounding alone"));
 }
 
+// No float input reaches the step, so only a change in the shader's own rounding can explain it.
+TEST_F(Verdicts, AStepThatRoundingTipsIsNoDifference) {
+  const Sources before = {shade("floor((n + 1) * 41 / 41.0)")};
+  const Sources after = {shade("floor((n + 1) * 41 * (1 / 41.0))")};
+  EXPECT_TRUE(is(verify_sources(before, after, {.exact = true}), Outcome::Different));
+  EXPECT_NE(verify_sources(before, after).outcome, Outcome::Different);
+  EXPECT_TRUE(is(verify_sources({shade("floor(n * 3.0 / 4)")}, {shade("ceil(n * 3.0 / 4) - 1")}),
+                 Outcome::Different));
+}
+
+TEST_F(Verdicts, IndicesStayWithinArraysOfDescriptors) {
+  const std::string array = "layout(binding = 1) uniform V { float x; } v[3];";
+  EXPECT_TRUE(is(verify_sources({shade("v[n].x", array)}, {shade("n > 2 ? 9 : v[n].x", array)}, {}),
+                 Outcome::Same, "64 of 64"));
+}
+
 TEST_F(Verdicts, NansAreNoEvidenceButMayNotAppear) {
   const Sources nan = {shade("sqrt(-1 - abs(uv.x))")};
   EXPECT_TRUE(is(verify_sources(nan, nan), Outcome::Inconclusive, "nothing finite"));

@@ -14,6 +14,7 @@ add_library(
   plan_bindings.cpp
   plan_graphics.cpp
   program.cpp
+  rounding.cpp
   verify.cpp)
 target_link_libraries(
   sinter_verifier

@@ -1,9 +1,9 @@
 // Vulkan lets a compiler reassociate, fuse and fold float arithmetic, so results may differ by
 // rounding, and a shader can magnify that without bound: a step, a hash, a triangle's edge. No
 // fixed tolerance both allows this and catches real faults. So a value past the fixed tolerance is
-// only a suspect. Both sides then run again on inputs that are moved by a few roundings, and a
-// difference is real if it outlasts them all and dwarfs the movement that they cause in BEFORE
-// itself.
+// only a suspect. Both sides run again on inputs that are moved by a few roundings, and BEFORE with
+// its own rounding biased up and down. A difference is real if it outlasts all that, and dwarfs the
+// movement that it causes in BEFORE.
 #include "device/verify/compare.hpp"
 
 #include <algorithm>
@@ -17,12 +17,16 @@ namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr std::uint32_t kNudges = 12;
+/// In units in the last place. Vulkan allows a division 2.5.
+constexpr int kBias = 2;
 /// How many times BEFORE's own movement a real difference must exceed.
 constexpr double kMargin = 4;
 /// Extra runs of BEFORE that must agree before a difference is reported, as races are shy.
 constexpr int kConfirmations = 4;
 /// A run passes only if at most one written value in this many was excused a visible difference.
 constexpr std::size_t kValuesPerExcuse = 20;
+/// If one in this many was, a few variations cannot be trusted to have explained all the others.
+constexpr std::size_t kValuesPerChaos = 4;
 constexpr double kVisible = 1.0 / 256;
 
 /// One number of one resource.
@@ -58,7 +62,7 @@ struct Suspect {
   Site site;
   Range before;
   Range after;
-  /// Whether some nudge made the two sides agree.
+  /// Whether some variation made the two sides agree.
   bool agreed = false;
 
   bool is_excused() const {
@@ -76,25 +80,18 @@ class Comparison {
       : plan_(plan), precision_(precision), execute_(execute) {}
 
   RunResult run(const Inputs& initial) {
-    before_ = execute_(Side::Before, 0);
+    before_ = execute_(Side::Before, {});
     if (auto change = find_instability()) return finish(Finding::Unstable, std::move(*change));
-    after_ = execute_(Side::After, 0);
+    after_ = execute_(Side::After, {});
     const std::size_t written = count_written(initial);
     const std::vector<Site> sites = differences(before_, after_);
-    if (const auto site = first_real_difference(sites)) {
-      for (int i = 0; i < kConfirmations; ++i) {
-        if (auto change = find_instability()) return finish(Finding::Unstable, std::move(*change));
-      }
-      return finish(Finding::Different, concat(locate(*site), ": ", text(before_, *site),
-                                               " before, ", text(after_, *site), " after"));
-    }
+    const std::vector<Suspect> real = rule_out_rounding(sites);
+    const std::size_t visible = count_visible(sites);
+    const std::size_t excused = visible - std::min(visible, real.size());
+    if (!real.empty() && (written == 0 || excused * kValuesPerChaos <= written))
+      return confirm(real.front().site);
     if (written == 0) return finish(Finding::Empty);
     const auto is_integer = [](const Site& site) { return site.field->is_integer(); };
-    const auto is_visible = [&](const Site& site) {
-      const double value = number(before_, site);
-      return !(std::abs(number(after_, site) - value) <= kVisible * std::max(1.0, std::abs(value)));
-    };
-    const auto visible = static_cast<std::size_t>(std::ranges::count_if(sites, is_visible));
     const bool passes =
         std::ranges::none_of(sites, is_integer) && visible * kValuesPerExcuse <= written;
     return finish(passes ? Finding::Same : Finding::IllConditioned);
@@ -103,6 +100,14 @@ class Comparison {
  private:
   RunResult finish(Finding finding, std::string detail = {}) {
     return {finding, std::move(detail), std::move(before_), std::move(after_)};
+  }
+
+  RunResult confirm(const Site& site) {
+    for (int i = 0; i < kConfirmations; ++i) {
+      if (auto change = find_instability()) return finish(Finding::Unstable, std::move(*change));
+    }
+    return finish(Finding::Different, concat(locate(site), ": ", text(before_, site), " before, ",
+                                             text(after_, site), " after"));
   }
 
   std::span<const std::byte> element(const Outputs& outputs, const Site& site) const {
@@ -152,15 +157,22 @@ class Comparison {
     return count;
   }
 
+  std::size_t count_visible(const std::vector<Site>& sites) const {
+    return static_cast<std::size_t>(std::ranges::count_if(sites, [&](const Site& site) {
+      const double value = number(before_, site);
+      return !(std::abs(number(after_, site) - value) <= kVisible * std::max(1.0, std::abs(value)));
+    }));
+  }
+
   std::optional<std::string> find_instability() const {
-    const Outputs again = execute_(Side::Before, 0);
+    const Outputs again = execute_(Side::Before, {});
     const std::vector<Site> sites = differences(before_, again);
     if (sites.empty()) return std::nullopt;
     return concat(locate(sites.front()), ": ", text(before_, sites.front()), ", then ",
                   text(again, sites.front()));
   }
 
-  std::optional<Site> first_real_difference(const std::vector<Site>& sites) const {
+  std::vector<Suspect> rule_out_rounding(const std::vector<Site>& sites) const {
     std::vector<Suspect> suspects;
     suspects.reserve(sites.size());
     for (const Site& site : sites) suspects.push_back({site});
@@ -175,12 +187,15 @@ class Comparison {
     if (precision_ != Precision::Exact) {
       observe(before_, after_);
       for (std::uint32_t nudge = 1; nudge <= kNudges && !suspects.empty(); ++nudge) {
-        const Outputs before = execute_(Side::Before, nudge);
-        observe(before, execute_(Side::After, nudge));
+        const Outputs before = execute_(Side::Before, {nudge});
+        observe(before, execute_(Side::After, {nudge}));
+      }
+      // Last, as each of these costs a compilation.
+      for (const int bias : {kBias, -kBias}) {
+        if (!suspects.empty()) observe(execute_(Side::Before, {.bias = bias}), after_);
       }
     }
-    if (suspects.empty()) return std::nullopt;
-    return suspects.front().site;
+    return suspects;
   }
 
   std::string locate(const Site& site) const {

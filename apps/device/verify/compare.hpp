@@ -40,8 +40,15 @@ struct RunResult {
   Outputs after;
 };
 
-/// Runs a side on the run's inputs, nudged as `Draw::nudge` says.
-using Execute = std::function<Outputs(Side side, std::uint32_t nudge)>;
+/// How one execution departs from the run as it was drawn.
+struct Variation {
+  /// See `Draw::nudge`.
+  std::uint32_t nudge = 0;
+  /// See `bias_rounding`.
+  int bias = 0;
+};
+
+using Execute = std::function<Outputs(Side, Variation)>;
 
 /// `initial` is what the resources hold before a run without a nudge.
 RunResult compare_run(const Plan& plan, const Inputs& initial, Precision precision,

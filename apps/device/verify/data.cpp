@@ -51,7 +51,7 @@ constexpr double kUnwrittenDepth = 0.9876543;
 
 class Filler {
  public:
-  Filler(const Draw& draw, std::size_t resource)
+  Filler(const Plan& plan, const Draw& draw, std::size_t resource)
       : random_(stream(stream(draw.seed, draw.run).next(), resource)),
         nudges_(stream(random_.next(), draw.nudge)),
         nudging_(draw.nudge != 0),
@@ -60,7 +60,7 @@ class Filler {
         plain_(round_ == 0),
         scale_(static_cast<Scale>(draw.run % kRunsPerRound)),
         texture_(static_cast<Texture>(draw.run % static_cast<std::uint32_t>(Texture::Count))),
-        largest_integer_(std::array{1U, 3U, 7U}[draw.run % 3]) {}
+        largest_integer_(std::min(plan.largest_index, std::array{1U, 3U, 7U}[draw.run % 3])) {}
 
   void fill(const Contents& contents, std::span<std::byte> bytes) {
     contents_ = &contents;
@@ -243,11 +243,11 @@ Inputs make_inputs(const Plan& plan, const Draw& draw) {
   Inputs inputs{.push_constants = Bytes(plan.layout.push_constant_bytes),
                 .linear = stream(draw.seed, draw.run).one_in(2)};
   for (const Contents& contents : plan.contents) {
-    Filler filler(draw, inputs.resources.size());
+    Filler filler(plan, draw, inputs.resources.size());
     filler.fill(contents, inputs.resources.emplace_back(contents.bytes()));
   }
   for (const Contents& view : plan.push_constants) {
-    Filler(draw, plan.contents.size()).fill(view, inputs.push_constants);
+    Filler(plan, draw, plan.contents.size()).fill(view, inputs.push_constants);
   }
   return inputs;
 }

@@ -40,6 +40,9 @@ struct Plan {
   std::vector<Preparation> preparations;
   /// Lacks the pipeline.
   Launch launch;
+  /// Integers that may be indices stay within this, which fits every array of descriptors: drivers
+  /// do not check those.
+  std::uint32_t largest_index = 7;
   /// Whether drawing anything at all is the program's whole result, or it sets the depth itself.
   bool depth_is_result = false;
 

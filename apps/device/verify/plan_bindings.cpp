@@ -121,6 +121,7 @@ class BindingPlanner {
     if (count > kMaxDescriptors || binding.binding > kMaxBinding) {
       throw Unsupported(label + " is past the limit of 65,536 bindings or descriptors");
     }
+    if (count > 1) plan_.largest_index = std::min(plan_.largest_index, count - 1);
     const bool attachment = binding.kind == BindingKind::InputAttachment;
     for (std::uint32_t i = 0; i < count; ++i) {
       const std::string name = count == 1 ? label : concat(label, " element ", i);

@@ -15,6 +15,7 @@ using spv::ExecutionMode;
 using Model = spv::ExecutionModel;
 
 constexpr std::uint32_t kMaxLocations = 64;
+constexpr std::uint32_t kPatches = 4;
 /// Room for four 64-bit components.
 constexpr std::uint32_t kAttributeBytes = 32;
 constexpr ImageShape kTargetShape = {.extent = {kScreen.width, kScreen.height, 1}};
@@ -160,6 +161,11 @@ void plan_graphics(Plan& plan, const Context& context, const Program& program) {
   } else {
     plan.launch.vertices = kVertices;
     add_partner(plan, make_feeder(first, plan.free_binding()), false);
+  }
+
+  // One patch can make thousands of triangles.
+  if (graphics.patch_size != 0) {
+    plan.launch.vertices = std::min(plan.launch.vertices, kPatches * graphics.patch_size);
   }
 
   const Stage& last = program.back();

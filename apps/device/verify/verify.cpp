@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 
 #include "device/rig.hpp"
 #include "device/verify/data.hpp"
 #include "device/verify/interface.hpp"
+#include "device/verify/rounding.hpp"
 #include "device/verify/text.hpp"
 
 namespace sinter::device {
@@ -70,7 +72,8 @@ class Trial {
     const Inputs initial = make_inputs(plan_, {options_.seed, run});
     Inputs nudged;
     std::uint32_t last_nudge = 0;
-    return compare_run(plan_, initial, precision_, [&](Side side, std::uint32_t nudge) {
+    return compare_run(plan_, initial, precision_, [&](Side side, Variation variation) {
+      const auto [nudge, bias] = variation;
       if (nudge != 0 && nudge != last_nudge) {
         nudged = make_inputs(plan_, {options_.seed, run, nudge});
         last_nudge = nudge;
@@ -78,19 +81,20 @@ class Trial {
       if (options_.on_step) options_.on_step(side);
       std::vector<Launch> launches = preparations_;
       Launch& launch = launches.emplace_back(plan_.launch);
-      launch.pipeline = pipeline(side, run / kRunsPerRound % kSpecializations);
-      launch.instance = run % 3;
+      launch.pipeline = pipeline(side, run / kRunsPerRound % kSpecializations, bias);
+      launch.instance = run % (std::min(plan_.largest_index, 2U) + 1);
       return rig_.run(nudge == 0 ? initial : nudged, launches);
     });
   }
 
-  VkPipeline pipeline(Side side, std::uint32_t variant) {
+  VkPipeline pipeline(Side side, std::uint32_t variant, int bias) {
     const Specialization specialization = make_specialization(before_, variant);
-    VkPipeline& compiled = pipelines_[{side, specialization.entries.empty() ? 0 : variant}];
+    VkPipeline& compiled = pipelines_[{side, specialization.entries.empty() ? 0 : variant, bias}];
     if (compiled != VK_NULL_HANDLE) return compiled;
     std::vector<Shader> shaders = plan_.partners;
     for (const Stage& stage : side == Side::Before ? before_ : after_) {
-      shaders.push_back(stage.shader());
+      Shader& shader = shaders.emplace_back(stage.shader());
+      if (bias != 0) shader.spirv = bias_rounding(shader.spirv, bias);
     }
     std::ranges::sort(shaders, {}, &Shader::stage);
     return compiled = rig_.compile(shaders, specialization);
@@ -107,7 +111,7 @@ class Trial {
   Plan plan_;
   Rig rig_;
   std::vector<Launch> preparations_;
-  std::map<std::pair<Side, std::uint32_t>, VkPipeline> pipelines_;
+  std::map<std::tuple<Side, std::uint32_t, int>, VkPipeline> pipelines_;
 };
 
 std::string list_stages(const std::vector<Program>& programs) {
