@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# ./dev prove [FILE...]  prove the rewrite rules, or those in the named files, with Z3
+# ./dev prove [FILE...]              prove the rewrite rules, or those in the named files, with Z3
 # shellcheck source=tools/dev/common.sh
 source "$(dirname "$0")/common.sh"
 
