@@ -18,7 +18,6 @@ inline constexpr std::size_t kVersionWord = 1, kBoundWord = 3, kHeaderWords = 5;
 struct Instruction {
   spv::Op op;
   Words operands;
-  auto operator<=>(const Instruction&) const = default;
 };
 
 inline std::vector<Instruction> instructions_of(const Words& module) {

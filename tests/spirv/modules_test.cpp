@@ -27,10 +27,10 @@ std::vector<fs::path> all_modules() {
   return paths;
 }
 
-std::set<Instruction> requirements_of(const Words& module) {
-  std::set<Instruction> result;
-  for (const Instruction& inst : instructions_of(module)) {
-    if (inst.op == spv::OpCapability || inst.op == spv::OpExtension) result.insert(inst);
+std::set<std::pair<spv::Op, Words>> requirements_of(const Words& module) {
+  std::set<std::pair<spv::Op, Words>> result;
+  for (const auto& [op, operands] : instructions_of(module)) {
+    if (op == spv::OpCapability || op == spv::OpExtension) result.emplace(op, operands);
   }
   return result;
 }
