@@ -3,8 +3,8 @@ file(GLOB rule_tools CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tools/rules/*.py)
 set(patterns ${CMAKE_CURRENT_BINARY_DIR}/patterns.txt)
 add_custom_command(
   OUTPUT ${patterns}
-  COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/tools/rules/list_patterns.py ${patterns}
-          ${rule_files}
+  COMMAND Python3::Interpreter -B -m tools.rules.list_patterns ${patterns} ${rule_files}
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
   DEPENDS ${rule_files} ${rule_tools}
   COMMENT "Listing the rules' patterns"
   VERBATIM)

@@ -8,7 +8,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-PROVE = Path(__file__).resolve().parents[2] / "tools/rules/prove.py"
+ROOT = Path(__file__).resolve().parents[2]
 
 FALSE_RULES = {
     "shift-mask": "exact {}: ShiftLeftLogical(x, BitwiseAnd(n, 31)) => ShiftLeftLogical(x, n)",
@@ -41,8 +41,8 @@ def prove(rules: str, *options: str) -> subprocess.CompletedProcess[str]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "test.rules")
         path.write_bytes(rules.encode())
-        command = [sys.executable, "-B", str(PROVE), str(path), *options]
-        return subprocess.run(command, capture_output=True, text=True)
+        command = [sys.executable, "-B", "-m", "tools.rules.prove", str(path), *options]
+        return subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
 
 
 class ProverTest(unittest.TestCase):

@@ -8,4 +8,4 @@ if (($# == 0)); then
   python3 -B "$root/tests/rewrite/prover_test.py" --quiet
   set -- "$root"/src/rewrite/rules/*.rules
 fi
-exec python3 -B "$root/tools/rules/prove.py" "$@"
+PYTHONPATH="$root" exec python3 -B -m tools.rules.prove "$@"

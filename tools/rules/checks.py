@@ -15,9 +15,9 @@ from __future__ import annotations
 from collections import Counter
 from pathlib import Path
 
-from operations import TRANSCENDENTAL
-from shapes import Typing
-from syntax import Role, Rule, Term, read_rules, walk
+from .operations import TRANSCENDENTAL
+from .shapes import Typing
+from .syntax import Role, Rule, Term, read_rules, walk
 
 COSTLY = ("Pow",)
 # Lowest first; all others are equal, and higher. A Bitcast may stand in for any integer result.

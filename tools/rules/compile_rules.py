@@ -1,6 +1,6 @@
 """Turns rule files into C++.
 
-Usage: compile_rules.py OUTPUT RULES...
+Usage: python3 -m tools.rules.compile_rules OUTPUT RULES...
 
 Patterns become switches on opcodes, which reject nearly every instruction in a few tests. Types,
 guards and results become tables for src/rewrite/rules/fire.cpp, which keeps the code small.
@@ -13,11 +13,11 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-from checks import load
-from forms import Form, forms_of
-from operations import FLOAT, MOVES, operations
-from shapes import Dimension, Typing
-from syntax import Role, RuleError, Term
+from .checks import load
+from .forms import Form, forms_of
+from .operations import FLOAT, MOVES, operations
+from .shapes import Dimension, Typing
+from .syntax import Role, RuleError, Term
 
 # As in src/rewrite/rules/table.hpp.
 MAX_TERMS, MAX_VARIABLES, MAX_BOUNDS, MAX_OPERANDS = 20, 12, 2, 3

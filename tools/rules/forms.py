@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from itertools import product
 
-from operations import operations
-from syntax import Term
+from .operations import operations
+from .syntax import Term
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Lists the rules' patterns, with types, for tests/rewrite/rules_test.cpp to build and run.
 
-Usage: list_patterns.py OUTPUT RULES...
+Usage: python3 -m tools.rules.list_patterns OUTPUT RULES...
 
 Each ordering of a pattern is a line `NAME LABEL TYPINGS TERMS`, then a line for each term of each
 typing: `ROLE KIND WIDTH LANES COLUMNS`, and then a literal's value or an operation's operands.
@@ -13,11 +13,11 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from checks import load
-from forms import Form, forms_of
-from operations import operations
-from shapes import Instance, Typing, integer_literal
-from syntax import Role, Term
+from .checks import load
+from .forms import Form, forms_of
+from .operations import operations
+from .shapes import Instance, Typing, integer_literal
+from .syntax import Role, Term
 
 TYPINGS_PER_FORM = 8
 

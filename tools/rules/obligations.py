@@ -11,11 +11,11 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
-from operations import BOOL, FLOAT, INT, MOVES, Shape, operations
-from shapes import Instance, Typing, integer_literal, signature
-from smt_floats import Bits, Floats, Ieee, Reals
-from smt_integers import DIVISIONS, Meaning, bits, concatenate, extract, integer_meaning
-from syntax import Role, Rule, Term
+from .operations import BOOL, FLOAT, INT, MOVES, Shape, operations
+from .shapes import Instance, Typing, integer_literal, signature
+from .smt_floats import Bits, Floats, Ieee, Reals
+from .smt_integers import DIVISIONS, Meaning, bits, concatenate, extract, integer_meaning
+from .syntax import Role, Rule, Term
 
 CASTS = ("Bitcast", "PackDouble2x32", "UnpackDouble2x32")
 
@@ -37,7 +37,7 @@ class Query:
         self.lanes: dict[Term, list[Lane]] = {}
         self.faults: dict[Term, list[str]] = {term: [] for term in rule.terms}
         for index, term in enumerate(rule.terms):
-            self.lanes[term] = self.define(f"{term.text if term.role != Role.LITERAL else 'k'}_{index}", term)
+            self.lanes[term] = self.define(f"{term.text}_{index}", term)
 
     def choose_floats(self) -> Floats:
         if self.rule.label == "real":
@@ -52,9 +52,10 @@ class Query:
         excused = [lane.poison for t in rule.terms if t.is_constant for lane in self.lanes[t]]
         excused += [f for t in rule.terms if t is not rule.built for f in self.faults[t]]
         excused += [f"(not {lane.value})" for guard in rule.guards for lane in self.lanes[guard]]
-        wrong = self.faults[rule.built] if rule.built else []
+        wrong = list(self.faults[rule.built]) if rule.built else []
         for old, new in zip(self.lanes[rule.pattern], self.lanes[rule.result]):
-            wrong.append(f"(and (not {old.poison}) (or {new.poison} (distinct {old.value} {new.value})))")
+            differs = f"(or {new.poison} (distinct {old.value} {new.value}))"
+            wrong.append(f"(and (not {old.poison}) {differs})")
         return "\n".join([
             "(declare-const lax_remainder Bool)",
             *dict.fromkeys(self.lines),
@@ -100,7 +101,7 @@ class Query:
         shapes = signature(term, self.instance)
         operands = [self.lanes[operand] for operand in term.operands]
         if not operations()[term.text].lanewise:
-            return self.across_lanes(term.text, operands, shapes)
+            return self.across(term.text, operands, shapes)
         return [
             self.one_lane(term, [lanes[i % len(lanes)] for lanes in operands], shapes)
             for i in range(shapes[0].lanes * shapes[0].columns)
@@ -119,17 +120,19 @@ class Query:
         else:
             widths = [shape.width for shape in shapes]
             meaning = integer_meaning(term.text, values, widths[1:], widths[0])
-        self.faults[term] += [meaning.fault, operands[-1].poison if term.text in DIVISIONS else "false"]
+        if term.text in DIVISIONS:
+            self.faults[term] += [meaning.fault, operands[1].poison]
         return Lane(meaning.value, any_of([meaning.poison, *(lane.poison for lane in operands)]))
 
-    def across_lanes(self, name: str, operands: list[list[Lane]], shapes: list[Shape]) -> list[Lane]:
+    def across(self, name: str, operands: list[list[Lane]], shapes: list[Shape]) -> list[Lane]:
         result, source = shapes[:2]
         first = operands[0]
         if name == "Transpose":
             return [lane for i in range(source.lanes) for lane in first[i::source.lanes]]
         if name in CASTS:
             whole = concatenate([lane.value for lane in first])
-            flaws = concatenate([f"(ite {lane.poison} {bits(-1, source.width)} {bits(0, source.width)})" for lane in first])
+            ones, zeros = bits(-1, source.width), bits(0, source.width)
+            flaws = concatenate([f"(ite {lane.poison} {ones} {zeros})" for lane in first])
             return [
                 Lane(extract(whole, low, result.width),
                      f"(distinct {extract(flaws, low, result.width)} {bits(0, result.width)})")
@@ -176,7 +179,7 @@ def queries(typing: Typing) -> dict[str, Instance]:
             try:
                 text = Query(rule, instance, fixed).text()
             except KeyError as name:
-                raise rule.error(f"{name} has no meaning in a proof labelled {rule.label}") from None
+                raise rule.error(f"{name} has no meaning under the label {rule.label}") from None
             for mode in ("RNE", "RTZ"):
                 found.setdefault(text.replace("device_rounding", mode), instance)
     return found

@@ -87,14 +87,15 @@ def template_of(signature: str) -> Template:
         if letter in kinds:
             template.append((kinds[letter], 1 if letter == "B" else f"w{i}", lanes, 1))
         else:
-            template.append({
+            meanings: dict[str, tuple[int | str, ...]] = {
                 "=": template[0],
                 "^": template[-1],
                 "w": (INT, template[-1][1], lanes, 1),
                 "n": (INT, f"w{i}", 1, 1),
                 "s": (*template[0][:2], 1, 1),
                 "v": (*template[0][:2], "n", 1),
-            }[letter])
+            }
+            template.append(meanings[letter])
     return template
 
 

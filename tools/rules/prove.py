@@ -11,11 +11,11 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from checks import load
-from obligations import queries
-from operations import BOOL, FLOAT, INT
-from shapes import Instance, Typing
-from syntax import Role, RuleError
+from .checks import load
+from .obligations import queries
+from .operations import BOOL, FLOAT, INT
+from .shapes import Instance, Typing
+from .syntax import Role, RuleError
 
 CHECK = "(check-sat-using (then simplify propagate-values solve-eqs simplify default))"
 
@@ -54,7 +54,7 @@ def prove(seconds: float, typing: Typing) -> tuple[int, str]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser("./dev prove", description=__doc__)
     parser.add_argument("files", nargs="+", type=Path, metavar="RULES")
     parser.add_argument("--timeout", type=float, default=60, help="seconds for each query")
     arguments = parser.parse_args()

@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 
-from operations import BOOL, FLOAT, INT, WIDTHS, Shape, accepts, is_portable, operations
-from syntax import Role, Rule, Size, Term
+from .operations import BOOL, FLOAT, INT, WIDTHS, Shape, accepts, is_portable, operations
+from .syntax import Role, Rule, Size, Term
 
 Instance = dict[Term, Shape]
 
@@ -92,7 +92,8 @@ class Typing:
         # The variables, each with the values that it may take.
         self.choices: dict[Unknown, tuple[int, ...]] = {}
         has_matrices = any("Matrix" in t.text or t.text == "Transpose" for t in self.rule.terms)
-        ranges = [tuple(WIDTHS), (1, *WIDTHS[INT]), (1, 2, 3, 4), (2, 3, 4) if has_matrices else (1,)]
+        columns = (2, 3, 4) if has_matrices else (1,)
+        ranges = [tuple(WIDTHS), (1, *WIDTHS[INT]), (1, 2, 3, 4), columns]
         for term in self.rule.terms:
             for dimension, values in zip(self.dimensions[term], ranges):
                 if isinstance(dimension, Unknown) and dimension not in self.choices:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import struct
 from abc import ABC, abstractmethod
 
-from operations import Shape
-from smt_integers import Meaning, bits, concatenate, extract
+from .operations import Shape
+from .smt_integers import Meaning, bits, concatenate, extract
 
 RELATIONS = {
     "Equal": ("fp.eq", "="),
@@ -174,7 +174,8 @@ class Reals(Floats):
         if name in ("Dot", "VectorTimesMatrix", "MatrixTimesVector", "MatrixTimesMatrix"):
             size = shapes[2].lanes
             rows = [x[i::len(x) // size] for i in range(len(x) // size)]
-            return [Meaning(dot(row, y[i:i + size])) for i in range(0, len(y), size) for row in rows]
+            columns = [y[i:i + size] for i in range(0, len(y), size)]
+            return [Meaning(dot(row, column)) for column in columns for row in rows]
         if "norm" in name:
             return self.normalised(name, x)
         raise KeyError(name)
@@ -190,8 +191,6 @@ class Reals(Floats):
                 [f"(round_to_{width} (* {clamp(a, least, '1.0')} {largest}))" for a in x]))]
         weights = [f"{2**i}.0" for i in range(width)]
         weights[-1] = f"(- {weights[-1]})" if signed else weights[-1]
-        fields = [
-            dot([f"(ite (= {extract(x[0], low + i, 1)} #b1) 1.0 0.0)" for i in range(width)], weights)
-            for low in range(0, 32, width)
-        ]
+        digits = [f"(ite (= {extract(x[0], i, 1)} #b1) 1.0 0.0)" for i in range(32)]
+        fields = [dot(digits[low:low + width], weights) for low in range(0, 32, width)]
         return [Meaning(clamp(f"(/ {field} {largest})", least, "1.0")) for field in fields]

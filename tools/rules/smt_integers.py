@@ -35,8 +35,12 @@ FORMULAS = {
     "LogicalEqual": "(= {0} {1})",
     "LogicalNotEqual": "(distinct {0} {1})",
 }
-DIVISIONS = {"UDiv": "bvudiv", "UMod": "bvurem", "SDiv": "bvsdiv", "SRem": "bvsrem", "SMod": "bvsmod"}
-SHIFTS = {"ShiftLeftLogical": "bvshl", "ShiftRightLogical": "bvlshr", "ShiftRightArithmetic": "bvashr"}
+DIVISIONS = {
+    "UDiv": "bvudiv", "UMod": "bvurem", "SDiv": "bvsdiv", "SRem": "bvsrem", "SMod": "bvsmod",
+}
+SHIFTS = {
+    "ShiftLeftLogical": "bvshl", "ShiftRightLogical": "bvlshr", "ShiftRightArithmetic": "bvashr",
+}
 
 
 class Meaning(NamedTuple):
@@ -70,7 +74,8 @@ def division(name: str, x: str, y: str, width: int) -> Meaning:
     overflows = f"(and (= {x} {bits(2**(width - 1), width)}) (= {y} {bits(-1, width)}))"
     # A rule must hold both on devices that define a negative remainder and on those that do not.
     negative = f"(and lax_remainder (or (bvslt {x} {zero}) (bvslt {y} {zero})))"
-    return Meaning(value, "false" if name == "SDiv" else negative, f"(or (= {y} {zero}) {overflows})")
+    poison = "false" if name == "SDiv" else negative
+    return Meaning(value, poison, f"(or (= {y} {zero}) {overflows})")
 
 
 def field(name: str, operands: list[str], widths: list[int]) -> Meaning:
