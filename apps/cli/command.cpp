@@ -67,6 +67,20 @@ void Arguments::repeated(const char* names, const char* placeholder,
   add(app_, names, placeholder, values, help, choices)->allow_extra_args(false);
 }
 
+void Arguments::each(const char* names, const char* placeholder,
+                     const std::function<std::string(const std::string&)>& accept,
+                     const char* help) {
+  const auto accept_all = [names, accept](const std::vector<std::string>& values) {
+    for (const std::string& value : values) {
+      const std::string problem = accept(value);
+      if (!problem.empty()) throw CLI::ValidationError(names, problem);
+    }
+  };
+  app_.add_option_function<std::vector<std::string>>(names, accept_all, help)
+      ->type_name(placeholder)
+      ->allow_extra_args(false);
+}
+
 void Arguments::list(const char* names, const char* placeholder, std::vector<std::string>& values,
                      const char* help) {
   add(app_, names, placeholder, values, help);

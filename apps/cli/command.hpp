@@ -38,6 +38,9 @@ class Arguments {
   /// `-I a -I b`
   void repeated(const char* names, const char* placeholder, std::vector<std::string>& values,
                 const char* help, Choices choices = {});
+  /// As `repeated`, for values that `accept` parses. It returns what is wrong, or nothing.
+  void each(const char* names, const char* placeholder,
+            const std::function<std::string(const std::string&)>& accept, const char* help);
   /// `--against a b`
   void list(const char* names, const char* placeholder, std::vector<std::string>& values,
             const char* help);

@@ -1,6 +1,58 @@
 #include "cli/optimizer_options.hpp"
 
+#include <array>
+#include <charconv>
+#include <optional>
+
+#include "cli/console.hpp"
+
 namespace sinter::cli {
+namespace {
+
+constexpr std::array<std::string_view, 2> kDiscards = {"demote", "terminate"};
+
+template <class Number, class... Format>
+std::optional<Number> parse_whole(std::string_view text, Format... format) {
+  Number number{};
+  const char* end = text.data() + text.size();
+  const std::from_chars_result result = std::from_chars(text.data(), end, number, format...);
+  return result.ec == std::errc() && result.ptr == end ? std::optional(number) : std::nullopt;
+}
+
+/// Takes a value as GLSL spells it.
+std::optional<decltype(Specialization::value)> parse_value(std::string_view text) {
+  if (text == "true" || text == "false") return text == "true";
+  if (text.starts_with('+')) text.remove_prefix(1);
+  if (text.ends_with('u') || text.ends_with('U')) text.remove_suffix(1);
+  if (text.starts_with("0x") || text.starts_with("0X")) {
+    return parse_whole<std::uint64_t>(text.substr(2), 16);
+  }
+  if (const auto natural = parse_whole<std::uint64_t>(text)) return natural;
+  if (const auto negative = parse_whole<std::int64_t>(text)) return negative;
+  if (const auto real = parse_whole<double>(text)) return real;
+  if (!text.ends_with('f') && !text.ends_with('F')) return std::nullopt;
+  return parse_whole<double>(text.substr(0, text.size() - 1));
+}
+
+std::string add_specialization(std::string_view text, std::vector<Specialization>& all) {
+  const std::size_t equals = text.find('=');
+  if (equals == 0 || equals == std::string_view::npos) {
+    return printable(std::string(text)) + " is not ID=VALUE or NAME=VALUE";
+  }
+  const auto value = parse_value(text.substr(equals + 1));
+  if (!value) return "the value in " + printable(std::string(text)) + " is not a number, true or false";
+  const std::string_view constant = text.substr(0, equals);
+  Specialization& added = all.emplace_back();
+  added.value = *value;
+  if (const auto id = parse_whole<std::uint32_t>(constant)) {
+    added.constant = *id;
+  } else {
+    added.constant = std::string(constant);
+  }
+  return {};
+}
+
+}  // namespace
 
 void OptimizerOptions::declare(Arguments& arguments) {
   arguments.level(level_, "Optimise for speed (the default); -Os for size, -O0 not at all");
@@ -8,6 +60,11 @@ void OptimizerOptions::declare(Arguments& arguments) {
                  "Drop names, source text, lines and debug records");
   arguments.flag("--prune-unused", options_.prune_unused,
                  "Drop unused bindings, specialisation constants and inputs");
+  arguments.flag("--exact", options_.exact, "Allow no change to any float result");
+  arguments.text("--discard", "MEANING", discard_, "Say what OpKill means", kDiscards);
+  arguments.each("--spec", "ID=VALUE", [this](const std::string& text) { return add_specialization(text, options_.specializations); },
+                 "Freeze a specialisation constant, by its id or name");
+  arguments.flag("--freeze-spec", options_.freeze_specialization, "Freeze the other specialisation constants at their defaults");
   arguments.repeated("--disable", "PASS", options_.disabled_passes, "Skip a pass", pass_names());
   arguments.flag("--verify-each", options_.verify_each, "Check the IR after every pass");
 }
@@ -15,6 +72,7 @@ void OptimizerOptions::declare(Arguments& arguments) {
 Options OptimizerOptions::get() const {
   Options options = options_;
   options.level = level_ == "0" ? Level::None : level_ == "s" ? Level::Size : Level::Speed;
+  if (!discard_.empty()) options.discard = discard_ == "demote" ? Discard::Demote : Discard::Terminate;
   return options;
 }
 

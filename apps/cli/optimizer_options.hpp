@@ -10,13 +10,13 @@ namespace sinter::cli {
 
 class OptimizerOptions {
  public:
-  /// `-O`, `-Os`, `-O0`, `--strip-debug`, `--prune-unused`, `--disable` and `--verify-each`.
   void declare(Arguments& arguments);
   /// Once the arguments are parsed.
   Options get() const;
 
  private:
   std::string level_;
+  std::string discard_;
   Options options_;
 };
 

@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "sinter/result.hpp"
+#include "sinter/specialization.hpp"
 
 namespace sinter {
 
@@ -28,7 +29,17 @@ enum class Level {
   /// Run no optimisation.
   None,
   Speed,
+  /// The module that is then written is never larger than the one read, unless another option
+  /// calls for it.
   Size,
+};
+
+/// What OpKill means. A driver may choose either.
+enum class Discard {
+  AsWritten,
+  /// The invocation goes on as a helper, so derivatives stay defined.
+  Demote,
+  Terminate,
 };
 
 /// One step of a schedule that has just run. A pass may be scheduled more than once.
@@ -44,6 +55,13 @@ struct Options {
   bool strip_debug = false;
   /// Drop unused bindings, specialisation constants and inputs. Outputs always stay.
   bool prune_unused = false;
+  /// Make no rewrite that could change a float result.
+  bool exact = false;
+  Discard discard = Discard::AsWritten;
+  /// Specialisation constants to freeze. The last value for a constant counts.
+  std::vector<Specialization> specializations;
+  /// Freeze all the others at their defaults.
+  bool freeze_specialization = false;
   /// Check the IR after every pass, and fail with the name of the pass that broke it.
   bool verify_each = false;
   /// Names from `pass_names()`.
@@ -67,7 +85,11 @@ class Module {
   Module& operator=(Module&& other) noexcept;
   ~Module();
 
-  /// After an error other than `InvalidOption`, the module must be discarded.
+  /// For making variants: read and optimise a shader once, and then, on any number of threads,
+  /// copy it, optimise the copy with `specializations`, and write that.
+  Result<Module> copy() const;
+
+  /// After an error the module must be discarded.
   Result<void> optimize(const Options& options = {});
   /// Not const: exits that SPIR-V cannot spell are first rewritten in place.
   Result<std::vector<std::uint32_t>> write();

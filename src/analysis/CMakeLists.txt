@@ -1,1 +1,2 @@
-sinter_add_part(analysis USES sinter_ir SOURCES call_graph.cpp locals.cpp memory.cpp)
+sinter_add_part(analysis USES sinter_ir SOURCES
+  aliasing.cpp call_graph.cpp locals.cpp memory.cpp ranges.cpp speculation.cpp uniformity.cpp)

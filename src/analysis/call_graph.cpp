@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ir/control.hpp"
 #include "ir/debug_info.hpp"
 #include "ir/decorations.hpp"
 #include "support/failure.hpp"
@@ -53,6 +54,7 @@ void CallGraph::summarize(uint32_t index, RegionId region, uint32_t depth) {
       ++functions_[callee].call_count;
       functions_[index].callees.push_back(callee);
     } else if (inst.is_construct()) {
+      functions_[index].yields_non_data |= yields_non_data(module_, inst);
       for (const RegionId inner : module_.regions(inst)) summarize(index, inner, depth + 1);
     } else if (inst.op == Op::Return || inst.op == Op::ReturnValue) {
       ++functions_[index].return_count;

@@ -18,6 +18,8 @@ struct FunctionSummary {
   bool is_root = false;
   /// Whether it may end the invocation.
   bool may_terminate = false;
+  /// Whether a construct yields a value that a phi cannot carry, and so no new exit may cross.
+  bool yields_non_data = false;
   uint32_t size = 0;
   /// The depth of its deepest construct.
   uint32_t height = 0;

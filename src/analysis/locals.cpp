@@ -1,5 +1,7 @@
 #include "analysis/locals.hpp"
 
+#include <algorithm>
+
 #include "analysis/memory.hpp"
 #include "ir/constants.hpp"
 #include "ir/decorations.hpp"
@@ -8,6 +10,10 @@
 namespace sinter::analysis {
 
 using namespace ir;
+
+namespace {
+constexpr uint64_t kArgumentsPerInstruction = 32;
+}
 
 void Locals::analyze(RegionId body) {
   variables_.assign(1, {.escapes = true});
@@ -34,8 +40,8 @@ void Locals::visit(RegionId region) {
     }
     if (inst.is_construct()) {
       visit_construct(inst);
-    } else if (inst.op == Op::Jump && module_[inst.target()].kind == RegionKind::Case) {
-      extents_[inst.target()].is_fallen_into = true;
+    } else if (inst.op == Op::Jump) {
+      ++extents_[inst.target()].jump_count;
     }
   }
   open_.erase(region);
@@ -50,7 +56,21 @@ void Locals::visit_construct(const Inst& construct) {
   }
   extent.end = position_;
   extent.end_store = static_cast<uint32_t>(stores_.size());
+  for (RegionId label = construct.merge(); label; label = module_[label].next) {
+    extent.jump_count += extents_[label].jump_count;
+  }
   extents_[construct.merge()] = extent;
+  if (extent.jump_count > kArgumentsPerInstruction) pin_if_too_many(extent);
+}
+
+/// Each jump would pass each variable, so the two together could make the code grow quadratically.
+void Locals::pin_if_too_many(const Extent& extent) {
+  std::vector<uint32_t> stored(stores(extent).begin(), stores(extent).end());
+  std::ranges::sort(stored);
+  stored.erase(std::unique(stored.begin(), stored.end()), stored.end());
+  if (stored.size() * extent.jump_count <= kArgumentsPerInstruction * (extent.end - extent.start))
+    return;
+  for (const uint32_t index : stored) variables_[index].escapes = true;
 }
 
 void Locals::declare(Value value, const Inst& inst) {

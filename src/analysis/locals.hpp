@@ -31,13 +31,13 @@ class Locals {
     ir::RegionId home;
   };
 
-  /// For a merge: its whole construct. For a case: `start` and `is_fallen_into`.
+  /// For a merge: its whole construct. For a case: `start` and `jump_count`.
   struct Extent {
     uint32_t start = 0;
     uint32_t end = 0;
     uint32_t first_store = 0;
     uint32_t end_store = 0;
-    bool is_fallen_into = false;
+    uint32_t jump_count = 0;
   };
 
   explicit Locals(const ir::Module& module)
@@ -62,6 +62,7 @@ class Locals {
  private:
   void visit(ir::RegionId region);
   void visit_construct(const ir::Inst& construct);
+  void pin_if_too_many(const Extent& extent);
   void declare(ir::Value value, const ir::Inst& inst);
   void note_uses(ir::Value value, const ir::Inst& inst);
   bool is_followable(const ir::Inst& chain) const;

@@ -1,6 +1,8 @@
 // What may be assumed of the memory behind a pointer, and so of an instruction's effects.
 #pragma once
 
+#include <optional>
+
 #include "ir/module.hpp"
 
 namespace sinter::analysis {
@@ -43,11 +45,12 @@ class ConstantMemory {
  private:
   enum class Answer : uint8_t { Unknown, Constant, Mutable };
 
+  bool is_constant_variable(ir::Value variable);
+  bool module_writes_buffers();
+
   const ir::Module& module_;
   IdMap<ir::Value, Answer> variables_;
+  std::optional<bool> writes_buffers_;
 };
-
-/// Whether a variable of the Uniform class is a storage buffer, in the old spelling.
-bool is_buffer_block(const ir::Module& module, ir::Value variable);
 
 }  // namespace sinter::analysis

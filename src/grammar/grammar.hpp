@@ -31,6 +31,8 @@ enum class Trait : uint16_t {
   Lanewise = 1 << 7,
   /// A constant whose value is known: not a specialisation constant.
   Constant = 1 << 8,
+  /// Takes several times as long as an addition.
+  Costly = 1 << 15,
 
   // From the grammar.
   Type = 1 << 9,

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "ir/module.hpp"
+#include "ir/types.hpp"
 
 namespace sinter::ir {
 
@@ -31,6 +32,27 @@ inline std::optional<ConditionalExit> as_conditional_exit(const Module& module, 
   const bool when = if_false == inst.merge();
   if (when == (if_true == inst.merge())) return std::nullopt;
   return ConditionalExit{module[when ? then : otherwise].first, when};
+}
+
+/// Whether an If, a Switch or a Loop has a bit of its control mask.
+template <class Control>
+bool has_control(const Inst& construct, Control bit) {
+  return (construct.literal(0) & static_cast<uint32_t>(bit)) != 0;
+}
+
+/// Whether a result of `construct` could not go through a phi, as it would have to if a new kind of
+/// exit were to cross the construct.
+inline bool yields_non_data(const Module& module, const Inst& construct) {
+  return std::ranges::any_of(module[construct.merge()].params,
+                             [&](Value result) { return !facts_of(module, result).is_data; });
+}
+
+/// Null if there is none.
+inline Value first_construct(const Module& module, RegionId region) {
+  for (const Value value : module.insts(region)) {
+    if (module[value].is_construct()) return value;
+  }
+  return {};
 }
 
 inline RegionId default_case_of(const Module& module, const Inst& op_switch) {

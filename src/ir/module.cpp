@@ -19,6 +19,8 @@ using grammar::ExecutionMode;
 // Far above what the largest module accepted can spell; it stops decoration groups multiplying.
 constexpr uint32_t kMaxValues = uint32_t{1} << 24;
 
+constexpr uint32_t kMaxDecorations = 255;
+
 Features features_of(Capability capability) {
   switch (capability) {
     case Capability::Int8: return Feature::Int8;
@@ -47,6 +49,8 @@ Features features_of(ExecutionMode mode) {
 Features features_of(Decoration decoration) {
   if (decoration == Decoration::Invariant) return Feature::ExactFloats;
   if (decoration == Decoration::Volatile) return Feature::Volatile;
+  if (decoration == Decoration::Coherent) return Feature::Coherent;
+  if (decoration == Decoration::NonUniform) return Feature::NonUniform;
   return {};
 }
 
@@ -64,6 +68,7 @@ Value Module::reserve() {
 void Module::define(Value reserved, const InstSpec& spec) {
   Inst& inst = edit(reserved);
   Value* words = arena_.allocate<Value>(spec.operands.size() + spec.literals.size());
+  ops_[static_cast<size_t>(spec.op)] = true;
   inst.op = spec.op;
   inst.type = spec.type;
   inst.flags |= spec.flags;
@@ -159,7 +164,12 @@ Value Module::annotate(Value target, const InstSpec& annotation) {
     inst.flags |= flag;
     return {};
   }
-  return append_to_list(inst.decorations, create(annotation));
+  const Value added = append_to_list(inst.decorations, create(annotation));
+  // The head counts them. Passes search a variable's decorations at each use.
+  if (!is_on_member(annotation.op) && ++insts_[inst.decorations].link > kMaxDecorations) {
+    invalid("an id has more than the limit of ", kMaxDecorations, " decorations");
+  }
+  return added;
 }
 
 // The head's `previous` is the tail.

@@ -5,7 +5,8 @@
 // resolved. References to instructions and regions stay good for the life of the module.
 #pragma once
 
-#include <array>
+#include <algorithm>
+#include <bitset>
 #include <cstdint>
 #include <functional>
 #include <string_view>
@@ -43,6 +44,8 @@ enum class Feature : uint16_t {
   ExactFloats = 1 << 7,
   /// Something is decorated Volatile.
   Volatile = 1 << 8,
+  Coherent = 1 << 12,
+  NonUniform = 1 << 13,
 };
 using Features = BitMask<Feature>;
 
@@ -96,6 +99,9 @@ class Module {
   uint32_t region_count() const { return regions_.size(); }
   /// Grows with every edit, so no pass has to report its own progress.
   uint64_t revision() const { return revision_; }
+
+  /// False only if there is no such instruction, so that a pass can return at once.
+  bool may_have(Op op) const { return ops_[static_cast<size_t>(op)]; }
 
   static RegionId section(Section section) { return RegionId(1 + static_cast<uint32_t>(section)); }
   bool is_global(Value value) const { return insts_[value].parent <= section(Section::Functions); }
@@ -169,6 +175,11 @@ class Module {
   void append(RegionId region, Value value) { insert(region, {}, value); }
   /// Takes an instruction out of its region. Its debug records pass to the next one.
   void remove(Value value);
+  /// Moves an instruction up to just before `before`. Its debug records stay where they are.
+  void hoist(Value value, Value before) {
+    remove(value);
+    insert(insts_[before].parent, before, value);
+  }
   /// Removes `value`, and sends its uses to `replacement`.
   void replace(Value value, Value replacement);
   /// Removes the instructions from `first` to the end of their region.
@@ -211,6 +222,7 @@ class Module {
   std::vector<Location> locations_{1};
   IdMap<Value, Records> records_;
   ValueTable globals_;
+  std::bitset<grammar::kOpCount> ops_;
   uint64_t revision_ = 0;
 };
 

@@ -75,19 +75,21 @@ TypeFacts derive_facts(const Module& module, const Inst& type) {
       return result;
     }
     case Op::TypeMatrix:
-    case Op::TypeArray: return composite_facts(module, type.operands().first(1));
+    case Op::TypeArray:
     case Op::TypeRuntimeArray: {
-      TypeFacts result = composite_facts(module, type.operands());
-      result.is_data = false;
+      TypeFacts result = composite_facts(module, type.operands().first(1));
+      result.is_data = result.is_data && type.op != Op::TypeRuntimeArray;
+      result.is_block = facts(module, type.operand(0)).is_block;
+      result.is_buffer_block = facts(module, type.operand(0)).is_buffer_block;
       return result;
     }
     case Op::TypeStruct: {
       TypeFacts result = composite_facts(module, type.operands());
-      if (!module.features.has(Feature::Volatile)) return result;
       for (const Value annotation : module.list(type.decorations)) {
-        if (decoration_of(module[annotation].spec()) == grammar::Decoration::Volatile) {
-          result.has_volatile_member = true;
-        }
+        const grammar::Decoration decoration = decoration_of(module[annotation].spec());
+        if (decoration == grammar::Decoration::Volatile) result.has_volatile_member = true;
+        if (decoration == grammar::Decoration::Block) result.is_block = true;
+        if (decoration == grammar::Decoration::BufferBlock) result.is_buffer_block = true;
       }
       return result;
     }
@@ -130,6 +132,15 @@ Value member_type(const Module& module, Value type, uint64_t index) {
     case Op::TypeNodePayloadArrayAMDX: return inst.operand(0);
     default: return {};
   }
+}
+
+Value type_before_last_index(const Module& module, const Inst& chain) {
+  Value type = pointee_of(module, chain.pointer());
+  for (const Value index : chain.indices().first(chain.indices().size() - 1)) {
+    const bool in_struct = module[type].op == Op::TypeStruct;
+    type = member_type(module, type, in_struct ? known_index(module, index).value_or(0) : 0);
+  }
+  return type;
 }
 
 Value bool_type(Module& module) { return module.intern({Op::TypeBool}); }

@@ -27,7 +27,9 @@ struct TypeFacts {
   /// It or a part of it is a pointer or a type that Sinter does not know.
   bool has_opaque_part : 1;
   bool has_volatile_member : 1;
-  uint8_t unused : 2;
+  /// Of a struct, or an array of them: decorated Block, or BufferBlock.
+  bool is_block : 1;
+  bool is_buffer_block : 1;
   /// 1 for a scalar.
   uint8_t lanes;
   /// In bits; 1 for a boolean.
@@ -74,6 +76,9 @@ inline bool is_void_call(const Module& module, const InstSpec& spec) {
 std::optional<uint32_t> member_count(const Module& module, Value type);
 /// Null if `type` is no composite, or is a struct with no such member.
 Value member_type(const Module& module, Value type, uint64_t index);
+
+/// What the last index of an access chain, which has one, picks from.
+Value type_before_last_index(const Module& module, const Inst& chain);
 
 Value bool_type(Module& module);
 Value int_type(Module& module, uint32_t width, bool is_signed);

@@ -1,8 +1,21 @@
 sinter_add_part(opt USES sinter_rewrite SOURCES
+  elide_copies.cpp
+  fold_ranges.cpp
+  fold_uniform.cpp
+  form_selects.cpp
+  forward_memory.cpp
+  hoist_code.cpp
   inline_calls.cpp
+  join_scalars.cpp
   localize_privates.cpp
+  merge_branches.cpp
+  narrow_loads.cpp
   promote_variables.cpp
   remove_dead_code.cpp
+  resolve_kills.cpp
   simplify.cpp
+  specialize.cpp
   split_variables.cpp
-  strip_debug_info.cpp)
+  strip_debug_info.cpp
+  trim_lanes.cpp
+  unroll_loops.cpp)

@@ -48,8 +48,9 @@ bool can_inline(const Module& module, const FunctionSummary& summary) {
       return false;
     }
   }
-  return returns_only_at_end(module, summary) || module[function.type].op == Op::TypeVoid ||
-         facts(module, function.type).is_data;
+  if (returns_only_at_end(module, summary)) return true;
+  return !summary.yields_non_data &&
+         (module[function.type].op == Op::TypeVoid || facts(module, function.type).is_data);
 }
 
 /// Marks the functions to inline: those called once, and those for which `is_small(summary, size)`
@@ -198,7 +199,7 @@ class Inliner {
     const RegionId merge = module_[scope].merge();
     walk(module_, module_[merge].next, [&](Value value, const Inst& inst) {
       if (!is_return(inst)) return;
-      module_.edit(value).op = Op::Jump;
+      module_.define(value, {Op::Jump, {}, inst.operands()});
       module_.edit(value).link = merge.index();
     });
     return module_[type].op == Op::TypeVoid ? Value() : module_.add_param(merge, type);

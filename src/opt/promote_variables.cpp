@@ -153,7 +153,7 @@ class Promoter {
     if (construct.op == Op::Loop) loop_start_ = extent.start;
     for (const RegionId region : module_.regions(construct)) {
       const Locals::Extent part = locals_.extent(region);
-      if (construct.op == Op::Loop || part.is_fallen_into) add_params(region, stored, part.start);
+      if (construct.op == Op::Loop || part.jump_count != 0) add_params(region, stored, part.start);
     }
     for (const RegionId region : module_.regions(construct)) {
       enter(region, stored, module_[region].first);

@@ -3,13 +3,26 @@
 #include <algorithm>
 #include <array>
 
+#include "opt/elide_copies.hpp"
+#include "opt/fold_ranges.hpp"
+#include "opt/fold_uniform.hpp"
+#include "opt/form_selects.hpp"
+#include "opt/forward_memory.hpp"
+#include "opt/hoist_code.hpp"
 #include "opt/inline_calls.hpp"
+#include "opt/join_scalars.hpp"
 #include "opt/localize_privates.hpp"
+#include "opt/merge_branches.hpp"
+#include "opt/narrow_loads.hpp"
 #include "opt/promote_variables.hpp"
 #include "opt/remove_dead_code.hpp"
+#include "opt/resolve_kills.hpp"
 #include "opt/simplify.hpp"
+#include "opt/specialize.hpp"
 #include "opt/split_variables.hpp"
 #include "opt/strip_debug_info.hpp"
+#include "opt/trim_lanes.hpp"
+#include "opt/unroll_loops.hpp"
 
 namespace sinter::pipeline {
 namespace {
@@ -28,14 +41,40 @@ void remove_dead_code(ir::Module& module, const Options& options) {
   opt::remove_dead_code(module, options.prune_unused);
 }
 
+void specialize(ir::Module& module, const Options& options) {
+  opt::specialize(module, options.specializations, options.freeze_specialization);
+}
+
+void resolve_kills(ir::Module& module, const Options& options) {
+  if (options.discard == Discard::Demote) opt::turn_kills_into_demotes(module);
+  if (options.discard == Discard::Terminate) opt::turn_kills_into_terminates(module);
+}
+
+void unroll_loops(ir::Module& module, const Options& options) {
+  opt::unroll_loops(module, /*may_grow=*/options.level != Level::Size);
+}
+
 constexpr std::array kPasses = {
     Pass{"strip-debug", without_options<opt::strip_debug_info>},
+    Pass{"specialize", specialize},
+    Pass{"discard", resolve_kills},
     Pass{"inline", inline_calls},
     Pass{"localize", without_options<opt::localize_privates>},
     Pass{"split", without_options<opt::split_variables>},
     Pass{"promote", without_options<opt::promote_variables>},
     Pass{"simplify", without_options<opt::simplify>},
     Pass{"dead-code", remove_dead_code},
+    Pass{"elide-copies", without_options<opt::elide_copies>},
+    Pass{"unroll", unroll_loops},
+    Pass{"forward-memory", without_options<opt::forward_memory>},
+    Pass{"ranges", without_options<opt::fold_ranges>},
+    Pass{"uniform", without_options<opt::fold_uniform>},
+    Pass{"hoist", without_options<opt::hoist_code>},
+    Pass{"select", without_options<opt::form_selects>},
+    Pass{"merge-branches", without_options<opt::merge_branches>},
+    Pass{"trim-lanes", without_options<opt::trim_lanes>},
+    Pass{"join-scalars", without_options<opt::join_scalars>},
+    Pass{"narrow-loads", without_options<opt::narrow_loads>},
 };
 
 }  // namespace

@@ -54,21 +54,31 @@ class Runner {
   size_t steps_ = 0;
 };
 
-/// Returns whether any variable became a value.
-bool lift_variables(Runner& run) {
-  run("split");
-  return run("promote");
+/// Runs each of `passes`, and then tidies up if any changed something.
+bool step(Runner& run, std::initializer_list<std::string_view> passes) {
+  bool changed = false;
+  for (const std::string_view pass : passes) changed |= run(pass);
+  if (changed) {
+    run("simplify");
+    run("dead-code");
+  }
+  return changed;
 }
 
 void optimize(Runner& run) {
-  run("inline");
-  run("localize");
-  lift_variables(run);
-  run("simplify");
-  run("dead-code");
-  // Indices have become constants, and dead uses no longer pin variables.
-  lift_variables(run);
-  if (run("simplify")) run("dead-code");
+  for (const std::string_view pass :
+       {"inline", "localize", "split", "promote", "simplify", "dead-code"}) {
+    run(pass);
+  }
+  // Folding and unrolling make indices constant, and promotion makes bounds constant. Two rounds
+  // reach the inner loop whose bound is the outer one's counter.
+  step(run, {"split", "promote", "elide-copies"});
+  for (int round = 0; round < 2 && step(run, {"unroll"}); ++round) step(run, {"split", "promote"});
+
+  step(run, {"forward-memory", "ranges", "uniform", "hoist", "select"});
+  step(run, {"merge-branches", "select", "trim-lanes"});
+  step(run, {"join-scalars"});
+  if (run("narrow-loads")) run("dead-code");
 }
 
 }  // namespace
@@ -80,6 +90,9 @@ void run_schedule(ir::Module& ir, const Module& handle, const Options& options) 
   }
   Runner run(ir, handle, options);
   if (options.strip_debug) run("strip-debug");
+  if (!options.specializations.empty() || options.freeze_specialization) run("specialize");
+  if (options.discard != Discard::AsWritten) run("discard");
+  if (options.exact) ir.features |= ir::Feature::ExactFloats;
   if (options.level != Level::None) {
     optimize(run);
   } else if (options.prune_unused) {

@@ -84,6 +84,26 @@ bool is_extract_of(const Inst& inst, Value composite, Words path) {
          std::ranges::equal(inst.literals(), path);
 }
 
+/// A matrix whose columns are gathered across the lanes of other vectors is a transpose. Slang
+/// spells every row-major load so.
+Value fold_transposed(FoldingBuilder& builder, const InstSpec& spec) {
+  Module& module = builder.module();
+  const uint32_t rows = facts_of(module, spec.operands[0]).lanes;
+  InlineVector<Value, kMaxLanes> sources;
+  for (uint32_t row = 0; row < rows; ++row) {
+    const Value source = trace_lane(module, spec.operands[0], row).vector;
+    if (facts_of(module, source).lanes != spec.operands.size()) return {};
+    for (uint32_t column = 0; column < spec.operands.size(); ++column) {
+      if (!trace_lane(module, spec.operands[column], row).is(source, column)) return {};
+    }
+    sources.push_back(source);
+  }
+  if (rows == 0 || facts_of(module, sources[0]).kind != ScalarKind::Float) return {};
+  const Value type = module.intern({Op::TypeMatrix, {}, {module[sources[0]].type}, {rows}});
+  const Value matrix = builder.build({Op::CompositeConstruct, type, sources, {}, spec.flags});
+  return builder.build({Op::Transpose, spec.type, {matrix}, {}, spec.flags});
+}
+
 Value fold_construct(FoldingBuilder& builder, const InstSpec& spec) {
   Module& module = builder.module();
   if (!member_count(module, spec.type) || facts(module, spec.type).has_opaque_part) return {};
@@ -92,7 +112,9 @@ Value fold_construct(FoldingBuilder& builder, const InstSpec& spec) {
   }
   // A composite rebuilt from its own members.
   const Inst& first = module[spec.operands[0]];
-  if (first.op != Op::CompositeExtract) return {};
+  if (first.op != Op::CompositeExtract) {
+    return module[spec.type].op == Op::TypeMatrix ? fold_transposed(builder, spec) : Value();
+  }
   const Value whole = first.operand(0);
   std::vector<uint32_t> path(first.literals().begin(), first.literals().end());
   for (uint32_t i = 0; i < spec.operands.size(); ++i) {

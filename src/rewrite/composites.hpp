@@ -19,6 +19,21 @@ inline bool is_transparent(const ir::Inst& inst) {
 
 ir::Value fold_composite(FoldingBuilder& builder, const ir::InstSpec& spec);
 
+/// A lane that has neither a scalar nor a vector is undefined.
+struct Lane {
+  /// A scalar that holds it, if one exists.
+  ir::Value scalar;
+  /// The earliest vector known to hold it.
+  ir::Value vector;
+  uint32_t index = 0;
+
+  bool is_undefined() const { return !scalar && !vector; }
+  bool is(ir::Value other, uint32_t at) const { return vector == other && index == at; }
+};
+
+/// Where a scalar, or lane `index` of a vector, comes from.
+Lane trace_lane(ir::Module& module, ir::Value value, uint32_t index);
+
 /// For a construct, insert or shuffle whose result is a vector.
 ir::Value fold_vector(FoldingBuilder& builder, const ir::InstSpec& spec);
 /// Lane `index` of `vector`, if there is a better way to it than extracting it.

@@ -39,7 +39,8 @@ Value FoldingBuilder::improve(Value value) {
 Value FoldingBuilder::fold(const InstSpec& spec) {
   Module& ir = module();
   // A decoration may change what the instruction means.
-  if (spec.decorations || spec.op == Op::Load) return {};
+  if (spec.decorations) return {};
+  if (spec.op == Op::Load) return fold_lane_load(spec);
   if (spec.op == Op::AccessChain || spec.op == Op::InBoundsAccessChain) {
     return fold_access_chain(spec);
   }
@@ -61,6 +62,26 @@ Value FoldingBuilder::fold(const InstSpec& spec) {
     }
   }
   return result ? keeping_non_uniform(result, spec.flags) : result;
+}
+
+/// A lane of an input or a push constant is taken from its whole vector, so that the lanes share
+/// one load and can be shuffled. A buffer may be bound too short for that.
+Value FoldingBuilder::fold_lane_load(const InstSpec& spec) {
+  Module& ir = module();
+  const Inst& chain = ir[spec.operands[0]];
+  const grammar::StorageClass storage = analysis::storage_of(ir, spec.operands[0]);
+  const TypeFacts lane_type = facts(ir, spec.type);
+  if (!chain.is_access_chain() || chain.indices().empty() || !is_transparent(chain) ||
+      !lane_type.is_scalar() || !lane_type.is_data || !spec.literals.empty() ||
+      (storage != grammar::StorageClass::Input && storage != grammar::StorageClass::PushConstant)) {
+    return {};
+  }
+  const Value vector = type_before_last_index(ir, chain);
+  const uint64_t lane = known_index(ir, chain.indices().back()).value_or(UINT64_MAX);
+  if (lane >= facts(ir, vector).lanes) return {};
+  const Value pointer = build(chain.op, pointer_type(ir, storage, vector),
+                              chain.operands().first(chain.operand_count - 1));
+  return extract(load(pointer), static_cast<uint32_t>(lane), spec.flags);
 }
 
 /// A chain of no steps is its base, and a chain from a chain is one longer chain.

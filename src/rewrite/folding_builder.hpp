@@ -35,6 +35,7 @@ class FoldingBuilder final : public ir::Builder {
     return grammar::has(spec.op, ir::Trait::Pure) || constant_memory_.is_constant_load(spec);
   }
   ir::Value fold(const ir::InstSpec& spec);
+  ir::Value fold_lane_load(const ir::InstSpec& spec);
   ir::Value fold_access_chain(const ir::InstSpec& spec);
 
   ir::ValueTable available_;

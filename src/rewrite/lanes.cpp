@@ -22,17 +22,6 @@ namespace {
 /// Operands are already folded, so origins are near.
 constexpr int kMaxSteps = 8;
 
-/// A lane that has neither a scalar nor a vector is undefined.
-struct Lane {
-  /// A scalar that holds it, if one exists.
-  Value scalar;
-  /// The earliest vector known to hold it.
-  Value vector;
-  uint32_t index = 0;
-
-  bool is_undefined() const { return !scalar && !vector; }
-  bool is(Value other, uint32_t at) const { return vector == other && index == at; }
-};
 using Lanes = InlineVector<Lane, kMaxLanes>;
 
 Lane lane_of_scalar(const Module& module, Value scalar) {
@@ -228,6 +217,11 @@ void share_nested_vectors(FoldingBuilder& builder, Lanes& lanes) {
 }
 
 }  // namespace
+
+Lane trace_lane(Module& module, Value value, uint32_t index) {
+  const bool is_vector = facts_of(module, value).is_vector();
+  return trace(module, is_vector ? Lane{{}, value, index} : Lane{value});
+}
 
 Value fold_vector(FoldingBuilder& builder, const InstSpec& spec) {
   Module& module = builder.module();

@@ -133,6 +133,9 @@ void Decoder::decode_operands(Op op, std::span<const grammar::Operand> layout,
 }
 
 Value Decoder::mention_slowly(uint32_t id) {
+  if (entries_[id] == kLabel + kNoBlock) {
+    unsupported("a use of id ", id, ", the result of a void call or of a debug instruction");
+  }
   if (entries_[id] != 0) invalid("id ", id, " is not a value");
   const Value value = module_.reserve();
   entries_[id] = value.index();

@@ -12,6 +12,8 @@ using namespace ir;
 namespace {
 
 constexpr int kMaxRepeatDepth = 8;
+/// Values and the exits that carry them multiply.
+constexpr uint64_t kArgumentsPerValue = 256;
 
 /// A pointer or a handle cannot go through a phi, so it is computed again where it is used.
 bool is_worth_repeating(const Module& module, const Inst& inst) {
@@ -75,6 +77,9 @@ Value Escapes::pass_through(RegionId label, Value value) {
   if (const auto found = carriers_.find(key); found != carriers_.end()) return found->second;
   const Inst& inst = module_[value];
   if (!inst.type) decoder_.reject_undefined(value);
+  argument_count_ += edges_.count(label);
+  if (argument_count_ > kArgumentsPerValue * now())
+    unsupported("too many values that outlive too many exits");
   for (const Value jump : edges_.to(label)) module_.add_argument(jump, reach(value, jump.index()));
   const Value carrier = module_.add_param(label, inst.type);
   module_.edit(carrier).flags = inst.flags & Flags(Flag::NonUniform, Flag::RelaxedPrecision);

@@ -59,6 +59,7 @@ class Escapes {
   IdMap<ir::Value, uint32_t> defined_at_;
   IdMap<ir::RegionId, RegionState> regions_;
   ir::Edges edges_{module_};
+  uint64_t argument_count_ = 0;
   /// The parameter of a label that carries a value.
   std::unordered_map<uint64_t, ir::Value> carriers_;
 };

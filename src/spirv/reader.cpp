@@ -257,9 +257,10 @@ class ModuleReader {
 
 }  // namespace
 
-void read(std::span<const std::byte> bytes, ir::Module& module) {
-  const std::vector<uint32_t> words = framed_words(bytes);
+std::vector<uint32_t> read(std::span<const std::byte> bytes, ir::Module& module) {
+  std::vector<uint32_t> words = framed_words(bytes);
   ModuleReader(module, words).run();
+  return words;
 }
 
 }  // namespace sinter::spirv

@@ -1,14 +1,17 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
+#include <vector>
 
 #include "ir/module.hpp"
 
 namespace sinter::spirv {
 
 /// Reads a binary of either byte order into an empty module. Whatever the input, the result is IR
-/// that verifies, or a Failure. Code that cannot be reached is left out.
-void read(std::span<const std::byte> bytes, ir::Module& module);
+/// that verifies, or a Failure. Code that cannot be reached is left out. Returns the words, in
+/// the host's order.
+std::vector<uint32_t> read(std::span<const std::byte> bytes, ir::Module& module);
 
 }  // namespace sinter::spirv

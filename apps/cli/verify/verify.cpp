@@ -30,7 +30,6 @@ struct Request {
   std::uint32_t timeout = 60;
   std::string device;
   std::string images;
-  bool exact = false;
   bool bisect = false;
   OptimizerOptions optimizer;
   glsl::Options glsl;
@@ -76,7 +75,7 @@ Verdict compare(const Request& request, std::span<const Spirv> before, std::span
   const auto work = [&](const device::OnStep& on_step) -> Verdict {
     const auto opened = device::Device::open({.name = request.device});
     if (!opened) return {Outcome::Error, opened.error().message};
-    device::VerifyOptions options{request.seed, request.runs, request.exact, on_step};
+    device::VerifyOptions options{request.seed, request.runs, request.optimizer.get().exact, on_step};
     if (!images.empty()) {
       options.on_pictures = [&](const auto& pictures) { write_images(images, pictures); };
     }
@@ -136,7 +135,6 @@ Action declare(Arguments& arguments) {
   arguments.number("--runs", request->runs, "How many sets of data to try (default 64)", 1);
   arguments.text("--device", "NAME", request->device, "Part of the Vulkan device's name");
   arguments.text("--images", "DIR/", request->images, "Write before, after and difference PNGs");
-  arguments.flag("--exact", request->exact, "Allow floats no tolerance");
   arguments.flag("--bisect", request->bisect, "Name the first pass after which the results differ");
   arguments.number("--timeout", request->timeout,
                    "Seconds that the driver may take to compile and run once (default 60)", 1);

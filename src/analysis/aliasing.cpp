@@ -1,0 +1,83 @@
+#include "analysis/aliasing.hpp"
+
+#include <algorithm>
+
+#include "analysis/memory.hpp"
+#include "ir/constants.hpp"
+#include "ir/types.hpp"
+
+namespace sinter::analysis {
+
+using namespace ir;
+using grammar::StorageClass;
+
+namespace {
+
+Space space_of(StorageClass storage) {
+  switch (storage) {
+    case StorageClass::Function: return Space::Function;
+    case StorageClass::Private: return Space::Private;
+    case StorageClass::Output: return Space::Output;
+    case StorageClass::Workgroup: return Space::Workgroup;
+    case StorageClass::Uniform:
+    case StorageClass::StorageBuffer:
+    case StorageClass::PhysicalStorageBuffer:
+    case StorageClass::Image: return Space::Buffer;
+    default: return Space::Other;
+  }
+}
+
+bool is_same_index(const Module& module, Value a, Value b) {
+  if (a == b) return module[a].op != Op::Undef;
+  const std::optional<uint64_t> known = known_index(module, a);
+  return known && known == known_index(module, b);
+}
+
+bool is_other_index(const Module& module, Value a, Value b) {
+  const std::optional<uint64_t> first = known_index(module, a);
+  const std::optional<uint64_t> second = known_index(module, b);
+  return first && second && first != second;
+}
+
+bool has_own_memory(const Module& module, const Address& address) {
+  const Inst& root = module[address.root];
+  if (root.op != Op::Variable) return false;
+  // Workgroup blocks with an explicit layout all share their memory.
+  if (address.space == Space::Workgroup) {
+    return !root.decorations && !facts(module, pointee_of(module, address.root)).is_block;
+  }
+  return address.space < Space::Workgroup;
+}
+
+}  // namespace
+
+Address address_of(const Module& module, Value pointer) {
+  const Inst& inst = module[pointer];
+  const Space space = space_of(storage_of(module, pointer));
+  if (!inst.is_access_chain()) return {pointer, pointer, {}, space};
+  return {pointer, inst.pointer(), inst.indices(), space};
+}
+
+bool may_alias(const Module& module, const Address& a, const Address& b) {
+  if (a.space != b.space) return false;
+  if (a.root != b.root) return !has_own_memory(module, a) || !has_own_memory(module, b);
+  // Two descriptors of one array may name overlapping ranges.
+  const bool is_descriptor_array = a.space == Space::Buffer &&
+                                   module[pointee_of(module, a.root)].op != Op::TypeStruct &&
+                                   module[a.root].op == Op::Variable;
+  const size_t shared = std::min(a.path.size(), b.path.size());
+  if (is_descriptor_array && shared != 0 && !is_same_index(module, a.path[0], b.path[0]))
+    return true;
+  for (size_t i = 0; i < shared; ++i) {
+    if (is_other_index(module, a.path[i], b.path[i])) return false;
+  }
+  return true;
+}
+
+bool contains(const Module& module, const Address& whole, const Address& part) {
+  return whole.root == part.root && whole.path.size() <= part.path.size() &&
+         std::equal(whole.path.begin(), whole.path.end(), part.path.begin(),
+                    [&](Value a, Value b) { return is_same_index(module, a, b); });
+}
+
+}  // namespace sinter::analysis

@@ -1,0 +1,36 @@
+// Whether two pointers can reach the same memory, by Vulkan's rules and by what programs do:
+// buffers are taken to overlap whether or not they are decorated Aliased.
+#pragma once
+
+#include <cstdint>
+
+#include "ir/module.hpp"
+
+namespace sinter::analysis {
+
+/// Pointers into different spaces never alias.
+enum class Space : uint8_t {
+  Function,
+  Private,
+  Output,
+  Workgroup,
+  /// Storage buffers by descriptor or by address, and texels.
+  Buffer,
+  /// Anything else. It may alias itself in any way, and other shaders may reach it.
+  Other,
+};
+
+struct Address {
+  ir::Value pointer;
+  /// A variable, or a pointer of unknown origin.
+  ir::Value root;
+  std::span<const ir::Value> path;
+  Space space = Space::Other;
+};
+
+Address address_of(const ir::Module& module, ir::Value pointer);
+bool may_alias(const ir::Module& module, const Address& a, const Address& b);
+/// Whether `part` is certain to be `whole`, or to lie within it.
+bool contains(const ir::Module& module, const Address& whole, const Address& part);
+
+}  // namespace sinter::analysis

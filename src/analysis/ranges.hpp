@@ -1,0 +1,51 @@
+// Bounds on integer scalars of up to 32 bits, as signed numbers.
+//
+// The user walks a function in program order, and reports each definition and each condition that
+// holds from there on.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "ir/module.hpp"
+
+namespace sinter::analysis {
+
+struct Range {
+  int64_t low;
+  int64_t high;
+
+  bool is_natural() const { return low >= 0; }
+};
+
+class Ranges {
+ public:
+  explicit Ranges(const ir::Module& module) : module_(module) {}
+
+  /// Whether `value` is of a type that has ranges.
+  bool covers(ir::Value value) const;
+  Range of(ir::Value value) const;
+  /// The result of an integer comparison, if its operands' ranges decide it.
+  std::optional<bool> decide(const ir::Inst& comparison) const;
+
+  void define(ir::Value value);
+  /// Bounds the counters of a loop that is about to be entered.
+  void enter_loop(const ir::Inst& loop);
+  void assume(ir::Value condition, bool holds);
+
+  /// Scopes of assumptions, as in ValueTable.
+  size_t size() const { return undo_.size(); }
+  void truncate(size_t size);
+
+ private:
+  Range whole_range(ir::Value value) const;
+  std::optional<Range> derive(const ir::Inst& inst) const;
+  void narrow(ir::Value value, Range range);
+
+  const ir::Module& module_;
+  IdMap<ir::Value, std::optional<Range>> ranges_;
+  std::vector<std::pair<ir::Value, std::optional<Range>>> undo_;
+};
+
+}  // namespace sinter::analysis

@@ -1,0 +1,33 @@
+// What it costs to run an instruction where the program did not ask for it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "analysis/memory.hpp"
+#include "ir/module.hpp"
+
+namespace sinter::analysis {
+
+class Speculation {
+ public:
+  explicit Speculation(const ir::Module& module) : module_(module), memory_(module) {}
+
+  /// Whether `inst` gives the same value wherever its operands are visible, given that it runs.
+  bool is_movable(const ir::Inst& inst) {
+    if (inst.has(ir::Trait::Pure)) return !inst.has(ir::Trait::Convergent);
+    return memory_.is_constant_load(inst.spec());
+  }
+
+  /// Roughly, in scalar arithmetic instructions. Nothing if running it could be undefined
+  /// behaviour, or it cannot move at all.
+  std::optional<uint32_t> cost(const ir::Inst& inst);
+
+ private:
+  bool is_always_in_bounds(ir::Value pointer) const;
+
+  const ir::Module& module_;
+  ConstantMemory memory_;
+};
+
+}  // namespace sinter::analysis

@@ -1,0 +1,84 @@
+#include "analysis/uniformity.hpp"
+
+#include <algorithm>
+
+#include "analysis/memory.hpp"
+#include "ir/edges.hpp"
+#include "ir/walk.hpp"
+
+namespace sinter::analysis {
+namespace {
+
+using namespace ir;
+using grammar::StorageClass;
+
+bool is_shared_by_all(StorageClass storage) {
+  return storage == StorageClass::Uniform || storage == StorageClass::UniformConstant ||
+         storage == StorageClass::PushConstant || storage == StorageClass::StorageBuffer;
+}
+
+class Uniformity {
+ public:
+  explicit Uniformity(const Module& module) : module_(module) {}
+
+  IdSet<Value> run() {
+    for (const Value value : module_.insts(Section::Globals)) {
+      const Inst& inst = module_[value];
+      const bool is_uniform = inst.op == Op::Variable ? is_shared_by_all(inst.storage_class())
+                                                      : inst.has(Trait::Declaration);
+      if (is_uniform) uniform_.insert(value);
+    }
+    for_each_function(module_,
+                      [&](Value /*value*/, const Inst& function) { visit(function.body()); });
+    return std::move(uniform_);
+  }
+
+ private:
+  void visit(RegionId region) {
+    for (const Value value : module_.insts(region)) {
+      const Inst& inst = module_[value];
+      if (inst.op == Op::Jump) {
+        edges_.add(value);
+      } else if (inst.is_construct()) {
+        for (const RegionId inner : module_.regions(inst)) visit(inner);
+        if (inst.op == Op::If || inst.op == Op::Switch) visit_results(value, inst);
+      } else if (is_function_of_operands(inst) &&
+                 std::ranges::all_of(inst.operands(),
+                                     [&](Value v) { return uniform_.contains(v); })) {
+        uniform_.insert(value);
+      }
+    }
+  }
+
+  bool is_function_of_operands(const Inst& inst) {
+    if (inst.op == Op::Load) return memory_.is_constant_load(inst.spec());
+    return inst.has(Trait::Pure) && !inst.has(Trait::Convergent) && inst.op != Op::Undef;
+  }
+
+  /// All invocations take one way to the merge if only the condition chooses it.
+  void visit_results(Value construct, const Inst& inst) {
+    if (!uniform_.contains(inst.condition())) return;
+    for (const Value result : module_[inst.merge()].params) {
+      bool is_uniform = true;
+      for (const Value jump : edges_.to(inst.merge())) {
+        is_uniform = is_uniform && module_[module_[jump].parent].owner == construct &&
+                     uniform_.contains(module_[jump].operand(module_[result].position()));
+      }
+      // A fall through may be conditional.
+      for (const RegionId region : module_.regions(inst))
+        is_uniform = is_uniform && edges_.count(region) == 0;
+      if (is_uniform) uniform_.insert(result);
+    }
+  }
+
+  const Module& module_;
+  ConstantMemory memory_{module_};
+  Edges edges_{module_};
+  IdSet<Value> uniform_;
+};
+
+}  // namespace
+
+IdSet<Value> find_uniform_values(const Module& module) { return Uniformity(module).run(); }
+
+}  // namespace sinter::analysis

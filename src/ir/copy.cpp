@@ -1,0 +1,122 @@
+#include "ir/copy.hpp"
+
+namespace sinter::ir {
+namespace {
+
+class Copier {
+ public:
+  Copier(const Module& source, Module& copy)
+      : from_(source), to_(copy), values_(source.value_count()), regions_(source.region_count()) {}
+
+  void run() {
+    to_.version = from_.version;
+    to_.generator = from_.generator;
+    to_.features = from_.features;
+    for (const Section part :
+         {Section::Header, Section::Sources, Section::Globals, Section::Functions}) {
+      for (const Value value : from_.insts(part)) {
+        const Value copy = copy_of(value);
+        to_.declare(part, copy);
+        if (from_[value].op != Op::Function) continue;
+        copy_params(from_[value].body(), to_.add_region(copy, RegionKind::Function));
+        copy_code(from_[value].body());
+      }
+    }
+  }
+
+ private:
+  /// A value that is named but never copied stays a Nop, which is how a weak operand is gone.
+  Value mapped(Value original) {
+    if (!original) return {};
+    Value& copy = values_[from_.resolve(original)];
+    if (!copy) copy = to_.reserve();
+    return copy;
+  }
+
+  Value copy_of(Value original) {
+    const Value copy = mapped(original);
+    const Inst& inst = from_[original];
+    to_.define(copy, {inst.op, mapped(inst.type), inst.operands(), inst.literals()});
+    Inst& twin = to_.edit(copy);
+    for (Value& operand : std::span(twin.words, twin.operand_count)) operand = mapped(operand);
+    copy_annotations(inst, copy);
+    return copy;
+  }
+
+  void copy_annotations(const Inst& original, Value copy) {
+    Inst& twin = to_.edit(copy);
+    twin.flags = original.flags;
+    twin.names = copy_list(original.names);
+    twin.decorations = copy_list(original.decorations);
+    twin.location = copy_location(original.location);
+  }
+
+  /// Lists that are shared stay so.
+  Value copy_list(Value first) {
+    if (!first || values_.get(first)) return values_.get(first);
+    Value last;
+    for (const Value item : from_.list(first)) {
+      const Value copy = copy_of(item);
+      if (last) to_.edit(last).next = copy;
+      last = copy;
+    }
+    to_.edit(values_.get(first)).previous = last;
+    return values_.get(first);
+  }
+
+  LocationId copy_location(LocationId id) {
+    if (!id || locations_.get(id)) return locations_.get(id);
+    const auto part = [&](Value value) {
+      return value && !values_.get(value) ? copy_of(value) : mapped(value);
+    };
+    const Location& location = from_[id];
+    return locations_[id] = to_.add_location(
+               {part(location.line), part(location.debug_line), part(location.debug_scope)});
+  }
+
+  void copy_params(RegionId original, RegionId copy) {
+    regions_[original] = copy;
+    for (const Value param : from_[original].params) {
+      const Inst& inst = from_[param];
+      to_.define_param(copy, mapped(param), mapped(inst.type), mapped(inst.initializer()));
+      copy_annotations(inst, mapped(param));
+    }
+  }
+
+  void copy_code(RegionId region) {
+    for (const Value value : from_.insts(region)) {
+      const Inst& inst = from_[value];
+      const Value copy = copy_of(value);
+      to_.append(regions_.get(region), copy);
+      for (const Value record : from_.list(from_.first_record(value))) {
+        to_.attach_record(copy, copy_of(record));
+      }
+      if (inst.op == Op::Jump) to_.edit(copy).link = regions_.get(inst.target()).index();
+      if (inst.is_construct()) copy_regions(inst, copy);
+    }
+  }
+
+  void copy_regions(const Inst& construct, Value copy) {
+    RegionId last;
+    for (RegionId id = construct.merge(); id; id = from_[id].next) {
+      const Region& region = from_[id];
+      last = to_.add_region(copy, region.kind, last);
+      to_.edit(last).is_default = region.is_default;
+      to_.set_case_values(last, region.case_values);
+      copy_params(id, last);
+    }
+    for (const RegionId id : from_.regions(construct)) copy_code(id);
+  }
+
+  const Module& from_;
+  Module& to_;
+  IdMap<Value, Value> values_;
+  IdMap<RegionId, RegionId> regions_;
+  IdMap<LocationId, LocationId> locations_;
+};
+
+}  // namespace
+
+void copy_module(const Module& source, Module& copy) { Copier(source, copy).run(); }
+
+}  // namespace sinter::ir

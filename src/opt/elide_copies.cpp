@@ -1,0 +1,224 @@
+// A local aggregate that is indexed at run time cannot become values, but it often holds nothing of
+// its own:
+//
+//     store v, (load ubo.a);  load v[i]            =>   load ubo.a[i]
+//     store v[0], 1;  store v[1], 2;  load v[i]    =>   var v = {1, 2};  load v[i]
+//
+// Neither needs the stores to come first: a load before them is undefined, and may give anything.
+
+#include "opt/elide_copies.hpp"
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "analysis/memory.hpp"
+#include "ir/builder.hpp"
+#include "ir/constants.hpp"
+#include "ir/walk.hpp"
+
+namespace sinter::opt {
+namespace {
+
+using namespace ir;
+
+constexpr uint32_t kMaxTableLength = 4096;
+/// How deep to look into a value that is built member by member.
+constexpr int kMaxCopyDepth = 4;
+
+/// A place in constant memory.
+struct Origin {
+  /// What was loaded.
+  Value pointer;
+  std::vector<uint32_t> path;
+  bool operator==(const Origin&) const = default;
+};
+
+struct Local {
+  Value variable;
+  bool escapes = false;
+  std::vector<Value> loads;
+  std::vector<Value> stores;
+  std::vector<Value> chains;
+};
+
+class CopyElider {
+ public:
+  explicit CopyElider(Module& module) : module_(module) {}
+
+  void run(RegionId body) {
+    locals_.resize(1);
+    walk(module_, body, [&](Value value, const Inst& inst) { survey(value, inst); });
+    tables_.clear();
+    for (const Local& local : std::span(locals_).subspan(1)) {
+      if (!local.escapes && !local.loads.empty() && !make_table(local, body)) read_in_place(local);
+    }
+  }
+
+ private:
+  void survey(Value value, const Inst& inst) {
+    if (inst.op == Op::Variable) {
+      const TypeFacts type = facts(module_, pointee_of(module_, value));
+      if (!type.is_data || type.has_opaque_part || inst.decorations) return;
+      local_of_[value] = static_cast<uint32_t>(locals_.size());
+      locals_.push_back({.variable = value});
+    }
+    for (uint32_t i = 0; locals_.size() > 1 && i < inst.operand_count; ++i) {
+      const uint32_t index = local_of_.get(inst.operand(i));
+      if (index == 0) continue;
+      Local& local = locals_[index];
+      const bool is_access = i == 0 && (inst.op == Op::Load || inst.op == Op::Store);
+      if (is_access && inst.literal_count == 0 && analysis::is_plain_access(module_, inst.spec())) {
+        (inst.op == Op::Load ? local.loads : local.stores).push_back(value);
+      } else if (inst.is_access_chain() && inst.pointer() == local.variable) {
+        local.chains.push_back(value);
+        local_of_[value] = index;
+      } else {
+        local.escapes = true;
+      }
+    }
+  }
+
+  /// The one constant that the variable ever holds, or null.
+  Value table_of(const Local& local) {
+    const Value type = pointee_of(module_, local.variable);
+    Value whole = module_[local.variable].initializer();
+    std::map<uint64_t, Value> elements;
+    for (const Value store : local.stores) {
+      const Value stored = module_[store].stored_value();
+      const Inst& pointer = module_[module_[store].pointer()];
+      if (!is_constant(module_[stored])) return {};
+      Value* slot = &whole;
+      if (pointer.is_access_chain()) {
+        if (pointer.indices().size() != 1 || !known_index(module_, pointer.indices()[0])) return {};
+        slot = &elements[known_index(module_, pointer.indices()[0]).value_or(0)];
+      }
+      if (*slot && *slot != stored) return {};
+      *slot = stored;
+    }
+    if (elements.empty()) return whole;
+    const uint32_t length = member_count(module_, type).value_or(0);
+    if (whole || length > kMaxTableLength || elements.size() != length ||
+        elements.rbegin()->first >= length) {
+      return {};
+    }
+    std::vector<Value> members;
+    for (const auto& [index, element] : elements) members.push_back(element);
+    return module_.intern({Op::ConstantComposite, type, members});
+  }
+
+  /// Equal tables share one variable, at the top of the function.
+  bool make_table(const Local& local, RegionId body) {
+    const Value table = table_of(local);
+    if (!table) return false;
+    for (const Value store : local.stores) module_.remove(store);
+    const Inst& inst = module_[local.variable];
+    const auto [shared, is_new] = tables_.try_emplace({table, inst.flags.bits()}, local.variable);
+    if (!is_new) {
+      for (const std::vector<Value>& users : {local.loads, local.chains}) {
+        for (const Value user : users) {
+          if (module_[user].pointer() == local.variable)
+            module_.set_operand(user, 0, shared->second);
+        }
+      }
+      module_.remove(local.variable);
+    } else if (inst.initializer() != table || inst.parent != body) {
+      module_.define(local.variable, {Op::Variable, inst.type, {table}, inst.literals()});
+      module_.remove(local.variable);
+      module_.insert(body, module_[body].first, local.variable);
+    }
+    return true;
+  }
+
+  std::optional<Origin> origin_of(Value value, int depth) {
+    const Inst& inst = module_[value];
+    if (depth == 2 * kMaxCopyDepth) return std::nullopt;
+    if (constant_memory_.is_constant_load(inst.spec())) {
+      return inst.literal_count == 0 && inst.flags.empty() ? std::optional(Origin{inst.pointer()})
+                                                           : std::nullopt;
+    }
+    if (inst.op != Op::CompositeExtract && inst.op != Op::CopyLogical &&
+        inst.op != Op::CompositeConstruct) {
+      return std::nullopt;
+    }
+    std::optional<Origin> origin =
+        inst.operand_count != 0 ? origin_of(inst.operand(0), depth + 1) : std::nullopt;
+    if (!origin) return origin;
+    origin->path.insert(origin->path.end(), inst.literals().begin(), inst.literals().end());
+    if (inst.op != Op::CompositeConstruct) return origin;
+    if (origin->path.empty() || member_count(module_, inst.type) != inst.operand_count)
+      return std::nullopt;
+    for (uint32_t i = 0; i < inst.operand_count; ++i) {
+      origin->path.back() = i;
+      if (++steps_ > kMaxTableLength || origin_of(inst.operand(i), depth + 1) != origin)
+        return std::nullopt;
+    }
+    origin->path.pop_back();
+    return origin;
+  }
+
+  /// A copy may have another layout, and so other types, above the parts that are read.
+  Value type_read_from(const Origin& origin, Value load) const {
+    Value type = pointee_of(module_, origin.pointer);
+    for (const uint32_t index : origin.path) type = member_type(module_, type, index);
+    const Inst& pointer = module_[module_[load].pointer()];
+    for (const Value index : pointer.is_access_chain() ? pointer.indices() : Values()) {
+      const std::optional<uint64_t> member = known_index(module_, index);
+      const bool is_struct = module_[type].op == Op::TypeStruct;
+      if (is_struct && (!member || facts_of(module_, index).width != 32)) return {};
+      type = member_type(module_, type, member.value_or(0));
+    }
+    return type;
+  }
+
+  void read_in_place(const Local& local) {
+    if (local.stores.size() != 1 || module_[local.variable].initializer()) return;
+    const Inst& store = module_[local.stores[0]];
+    if (store.pointer() != local.variable) return;
+    steps_ = 0;
+    const std::optional<Origin> origin = origin_of(store.stored_value(), 0);
+    if (!origin) return;
+    // The source's address is spelt again at each load, so it may depend on nothing local.
+    const Inst& source = module_[origin->pointer];
+    std::vector<Value> prefix = {origin->pointer};
+    if (source.is_access_chain()) prefix.assign(source.operands().begin(), source.operands().end());
+    const auto is_global = [&](Value operand) { return module_.is_global(operand); };
+    const auto fits = [&](Value load) {
+      return type_read_from(*origin, load) == module_[load].type;
+    };
+    if (!std::ranges::all_of(prefix, is_global) || !std::ranges::all_of(local.loads, fits)) return;
+
+    for (const uint32_t index : origin->path) prefix.push_back(make_uint(module_, index));
+    for (const Value load : local.loads) {
+      const Inst& pointer = module_[module_[load].pointer()];
+      std::vector<Value> operands = prefix;
+      if (pointer.is_access_chain()) {
+        operands.insert(operands.end(), pointer.indices().begin(), pointer.indices().end());
+      }
+      const Value type =
+          pointer_type(module_, analysis::storage_of(module_, origin->pointer), module_[load].type);
+      builder_.move_before(load);
+      module_.set_operand(load, 0, builder_.build(Op::AccessChain, type, operands));
+    }
+  }
+
+  Module& module_;
+  Builder builder_{module_};
+  analysis::ConstantMemory constant_memory_{module_};
+  /// Local 0 stands for none.
+  std::vector<Local> locals_;
+  IdMap<Value, uint32_t> local_of_;
+  std::map<std::pair<Value, uint8_t>, Value> tables_;
+  uint32_t steps_ = 0;
+};
+
+}  // namespace
+
+void elide_copies(Module& module) {
+  CopyElider elider(module);
+  for_each_function(module,
+                    [&](Value /*value*/, const Inst& function) { elider.run(function.body()); });
+}
+
+}  // namespace sinter::opt

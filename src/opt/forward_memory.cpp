@@ -1,0 +1,261 @@
+// The walk keeps a short list of addresses whose contents are known. Vulkan lets an invocation
+// assume that nobody else writes them until it synchronises, so only its own stores, and barriers,
+// atomics, calls and the like, end that knowledge. Volatile and Coherent memory is never assumed.
+//
+//     store p, x;  load p.y              =>   store p, x;  extract x, 1
+//     store p, x;  store p, y            =>   store p, y
+//     store p, x;  store p.y, s          =>   store p, (insert s, x, 1)     if p is not shared
+//
+// A lane chosen at run time is read or written through its whole vector, if that is not shared
+// either: drivers would otherwise keep the vector in memory.
+
+#include "opt/forward_memory.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "analysis/aliasing.hpp"
+#include "analysis/memory.hpp"
+#include "ir/builder.hpp"
+#include "ir/constants.hpp"
+#include "ir/decorations.hpp"
+#include "ir/walk.hpp"
+
+namespace sinter::opt {
+namespace {
+
+using namespace ir;
+using analysis::Address;
+using analysis::Space;
+using grammar::ExecutionModel;
+
+/// Each access looks at this many earlier ones.
+constexpr size_t kWindow = 48;
+
+bool has_stage(const Module& module, std::initializer_list<ExecutionModel> models) {
+  for (const Value value : module.insts(Section::Header)) {
+    const Inst& inst = module[value];
+    if (inst.op == Op::EntryPoint &&
+        std::ranges::count(models, ExecutionModel{inst.literal(0)}) != 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
+class Forwarder {
+ public:
+  explicit Forwarder(Module& module)
+      : module_(module),
+        has_helpers_(has_stage(module, {ExecutionModel::Fragment})),
+        shares_outputs_(has_stage(module, {ExecutionModel::TessellationControl,
+                                           ExecutionModel::MeshEXT, ExecutionModel::MeshNV})) {}
+
+  void visit(RegionId region) {
+    for (const Value value : module_.insts(region)) {
+      module_.resolve_operands(value);
+      visit(value, module_[value]);
+    }
+    std::erase_if(known_, [&](const Known& known) { return known.region == region; });
+  }
+
+ private:
+  struct Known {
+    Address address;
+    Value contents;
+    RegionId region;
+    /// The store that put it there, while nothing can have seen that.
+    Value unseen_store;
+  };
+
+  void visit(Value value, const Inst& inst) {
+    if (inst.has(Trait::Pure)) return;
+    if (inst.is_construct()) return visit_construct(inst);
+    const bool is_access = inst.op == Op::Load || inst.op == Op::Store;
+    if (!is_access || !analysis::is_plain_access(module_, inst.spec())) return account_for(inst);
+    const Address address = analysis::address_of(module_, inst.pointer());
+    if (inst.op == Op::Load && constant_memory_.is_constant_load(inst.spec())) return;
+    if (!is_trackable(inst, address)) return account_for(inst);
+    builder_.move_before(value);
+    if (has_dynamic_lane(address)) return widen(value, inst, address);
+    if (inst.op == Op::Store) return visit_store(value, inst, address);
+    visit_load(value, inst, address);
+  }
+
+  void visit_construct(const Inst& construct) {
+    resolve_initializers(module_, construct);
+    for (Known& known : known_) known.unseen_store = {};
+    for (const RegionId region : module_.regions(construct)) {
+      // What a loop writes late in one iteration is there early in the next.
+      if (construct.op != Op::Loop || known_.empty()) break;
+      walk(module_, region, [&](Value /*value*/, const Inst& inst) {
+        if (inst.has(Trait::Writes) || inst.op == Op::Load) account_for(inst);
+      });
+    }
+    for (const RegionId region : module_.regions(construct)) visit(region);
+  }
+
+  bool is_trackable(const Inst& access, const Address& address) const {
+    if (address.space == Space::Other || access.decorations ||
+        module_[module_[address.pointer].type].op != Op::TypePointer) {
+      return false;
+    }
+    // Any buffer may overlap a coherent one.
+    return !module_.features.has(Feature::Coherent) || address.space != Space::Buffer;
+  }
+
+  bool is_unshared(const Address& address) const {
+    return address.space < Space::Output || (address.space == Space::Output && !shares_outputs_);
+  }
+
+  /// Applies the worst that an instruction can do.
+  void account_for(const Inst& inst) {
+    if (known_.empty() || !inst.has({Trait::Reads, Trait::Writes})) return;
+    const bool is_access = inst.op == Op::Load || inst.op == Op::Store;
+    if (is_access && analysis::is_plain_access(module_, inst.spec())) {
+      const Address address = analysis::address_of(module_, module_.resolve(inst.pointer()));
+      return inst.op == Op::Load ? note_read(address) : forget(address);
+    }
+    for (Known& known : known_) known.unseen_store = {};
+    if (!analysis::has_effects(module_, inst)) return;
+    const bool takes_pointer = std::ranges::any_of(
+        inst.operands(), [&](Value operand) { return is_pointer(module_[module_[operand].type]); });
+    std::erase_if(known_, [&](const Known& known) {
+      return takes_pointer || known.address.space != Space::Function;
+    });
+  }
+
+  void note_read(const Address& address) {
+    for (Known& known : known_) {
+      if (known.unseen_store && may_alias(module_, known.address, address)) known.unseen_store = {};
+    }
+  }
+
+  void forget(const Address& address) {
+    std::erase_if(known_,
+                  [&](const Known& known) { return may_alias(module_, known.address, address); });
+  }
+
+  void remember(const Known& known) {
+    if (known_.size() == kWindow) known_.erase(known_.begin());
+    known_.push_back(known);
+  }
+
+  /// The latest known address that `part` is a fixed part of. Fills `path_` with the way to it.
+  const Known* find_around(const Address& part) {
+    for (auto known = known_.rbegin(); known != known_.rend(); ++known) {
+      if (known->contents && contains(module_, known->address, part) && find_path(*known, part)) {
+        return &*known;
+      }
+    }
+    return nullptr;
+  }
+
+  bool find_path(const Known& whole, const Address& part) {
+    path_.clear();
+    Value type = module_[whole.contents].type;
+    for (const Value index : part.path.subspan(whole.address.path.size())) {
+      const uint64_t member = known_index(module_, index).value_or(UINT64_MAX);
+      if (member >= member_count(module_, type).value_or(0) || !facts(module_, type).is_data)
+        return false;
+      path_.push_back(static_cast<uint32_t>(member));
+      type = member_type(module_, type, member);
+    }
+    return true;
+  }
+
+  Value visit_load(Value load, const Inst& inst, const Address& address) {
+    const Known* known = find_around(address);
+    if (known == nullptr) {
+      note_read(address);
+      remember({address, load, inst.parent});
+      return load;
+    }
+    const Value value =
+        path_.empty()
+            ? builder_.keeping_non_uniform(known->contents, inst.flags)
+            : builder_.insert(
+                  {Op::CompositeExtract, inst.type, {known->contents}, path_, inst.flags});
+    module_.replace(load, value);
+    return value;
+  }
+
+  void visit_store(Value store, const Inst& inst, Address address) {
+    const Known* around = find_around(address);
+    if (around != nullptr && path_.empty() && around->contents == inst.stored_value()) {
+      return module_.remove(store);
+    }
+    if (around != nullptr && !path_.empty() && around->unseen_store && is_unshared(address) &&
+        inst.literal_count == 0) {
+      address = around->address;
+      const Value whole = builder_.build(Op::CompositeInsert, module_[around->contents].type,
+                                         {inst.stored_value(), around->contents}, path_);
+      module_.set_operand(store, 0, address.pointer);
+      module_.set_operand(store, 1, whole);
+    }
+    for (const Known& known : known_) {
+      if (known.unseen_store && contains(module_, address, known.address)) {
+        module_.remove(known.unseen_store);
+      }
+    }
+    forget(address);
+    // A helper invocation's stores to a buffer have no effect, so it must not read them back.
+    const bool may_vanish = has_helpers_ && address.space == Space::Buffer;
+    remember({address, may_vanish ? Value() : inst.stored_value(), inst.parent, store});
+  }
+
+  bool has_dynamic_lane(const Address& address) const {
+    if (address.path.empty() || known_index(module_, address.path.back()) ||
+        !is_unshared(address)) {
+      return false;
+    }
+    const TypeFacts type =
+        facts(module_, type_before_last_index(module_, module_[address.pointer]));
+    return type.is_vector() && type.is_data;
+  }
+
+  void widen(Value access, const Inst& inst, const Address& address) {
+    const Inst& chain = module_[address.pointer];
+    const Value type = type_before_last_index(module_, chain);
+    const Value lane = address.path.back();
+    const Value pointer =
+        address.path.size() == 1
+            ? address.root
+            : builder_.build(
+                  chain.op,
+                  pointer_type(module_, analysis::storage_of(module_, address.root), type),
+                  chain.operands().first(chain.operand_count - 1));
+    const Address whole = analysis::address_of(module_, pointer);
+    const Value load = builder_.load(pointer);
+    builder_.move_before(load);
+    const Value vector = visit_load(load, module_[load], whole);
+    builder_.move_before(access);
+    if (inst.op == Op::Load) {
+      return module_.replace(
+          access,
+          builder_.insert({Op::VectorExtractDynamic, inst.type, {vector, lane}, {}, inst.flags}));
+    }
+    const Value changed =
+        builder_.build(Op::VectorInsertDynamic, type, {vector, inst.stored_value(), lane});
+    module_.define(access, {Op::Store, {}, {pointer, changed}});
+    visit_store(access, inst, whole);
+  }
+
+  Module& module_;
+  Builder builder_{module_};
+  analysis::ConstantMemory constant_memory_{module_};
+  const bool has_helpers_;
+  const bool shares_outputs_;
+  std::vector<Known> known_;
+  std::vector<uint32_t> path_;
+};
+
+}  // namespace
+
+void forward_memory(Module& module) {
+  Forwarder forwarder(module);
+  for_each_function(
+      module, [&](Value /*value*/, const Inst& function) { forwarder.visit(function.body()); });
+}
+
+}  // namespace sinter::opt

@@ -1,0 +1,166 @@
+// An instruction moves in front of a construct in three cases:
+//
+// - it stands directly in a loop, and its operands come from outside;
+// - an equal one stands in the other arm of an If, or comes later in the region around the
+//   construct, so that it would have run anyway;
+// - an equal one stands anywhere else, and it costs nothing.
+//
+// One that is not safe to speculate moves only if nothing could have kept it from running.
+// Convergent instructions never move.
+
+#include "opt/hoist_code.hpp"
+
+#include <algorithm>
+
+#include "analysis/speculation.hpp"
+#include "ir/control.hpp"
+#include "ir/value_table.hpp"
+#include "ir/walk.hpp"
+#include "rewrite/trip_count.hpp"
+
+namespace sinter::opt {
+namespace {
+
+using namespace ir;
+
+class Hoister {
+ public:
+  explicit Hoister(Module& module) : module_(module), regions_(module.region_count()) {}
+
+  void run(RegionId body) {
+    seen_.truncate(0);
+    visit(body, 1);
+  }
+
+ private:
+  static constexpr uint32_t kStays = UINT32_MAX;
+
+  struct RegionState {
+    uint32_t depth = 0;
+    bool is_open = false;
+    /// Of a merge: when its construct was entered.
+    uint32_t entered_at = 0;
+    /// A hazard is what might not let control past. The region's own terminator counts as none.
+    /// Zero if there has been none.
+    uint32_t last_hazard = 0;
+  };
+
+  /// Returns the least depth that control may leave `region` for.
+  uint32_t visit(RegionId region, uint32_t depth) {
+    regions_[region].is_open = true;
+    uint32_t leaves_for = kStays;
+    for (const Value value : module_.insts(region)) {
+      const Inst& inst = module_[value];
+      module_.resolve_operands(value);
+      uint32_t reach = kStays;
+      if (inst.is_construct()) {
+        reach = visit_construct(value, depth + 1);
+      } else if (inst.op == Op::Jump) {
+        reach = regions_[inst.target()].depth;
+      } else if (speculation_.is_movable(inst)) {
+        visit_movable(value, inst);
+      } else if (inst.has(Trait::Terminator) || (inst.has(Trait::Writes) && inst.op != Op::Store)) {
+        reach = 0;
+      }
+      leaves_for = std::min(leaves_for, reach);
+      const bool is_hazard = reach <= depth && inst.next && value != passed_test_;
+      if (is_hazard) regions_[region].last_hazard = ++clock_;
+    }
+    regions_[region].is_open = false;
+    return leaves_for;
+  }
+
+  uint32_t visit_construct(Value value, uint32_t depth) {
+    const Inst& inst = module_[value];
+    resolve_initializers(module_, inst);
+    for (RegionId label = inst.merge(); label; label = module_[label].next) {
+      regions_[label].depth = depth;
+    }
+    regions_[inst.merge()].entered_at = ++clock_;
+    const Value outer_test = passed_test_;
+    if (inst.op == Op::Loop) passed_test_ = rewrite::test_passed_on_entry(module_, inst);
+    uint32_t leaves_for = kStays;
+    for (const RegionId region : module_.regions(inst)) {
+      // The continuing region runs at least once if the body always gets there.
+      if (module_[region].kind == RegionKind::Continuing &&
+          !is_straight(module_.first_region(inst))) {
+        regions_[region].last_hazard = ++clock_;
+      }
+      leaves_for = std::min(leaves_for, visit(region, depth));
+    }
+    passed_test_ = outer_test;
+    return leaves_for;
+  }
+
+  /// Whether nothing but its last instruction, a continue, keeps control from passing through.
+  bool is_straight(RegionId body) const {
+    const Inst& last = module_[module_[body].last];
+    return last.op == Op::Jump && last.target() == module_[body].next && is_sure_to_run(body);
+  }
+
+  void visit_movable(Value value, const Inst& inst) {
+    const uint32_t hash = ValueTable::hash(inst.spec());
+    const Value twin = seen_.find(module_, inst.spec(), hash);
+    if (twin && bring_into_scope(twin, inst)) return module_.replace(value, twin);
+    seen_.insert(value, hash);
+    while (is_invariant(inst) && (is_sure_to_run(inst.parent) || speculation_.cost(inst))) {
+      module_.hoist(value, module_[inst.parent].owner);
+    }
+  }
+
+  bool is_sure_to_run(RegionId region) const { return regions_.get(region).last_hazard == 0; }
+
+  bool is_invariant(const Inst& inst) const {
+    const Region& region = module_[inst.parent];
+    if (region.kind != RegionKind::Body && region.kind != RegionKind::Continuing) return false;
+    return std::ranges::none_of(inst.operands(), [&](Value operand) {
+      return module_[scope_of(module_, operand)].owner == region.owner;
+    });
+  }
+
+  /// Moves `twin`, if need be and if it is worth it, to where `inst` can use it.
+  bool bring_into_scope(Value twin, const Inst& inst) {
+    const RegionId home = module_[twin].parent;
+    if (regions_.get(home).is_open) return true;
+    RegionId side = home;
+    while (!regions_.get(module_.enclosing(side)).is_open) side = module_.enclosing(side);
+    const Value holder = module_[side].owner;
+    const Inst& construct = module_[holder];
+    const std::optional<uint32_t> cost = speculation_.cost(inst);
+
+    bool moves = cost == 0;
+    if (construct.op == Op::Loop && regions_.get(module_.second_region(construct)).is_open) {
+      // Its operands may be the loop's parameters.
+      moves = false;
+    } else if (inst.parent == construct.parent) {
+      // Looking past a loop's test would be right for its first iteration only.
+      const bool is_tested = module_[passed_test_].parent == inst.parent;
+      moves = cost || (!is_tested && regions_.get(inst.parent).last_hazard <
+                                         regions_.get(construct.merge()).entered_at);
+    } else if (construct.op == Op::If && side == home && module_[inst.parent].owner == holder) {
+      moves = cost || (is_sure_to_run(inst.parent) && is_sure_to_run(home));
+    }
+    if (moves) module_.hoist(twin, holder);
+    return moves;
+  }
+
+  Module& module_;
+  analysis::Speculation speculation_{module_};
+  /// Every movable instruction so far, in scope or not.
+  ValueTable seen_;
+  IdMap<RegionId, RegionState> regions_;
+  uint32_t clock_ = 0;
+  /// The test of the innermost loop, if it is known to let the first iteration run.
+  Value passed_test_;
+};
+
+}  // namespace
+
+void hoist_code(Module& module) {
+  if (!module.may_have(Op::Jump)) return;
+  Hoister hoister(module);
+  for_each_function(module,
+                    [&](Value /*value*/, const Inst& function) { hoister.run(function.body()); });
+}
+
+}  // namespace sinter::opt

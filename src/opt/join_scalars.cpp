@@ -1,0 +1,209 @@
+// Both directions pick lanes out of a tree of lanewise arithmetic that nothing else uses, and
+// compute just those, as one vector or scalar:
+//
+//     construct (a.x * 2), (a.y * 3)          =>   a * (2, 3)
+//     ((construct v, 1) * (2, 2, 2, 1)).xyz   =>   v * (2, 2, 2)
+//
+// Each lane gets the same operation on the same operands as before. The rewrite is made only where
+// it leaves fewer instructions.
+
+#include "opt/join_scalars.hpp"
+
+#include <algorithm>
+
+#include "analysis/uses.hpp"
+#include "ir/constants.hpp"
+#include "rewrite/composites.hpp"
+#include "rewrite/folding_builder.hpp"
+
+namespace sinter::opt {
+namespace {
+
+using namespace ir;
+
+constexpr int kMaxDepth = 6;
+
+/// A scalar, or one lane of a vector.
+struct Pick {
+  Value value;
+  uint32_t lane = 0;
+  bool operator==(const Pick&) const = default;
+};
+using Picks = InlineVector<Pick, kMaxLanes>;
+
+class Joiner {
+ public:
+  explicit Joiner(Module& module) : module_(module), uses_(analysis::count_uses(module)) {}
+
+  void visit(Value value, const Inst& inst) {
+    if (!rewrite::is_transparent(inst) || !facts(module_, inst.type).is_data) return;
+    Picks picks;
+    if (inst.op == Op::CompositeConstruct && inst.operand_count == lanes_of(value) &&
+        inst.operand_count > 1) {
+      for (const Value part : inst.operands()) picks.push_back({part});
+    } else if (inst.op == Op::CompositeExtract && lanes_of(inst.operand(0)) > 1) {
+      picks.push_back({inst.operand(0), inst.literal(0)});
+    } else if (inst.op == Op::VectorShuffle && inst.operand(0) == inst.operand(1) &&
+               lanes_of(value) > 1 && lanes_of(inst.operand(0)) >= lanes_of(value)) {
+      for (const uint32_t lane : inst.literals())
+        picks.push_back({inst.operand(0), lane % lanes_of(inst.operand(0))});
+    } else {
+      return;
+    }
+    region_ = inst.parent;
+    if (!is_joinable(picks, &inst) || cost_of_joining(picks, 0) >= 1) return;
+    builder_.move_before(value);
+    const size_t scope = builder_.open_scope();
+    const Value joined = join(picks, 0);
+    builder_.close_scope(scope);
+    uses_[joined] += uses_.get(value);
+    module_.replace(value, joined);
+  }
+
+ private:
+  uint32_t lanes_of(Value value) const { return facts_of(module_, value).lanes; }
+
+  /// VectorTimesScalar is a multiplication like any other, lane by lane.
+  static Op lane_op(const Inst& inst) {
+    return inst.op == Op::VectorTimesScalar ? Op::FMul : inst.op;
+  }
+
+  static uint32_t distinct_values(const Picks& picks) {
+    uint32_t count = 0;
+    for (const Pick& pick : picks)
+      count += std::ranges::find(picks, pick.value, &Pick::value) == &pick ? 1 : 0;
+    return count;
+  }
+
+  /// Whether the picks are all one operation, which would die with their user, or users.
+  bool is_joinable(const Picks& picks, const Inst* root = nullptr) const {
+    const Inst& first = module_[picks[0].value];
+    if (!grammar::has(lane_op(first), Trait::Lanewise) || first.has(Trait::Guarded)) return false;
+    return std::ranges::all_of(picks, [&](const Pick& pick) {
+      const Inst& inst = module_[pick.value];
+      const auto own_uses = root != nullptr ? std::ranges::count(root->operands(), pick.value) : 1;
+      if (lane_op(inst) != lane_op(first) || inst.flags != first.flags ||
+          !rewrite::is_transparent(inst) || inst.parent != region_ ||
+          uses_.get(pick.value) != own_uses) {
+        return false;
+      }
+      for (uint32_t i = 0; i < inst.operand_count; ++i) {
+        const Value type = module_[inst.operand(i)].type;
+        if (facts(module_, type).kind == ScalarKind::None || !facts(module_, type).is_data ||
+            scalar_type(module_, type) != scalar_type(module_, module_[first.operand(i)].type)) {
+          return false;
+        }
+      }
+      return true;
+    });
+  }
+
+  Picks operands_of(const Picks& picks, uint32_t index) const {
+    Picks operands;
+    for (const Pick& pick : picks) {
+      const Value operand = module_[pick.value].operand(index);
+      operands.push_back({operand, lanes_of(operand) > 1 ? pick.lane : 0});
+    }
+    return operands;
+  }
+
+  // Costs are the change in the number of instructions.
+
+  int cost_of_joining(const Picks& picks, int depth) const {
+    int cost = 1 - static_cast<int>(distinct_values(picks));
+    for (uint32_t i = 0; i < module_[picks[0].value].operand_count; ++i) {
+      const Picks operands = operands_of(picks, i);
+      if (scales_by(picks, i, operands)) continue;
+      cost += std::min(cost_of_gathering(operands), cost_if_joinable(operands, depth + 1));
+    }
+    return cost;
+  }
+
+  int cost_if_joinable(const Picks& picks, int depth) const {
+    constexpr int kNever = 1000;
+    return depth < kMaxDepth && is_joinable(picks) ? cost_of_joining(picks, depth) : kNever;
+  }
+
+  /// Whether the second operand of a multiplication is one scalar for all lanes.
+  bool scales_by(const Picks& picks, uint32_t index, const Picks& operands) const {
+    return index == 1 && picks.size() > 1 && lane_op(module_[picks[0].value]) == Op::FMul &&
+           lanes_of(operands[0].value) == 1 && distinct_values(operands) == 1;
+  }
+
+  int cost_of_gathering(const Picks& picks) const {
+    Picks origins;
+    int dying = 0;
+    bool all_constant = true;
+    for (const Pick& pick : picks) {
+      const rewrite::Lane lane = rewrite::trace_lane(module_, pick.value, pick.lane);
+      origins.push_back(lane.vector ? Pick{lane.vector, lane.index} : Pick{lane.scalar});
+      all_constant = all_constant && is_constant(module_[lane.scalar]);
+      const bool is_move = rewrite::moves_parts(module_[pick.value].op) &&
+                           origins[origins.size() - 1].value != pick.value;
+      const bool is_first = std::ranges::find(picks, pick.value, &Pick::value) == &pick;
+      dying += is_move && is_first && uses_.get(pick.value) == 1 ? 1 : 0;
+    }
+    const Value source = origins[0].value;
+    bool is_whole = lanes_of(source) == picks.size();
+    for (uint32_t i = 0; i < origins.size(); ++i)
+      is_whole = is_whole && origins[i] == Pick{source, i};
+    if (all_constant || is_whole) return -dying;
+    const bool all_vectors = std::ranges::all_of(
+        origins, [&](const Pick& origin) { return lanes_of(origin.value) > 1; });
+    if (all_vectors && distinct_values(origins) <= 2) return 1 - dying;
+    const auto extracts =
+        std::ranges::count_if(picks, [&](const Pick& pick) { return lanes_of(pick.value) > 1; });
+    return 1 + static_cast<int>(extracts);
+  }
+
+  Value type_for(const Picks& picks) {
+    return vector_type(module_, scalar_type(module_, module_[picks[0].value].type), picks.size());
+  }
+
+  Value join(const Picks& picks, int depth) {
+    const Inst& first = module_[picks[0].value];
+    Op op = lane_op(first);
+    InlineVector<Value, kMaxLanes> operands;
+    for (uint32_t i = 0; i < first.operand_count; ++i) {
+      const Picks parts = operands_of(picks, i);
+      if (scales_by(picks, i, parts)) {
+        op = Op::VectorTimesScalar;
+        operands.push_back(parts[0].value);
+      } else if (cost_if_joinable(parts, depth + 1) < cost_of_gathering(parts)) {
+        operands.push_back(join(parts, depth + 1));
+      } else {
+        operands.push_back(gather(parts));
+      }
+    }
+    for (const Value operand : operands) ++uses_[operand];
+    return builder_.build({op, type_for(picks), operands, {}, first.flags});
+  }
+
+  Value gather(const Picks& picks) {
+    InlineVector<Value, kMaxLanes> scalars;
+    for (const Pick& pick : picks) {
+      scalars.push_back(lanes_of(pick.value) > 1 ? builder_.extract(pick.value, pick.lane)
+                                                 : pick.value);
+    }
+    return picks.size() == 1 ? scalars[0]
+                             : builder_.build(Op::CompositeConstruct, type_for(picks), scalars);
+  }
+
+  Module& module_;
+  rewrite::FoldingBuilder builder_{module_};
+  /// Only a guide: a wrong count costs instructions, never correctness.
+  IdMap<Value, uint32_t> uses_;
+  RegionId region_;
+};
+
+}  // namespace
+
+void join_scalars(Module& module) {
+  Joiner joiner(module);
+  for_each_function(module, [&](Value /*value*/, const Inst& function) {
+    ir::rewrite(module, function.body(),
+                [&](Value value, const Inst& inst) { joiner.visit(value, inst); });
+  });
+}
+
+}  // namespace sinter::opt

@@ -1,0 +1,276 @@
+// Four ways to need one If fewer, or a simpler one:
+//
+//     if c { A } else { B }  if c { C } else { D }     =>   if c { A; C } else { B; D }
+//     if a { if b { A } }                              =>   if a && b { A }
+//     if a { discard }  if b { discard }               =>   if a || b { discard }
+//     if c { A; store p, x } else { B; store p, y }    =>   store p, (if c { A; x } else { B; y })
+//
+// Only code that is safe to speculate may stand in the way, and it moves in front. Whatever is
+// convergent still runs with the same invocations.
+
+#include "opt/merge_branches.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "analysis/speculation.hpp"
+#include "ir/builder.hpp"
+#include "ir/constants.hpp"
+#include "ir/control.hpp"
+#include "ir/edges.hpp"
+#include "ir/types.hpp"
+#include "ir/walk.hpp"
+#include "rewrite/restructure.hpp"
+
+namespace sinter::opt {
+namespace {
+
+using namespace ir;
+
+/// Of the code in the way: how far to look, and how much to speculate.
+constexpr uint32_t kMaxGap = 16;
+constexpr uint32_t kMaxGapCost = 8;
+
+class BranchMerger {
+ public:
+  explicit BranchMerger(Module& module) : module_(module) {}
+
+  void visit(RegionId region) {
+    Value earlier;
+    for (const Value value : module_.insts(region)) {
+      const Inst& inst = module_[value];
+      module_.resolve_operands(value);
+      if (inst.op == Op::Jump) edges_.add(value);
+      if (!inst.is_construct()) continue;
+      resolve_initializers(module_, inst);
+      for (const RegionId inner : module_.regions(inst)) visit(inner);
+      if (!is_plain_if(inst)) {
+        earlier = {};
+        continue;
+      }
+      join_nested(value);
+      sink_stores(value);
+      if (!earlier || !(join_equal(earlier, value) || join_exits(earlier, value))) earlier = value;
+    }
+  }
+
+ private:
+  bool rejoins(RegionId arm) const {
+    const Inst& last = module_[module_[arm].last];
+    return last.op == Op::Jump && last.target() == module_[module_[arm].owner].merge();
+  }
+
+  /// An If with no hint, whose merge is reached only from the ends of its arms.
+  bool is_plain_if(const Inst& inst) const {
+    if (inst.op != Op::If || inst.literal_count != 1 || inst.literal(0) != 0) return false;
+    const uint32_t ends = (rejoins(module_.first_region(inst)) ? 1 : 0) +
+                          (rejoins(module_.second_region(inst)) ? 1 : 0);
+    return ends != 0 && ends == edges_.count(inst.merge());
+  }
+
+  bool is_empty(RegionId arm) const {
+    return rejoins(arm) && module_[arm].first == module_[arm].last;
+  }
+  const Inst& end_of(RegionId arm) const { return module_[module_[arm].last]; }
+  RegionId arm_of(const Inst& op_if, bool side) const {
+    return side ? module_.first_region(op_if) : module_.second_region(op_if);
+  }
+
+  /// Whether the code from `first` up to `end` may run early, at no more than `budget`, and does
+  /// not need the results of `passed`.
+  bool can_hoist(Value first, Value end, uint32_t budget, const Inst& passed) {
+    uint32_t count = 0;
+    for (Value value = first; value != end; value = module_[value].next) {
+      const Inst& inst = module_[value];
+      const uint32_t cost = speculation_.cost(inst).value_or(UINT32_MAX);
+      const auto is_result = [&](Value operand) {
+        return module_[operand].parent == passed.merge();
+      };
+      if (++count > kMaxGap || cost > budget || std::ranges::any_of(inst.operands(), is_result)) {
+        return false;
+      }
+      budget -= cost;
+    }
+    return true;
+  }
+
+  void hoist(Value first, Value end, Value before) {
+    for (const Value value : module_.list(first)) {
+      if (value == end) return;
+      module_.hoist(value, before);
+    }
+  }
+
+  bool join_equal(Value first, Value second) {
+    const Inst& a = module_[first];
+    const Inst& b = module_[second];
+    if (a.condition() != b.condition() || edges_.count(a.merge()) != 2 ||
+        !can_hoist(a.next, second, UINT32_MAX - 1, a)) {
+      return false;
+    }
+    hoist(a.next, second, first);
+    edges_.clear(a.merge());
+    for (const bool side : {true, false}) append_arm(arm_of(b, side), arm_of(a, side));
+    for (const Value result : module_[b.merge()].params) {
+      const Value moved = module_.add_param(a.merge(), module_[result].type);
+      module_.edit(moved).flags = module_[result].flags;
+      module_.replace(result, moved);
+    }
+    module_.remove(second);
+    return true;
+  }
+
+  void append_arm(RegionId source, RegionId arm) {
+    const Value old_end = module_[arm].last;
+    const Inst& exit = module_[old_end];
+    if (exit.operand_count != 0) {
+      builder_.move_before(old_end);
+      walk(module_, source, [&](Value value, const Inst& inst) {
+        for (uint32_t i = 0; i < inst.operand_count; ++i) {
+          const Inst& operand = module_[inst.operand(i)];
+          if (operand.parent != exit.target()) continue;
+          module_.set_operand(
+              value, i,
+              builder_.keeping_non_uniform(exit.operand(operand.position()), operand.flags));
+        }
+      });
+    }
+    const bool goes_on = rejoins(source);
+    const Value new_end = module_[source].last;
+    module_.splice(module_[source].first, arm, goes_on ? old_end : Value());
+    if (goes_on) {
+      for (const Value argument : module_[new_end].operands())
+        module_.add_argument(old_end, argument);
+      edges_.add(old_end);
+    }
+    module_.remove(goes_on ? new_end : old_end);
+  }
+
+  /// The side on which an If does something, if it does nothing on the other.
+  std::optional<bool> busy_side(const Inst& op_if) const {
+    if (is_empty(module_.second_region(op_if))) return true;
+    return is_empty(module_.first_region(op_if)) ? std::optional(false) : std::nullopt;
+  }
+
+  /// Makes `op_if` take the arm `side` just when `op` holds of it and `other` taking `other_side`.
+  void combine_conditions(Value op_if, bool side, Op op, Value other, bool other_side) {
+    const Value own = module_[op_if].condition();
+    const Value type = module_[own].type;
+    builder_.move_before(op_if);
+    if (side != other_side) other = builder_.build(Op::LogicalNot, type, {other});
+    // Where its own condition settles it, the other may be undefined. A Select ignores that, and a
+    // logical operation would not.
+    const bool settled_by = (op == Op::LogicalOr) == side;
+    const Value settled = make_scalar(module_, type, settled_by ? 1 : 0);
+    module_.set_operand(op_if, 0, builder_.build(Op::Select, type, {own, settled_by ? settled : other, settled_by ? other : settled}));
+  }
+
+  void join_nested(Value outer) {
+    const Inst& a = module_[outer];
+    const std::optional<bool> side = busy_side(a);
+    if (!side || !rejoins(arm_of(a, *side))) return;
+    const RegionId arm = arm_of(a, *side);
+    const Value arm_end = module_[arm].last;
+    const Value inner = module_[arm_end].previous;
+    const Inst& b = module_[inner];
+    const std::optional<bool> inner_side = is_plain_if(b) ? busy_side(b) : std::nullopt;
+    if (!inner_side || !can_hoist(module_[arm].first, inner, kMaxGapCost, a)) return;
+    // Failing either test must give the same results.
+    const Inst& skip_outer = end_of(arm_of(a, !*side));
+    const Inst& skip_inner = end_of(arm_of(b, !*inner_side));
+    for (uint32_t i = 0; i < skip_outer.operand_count; ++i) {
+      Value result = module_[arm_end].operand(i);
+      if (module_[result].parent == b.merge())
+        result = skip_inner.operand(module_[result].position());
+      if (result != skip_outer.operand(i)) return;
+    }
+    hoist(module_[arm].first, inner, outer);
+    combine_conditions(outer, *side, Op::LogicalAnd, b.condition(), *inner_side);
+
+    const RegionId busy = arm_of(b, *inner_side);
+    const Value busy_end = module_[busy].last;
+    const bool goes_on = rejoins(busy);
+    module_.splice(module_[busy].first, arm, inner);
+    module_.remove(inner);
+    if (goes_on) {
+      rewrite::forward_arguments(module_, busy_end);
+      module_.resolve_operands(arm_end);
+    } else {
+      module_.remove(arm_end);
+      edges_.forget_removed(a.merge());
+    }
+  }
+
+  /// What the arm does, if it only discards or leaves.
+  const Inst* sole_action(RegionId arm) const {
+    const Inst& first = module_[module_[arm].first];
+    if (first.op == Op::DemoteToHelperInvocation) {
+      return first.next == module_[arm].last && rejoins(arm) ? &first : nullptr;
+    }
+    return first.has(Trait::Terminator) && !rejoins(arm) ? &first : nullptr;
+  }
+
+  bool join_exits(Value first, Value second) {
+    const Inst& a = module_[first];
+    const Inst& b = module_[second];
+    const std::optional<bool> side = busy_side(a);
+    const std::optional<bool> other_side = busy_side(b);
+    if (!side || !other_side || !module_[a.merge()].params.empty() ||
+        !module_[b.merge()].params.empty()) {
+      return false;
+    }
+    const Inst* action = sole_action(arm_of(a, *side));
+    const Inst* other = sole_action(arm_of(b, *other_side));
+    if (action == nullptr || other == nullptr || action->op != other->op ||
+        action->link != other->link || !std::ranges::equal(action->operands(), other->operands()) ||
+        !can_hoist(a.next, second, kMaxGapCost, a)) {
+      return false;
+    }
+    hoist(a.next, second, first);
+    combine_conditions(first, *side, Op::LogicalOr, b.condition(), *other_side);
+    module_.remove(second);
+    return true;
+  }
+
+  void sink_stores(Value value) {
+    const Inst& op_if = module_[value];
+    if (edges_.count(op_if.merge()) != 2) return;
+    const Value true_end = module_[module_.first_region(op_if)].last;
+    const Value false_end = module_[module_.second_region(op_if)].last;
+    while (true) {
+      const Value store = module_[true_end].previous;
+      const Value twin = module_[false_end].previous;
+      const Inst& a = module_[store];
+      const Inst& b = module_[twin];
+      if (a.op != Op::Store || b.op != Op::Store || a.pointer() != b.pointer() ||
+          !std::ranges::equal(a.literals(), b.literals()) ||
+          !analysis::is_plain_access(module_, a.spec()) ||
+          !facts_of(module_, a.stored_value()).is_data) {
+        return;
+      }
+      module_.add_argument(true_end, a.stored_value());
+      module_.add_argument(false_end, b.stored_value());
+      module_.set_operand(store, 1,
+                          module_.add_param(op_if.merge(), module_[a.stored_value()].type));
+      module_.remove(twin);
+      module_.remove(store);
+      module_.insert(op_if.parent, op_if.next, store);
+    }
+  }
+
+  Module& module_;
+  Builder builder_{module_};
+  Edges edges_{module_};
+  analysis::Speculation speculation_{module_};
+};
+
+}  // namespace
+
+void merge_branches(Module& module) {
+  if (!module.may_have(Op::If)) return;
+  BranchMerger merger(module);
+  for_each_function(module,
+                    [&](Value /*value*/, const Inst& function) { merger.visit(function.body()); });
+}
+
+}  // namespace sinter::opt

@@ -1,0 +1,85 @@
+// OpKill may either end the invocation or leave it running as a helper, as the driver likes. Unless
+// the user says which, passes must allow for both, and it is written back as it came.
+//
+// A demoted invocation carries on after the construct that the Kill stood in, with undefined
+// results, as it did in the source. This needs the variables not to have been promoted yet.
+
+#include "opt/resolve_kills.hpp"
+
+#include <vector>
+
+#include "ir/builder.hpp"
+#include "ir/constants.hpp"
+#include "ir/declarations.hpp"
+#include "ir/walk.hpp"
+#include "support/failure.hpp"
+
+namespace sinter::opt {
+namespace {
+
+using namespace ir;
+
+/// The version that made both instructions core.
+constexpr uint32_t kCoreVersion = 0x10600;
+
+Value undefined(Module& module, Value type) {
+  if (!facts(module, type).is_data) unsupported("a demote where a pointer or handle must be given");
+  return make_undef(module, type);
+}
+
+/// Puts a way on in place of `terminator`, and of each Unreachable that it now leads to.
+void carry_on(Builder& builder, Value terminator) {
+  Module& module = builder.module();
+  const Region& region = module[module[terminator].parent];
+  const Inst& owner = module[region.owner];
+  builder.move_before(terminator);
+  if (region.kind != RegionKind::Function) {
+    std::vector<Value> arguments;
+    for (const Value param : module[owner.merge()].params) {
+      arguments.push_back(undefined(module, module[param].type));
+    }
+    builder.jump(owner.merge(), arguments);
+  } else if (module[owner.type].op == Op::TypeVoid) {
+    builder.insert({Op::Return});
+  } else {
+    builder.insert({Op::ReturnValue, {}, {undefined(module, owner.type)}});
+  }
+  module.remove(terminator);
+  if (owner.is_construct() && module[owner.next].op == Op::Unreachable)
+    carry_on(builder, owner.next);
+}
+
+std::vector<Value> find_kills(const Module& module) {
+  std::vector<Value> kills;
+  for_each_function(module, [&](Value /*value*/, const Inst& function) {
+    walk(module, function.body(), [&](Value value, const Inst& inst) {
+      if (inst.op == Op::Kill) kills.push_back(value);
+    });
+  });
+  return kills;
+}
+
+}  // namespace
+
+void turn_kills_into_demotes(Module& module) {
+  const std::vector<Value> kills = find_kills(module);
+  if (kills.empty()) return;
+  require_capability(module, grammar::Capability::DemoteToHelperInvocation);
+  if (module.version < kCoreVersion)
+    require_extension(module, "SPV_EXT_demote_to_helper_invocation");
+  Builder builder(module);
+  for (const Value kill : kills) {
+    builder.move_before(kill);
+    builder.insert({Op::DemoteToHelperInvocation});
+    carry_on(builder, kill);
+  }
+}
+
+void turn_kills_into_terminates(Module& module) {
+  const std::vector<Value> kills = find_kills(module);
+  if (kills.empty()) return;
+  if (module.version < kCoreVersion) require_extension(module, "SPV_KHR_terminate_invocation");
+  for (const Value kill : kills) module.define(kill, {Op::TerminateInvocation});
+}
+
+}  // namespace sinter::opt

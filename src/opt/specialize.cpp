@@ -1,0 +1,246 @@
+// The globals are declared afresh, in order, so that each new constant comes before its users, and
+// the facts of a type follow its new length.
+
+#include "opt/specialize.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <vector>
+
+#include "ir/constants.hpp"
+#include "ir/decorations.hpp"
+#include "ir/verifier.hpp"
+#include "ir/walk.hpp"
+#include "rewrite/compute/compute.hpp"
+#include "rewrite/constant_composites.hpp"
+#include "rewrite/folds.hpp"
+#include "support/failure.hpp"
+
+namespace sinter::opt {
+namespace {
+
+using namespace ir;
+using grammar::Decoration;
+
+std::string label_of(const Specialization& request) {
+  const auto* id = std::get_if<uint32_t>(&request.constant);
+  return id != nullptr ? std::to_string(*id) : printable(std::get<std::string>(request.constant));
+}
+
+/// The bits of a value in a constant's type, if it fits.
+struct Encoder {
+  TypeFacts type;
+
+  std::optional<uint64_t> operator()(Specialization::Bits raw) const {
+    return type.kind == ScalarKind::Bool ? uint64_t{raw.bits != 0} : raw.bits;
+  }
+  std::optional<uint64_t> operator()(bool value) const {
+    return type.kind == ScalarKind::Bool ? std::optional(uint64_t{value}) : std::nullopt;
+  }
+  std::optional<uint64_t> operator()(double value) const {
+    if (type.kind != ScalarKind::Float) return std::nullopt;
+    const uint64_t bits = rewrite::encode_float(value, type.width);
+    const bool overflows =
+        std::isinf(rewrite::decode_float(bits, type.width)) && !std::isinf(value);
+    return overflows ? std::nullopt : std::optional(bits);
+  }
+  std::optional<uint64_t> operator()(uint64_t value) const {
+    if (type.kind == ScalarKind::Float) return (*this)(static_cast<double>(value));
+    const uint64_t largest = width_mask(type.width) >> (type.is_signed ? 1 : 0);
+    return value <= largest ? std::optional(value) : std::nullopt;
+  }
+  std::optional<uint64_t> operator()(int64_t value) const {
+    const auto bits = static_cast<uint64_t>(value);
+    if (value >= 0) return (*this)(bits);
+    if (type.kind == ScalarKind::Float) return (*this)(static_cast<double>(value));
+    return type.is_signed && sign_extend(bits, type.width) == value ? std::optional(bits)
+                                                                    : std::nullopt;
+  }
+};
+
+bool is_settable(const Inst& inst) {
+  return inst.op == Op::SpecConstant || inst.op == Op::SpecConstantTrue ||
+         inst.op == Op::SpecConstantFalse;
+}
+
+class Specializer {
+ public:
+  Specializer(Module& module, bool freeze_rest) : module_(module), freeze_rest_(freeze_rest) {}
+
+  void run(std::span<const Specialization> requests) {
+    for (const Value value : module_.insts(Section::Globals)) {
+      if (!is_settable(module_[value])) continue;
+      const std::optional<Words> id = find_decoration(module_, value, Decoration::SpecId);
+      if (id) settable_.push_back({value, id->front()});
+    }
+    for (const Specialization& request : requests) note(request);
+    std::vector<Value> globals;
+    for (const Value value : module_.insts(Section::Globals)) {
+      globals.push_back(value);
+      module_.remove(value);
+    }
+    for (const Value value : globals) redeclare(value);
+    // Annotations, locations and debug records name constants too.
+    for (uint32_t index = 1; index < module_.value_count(); ++index) resolve(Value(index));
+    if (changed_type_) check_code();
+    check_workgroup_size();
+  }
+
+ private:
+  uint32_t id_named(const std::string& name) const {
+    const Settable* match = nullptr;
+    for (const Settable& candidate : settable_) {
+      if (name_of(module_, candidate.constant) != name) continue;
+      if (match != nullptr && match->id != candidate.id) {
+        fail(ErrorKind::InvalidOption, "several specialisation constants are named ", printable(name));
+      }
+      match = &candidate;
+    }
+    if (match == nullptr) fail(ErrorKind::InvalidOption, "there is no specialisation constant ", printable(name));
+    return match->id;
+  }
+
+  void note(const Specialization& request) {
+    const auto* name = std::get_if<std::string>(&request.constant);
+    const uint32_t id = name != nullptr ? id_named(*name) : std::get<uint32_t>(request.constant);
+    // Several constants may share an id.
+    bool found = false;
+    for (const Settable& candidate : settable_) {
+      if (candidate.id != id) continue;
+      const TypeFacts type = facts_of(module_, candidate.constant);
+      const std::optional<uint64_t> bits =
+          type.is_scalar() ? std::visit(Encoder{type}, request.value) : std::nullopt;
+      if (!bits) {
+        fail(ErrorKind::InvalidOption,
+             "the value does not fit the type of specialisation constant ", label_of(request));
+      }
+      chosen_[candidate.constant] = bits;
+      found = true;
+    }
+    if (!found)
+      fail(ErrorKind::InvalidOption, "there is no specialisation constant ", label_of(request));
+  }
+
+  void resolve(Value value) {
+    if (module_[value].op == Op::Replaced) return;
+    module_.resolve_operands(value);
+    module_.edit(value).type = module_.resolve(module_[value].type);
+  }
+
+  void redeclare(Value value) {
+    const Inst& inst = module_[value];
+    const auto is_replaced = [&](Value operand) { return module_[operand].op == Op::Replaced; };
+    const bool is_changed_type =
+        inst.has(Trait::Type) && std::ranges::any_of(inst.operands(), is_replaced);
+    resolve(value);
+    if (is_changed_type) check_type(inst);
+    const Value same = equivalent_of(value, inst);
+    module_.declare(Section::Globals, value);
+    if (!same) return;
+    if (!module_[same].names) module_.edit(same).names = inst.names;
+    module_.replace(value, same);
+  }
+
+  /// What should stand for a global from now on, if not itself.
+  Value equivalent_of(Value value, const Inst& inst) {
+    if (is_settable(inst)) return frozen(value, inst);
+    const auto is_known = [&](Value operand) {
+      return is_constant(module_[operand]) || module_[operand].op == Op::Undef;
+    };
+    if (inst.op == Op::SpecConstantComposite && std::ranges::all_of(inst.operands(), is_known)) {
+      module_.edit(value).op = Op::ConstantComposite;
+    }
+    if (inst.op == Op::SpecConstantOp && !inst.decorations) return fold(inst);
+    // Apart from aggregates and pointers, a type may be declared only once.
+    const bool is_unique =
+        inst.has(Trait::Type)
+            ? inst.op != Op::TypeArray && inst.op != Op::TypeRuntimeArray && !is_pointer(inst)
+            : is_constant(inst);
+    return is_unique ? module_.find_global(inst.spec()) : Value();
+  }
+
+  Value frozen(Value value, const Inst& inst) {
+    if (const std::optional<uint64_t> bits = chosen_.get(value))
+      return make_scalar(module_, inst.type, *bits);
+    if (!freeze_rest_) return {};
+    const Op op = inst.op == Op::SpecConstant       ? Op::Constant
+                  : inst.op == Op::SpecConstantTrue ? Op::ConstantTrue
+                                                    : Op::ConstantFalse;
+    return module_.intern({op, inst.type, {}, inst.literals()});
+  }
+
+  /// An operation that is undefined on these operands is left for the driver.
+  Value fold(const Inst& inst) {
+    Inst operation = inst;
+    operation.op = grammar::core_op(inst.literal(0)).value_or(Op::Nop);
+    if (!operation.has(Trait::Pure) || !operation.has(Trait::HasType) || inst.operand_count == 0 ||
+        !facts(module_, inst.type).is_data) {
+      return {};
+    }
+    const InstSpec spec = {operation.op, inst.type, inst.operands(), inst.literals().subspan(1)};
+    check_types(module_, module_[module_.create(spec)]);
+    if (const Value folded = rewrite::evaluate_composite(module_, spec)) return folded;
+    return rewrite::evaluate(module_, spec);
+  }
+
+  void check_type(const Inst& type) {
+    changed_type_ = true;
+    if (type.op != Op::TypeArray) return;
+    const Value length = type.operand(1);
+    const std::optional<uint64_t> bits = known_index(module_, length);
+    const TypeFacts kind = facts_of(module_, length);
+    if (bits && (*bits == 0 || (kind.is_signed && sign_extend(*bits, kind.width) < 0))) {
+      fail(ErrorKind::InvalidOption, "the specialisation constants give an array a length of ",
+           sign_extend(*bits, kind.width));
+    }
+  }
+
+  void check_code() const {
+    try {
+      verify(module_);
+    } catch (const Failure& failure) {
+      fail(ErrorKind::InvalidOption,
+           "the specialisation constants make the module invalid: ", failure.what());
+    }
+  }
+
+  void check_workgroup_size() const {
+    const auto check = [&](Values sizes) {
+      if (std::ranges::any_of(sizes, [&](Value size) { return known_index(module_, size) == 0; })) {
+        fail(ErrorKind::InvalidOption, "the specialisation constants give a workgroup size of 0");
+      }
+    };
+    for (const Value value : module_.insts(Section::Header)) {
+      const Inst& inst = module_[value];
+      if (inst.op == Op::ExecutionModeId &&
+          grammar::ExecutionMode{inst.literal(0)} == grammar::ExecutionMode::LocalSizeId) {
+        check(inst.operands().subspan(1));
+      }
+    }
+    for (const Value value : module_.insts(Section::Globals)) {
+      const Inst& inst = module_[value];
+      if (inst.op == Op::ConstantComposite && has_decoration(module_, value, Decoration::BuiltIn))
+        check(inst.operands());
+    }
+  }
+
+  struct Settable {
+    Value constant;
+    uint32_t id;
+  };
+
+  Module& module_;
+  const bool freeze_rest_;
+  std::vector<Settable> settable_;
+  IdMap<Value, std::optional<uint64_t>> chosen_;
+  bool changed_type_ = false;
+};
+
+}  // namespace
+
+void specialize(Module& module, std::span<const Specialization> values, bool freeze_rest) {
+  if (!values.empty() || freeze_rest) Specializer(module, freeze_rest).run(values);
+}
+
+}  // namespace sinter::opt

@@ -1,0 +1,214 @@
+// A loop becomes a Scope that holds a copy of each iteration. A continue becomes an exit from a
+// Scope around that copy of the body, and a break leaves the whole, so invocations reconverge as
+// they did:
+//
+//     loop { B } continuing { C }     =>     scope { scope { B } C  scope { B } C ... }
+//
+// Each copy of the test gets its known outcome, and `simplify` takes the Scopes away.
+
+#include "opt/unroll_loops.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "analysis/memory.hpp"
+#include "ir/builder.hpp"
+#include "ir/cloner.hpp"
+#include "ir/constants.hpp"
+#include "ir/control.hpp"
+#include "ir/walk.hpp"
+#include "rewrite/trip_count.hpp"
+
+namespace sinter::opt {
+namespace {
+
+using namespace ir;
+
+constexpr uint32_t kMaxTrips = 32;
+constexpr uint32_t kMaxHintedTrips = 1024;
+/// In instructions: for one loop, and for a module beyond a multiple of its size.
+constexpr uint64_t kMaxCopied = 16'384;
+constexpr uint64_t kModuleAllowance = 4 * kMaxCopied;
+constexpr uint64_t kModuleFactor = 4;
+/// The labels, branches and merge that a loop takes in SPIR-V.
+constexpr uint32_t kLoopOverhead = 7;
+/// How much a loop may grow if that turns a local array into values, which drivers would otherwise
+/// keep in slow memory.
+constexpr uint32_t kArrayAllowance = 48;
+
+/// Estimates how much of a loop is left in each copy, once its counters are constants.
+class Survey {
+ public:
+  Survey(const Module& module, IdMap<Value, Value>& known_in, Value loop)
+      : module_(module), known_in_(known_in), loop_(loop) {
+    const RegionId body = module.first_region(module[loop]);
+    const Inst& back_edge = module[module[module[body].next].last];
+    for (const Value param : module[body].params) {
+      if (is_counter(param, back_edge)) known_in[param] = loop;
+    }
+    size = kLoopOverhead + static_cast<uint32_t>(module[body].params.size());
+    for (const RegionId region : module.regions(module[loop])) {
+      walk(module, region, [&](Value value, const Inst& inst) { add(value, inst); });
+    }
+  }
+
+  uint32_t size = 0;
+  uint32_t size_of_copy = 0;
+  bool indexes_local = false;
+
+ private:
+  bool is_known(Value value) const {
+    return is_constant(module_[value]) || known_in_.get(value) == loop_;
+  }
+
+  bool is_counter(Value param, const Inst& back_edge) const {
+    if (!is_constant(module_[module_[param].initializer()]) ||
+        back_edge.operand_count <= module_[param].position()) {
+      return false;
+    }
+    const Inst& step = module_[back_edge.operand(module_[param].position())];
+    return step.has(Trait::Pure) && std::ranges::all_of(step.operands(), [&](Value operand) {
+             return operand == param || is_constant(module_[operand]);
+           });
+  }
+
+  bool is_local_element(Value pointer) const {
+    return known_in_.get(pointer) == loop_ && module_[pointer].is_access_chain();
+  }
+
+  void add(Value value, const Inst& inst) {
+    const bool is_test = as_conditional_exit(module_, inst).has_value();
+    const uint32_t weight = inst.op == Op::Jump ? 0 : inst.is_construct() && !is_test ? 5 : 1;
+    size += weight;
+    const auto known = [&](Value operand) { return is_known(operand); };
+    bool folds = false;
+    if (inst.is_access_chain()) {
+      folds = analysis::storage_of(module_, value) == grammar::StorageClass::Function &&
+              std::ranges::all_of(inst.indices(), known);
+      indexes_local |= folds && !std::ranges::all_of(inst.indices(), [&](Value index) {
+                         return is_constant(module_[index]);
+                       });
+    } else if (inst.op == Op::Load || inst.op == Op::Store) {
+      if (!is_local_element(inst.pointer())) size_of_copy += weight;
+      return;
+    } else if (inst.has(Trait::Pure) || inst.op == Op::If || inst.op == Op::Switch) {
+      folds = !inst.has(Trait::Convergent) && std::ranges::all_of(inst.operands(), known);
+    }
+    if (folds) {
+      known_in_[value] = loop_;
+    } else {
+      size_of_copy += weight;
+    }
+  }
+
+  const Module& module_;
+  /// For each value, the last loop in whose copies it would be a constant.
+  IdMap<Value, Value>& known_in_;
+  Value loop_;
+};
+
+class Unroller {
+ public:
+  Unroller(Module& module, bool may_grow)
+      : module_(module),
+        may_grow_(may_grow),
+        budget_(kModuleAllowance + kModuleFactor * module.value_count()) {}
+
+  /// Returns the height of the region.
+  uint32_t visit(RegionId region, uint32_t depth) {
+    uint32_t tallest = 0;
+    for (const Value value : module_.insts(region)) {
+      const Inst& inst = module_[value];
+      if (!inst.is_construct()) continue;
+      uint32_t height = 0;
+      for (const RegionId inner : module_.regions(inst)) {
+        height = std::max(height, 1 + visit(inner, depth + 1));
+      }
+      if (inst.op == Op::Loop && depth + height < kMaxNesting && try_to_unroll(value)) ++height;
+      tallest = std::max(tallest, height);
+    }
+    return tallest;
+  }
+
+ private:
+  bool try_to_unroll(Value loop) {
+    const Inst& inst = module_[loop];
+    if (has_control(inst, grammar::LoopControl::DontUnroll) || yields_non_data(module_, inst))
+      return false;
+    const bool is_hinted = may_grow_ && has_control(inst, grammar::LoopControl::Unroll);
+    const std::optional<rewrite::TripCount> trips =
+        rewrite::count_trips(module_, inst, is_hinted ? kMaxHintedTrips : kMaxTrips);
+    if (!trips) return false;
+
+    const Survey survey(module_, known_in_, loop);
+    const bool tests_first = module_[module_[trips->test].parent].kind == RegionKind::Body;
+    const uint64_t iterations = trips->passes + (tests_first ? 0 : 1);
+    const uint64_t copied = uint64_t{survey.size} * (trips->passes + 1);
+    const uint32_t allowance = may_grow_ && survey.indexes_local ? kArrayAllowance : 0;
+    const bool is_worth_it =
+        is_hinted || iterations * survey.size_of_copy <= survey.size + allowance;
+    if (!is_worth_it || copied > budget_ || (iterations > 1 && copied > kMaxCopied)) return false;
+    budget_ -= copied;
+    unroll(loop, *trips);
+    return true;
+  }
+
+  void unroll(Value loop, rewrite::TripCount trips) {
+    const Inst& inst = module_[loop];
+    const RegionId body = module_.first_region(inst);
+    const RegionId continuing = module_[body].next;
+    const bool leaves_when = as_conditional_exit(module_, module_[trips.test])->when;
+    std::vector<Value> state;
+    for (const Value param : module_[body].params) state.push_back(module_[param].initializer());
+
+    const RegionId whole = module_.add_region(loop, RegionKind::Arm, inst.merge());
+    module_.edit(whole).next = {};
+    module_.define(loop, {Op::Scope});
+    builder_.move_to_end(whole);
+    builder_.set_location(inst.location);
+    for (uint32_t pass = 0; pass <= trips.passes; ++pass) {
+      for (const Value param : module_[body].params) {
+        const Inst& original = module_[param];
+        cloner_.map(param,
+                    builder_.keeping_non_uniform(state[original.position()], original.flags));
+      }
+      copy_iteration(body, continuing, whole);
+      const bool leaves = pass == trips.passes;
+      module_.set_operand(cloner_.mapped(trips.test), 0, make_bool(module_, leaves == leaves_when));
+      const Value back_edge = module_[whole].last;
+      state.assign(module_[back_edge].operands().begin(), module_[back_edge].operands().end());
+      module_.remove(back_edge);
+    }
+    builder_.insert({Op::Unreachable});
+  }
+
+  void copy_iteration(RegionId body, RegionId continuing, RegionId whole) {
+    const Inst& scope = module_[builder_.construct(Op::Scope)];
+    cloner_.map(continuing, scope.merge());
+    for (const Value param : module_[continuing].params) {
+      const Value copy = module_.add_param(scope.merge(), module_[param].type);
+      module_.edit(copy).flags = module_[param].flags;
+      cloner_.map(param, copy);
+    }
+    cloner_.clone(body, module_.first_region(scope));
+    cloner_.clone(continuing, whole);
+  }
+
+  Module& module_;
+  const bool may_grow_;
+  uint64_t budget_;
+  Builder builder_{module_};
+  Cloner cloner_{module_};
+  IdMap<Value, Value> known_in_;
+};
+
+}  // namespace
+
+void unroll_loops(Module& module, bool may_grow) {
+  if (!module.may_have(Op::Loop)) return;
+  Unroller unroller(module, may_grow);
+  for_each_function(
+      module, [&](Value /*value*/, const Inst& function) { unroller.visit(function.body(), 0); });
+}
+
+}  // namespace sinter::opt
