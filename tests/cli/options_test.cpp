@@ -48,6 +48,15 @@ TEST_F(Flags, ReportsGoToStderrOnly) {
   }
 }
 
+TEST_F(Flags, RuleCountsAreSummedOverTheInputs) {
+  for (const std::string name : {"b.comp", "c.comp"}) {
+    write(name,
+          "#version 450\nlayout(binding = 0) buffer B { uint x; };\nvoid main() { x *= 1u; }");
+  }
+  EXPECT_THAT(shell("sinter opt --count-rules b.comp c.comp -o out/").err,
+              testing::ContainsRegex("\nmultiply-by-one +2\n"));
+}
+
 TEST_F(Flags, MistakesAreNamed) {
   fails("sinter", "no command");
   fails("sinter optimise", "optimise");

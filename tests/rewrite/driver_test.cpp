@@ -191,6 +191,16 @@ class Trial {
     }
   }
 
+  /// Integer results that Vulkan leaves to the device.
+  static bool may_differ(const Step& step, const std::vector<Numbers>& values, Fidelity fidelity) {
+    if (step.name == "GlslPackHalf2x16") return fidelity != Fidelity::Exact;
+    const auto is_negative = [&](size_t i) {
+      return ir::sign_extend(values[i].lane(0), step.shape.width) < 0;
+    };
+    return (step.name == "SRem" || step.name == "SMod") &&
+           std::ranges::any_of(step.operands, is_negative);
+  }
+
   static bool is_close(const Shape& shape, const rewrite::Computed& all, uint64_t folded,
                        uint64_t driven) {
     const Fidelity fidelity = all.fidelity;
@@ -211,8 +221,7 @@ class Trial {
     for (uint32_t round = 0; round < kRounds; ++round) {
       const auto folded = fold(step, rounds[round]);
       if (!folded || folded->fidelity == Fidelity::Exceptional) continue;
-      // A device may round these fields either way.
-      if (step.name == "GlslPackHalf2x16" && folded->fidelity != Fidelity::Exact) continue;
+      if (may_differ(step, rounds[round], folded->fidelity)) continue;
       ++compared;
       Numbers driven = {step.shape};
       bool all_close = true;

@@ -106,7 +106,7 @@ class Attempt:
         repeats: list[tuple[int, ...]] = []
         for path, term in self.form.positions()[1:]:
             place = "abc"[path[0]] + "".join(f"[{i}]" for i in path[1:])
-            number = number_of(term)
+            number = 1 if term.text == "identity" else number_of(term)
             if any(path[:len(other)] == other for other in repeats):
                 continue
             if term in places:
@@ -118,6 +118,8 @@ class Attempt:
                 tests.append(f"{place}.op() == {spelling(term)}")
             elif len(path) == 1 and number is not None and number in SIMPLE_LITERALS:
                 tests.append(f"{place}_is == Known::{SIMPLE_LITERALS[int(number)]}")
+            elif len(path) == 1 and term.text in ("least", "greatest"):
+                tests.append(f"{place}_is == Known::Other && {place}.is_constant()")
             elif term.is_constant:
                 tests.append(f"{place}.is_constant()")
             places.setdefault(term, place)
