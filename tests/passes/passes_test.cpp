@@ -48,6 +48,10 @@ Options options_of(const PassCase& test) {
       options.level = Level::Size;
     } else if (word == "prune") {
       options.prune_unused = true;
+    } else if (word == "freeze") {
+      options.freeze_specialization = true;
+    } else if (word == "demote" || word == "terminate") {
+      options.discard = word == "demote" ? Discard::Demote : Discard::Terminate;
     } else {
       ADD_FAILURE() << "unknown option " << word;
     }
