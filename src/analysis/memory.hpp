@@ -31,6 +31,12 @@ inline bool is_plain_access(const ir::Module& module, const ir::InstSpec& access
   return !module.features.has(ir::Feature::Volatile) || !is_volatile(module, access.operands[0]);
 }
 
+/// Whether a Store must take its value directly, and be its only kind of use. A conversion with an
+/// FPRoundingMode is such a value.
+inline bool is_bound_to_value(const ir::Module& module, const ir::Inst& store) {
+  return module[store.stored_value()].decorations && !module.is_global(store.stored_value());
+}
+
 /// Whether the instruction must stay even if its result is unused. Not for constructs or jumps.
 bool has_effects(const ir::Module& module, const ir::Inst& inst);
 

@@ -172,6 +172,23 @@ class CopyElider {
     return type;
   }
 
+  /// Vulkan wants one index from all invocations into push constants, vectors included, and into
+  /// an array of descriptors.
+  bool needs_uniform_indices(Value source) const {
+    const grammar::StorageClass storage = analysis::storage_of(module_, source);
+    const bool is_descriptor_array = storage == grammar::StorageClass::Uniform &&
+                                     module_[source].op == Op::Variable &&
+                                     module_[pointee_of(module_, source)].op != Op::TypeStruct;
+    return storage == grammar::StorageClass::PushConstant || is_descriptor_array;
+  }
+
+  bool has_dynamic_index(Value load) const {
+    const Inst& pointer = module_[module_[load].pointer()];
+    return pointer.is_access_chain() && std::ranges::any_of(pointer.indices(), [&](Value index) {
+             return !module_.is_global(index);
+           });
+  }
+
   void read_in_place(const Local& local) {
     if (local.stores.size() != 1 || module_[local.variable].initializer()) return;
     const Inst& store = module_[local.stores[0]];
@@ -184,8 +201,10 @@ class CopyElider {
     std::vector<Value> prefix = {origin->pointer};
     if (source.is_access_chain()) prefix.assign(source.operands().begin(), source.operands().end());
     const auto is_global = [&](Value operand) { return module_.is_global(operand); };
+    const bool is_dynamic_fine = !needs_uniform_indices(origin->pointer);
     const auto fits = [&](Value load) {
-      return type_read_from(*origin, load) == module_[load].type;
+      return type_read_from(*origin, load) == module_[load].type &&
+             (is_dynamic_fine || !has_dynamic_index(load));
     };
     if (!std::ranges::all_of(prefix, is_global) || !std::ranges::all_of(local.loads, fits)) return;
 

@@ -43,6 +43,11 @@ bool has_stage(const Module& module, std::initializer_list<ExecutionModel> model
   return false;
 }
 
+/// Whether `earlier` may have read the memory at a lower precision than `load` asks for.
+bool is_rougher_load(const Inst& earlier, const Inst& load) {
+  return earlier.op == Op::Load && earlier.flags.without(load.flags).has(Flag::RelaxedPrecision);
+}
+
 class Forwarder {
  public:
   explicit Forwarder(Module& module)
@@ -100,6 +105,7 @@ class Forwarder {
         module_[module_[address.pointer].type].op != Op::TypePointer) {
       return false;
     }
+    if (access.op == Op::Store && analysis::is_bound_to_value(module_, access)) return false;
     // Any buffer may overlap a coherent one.
     return !module_.features.has(Feature::Coherent) || address.space != Space::Buffer;
   }
@@ -166,7 +172,7 @@ class Forwarder {
 
   Value visit_load(Value load, const Inst& inst, const Address& address) {
     const Known* known = find_around(address);
-    if (known == nullptr) {
+    if (known == nullptr || is_rougher_load(module_[known->contents], inst)) {
       note_read(address);
       remember({address, load, inst.parent});
       return load;

@@ -104,7 +104,10 @@ class BranchMerger {
   bool join_equal(Value first, Value second) {
     const Inst& a = module_[first];
     const Inst& b = module_[second];
-    if (a.condition() != b.condition() || edges_.count(a.merge()) != 2 ||
+    // The test that ends a continuing region may hold nothing but its exit.
+    const bool is_loop_test = module_[b.parent].kind == RegionKind::Continuing &&
+                              loop_test_of(module_, b.parent) == second;
+    if (a.condition() != b.condition() || is_loop_test || edges_.count(a.merge()) != 2 ||
         !can_hoist(a.next, second, UINT32_MAX - 1, a)) {
       return false;
     }
@@ -162,7 +165,10 @@ class BranchMerger {
     // logical operation would not.
     const bool settled_by = (op == Op::LogicalOr) == side;
     const Value settled = make_scalar(module_, type, settled_by ? 1 : 0);
-    module_.set_operand(op_if, 0, builder_.build(Op::Select, type, {own, settled_by ? settled : other, settled_by ? other : settled}));
+    module_.set_operand(
+        op_if, 0,
+        builder_.build(Op::Select, type,
+                       {own, settled_by ? settled : other, settled_by ? other : settled}));
   }
 
   void join_nested(Value outer) {
@@ -245,7 +251,8 @@ class BranchMerger {
       if (a.op != Op::Store || b.op != Op::Store || a.pointer() != b.pointer() ||
           !std::ranges::equal(a.literals(), b.literals()) ||
           !analysis::is_plain_access(module_, a.spec()) ||
-          !facts_of(module_, a.stored_value()).is_data) {
+          !facts_of(module_, a.stored_value()).is_data || analysis::is_bound_to_value(module_, a) ||
+          analysis::is_bound_to_value(module_, b)) {
         return;
       }
       module_.add_argument(true_end, a.stored_value());
