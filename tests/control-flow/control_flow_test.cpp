@@ -22,10 +22,13 @@ class Invalid : public testing::TestWithParam<fs::path> {};
 
 TEST_P(Valid, GivesValidOutput) {
   const Words input = assemble(read_file(GetParam()));
+  std::vector levels = {Level::None, Level::Speed};
   if (GetParam().parent_path().filename() == "valid") {
     ASSERT_EQ(validation_error(input), "");
+    // This level may give back its input, if that is smaller.
+    levels.push_back(Level::Size);
   }
-  for (const Level level : {Level::None, Level::Speed, Level::Size}) {
+  for (const Level level : levels) {
     // The second round reads the writer's own layout.
     Words words = input;
     for (int round = 0; round < 2; ++round) {
