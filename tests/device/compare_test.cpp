@@ -50,7 +50,8 @@ Finding judge(Encoding encoding, const std::function<double(Side, std::uint32_t)
   plan.add_buffer({.fields = {field}, .names = {"x"}, .stride = 4}, true);
   const auto execute = [&](Side side, Variation variation) {
     Outputs outputs = {Bytes(4)};
-    store(outputs.front(), field, result(side, variation.bias == 0 ? variation.nudge : 100));
+    store(outputs.front(), field,
+          result(side, variation.arithmetic == Arithmetic::Plain ? variation.nudge : 100));
     return outputs;
   };
   return compare_run(plan, {.resources = {Bytes(4)}}, Precision::Single, execute).finding;

@@ -60,7 +60,7 @@ TEST_F(Verdicts, LegalRewritesPass) {
 TEST_F(Verdicts, RoundingThatDecidesEverythingIsInconclusive) {
   EXPECT_TRUE(is(verify_sources({shade("fract(sin(uv.x * 12.9898 + 1) * 437585.5)")},
                                 {shade("fract(sin(uv.x * 12.989802 + 1) * 437585.5)")}),
-                 Outcome::Inconclusive, "rounding alone"));
+                 Outcome::Inconclusive, "where rounding"));
 }
 
 // No float input reaches the step, so only a change in the shader's own rounding can explain it.
@@ -83,6 +83,13 @@ TEST_F(Verdicts, NansAreNoEvidenceButMayNotAppear) {
   const Sources nan = {shade("sqrt(-1 - abs(uv.x))")};
   EXPECT_TRUE(is(verify_sources(nan, nan), Outcome::Inconclusive, "nothing finite"));
   EXPECT_TRUE(is(verify_sources({shade("uv.x")}, nan), Outcome::Different, "nan after"));
+}
+
+TEST_F(Verdicts, WhatBecomesOfANanAlongTheWayIsNoDifference) {
+  const Sources before = {shade("sqrt(a) > 0.3 ? 1 : 2")};
+  const Sources after = {shade("a >= 0 && sqrt(a) <= 0.3 ? 2 : 1")};
+  EXPECT_TRUE(is(verify_sources(before, after, {.exact = true}), Outcome::Different));
+  EXPECT_TRUE(is(verify_sources(before, after), Outcome::Same));
 }
 
 TEST_F(Verdicts, DataReachesBranches) {

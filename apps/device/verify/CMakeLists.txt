@@ -1,5 +1,6 @@
 add_library(
   sinter_verifier STATIC
+  arithmetic.cpp
   assembler.cpp
   compare.cpp
   data.cpp
@@ -14,7 +15,6 @@ add_library(
   plan_bindings.cpp
   plan_graphics.cpp
   program.cpp
-  rounding.cpp
   verify.cpp)
 target_link_libraries(
   sinter_verifier

@@ -3,7 +3,7 @@
 // fixed tolerance both allows this and catches real faults. So a value past the fixed tolerance is
 // only a suspect. Both sides run again on inputs that are moved by a few roundings, and BEFORE with
 // its own rounding biased up and down. A difference is real if it outlasts all that, and dwarfs the
-// movement that it causes in BEFORE.
+// movement that it causes in BEFORE. Nor may it follow an infinity or a NaN in BEFORE.
 #include "device/verify/compare.hpp"
 
 #include <algorithm>
@@ -17,8 +17,6 @@ namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr std::uint32_t kNudges = 12;
-/// In units in the last place. Vulkan allows a division 2.5.
-constexpr int kBias = 2;
 /// How many times BEFORE's own movement a real difference must exceed.
 constexpr double kMargin = 4;
 /// Extra runs of BEFORE that must agree before a difference is reported, as races are shy.
@@ -85,11 +83,15 @@ class Comparison {
     after_ = execute_(Side::After, {});
     const std::size_t written = count_written(initial);
     const std::vector<Site> sites = differences(before_, after_);
-    const std::vector<Suspect> real = rule_out_rounding(sites);
+    std::vector<Suspect> real = rule_out_rounding(sites);
     const std::size_t visible = count_visible(sites);
     const std::size_t excused = visible - std::min(visible, real.size());
-    if (!real.empty() && (written == 0 || excused * kValuesPerChaos <= written))
-      return confirm(real.front().site);
+    if (!real.empty()) {
+      if (written != 0 && excused * kValuesPerChaos > written)
+        return finish(Finding::IllConditioned);
+      rule_out_specials(real);
+      return real.empty() ? finish(Finding::IllConditioned) : confirm(real.front().site);
+    }
     if (written == 0) return finish(Finding::Empty);
     const auto is_integer = [](const Site& site) { return site.field->is_integer(); };
     const bool passes =
@@ -191,11 +193,19 @@ class Comparison {
         observe(before, execute_(Side::After, {nudge}));
       }
       // Last, as each of these costs a compilation.
-      for (const int bias : {kBias, -kBias}) {
-        if (!suspects.empty()) observe(execute_(Side::Before, {.bias = bias}), after_);
+      for (const auto rounding : {Arithmetic::RoundedOutwards, Arithmetic::RoundedInwards}) {
+        if (!suspects.empty()) observe(execute_(Side::Before, {.arithmetic = rounding}), after_);
       }
     }
     return suspects;
+  }
+
+  void rule_out_specials(std::vector<Suspect>& suspects) const {
+    if (precision_ == Precision::Exact) return;
+    const Outputs tainted = execute_(Side::Before, {.arithmetic = Arithmetic::Tainting});
+    std::erase_if(suspects, [&](const Suspect& suspect) {
+      return std::isnan(number(tainted, suspect.site));
+    });
   }
 
   std::string locate(const Site& site) const {

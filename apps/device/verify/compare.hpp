@@ -7,6 +7,7 @@
 #include <string>
 
 #include "device/layout.hpp"
+#include "device/verify/arithmetic.hpp"
 #include "device/verify/plan.hpp"
 
 namespace sinter::device {
@@ -28,7 +29,7 @@ enum class Finding {
   Empty,
   /// BEFORE gave two results for the same inputs.
   Unstable,
-  /// The sides differ too widely to pass, but only where rounding decides the result.
+  /// The sides differ too widely to pass, but only where rounding or a NaN decides the result.
   IllConditioned,
 };
 
@@ -44,8 +45,7 @@ struct RunResult {
 struct Variation {
   /// See `Draw::nudge`.
   std::uint32_t nudge = 0;
-  /// See `bias_rounding`.
-  int bias = 0;
+  Arithmetic arithmetic = Arithmetic::Plain;
 };
 
 using Execute = std::function<Outputs(Side, Variation)>;

@@ -7,7 +7,6 @@
 #include "device/rig.hpp"
 #include "device/verify/data.hpp"
 #include "device/verify/interface.hpp"
-#include "device/verify/rounding.hpp"
 #include "device/verify/text.hpp"
 
 namespace sinter::device {
@@ -62,7 +61,8 @@ class Trial {
               concat(counts[Finding::Same], " of ", options_.runs, " runs were conclusive")};
     }
     if (counts[Finding::IllConditioned] != 0) {
-      return {Outcome::Inconclusive, "the results differ, but rounding alone changes them as much"};
+      return {Outcome::Inconclusive,
+              "the results differ, but only where rounding or a NaN decides them"};
     }
     return {Outcome::Inconclusive, "BEFORE drew or wrote nothing, or nothing finite"};
   }
@@ -73,7 +73,7 @@ class Trial {
     Inputs nudged;
     std::uint32_t last_nudge = 0;
     return compare_run(plan_, initial, precision_, [&](Side side, Variation variation) {
-      const auto [nudge, bias] = variation;
+      const auto [nudge, arithmetic] = variation;
       if (nudge != 0 && nudge != last_nudge) {
         nudged = make_inputs(plan_, {options_.seed, run, nudge});
         last_nudge = nudge;
@@ -81,20 +81,21 @@ class Trial {
       if (options_.on_step) options_.on_step(side);
       std::vector<Launch> launches = preparations_;
       Launch& launch = launches.emplace_back(plan_.launch);
-      launch.pipeline = pipeline(side, run / kRunsPerRound % kSpecializations, bias);
+      launch.pipeline = pipeline(side, run / kRunsPerRound % kSpecializations, arithmetic);
       launch.instance = run % (std::min(plan_.largest_index, 2U) + 1);
       return rig_.run(nudge == 0 ? initial : nudged, launches);
     });
   }
 
-  VkPipeline pipeline(Side side, std::uint32_t variant, int bias) {
+  VkPipeline pipeline(Side side, std::uint32_t variant, Arithmetic arithmetic) {
     const Specialization specialization = make_specialization(before_, variant);
-    VkPipeline& compiled = pipelines_[{side, specialization.entries.empty() ? 0 : variant, bias}];
+    VkPipeline& compiled =
+        pipelines_[{side, specialization.entries.empty() ? 0 : variant, arithmetic}];
     if (compiled != VK_NULL_HANDLE) return compiled;
     std::vector<Shader> shaders = plan_.partners;
     for (const Stage& stage : side == Side::Before ? before_ : after_) {
       Shader& shader = shaders.emplace_back(stage.shader());
-      if (bias != 0) shader.spirv = bias_rounding(shader.spirv, bias);
+      shader.spirv = with_arithmetic(shader.spirv, arithmetic);
     }
     std::ranges::sort(shaders, {}, &Shader::stage);
     return compiled = rig_.compile(shaders, specialization);
@@ -111,7 +112,7 @@ class Trial {
   Plan plan_;
   Rig rig_;
   std::vector<Launch> preparations_;
-  std::map<std::tuple<Side, std::uint32_t, int>, VkPipeline> pipelines_;
+  std::map<std::tuple<Side, std::uint32_t, Arithmetic>, VkPipeline> pipelines_;
 };
 
 std::string list_stages(const std::vector<Program>& programs) {

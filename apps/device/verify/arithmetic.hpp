@@ -1,0 +1,26 @@
+// Shows what a shader would give if its float arithmetic took the other choices that Vulkan allows.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace sinter::device {
+
+enum class Arithmetic {
+  Plain,
+  /// Each result that looks rounded, and each quotient by a divisor with no exact reciprocal, moves
+  /// by two units in the last place. Arithmetic on small whole numbers stays exact.
+  RoundedOutwards,
+  RoundedInwards,
+  /// Once an invocation has made an infinity or a NaN, which Vulkan lets a compiler assume away,
+  /// every float that it stores to an output or a buffer is NaN.
+  Tainting,
+};
+
+/// Only 32-bit operations change, and not those whose results the module pins down with
+/// NoContraction or, for `Tainting`, with SignedZeroInfNanPreserve. `spirv` must be valid.
+std::vector<std::uint32_t> with_arithmetic(std::span<const std::uint32_t> spirv,
+                                           Arithmetic arithmetic);
+
+}  // namespace sinter::device
