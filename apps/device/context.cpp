@@ -1,6 +1,7 @@
 #include "device/context.hpp"
 
 #include <dlfcn.h>
+#include <link.h>
 
 #include <algorithm>
 #include <cctype>
@@ -27,6 +28,18 @@ PFN_vkGetInstanceProcAddr open_loader() {
   void* loader = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
   if (loader == nullptr) throw Unsupported("cannot open the Vulkan loader, libvulkan.so.1");
   return reinterpret_cast<PFN_vkGetInstanceProcAddr>(dlsym(loader, "vkGetInstanceProcAddr"));
+}
+
+// Nor is the driver, which the loader would close: its globals would then look like leaks.
+void keep_libraries_loaded() {
+  std::vector<std::string> paths;
+  dl_iterate_phdr(
+      [](dl_phdr_info* library, std::size_t /*size*/, void* found) {
+        static_cast<std::vector<std::string>*>(found)->emplace_back(library->dlpi_name);
+        return 0;
+      },
+      &paths);
+  for (const std::string& path : paths) dlopen(path.c_str(), RTLD_LAZY | RTLD_NOLOAD);
 }
 
 VkBool32 forward_message(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
@@ -67,6 +80,7 @@ void check(VkResult result, std::string_view action) {
 
 Context::Context(DeviceOptions options) : options_(std::move(options)) {
   create_instance();
+  keep_libraries_loaded();
   choose_device();
   create_device();
 }

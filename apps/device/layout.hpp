@@ -85,7 +85,7 @@ struct Shader {
   std::string entry_point = "main";
 };
 
-struct Specialization {
+struct SpecializationData {
   std::vector<VkSpecializationMapEntry> entries;
   Bytes data;
 };

@@ -57,7 +57,7 @@ Rig::Rig(const Context& context, Layout layout)
   }
 }
 
-VkPipeline Rig::compile(std::span<const Shader> shaders, const Specialization& specialization) {
+VkPipeline Rig::compile(std::span<const Shader> shaders, const SpecializationData& specialization) {
   const Functions& vk = context_.vk();
   VkDevice device = context_.device();
   const VkSpecializationInfo constants{count_of(specialization.entries),

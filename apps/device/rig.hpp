@@ -19,7 +19,8 @@ class Rig {
   Rig(const Context& context, Layout layout);
 
   /// Takes one compute shader or the stages of a graphics pipeline. The rig owns the result.
-  VkPipeline compile(std::span<const Shader> shaders, const Specialization& specialization = {});
+  VkPipeline compile(std::span<const Shader> shaders,
+                     const SpecializationData& specialization = {});
 
   /// Resets every resource to `inputs`, then runs the launches; each sees the last one's writes.
   Outputs run(const Inputs& inputs, std::span<const Launch> launches) const;

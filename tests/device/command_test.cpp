@@ -63,6 +63,22 @@ TEST_F(Command, TakesSpirvOfEitherByteOrder) {
   EXPECT_EQ(run({path("swapped.spv"), "--against", shader("a", "c = vec4(1)")}).status, 0);
 }
 
+TEST_F(Command, GivesBeforeTheConstantsThatAfterHasFrozen) {
+  const std::string input = file("a.frag", R"(#version 460
+    layout(constant_id = 0) const int MODE = 1;
+    layout(constant_id = 1) const float GAIN = 2;
+    layout(constant_id = 2) const bool LIT = true;
+    layout(location = 0) out vec3 c;
+    void main() { c = vec3(MODE, GAIN, LIT); })");
+  EXPECT_EQ(run({input, "--runs", "32", "--spec", "0=-7", "--spec", "GAIN=3"}).status, 0);
+  EXPECT_EQ(run({input, "--runs", "32", "--freeze-spec"}).status, 0);
+  const std::string frozen = file("b.frag", R"(#version 460
+    layout(location = 0) out vec3 c;
+    void main() { c = vec3(-7, 2, 1); })");
+  EXPECT_EQ(run({input, "--against", frozen, "--spec", "MODE=-7"}).status, 0);
+  EXPECT_EQ(run({input, "--against", frozen}).status, 2);
+}
+
 TEST_F(Command, IsInconclusiveWithAReason) {
   const auto idle = run({shader("a", "discard")});
   EXPECT_EQ(idle.status, 3);

@@ -92,6 +92,15 @@ TEST_F(Verdicts, WhatBecomesOfANanAlongTheWayIsNoDifference) {
   EXPECT_TRUE(is(verify_sources(before, after), Outcome::Same));
 }
 
+TEST_F(Verdicts, WhatBecomesOfAnUnsetValueIsNoDifference) {
+  const Sources before = {
+      shade("f()", "float f() { float x; if (gl_FragCoord.x > 2) x = 1; return x; }")};
+  EXPECT_TRUE(is(verify_sources(before, {shade("gl_FragCoord.x > 2 ? 1 : 5")}),
+                 Outcome::Inconclusive, "unset value"));
+  EXPECT_TRUE(is(verify_sources(before, {shade("gl_FragCoord.x > 3 ? 1 : 5")}), Outcome::Different,
+                 "pixel (2, 0)"));
+}
+
 TEST_F(Verdicts, DataReachesBranches) {
   for (const std::string condition :
        {"a == 2", "a == 0 && b == 1", "a < 0", "a > 20", "n == 5", "SourceSize.x > 100", "uv.x < 0",

@@ -75,7 +75,13 @@ Verdict compare(const Request& request, std::span<const Spirv> before, std::span
   const auto work = [&](const device::OnStep& on_step) -> Verdict {
     const auto opened = device::Device::open({.name = request.device});
     if (!opened) return {Outcome::Error, opened.error().message};
-    device::VerifyOptions options{request.seed, request.runs, request.optimizer.get().exact, on_step};
+    const Options optimizer = request.optimizer.get();
+    device::VerifyOptions options{
+        .seed = request.seed,
+        .runs = request.runs,
+        .exact = optimizer.exact,
+        .frozen = {optimizer.specializations, optimizer.freeze_specialization},
+        .on_step = on_step};
     if (!images.empty()) {
       options.on_pictures = [&](const auto& pictures) { write_images(images, pictures); };
     }

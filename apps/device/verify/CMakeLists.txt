@@ -15,6 +15,7 @@ add_library(
   plan_bindings.cpp
   plan_graphics.cpp
   program.cpp
+  specialization.cpp
   verify.cpp)
 target_link_libraries(
   sinter_verifier

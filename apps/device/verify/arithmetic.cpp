@@ -54,6 +54,7 @@ class Editor {
       note_pointer(op, operands);
       if (op == OpEntryPoint && globals_[kVersionWord] >= kFullInterface)
         operands.push_back(taint_);
+      if (arithmetic_ == Arithmetic::Tainting) define_as_nan(op, operands);
       append(globals_, op, operands);
     } else if (arithmetic_ == Arithmetic::Tainting) {
       add_tainting(op, std::move(operands));
@@ -74,8 +75,35 @@ class Editor {
  private:
   Id fresh() { return globals_[kBoundWord]++; }
 
+  Id nan_constant(Id type) {
+    Id& id = nans_[type];
+    if (id != 0) return id;
+    const std::uint32_t lanes = float_lanes_.at(type);
+    Words operands(lanes, lanes == 1 ? kNan : nan_constant(float_));
+    operands.insert(operands.begin(), {type, id = fresh()});
+    append(globals_, lanes == 1 ? OpConstant : OpConstantComposite, operands);
+    return id;
+  }
+
+  /// Turns an undefined value, or a variable with no initialiser, into one that is NaN.
+  void define_as_nan(spv::Op& op, Words& operands) {
+    if (op == OpUndef && float_lanes_.contains(operands.at(0))) {
+      const std::uint32_t lanes = float_lanes_.at(operands[0]);
+      if (code_.empty()) {
+        op = lanes == 1 ? OpConstant : OpConstantComposite;
+        operands.insert(operands.end(), lanes, lanes == 1 ? kNan : nan_constant(float_));
+      } else {
+        op = OpCopyObject;
+        operands.push_back(nan_constant(operands[0]));
+      }
+    } else if (op == OpVariable && operands.size() == 3 && initialisable_.contains(operands[0])) {
+      operands.push_back(nan_constant(initialisable_.at(operands[0])));
+    }
+  }
+
   void add_tainting(spv::Op op, Words operands) {
     note_pointer(op, operands);
+    define_as_nan(op, operands);
     if (op == OpStore && outward_.contains(operands.at(0))) {
       const Id type = outward_.at(operands[0]);
       const Id word = bits_of(type, operands.at(1));
@@ -116,7 +144,9 @@ class Editor {
     if (op == OpTypePointer && float_lanes_.contains(operands[2])) {
       using enum spv::StorageClass;
       const spv::StorageClass storage{operands[1]};
-      if (storage != Function && storage != Private) outward_[operands[0]] = operands[2];
+      const bool own = storage == Function || storage == Private;
+      if (!own) outward_[operands[0]] = operands[2];
+      if (own || storage == Output) initialisable_[operands[0]] = operands[2];
     }
     const bool points = op == OpVariable || op == OpAccessChain || op == OpInBoundsAccessChain;
     if (points && outward_.contains(operands[0])) outward_[operands[1]] = outward_.at(operands[0]);
@@ -127,7 +157,7 @@ class Editor {
     const Id id = operands[0];
     const Words rest(operands.begin() + 1, operands.end());
     if (op == OpTypeInt || op == OpTypeVector) types_[{op, rest}] = id;
-    if (op == OpTypeFloat && rest == Words{32}) float_lanes_[id] = 1;
+    if (op == OpTypeFloat && rest == Words{32}) float_lanes_[float_ = id] = 1;
     if (op == OpTypeVector && float_lanes_.contains(rest.front())) float_lanes_[id] = rest.back();
     if (op == OpExecutionMode) {
       preserves_specials_ |=
@@ -218,11 +248,14 @@ class Editor {
   bool preserves_specials_ = false;
   std::uint32_t lanes_ = 1;
   Id glsl_ = 0;
+  Id float_ = 0;
   /// Of each type that is a 32-bit float or a vector of them.
   std::map<Id, std::uint32_t> float_lanes_;
   std::set<Id> precise_;
-  /// The pointee of each.
+  /// These two give the pointee.
   std::map<Id, Id> outward_;
+  std::map<Id, Id> initialisable_;
+  std::map<Id, Id> nans_;
   std::map<std::pair<spv::Op, Words>, Id> types_;
   std::map<std::pair<std::uint32_t, std::uint32_t>, Id> splats_;
 };

@@ -14,7 +14,8 @@ enum class Arithmetic {
   RoundedOutwards,
   RoundedInwards,
   /// Once an invocation has made an infinity or a NaN, which Vulkan lets a compiler assume away,
-  /// every float that it stores to an output or a buffer is NaN.
+  /// every float that it stores to an output or a buffer is NaN. So is each float scalar or vector
+  /// that is undefined or never set.
   Tainting,
 };
 

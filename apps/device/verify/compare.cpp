@@ -3,7 +3,8 @@
 // fixed tolerance both allows this and catches real faults. So a value past the fixed tolerance is
 // only a suspect. Both sides run again on inputs that are moved by a few roundings, and BEFORE with
 // its own rounding biased up and down. A difference is real if it outlasts all that, and dwarfs the
-// movement that it causes in BEFORE. Nor may it follow an infinity or a NaN in BEFORE.
+// movement that it causes in BEFORE. Nor may it follow an infinity, a NaN or an unset value in
+// BEFORE.
 #include "device/verify/compare.hpp"
 
 #include <algorithm>

@@ -29,7 +29,7 @@ enum class Finding {
   Empty,
   /// BEFORE gave two results for the same inputs.
   Unstable,
-  /// The sides differ too widely to pass, but only where rounding or a NaN decides the result.
+  /// The sides differ too widely to pass, but only where rounding, a NaN or an unset value decides.
   IllConditioned,
 };
 

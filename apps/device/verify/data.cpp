@@ -6,8 +6,6 @@
 #include <array>
 #include <cmath>
 
-#include "device/verify/flatten.hpp"
-
 namespace sinter::device {
 namespace {
 
@@ -226,17 +224,6 @@ class Filler {
   double w_ = 1;
 };
 
-/// Integers never grow past 3, as they often bound a loop over an array.
-double vary(const reflection::Type& type, double value, std::uint32_t variant, std::uint32_t id) {
-  if (type.kind == reflection::TypeKind::Float) return value * (0.25 + 0.4 * variant) + 0.125;
-  if (type.kind == reflection::TypeKind::Bool) {
-    const bool flip = variant == 1 || (variant + id) % 2 == 0;
-    return flip == (value == 0) ? 1 : 0;
-  }
-  if (value >= 0 && value < kSpecializations) return std::fmod(value + variant, kSpecializations);
-  return std::trunc(value / (variant + 1));
-}
-
 }  // namespace
 
 Inputs make_inputs(const Plan& plan, const Draw& draw) {
@@ -250,33 +237,6 @@ Inputs make_inputs(const Plan& plan, const Draw& draw) {
     Filler(plan, draw, plan.contents.size()).fill(view, inputs.push_constants);
   }
   return inputs;
-}
-
-Specialization make_specialization(const Program& program, std::uint32_t variant) {
-  Specialization result;
-  if (variant == 0) return result;
-  std::vector<std::uint32_t> settled;
-  for (const Stage& stage : program) {
-    for (const auto& constant : stage.module().spec_constants) {
-      if (constant.sets_size) settled.push_back(constant.id);
-    }
-  }
-  for (const Stage& stage : program) {
-    for (const auto& constant : stage.module().spec_constants) {
-      if (std::ranges::count(settled, constant.id) != 0) continue;
-      settled.push_back(constant.id);
-      const reflection::Type& type = stage.module().types[constant.type];
-      const bool is_bool = type.kind == reflection::TypeKind::Bool;
-      const Field field{.bits = static_cast<std::uint8_t>(is_bool ? 32 : type.bits),
-                        .encoding = encoding_of(type)};
-      const double value = load(std::as_bytes(std::span(&constant.default_value, 1)), field);
-      const std::uint32_t offset = count_of(result.data);
-      result.entries.push_back({constant.id, offset, field.bits / 8U});
-      result.data.resize(offset + sizeof constant.default_value);
-      store(std::span(result.data).subspan(offset), field, vary(type, value, variant, constant.id));
-    }
-  }
-  return result;
 }
 
 }  // namespace sinter::device

@@ -23,10 +23,4 @@ struct Draw {
 
 Inputs make_inputs(const Plan& plan, const Draw& draw);
 
-/// Variant 0 is the defaults, and the others change every constant that sets no size.
-inline constexpr std::uint32_t kSpecializations = 4;
-
-/// Empty if it would change nothing.
-Specialization make_specialization(const Program& program, std::uint32_t variant);
-
 }  // namespace sinter::device

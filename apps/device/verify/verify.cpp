@@ -62,7 +62,7 @@ class Trial {
     }
     if (counts[Finding::IllConditioned] != 0) {
       return {Outcome::Inconclusive,
-              "the results differ, but only where rounding or a NaN decides them"};
+              "the results differ, but only where rounding, a NaN or an unset value decides them"};
     }
     return {Outcome::Inconclusive, "BEFORE drew or wrote nothing, or nothing finite"};
   }
@@ -88,7 +88,8 @@ class Trial {
   }
 
   VkPipeline pipeline(Side side, std::uint32_t variant, Arithmetic arithmetic) {
-    const Specialization specialization = make_specialization(before_, variant);
+    const SpecializationData specialization =
+        make_specialization(before_, options_.frozen, variant);
     VkPipeline& compiled =
         pipelines_[{side, specialization.entries.empty() ? 0 : variant, arithmetic}];
     if (compiled != VK_NULL_HANDLE) return compiled;

@@ -11,6 +11,7 @@
 #include "device/verify/compare.hpp"
 #include "device/verify/pictures.hpp"
 #include "device/verify/program.hpp"
+#include "device/verify/specialization.hpp"
 #include "device/verify/verdict.hpp"
 
 namespace sinter::device {
@@ -19,6 +20,7 @@ struct VerifyOptions {
   std::uint32_t seed = 1;
   std::uint32_t runs = 64;
   bool exact = false;
+  Frozen frozen;
   /// Called before each call that compiles or runs a side, any of which may hang or crash.
   std::function<void(Side)> on_step;
   /// Gets the run that differed, or else the first that passed, or else the last.
