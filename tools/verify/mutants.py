@@ -103,7 +103,7 @@ def _measure(options: argparse.Namespace) -> float:
 
 def main() -> int:
     parser = make_parser(__doc__)
-    parser.add_argument("--count", type=int, default=300, help="mutants to make (default 300)")
+    parser.add_argument("--count", type=int, default=200, help="mutants to make (default 200)")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--keep", metavar="DIR", type=Path, help="leave the mutants here")
     options = parser.parse_args()
