@@ -36,10 +36,11 @@ bool is_valid(std::span<const std::byte> input) {
 
 std::string check_spirv(std::span<const std::byte> input) {
   // One set of options an input lets more inputs run, and each replays the same.
-  const Options choices[] = {{.level = Level::Speed},
-                             {.level = Level::None},
-                             {.level = Level::Speed, .prune_unused = true},
-                             {.level = Level::Size, .strip_debug = true}};
+  const Options choices[] = {
+      {.level = Level::Speed},
+      {.level = Level::None},
+      {.level = Level::Speed, .prune_unused = true, .discard = Discard::Demote},
+      {.level = Level::Size, .strip_debug = true}};
   Options options = choices[input.size() / sizeof(random::Word) % std::size(choices)];
   options.verify_each = true;
   const auto output = optimize(input, options);

@@ -11,8 +11,17 @@
 namespace sinter::random {
 namespace {
 
-constexpr std::pair<Level, const char*> kLevels[] = {
-    {Level::None, "-O0: "}, {Level::Speed, "-O: "}, {Level::Size, "-Os: "}};
+struct Run {
+  const char* label;
+  Level level;
+  /// Freezes the specialisation constants of the run before, as an engine does to make a variant.
+  bool variant = false;
+};
+
+constexpr Run kRuns[] = {{"-O0: ", Level::None},
+                         {"-Os: ", Level::Size},
+                         {"-O: ", Level::Speed},
+                         {"-O, then -O --freeze-spec: ", Level::Speed, true}};
 
 struct Trial {
   Words buffer;
@@ -53,8 +62,8 @@ std::string_view describe(Fault fault) {
   return "driver fault";
 }
 
-Result<Words> run_sinter(const Words& spirv, Level level) {
-  return optimize(test::as_bytes(spirv), {.level = level, .verify_each = true});
+Result<Words> run_sinter(const Words& spirv, const Options& options) {
+  return optimize(test::as_bytes(spirv), options);
 }
 
 Words initial_buffer(const Program& program) {
@@ -88,8 +97,11 @@ Verdict check_on_cpu(const Program& program, const Optimiser& optimiser) {
     trial.expected = *std::move(expected);
   }
   Words checked = program.spirv;
-  for (const auto& [level, label] : kLevels) {
-    auto output = optimiser(program.spirv, level);
+  for (const auto& [label, level, variant] : kRuns) {
+    if (variant) trials.pop_back();
+    auto output =
+        optimiser(variant ? checked : program.spirv,
+                  {.level = level, .freeze_specialization = variant, .verify_each = true});
     if (!output) return {Fault::Refused, label + output.error().message};
     if (*output == checked) continue;
     checked = *std::move(output);

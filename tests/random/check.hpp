@@ -34,10 +34,9 @@ struct Verdict {
   std::string detail = {};
 };
 
-using Optimiser = std::function<Result<Words>(const Words& spirv, Level level)>;
+using Optimiser = std::function<Result<Words>(const Words& spirv, const Options& options)>;
 
-/// Sinter, checking its IR after every pass.
-Result<Words> run_sinter(const Words& spirv, Level level);
+Result<Words> run_sinter(const Words& spirv, const Options& options);
 
 /// The whole buffer before the program runs.
 Words initial_buffer(const Program& program);
@@ -45,7 +44,7 @@ Words initial_buffer(const Program& program);
 /// Describes the first difference, or gives "".
 std::string difference(const Result<Words>& actual, const Words& expected);
 
-/// Validates and interprets the program, and its output at each level.
+/// Validates and interprets the program, its output at each level, and a frozen variant.
 Verdict check_on_cpu(const Program& program, const Optimiser& optimiser);
 
 }  // namespace sinter::random

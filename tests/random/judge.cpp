@@ -42,8 +42,7 @@ Verdict Judge::check(const Program& program) {
 
 // The optimiser has just survived this program, so it can run here.
 Verdict Judge::check_on_driver(const Program& program) {
-  Verdict verdict =
-      driver_.run({*options_.optimiser(program.spirv, Level::Speed), program.input, {}});
+  Verdict verdict = driver_.run({*options_.optimiser(program.spirv, {}), program.input, {}});
   if (verdict.fault != Fault::WrongOnDriver) return verdict;
   const Verdict original = driver_.run(program);
   if (original.fault == Fault::None) return {verdict.fault, "-O: " + verdict.detail};

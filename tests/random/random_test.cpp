@@ -119,7 +119,7 @@ TEST(Generator, RunsEveryFamilyOfInstruction) {
 }
 
 TEST(Generator, IsWellDefinedWhateverIsCut) {
-  const Optimiser identity = [](const Words& spirv, Level) { return spirv; };
+  const Optimiser identity = [](const Words& spirv, const Options&) { return spirv; };
   for (std::uint64_t seed = 0; seed < 100; ++seed) {
     const Program whole = program(seed);
     Recipe recipe = {seed, {}};
@@ -133,7 +133,7 @@ TEST(Generator, IsWellDefinedWhateverIsCut) {
 
 /// An optimiser whose only change is to get one opcode wrong.
 Optimiser confusing(spv::Op from, spv::Op to) {
-  return [=](Words spirv, Level) {
+  return [=](Words spirv, const Options&) {
     for (std::size_t i = 5; i < spirv.size(); i += spirv[i] >> spv::WordCountShift) {
       if ((spirv[i] & spv::OpCodeMask) == from) spirv[i] += to - from;
     }
@@ -170,7 +170,7 @@ TEST(Judge, SeesInvalidOutput) {
 
 TEST(Judge, SeesASpecialisationConstantFrozen) {
   // Without its SpecId the constant could be an ordinary one.
-  const Optimiser freeze = [](const Words& spirv, Level level) {
+  const Optimiser freeze = [](const Words& spirv, const Options& options) {
     Words kept(spirv.begin(), spirv.begin() + 5);
     for (std::size_t i = 5; i < spirv.size(); i += spirv[i] >> spv::WordCountShift) {
       if ((spirv[i] & spv::OpCodeMask) == spv::OpDecorate &&
@@ -180,7 +180,7 @@ TEST(Judge, SeesASpecialisationConstantFrozen) {
       }
       kept.insert(kept.end(), &spirv[i], &spirv[i] + (spirv[i] >> spv::WordCountShift));
     }
-    return confusing(spv::OpSpecConstant, spv::OpConstant)(kept, level);
+    return confusing(spv::OpSpecConstant, spv::OpConstant)(kept, options);
   };
   EXPECT_THAT(first_failure(freeze).verdict.detail, HasSubstr("complemented"));
 }
