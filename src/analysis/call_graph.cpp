@@ -38,10 +38,14 @@ uint32_t CallGraph::discover(Value function) {
   return index_of(function);
 }
 
-void CallGraph::add_roots(const Inst& user) {
+bool CallGraph::add_roots(const Inst& user) {
+  bool found = false;
   for (const Value operand : user.operands()) {
-    if (module_[operand].op == Op::Function) functions_[discover(operand)].is_root = true;
+    if (module_[operand].op != Op::Function) continue;
+    functions_[discover(operand)].is_root = true;
+    found = true;
   }
+  return found;
 }
 
 void CallGraph::summarize(uint32_t index, RegionId region, uint32_t depth) {
@@ -60,8 +64,8 @@ void CallGraph::summarize(uint32_t index, RegionId region, uint32_t depth) {
       ++functions_[index].return_count;
     } else if (inst.has(Trait::Terminator)) {
       functions_[index].may_terminate |= inst.has(Trait::Writes);
-    } else if (*grammar::signature(inst.op) == '\0') {
-      add_roots(inst);
+    } else if (*grammar::signature(inst.op) == '\0' && add_roots(inst)) {
+      functions_[index].names_function = true;
     }
   }
   functions_[index].size += size;

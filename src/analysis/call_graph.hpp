@@ -20,6 +20,8 @@ struct FunctionSummary {
   bool may_terminate = false;
   /// Whether a construct yields a value that a phi cannot carry, and so no new exit may cross.
   bool yields_non_data = false;
+  /// Whether something in it other than a call names a function, which must then come earlier.
+  bool names_function = false;
   uint32_t size = 0;
   /// The depth of its deepest construct.
   uint32_t height = 0;
@@ -40,7 +42,8 @@ class CallGraph {
 
  private:
   uint32_t discover(ir::Value function);
-  void add_roots(const ir::Inst& user);
+  /// Returns whether there were any.
+  bool add_roots(const ir::Inst& user);
   void summarize(uint32_t index, ir::RegionId region, uint32_t depth);
   void sort();
 

@@ -41,6 +41,7 @@ bool can_inline(const Module& module, const FunctionSummary& summary) {
   const Inst& function = module[summary.function];
   constexpr auto kDontInline = static_cast<uint32_t>(grammar::FunctionControl::DontInline);
   if (!module[function.body()].first || (function.literal(0) & kDontInline) != 0) return false;
+  if (summary.names_function) return false;
   // These would have to move to the accesses made through the parameter.
   for (const Value param : module[function.body()].params) {
     if (has_decoration(module, param, grammar::Decoration::Volatile) ||
