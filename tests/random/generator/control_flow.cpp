@@ -218,20 +218,34 @@ bool Generator::guarded(Node& node, const Context& /*context*/) {
 }
 
 bool Generator::if_else(Node& node, const Context& context) {
-  const Node bodies[] = {node.child(), node.child()};
-  Target arms[] = {target(), target()};
-  Target merge = target();
+  const Node body = node.child();
   Context inner = nested(context);
-  inner.sibling = &merge;
   Value test;
   if (invocations_ > 1 && context.flow == Flow::Uniform && node.chance(30)) {
-    inner = context.sized(inner.size).sealed();
+    inner.flow = Flow::Uniform;
     test =
         compute(spv::OpULessThan, builder_.boolean(), {input(node.child()), builder_.constant(9)});
   } else {
     if (invocations_ > 1 && context.flow != Flow::Divergent) inner.flow = Flow::Branched;
     test = condition(node.child());
   }
+  const bool twice = node.option(25);
+  if (twice) inner.size = (inner.size + 1) / 2;
+  two_arms(node.child(), body, test, inner);
+  if (twice && block_ != 0) {
+    if (context.flow != Flow::Uniform) inner.flow = nested(context).flow;
+    two_arms(node.aside(2), node.aside(3), test, inner);
+  }
+  return true;
+}
+
+void Generator::two_arms(Node node, Node body, Value test, Context inner) {
+  const Node bodies[] = {body, node.child()};
+  Target arms[] = {target(), target()};
+  Target merge = target();
+  inner.sibling = &merge;
+  // Leaving an arm early would part invocations that are known to be together.
+  if (invocations_ > 1 && inner.flow == Flow::Uniform) inner = inner.sealed();
   const Word else_size = node.chance(50) ? (inner.size + 1) / 2 : 0;
   const bool has_else = else_size > 0 && !node.cut();
   Target& otherwise = has_else ? arms[1] : merge;
@@ -250,7 +264,6 @@ bool Generator::if_else(Node& node, const Context& context) {
     arm(bodies[1], inner.sized(else_size), merge);
   }
   join(node.child(), merge);
-  return true;
 }
 
 // Both arms go on to a shared tail before the merge, and may skip it.

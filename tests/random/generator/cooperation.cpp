@@ -83,9 +83,9 @@ bool Generator::subgroup(Node& node, const Context& context) {
     type = builder_.boolean();
     operation = {node.pick({spv::OpGroupNonUniformAll, spv::OpGroupNonUniformAny}),
                  {scope, condition(node.child())}};
-  } else if (style == 3) {
+  } else if (style < 6) {
     builder_.require(spv::CapabilityGroupNonUniformBallot);
-    operation = {spv::OpGroupNonUniformBroadcastFirst, {scope, expression(node.child(), type, 1)}};
+    operation = {spv::OpGroupNonUniformBroadcastFirst, {scope, expression(node.child(), type, 0)}};
   } else {
     builder_.require(spv::CapabilityGroupNonUniformArithmetic);
     operation = {node.pick({spv::OpGroupNonUniformIAdd, spv::OpGroupNonUniformIAdd,

@@ -21,7 +21,7 @@ Value Generator::expression(Node node, Type type, Word depth) {
       {8, &Generator::logic},         {14, &Generator::small_float}, {3, &Generator::from_float},
       {3, &Generator::repeat},        {2, &Generator::select},       {5, &Generator::load},
       {4, &Generator::construct},     {3, &Generator::extract},      {4, &Generator::insert},
-      {5, &Generator::shuffle},
+      {5, &Generator::shuffle},       {6, &Generator::lane_by_lane},
   };
   if (node.cut()) return any_constant(node, type);
   // The first operand in place of the whole.
@@ -134,6 +134,33 @@ Value Generator::construct(Node& node, Type type, Word depth) {
     parts.push_back(expression(node.child(), part, node.chance(40) ? depth : 0));
   }
   return compute(spv::OpCompositeConstruct, type, parts);
+}
+
+// A vector operation spelt as scalar ones, with now and then a lane that differs.
+Value Generator::lane_by_lane(Node& node, Type type, Word depth) {
+  if (type->kind != Kind::Vector || type->of(Kind::Bool)) return {};
+  const Type scalar = type->scalar();
+  const Value sources[] = {expression(node.child(), type, depth),
+                           expression(node.child(), type, 0)};
+  const bool constant = node.chance(50);
+  const Word usual = node.below(4);
+  Words lanes;
+  for (Word i = 0; i < type->lanes(); ++i) {
+    const auto lane = [&](Value source) {
+      const Word from = node.chance(85) ? i : node.below(type->lanes());
+      return compute(spv::OpCompositeExtract, scalar, {source, from});
+    };
+    Words operands = {lane(sources[0]),
+                      constant ? any_constant(node.child(), scalar) : lane(sources[1])};
+    if (node.chance(8)) std::swap(operands[0], operands[1]);
+    const Word which = node.chance(92) ? usual : node.below(4);
+    constexpr spv::Op kInteger[] = {spv::OpIAdd, spv::OpISub, spv::OpIMul, spv::OpBitwiseXor};
+    constexpr GLSLstd450 kFloat[] = {GLSLstd450FMin, GLSLstd450FMax, GLSLstd450Step,
+                                     GLSLstd450Step};
+    lanes.push_back(scalar->kind == Kind::Int ? compute(kInteger[which], scalar, operands)
+                                              : glsl(kFloat[which], scalar, operands));
+  }
+  return compute(spv::OpCompositeConstruct, type, lanes);
 }
 
 Value Generator::extract(Node& node, Type type, Word depth) {

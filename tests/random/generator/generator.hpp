@@ -141,6 +141,7 @@ class Generator {
   Value select(Node& node, Type type, Word depth);
   Value logic(Node& node, Type type, Word depth);
   Value construct(Node& node, Type type, Word depth);
+  Value lane_by_lane(Node& node, Type type, Word depth);
   Value extract(Node& node, Type type, Word depth);
   Value insert(Node& node, Type type, Word depth);
   Value shuffle(Node& node, Type type, Word depth);
@@ -214,6 +215,7 @@ class Generator {
   bool conditional_exit(Node& node, const Context& context);
   bool guarded(Node& node, const Context& context);
   bool if_else(Node& node, const Context& context);
+  void two_arms(Node node, Node body, Value test, Context inner);
   bool early_join(Node& node, const Context& context);
   bool switch_cases(Node& node, const Context& context);
 
