@@ -49,8 +49,9 @@ class BranchMerger {
         continue;
       }
       join_nested(value);
-      sink_stores(value);
       if (!earlier || !(join_equal(earlier, value) || join_exits(earlier, value))) earlier = value;
+      // Last, as the walk skips what this puts behind the If: its operands must stay as they are.
+      sink_stores(earlier);
     }
   }
 

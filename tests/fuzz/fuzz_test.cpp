@@ -12,12 +12,16 @@ namespace {
 
 const std::filesystem::path kFolder = SINTER_TEST_DIR;
 
+void check_every_way(std::span<const std::byte> spirv, const std::string& name) {
+  for (const Options& options : option_sets()) EXPECT_EQ(check_spirv(spirv, options), "") << name;
+}
+
 TEST(Regressions, Spirv) {
   const auto paths = test::find_files(kFolder / "regressions", ".spv");
   ASSERT_FALSE(paths.empty());
   for (const auto& path : paths) {
     const std::string bytes = test::read_file(path);
-    EXPECT_EQ(check_spirv(std::as_bytes(std::span(bytes))), "") << path;
+    check_every_way(std::as_bytes(std::span(bytes)), path.string());
   }
 }
 
@@ -31,7 +35,7 @@ TEST(Seeds, PassBothChecks) {
   const auto seeds = compile_seeds(kFolder / "seeds");
   ASSERT_FALSE(seeds.empty());
   for (const auto& [name, spirv] : seeds) {
-    EXPECT_EQ(check_spirv(test::as_bytes(spirv)), "") << name;
+    check_every_way(test::as_bytes(spirv), name);
     const auto module = Module::read(test::as_bytes(spirv));
     ASSERT_TRUE(module) << name << ": " << module.error().message;
     EXPECT_TRUE(Module::parse(module->print())) << name;

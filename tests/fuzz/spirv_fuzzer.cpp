@@ -137,5 +137,8 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t s
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  return sinter::fuzz::report(sinter::fuzz::check_spirv(std::as_bytes(std::span(data, size))));
+  using namespace sinter::fuzz;
+  // One set of options for each input lets more inputs run.
+  const sinter::Options& options = option_sets()[size / sizeof(Word) % option_sets().size()];
+  return report(check_spirv(std::as_bytes(std::span(data, size)), options));
 }

@@ -3,7 +3,6 @@
 #include <csignal>
 #include <cstring>
 
-#include "sinter/sinter.hpp"
 #include "tests/random/sandbox.hpp"
 #include "tests/support/spirv.hpp"
 
@@ -34,15 +33,18 @@ bool is_valid(std::span<const std::byte> input) {
 
 }  // namespace
 
-std::string check_spirv(std::span<const std::byte> input) {
-  // One set of options an input lets more inputs run, and each replays the same.
-  const Options choices[] = {
-      {.level = Level::Speed},
-      {.level = Level::None},
-      {.level = Level::Speed, .prune_unused = true, .discard = Discard::Demote},
-      {.level = Level::Size, .strip_debug = true}};
-  Options options = choices[input.size() / sizeof(random::Word) % std::size(choices)];
-  options.verify_each = true;
+std::span<const Options> option_sets() {
+  static const Options kSets[] = {{.level = Level::Speed, .verify_each = true},
+                                  {.level = Level::None, .verify_each = true},
+                                  {.level = Level::Speed,
+                                   .prune_unused = true,
+                                   .discard = Discard::Demote,
+                                   .verify_each = true},
+                                  {.level = Level::Size, .strip_debug = true, .verify_each = true}};
+  return kSets;
+}
+
+std::string check_spirv(std::span<const std::byte> input, const Options& options) {
   const auto output = optimize(input, options);
   if (output) {
     const std::string why = is_valid(input) ? objection(*output) : "";
