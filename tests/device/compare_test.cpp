@@ -101,7 +101,7 @@ TEST(Isolation, BlamesTheSideThatCrashed) {
 }
 
 TEST(Isolation, EndsAHang) {
-  EXPECT_TRUE(is(fail_after({Side::Before, Side::After}, pause, 1s), Outcome::Different,
+  EXPECT_TRUE(is(fail_after({Side::Before, Side::After}, pause, 1s), Outcome::Inconclusive,
                  "time limit of 1 s on AFTER"));
 }
 

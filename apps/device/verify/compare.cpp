@@ -26,6 +26,8 @@ constexpr int kConfirmations = 4;
 constexpr std::size_t kValuesPerExcuse = 20;
 /// If one in this many was, a few variations cannot be trusted to have explained all the others.
 constexpr std::size_t kValuesPerChaos = 4;
+/// Nor if there are this many excuses for each value that is left: some escape by chance.
+constexpr std::size_t kExcusesPerStray = 8;
 constexpr double kVisible = 1.0 / 256;
 
 /// One number of one resource.
@@ -88,8 +90,9 @@ class Comparison {
     const std::size_t visible = count_visible(sites);
     const std::size_t excused = visible - std::min(visible, real.size());
     if (!real.empty()) {
-      if (written != 0 && excused * kValuesPerChaos > written)
-        return finish(Finding::IllConditioned);
+      const bool chaotic = excused > kExcusesPerStray * real.size() ||
+                           (written != 0 && excused * kValuesPerChaos > written);
+      if (chaotic) return finish(Finding::IllConditioned);
       rule_out_specials(real);
       return real.empty() ? finish(Finding::IllConditioned) : confirm(real.front().site);
     }

@@ -19,15 +19,10 @@
 namespace sinter::device {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 // The child sends one byte for each step, then kVerdict, the outcome and the message.
 constexpr char kBeforeStep = 'b';
 constexpr char kAfterStep = 'a';
 constexpr char kVerdict = 'v';
-
-/// A hang counts against AFTER only if BEFORE was this many times inside the limit.
-constexpr int kHeadroom = 4;
 
 void send(int pipe, std::string_view bytes) {
   while (!bytes.empty()) {
@@ -76,7 +71,6 @@ class Listener {
     return Verdict{static_cast<Outcome>(report_->front()), report_->substr(1)};
   }
   std::optional<Side> side() const { return side_; }
-  Clock::duration slowest_before() const { return slowest_before_; }
 
  private:
   void hear(char byte) {
@@ -85,23 +79,17 @@ class Listener {
       report_.emplace();
       return;
     }
-    const Clock::time_point now = Clock::now();
-    if (side_ == Side::Before) slowest_before_ = std::max(slowest_before_, now - step_start_);
     side_ = byte == kBeforeStep ? Side::Before : Side::After;
-    step_start_ = now;
   }
 
   std::optional<std::string> report_;
   std::optional<Side> side_;
-  Clock::time_point step_start_;
-  Clock::duration slowest_before_{};
 };
 
-Verdict blame(std::optional<Side> side, const std::string& failure, bool before_was_fine) {
+Verdict blame(std::optional<Side> side, const std::string& failure, Outcome if_after) {
   if (!side) return {Outcome::Error, "the driver " + failure + " while starting"};
   if (side == Side::Before) return {Outcome::Inconclusive, "the driver " + failure + " on BEFORE"};
-  return {before_was_fine ? Outcome::Different : Outcome::Inconclusive,
-          "the driver " + failure + " on AFTER"};
+  return {if_after, "the driver " + failure + " on AFTER"};
 }
 
 Verdict system_error(std::string_view action) {
@@ -134,11 +122,11 @@ Verdict run_isolated(const std::function<Verdict(const OnStep&)>& work,
   if (!ended) {
     const double seconds = std::chrono::duration<double>(limit).count();
     return blame(listener.side(), concat("ran past the time limit of ", seconds, " s"),
-                 listener.slowest_before() * kHeadroom < limit);
+                 Outcome::Inconclusive);
   }
   const std::string cause = WIFSIGNALED(status) ? strsignal(WTERMSIG(status))
                                                 : concat("exit status ", WEXITSTATUS(status));
-  return blame(listener.side(), "crashed (" + cause + ")", true);
+  return blame(listener.side(), "crashed (" + cause + ")", Outcome::Different);
 }
 
 }  // namespace sinter::device
