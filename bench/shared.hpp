@@ -48,6 +48,7 @@ double ratio(T a, T b) {
 cli::Command sets_command();
 cli::Command scaling_command();
 cli::Command startup_command();
+cli::Command variants_command();
 cli::Command check_command();
 
 }  // namespace sinter::bench

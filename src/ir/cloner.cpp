@@ -12,8 +12,9 @@ Value Cloner::copy_of(Value value) {
   return copy;
 }
 
-void Cloner::clone(RegionId source, RegionId target) {
+void Cloner::clone(RegionId source, RegionId target, Value end) {
   for (const Value value : module_.insts(source)) {
+    if (value == end) return;
     const Inst& original = module_[value];
     const Value copy = copy_of(value);
     module_.append(target, copy);

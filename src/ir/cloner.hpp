@@ -21,8 +21,8 @@ class Cloner {
     return copy ? copy : resolved;
   }
 
-  /// Appends copies of the instructions of `source` to `target`.
-  void clone(RegionId source, RegionId target);
+  /// Appends copies of the instructions of `source` to `target`, stopping short of `end`.
+  void clone(RegionId source, RegionId target, Value end = {});
 
  private:
   Value copy_of(Value value);

@@ -28,8 +28,8 @@ constexpr uint32_t kMaxTrips = 32;
 constexpr uint32_t kMaxHintedTrips = 1024;
 /// In instructions: for one loop, and for a module beyond a multiple of its size.
 constexpr uint64_t kMaxCopied = 16'384;
-constexpr uint64_t kModuleAllowance = 4 * kMaxCopied;
-constexpr uint64_t kModuleFactor = 4;
+constexpr uint64_t kAllowance = 4 * kMaxCopied;
+constexpr uint64_t kBudgetPerInstruction = 8;
 /// The labels, branches and merge that a loop takes in SPIR-V.
 constexpr uint32_t kLoopOverhead = 7;
 /// How much a loop may grow if that turns a local array into values, which drivers would otherwise
@@ -109,16 +109,14 @@ class Survey {
 
 class Unroller {
  public:
-  Unroller(Module& module, bool may_grow)
-      : module_(module),
-        may_grow_(may_grow),
-        budget_(kModuleAllowance + kModuleFactor * module.value_count()) {}
+  Unroller(Module& module, bool may_grow) : module_(module), may_grow_(may_grow) {}
 
   /// Returns the height of the region.
   uint32_t visit(RegionId region, uint32_t depth) {
     uint32_t tallest = 0;
     for (const Value value : module_.insts(region)) {
       const Inst& inst = module_[value];
+      budget_ += kBudgetPerInstruction;
       if (!inst.is_construct()) continue;
       uint32_t height = 0;
       for (const RegionId inner : module_.regions(inst)) {
@@ -158,6 +156,7 @@ class Unroller {
     const RegionId body = module_.first_region(inst);
     const RegionId continuing = module_[body].next;
     const bool leaves_when = as_conditional_exit(module_, module_[trips.test])->when;
+    const Value back_edge = module_[continuing].last;
     std::vector<Value> state;
     for (const Value param : module_[body].params) state.push_back(module_[param].initializer());
 
@@ -172,17 +171,22 @@ class Unroller {
         cloner_.map(param,
                     builder_.keeping_non_uniform(state[original.position()], original.flags));
       }
-      copy_iteration(body, continuing, whole);
       const bool leaves = pass == trips.passes;
+      if (leaves && module_[trips.test].parent == body) {
+        cloner_.clone(body, whole, module_[trips.test].next);
+      } else {
+        copy_body(body, continuing);
+        cloner_.clone(continuing, whole, back_edge);
+      }
       module_.set_operand(cloner_.mapped(trips.test), 0, make_bool(module_, leaves == leaves_when));
-      const Value back_edge = module_[whole].last;
-      state.assign(module_[back_edge].operands().begin(), module_[back_edge].operands().end());
-      module_.remove(back_edge);
+      for (size_t i = 0; !leaves && i < state.size(); ++i) {
+        state[i] = cloner_.mapped(module_[back_edge].operand(i));
+      }
     }
     builder_.insert({Op::Unreachable});
   }
 
-  void copy_iteration(RegionId body, RegionId continuing, RegionId whole) {
+  void copy_body(RegionId body, RegionId continuing) {
     const Inst& scope = module_[builder_.construct(Op::Scope)];
     cloner_.map(continuing, scope.merge());
     for (const Value param : module_[continuing].params) {
@@ -191,12 +195,11 @@ class Unroller {
       cloner_.map(param, copy);
     }
     cloner_.clone(body, module_.first_region(scope));
-    cloner_.clone(continuing, whole);
   }
 
   Module& module_;
   const bool may_grow_;
-  uint64_t budget_;
+  uint64_t budget_ = kAllowance;
   Builder builder_{module_};
   Cloner cloner_{module_};
   IdMap<Value, Value> known_in_;

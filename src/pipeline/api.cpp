@@ -70,7 +70,7 @@ Result<void> Module::optimize(const Options& options) {
     Impl::Source& source = impl_->source;
     const bool is_as_read =
         !source.words.empty() && !source.options && source.revision == impl_->ir.revision();
-    pipeline::run_schedule(impl_->ir, *this, options);
+    pipeline::run_schedule(impl_->ir, *this, options, pipeline::Handles::MayChange);
     source.options.reset();
     if (is_as_read && options.level == Level::Size) {
       source.options = without_optimization(options);

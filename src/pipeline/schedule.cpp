@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "ir/copy.hpp"
 #include "ir/verifier.hpp"
 #include "pipeline/passes.hpp"
 #include "support/failure.hpp"
@@ -39,6 +40,22 @@ class Runner {
     return changed;
   }
 
+  /// Removed instructions keep their place in the store. In a large module they would spread the
+  /// rest beyond the caches, and swell every side table.
+  void compact() {
+    constexpr uint32_t kWorthwhile = 8192;
+    if (!may_compact ||
+        ir_.value_count() < std::max(kWorthwhile, compact_size_ + compact_size_ / 2))
+      return;
+    ir::Module copy;
+    ir::copy_module(ir_, copy);
+    copy.after_rule = options_.after_rule;
+    ir_ = std::move(copy);
+    compact_size_ = ir_.value_count();
+  }
+
+  bool may_compact = false;
+
  private:
   void verify_after(std::string_view name) const {
     try {
@@ -52,6 +69,7 @@ class Runner {
   const Module& handle_;
   const Options& options_;
   size_t steps_ = 0;
+  uint32_t compact_size_ = 0;
 };
 
 /// Runs each of `passes`, and then tidies up if any changed something.
@@ -61,6 +79,7 @@ bool step(Runner& run, std::initializer_list<std::string_view> passes) {
   if (changed) {
     run("simplify");
     run("dead-code");
+    run.compact();
   }
   return changed;
 }
@@ -70,25 +89,28 @@ void optimize(Runner& run) {
        {"inline", "localize", "split", "promote", "simplify", "dead-code"}) {
     run(pass);
   }
+  run.compact();
   // Folding and unrolling make indices constant, and promotion makes bounds constant. Two rounds
   // reach the inner loop whose bound is the outer one's counter.
   step(run, {"split", "promote", "elide-copies"});
   for (int round = 0; round < 2 && step(run, {"unroll"}); ++round) step(run, {"split", "promote"});
 
   step(run, {"forward-memory", "ranges", "uniform", "hoist", "select"});
-  step(run, {"merge-branches", "select", "trim-lanes"});
-  step(run, {"join-scalars"});
+  step(run, {"merge-branches", "hoist", "select", "trim-lanes"});
+  // What the first round joins has fewer users for the second.
+  if (step(run, {"join-scalars"})) step(run, {"join-scalars", "select"});
   if (run("narrow-loads")) run("dead-code");
 }
 
 }  // namespace
 
-void run_schedule(ir::Module& ir, const Module& handle, const Options& options) {
+void run_schedule(ir::Module& ir, const Module& handle, const Options& options, Handles handles) {
   for (const std::string& name : options.disabled_passes) {
     if (find_pass(name) == nullptr)
       fail(ErrorKind::InvalidOption, "no pass is named ", printable(name));
   }
   Runner run(ir, handle, options);
+  run.may_compact = handles == Handles::MayChange;
   if (options.strip_debug) run("strip-debug");
   if (!options.specializations.empty() || options.freeze_specialization) run("specialize");
   if (options.discard != Discard::AsWritten) run("discard");

@@ -5,7 +5,11 @@
 
 namespace sinter::pipeline {
 
+/// Whether the caller holds Values and RegionIds that must stay good.
+enum class Handles { Stay, MayChange };
+
 /// Runs the passes that `options` call for on `ir`, which `handle` holds.
-void run_schedule(ir::Module& ir, const Module& handle, const Options& options);
+void run_schedule(ir::Module& ir, const Module& handle, const Options& options,
+                  Handles handles = Handles::Stay);
 
 }  // namespace sinter::pipeline

@@ -9,6 +9,10 @@
 #include <type_traits>
 #include <vector>
 
+#if __has_include(<sys/mman.h>)
+#include <sys/mman.h>
+#endif
+
 namespace sinter {
 
 /// Hands out uninitialised memory, all freed together.
@@ -30,14 +34,28 @@ class Arena {
  private:
   static constexpr size_t kAlignment = 8;
   // Below the size at which malloc turns to mmap, whose fresh pages would fault for each module.
-  static constexpr size_t kBlockBytes = size_t{48} << 10;
+  static constexpr size_t kSmallBlock = size_t{48} << 10;
+  // A large module takes huge pages: with small ones, faults and TLB misses are a third of its time.
+  static constexpr size_t kHugePage = size_t{2} << 20;
+  static constexpr size_t kSmallBlockCount = 2 * kHugePage / kSmallBlock;
+
+  struct Free {
+    std::align_val_t alignment;
+    void operator()(std::byte* block) const { ::operator delete(block, alignment); }
+  };
 
   [[gnu::noinline]] void add_block(size_t bytes) {
-    left_ = std::max(bytes, kBlockBytes);
-    next_ = blocks_.emplace_back(std::make_unique_for_overwrite<std::byte[]>(left_)).get();
+    const bool is_huge = blocks_.size() >= kSmallBlockCount;
+    const std::align_val_t alignment{is_huge ? kHugePage : kAlignment};
+    left_ = std::max(bytes, is_huge ? kHugePage : kSmallBlock);
+    std::unique_ptr<std::byte, Free> block(static_cast<std::byte*>(::operator new(left_, alignment)), {alignment});
+    next_ = blocks_.emplace_back(std::move(block)).get();
+#ifdef MADV_HUGEPAGE
+    if (is_huge) madvise(next_, left_, MADV_HUGEPAGE);
+#endif
   }
 
-  std::vector<std::unique_ptr<std::byte[]>> blocks_;
+  std::vector<std::unique_ptr<std::byte, Free>> blocks_;
   std::byte* next_ = nullptr;
   size_t left_ = 0;
 };
