@@ -87,10 +87,10 @@ class Comparison {
     const std::size_t written = count_written(initial);
     const std::vector<Site> sites = differences(before_, after_);
     std::vector<Suspect> real = rule_out_rounding(sites);
-    const std::size_t visible = count_visible(sites);
+    const std::size_t visible = count_visible(after_, sites);
     const std::size_t excused = visible - std::min(visible, real.size());
     if (!real.empty()) {
-      const bool chaotic = excused > kExcusesPerStray * real.size() ||
+      const bool chaotic = std::max(excused, sensitive_) > kExcusesPerStray * real.size() ||
                            (written != 0 && excused * kValuesPerChaos > written);
       if (chaotic) return finish(Finding::IllConditioned);
       rule_out_specials(real);
@@ -163,10 +163,10 @@ class Comparison {
     return count;
   }
 
-  std::size_t count_visible(const std::vector<Site>& sites) const {
+  std::size_t count_visible(const Outputs& other, const std::vector<Site>& sites) const {
     return static_cast<std::size_t>(std::ranges::count_if(sites, [&](const Site& site) {
       const double value = number(before_, site);
-      return !(std::abs(number(after_, site) - value) <= kVisible * std::max(1.0, std::abs(value)));
+      return !(std::abs(number(other, site) - value) <= kVisible * std::max(1.0, std::abs(value)));
     }));
   }
 
@@ -178,7 +178,7 @@ class Comparison {
                   text(again, sites.front()));
   }
 
-  std::vector<Suspect> rule_out_rounding(const std::vector<Site>& sites) const {
+  std::vector<Suspect> rule_out_rounding(const std::vector<Site>& sites) {
     std::vector<Suspect> suspects;
     suspects.reserve(sites.size());
     for (const Site& site : sites) suspects.push_back({site});
@@ -198,7 +198,10 @@ class Comparison {
       }
       // Last, as each of these costs a compilation.
       for (const auto rounding : {Arithmetic::RoundedOutwards, Arithmetic::RoundedInwards}) {
-        if (!suspects.empty()) observe(execute_(Side::Before, {.arithmetic = rounding}), after_);
+        if (suspects.empty()) break;
+        const Outputs rounded = execute_(Side::Before, {.arithmetic = rounding});
+        observe(rounded, after_);
+        sensitive_ = std::max(sensitive_, count_visible(rounded, differences(before_, rounded)));
       }
     }
     return suspects;
@@ -236,6 +239,8 @@ class Comparison {
   const Execute& execute_;
   Outputs before_;
   Outputs after_;
+  /// How many values change visibly when BEFORE rounds differently.
+  std::size_t sensitive_ = 0;
 };
 
 }  // namespace
