@@ -50,8 +50,10 @@ VkBool32 forward_message(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
 }
 
 bool contains_in_any_case(std::string_view text, std::string_view part) {
-  const auto lower = [](unsigned char c) { return std::tolower(c); };
-  return part.empty() || !std::ranges::search(text, part, {}, lower, lower).empty();
+  const auto same = [](unsigned char a, unsigned char b) {
+    return std::tolower(a) == std::tolower(b);
+  };
+  return std::search(text.begin(), text.end(), part.begin(), part.end(), same) != text.end();
 }
 
 int preference(VkPhysicalDeviceType type) {
