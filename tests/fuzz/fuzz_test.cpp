@@ -36,6 +36,8 @@ TEST(Seeds, PassBothChecks) {
   ASSERT_FALSE(seeds.empty());
   for (const auto& [name, spirv] : seeds) {
     check_every_way(test::as_bytes(spirv), name);
+    // An old glslang's debug information can be invalid.
+    if (!test::validation_error(spirv).empty()) continue;
     const auto module = Module::read(test::as_bytes(spirv));
     ASSERT_TRUE(module) << name << ": " << module.error().message;
     EXPECT_TRUE(Module::parse(module->print())) << name;
