@@ -12,6 +12,7 @@
 
 #include <vector>
 
+#include "analysis/aliasing.hpp"
 #include "analysis/memory.hpp"
 #include "ir/debug_info.hpp"
 #include "ir/decorations.hpp"
@@ -123,7 +124,7 @@ class DeadCode {
         break;
       case Op::Function:
         mark_all(module_[inst.body()].params);
-        scan(inst.body());
+        scan(inst.body(), {});
         break;
       case Op::Param:
         for (const Value jump : edges_.to(inst.parent))
@@ -167,13 +168,13 @@ class DeadCode {
   }
 
   /// Finds the effects, jumps and stores of a live function.
-  void scan(RegionId region) {
+  void scan(RegionId region, Value loop) {
     for (const Value value : module_.insts(region)) {
       const Inst& inst = module_[value];
       if (module_.has_records()) keep_records(value);
       if (inst.has(Trait::Pure)) continue;
       if (inst.is_construct()) {
-        for (const RegionId inner : module_.regions(inst)) scan(inner);
+        for (const RegionId inner : module_.regions(inst)) scan(inner, inst.op == Op::Loop ? value : loop);
       } else if (inst.op == Op::Jump) {
         edges_.add(value);
       } else if (inst.op == Op::Unreachable) {
@@ -182,8 +183,17 @@ class DeadCode {
         scan_store(value, inst);
       } else if (inst.has(Trait::Terminator) || analysis::has_effects(module_, inst)) {
         mark(value);
+      } else if (loop && may_be_waiting(inst)) {
+        mark(loop);
       }
     }
+  }
+
+  /// A loop that reads coherent memory may be waiting for another invocation to write it.
+  bool may_be_waiting(const Inst& inst) const {
+    if (!module_.features.has(Feature::Coherent)) return false;
+    return inst.op == Op::ImageRead ||
+           (inst.op == Op::Load && analysis::address_of(module_, inst.pointer()).space == analysis::Space::Buffer);
   }
 
   void keep_records(Value before) {

@@ -35,7 +35,7 @@ class Arena {
   static constexpr size_t kAlignment = 8;
   // Below the size at which malloc turns to mmap, whose fresh pages would fault for each module.
   static constexpr size_t kSmallBlock = size_t{48} << 10;
-  // A large module takes huge pages: with small ones, faults and TLB misses are a third of its time.
+  // A large module takes huge pages, which halves its page faults.
   static constexpr size_t kHugePage = size_t{2} << 20;
   static constexpr size_t kSmallBlockCount = 2 * kHugePage / kSmallBlock;
 

@@ -31,6 +31,43 @@ TEST_F(Flags, NamesAndBindingsStayUnlessAskedOtherwise) {
               testing::AllOf(HasSubstr("OpName"), Not(HasSubstr("Binding 7"))));
 }
 
+TEST_F(Flags, SpecialisationConstantsAreFrozenByIdOrName) {
+  write("s.frag", R"(#version 450
+layout(constant_id = 1) const float GAIN = 1.0;
+layout(constant_id = 2) const int COUNT = 1;
+layout(constant_id = 3) const uint MASK = 1u;
+layout(constant_id = 4) const bool ON = false;
+layout(location = 0) out float gain;
+layout(location = 1) out int count;
+layout(location = 2) out uint mask;
+void main() { gain = GAIN; count = COUNT; if (ON) mask = MASK; })");
+  succeeds("sinter opt s.frag --spec GAIN=2.5f --spec 2=-7 --spec=ON=true -o out.spv");
+  EXPECT_THAT(assembly("out.spv"),
+              testing::AllOf(HasSubstr("OpConstant %float 2.5"), HasSubstr("OpConstant %int -7"),
+                             HasSubstr("OpStore %mask %MASK"), HasSubstr("SpecId 3")));
+  succeeds("sinter opt s.frag --spec MASK=0xFFu --spec 4=1 --freeze-spec -o out.spv");
+  EXPECT_THAT(assembly("out.spv"), testing::AllOf(HasSubstr("%uint 255"), Not(HasSubstr("Spec"))));
+
+  fails("sinter opt s.frag --spec GAIN -o out.spv", "GAIN is not ID=VALUE");
+  fails("sinter opt s.frag --spec GAIN=2,5 -o out.spv", "is not a number");
+  fails("sinter opt s.frag --spec COUNT=0.5 -o out.spv", "s.frag: the value does not fit");
+  fails("sinter opt s.frag --spec 9=1 -o out.spv", "no specialisation constant 9");
+}
+
+TEST_F(Flags, ExactKeepsFloatsAndDiscardResolvesKill) {
+  write("d.frag", R"(#version 450
+layout(location = 0) in float x;
+layout(location = 0) out float y;
+void main() { if (x < 0.0) discard; y = x * 3.0 * 5.0; })");
+  succeeds("sinter opt d.frag -o out.spv");
+  EXPECT_THAT(assembly("out.spv"), testing::AllOf(HasSubstr("OpKill"), HasSubstr("%float 15")));
+  succeeds("sinter opt d.frag --exact --discard=demote -o out.spv");
+  EXPECT_THAT(assembly("out.spv"), testing::AllOf(HasSubstr("OpDemote"), HasSubstr("%float 5")));
+  succeeds("sinter opt d.frag --discard terminate -o out.spv");
+  EXPECT_THAT(assembly("out.spv"), HasSubstr("OpTerminateInvocation"));
+  fails("sinter opt d.frag --discard=never -o out.spv", "never");
+}
+
 TEST_F(Flags, PassesCanBeDisabledAndVerified) {
   EXPECT_THAT(assembly_with("--disable inline"), HasSubstr("OpFunctionCall"));
   EXPECT_EQ(assembly_with("--verify-each"), assembly_with(""));
