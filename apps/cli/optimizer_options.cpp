@@ -40,7 +40,8 @@ std::string add_specialization(std::string_view text, std::vector<Specialization
     return printable(std::string(text)) + " is not ID=VALUE or NAME=VALUE";
   }
   const auto value = parse_value(text.substr(equals + 1));
-  if (!value) return "the value in " + printable(std::string(text)) + " is not a number, true or false";
+  if (!value)
+    return "the value in " + printable(std::string(text)) + " is not a number, true or false";
   const std::string_view constant = text.substr(0, equals);
   Specialization& added = all.emplace_back();
   added.value = *value;
@@ -62,9 +63,14 @@ void OptimizerOptions::declare(Arguments& arguments) {
                  "Drop unused bindings, specialisation constants and inputs");
   arguments.flag("--exact", options_.exact, "Allow no change to any float result");
   arguments.text("--discard", "MEANING", discard_, "Say what OpKill means", kDiscards);
-  arguments.each("--spec", "ID=VALUE", [this](const std::string& text) { return add_specialization(text, options_.specializations); },
-                 "Freeze a specialisation constant, by its id or name");
-  arguments.flag("--freeze-spec", options_.freeze_specialization, "Freeze the other specialisation constants at their defaults");
+  arguments.each(
+      "--spec", "ID=VALUE",
+      [this](const std::string& text) {
+        return add_specialization(text, options_.specializations);
+      },
+      "Freeze a specialisation constant, by its id or name");
+  arguments.flag("--freeze-spec", options_.freeze_specialization,
+                 "Freeze the other specialisation constants at their defaults");
   arguments.repeated("--disable", "PASS", options_.disabled_passes, "Skip a pass", pass_names());
   arguments.flag("--verify-each", options_.verify_each, "Check the IR after every pass");
 }
@@ -72,7 +78,8 @@ void OptimizerOptions::declare(Arguments& arguments) {
 Options OptimizerOptions::get() const {
   Options options = options_;
   options.level = level_ == "0" ? Level::None : level_ == "s" ? Level::Size : Level::Speed;
-  if (!discard_.empty()) options.discard = discard_ == "demote" ? Discard::Demote : Discard::Terminate;
+  if (!discard_.empty())
+    options.discard = discard_ == "demote" ? Discard::Demote : Discard::Terminate;
   return options;
 }
 

@@ -174,7 +174,8 @@ class DeadCode {
       if (module_.has_records()) keep_records(value);
       if (inst.has(Trait::Pure)) continue;
       if (inst.is_construct()) {
-        for (const RegionId inner : module_.regions(inst)) scan(inner, inst.op == Op::Loop ? value : loop);
+        for (const RegionId inner : module_.regions(inst))
+          scan(inner, inst.op == Op::Loop ? value : loop);
       } else if (inst.op == Op::Jump) {
         edges_.add(value);
       } else if (inst.op == Op::Unreachable) {
@@ -193,7 +194,8 @@ class DeadCode {
   bool may_be_waiting(const Inst& inst) const {
     if (!module_.features.has(Feature::Coherent)) return false;
     return inst.op == Op::ImageRead ||
-           (inst.op == Op::Load && analysis::address_of(module_, inst.pointer()).space == analysis::Space::Buffer);
+           (inst.op == Op::Load &&
+            analysis::address_of(module_, inst.pointer()).space == analysis::Space::Buffer);
   }
 
   void keep_records(Value before) {

@@ -93,11 +93,13 @@ class Specializer {
     for (const Settable& candidate : settable_) {
       if (name_of(module_, candidate.constant) != name) continue;
       if (match != nullptr && match->id != candidate.id) {
-        fail(ErrorKind::InvalidOption, "several specialisation constants are named ", printable(name));
+        fail(ErrorKind::InvalidOption, "several specialisation constants are named ",
+             printable(name));
       }
       match = &candidate;
     }
-    if (match == nullptr) fail(ErrorKind::InvalidOption, "there is no specialisation constant ", printable(name));
+    if (match == nullptr)
+      fail(ErrorKind::InvalidOption, "there is no specialisation constant ", printable(name));
     return match->id;
   }
 

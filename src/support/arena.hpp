@@ -48,7 +48,8 @@ class Arena {
     const bool is_huge = blocks_.size() >= kSmallBlockCount;
     const std::align_val_t alignment{is_huge ? kHugePage : kAlignment};
     left_ = std::max(bytes, is_huge ? kHugePage : kSmallBlock);
-    std::unique_ptr<std::byte, Free> block(static_cast<std::byte*>(::operator new(left_, alignment)), {alignment});
+    std::unique_ptr<std::byte, Free> block(
+        static_cast<std::byte*>(::operator new(left_, alignment)), {alignment});
     next_ = blocks_.emplace_back(std::move(block)).get();
 #ifdef MADV_HUGEPAGE
     if (is_huge) madvise(next_, left_, MADV_HUGEPAGE);

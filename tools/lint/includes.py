@@ -22,12 +22,15 @@ _ALLOWED = {
     "src/analysis": (*_OPEN_TO_LIBRARY, "ir/"),
     "src/rewrite": (*_OPEN_TO_LIBRARY, "ir/", "analysis/"),
     "src/reflect": (*_OPEN_TO_LIBRARY, "ir/", "pipeline/module_impl.hpp", "sinter/reflection.hpp"),
-    "src/opt": _FOR_PASSES,
+    "src/opt": (*_FOR_PASSES, "sinter/specialization.hpp"),
     "src/pipeline": (*_FOR_PASSES, "spirv/", "text/", "opt/", "reflect/", "sinter/"),
     "apps/glsl": ("sinter/",),
     "apps/device": ("sinter/",),
     "apps/cli": ("sinter/", "glsl/", "device/"),
 }
+
+# System headers that the library uses only where they exist.
+_OPTIONAL = ("sys/mman.h",)
 
 _INCLUDE = re.compile(r'\s*#\s*include\s*([<"])(.*?)[>"]')
 
@@ -36,7 +39,8 @@ def _is_allowed(folder: str, quote: str, header: str) -> bool:
     if quote == "<":
         # The library needs the standard library alone, whose headers are single words.
         is_internal = (Path("src") / header).exists()
-        return not is_internal if folder.startswith("apps/") else header.isidentifier()
+        is_standard = header.isidentifier() or header in _OPTIONAL
+        return not is_internal if folder.startswith("apps/") else is_standard
     own = Path(folder).name + "/"
     return ".." not in header and header.startswith((own, *_ALLOWED[folder]))
 
