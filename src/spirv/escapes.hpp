@@ -27,6 +27,7 @@ class Escapes {
   /// No more jumps will go to `label`. Returns whether any does.
   bool seal(ir::RegionId label);
   void close(ir::RegionId region) { regions_[region].closed_at = now(); }
+  void reopen(ir::RegionId region) { regions_[region].closed_at = kNever; }
 
   /// Returns `value` as it can be named at the builder's position.
   ir::Value use(ir::Value value) {

@@ -11,6 +11,14 @@ namespace sinter::spirv {
 
 using namespace ir;
 
+FunctionReader::FunctionReader(Module& module, Decoder& decoder, FlowGraph& graph)
+    : module_(module), decoder_(decoder), graph_(graph) {
+  // Every parameter is defined already, but may be used only while its function is read.
+  for (const Value value : module.insts(Section::Functions)) {
+    if (module[value].op == Op::Function) escapes_.close(module[value].body());
+  }
+}
+
 void FunctionReader::read(Value function, FlowGraph::Range blocks) {
   function_ = &module_[function];
   graph_.analyze(blocks);
@@ -21,6 +29,7 @@ void FunctionReader::read(Value function, FlowGraph::Range blocks) {
   Block& entry = graph_.blocks().front();
   if (entry.has_phis || entry.is_loop_header()) invalid("a function's first block is branched to");
   frames_.assign(1, {});
+  escapes_.reopen(function_->body());
   builder_.move_to_end(function_->body());
   read_region(function_->body(), {&entry});
   for (const Block& block : graph_.blocks()) {

@@ -19,8 +19,7 @@ namespace sinter::spirv {
 
 class FunctionReader {
  public:
-  FunctionReader(ir::Module& module, Decoder& decoder, FlowGraph& graph)
-      : module_(module), decoder_(decoder), graph_(graph) {}
+  FunctionReader(ir::Module& module, Decoder& decoder, FlowGraph& graph);
 
   void read(ir::Value function, FlowGraph::Range blocks);
 
