@@ -68,8 +68,9 @@ bool has_arrayed_variables(ExecutionModel model, bool input) {
 
 /// Some compilers leave Patch off these.
 bool is_tessellation_level(const reflection::Slot& slot) {
-  return slot.built_in == static_cast<uint32_t>(grammar::BuiltIn::TessLevelOuter) ||
-         slot.built_in == static_cast<uint32_t>(grammar::BuiltIn::TessLevelInner);
+  if (!slot.built_in) return false;
+  const grammar::BuiltIn which{*slot.built_in};
+  return which == grammar::BuiltIn::TessLevelOuter || which == grammar::BuiltIn::TessLevelInner;
 }
 
 class Reflector {

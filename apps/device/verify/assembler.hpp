@@ -59,7 +59,7 @@ class Assembler {
   using Section = std::vector<std::uint32_t>;
 
   static void append(Section& section, spv::Op op, const Words& operands);
-  Id struct_type(const Reflection& module, const reflection::Type& type);
+  Id struct_type(const Reflection& module, const reflection::Type& from);
 
   static constexpr Id kMain = 1;
   Id next_id_ = kMain + 1;
