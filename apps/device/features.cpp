@@ -55,6 +55,9 @@ Features::Features(const Functions& vk, VkPhysicalDevice device, std::uint32_t a
   if (enable("VK_EXT_transform_feedback")) {
     link(transform_feedback_, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TRANSFORM_FEEDBACK_FEATURES_EXT);
   }
+  if (api_version >= VK_API_VERSION_1_2 && enable("VK_EXT_mesh_shader")) {
+    link(mesh_, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT);
+  }
   for (const char* name : {"VK_EXT_shader_subgroup_ballot", "VK_EXT_shader_subgroup_vote",
                            "VK_EXT_shader_viewport_index_layer", "VK_EXT_post_depth_coverage",
                            "VK_KHR_shader_non_semantic_info", "VK_GOOGLE_decorate_string",
@@ -62,6 +65,7 @@ Features::Features(const Functions& vk, VkPhysicalDevice device, std::uint32_t a
     enable(name);
   }
   vk.GetPhysicalDeviceFeatures2(device, &head_);
+  mesh_.primitiveFragmentShadingRateMeshShader = VK_FALSE;  // It needs another extension.
 
   float_controls_.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES;
   VkPhysicalDeviceSubgroupProperties subgroup{
@@ -182,6 +186,8 @@ bool Features::allows(std::uint32_t capability) const {
       {ComputeDerivativeGroupLinearNV, derivatives_.computeDerivativeGroupLinear},
       {WorkgroupMemoryExplicitLayoutKHR, workgroup_layout_.workgroupMemoryExplicitLayout},
       {TransformFeedback, transform_feedback_.transformFeedback},
+      {GeometryStreams, transform_feedback_.geometryStreams},
+      {MeshShadingEXT, mesh_.meshShader & mesh_.taskShader},
       {SubgroupBallotKHR, has_extension("VK_EXT_shader_subgroup_ballot")},
       {SubgroupVoteKHR, has_extension("VK_EXT_shader_subgroup_vote")},
       {ShaderViewportIndexLayerEXT, has_extension("VK_EXT_shader_viewport_index_layer")},

@@ -41,6 +41,7 @@ class Features {
   VkPhysicalDeviceComputeShaderDerivativesFeaturesNV derivatives_{};
   VkPhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR workgroup_layout_{};
   VkPhysicalDeviceTransformFeedbackFeaturesEXT transform_feedback_{};
+  VkPhysicalDeviceMeshShaderFeaturesEXT mesh_{};
 };
 
 }  // namespace sinter::device

@@ -44,6 +44,9 @@ RenderPass::RenderPass(const Context& context, Scope& scope, Graphics graphics,
     : context_(&context), graphics_(std::move(graphics)) {
   check_support(context, graphics_, resources);
   if (graphics_.vertex_buffer) vertices_ = storage[*graphics_.vertex_buffer].buffer();
+  for (const auto& id : graphics_.feedback) {
+    feedback_.push_back(id ? storage[*id].buffer() : VkBuffer{});
+  }
 
   std::vector<VkAttachmentDescription> attachments;
   std::vector<VkImageView> views;
@@ -166,7 +169,17 @@ void RenderPass::record_draw(VkCommandBuffer commands, const Launch& launch) con
   vk.CmdBeginRenderPass(commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
   const VkDeviceSize offset = 0;
   if (graphics_.vertex_buffer) vk.CmdBindVertexBuffers(commands, 0, 1, &vertices_, &offset);
-  vk.CmdDraw(commands, launch.vertices, 1, 0, launch.instance);
+  for (std::uint32_t i = 0; i < feedback_.size(); ++i) {
+    if (feedback_[i] == VK_NULL_HANDLE) continue;
+    vk.CmdBindTransformFeedbackBuffersEXT(commands, i, 1, &feedback_[i], &offset, nullptr);
+  }
+  if (!feedback_.empty()) vk.CmdBeginTransformFeedbackEXT(commands, 0, 0, nullptr, nullptr);
+  if (graphics_.has_mesh) {
+    vk.CmdDrawMeshTasksEXT(commands, 1, 1, 1);
+  } else {
+    vk.CmdDraw(commands, launch.vertices, 1, 0, launch.instance);
+  }
+  if (!feedback_.empty()) vk.CmdEndTransformFeedbackEXT(commands, 0, 0, nullptr, nullptr);
   vk.CmdEndRenderPass(commands);
 }
 

@@ -23,6 +23,7 @@ class RenderPass {
   const Context* context_;
   Graphics graphics_;
   VkBuffer vertices_{};
+  std::vector<VkBuffer> feedback_;
   VkRenderPass pass_{};
   VkFramebuffer framebuffer_{};
 };

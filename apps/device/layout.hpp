@@ -63,6 +63,8 @@ struct Graphics {
   std::optional<ResourceId> vertex_buffer;
   std::uint32_t vertex_stride = 0;
   std::vector<VkVertexInputAttributeDescription> attributes;
+  /// A draw is one workgroup of a task or mesh stage, and has no vertices.
+  bool has_mesh = false;
   bool rasterize = true;
   /// Adds the first attachment's second source, scaled by the destination, to its first.
   bool dual_source = false;
@@ -70,6 +72,8 @@ struct Graphics {
   Attachments inputs;
   Attachments colours;
   std::optional<ResourceId> depth;
+  /// The buffers for transform feedback, by their number.
+  Attachments feedback;
 };
 
 struct Layout {

@@ -33,6 +33,9 @@ std::vector<Storage> create_storage(const Context& context, Scope& scope, const 
   if (const auto& graphics = layout.graphics) {
     use(graphics->vertex_buffer, {.buffer = VK_BUFFER_USAGE_VERTEX_BUFFER_BIT});
     use(graphics->depth, {.image = VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT});
+    for (const auto& id : graphics->feedback) {
+      use(id, {.buffer = VK_BUFFER_USAGE_TRANSFORM_FEEDBACK_BUFFER_BIT_EXT});
+    }
     for (const auto& id : graphics->colours) {
       use(id, {.image = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT});
     }

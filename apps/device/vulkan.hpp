@@ -23,14 +23,18 @@ namespace sinter::device {
   X(BindBufferMemory)                       \
   X(BindImageMemory)                        \
   X(CmdBeginRenderPass)                     \
+  X(CmdBeginTransformFeedbackEXT)           \
   X(CmdBindDescriptorSets)                  \
   X(CmdBindPipeline)                        \
+  X(CmdBindTransformFeedbackBuffersEXT)     \
   X(CmdBindVertexBuffers)                   \
   X(CmdCopyBufferToImage)                   \
   X(CmdCopyImageToBuffer)                   \
   X(CmdDispatch)                            \
   X(CmdDraw)                                \
+  X(CmdDrawMeshTasksEXT)                    \
   X(CmdEndRenderPass)                       \
+  X(CmdEndTransformFeedbackEXT)             \
   X(CmdPipelineBarrier)                     \
   X(CmdPushConstants)                       \
   X(CreateBuffer)                           \

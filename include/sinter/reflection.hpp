@@ -25,6 +25,10 @@ struct Slot {
   /// 1 for the second source of blending.
   std::uint32_t index = 0;
   std::optional<std::uint32_t> built_in;
+  /// Of an output, in an entry point that has the Xfb mode. It is captured if it has an offset.
+  std::optional<std::uint32_t> xfb_buffer;
+  std::optional<std::uint32_t> xfb_stride;
+  std::optional<std::uint32_t> xfb_offset;
 };
 
 struct Member {

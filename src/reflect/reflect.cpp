@@ -226,6 +226,9 @@ class Reflector {
     for (uint32_t i = 0; i < members.size(); ++i) {
       variables.push_back({members[i].name, members[i].type, members[i].slot, patch,
                            initialised || reach.has_member(variable, i)});
+      reflection::Slot& own = variables.back().slot;
+      if (!own.xfb_buffer) own.xfb_buffer = slot.xfb_buffer;
+      if (!own.xfb_stride) own.xfb_stride = slot.xfb_stride;
     }
   }
 

@@ -17,13 +17,16 @@ void apply(reflection::Slot& slot, Decoration decoration, uint32_t value) {
     case Decoration::Component: slot.component = value; break;
     case Decoration::Index: slot.index = value; break;
     case Decoration::BuiltIn: slot.built_in = value; break;
+    case Decoration::XfbBuffer: slot.xfb_buffer = value; break;
+    case Decoration::XfbStride: slot.xfb_stride = value; break;
+    case Decoration::Offset: slot.xfb_offset = value; break;
     default: break;
   }
 }
 
 void apply(reflection::Member& member, Decoration decoration, uint32_t value) {
   switch (decoration) {
-    case Decoration::Offset: member.offset = value; break;
+    case Decoration::Offset: member.slot.xfb_offset = member.offset = value; break;
     case Decoration::MatrixStride: member.matrix_stride = value; break;
     case Decoration::RowMajor: member.row_major = true; break;
     default: apply(member.slot, decoration, value);

@@ -13,6 +13,7 @@ add_library(
   pictures.cpp
   plan.cpp
   plan_bindings.cpp
+  plan_feedback.cpp
   plan_graphics.cpp
   program.cpp
   specialization.cpp

@@ -61,5 +61,6 @@ Plan make_plan(const Context& context, const Program& before, const Program& aft
 // The parts of `make_plan`.
 void plan_bindings(Plan& plan, const Context& context, const Program& before, const Program& after);
 void plan_graphics(Plan& plan, const Context& context, const Program& program);
+void plan_feedback(Plan& plan, const Program& program);
 
 }  // namespace sinter::device

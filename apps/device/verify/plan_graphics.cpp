@@ -156,7 +156,14 @@ void plan_graphics(Plan& plan, const Context& context, const Program& program) {
   if (const auto gap = find_unfed_input(program)) throw Unsupported(*gap);
 
   const Stage& first = program.front();
-  if (first.model() == Model::Vertex) {
+  if (first.is_mesh_or_task()) {
+    const std::size_t count = first.model() == Model::TaskEXT ? 3 : 2;
+    if (program.size() != count || program[count - 2].model() != Model::MeshEXT ||
+        program.back().model() != Model::Fragment) {
+      throw Unsupported("cannot run a task or mesh stage without the rest of its pipeline");
+    }
+    graphics.has_mesh = true;
+  } else if (first.model() == Model::Vertex) {
     add_attributes(plan, first);
   } else {
     plan.launch.vertices = kVertices;
@@ -169,7 +176,8 @@ void plan_graphics(Plan& plan, const Context& context, const Program& program) {
   }
 
   const Stage& last = program.back();
-  if (last.model() == Model::Vertex && can_record(context, last)) {
+  plan_feedback(plan, program);
+  if (last.model() == Model::Vertex && graphics.feedback.empty() && can_record(context, last)) {
     graphics.topology = VK_PRIMITIVE_TOPOLOGY_POINT_LIST;
     graphics.rasterize = false;
     add_partner(plan, make_recorder(last, plan.free_binding()), true);

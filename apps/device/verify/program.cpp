@@ -1,6 +1,7 @@
 #include "device/verify/program.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 namespace sinter::device {
 
@@ -42,10 +43,14 @@ std::string_view Stage::kind() const {
 }
 
 VkShaderStageFlagBits Stage::flag() const {
+  if (model() == TaskEXT) return VK_SHADER_STAGE_TASK_BIT_EXT;
+  if (model() == MeshEXT) return VK_SHADER_STAGE_MESH_BIT_EXT;
   if (model() > GLCompute) throw Unsupported("cannot run a " + std::string(kind()) + " stage");
   // SPIR-V and Vulkan list these six stages in the same order.
   return static_cast<VkShaderStageFlagBits>(1U << entry_->execution_model);
 }
+
+bool Stage::is_mesh_or_task() const { return model() == MeshEXT || model() == TaskEXT; }
 
 const reflection::ExecutionMode* Stage::find_mode(spv::ExecutionMode mode) const {
   const auto found = std::ranges::find(entry_->modes, static_cast<std::uint32_t>(mode),
@@ -78,7 +83,8 @@ Result<std::vector<Program>> group_stages(std::span<const Binary> binaries) {
   }
   if (stages.empty()) return Error{ErrorKind::Unsupported, "there is no entry point"};
   std::ranges::stable_sort(stages, {}, [](const Stage& stage) {
-    return std::pair(stage.model(), std::string_view(stage.entry().name));
+    return std::tuple(!stage.is_mesh_or_task(), stage.model(),
+                      std::string_view(stage.entry().name));
   });
   const auto twice = std::ranges::adjacent_find(stages, {}, &Stage::model);
   const bool apart = twice != stages.end();
@@ -88,7 +94,8 @@ Result<std::vector<Program>> group_stages(std::span<const Binary> binaries) {
   }
   std::vector<Program> programs;
   for (const Stage& stage : stages) {
-    if (programs.empty() || apart || stage.model() >= GLCompute) programs.emplace_back();
+    const bool is_alone = stage.model() >= GLCompute && !stage.is_mesh_or_task();
+    if (programs.empty() || apart || is_alone) programs.emplace_back();
     programs.back().push_back(stage);
   }
   return programs;

@@ -33,6 +33,7 @@ class Stage {
   const reflection::EntryPoint& entry() const { return *entry_; }
   spv::ExecutionModel model() const;
   std::string_view kind() const;
+  bool is_mesh_or_task() const;
   /// Throws `Unsupported` for a stage that cannot be run.
   VkShaderStageFlagBits flag() const;
   Shader shader() const { return {flag(), binary_->spirv, entry_->name}; }
