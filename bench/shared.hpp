@@ -50,5 +50,6 @@ cli::Command scaling_command();
 cli::Command startup_command();
 cli::Command variants_command();
 cli::Command check_command();
+cli::Command link_command();
 
 }  // namespace sinter::bench

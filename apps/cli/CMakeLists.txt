@@ -17,8 +17,11 @@ set_property(
 
 add_subdirectory(verify)
 
-add_executable(sinter_cli main.cpp opt.cpp print.cpp)
-target_link_libraries(sinter_cli PRIVATE sinter_cli_common sinter_cli_verify sinter_warnings)
+add_executable(sinter_cli link.cpp link_json.cpp main.cpp opt.cpp print.cpp)
+target_link_libraries(sinter_cli PRIVATE sinter_cli_common sinter_cli_verify sinter_warnings
+                                         nlohmann_json::nlohmann_json)
+# Optimising the JSON library takes far longer than running it.
+set_property(SOURCE link_json.cpp PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O0>)
 set_target_properties(sinter_cli PROPERTIES OUTPUT_NAME sinter RUNTIME_OUTPUT_DIRECTORY
                                                                ${PROJECT_BINARY_DIR})
 add_dependencies(sinter_cli sinter_glsl_plugin)

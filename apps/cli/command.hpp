@@ -66,6 +66,7 @@ struct Command {
 int dispatch(const char* summary, std::span<const Command> commands, std::span<char* const> argv);
 
 Command opt_command();
+Command link_command();
 Command print_command();
 Command verify_command();
 

@@ -98,6 +98,7 @@ class Module {
   /// The IR, which only the library can see into.
   struct Impl;
   const Impl& impl() const { return *impl_; }
+  Impl& impl() { return *impl_; }
 
  private:
   explicit Module(std::unique_ptr<Impl> impl);

@@ -46,6 +46,8 @@ enum class Feature : uint16_t {
   Volatile = 1 << 8,
   Coherent = 1 << 12,
   NonUniform = 1 << 13,
+  /// The linker decides which inputs stay, so no pass may remove one.
+  FixedInputs = 1 << 15,
 };
 using Features = BitMask<Feature>;
 

@@ -60,7 +60,9 @@ bool must_stay(const Module& module, Value global, bool prune_interface) {
   switch (inst.storage_class()) {
     case StorageClass::Private:
     case StorageClass::Workgroup: return false;
-    case StorageClass::Input: return !prune_interface || acts_unread(module, global);
+    case StorageClass::Input:
+      return !prune_interface || module.features.has(Feature::FixedInputs) ||
+             acts_unread(module, global);
     case StorageClass::Uniform:
     case StorageClass::UniformConstant:
     case StorageClass::StorageBuffer:

@@ -122,4 +122,10 @@ void run_schedule(ir::Module& ir, const Module& handle, const Options& options, 
   }
 }
 
+void run_passes(ir::Module& ir, const Module& handle, const Options& options,
+                List<std::string_view> names) {
+  Runner run(ir, handle, options);
+  for (const std::string_view name : names) run(name);
+}
+
 }  // namespace sinter::pipeline

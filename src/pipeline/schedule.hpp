@@ -12,4 +12,8 @@ enum class Handles { Stay, MayChange };
 void run_schedule(ir::Module& ir, const Module& handle, const Options& options,
                   Handles handles = Handles::Stay);
 
+/// Runs the named passes alone, as a schedule would.
+void run_passes(ir::Module& ir, const Module& handle, const Options& options,
+                List<std::string_view> names);
+
 }  // namespace sinter::pipeline

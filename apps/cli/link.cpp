@@ -1,0 +1,248 @@
+// sinter link
+#include "sinter/link.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <filesystem>
+#include <memory>
+
+#include "cli/batch.hpp"
+#include "cli/command.hpp"
+#include "cli/console.hpp"
+#include "cli/files.hpp"
+#include "cli/input.hpp"
+#include "cli/link_json.hpp"
+#include "cli/optimizer_options.hpp"
+#include "cli/statistics.hpp"
+
+namespace sinter::cli {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+struct Request {
+  std::vector<std::string> inputs;
+  std::string destination;
+  std::string layout;
+  std::vector<std::string> keep;
+  bool no_pack = false;
+  bool json = false;
+  OptimizerOptions optimizer;
+  glsl::Options glsl;
+  bool strict = false;
+  bool stats = false;
+  std::uint32_t threads = 0;
+  std::vector<std::string> print_after;
+  bool time_passes = false;
+  bool count_rules = false;
+};
+
+Error in_file(const std::string& path, const Error& error) {
+  return {error.kind, input_name(path) + ": " + error.message};
+}
+
+/// Such as "2.zw".
+std::string place(const std::optional<Varying::Slot>& slot, std::uint32_t components) {
+  if (!slot) return "-";
+  return fmt::format("{}.{}", slot->location,
+                     std::string_view("xyzw").substr(slot->component, components));
+}
+
+std::string table(const LinkedInterface& interface) {
+  std::vector<std::array<std::string, 5>> rows = {{"varying", "was", "fate", "now", ""}};
+  for (const Varying& varying : interface.varyings) {
+    std::string name = varying.name.empty() ? "(unnamed)" : printable(varying.name);
+    rows.push_back({varying.from ? std::move(name) : "(result of moved code)",
+                    place(varying.from, varying.components), std::string(fate_name(varying.fate)),
+                    place(varying.to, varying.components),
+                    varying.made_flat ? "made flat" : varying.reason});
+  }
+  std::array<std::size_t, 5> widths{};
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  std::string text = fmt::format("{} -> {}: {} -> {} Locations\n", stage_name(interface.producer),
+                                 stage_name(interface.consumer), interface.locations_before,
+                                 interface.locations_after);
+  if (interface.varyings.empty()) return text;
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) text += fmt::format("  {:<{}}", row[i], widths[i]);
+    text.erase(text.find_last_not_of(' ') + 1).push_back('\n');
+  }
+  return text;
+}
+
+Result<LinkOptions> link_options(const Request& request) {
+  LinkOptions options{.optimizer = request.optimizer.get(), .pack = !request.no_pack};
+  for (const std::string& input : request.inputs) options.labels.push_back(input_name(input));
+  for (const std::string& text : request.keep) {
+    const char* const end = text.data() + text.size();
+    const auto [rest, error] = std::from_chars(text.data(), end, options.keep.emplace_back());
+    if (error != std::errc() || rest != end) {
+      return Error{ErrorKind::InvalidOption, "--keep needs a Location's number, not " + text};
+    }
+  }
+  options.layout.all = request.layout == "all";
+  if (request.layout.empty() || options.layout.all) return options;
+  const Result<std::string> text = read_file(request.layout);
+  Result<PipelineLayout> layout = text ? parse_layout(*text) : text.error();
+  if (!layout) return in_file(request.layout, layout.error());
+  options.layout = *std::move(layout);
+  return options;
+}
+
+Result<std::vector<Input>> load_inputs(const Request& request) {
+  std::vector<Result<Input>> loaded(request.inputs.size(), Error{});
+  run_batch(loaded.size(), request.threads, [&](std::size_t i) {
+    try {
+      loaded[i] = load_input(request.inputs[i], request.glsl);
+    } catch (const std::bad_alloc&) {
+      loaded[i] = Error{ErrorKind::Internal, "out of memory"};
+    }
+    return std::string();
+  });
+  std::vector<Input> inputs;
+  for (std::size_t i = 0; i < loaded.size(); ++i) {
+    if (!loaded[i]) return in_file(request.inputs[i], loaded[i].error());
+    inputs.push_back(*std::move(loaded[i]));
+  }
+  return inputs;
+}
+
+struct Linked {
+  /// The bytes of each stage, in the order of the inputs.
+  std::vector<std::string> outputs;
+  std::vector<LinkedInterface> interfaces;
+};
+
+Result<Linked> link_inputs(const Request& request, std::span<const Input> inputs,
+                           LinkOptions options) {
+  std::vector<Module> modules;
+  Timings timings;
+  RuleCounts rules;
+  // Whatever time is not the passes' goes to the step that is under way.
+  Clock::time_point start = Clock::now();
+  const auto end_step = [&](std::string_view name) {
+    timings.add(name, Clock::now() - start);
+    start = Clock::now();
+  };
+  options.optimizer.after_pass = [&](const PassReport& pass, const Module& module) {
+    timings.add(pass.name, pass.time);
+    start += pass.time;
+    if (std::ranges::count(request.print_after, pass.name) == 0) return;
+    print_to_stderr(fmt::format("// {} after {}\n{}",
+                                printable(input_name(request.inputs[&module - modules.data()])),
+                                pass.name, module.print()));
+  };
+  if (request.count_rules) {
+    options.optimizer.after_rule = [&](std::string_view rule) { ++rules[rule]; };
+  }
+
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    Result<Module> module = inputs[i].to_module();
+    if (!module) return in_file(request.inputs[i], module.error());
+    modules.push_back(*std::move(module));
+    end_step("read");
+  }
+  auto interfaces = sinter::link(modules, options);
+  if (!interfaces) return interfaces.error();
+  end_step("link");
+  Linked linked{.interfaces = *std::move(interfaces)};
+  for (std::size_t i = 0; i < modules.size(); ++i) {
+    const auto words = modules[i].write();
+    if (!words) return in_file(request.inputs[i], words.error());
+    linked.outputs.emplace_back(reinterpret_cast<const char*>(words->data()), 4 * words->size());
+    end_step("write");
+  }
+  if (request.time_passes) print_to_stderr(timings.table());
+  if (request.count_rules) print_to_stderr(rule_table(rules));
+  return linked;
+}
+
+Result<void> write_outputs(const Request& request, std::span<const Input> inputs,
+                           std::span<const std::string> contents) {
+  const auto paths = plan_outputs(request.inputs, request.destination, request.glsl);
+  if (!paths) return paths.error();
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    std::error_code missing;
+    if (inputs[i].format != Format::Spirv &&
+        std::filesystem::equivalent(request.inputs[i], (*paths)[i], missing)) {
+      return in_file(request.inputs[i],
+                     {ErrorKind::InvalidOption, "the output would overwrite this source text"});
+    }
+  }
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    const std::string& path = (*paths)[i];
+    if (const auto written = write_file(path, std::as_bytes(std::span(contents[i]))); !written) {
+      return Error{written.error().kind, "cannot write " + path + ": " + written.error().message};
+    }
+    if (!request.stats) continue;
+    print_to_stderr(
+        size_line(input_name(request.inputs[i]), inputs[i].contents.size(), contents[i].size()));
+  }
+  return {};
+}
+
+int run(const Request& request) {
+  if (request.destination == kStandardStream) return fail("-o needs a folder, as in -o DIR/");
+  Result<LinkOptions> options = link_options(request);
+  if (!options) return fail(options.error().message);
+  const auto inputs = load_inputs(request);
+  if (!inputs) return fail(inputs.error().message);
+
+  Result<Linked> linked = link_inputs(request, *inputs, *std::move(options));
+  if (!linked) {
+    const bool copy = linked.error().kind == ErrorKind::Unsupported && !request.strict &&
+                      std::ranges::count(*inputs, Format::IrText, &Input::format) == 0;
+    if (!copy) return fail(linked.error().message);
+    print_to_stderr("sinter: warning: " + printable(linked.error().message) +
+                    "; every stage is copied unchanged\n");
+    linked = Linked();
+    for (const Input& input : *inputs) linked->outputs.push_back(input.contents);
+  }
+  if (const auto written = write_outputs(request, *inputs, linked->outputs); !written) {
+    return fail(written.error().message);
+  }
+
+  std::string text;
+  for (const LinkedInterface& interface : linked->interfaces) text += table(interface);
+  if (request.json) text = to_json(linked->interfaces);
+  const auto printed = write_file(std::string(kStandardStream), std::as_bytes(std::span(text)));
+  return printed ? kSuccess : fail("cannot print the table: " + printed.error().message);
+}
+
+Action declare(Arguments& arguments) {
+  const auto request = std::make_shared<Request>();
+  arguments.list("STAGE", "", request->inputs, "SPIR-V, GLSL or IR text, in any order");
+  arguments.required_text("-o", "DIR/", request->destination, "The folder for the linked stages");
+  arguments.text("--layout", "FILE|all", request->layout,
+                 "The stages that may read each uniform; without it, no uniform read moves");
+  arguments.repeated("--keep", "LOCATION", request->keep, "Leave the varying there as it is");
+  arguments.flag("--no-pack", request->no_pack, "Leave the remaining varyings where they are");
+  arguments.flag("--json", request->json, "Print what became of each varying as JSON");
+  request->optimizer.declare(arguments);
+  arguments.flag("--strict", request->strict,
+                 "Fail on a pipeline that Sinter cannot handle, rather than copy it");
+  arguments.flag("--stats", request->stats, "Print each module's size before and after");
+  arguments.number("-j", request->threads, "Load N files at once; by default, one per core", 1);
+  declare_input_options(arguments, request->glsl);
+  arguments.repeated("--print-after", "PASS", request->print_after,
+                     "Print the IR each time that a pass has run", pass_names());
+  arguments.flag("--time-passes", request->time_passes, "Print the time spent in each pass");
+  arguments.flag("--count-rules", request->count_rules, "Print how often each rewrite rule fired");
+  return [request] { return run(*request); };
+}
+
+}  // namespace
+
+Command link_command() {
+  return {"link", "Optimise and pack the varyings between the stages of a pipeline",
+          "  sinter link scene.vert scene.frag -o out/\n"
+          "  sinter link terrain.*.spv --layout all --keep 3 --json -o out/",
+          declare};
+}
+
+}  // namespace sinter::cli

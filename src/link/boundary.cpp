@@ -1,0 +1,122 @@
+#include "link/boundary.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "ir/constants.hpp"
+#include "ir/walk.hpp"
+#include "link/accesses.hpp"
+
+namespace sinter::linker {
+
+using namespace ir;
+using grammar::StorageClass;
+
+Boundary::Boundary(Stage& first, Stage& second, std::span<const uint32_t> keep)
+    : producer(first),
+      consumer(second),
+      outputs(describe_ports(first, StorageClass::Output)),
+      inputs(describe_ports(second, StorageClass::Input)) {
+  const bool is_unsized = std::ranges::any_of(outputs, &Port::is_unsized) ||
+                          std::ranges::any_of(inputs, &Port::is_unsized);
+  if (!is_unsized) check_match(producer, outputs, consumer, inputs);
+  const auto is_kept = [&](const Leaf& leaf) {
+    return std::ranges::any_of(keep, [&](uint32_t location) {
+      return location == location_of(leaf.slot) || location == location_of(leaf.end_slot() - 1);
+    });
+  };
+  for (std::vector<Port>* ports : {&outputs, &inputs}) {
+    for (Port& port : *ports) {
+      if (std::ranges::any_of(port.leaves, is_kept)) port.pin("it was asked to stay");
+      if (is_unsized) port.pin("a specialisation constant sets the size of a varying");
+    }
+  }
+}
+
+void declare_end(Stage& stage, StorageClass storage, End& end, Number number, uint32_t lanes) {
+  ir::Module& module = stage.module();
+  Value type = number.type_in(module, lanes);
+  if (end.vertices != 0) {
+    type = module.intern({Op::TypeArray, {}, {type, make_uint(module, end.vertices)}});
+  }
+  end.variable = stage.add_variable(storage, type);
+}
+
+Value address(Builder& builder, Value variable, Value vertex) {
+  if (!vertex) return variable;
+  ir::Module& module = builder.module();
+  const Value element = module[pointee_of(module, variable)].operand(0);
+  const Value type = pointer_type(module, module[variable].storage_class(), element);
+  return builder.insert({Op::AccessChain, type, {variable, vertex}});
+}
+
+Traffic::Traffic(const Boundary& boundary, End Scalar::*side)
+    : module_((side == &Scalar::output ? boundary.producer : boundary.consumer).module()),
+      starts_(boundary.scalars.size() * kKindCount + 2) {
+  // One more than the scalar's index.
+  IdMap<Value, uint32_t> numbers(module_.value_count());
+  for (uint32_t i = 0; i < boundary.scalars.size(); ++i) {
+    if (const Value variable = (boundary.scalars[i].*side).variable) numbers[variable] = i + 1;
+  }
+  std::vector<std::pair<uint32_t, Use>> found;
+  found.reserve(2 * boundary.scalars.size());
+  uint32_t run = 0;
+  Kind latest = Stores;
+  const auto visit = [&](Value value, const Inst& inst) {
+    const bool is_load = inst.op == Op::Load || is_interpolation(inst.op);
+    if (!is_load && inst.op != Op::Store && !inst.is_access_chain()) {
+      if (inst.is_construct() || inst.has({Trait::Writes, Trait::Terminator})) ++run;
+      return;
+    }
+    const uint32_t number = numbers.get(inst.pointer());
+    if (number == 0) return;
+    const Kind kind = is_load ? Loads : inst.op == Op::Store ? Stores : Chains;
+    if (kind == Chains) numbers[value] = number;
+    if (kind != Chains && std::exchange(latest, kind) != kind) ++run;
+    const Inst& pointer = module_[inst.pointer()];
+    const Value vertex = pointer.is_access_chain() ? pointer.indices().front() : Value();
+    const uint32_t key = (number - 1) * kKindCount + kind;
+    found.push_back({key, {value, vertex, run, static_cast<uint32_t>(found.size())}});
+    ++starts_[key + 2];
+  };
+  for_each_function(module_, [&](Value /*value*/, const Inst& function) {
+    walk(module_, function.body(), visit);
+  });
+  // A counting sort, which leaves each start one place down.
+  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+  uses_.resize(found.size());
+  for (const auto& [key, use] : found) uses_[starts_[key + 1]++] = use;
+}
+
+bool Traffic::is_interpolated_at(size_t scalar) const {
+  return std::ranges::any_of(
+      loads(scalar), [&](const Use& use) { return is_interpolation(module_[use.inst].op); });
+}
+
+bool Traffic::are_stored_together(size_t a, size_t b) const {
+  return std::ranges::equal(stores(a), stores(b), [](const Use& first, const Use& second) {
+    return first.run == second.run && first.vertex == second.vertex;
+  });
+}
+
+void Traffic::erase(size_t scalar, End& end) const {
+  if (!end.variable) return;
+  for (const Kind kind : {Stores, Loads, Chains}) {
+    for (const Use& use : list(scalar, kind)) {
+      if (!module_[use.inst].parent) continue;
+      kind == Loads ? module_.replace(use.inst, make_undef(module_, module_[use.inst].type))
+                    : module_.remove(use.inst);
+    }
+  }
+  module_.remove(std::exchange(end.variable, {}));
+}
+
+void Survey::retire(size_t scalar, Fate fate) {
+  Scalar& retired = boundary.scalars[scalar];
+  inputs.erase(scalar, retired.input);
+  if (outputs.loads(scalar).empty()) outputs.erase(scalar, retired.output);
+  if (retired.fate == Fate::Packed) retired.fate = fate;
+}
+
+}  // namespace sinter::linker

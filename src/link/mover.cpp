@@ -1,0 +1,301 @@
+#include "link/mover.hpp"
+
+#include <algorithm>
+
+#include "analysis/memory.hpp"
+#include "ir/constants.hpp"
+#include "ir/decorations.hpp"
+#include "link/interface.hpp"
+
+namespace sinter::linker {
+namespace {
+
+using namespace ir;
+using grammar::Decoration;
+using grammar::StorageClass;
+
+/// Bounds the work of measuring, comparing or copying a block's type.
+constexpr int kMaxTypeParts = 1024;
+
+/// A scalar, vector or matrix that every module may have.
+bool is_plain(const ir::Module& module, Value type) {
+  if (module[type].op == Op::TypeMatrix) type = module[type].operand(0);
+  return facts(module, type).kind == ScalarKind::Bool || facts(module, type).width == 32;
+}
+
+uint32_t number_on(const ir::Module& module, Value target, Decoration decoration) {
+  const std::optional<Words> words = find_decoration(module, target, decoration);
+  return words && !words->empty() ? words->front() : 0;
+}
+
+struct MemberLayout {
+  uint32_t offset = 0;
+  uint32_t matrix_stride = 0;
+  bool is_row_major = false;
+
+  bool operator==(const MemberLayout&) const = default;
+};
+
+std::vector<MemberLayout> layouts_of(const ir::Module& module, Value type) {
+  std::vector<MemberLayout> layouts(module[type].operand_count);
+  for (const Value value : module.list(module[type].decorations)) {
+    const Inst& annotation = module[value];
+    if (!is_on_member(annotation.op) || annotation.literal(0) >= layouts.size()) continue;
+    MemberLayout& layout = layouts[annotation.literal(0)];
+    const Decoration decoration = decoration_of(annotation.spec());
+    if (decoration == Decoration::Offset) layout.offset = annotation.literals().back();
+    if (decoration == Decoration::MatrixStride) layout.matrix_stride = annotation.literals().back();
+    if (decoration == Decoration::RowMajor) layout.is_row_major = true;
+  }
+  return layouts;
+}
+
+/// In bytes, rounded up to whole strides. Nothing unless it is made of plain types alone.
+std::optional<uint64_t> size_of(const ir::Module& module, Value type, MemberLayout layout,
+                                int& budget) {
+  const Inst& inst = module[type];
+  if (--budget < 0) return std::nullopt;
+  if (is_plain(module, type)) {
+    if (inst.op != Op::TypeMatrix) return 4 * facts(module, type).lanes;
+    const uint64_t rows = facts(module, inst.operand(0)).lanes;
+    return layout.matrix_stride * (layout.is_row_major ? rows : inst.literal(0));
+  }
+  const std::optional<uint32_t> count = member_count(module, type);
+  if (inst.op == Op::TypeArray && count && size_of(module, inst.operand(0), layout, budget)) {
+    return uint64_t{*count} * number_on(module, type, Decoration::ArrayStride);
+  }
+  if (inst.op != Op::TypeStruct || inst.operand_count == 0) return std::nullopt;
+  const std::vector<MemberLayout> layouts = layouts_of(module, type);
+  uint64_t end = 0;
+  for (uint32_t i = 0; i < inst.operand_count; ++i) {
+    const std::optional<uint64_t> size = size_of(module, inst.operand(i), layouts[i], budget);
+    if (!size) return std::nullopt;
+    end = std::max(end, layouts[i].offset + *size);
+  }
+  return end;
+}
+
+/// `a` has a size.
+bool have_same_layout(const ir::Module& first, Value a, const ir::Module& second, Value b) {
+  if (first[a].op != second[b].op || member_count(first, a) != member_count(second, b))
+    return false;
+  if (facts(first, a).lanes != 0)
+    return Number::of(facts(first, a)) == Number::of(facts(second, b));
+  const bool is_struct = first[a].op == Op::TypeStruct;
+  if (is_struct ? layouts_of(first, a) != layouts_of(second, b)
+                : number_on(first, a, Decoration::ArrayStride) !=
+                      number_on(second, b, Decoration::ArrayStride)) {
+    return false;
+  }
+  for (uint32_t i = 0; i < (is_struct ? first[a].operand_count : 1); ++i) {
+    if (!have_same_layout(first, first[a].operand(i), second, second[b].operand(i))) return false;
+  }
+  return true;
+}
+
+std::pair<uint32_t, uint32_t> binding_of(const ir::Module& module, Value variable) {
+  return {number_on(module, variable, Decoration::DescriptorSet),
+          number_on(module, variable, Decoration::Binding)};
+}
+
+uint32_t member_index(const ir::Module& module, const Inst& chain) {
+  return static_cast<uint32_t>(known_index(module, chain.indices().front()).value_or(0));
+}
+
+}  // namespace
+
+bool Mover::can_copy_operation(const Inst& inst) const {
+  if (!inst.has(Trait::Pure) || inst.has({Trait::Guarded, Trait::Convergent}) || inst.decorations ||
+      inst.flags.has({Flag::NoContraction, Flag::NonUniform}) || !is_plain(source_, inst.type)) {
+    return false;
+  }
+  switch (inst.op) {
+    case Op::FmaKHR: return false;
+    // Only newer versions of SPIR-V let one condition choose a whole vector.
+    case Op::Select:
+      return facts(source_, inst.type).lanes == facts_of(source_, inst.operand(0)).lanes;
+    case Op::CompositeConstruct:
+    case Op::CompositeExtract:
+    case Op::CompositeInsert:
+    case Op::VectorShuffle:
+    case Op::Bitcast:
+    case Op::Any:
+    case Op::All:
+    case Op::Dot:
+    case Op::Transpose:
+    case Op::VectorTimesScalar:
+    case Op::VectorTimesMatrix:
+    case Op::MatrixTimesScalar:
+    case Op::MatrixTimesVector:
+    case Op::MatrixTimesMatrix:
+    case Op::GlslCross:
+    case Op::GlslDistance:
+    case Op::GlslLength:
+    case Op::GlslNormalize: return true;
+    default: return inst.has(Trait::Lanewise);
+  }
+}
+
+bool Mover::can_copy_leaf(Value value) {
+  const Inst& inst = source_[value];
+  if (!is_plain(source_, inst.type) || inst.decorations) return false;
+  if (inst.op == Op::Undef) return true;
+  if (inst.has(Trait::Constant)) {
+    return std::ranges::all_of(inst.operands(), [&](Value part) { return can_copy_leaf(part); });
+  }
+  // A read under a branch may be of a buffer that is bound only when the branch is taken.
+  if (inst.op != Op::Load || inst.parent != from_.body() ||
+      !analysis::is_plain_access(source_, inst.spec())) {
+    return false;
+  }
+  const Inst& chain = source_[inst.pointer()];
+  const auto is_known = [&](Value index) { return known_index(source_, index).has_value(); };
+  if (!chain.is_access_chain() || chain.indices().empty() ||
+      source_[chain.pointer()].op != Op::Variable ||
+      source_[pointee_of(source_, chain.pointer())].op != Op::TypeStruct ||
+      !std::ranges::all_of(chain.indices(), is_known) ||
+      (!layout_.all && layout_.bindings.empty() && layout_.push_constant_ranges.empty())) {
+    return false;
+  }
+  const uint32_t index = member_index(source_, chain);
+  const auto [entry, is_new] = members_.try_emplace({chain.pointer(), index});
+  if (is_new && is_visible(chain.pointer())) entry->second = find_member(chain.pointer(), index);
+  return entry->second.has_value();
+}
+
+bool Mover::is_visible(Value variable) const {
+  const StorageClass storage = source_[variable].storage_class();
+  const bool is_uniform = storage == StorageClass::Uniform &&
+                          !facts(source_, pointee_of(source_, variable)).is_buffer_block;
+  const Value block = pointee_of(source_, variable);
+  int budget = kMaxTypeParts;
+  if (!is_uniform && storage != StorageClass::PushConstant) return false;
+  const std::optional<uint64_t> size = size_of(source_, block, {}, budget);
+  if (!size || layout_.all) return size.has_value();
+  const auto stage = static_cast<uint32_t>(to_.kind());
+  if (is_uniform) {
+    return std::ranges::any_of(layout_.bindings, [&](const PipelineLayout::Binding& binding) {
+      return std::pair(binding.set, binding.binding) == binding_of(source_, variable) &&
+             (binding.stage_flags & stage) != 0;
+    });
+  }
+  // Vulkan wants the whole block inside the stage's range.
+  const uint32_t start =
+      std::ranges::min(layouts_of(source_, block), {}, &MemberLayout::offset).offset;
+  return std::ranges::any_of(layout_.push_constant_ranges, [&](const auto& range) {
+    return (range.stage_flags & stage) != 0 && range.offset <= start &&
+           *size <= uint64_t{range.offset} + range.size;
+  });
+}
+
+std::optional<Mover::Member> Mover::find_member(Value variable, uint32_t index) const {
+  const StorageClass storage = source_[variable].storage_class();
+  const Value block = pointee_of(source_, variable);
+  const MemberLayout wanted = layouts_of(source_, block)[index];
+  std::optional<Member> fallback = Member{{}, index};
+  for (const Value other : target_.insts(Section::Globals)) {
+    if (target_[other].op != Op::Variable || target_[other].storage_class() != storage ||
+        binding_of(target_, other) != binding_of(source_, variable)) {
+      continue;
+    }
+    // A stage may use only one block of push constants, and tools expect the same of a binding.
+    fallback.reset();
+    const Value type = pointee_of(target_, other);
+    if (target_[type].op != Op::TypeStruct || facts(target_, type).is_buffer_block) break;
+    const std::vector<MemberLayout> layouts = layouts_of(target_, type);
+    for (uint32_t i = 0; i < layouts.size(); ++i) {
+      if (layouts[i] == wanted && have_same_layout(source_, source_[block].operand(index), target_,
+                                                   target_[type].operand(i))) {
+        return Member{other, i};
+      }
+    }
+    break;
+  }
+  return fallback;
+}
+
+Value Mover::copy(Builder& builder, Value value, Copies& copies) {
+  for (const auto& [original, known] : copies) {
+    if (original == value) return known;
+  }
+  const Inst& inst = source_[value];
+  if (inst.op == Op::Undef || inst.has(Trait::Constant)) return copy_constant(value);
+  Value result;
+  if (inst.op == Op::Load) {
+    result = copy_load(builder, inst);
+  } else {
+    std::vector<Value> operands;
+    for (const Value operand : inst.operands()) {
+      operands.push_back(copy(builder, source_.resolve(operand), copies));
+    }
+    result = builder.build(inst.op, copy_type(inst.type), operands, inst.literals());
+  }
+  copies.emplace_back(value, result);
+  return result;
+}
+
+Value Mover::copy_load(Builder& builder, const Inst& load) {
+  const Inst& chain = source_[load.pointer()];
+  const Value original = chain.pointer();
+  const StorageClass storage = source_[original].storage_class();
+  Member member = members_[{original, member_index(source_, chain)}].value_or(Member());
+  if (!member.variable && !declared_.get(original)) {
+    declared_[original] = to_.add_variable(storage, copy_type(pointee_of(source_, original)));
+    copy_annotations(original, declared_.get(original));
+  }
+  if (!member.variable) member.variable = declared_.get(original);
+  to_.use_variable(member.variable);
+  std::vector<Value> operands = {member.variable, make_uint(target_, member.index)};
+  for (const Value index : chain.indices().subspan(1)) {
+    operands.push_back(
+        make_uint(target_, static_cast<uint32_t>(known_index(source_, index).value_or(0))));
+  }
+  const Value pointer = pointer_type(target_, storage, copy_type(load.type));
+  return builder.load(builder.build(Op::AccessChain, pointer, operands));
+}
+
+Value Mover::copy_constant(Value value) {
+  const Inst& inst = source_[value];
+  const Value type = copy_type(inst.type);
+  std::vector<Value> parts;
+  for (const Value part : inst.operands()) parts.push_back(copy_constant(part));
+  return target_.intern({inst.op, type, parts, inst.literals()});
+}
+
+Value Mover::copy_type(Value type) {
+  const Inst& inst = source_[type];
+  std::vector<Value> operands;
+  for (const Value operand : inst.operands()) {
+    operands.push_back(source_[operand].has(Trait::Type)
+                           ? copy_type(operand)
+                           : make_uint(target_, member_count(source_, type).value_or(0)));
+  }
+  const InstSpec spec = {inst.op, {}, operands, inst.literals()};
+  if (inst.op != Op::TypeStruct && inst.op != Op::TypeArray) return target_.intern(spec);
+  const Value result = target_.create(spec);
+  copy_annotations(type, result);
+  target_.declare(Section::Globals, result);
+  return result;
+}
+
+/// Names, and what says where data is found.
+void Mover::copy_annotations(Value original, Value copy) {
+  for (const Value name : source_.list(source_[original].names)) {
+    target_.annotate(copy, source_[name].spec());
+  }
+  for (const Value annotation : source_.list(source_[original].decorations)) {
+    switch (decoration_of(source_[annotation].spec())) {
+      case Decoration::DescriptorSet:
+      case Decoration::Binding:
+      case Decoration::Block:
+      case Decoration::Offset:
+      case Decoration::ArrayStride:
+      case Decoration::MatrixStride:
+      case Decoration::RowMajor:
+      case Decoration::ColMajor: target_.annotate(copy, source_[annotation].spec()); break;
+      default: break;
+    }
+  }
+}
+
+}  // namespace sinter::linker

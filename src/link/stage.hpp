@@ -1,0 +1,57 @@
+// One stage of a pipeline: a module, and the edits that must keep its entry point in step.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "ir/module.hpp"
+#include "sinter/link.hpp"
+
+namespace sinter::linker {
+
+class Stage {
+ public:
+  /// Fails unless the module has one entry point, of a graphics stage.
+  Stage(ir::Module& module, std::string label);
+
+  ir::Module& module() const { return *module_; }
+  ShaderStage kind() const { return kind_; }
+  const std::string& label() const { return label_; }
+  /// Such as "the vertex stage (a.vert)".
+  std::string title() const;
+  ir::RegionId body() const { return module()[module()[entry_].operand(0)].body(); }
+  /// The variables that the entry point lists.
+  ir::Values listed_variables() const { return module()[entry_].operands().subspan(1); }
+  bool has_mode(grammar::ExecutionMode mode) const;
+  /// Whether invocations can see, or write over, each other's outputs.
+  bool shares_outputs() const {
+    return kind_ == ShaderStage::TessellationControl || kind_ == ShaderStage::Mesh;
+  }
+
+  ir::Value add_variable(grammar::StorageClass storage, ir::Value type, ir::Flags flags = {});
+  /// Notes that the code now refers to a global variable.
+  void use_variable(ir::Value variable);
+  void require(grammar::Capability capability);
+  /// Ends a batch of edits: resolves every use, and lists the variables that came and went.
+  void commit();
+
+  /// Remembers the bindings that the code does not use.
+  void note_idle_resources();
+  /// Removes the other bindings that it no longer uses. Returns whether there were any.
+  bool remove_abandoned_resources();
+
+ private:
+  std::vector<ir::Value> unused_resources() const;
+
+  ir::Module* module_;
+  std::string label_;
+  ir::Value entry_;
+  ShaderStage kind_ = ShaderStage::Vertex;
+  std::vector<ir::Value> unlisted_;
+  std::vector<ir::Value> idle_resources_;
+};
+
+/// Puts the stages in pipeline order. Fails unless each can feed the next.
+void order_stages(std::vector<Stage>& stages);
+
+}  // namespace sinter::linker

@@ -1,0 +1,111 @@
+#include "tests/link/judge.hpp"
+
+#include <array>
+#include <stdexcept>
+
+#include "device/verify/verify.hpp"
+
+namespace sinter::test::pipelines {
+namespace {
+
+template <class T>
+T value_of(Result<T> result) {
+  if (!result) throw std::runtime_error(result.error().message);
+  return *std::move(result);
+}
+
+std::vector<device::Binary> load(const Stages& stages) {
+  std::vector<device::Binary> binaries;
+  for (const Words& words : stages) {
+    binaries.push_back(value_of(device::load_binary(as_bytes(words))));
+  }
+  return binaries;
+}
+
+void count_fates(const LinkedInterface& interface, Tally& tally) {
+  constexpr std::array kFates = {
+      "removed", "constant", "moved to consumer", "moved to producer", "merged", "packed", "kept"};
+  for (const Varying& varying : interface.varyings) {
+    if (!varying.from) continue;
+    tally[std::string("components ") + kFates[static_cast<std::size_t>(varying.fate)]] +=
+        varying.components;
+    if (varying.made_flat) tally["components made flat"] += varying.components;
+  }
+  tally["Locations before"] += interface.locations_before;
+  tally["Locations after"] += interface.locations_after;
+}
+
+}  // namespace
+
+Stages compile(const std::vector<Source>& sources, const std::string& env) {
+  Stages stages;
+  for (const auto& [stage, glsl] : sources) stages.push_back(compile_glsl(glsl, stage, env));
+  return stages;
+}
+
+Result<Linked> link_stages(const Stages& stages, const LinkOptions& options) {
+  std::vector<Module> modules;
+  for (const Words& words : stages) {
+    Result<Module> module = Module::read(as_bytes(words));
+    if (!module) return module.error();
+    modules.push_back(*std::move(module));
+  }
+  auto interfaces = sinter::link(modules, options);
+  if (!interfaces) return interfaces.error();
+  Linked linked{.interfaces = *std::move(interfaces)};
+  for (Module& module : modules) {
+    Result<Words> words = module.write();
+    if (!words) return words.error();
+    linked.stages.push_back(*std::move(words));
+  }
+  return linked;
+}
+
+Judge::Judge(std::uint32_t runs) : runs_(runs) {
+  if (runs == 0) return;
+  const auto record = [this](std::string_view message) {
+    if (messages_ != nullptr && messages_->empty()) *messages_ = message;
+  };
+  device_ = value_of(device::Device::open({.on_validation_error = record}));
+}
+
+Judgement Judge::judge(const Stages& before, const Linked& after, const std::string& env) {
+  Judgement judgement;
+  for (const LinkedInterface& interface : after.interfaces) {
+    count_fates(interface, judgement.tally);
+    if (interface.locations_after > interface.locations_before) judgement.fault = "more Locations";
+  }
+  for (const Words& words : after.stages) {
+    const std::string error = validation_error(words, env);
+    if (!error.empty()) judgement.fault = "invalid: " + error;
+  }
+  if (device_ && judgement.fault.empty()) run(before, after.stages, judgement);
+  ++judgement.tally[judgement.fault.empty() ? "pipelines with no fault" : "pipelines with a fault"];
+  return judgement;
+}
+
+void Judge::run(const Stages& before, const Stages& after, Judgement& judgement) {
+  std::array<std::string, 2> messages;
+  const auto listen = [&](device::Side side) { messages_ = &messages[static_cast<int>(side)]; };
+  const device::Verdict verdict =
+      device::verify(*device_, load(before), load(after), {.runs = runs_, .on_step = listen});
+  messages_ = nullptr;
+  const auto& [of_before, of_after] = messages;
+  judgement.is_same = verdict.outcome == device::Outcome::Same;
+  if (!of_after.empty() && of_before.empty()) {
+    judgement.fault = "the validation layer says: " + of_after;
+  } else if (verdict.outcome == device::Outcome::Inconclusive) {
+    ++judgement.tally["inconclusive: " + verdict.message.substr(0, verdict.message.find(": "))];
+  } else if (judgement.is_same) {
+    ++judgement.tally["same on the driver"];
+  } else {
+    judgement.fault = "different: " + verdict.message;
+  }
+  if (!of_before.empty()) {
+    ++judgement.tally[std::string("the validation layer objects before linking, and ") +
+                      (of_after.empty() ? "not after: " : "after: ") +
+                      of_before.substr(0, of_before.find(']') + 1)];
+  }
+}
+
+}  // namespace sinter::test::pipelines
