@@ -18,7 +18,7 @@ class Id {
 
   constexpr uint32_t index() const { return index_; }
   constexpr explicit operator bool() const { return index_ != 0; }
-  constexpr auto operator<=>(const Id&) const = default;
+  constexpr auto operator<=>(const Id&) const = default;  // NOLINT(modernize-use-nullptr)
 
  private:
   uint32_t index_ = 0;
