@@ -203,7 +203,8 @@ class ModuleReader {
     const ir::RegionId body = module_.add_region(function, ir::RegionKind::Function);
     for (at_ = at_.next(); at_ != end_; at_ = at_.next()) {
       const Op op = at_.op();
-      if (op == Op::Line || op == Op::NoLine) continue;
+      if (op == Op::Line || op == Op::NoLine || skip_stray_debug_info(module_, decoder_, at_))
+        continue;
       if (op != Op::FunctionParameter) break;
       module_.define_param(body, decoder_.claim(at_.word(1)), decoder_.mention(at_.word(0)));
     }
