@@ -34,6 +34,14 @@ struct Mode {
   bool reads_inputs() const { return kind > Uniform; }
 };
 
+bool is_never_zero(const ir::Module& module, Value divisor) {
+  const std::optional<LaneBits> lanes = known_lanes(module, divisor);
+  const TypeFacts type = facts_of(module, divisor);
+  return lanes && std::all_of(lanes->begin(), lanes->begin() + type.lanes, [&](uint64_t bits) {
+           return (bits & width_mask(type.width - 1)) != 0;
+         });
+}
+
 /// `varies(i)` says whether operand i is interpolated; the others are the same at every vertex.
 template <class Varies>
 bool is_affine(const ir::Module& module, const Inst& inst, Varies varies) {
@@ -54,7 +62,8 @@ bool is_affine(const ir::Module& module, const Inst& inst, Varies varies) {
     case Op::VectorTimesScalar:
     case Op::VectorTimesMatrix:
     case Op::MatrixTimesVector: return !varies(0) || !varies(1);
-    case Op::FDiv: return !varies(1);
+    // Interpolation would turn the infinity from a zero divisor into a NaN.
+    case Op::FDiv: return is_never_zero(module, module.resolve(inst.operand(1)));
     case Op::GlslFMix: return !varies(2) || (!varies(0) && !varies(1));
     case Op::Select: return !varies(0) && all_vary(1);
     default: return only_moves_lanes(module, inst) && all_vary(0);

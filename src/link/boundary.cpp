@@ -20,7 +20,7 @@ Boundary::Boundary(Stage& first, Stage& second, std::span<const uint32_t> keep)
       inputs(describe_ports(second, StorageClass::Input)) {
   const bool is_unsized = std::ranges::any_of(outputs, &Port::is_unsized) ||
                           std::ranges::any_of(inputs, &Port::is_unsized);
-  if (!is_unsized) check_match(producer, outputs, consumer, inputs);
+  check_match(producer, outputs, consumer, inputs);
   const auto is_kept = [&](const Leaf& leaf) {
     return std::ranges::any_of(keep, [&](uint32_t location) {
       return location == location_of(leaf.slot) || location == location_of(leaf.end_slot() - 1);

@@ -247,7 +247,10 @@ std::vector<Port> describe_ports(const Stage& stage, StorageClass storage) {
 void check_match(const Stage& producer, const std::vector<Port>& outputs, const Stage& consumer,
                  const std::vector<Port>& inputs) {
   std::vector<const Leaf*> writers(kSlotCount);
+  // An output of unknown size may write any slot from its first on.
+  uint32_t first_unknown = kSlotCount;
   for (const Port& port : outputs) {
+    if (port.is_unsized) first_unknown = std::min(first_unknown, port.leaves.front().slot);
     for (const Leaf& leaf : port.leaves) {
       std::fill(writers.begin() + leaf.slot, writers.begin() + leaf.end_slot(), &leaf);
     }
@@ -257,7 +260,7 @@ void check_match(const Stage& producer, const std::vector<Port>& outputs, const 
     for (const Leaf& input : inputs[index].leaves) {
       uint32_t slot = input.slot;
       while (slot < input.end_slot() && feeds(writers[slot], input)) ++slot;
-      if (slot == input.end_slot()) continue;
+      if (slot == input.end_slot() || slot >= first_unknown || inputs[index].is_unsized) continue;
       if (!accesses) accesses.emplace(consumer.module(), inputs);
       if (!accesses->usage(index).is_used) continue;
       const Leaf* output = nullptr;

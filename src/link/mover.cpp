@@ -32,6 +32,7 @@ struct MemberLayout {
   uint32_t offset = 0;
   uint32_t matrix_stride = 0;
   bool is_row_major = false;
+  bool is_relaxed = false;
 
   bool operator==(const MemberLayout&) const = default;
 };
@@ -46,6 +47,7 @@ std::vector<MemberLayout> layouts_of(const ir::Module& module, Value type) {
     if (decoration == Decoration::Offset) layout.offset = annotation.literals().back();
     if (decoration == Decoration::MatrixStride) layout.matrix_stride = annotation.literals().back();
     if (decoration == Decoration::RowMajor) layout.is_row_major = true;
+    if (decoration == Decoration::RelaxedPrecision) layout.is_relaxed = true;
   }
   return layouts;
 }
@@ -192,26 +194,30 @@ std::optional<Mover::Member> Mover::find_member(Value variable, uint32_t index) 
   const StorageClass storage = source_[variable].storage_class();
   const Value block = pointee_of(source_, variable);
   const MemberLayout wanted = layouts_of(source_, block)[index];
-  std::optional<Member> fallback = Member{{}, index};
+  Value twin;
   for (const Value other : target_.insts(Section::Globals)) {
     if (target_[other].op != Op::Variable || target_[other].storage_class() != storage ||
         binding_of(target_, other) != binding_of(source_, variable)) {
       continue;
     }
     // A stage may use only one block of push constants, and tools expect the same of a binding.
-    fallback.reset();
-    const Value type = pointee_of(target_, other);
-    if (target_[type].op != Op::TypeStruct || facts(target_, type).is_buffer_block) break;
-    const std::vector<MemberLayout> layouts = layouts_of(target_, type);
-    for (uint32_t i = 0; i < layouts.size(); ++i) {
-      if (layouts[i] == wanted && have_same_layout(source_, source_[block].operand(index), target_,
-                                                   target_[type].operand(i))) {
-        return Member{other, i};
-      }
-    }
-    break;
+    if (twin) return std::nullopt;
+    twin = other;
   }
-  return fallback;
+  if (!twin) return Member{{}, index};
+  const Value type = pointee_of(target_, twin);
+  if (target_[type].op != Op::TypeStruct || facts(target_, type).is_buffer_block ||
+      target_[twin].flags.has(Flag::RelaxedPrecision)) {
+    return std::nullopt;
+  }
+  const std::vector<MemberLayout> layouts = layouts_of(target_, type);
+  for (uint32_t i = 0; i < layouts.size(); ++i) {
+    if (layouts[i] == wanted && have_same_layout(source_, source_[block].operand(index), target_,
+                                                 target_[type].operand(i))) {
+      return Member{twin, i};
+    }
+  }
+  return std::nullopt;
 }
 
 Value Mover::copy(Builder& builder, Value value, Copies& copies) {

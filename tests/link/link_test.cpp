@@ -200,6 +200,31 @@ TEST(Link, MovesOnlyAffineCodeAcrossInterpolation) {
   EXPECT_EQ(with("", "a * u.a.xy * b"), "a>0.0 b>0.2");
 }
 
+TEST(Link, MovesADivisionAcrossInterpolationOnlyIfItStaysFinite) {
+  const auto table = [](const std::string& divisor) {
+    return check({vert("AT(0) out float a;", "a = q.x;"),
+                  frag("AT(0) in float a;", "vec4(a / " + divisor + ")")},
+                 kSeeAll)
+        .table();
+  };
+  EXPECT_THAT(table("3.0"), HasSubstr("a:back"));
+  EXPECT_EQ(table("u.a.x"), "a>0.0");
+}
+
+TEST(Link, KeepsAPreciseUniformReadFromARelaxedTwin) {
+  const auto table = [](const std::string& precision) {
+    const auto block = [](const std::string& p) {
+      return "layout(binding = 1) uniform B { " + p + " float k; };";
+    };
+    return check({vert(block("highp") + "AT(0) out float a;", "a = k;"),
+                  frag(block(precision) + "AT(0) in float a;", "vec4(a, k, sin(a), 1)")},
+                 kSeeAll)
+        .table();
+  };
+  EXPECT_EQ(table("highp"), "a:forward");
+  EXPECT_EQ(table("mediump"), "a>0.0:flat");
+}
+
 TEST(Link, PacksByClassAndPassesMixedTypesAsBits) {
   const std::string head =
       "AT(0) flat IO int a; AT(1) IO vec3 b; AT(2) flat IO double c;"
@@ -357,6 +382,10 @@ TEST(Link, NamesBothSidesOfAMismatch) {
             reads + "int b at Location 1" + writes);
   EXPECT_EQ(error({producer, frag("AT(0) in vec2 a;", "a.xyxy")}),
             reads + "vec2 a at Location 0, but the vertex stage (one) has no output there");
+  const std::string unsized = "layout(constant_id = 0) const int N = 1; AT(4) ";
+  EXPECT_EQ(error({vert(unsized + "out float c[N]; AT(1) out vec2 a;", "a = q.xy; c[0] = 1;"),
+                   frag(unsized + "in float c[N]; AT(1) in vec3 b;", "b.xyzz + c[0]")}),
+            reads + "vec3 b at Location 1" + writes);
   EXPECT_EQ(error({producer, producer}), "the vertex stage is given twice: one and two");
   EXPECT_EQ(error({producer, tese("", "")}),
             "the vertex stage (one) and the tessellation evaluation stage (two) need a "
