@@ -4,6 +4,7 @@
 
 #include "analysis/memory.hpp"
 #include "ir/edges.hpp"
+#include "ir/types.hpp"
 #include "ir/walk.hpp"
 
 namespace sinter::analysis {
@@ -77,7 +78,29 @@ class Uniformity {
   IdSet<Value> uniform_;
 };
 
+bool has_resource_index(const Module& module, const Inst& inst, int depth) {
+  constexpr int kMaxDepth = 6;
+  if (depth == kMaxDepth || inst.op == Op::Param) return true;
+  if (inst.is_access_chain() && is_shared_by_all(storage_of(module, inst.pointer()))) {
+    const bool is_push = storage_of(module, inst.pointer()) == StorageClass::PushConstant;
+    const bool picks_descriptor = module[pointee_of(module, inst.pointer())].op != Op::TypeStruct;
+    const Values indices = inst.indices();
+    const size_t count =
+        is_push ? indices.size() : std::min<size_t>(picks_descriptor ? 1 : 0, indices.size());
+    const auto is_global = [&](Value index) { return module.is_global(index); };
+    if (!std::ranges::all_of(indices.first(count), is_global)) return true;
+  }
+  return std::ranges::any_of(inst.operands(), [&](Value operand) {
+    return !facts_of(module, operand).is_data && !module.is_global(operand) &&
+           has_resource_index(module, module[operand], depth + 1);
+  });
+}
+
 }  // namespace
+
+bool may_need_agreement(const Module& module, const Inst& inst) {
+  return has_resource_index(module, inst, 0);
+}
 
 IdSet<Value> find_uniform_values(const Module& module) { return Uniformity(module).run(); }
 

@@ -13,6 +13,7 @@
 #include <algorithm>
 
 #include "analysis/speculation.hpp"
+#include "analysis/uniformity.hpp"
 #include "ir/control.hpp"
 #include "ir/value_table.hpp"
 #include "ir/walk.hpp"
@@ -138,7 +139,8 @@ class Hoister {
       moves = cost || (!is_tested && regions_.get(inst.parent).last_hazard <
                                          regions_.get(construct.merge()).entered_at);
     } else if (construct.op == Op::If && side == home && module_[inst.parent].owner == holder) {
-      moves = cost || (is_sure_to_run(inst.parent) && is_sure_to_run(home));
+      moves = cost || (is_sure_to_run(inst.parent) && is_sure_to_run(home) &&
+                       !analysis::may_need_agreement(module_, inst));
     }
     if (moves) module_.hoist(twin, holder);
     return moves;

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "analysis/speculation.hpp"
+#include "analysis/uniformity.hpp"
 #include "ir/builder.hpp"
 #include "ir/constants.hpp"
 #include "ir/control.hpp"
@@ -252,6 +253,7 @@ class BranchMerger {
       if (a.op != Op::Store || b.op != Op::Store || a.pointer() != b.pointer() ||
           !std::ranges::equal(a.literals(), b.literals()) ||
           !analysis::is_plain_access(module_, a.spec()) ||
+          analysis::may_need_agreement(module_, a) ||
           !facts_of(module_, a.stored_value()).is_data || analysis::is_bound_to_value(module_, a) ||
           analysis::is_bound_to_value(module_, b)) {
         return;

@@ -11,6 +11,7 @@
 #include "ir/builder.hpp"
 #include "ir/constants.hpp"
 #include "ir/declarations.hpp"
+#include "ir/decorations.hpp"
 #include "ir/walk.hpp"
 #include "support/failure.hpp"
 
@@ -59,6 +60,19 @@ std::vector<Value> find_kills(const Module& module) {
   return kills;
 }
 
+/// A driver may read the built-in only once, and so miss a demote.
+void ask_for_helpers_afresh(Module& module) {
+  for_each_function(module, [&](Value /*value*/, const Inst& function) {
+    walk(module, function.body(), [&](Value value, const Inst& inst) {
+      if (inst.op != Op::Load) return;
+      const auto built_in = find_decoration(module, inst.pointer(), grammar::Decoration::BuiltIn);
+      if (built_in && grammar::BuiltIn{built_in->front()} == grammar::BuiltIn::HelperInvocation) {
+        module.define(value, {Op::IsHelperInvocationEXT, inst.type});
+      }
+    });
+  });
+}
+
 }  // namespace
 
 void turn_kills_into_demotes(Module& module) {
@@ -73,6 +87,7 @@ void turn_kills_into_demotes(Module& module) {
     builder.insert({Op::DemoteToHelperInvocation});
     carry_on(builder, kill);
   }
+  ask_for_helpers_afresh(module);
 }
 
 void turn_kills_into_terminates(Module& module) {

@@ -136,7 +136,8 @@ class Specializer {
     const bool is_changed_type =
         inst.has(Trait::Type) && std::ranges::any_of(inst.operands(), is_replaced);
     resolve(value);
-    if (is_changed_type) check_type(inst);
+    if (is_changed_type) check_type(value, inst);
+    if (inst.op == Op::TypeStruct && changed_type_) check_layout(value, inst);
     const Value same = equivalent_of(value, inst);
     module_.declare(Section::Globals, value);
     if (!same) return;
@@ -186,9 +187,10 @@ class Specializer {
     return rewrite::evaluate(module_, spec);
   }
 
-  void check_type(const Inst& type) {
+  void check_type(Value value, const Inst& type) {
     changed_type_ = true;
     if (type.op != Op::TypeArray) return;
+    resized_.insert(value);
     const Value length = type.operand(1);
     const std::optional<uint64_t> bits = known_index(module_, length);
     const TypeFacts kind = facts_of(module_, length);
@@ -198,7 +200,47 @@ class Specializer {
     }
   }
 
-  void check_code() const {
+  /// The offsets in a block were worked out for the default lengths.
+  void check_layout(Value value, const Inst& block) const {
+    for (uint32_t i = 0; i < block.operand_count; ++i) {
+      if (!resized_.contains(block.operand(i))) continue;
+      const auto offset = find_decoration(module_, value, Decoration::Offset, i);
+      const auto stride = find_decoration(module_, block.operand(i), Decoration::ArrayStride);
+      const uint64_t length = member_count(module_, block.operand(i)).value_or(0);
+      if (!offset || !stride || length == 0) continue;
+      const uint64_t last = offset->front() + (length - 1) * stride->front();
+      for (const Value annotation : module_.list(block.decorations)) {
+        const InstSpec other = module_[annotation].spec();
+        if (decoration_of(other) == Decoration::Offset && other.literals.back() > offset->front() &&
+            other.literals.back() <= last) {
+          fail(ErrorKind::InvalidOption, "an array of ", length,
+               " would overlap the next member of its block");
+        }
+      }
+    }
+  }
+
+  /// Such an access is undefined, and usually lies in a branch that these constants rule out.
+  void drop_accesses_past_the_end() {
+    const auto drop = [&](Value value, const Inst& inst) {
+      const bool is_insert = inst.op == Op::CompositeInsert;
+      if (!is_insert && inst.op != Op::CompositeExtract) return;
+      Value type = module_[inst.operands().back()].type;
+      for (const uint32_t index : inst.literals()) {
+        if (index >= member_count(module_, type).value_or(UINT32_MAX)) {
+          return module_.replace(value,
+                                 is_insert ? inst.operand(1) : make_undef(module_, inst.type));
+        }
+        type = member_type(module_, type, index);
+      }
+    };
+    for_each_function(module_, [&](Value /*value*/, const Inst& function) {
+      ir::rewrite(module_, function.body(), drop);
+    });
+  }
+
+  void check_code() {
+    drop_accesses_past_the_end();
     try {
       verify(module_);
     } catch (const Failure& failure) {
@@ -236,6 +278,7 @@ class Specializer {
   const bool freeze_rest_;
   std::vector<Settable> settable_;
   IdMap<Value, std::optional<uint64_t>> chosen_;
+  IdSet<Value> resized_;
   bool changed_type_ = false;
 };
 

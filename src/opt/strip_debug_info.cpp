@@ -63,8 +63,9 @@ void strip_debug_info(Module& module) {
   }
   for (const Value value : module.insts(Section::Header)) {
     const Inst& inst = module[value];
-    if (inst.op == Op::Extension && !is_non_semantic_used &&
-        decode_string(inst.literals()) == "SPV_KHR_non_semantic_info") {
+    if (inst.op != Op::Extension || is_non_semantic_used) continue;
+    const std::string name = decode_string(inst.literals());
+    if (name == "SPV_KHR_non_semantic_info" || name == "SPV_KHR_relaxed_extended_instruction") {
       module.remove(value);
     }
   }

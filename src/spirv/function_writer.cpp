@@ -380,6 +380,10 @@ void FunctionWriter::locate(const Inst& inst) {
 }
 
 bool FunctionWriter::is_deferred(const Inst& inst) const {
+  if (inst.op == Op::CopyObject) {
+    const Value original = deferred_.get(inst.operand(0));
+    return original && module_[original].op != Op::CopyObject;
+  }
   if (inst.op != Op::Load) return inst.op == Op::SampledImage;
   return is_handle(module_[inst.type]) && inst.literal_count == 0 &&
          module_[module_[inst.pointer()].type].storage_class() ==

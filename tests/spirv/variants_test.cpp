@@ -103,6 +103,18 @@ TEST(Variants, RefuseWhatCannotBeMeant) {
   EXPECT_THAT(error_for({7U, int64_t{0}}), HasSubstr("a workgroup size of 0"));
 }
 
+TEST(Variants, MayShortenAnArrayPastDeadCodeButNotLengthenOneIntoItsNeighbour) {
+  const Module base = *Module::read(as_bytes(compile_glsl(R"(#version 450
+    layout(constant_id = 0) const int N = 4;
+    layout(binding = 0) buffer Data { uint w[N]; uint last; };
+    uint[N] filled() { uint a[N]; for (int i = 0; i < N; ++i) a[i] = w[0] + i; return a; }
+    void main() { w[1] = N > 3 ? filled()[3] : filled()[1]; })")));
+  EXPECT_EQ(results_of(*variant_of(base, {.specializations = {{0U, int64_t{2}}}}))[1], 11);
+  const Result<Words> longer = variant_of(base, {.specializations = {{0U, int64_t{5}}}});
+  ASSERT_FALSE(longer);
+  EXPECT_THAT(longer.error().message, HasSubstr("overlap"));
+}
+
 TEST(Variants, ComeTheSameFromAnyThreadAndLeaveTheirSourceAlone) {
   const Module base = optimized_once();
   const std::string before = base.print();
