@@ -18,12 +18,12 @@ namespace {
 
 using namespace ir;
 
-using LaneMask = uint16_t;
+using LaneMask = uint32_t;
 constexpr LaneMask kAllLanes = (1U << kMaxLanes) - 1;
 constexpr uint32_t kUndefinedLane = UINT32_MAX;
 
-LaneMask lane_bit(uint32_t lane) { return static_cast<LaneMask>(1U << lane); }
-LaneMask first_lanes(uint32_t count) { return static_cast<LaneMask>((1U << count) - 1); }
+LaneMask lane_bit(uint32_t lane) { return 1U << lane; }
+LaneMask first_lanes(uint32_t count) { return (1U << count) - 1; }
 
 class LaneTrimmer {
  public:
@@ -88,8 +88,7 @@ class LaneTrimmer {
 
   void propagate(const Inst& inst, LaneMask lanes) {
     switch (inst.op) {
-      case Op::CompositeInsert:
-        return demand(inst.operand(1), lanes & static_cast<LaneMask>(~lane_bit(inst.literal(0))));
+      case Op::CompositeInsert: return demand(inst.operand(1), lanes & ~lane_bit(inst.literal(0)));
       case Op::CompositeConstruct:
         for (const Value part : inst.operands()) {
           demand(part, lanes & first_lanes(lanes_of(part)));
