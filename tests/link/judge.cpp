@@ -61,10 +61,10 @@ Result<Linked> link_stages(const Stages& stages, const LinkOptions& options) {
   return linked;
 }
 
-Judge::Judge(std::uint32_t runs) : runs_(runs) {
+Judge::Judge(std::uint32_t runs, OnStep on_step) : runs_(runs), on_step_(std::move(on_step)) {
   if (runs == 0) return;
   const auto record = [this](std::string_view message) {
-    if (messages_ != nullptr && messages_->empty()) *messages_ = message;
+    if (messages_ != nullptr) messages_->emplace(message.substr(0, message.find(']') + 1), message);
   };
   device_ = value_of(device::Device::open({.on_validation_error = record}));
 }
@@ -85,26 +85,29 @@ Judgement Judge::judge(const Stages& before, const Linked& after, const std::str
 }
 
 void Judge::run(const Stages& before, const Stages& after, Judgement& judgement) {
-  std::array<std::string, 2> messages;
-  const auto listen = [&](device::Side side) { messages_ = &messages[static_cast<int>(side)]; };
+  std::map<std::string, std::string> of_before;
+  std::map<std::string, std::string> of_after;
+  const auto listen = [&](device::Side side) {
+    messages_ = side == device::Side::Before ? &of_before : &of_after;
+    if (on_step_) on_step_(side == device::Side::After);
+  };
   const device::Verdict verdict =
       device::verify(*device_, load(before), load(after), {.runs = runs_, .on_step = listen});
   messages_ = nullptr;
-  const auto& [of_before, of_after] = messages;
   judgement.is_same = verdict.outcome == device::Outcome::Same;
-  if (!of_after.empty() && of_before.empty()) {
-    judgement.fault = "the validation layer says: " + of_after;
-  } else if (verdict.outcome == device::Outcome::Inconclusive) {
+  if (verdict.outcome == device::Outcome::Inconclusive) {
     ++judgement.tally["inconclusive: " + verdict.message.substr(0, verdict.message.find(": "))];
   } else if (judgement.is_same) {
     ++judgement.tally["same on the driver"];
   } else {
     judgement.fault = "different: " + verdict.message;
   }
-  if (!of_before.empty()) {
-    ++judgement.tally[std::string("the validation layer objects before linking, and ") +
-                      (of_after.empty() ? "not after: " : "after: ") +
-                      of_before.substr(0, of_before.find(']') + 1)];
+  for (const auto& [id, message] : of_after) {
+    if (of_before.contains(id)) {
+      ++judgement.tally["both before and after linking: " + id];
+    } else {
+      judgement.fault = "the validation layer says: " + message;
+    }
   }
 }
 

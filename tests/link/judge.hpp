@@ -1,6 +1,7 @@
 // Links a pipeline, and holds the result against spirv-val, the validation layer and the driver.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -38,8 +39,11 @@ struct Judgement {
 
 class Judge {
  public:
-  /// With no runs, it needs no device and only validates.
-  explicit Judge(std::uint32_t runs);
+  using OnStep = std::function<void(bool is_linked)>;
+
+  /// With no runs, it needs no device and only validates. `on_step` is told which side the driver
+  /// is about to compile or run.
+  explicit Judge(std::uint32_t runs, OnStep on_step = {});
   Judge(const Judge&) = delete;
   Judge& operator=(const Judge&) = delete;
 
@@ -49,8 +53,9 @@ class Judge {
   void run(const Stages& before, const Stages& after, Judgement& judgement);
 
   std::uint32_t runs_;
-  /// What the validation layer has said since a side last began to be compiled or run.
-  std::string* messages_ = nullptr;
+  OnStep on_step_;
+  /// What the validation layer has said of the side that is being compiled or run, by its id.
+  std::map<std::string, std::string>* messages_ = nullptr;
   std::optional<device::Device> device_;
 };
 

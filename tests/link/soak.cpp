@@ -1,5 +1,6 @@
 // Long runs of the linker: on random pipelines, or on those in folders of shaders.
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -32,14 +33,21 @@ struct Case {
   LinkOptions options;
 };
 
-/// A driver that crashes takes only its process with it, and its memory goes with each batch.
+/// A driver that crashes or hangs takes only its process with it, and its memory goes with each
+/// batch.
 template <class Name, class Make>
 int soak(const Request& request, std::size_t count, Name name_of, Make make) {
   constexpr std::size_t kBatch = 100;
+  constexpr unsigned kSecondsPerStep = 60;
+  static constexpr std::string_view kUnlinked = "unlinked";
   Tally totals;
   for (std::size_t next = 0; next < count;) {
     const Finished child = run_forked([&] {
-      Judge judge(request.runs);
+      Judge judge(request.runs, [](bool is_linked) {
+        fmt::print("0 {}\n", is_linked ? "linked" : kUnlinked);
+        std::fflush(stdout);
+        alarm(kSecondsPerStep);
+      });
       for (std::size_t i = next; i < std::min(count, next + kBatch); ++i) {
         const Case each = make(i);
         const Result<Linked> linked = link_stages(each.stages, each.options);
@@ -62,14 +70,18 @@ int soak(const Request& request, std::size_t count, Name name_of, Make make) {
     });
     std::fputs(child.err.c_str(), stderr);
     std::istringstream lines(child.out);
-    std::string what;
-    for (std::size_t times = 0; lines >> times >> std::ws && std::getline(lines, what);) {
-      totals[what] += times;
+    std::string last;
+    for (std::size_t times = 0; lines >> times >> std::ws && std::getline(lines, last);) {
+      if (times != 0) totals[last] += times;
     }
     if (child.status != 0 && totals["pipelines"] < count) {
-      fmt::print(stderr, "{}: crashed with status {}\n", name_of(totals["pipelines"]++),
-                 child.status);
-      ++totals["pipelines with a fault"];
+      const std::string name = name_of(totals["pipelines"]++);
+      if (last == kUnlinked) {
+        ++totals["inconclusive: the driver crashed or timed out on BEFORE"];
+      } else {
+        fmt::print(stderr, "{}: crashed or timed out, with status {}\n", name, child.status);
+        ++totals["pipelines with a fault"];
+      }
     }
     next = totals["pipelines"];
   }
@@ -91,23 +103,35 @@ int soak_random(const Request& request) {
   });
 }
 
-/// The files NAME.STAGE.spv of each NAME. Those that only go between a vertex and a fragment stage
-/// take these from base.STAGE.spv.
+/// The valid files NAME.STAGE.spv of each NAME. Those that only go between a vertex and a fragment
+/// stage are tried with each such pair in their folder.
 std::vector<std::vector<fs::path>> find_pipelines(const fs::path& folder) {
   constexpr std::array kStages = {".vert", ".tesc", ".tese", ".geom", ".task", ".mesh", ".frag"};
   std::map<fs::path, std::vector<fs::path>> groups;
   for (const fs::path& file : find_files(folder, ".spv")) {
-    if (std::ranges::count(kStages, file.stem().extension()) == 0) continue;
-    groups[file.parent_path() / file.stem().stem()].push_back(file);
-  }
-  std::vector<std::vector<fs::path>> found;
-  for (auto [name, files] : groups) {
-    const auto base = groups.find(name.parent_path() / "base");
-    const auto has = [stem = name.string()](const char* stage) { return fs::exists(stem + stage); };
-    if (has(".tese.spv") && !has(".vert.spv") && base != groups.end()) {
-      files.insert(files.end(), base->second.begin(), base->second.end());
+    if (std::ranges::count(kStages, file.stem().extension()) != 0 &&
+        validation_error(read_words(file)).empty()) {
+      groups[file.parent_path() / file.stem().stem()].push_back(file);
     }
-    if (files.size() > 1) found.push_back(files);
+  }
+  const auto has = [](const std::vector<fs::path>& files, const char* stage) {
+    return std::ranges::any_of(
+        files, [&](const fs::path& file) { return file.stem().extension() == stage; });
+  };
+  std::vector<std::vector<fs::path>> found;
+  for (const auto& [name, files] : groups) {
+    if (has(files, ".vert") || !(has(files, ".tese") || has(files, ".geom"))) {
+      if (files.size() > 1) found.push_back(files);
+      continue;
+    }
+    for (const auto& [other, ends] : groups) {
+      if (other.parent_path() != name.parent_path() || ends.size() != 2 || !has(ends, ".vert") ||
+          !has(ends, ".frag")) {
+        continue;
+      }
+      found.push_back(files);
+      found.back().insert(found.back().end(), ends.begin(), ends.end());
+    }
   }
   return found;
 }
@@ -117,16 +141,19 @@ int soak_sets(const Request& request) {
   for (const std::string& folder : request.folders) {
     const auto all = find_pipelines(folder);
     const auto files_of = [&](std::size_t i) { return all[i * request.every]; };
-    const auto name_of = [&](std::size_t i) { return files_of(i).front().string(); };
+    const auto name_of = [&](std::size_t i) {
+      return files_of(i).front().string() + " to " + files_of(i).back().filename().string();
+    };
     fmt::print("{}\n", folder);
     std::fflush(stdout);
-    status |= soak(request, (all.size() + request.every - 1) / request.every, name_of,
-                   [&](std::size_t i) {
-                     Case each{.env = "vulkan1.3", .options = {.layout = {.all = true}}};
-                     for (const fs::path& file : files_of(i))
-                       each.stages.push_back(read_words(file));
-                     return each;
-                   });
+    status |= soak(
+        request, (all.size() + request.every - 1) / request.every, name_of, [&](std::size_t i) {
+          // An old validation layer gives up on a source language that it does not know.
+          Case each{.env = "vulkan1.3",
+                    .options = {.optimizer = {.strip_debug = true}, .layout = {.all = true}}};
+          for (const fs::path& file : files_of(i)) each.stages.push_back(read_words(file));
+          return each;
+        });
   }
   return status;
 }
@@ -161,7 +188,7 @@ int main(int argc, char** argv) {
   const std::array commands = {
       sinter::cli::Command{"random", "Link and check random pipelines",
                            "  ./dev soak-link --seed 7 --count 1 --keep /tmp/", declare_random},
-      sinter::cli::Command{"sets", "Link and check real pipelines, with --layout all",
+      sinter::cli::Command{"sets", "Link and check real pipelines, with --layout all --strip-debug",
                            "  ./dev soak-link sets shaders/", declare_sets}};
   return sinter::cli::dispatch("Checks of the linker", commands, {argv, argv + argc});
 }

@@ -40,7 +40,8 @@ class InterfaceMaker {
     Field field{path, Kind::Float, 1 + dice_.below(4)};
     if (dice_.one_in(4)) field.kind = dice_.one_in(2) ? Kind::Int : Kind::Uint;
     if (rules_.is_outer) return field;
-    if (dice_.one_in(24)) field.kind = Kind::Double;
+    // Lavapipe gets 64-bit varyings wrong in a mesh pipeline that has not been linked.
+    if (dice_.one_in(24) && !rules_.has_primitives) field.kind = Kind::Double;
     if (rules_.has_16_bits && dice_.one_in(2)) {
       field.kind = dice_.one_in(3) ? Kind::Short : Kind::Half;
     }
