@@ -142,7 +142,8 @@ bool BlockReader::read_debug_instruction(const Decoder::Decoded& decoded) {
     return true;
   }
   for (const Value operand : decoded.operands) {
-    if (!module_[operand].parent || !module_.is_global(operand)) decoder_.reject_undefined(operand);
+    if (!module_[operand].parent) decoder_.reject_undefined(operand);
+    if (!module_.is_global(operand)) unsupported("a debug line or scope that names a local value");
   }
   const bool clears = op == DebugOp::DebugNoLine || op == DebugOp::DebugNoScope;
   if (!clears && decoded.operands.size() <= (is_line ? debug_operand::kLineStart : 1)) {

@@ -172,6 +172,11 @@ std::optional<uint32_t> Decoder::block_of(uint32_t id) const {
 }
 
 void Decoder::reject_undefined(Value value) const {
+  // A non-semantic instruction may name any id, even one that has no place in the IR.
+  const Op op = module_[value].op;
+  if (op == Op::ExtInstImport || op == Op::DecorationGroup) {
+    unsupported("an Op", grammar::name(op), " as an operand");
+  }
   const auto found = std::find(entries_.begin(), entries_.end(), value.index());
   if (found == entries_.end()) invalid("an operand is not a value");
   invalid("id ", found - entries_.begin(), " is used where it is not defined");
