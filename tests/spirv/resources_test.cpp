@@ -18,7 +18,7 @@ std::string output_for(const std::string& code, const Options& options = {}) {
     layout(location = 0) in vec2 uv;
     layout(location = 0) out vec4 colour;
     void main() {)" + code + "}",
-                                              "frag"),
+                                              "frag", "vulkan1.2"),
                                  options);
   EXPECT_EQ(validation_error(output), "");
   return disassemble(output);
