@@ -8,6 +8,7 @@
 #include "spirv/emitter.hpp"
 #include "spirv/function_writer.hpp"
 #include "spirv/legalize_exits.hpp"
+#include "spirv/legalize_indices.hpp"
 
 namespace sinter::spirv {
 namespace {
@@ -96,6 +97,7 @@ class ModuleWriter {
 }  // namespace
 
 std::vector<uint32_t> write(Module& module) {
+  legalize_indices(module);
   const Value zero = legalize_exits(module) ? make_uint(module, 0) : Value();
   return ModuleWriter(module, zero).run();
 }

@@ -7,7 +7,7 @@
 
 namespace sinter::spirv {
 
-/// Legalises the module's exits, and writes it with dense ids.
+/// Legalises the module's exits and indices, and writes it with dense ids.
 std::vector<uint32_t> write(ir::Module& module);
 
 }  // namespace sinter::spirv
