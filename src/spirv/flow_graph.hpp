@@ -68,7 +68,7 @@ class FlowGraph {
 
  private:
   void note_width(RawInst raw);
-  void add_successors(Block& block);
+  void add_successors(Block& from);
   void find_joins();
 
   const ir::Module& module_;
