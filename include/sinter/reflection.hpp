@@ -127,6 +127,12 @@ struct EntryPoint {
   std::vector<std::uint32_t> bindings;
   /// The block of push constants that its code refers to.
   std::optional<TypeIndex> push_constants;
+  /// Whether its code may do these. OpKill counts as terminating.
+  bool demotes = false;
+  bool terminates = false;
+  /// It reads an input attachment, or a destination that lowering gave it.
+  bool reads_destination = false;
+  bool runs_per_sample = false;
 };
 
 struct SpecConstant {
@@ -144,6 +150,29 @@ struct Capability {
   std::string name;
 };
 
+/// Something that the application must do, because Sinter compiled state or a preamble into the
+/// module. Duties are kept among the module's debug information.
+struct Duty {
+  enum class Kind {
+    /// Bind a descriptor.
+    Descriptor,
+    /// Supply a value.
+    Data,
+    /// Enable a device feature.
+    Feature,
+    /// Set, or switch off, fixed-function state.
+    State,
+  };
+
+  Kind kind = Kind::State;
+  /// By Vulkan's name where it has one, such as "pAttachments[0].blendEnable".
+  std::string subject;
+  /// Such as "VK_FALSE".
+  std::string action;
+
+  bool operator==(const Duty&) const = default;
+};
+
 }  // namespace reflection
 
 /// Everything is listed in the module's own order.
@@ -154,6 +183,7 @@ struct Reflection {
   std::vector<reflection::SpecConstant> spec_constants;
   /// A type comes after the types that it contains.
   std::vector<reflection::Type> types;
+  std::vector<reflection::Duty> duties;
 };
 
 Result<Reflection> reflect(const Module& module);
