@@ -23,21 +23,13 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-struct Request {
+struct Request : SharedOptions {
   std::vector<std::string> inputs;
   std::string destination;
   std::string layout;
   std::vector<std::string> keep;
   bool no_pack = false;
   bool json = false;
-  OptimizerOptions optimizer;
-  glsl::Options glsl;
-  bool strict = false;
-  bool stats = false;
-  std::uint32_t threads = 0;
-  std::vector<std::string> print_after;
-  bool time_passes = false;
-  bool count_rules = false;
 };
 
 Error in_file(const std::string& path, const Error& error) {
@@ -164,7 +156,8 @@ Result<Linked> link_inputs(const Request& request, std::span<const Input> inputs
 
 Result<void> write_outputs(const Request& request, std::span<const Input> inputs,
                            std::span<const std::string> contents) {
-  const auto paths = plan_outputs(request.inputs, request.destination, request.glsl);
+  const std::string folder = std::filesystem::path(request.destination) / "";
+  const auto paths = plan_outputs(request.inputs, folder, request.glsl);
   if (!paths) return paths.error();
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     std::error_code missing;
@@ -223,16 +216,7 @@ Action declare(Arguments& arguments) {
   arguments.repeated("--keep", "LOCATION", request->keep, "Leave the varying there as it is");
   arguments.flag("--no-pack", request->no_pack, "Leave the remaining varyings where they are");
   arguments.flag("--json", request->json, "Print what became of each varying as JSON");
-  request->optimizer.declare(arguments);
-  arguments.flag("--strict", request->strict,
-                 "Fail on a pipeline that Sinter cannot handle, rather than copy it");
-  arguments.flag("--stats", request->stats, "Print each module's size before and after");
-  arguments.number("-j", request->threads, "Load N files at once; by default, one per core", 1);
-  declare_input_options(arguments, request->glsl);
-  arguments.repeated("--print-after", "PASS", request->print_after,
-                     "Print the IR each time that a pass has run", pass_names());
-  arguments.flag("--time-passes", request->time_passes, "Print the time spent in each pass");
-  arguments.flag("--count-rules", request->count_rules, "Print how often each rewrite rule fired");
+  request->declare(arguments);
   return [request] { return run(*request); };
 }
 

@@ -16,17 +16,9 @@ namespace {
 
 using Words = std::vector<std::uint32_t>;
 
-struct Request {
+struct Request : SharedOptions {
   std::vector<std::string> inputs;
   std::string destination;
-  OptimizerOptions optimizer;
-  glsl::Options glsl;
-  bool strict = false;
-  bool stats = false;
-  std::uint32_t threads = 0;
-  std::vector<std::string> print_after;
-  bool time_passes = false;
-  bool count_rules = false;
 };
 
 /// One input's way to its output.
@@ -146,16 +138,7 @@ Action declare(Arguments& arguments) {
   const auto request = std::make_shared<Request>();
   arguments.list("INPUT", "", request->inputs, "SPIR-V, GLSL or IR text; - is stdin");
   arguments.required_text("-o", "FILE|DIR/", request->destination, "The output; - is stdout");
-  request->optimizer.declare(arguments);
-  arguments.flag("--strict", request->strict,
-                 "Fail on a module that Sinter cannot handle, rather than copy it");
-  arguments.flag("--stats", request->stats, "Print each module's size before and after");
-  arguments.number("-j", request->threads, "Work on N files at once; by default, one per core", 1);
-  declare_input_options(arguments, request->glsl);
-  arguments.repeated("--print-after", "PASS", request->print_after,
-                     "Print the IR each time that a pass has run", pass_names());
-  arguments.flag("--time-passes", request->time_passes, "Print the time spent in each pass");
-  arguments.flag("--count-rules", request->count_rules, "Print how often each rewrite rule fired");
+  request->declare(arguments);
   return [request] { return run(*request); };
 }
 

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "cli/console.hpp"
+#include "cli/input.hpp"
 
 namespace sinter::cli {
 namespace {
@@ -81,6 +82,19 @@ Options OptimizerOptions::get() const {
   if (!discard_.empty())
     options.discard = discard_ == "demote" ? Discard::Demote : Discard::Terminate;
   return options;
+}
+
+void SharedOptions::declare(Arguments& arguments) {
+  optimizer.declare(arguments);
+  arguments.flag("--strict", strict,
+                 "Fail on a module that Sinter cannot handle, rather than copy it");
+  arguments.flag("--stats", stats, "Print each module's size before and after");
+  arguments.number("-j", threads, "Work on N files at once; by default, one per core", 1);
+  declare_input_options(arguments, glsl);
+  arguments.repeated("--print-after", "PASS", print_after,
+                     "Print the IR each time that a pass has run", pass_names());
+  arguments.flag("--time-passes", time_passes, "Print the time spent in each pass");
+  arguments.flag("--count-rules", count_rules, "Print how often each rewrite rule fired");
 }
 
 }  // namespace sinter::cli

@@ -1,9 +1,12 @@
 // The options of every command that optimises.
 #pragma once
 
+#include <cstdint>
 #include <string>
+#include <vector>
 
 #include "cli/command.hpp"
+#include "glsl/compiler.hpp"
 #include "sinter/sinter.hpp"
 
 namespace sinter::cli {
@@ -18,6 +21,20 @@ class OptimizerOptions {
   std::string level_;
   std::string discard_;
   Options options_;
+};
+
+/// What `opt` and `link` both take: the optimiser's options, and how to read and report.
+struct SharedOptions {
+  void declare(Arguments& arguments);
+
+  OptimizerOptions optimizer;
+  glsl::Options glsl;
+  bool strict = false;
+  bool stats = false;
+  std::uint32_t threads = 0;
+  std::vector<std::string> print_after;
+  bool time_passes = false;
+  bool count_rules = false;
 };
 
 }  // namespace sinter::cli

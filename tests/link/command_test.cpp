@@ -36,6 +36,12 @@ TEST_F(LinkCommand, WritesEachStageAndPrintsTheTable) {
   EXPECT_THAT(assembly("out/s.frag.spv"), HasSubstr("Binding 2"));
 }
 
+TEST_F(LinkCommand, TheOutputIsAFolderEvenWithoutASlash) {
+  succeeds("sinter link s.vert -o one && sinter link s.vert s.frag -o two");
+  EXPECT_TRUE(exists("one/s.vert.spv"));
+  EXPECT_TRUE(exists("two/s.frag.spv"));
+}
+
 TEST_F(LinkCommand, PrintsJson) {
   EXPECT_EQ(succeeds("sinter link s.vert s.frag -o out/ --json --keep 0 --no-pack | python3 -c '"
                      "import json, sys; i = json.load(sys.stdin)[\"interfaces\"][0]\n"
