@@ -58,6 +58,9 @@ Features::Features(const Functions& vk, VkPhysicalDevice device, std::uint32_t a
   if (api_version >= VK_API_VERSION_1_2 && enable("VK_EXT_mesh_shader")) {
     link(mesh_, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT);
   }
+  if (enable("VK_EXT_depth_clip_control")) {
+    link(depth_clip_control_, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DEPTH_CLIP_CONTROL_FEATURES_EXT);
+  }
   for (const char* name : {"VK_EXT_shader_subgroup_ballot", "VK_EXT_shader_subgroup_vote",
                            "VK_EXT_shader_viewport_index_layer", "VK_EXT_post_depth_coverage",
                            "VK_KHR_shader_non_semantic_info", "VK_GOOGLE_decorate_string",

@@ -42,6 +42,7 @@ class Features {
   VkPhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR workgroup_layout_{};
   VkPhysicalDeviceTransformFeedbackFeaturesEXT transform_feedback_{};
   VkPhysicalDeviceMeshShaderFeaturesEXT mesh_{};
+  VkPhysicalDeviceDepthClipControlFeaturesEXT depth_clip_control_{};
 };
 
 }  // namespace sinter::device

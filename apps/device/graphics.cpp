@@ -110,21 +110,29 @@ VkPipeline RenderPass::create_pipeline(
       .patchControlPoints = graphics_.patch_size};
   // Whichever viewport a shader selects must exist.
   const std::uint32_t viewport_count = context_->properties().limits.maxViewports;
+  const auto height = static_cast<float>(graphics_.extent.height);
   const std::vector<VkViewport> viewports(viewport_count,
-                                          {.width = static_cast<float>(graphics_.extent.width),
-                                           .height = static_cast<float>(graphics_.extent.height),
+                                          {.y = graphics_.flip_viewport ? height : 0,
+                                           .width = static_cast<float>(graphics_.extent.width),
+                                           .height = graphics_.flip_viewport ? -height : height,
                                            .maxDepth = 1});
   const std::vector<VkRect2D> scissors(viewport_count, {.extent = graphics_.extent});
+  const VkPipelineViewportDepthClipControlCreateInfoEXT depth_range{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_DEPTH_CLIP_CONTROL_CREATE_INFO_EXT,
+      .negativeOneToOne = VK_TRUE};
   const VkPipelineViewportStateCreateInfo viewport{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
+      .pNext = graphics_.negative_one_to_one ? &depth_range : nullptr,
       .viewportCount = viewport_count,
       .pViewports = viewports.data(),
       .scissorCount = viewport_count,
       .pScissors = scissors.data()};
   const VkPipelineRasterizationStateCreateInfo rasterization{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
-      .depthClampEnable = features.depthClamp,  // So that a stray z does not hide a primitive.
+      // So that a stray z does not hide a primitive.
+      .depthClampEnable = graphics_.clamp_depth ? features.depthClamp : VK_FALSE,
       .rasterizerDiscardEnable = graphics_.rasterize ? VK_FALSE : VK_TRUE,
+      .frontFace = graphics_.front_face,
       .lineWidth = 1};
   const VkPipelineMultisampleStateCreateInfo multisample{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,

@@ -66,6 +66,12 @@ struct Graphics {
   /// A draw is one workgroup of a task or mesh stage, and has no vertices.
   bool has_mesh = false;
   bool rasterize = true;
+  /// Without it, primitives are clipped in depth.
+  bool clamp_depth = true;
+  bool negative_one_to_one = false;
+  /// The viewport has a negative height.
+  bool flip_viewport = false;
+  VkFrontFace front_face = VK_FRONT_FACE_COUNTER_CLOCKWISE;
   /// Adds the first attachment's second source, scaled by the destination, to its first.
   bool dual_source = false;
   VkExtent2D extent = {1, 1};
