@@ -10,12 +10,15 @@
 #include <vector>
 
 #include "cli/command.hpp"
+#include "device/stats/size.hpp"
 #include "sinter/sinter.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/spirv.hpp"
 
 namespace sinter::bench {
 
+using device::measure;
+using device::Size;
 using test::Words;
 
 struct Shader {

@@ -15,10 +15,11 @@ set_property(
   PROPERTY COMPILE_DEFINITIONS SINTER_PLUGIN_DIR="${plugin_dir}"
            SINTER_GLSL_PLUGIN="$<TARGET_FILE_NAME:sinter_glsl_plugin>")
 
+add_subdirectory(stats)
 add_subdirectory(verify)
 
 add_executable(sinter_cli link.cpp link_json.cpp main.cpp opt.cpp print.cpp)
-target_link_libraries(sinter_cli PRIVATE sinter_cli_common sinter_cli_verify sinter_warnings
+target_link_libraries(sinter_cli PRIVATE sinter_cli_common sinter_cli_stats sinter_cli_verify sinter_warnings
                                          nlohmann_json::nlohmann_json)
 # Optimising the JSON library takes far longer than running it.
 set_property(SOURCE link_json.cpp PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O0>)

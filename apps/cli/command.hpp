@@ -69,5 +69,6 @@ Command opt_command();
 Command link_command();
 Command print_command();
 Command verify_command();
+Command stats_command();
 
 }  // namespace sinter::cli

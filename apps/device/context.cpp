@@ -146,6 +146,10 @@ void Context::choose_device() {
 
 void Context::create_device() {
   features_ = std::make_unique<Features>(vk_, physical_, api_version());
+  if (is_for_statistics() && !features_->prepare_for_statistics()) {
+    throw Unsupported(std::string(properties_.deviceName) +
+                      " gives no statistics: it lacks VK_KHR_pipeline_executable_properties");
+  }
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                       .queueFamilyIndex = queue_family_,

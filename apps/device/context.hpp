@@ -21,6 +21,10 @@ class Context {
   /// The lower of the device's Vulkan version and the one that this code asks for.
   std::uint32_t api_version() const;
   std::string driver() const;
+  bool is_for_statistics() const { return options_.for_statistics; }
+  VkPipelineCreateFlags pipeline_flags() const {
+    return is_for_statistics() ? VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR : 0;
+  }
 
   VkFormatProperties format_properties(VkFormat format) const;
   bool supports(const VkImageCreateInfo& image) const;

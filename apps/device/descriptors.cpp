@@ -166,7 +166,7 @@ Descriptors::Descriptors(const Context& context, Scope& scope, const Layout& lay
                                    .pushConstantRangeCount = push.size == 0 ? 0U : 1U,
                                    .pPushConstantRanges = &push},
                                   "a pipeline layout");
-  if (set_layouts.empty()) return;
+  if (set_layouts.empty() || context.is_for_statistics()) return;
   for (const bool linear : {false, true}) {
     auto& sets = sets_[linear ? 1 : 0] = allocate_sets(context, scope, layout, set_layouts);
     for (const Descriptor& descriptor : layout.descriptors) {

@@ -20,6 +20,8 @@ struct DeviceOptions {
   std::string name;
   /// If set, the Khronos validation layer is required, and its errors are sent here.
   std::function<void(std::string_view)> on_validation_error;
+  /// The device only compiles, and keeps statistics of its code. It needs no memory, nor a GPU.
+  bool for_statistics = false;
 };
 
 /// Has every feature enabled that the device offers to shaders. For one thread at a time.

@@ -61,6 +61,10 @@ Features::Features(const Functions& vk, VkPhysicalDevice device, std::uint32_t a
   if (enable("VK_EXT_depth_clip_control")) {
     link(depth_clip_control_, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DEPTH_CLIP_CONTROL_FEATURES_EXT);
   }
+  if (enable("VK_KHR_pipeline_executable_properties")) {
+    link(executables_,
+         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR);
+  }
   for (const char* name : {"VK_EXT_shader_subgroup_ballot", "VK_EXT_shader_subgroup_vote",
                            "VK_EXT_shader_viewport_index_layer", "VK_EXT_post_depth_coverage",
                            "VK_KHR_shader_non_semantic_info", "VK_GOOGLE_decorate_string",
@@ -78,6 +82,12 @@ Features::Features(const Functions& vk, VkPhysicalDevice device, std::uint32_t a
                                          .pNext = &subgroup};
   vk.GetPhysicalDeviceProperties2(device, &properties);
   subgroup_operations_ = subgroup.supportedOperations;
+}
+
+bool Features::prepare_for_statistics() {
+  head_.features.robustBufferAccess = VK_FALSE;
+  v13_.robustImageAccess = VK_FALSE;
+  return executables_.pipelineExecutableInfo != VK_FALSE;
 }
 
 bool Features::has_extension(std::string_view name) const {

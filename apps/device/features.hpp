@@ -23,6 +23,10 @@ class Features {
   /// Whether a shader may declare this SPIR-V capability. False for one that is not known here.
   bool allows(std::uint32_t capability) const;
 
+  /// Returns whether the device has any. Switches off robust access, which costs instructions that
+  /// few applications pay for.
+  bool prepare_for_statistics();
+
  private:
   bool has_extension(std::string_view name) const;
 
@@ -42,6 +46,7 @@ class Features {
   VkPhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR workgroup_layout_{};
   VkPhysicalDeviceTransformFeedbackFeaturesEXT transform_feedback_{};
   VkPhysicalDeviceMeshShaderFeaturesEXT mesh_{};
+  VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR executables_{};
   VkPhysicalDeviceDepthClipControlFeaturesEXT depth_clip_control_{};
 };
 

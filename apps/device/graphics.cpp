@@ -43,17 +43,13 @@ RenderPass::RenderPass(const Context& context, Scope& scope, Graphics graphics,
                        std::span<const Resource> resources, std::span<const Storage> storage)
     : context_(&context), graphics_(std::move(graphics)) {
   check_support(context, graphics_, resources);
-  if (graphics_.vertex_buffer) vertices_ = storage[*graphics_.vertex_buffer].buffer();
-  for (const auto& id : graphics_.feedback) {
-    feedback_.push_back(id ? storage[*id].buffer() : VkBuffer{});
-  }
-
   std::vector<VkAttachmentDescription> attachments;
-  std::vector<VkImageView> views;
+  std::vector<ResourceId> attached;
   const auto attach = [&](const Attachments& ids) {
     std::vector<VkAttachmentReference> references;
     for (const auto& id : ids) {
-      references.push_back({id ? count_of(views) : VK_ATTACHMENT_UNUSED, VK_IMAGE_LAYOUT_GENERAL});
+      references.push_back(
+          {id ? count_of(attached) : VK_ATTACHMENT_UNUSED, VK_IMAGE_LAYOUT_GENERAL});
       if (!id) continue;
       attachments.push_back({.format = resources[*id].format,
                              .samples = resources[*id].image.value().samples,
@@ -61,7 +57,7 @@ RenderPass::RenderPass(const Context& context, Scope& scope, Graphics graphics,
                              .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
                              .initialLayout = VK_IMAGE_LAYOUT_GENERAL,
                              .finalLayout = VK_IMAGE_LAYOUT_GENERAL});
-      views.push_back(storage[*id].image_view());
+      attached.push_back(*id);
     }
     return references;
   };
@@ -81,6 +77,15 @@ RenderPass::RenderPass(const Context& context, Scope& scope, Graphics graphics,
                         .subpassCount = 1,
                         .pSubpasses = &subpass},
                        "a render pass");
+  if (context.is_for_statistics()) return;
+
+  if (graphics_.vertex_buffer) vertices_ = storage[*graphics_.vertex_buffer].buffer();
+  for (const auto& id : graphics_.feedback) {
+    feedback_.push_back(id ? storage[*id].buffer() : VkBuffer{});
+  }
+  std::vector<VkImageView> views;
+  views.reserve(attached.size());
+  for (const ResourceId id : attached) views.push_back(storage[id].image_view());
   framebuffer_ = scope.create(context.device(), vk.CreateFramebuffer, vk.DestroyFramebuffer,
                               {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
                                .renderPass = pass_,
@@ -149,6 +154,7 @@ VkPipeline RenderPass::create_pipeline(
       .pAttachments = attachments.data()};
   const VkGraphicsPipelineCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+      .flags = context_->pipeline_flags(),
       .stageCount = count_of(stages),
       .pStages = stages.data(),
       .pVertexInputState = &input,

@@ -20,6 +20,7 @@ Usage usage_of(VkDescriptorType type) {
 }
 
 std::vector<Storage> create_storage(const Context& context, Scope& scope, const Layout& layout) {
+  if (context.is_for_statistics()) return {};
   std::vector<Usage> usages(layout.resources.size());
   const auto use = [&](std::optional<ResourceId> id, Usage usage) {
     if (!id) return;
@@ -83,6 +84,7 @@ VkPipeline Rig::compile(std::span<const Shader> shaders, const SpecializationDat
   VkPipeline pipeline{};
   if (stages.front().stage == VK_SHADER_STAGE_COMPUTE_BIT) {
     const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                           .flags = context_.pipeline_flags(),
                                            .stage = stages.front(),
                                            .layout = descriptors_.pipeline_layout()};
     check(vk.CreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),

@@ -13,7 +13,8 @@
 
 namespace sinter::device {
 
-/// Every member throws `Unsupported` for what the device cannot do.
+/// Every member throws `Unsupported` for what the device cannot do. On a device that is for
+/// statistics it has no resources, and can only compile.
 class Rig {
  public:
   Rig(const Context& context, Layout layout);

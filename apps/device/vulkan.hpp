@@ -83,6 +83,8 @@ namespace sinter::device {
   X(GetPhysicalDeviceProperties)            \
   X(GetPhysicalDeviceProperties2)           \
   X(GetPhysicalDeviceQueueFamilyProperties) \
+  X(GetPipelineExecutablePropertiesKHR)     \
+  X(GetPipelineExecutableStatisticsKHR)     \
   X(MapMemory)                              \
   X(QueueSubmit)                            \
   X(QueueWaitIdle)                          \

@@ -1,7 +1,7 @@
 // The benchmarks count what they say they count, and the check can fail. Nothing here is timed.
 #include <gmock/gmock.h>
 
-#include "bench/size.hpp"
+#include "device/stats/size.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/spirv.hpp"
@@ -12,7 +12,7 @@ namespace {
 using testing::HasSubstr;
 
 TEST(Size, LeavesOutDebugAndNonSemanticInstructions) {
-  const bench::Size size = bench::measure(assemble(R"(
+  const device::Size size = device::measure(assemble(R"(
     OpCapability Shader                             ; 2 words
     OpExtension "SPV_KHR_non_semantic_info"
     %notes = OpExtInstImport "NonSemantic.Notes"

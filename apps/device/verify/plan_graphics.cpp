@@ -141,6 +141,8 @@ void add_colours(Plan& plan, const Stage& fragment) {
 }
 
 bool can_record(const Context& context, const Stage& vertex) {
+  // Drivers compile a vertex stage differently when a geometry stage follows it.
+  if (context.is_for_statistics()) return false;
   const VkPhysicalDeviceFeatures& features = context.features().core();
   return features.geometryShader != VK_FALSE &&
          features.vertexPipelineStoresAndAtomics != VK_FALSE &&

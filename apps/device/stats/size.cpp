@@ -1,4 +1,4 @@
-#include "bench/size.hpp"
+#include "device/stats/size.hpp"
 
 #include <spirv/unified1/spirv.hpp11>
 
@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace sinter::bench {
+namespace sinter::device {
 namespace {
 
 using Instruction = std::span<const std::uint32_t>;
@@ -63,4 +63,4 @@ Size measure(std::span<const std::uint32_t> module) {
   return size;
 }
 
-}  // namespace sinter::bench
+}  // namespace sinter::device

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <span>
 
-namespace sinter::bench {
+namespace sinter::device {
 
 struct Size {
   /// Those between OpFunction and OpFunctionEnd: parameters, labels and variables too.
@@ -23,4 +23,4 @@ struct Size {
 /// `module` must be well formed, and in the machine's byte order.
 Size measure(std::span<const std::uint32_t> module);
 
-}  // namespace sinter::bench
+}  // namespace sinter::device

@@ -1,0 +1,71 @@
+// The report for programs.
+#include <array>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "cli/stats/report.hpp"
+
+namespace sinter::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr std::array kSides = {"before", "after"};
+
+Json number(double value) {
+  const bool whole = std::trunc(value) == value && std::abs(value) < 0x1p53;
+  return whole ? Json(static_cast<std::int64_t>(value)) : Json(value);
+}
+
+Json describe(const device::Figures& figures) {
+  Json json = Json::object();
+  for (const auto& [name, value] : figures) json[name] = number(value);
+  return json;
+}
+
+Json describe(const Measured& measured) {
+  Json json = {{"figures", describe(measured.figures)}, {"executables", Json::array()}};
+  for (const auto& [name, figures] : measured.code) {
+    json["executables"].push_back({{"name", name}, {"figures", describe(figures)}});
+  }
+  return json;
+}
+
+Json describe(const device::Change& change, bool compares) {
+  if (!compares) return {{"before", number(change.before)}};
+  return {{"before", number(change.before)},
+          {"after", number(change.after)},
+          {"geomean", change.geometric_mean()},
+          {"helped", change.helped},
+          {"hurt", change.hurt}};
+}
+
+}  // namespace
+
+std::string to_json(const Report& report) {
+  Json json = {{"device", report.device.empty() ? Json() : Json(report.device)},
+               {"totals", Json::object()}};
+  for (const char* list : {"most_hurt", "pipelines", "preambles", "left_out"}) {
+    json[list] = Json::array();
+  }
+  for (const device::Change& change : report.changes()) {
+    json["totals"][change.name] = describe(change, report.compares());
+  }
+  for (const Report::Pipeline* pipeline : report.hurt())
+    json["most_hurt"].push_back(pipeline->name);
+  for (const auto& [name, sides] : report.pipelines) {
+    Json& entry = json["pipelines"].emplace_back(Json{{"name", name}});
+    for (std::size_t i = 0; i < sides.size(); ++i) entry[kSides.at(i)] = describe(sides[i]);
+  }
+  for (std::size_t i = 0; i < report.preambles.size(); ++i) {
+    for (const auto& [name, measured] : report.preambles[i]) {
+      json["preambles"].push_back({{"name", name}, {kSides.at(i), describe(measured)}});
+    }
+  }
+  for (const auto& [name, reason] : report.left_out) {
+    json["left_out"].push_back({{"name", name}, {"reason", reason}});
+  }
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace sinter::cli

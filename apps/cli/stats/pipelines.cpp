@@ -1,0 +1,58 @@
+#include "cli/stats/pipelines.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "glsl/compiler.hpp"
+
+namespace sinter::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool names_stage(const fs::path& path) {
+  return path.has_extension() &&
+         std::ranges::count(glsl::kStages, path.extension().string().substr(1)) != 0;
+}
+
+/// a.frag for a.frag.spv and a.frag.glsl.
+fs::path without_format(fs::path path) {
+  const fs::path format = path.extension();
+  if (format == ".spv" || format == ".glsl" || format == ".sir") path.replace_extension();
+  return path;
+}
+
+bool is_shader(const fs::path& path) {
+  return path.extension() == ".spv" || names_stage(without_format(path));
+}
+
+}  // namespace
+
+Result<PipelineFiles> find_pipelines(const std::string& path) {
+  std::map<fs::path, fs::path> stages;
+  std::error_code error;
+  if (!fs::is_directory(path, error)) {
+    stages[without_format(fs::path(path).filename())] = path;
+  } else {
+    for (fs::recursive_directory_iterator entry(path, error), end; !error && entry != end;
+         entry.increment(error)) {
+      std::error_code dangling;
+      if (!entry->is_regular_file(dangling) || !is_shader(*entry)) continue;
+      fs::path& file = stages[without_format(entry->path().lexically_relative(path))];
+      const auto rank = [](const fs::path& p) { return std::pair(p.extension() == ".spv", p); };
+      file = std::ranges::max(file, entry->path(), {}, rank);
+    }
+    if (error) return Error{ErrorKind::InvalidInput, error.message()};
+    if (stages.empty()) return Error{ErrorKind::InvalidInput, "there is no shader in this folder"};
+  }
+  PipelineFiles files;
+  for (const auto& [stage, file] : stages) {
+    const bool preamble = stage.extension() == ".preamble";
+    const fs::path name =
+        preamble || names_stage(stage) ? stage.parent_path() / stage.stem() : stage;
+    (preamble ? files.preambles : files.pipelines)[name].push_back(file);
+  }
+  return files;
+}
+
+}  // namespace sinter::cli

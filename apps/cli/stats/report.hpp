@@ -1,0 +1,55 @@
+// What `sinter stats` has found, and the two ways of printing it.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "device/stats/figures.hpp"
+#include "device/stats/machine.hpp"
+
+namespace sinter::cli {
+
+/// A pipeline or a preamble on one side.
+struct Measured {
+  /// Those of its SPIR-V, then the sums over `code`.
+  device::Figures figures;
+  device::MachineCode code;
+};
+
+struct Report {
+  struct Pipeline {
+    std::string name;
+    /// BEFORE, then AFTER if there is one.
+    std::vector<Measured> sides;
+  };
+  struct Preamble {
+    std::string name;
+    Measured measured;
+  };
+  struct Omission {
+    std::string name;
+    std::string reason;
+  };
+
+  /// Empty if no driver was asked.
+  std::string device;
+  std::vector<Pipeline> pipelines;
+  /// For each side.
+  std::vector<std::vector<Preamble>> preambles;
+  std::vector<Omission> left_out;
+
+  bool compares() const { return preambles.size() == 2; }
+  /// Of every figure. With one side, before and after are the same.
+  std::vector<device::Change> changes() const;
+  device::Figures preamble_totals(std::size_t side) const;
+  /// The driver's count of instructions if it has one, or else that of the SPIR-V.
+  std::string ranking_figure() const;
+  /// The pipelines in which the ranking figure rose, the largest rise in proportion first.
+  std::vector<const Pipeline*> hurt() const;
+};
+
+std::string to_table(const Report& report);
+std::string to_json(const Report& report);
+
+}  // namespace sinter::cli

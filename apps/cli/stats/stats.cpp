@@ -1,0 +1,177 @@
+// sinter stats
+#include <algorithm>
+#include <filesystem>
+#include <memory>
+#include <optional>
+
+#include "cli/command.hpp"
+#include "cli/console.hpp"
+#include "cli/files.hpp"
+#include "cli/input.hpp"
+#include "cli/stats/pipelines.hpp"
+#include "cli/stats/report.hpp"
+#include "device/stats/session.hpp"
+
+namespace sinter::cli {
+namespace {
+
+struct Request {
+  std::vector<std::string> paths;
+  device::Target target;
+  bool json = false;
+  glsl::Options glsl;
+};
+
+/// A pipeline on every side, or a preamble on one.
+struct Subject {
+  std::string name;
+  std::optional<std::size_t> preamble_side;
+  std::vector<std::vector<std::string>> files;
+
+  std::vector<std::vector<device::Binary>> binaries;
+  std::vector<Measured> sides;
+  /// Why it is left out, if it is.
+  std::string problem;
+};
+
+Result<std::vector<Subject>> find_subjects(std::span<const std::string> paths) {
+  const bool all_files = std::ranges::none_of(paths, [](const std::string& path) {
+    std::error_code unknown;
+    return std::filesystem::is_directory(path, unknown);
+  });
+  std::vector<Subject> subjects;
+  std::map<std::string, std::vector<std::vector<std::string>>> pipelines;
+  for (std::size_t side = 0; side < paths.size(); ++side) {
+    const auto found = find_pipelines(paths[side]);
+    if (!found) return Error{found.error().kind, paths[side] + ": " + found.error().message};
+    for (const auto& [name, files] : found->pipelines) {
+      // Two shaders are compared whatever their names.
+      auto& sides = all_files && !pipelines.empty() ? pipelines.begin()->second : pipelines[name];
+      sides.resize(paths.size());
+      sides[side] = files;
+    }
+    for (const auto& [name, files] : found->preambles) subjects.push_back({name, side, {files}});
+  }
+  for (auto& [name, sides] : pipelines) subjects.push_back({name, {}, std::move(sides)});
+  return subjects;
+}
+
+Result<void> add_module(Subject& subject, const std::string& path, const glsl::Options& options) {
+  const auto words = load_spirv(path, options);
+  if (!words) return words.error();
+  auto binary = device::load_binary(std::as_bytes(std::span(*words)));
+  if (!binary) return binary.error();
+  const auto figures = device::spirv_figures(*binary);
+  if (!figures) return figures.error();
+  subject.sides.back().figures += *figures;
+  subject.binaries.back().push_back(*std::move(binary));
+  return {};
+}
+
+/// Returns what is wrong, or nothing.
+std::string load(Subject& subject, const glsl::Options& options) {
+  for (const auto& files : subject.files) {
+    subject.sides.emplace_back();
+    subject.binaries.emplace_back();
+    for (const std::string& path : files) {
+      const auto added = add_module(subject, path, options);
+      if (!added) return input_name(path) + ": " + added.error().message;
+    }
+  }
+  if (subject.files.front().empty()) return "it is only in AFTER";
+  if (subject.files.back().empty()) return "it is only in BEFORE";
+  return subject.files.front().size() == subject.files.back().size() ? "" : "the stages differ";
+}
+
+/// Returns the device's name.
+Result<std::string> compile(std::span<Subject> subjects, const device::Target& target) {
+  std::vector<Subject*> loaded;
+  std::vector<device::Versions> pipelines;
+  for (Subject& subject : subjects) {
+    if (!subject.problem.empty()) continue;
+    loaded.push_back(&subject);
+    pipelines.emplace_back(subject.binaries.begin(), subject.binaries.end());
+  }
+  auto session = device::compile_pipelines(target, pipelines);
+  if (!session) return session.error();
+  for (std::size_t i = 0; i < loaded.size(); ++i) {
+    auto& versions = session->pipelines[i];
+    if (!versions) {
+      loaded[i]->problem = versions.error().message;
+      continue;
+    }
+    for (std::size_t side = 0; side < versions->size(); ++side) {
+      Measured& measured = loaded[i]->sides[side];
+      measured.code = std::move((*versions)[side]);
+      for (const auto& executable : measured.code) measured.figures += executable.figures;
+    }
+  }
+  return session->device;
+}
+
+Result<Report> make_report(const Request& request) {
+  auto subjects = find_subjects(request.paths);
+  if (!subjects) return subjects.error();
+  for (Subject& subject : *subjects) subject.problem = load(subject, request.glsl);
+  Report report;
+  if (!request.target.gpu.empty() || !request.target.device.empty()) {
+    auto device = compile(*subjects, request.target);
+    if (!device) return device.error();
+    report.device = *std::move(device);
+  }
+  report.preambles.resize(request.paths.size());
+  for (Subject& subject : *subjects) {
+    if (!subject.problem.empty()) {
+      report.left_out.push_back(
+          {subject.name + (subject.preamble_side ? ".preamble" : ""), subject.problem});
+    } else if (subject.preamble_side) {
+      report.preambles[*subject.preamble_side].push_back({subject.name, subject.sides.front()});
+    } else {
+      report.pipelines.push_back({subject.name, std::move(subject.sides)});
+    }
+  }
+  return report;
+}
+
+int run(const Request& request) {
+  if (request.paths.size() > 2) return fail("give one or two paths; a folder holds many shaders");
+  if (!request.target.gpu.empty() && !request.target.device.empty()) {
+    return fail("--gpu and --device cannot go together");
+  }
+  const Result<Report> report = make_report(request);
+  if (!report) return fail(report.error().message);
+  const bool is_empty = report->pipelines.empty() && report->preambles.front().empty() &&
+                        report->preambles.back().empty();
+  for (const auto& [name, reason] : report->left_out) {
+    print_to_stderr(is_empty ? error_line(name, reason)
+                             : warning_line(name, "left out: " + reason));
+  }
+  if (is_empty) return kFailure;
+  const std::string text = request.json ? to_json(*report) : to_table(*report);
+  const auto printed = write_file(std::string(kStandardStream), std::as_bytes(std::span(text)));
+  return printed ? kSuccess : fail("cannot print the report: " + printed.error().message);
+}
+
+Action declare(Arguments& arguments) {
+  const auto request = std::make_shared<Request>();
+  arguments.list("PATH", "", request->paths,
+                 "BEFORE, and perhaps AFTER: each a shader or a folder");
+  arguments.text("--gpu", "FAMILY", request->target.gpu,
+                 "Measure machine code for an AMD family such as navi21; needs RADV, but no GPU");
+  arguments.text("--device", "NAME", request->target.device,
+                 "Measure machine code on the Vulkan device with this in its name");
+  arguments.flag("--json", request->json, "Print every pipeline's figures as JSON");
+  declare_input_options(arguments, request->glsl);
+  return [request] { return run(*request); };
+}
+
+}  // namespace
+
+Command stats_command() {
+  return {"stats", "Measure SPIR-V and a driver's machine code, before and after a change",
+          "  sinter stats shader.frag --gpu navi21\n"
+          "  sinter stats shaders/ optimised/ --gpu navi21 --json",
+          declare};
+}
+
+}  // namespace sinter::cli

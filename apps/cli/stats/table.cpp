@@ -1,0 +1,98 @@
+// The report for people.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/console.hpp"
+#include "cli/stats/report.hpp"
+
+namespace sinter::cli {
+namespace {
+
+using Rows = std::vector<std::vector<std::string>>;
+
+constexpr std::size_t kMostHurt = 10;
+
+/// The first column is set to the left, and the others to the right.
+std::string align(const Rows& rows) {
+  std::vector<std::size_t> widths(rows.front().size());
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  std::string text;
+  for (const auto& row : rows) {
+    text += fmt::format("{:<{}}", row[0], widths[0]);
+    for (std::size_t i = 1; i < row.size(); ++i) text += fmt::format("  {:>{}}", row[i], widths[i]);
+    text += '\n';
+  }
+  return text;
+}
+
+std::string number(double value) { return fmt::format("{:.15g}", value); }
+
+std::string percent(double before, double after) {
+  if (before == after) return "0";
+  return before == 0 ? "new" : fmt::format("{:+.2f}%", 100 * (after / before - 1));
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string totals(const Report& report) {
+  Rows rows = {{"", "total"}};
+  if (report.compares()) rows = {{"", "before", "after", "change", "geomean", "helped", "hurt"}};
+  for (const device::Change& change : report.changes()) {
+    rows.push_back({printable(change.name), number(change.before), number(change.after),
+                    percent(change.before, change.after), percent(1, change.geometric_mean()),
+                    std::to_string(change.helped), std::to_string(change.hurt)});
+    rows.back().resize(rows.front().size());
+  }
+  return align(rows);
+}
+
+std::string most_hurt(const Report& report) {
+  const std::string figure = report.ranking_figure();
+  Rows rows = {{"Most hurt: " + printable(figure), "before", "after", "change"}};
+  for (const Report::Pipeline* pipeline : report.hurt()) {
+    if (rows.size() > kMostHurt) break;
+    const double before = pipeline->sides.front().figures[figure];
+    const double after = pipeline->sides.back().figures[figure];
+    rows.push_back(
+        {printable(pipeline->name), number(before), number(after), percent(before, after)});
+  }
+  return rows.size() == 1 ? "" : "\n" + align(rows);
+}
+
+std::string preambles(const Report& report) {
+  if (std::ranges::all_of(report.preambles, [](const auto& side) { return side.empty(); })) {
+    return "";
+  }
+  Rows rows = {{"Preambles, not counted above", report.compares() ? "before" : "total"}, {"Count"}};
+  if (report.compares()) rows.front().emplace_back("after");
+  std::vector<device::Figures> sides;
+  device::Figures all;
+  for (std::size_t side = 0; side < report.preambles.size(); ++side) {
+    rows.back().push_back(std::to_string(report.preambles[side].size()));
+    all += sides.emplace_back(report.preamble_totals(side));
+  }
+  for (const auto& [name, sum] : all) {
+    if (sum == 0) continue;
+    rows.push_back({printable(name)});
+    for (const device::Figures& side : sides) rows.back().push_back(number(side[name]));
+  }
+  return "\n" + align(rows);
+}
+
+}  // namespace
+
+std::string to_table(const Report& report) {
+  std::string text = counted(report.pipelines.size(), "pipeline");
+  if (!report.left_out.empty()) text += fmt::format(" ({} left out)", report.left_out.size());
+  if (!report.device.empty()) text += " on " + printable(report.device);
+  text += '\n';
+  if (!report.pipelines.empty()) text += '\n' + totals(report) + most_hurt(report);
+  return text + preambles(report);
+}
+
+}  // namespace sinter::cli

@@ -1,0 +1,6 @@
+add_library(sinter_stats STATIC figures.cpp machine.cpp session.cpp size.cpp)
+target_link_libraries(
+  sinter_stats
+  PUBLIC sinter_verifier
+  PRIVATE sinter_warnings)
+target_compile_options(sinter_stats PRIVATE $<$<CONFIG:Release>:-O1>)
