@@ -84,6 +84,9 @@ struct ColorOutput {
 
   /// VkSampleCountFlagBits.
   std::uint32_t rasterization_samples = 1;
+  /// The pipeline shades every sample anyway. Otherwise, where reading the destination makes it do
+  /// so, inputs are still taken at the pixel's centre.
+  bool sample_shading_enable = false;
   bool alpha_to_coverage_enable = false;
   bool alpha_to_one_enable = false;
   /// As in OpenGL, alpha-to-one applies to every colour and to the second source.

@@ -41,6 +41,13 @@ inline grammar::Decoration decoration_of(const InstSpec& annotation) {
 std::optional<Words> find_decoration(const Module& module, Value target,
                                      grammar::Decoration decoration,
                                      std::optional<uint32_t> member = {});
+/// The first of those parameters.
+inline std::optional<uint32_t> decoration_value(const Module& module, Value target,
+                                                grammar::Decoration decoration,
+                                                std::optional<uint32_t> member = {}) {
+  const std::optional<Words> words = find_decoration(module, target, decoration, member);
+  return words && !words->empty() ? std::optional(words->front()) : std::nullopt;
+}
 /// Whether `target`, or any member of it, has `decoration`.
 bool has_decoration(const Module& module, Value target, grammar::Decoration decoration);
 

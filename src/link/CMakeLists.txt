@@ -10,5 +10,4 @@ sinter_add_part(link USES sinter_rewrite SOURCES
   report.cpp
   route_outputs.cpp
   scalarize.cpp
-  stage.cpp
   vectorize.cpp)

@@ -8,9 +8,11 @@
 #include <vector>
 
 #include "ir/types.hpp"
-#include "link/stage.hpp"
+#include "rewrite/stage.hpp"
 
 namespace sinter::linker {
+
+using rewrite::Stage;
 
 /// Eight times what devices offer. It bounds the linker's work on each pair of varyings.
 inline constexpr uint32_t kMaxLocations = 256;

@@ -5,9 +5,11 @@
 #include <optional>
 
 #include "ir/types.hpp"
-#include "link/stage.hpp"
+#include "rewrite/stage.hpp"
 
 namespace sinter::linker {
+
+using rewrite::Stage;
 
 /// Bit i stands for lane i. For anything but a vector, any bit stands for all of it.
 using LaneMask = uint32_t;

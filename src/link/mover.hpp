@@ -8,9 +8,11 @@
 #include <vector>
 
 #include "ir/builder.hpp"
-#include "link/stage.hpp"
+#include "rewrite/stage.hpp"
 
 namespace sinter::linker {
+
+using rewrite::Stage;
 
 class Mover {
  public:

@@ -16,7 +16,7 @@ namespace sinter {
 namespace {
 
 using linker::Boundary;
-using linker::Stage;
+using rewrite::Stage;
 
 bool declares(const ir::Module& module, const Specialization& request) {
   const auto* name = std::get_if<std::string>(&request.constant);
@@ -39,7 +39,7 @@ class PipelineLinker {
                                                      ? options.labels[i]
                                                      : "module " + std::to_string(i + 1));
     }
-    linker::order_stages(stages_);
+    rewrite::order_stages(stages_);
     specialize();
     for (size_t i = 1; i < stages_.size(); ++i) {
       boundaries_.emplace_back(stages_[i - 1], stages_[i], options.keep);

@@ -99,13 +99,6 @@ std::vector<reflection::Member> TypeTable::describe_members(const Inst& type) {
   return members;
 }
 
-std::optional<uint32_t> decoration_value(const ir::Module& module, Value target,
-                                         Decoration decoration) {
-  const auto words = ir::find_decoration(module, target, decoration);
-  if (!words || words->empty()) return std::nullopt;
-  return words->front();
-}
-
 reflection::Slot slot_of(const ir::Module& module, Value variable) {
   reflection::Slot slot;
   for (const Value value : module.list(module[variable].decorations)) {

@@ -29,10 +29,6 @@ class TypeTable {
   IdMap<ir::Value, std::optional<reflection::TypeIndex>> indices_;
 };
 
-/// The first parameter of a decoration.
-std::optional<uint32_t> decoration_value(const ir::Module& module, ir::Value target,
-                                         grammar::Decoration decoration);
-
 reflection::Slot slot_of(const ir::Module& module, ir::Value variable);
 
 }  // namespace sinter::reflecting

@@ -11,7 +11,7 @@ add_custom_command(
 
 sinter_add_part(rewrite USES sinter_analysis SOURCES
   composites.cpp constant_composites.cpp folding_builder.cpp lanes.cpp parameters.cpp
-  restructure.cpp trip_count.cpp
+  restructure.cpp shadows.cpp stage.cpp trip_count.cpp
   evaluate.cpp numbers.cpp rules/fire.cpp rules/site.cpp ${matchers}
   compute/compute.cpp compute/float.cpp compute/float_math.cpp compute/integer.cpp
   compute/linear.cpp compute/packing.cpp)

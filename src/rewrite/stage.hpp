@@ -7,7 +7,7 @@
 #include "ir/module.hpp"
 #include "sinter/link.hpp"
 
-namespace sinter::linker {
+namespace sinter::rewrite {
 
 class Stage {
  public:
@@ -22,12 +22,15 @@ class Stage {
   ir::RegionId body() const { return module()[module()[entry_].operand(0)].body(); }
   /// The variables that the entry point lists.
   ir::Values listed_variables() const { return module()[entry_].operands().subspan(1); }
+  /// Whether it lists `variable`, or will after `commit`.
+  bool is_listed(ir::Value variable) const;
   bool has_mode(grammar::ExecutionMode mode) const;
   /// Whether invocations can see, or write over, each other's outputs.
   bool shares_outputs() const {
     return kind_ == ShaderStage::TessellationControl || kind_ == ShaderStage::Mesh;
   }
 
+  void add_mode(grammar::ExecutionMode mode);
   ir::Value add_variable(grammar::StorageClass storage, ir::Value type, ir::Flags flags = {});
   /// Notes that the code now refers to a global variable.
   void use_variable(ir::Value variable);
@@ -51,7 +54,10 @@ class Stage {
   std::vector<ir::Value> idle_resources_;
 };
 
+/// Whether the module's first entry point is of a graphics stage.
+bool is_graphics(const ir::Module& module);
+
 /// Puts the stages in pipeline order. Fails unless each can feed the next.
 void order_stages(std::vector<Stage>& stages);
 
-}  // namespace sinter::linker
+}  // namespace sinter::rewrite

@@ -1,9 +1,10 @@
-#include "link/stage.hpp"
+#include "rewrite/stage.hpp"
 
 #include <algorithm>
 #include <array>
 #include <utility>
 
+#include "ir/declarations.hpp"
 #include "ir/types.hpp"
 #include "ir/walk.hpp"
 #include "support/failure.hpp"
@@ -23,7 +24,7 @@ std::string_view stage_name(ShaderStage stage) {
   return "unknown";
 }
 
-namespace linker {
+namespace rewrite {
 namespace {
 
 using namespace ir;
@@ -98,6 +99,14 @@ bool Stage::has_mode(grammar::ExecutionMode mode) const {
   return false;
 }
 
+void Stage::add_mode(grammar::ExecutionMode mode) {
+  if (has_mode(mode)) return;
+  const Value function = module()[entry_].operand(0);
+  module().declare(
+      Section::Header,
+      module().create({Op::ExecutionMode, {}, {function}, {static_cast<uint32_t>(mode)}}));
+}
+
 Value Stage::add_variable(StorageClass storage, Value type, Flags flags) {
   const Value pointer = pointer_type(module(), storage, type);
   const Value variable =
@@ -110,23 +119,16 @@ Value Stage::add_variable(StorageClass storage, Value type, Flags flags) {
   return variable;
 }
 
-void Stage::use_variable(Value variable) {
-  if (module().version >= kListsAllVariables &&
-      std::ranges::count(listed_variables(), variable) + std::ranges::count(unlisted_, variable) ==
-          0) {
-    unlisted_.push_back(variable);
-  }
+bool Stage::is_listed(Value variable) const {
+  return std::ranges::count(listed_variables(), variable) != 0 ||
+         std::ranges::count(unlisted_, variable) != 0;
 }
 
-void Stage::require(grammar::Capability capability) {
-  const auto number = static_cast<uint32_t>(capability);
-  for (const Value value : module().insts(Section::Header)) {
-    if (module()[value].op == Op::Capability && module()[value].literal(0) == number) return;
-  }
-  const RegionId header = ir::Module::section(Section::Header);
-  module().insert(header, module()[header].first,
-                  module().create({Op::Capability, {}, {}, {number}}));
+void Stage::use_variable(Value variable) {
+  if (module().version >= kListsAllVariables && !is_listed(variable)) unlisted_.push_back(variable);
 }
+
+void Stage::require(grammar::Capability capability) { require_capability(module(), capability); }
 
 void Stage::commit() {
   for_each_function(module(), [&](Value /*value*/, const Inst& function) {
@@ -175,6 +177,14 @@ bool Stage::remove_abandoned_resources() {
   return true;
 }
 
+bool is_graphics(const ir::Module& module) {
+  for (const Value value : module.insts(Section::Header)) {
+    if (module[value].op != Op::EntryPoint) continue;
+    return kind_of(grammar::ExecutionModel{module[value].literal(0)}).has_value();
+  }
+  return false;
+}
+
 void order_stages(std::vector<Stage>& stages) {
   std::vector<Stage> ordered;
   for (const ShaderStage kind : kOrder) {
@@ -200,5 +210,5 @@ void order_stages(std::vector<Stage>& stages) {
   }
 }
 
-}  // namespace linker
+}  // namespace rewrite
 }  // namespace sinter

@@ -1,0 +1,192 @@
+// An entry point may use only one block of push constants, so a value that lies outside the
+// shader's own block extends it, and one that lies inside is read from the member that is there. A
+// uniform buffer is treated alike.
+
+#include "lower/values.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "ir/constants.hpp"
+#include "ir/decorations.hpp"
+#include "lower/block_layout.hpp"
+
+namespace sinter::lowering {
+namespace {
+
+using namespace ir;
+using grammar::Decoration;
+using grammar::StorageClass;
+using From = state::Value::From;
+
+constexpr uint32_t kFloatBytes = 4;
+constexpr uint32_t kVectorBytes = 16;
+/// Above any device's limit on the part of a uniform buffer that a shader may see.
+constexpr uint32_t kMaxOffset = uint32_t{1} << 30;
+
+class ValueLoader {
+ public:
+  ValueLoader(Shader& shader, const state::Value& value, std::string_view key)
+      : shader_(shader), module_(shader.module()), value_(value), key_(key) {}
+
+  Term load(uint32_t first, uint32_t count) {
+    if (value_.from == From::PushConstant || value_.from == From::UniformBuffer) {
+      return load_from_block(first, count);
+    }
+    InlineVector<Term, kMaxLanes> lanes;
+    for (uint32_t i = first; i < first + count; ++i) {
+      const float number = i < value_.values.size() ? value_.values[i] : 0;
+      if (!std::isfinite(number)) bad_state(key_, "every number must be finite");
+      lanes.push_back(value_.from == From::Literal
+                          ? constant(shader_.builder(), Scalar::Float, {number})
+                          : spec_constant(value_.constant_id + i, number));
+    }
+    if (value_.from == From::SpecializationConstant) {
+      note(first, count,
+           "specialisation constants from id " + std::to_string(value_.constant_id + first));
+    }
+    return join(lanes);
+  }
+
+ private:
+  void note(uint32_t first, uint32_t count, const std::string& place) {
+    std::string subject(key_);
+    if (first != 0) subject += " from float " + std::to_string(first);
+    const std::string floats = count == 1 ? "1 float" : std::to_string(count) + " floats";
+    shader_.add_duty(Duty::Kind::Data, subject, floats + " in " + place);
+  }
+
+  Term spec_constant(uint32_t id, float number) {
+    const Value type = type_of(module_, Scalar::Float);
+    const std::string name = std::string(key_) + "_" + std::to_string(id - value_.constant_id);
+    for (const Value global : module_.insts(Section::Globals)) {
+      if (decoration_value(module_, global, Decoration::SpecId) != id) continue;
+      if (name_of(module_, global) == name) return {shader_.builder(), global};
+      bad_state(key_, "specialisation constant ", id, " is taken in ", shader_.description());
+    }
+    const Value added =
+        module_.create({Op::SpecConstant, type, {}, {std::bit_cast<uint32_t>(number)}});
+    shader_.decorate(added, Decoration::SpecId, {id});
+    shader_.name(added, name);
+    module_.declare(Section::Globals, added);
+    return {shader_.builder(), added};
+  }
+
+  Term load_from_block(uint32_t first, uint32_t count) {
+    const uint32_t alignment = count == 1 ? kFloatBytes : kVectorBytes;
+    if (value_.offset % alignment != 0 || value_.offset > kMaxOffset) {
+      bad_state(key_, "the offset must be a multiple of ", alignment, ", below ", kMaxOffset);
+    }
+    const uint32_t offset = value_.offset + kFloatBytes * first;
+    const bool is_pushed = value_.from == From::PushConstant;
+    const std::string stage = shader_.description();
+    const std::string binding = binding_text(value_.set, value_.binding);
+    note(first, count,
+         (is_pushed ? "push constants" : "the uniform buffer at " + binding) + ", at byte " +
+             std::to_string(offset) + ", for " + stage);
+    if (!is_pushed)
+      shader_.add_duty(Duty::Kind::Descriptor, binding, "a uniform buffer, for " + stage);
+
+    const Value block = is_pushed ? find_push_constants() : find_uniform_buffer();
+    InlineVector<Term, kMaxLanes> lanes;
+    if (block) shader_.use_variable(block);
+    for (uint32_t i = 0; block && i < count; ++i) {
+      const uint32_t byte = offset + kFloatBytes * i;
+      const auto occupant = occupant_of(module_, pointee_of(module_, block), byte);
+      if (occupant && occupant->is_float && lanes.size() == i) {
+        lanes.push_back(shader_.load({block, occupant->path}));
+      } else if (occupant || !lanes.empty()) {
+        bad_state(key_, "bytes ", offset, " to ", offset + kFloatBytes * count - 1,
+                  " must be all free or all floats in the block of ", shader_.description());
+      }
+    }
+    if (!lanes.empty()) return join(lanes);
+    return shader_.load(extend(block, type_of(module_, Scalar::Float, count), offset));
+  }
+
+  Value find_push_constants() const {
+    const auto is_block = [&](Value value) {
+      return module_[value].op == Op::Variable &&
+             module_[value].storage_class() == StorageClass::PushConstant;
+    };
+    Value used;
+    for_each_function(module_, [&](Value /*value*/, const Inst& function) {
+      walk(module_, function.body(), [&](Value /*value*/, const Inst& inst) {
+        for (const Value operand : inst.operands()) used = is_block(operand) ? operand : used;
+      });
+    });
+    for (const Value value : module_.insts(Section::Globals)) {
+      if (!used && is_block(value)) used = value;
+    }
+    return used;
+  }
+
+  /// Null if there is none. Anything else at the binding is reported when one is added.
+  Value find_uniform_buffer() const {
+    const Value variable = shader_.find_binding(value_.set, value_.binding);
+    const Value type = pointee_of(module_, variable);
+    const bool is_buffer = module_[type].op == Op::TypeStruct && facts(module_, type).is_block &&
+                           module_[variable].storage_class() == StorageClass::Uniform;
+    return is_buffer ? variable : Value();
+  }
+
+  /// Replaces `block`, if there is one, by one that has a further member.
+  Place extend(Value block, Value member, uint32_t offset) {
+    const Value old_type = pointee_of(module_, block);
+    const Inst& old = module_[old_type];
+    std::vector<Value> members(old.operands().begin(), old.operands().end());
+    const auto index = static_cast<uint32_t>(members.size());
+    members.push_back(member);
+    const Value type = module_.create({Op::TypeStruct, {}, members});
+    for (const Value first : {old.decorations, old.names}) {
+      for (const Value note : module_.list(first)) module_.annotate(type, module_[note].spec());
+    }
+    if (!block) shader_.decorate(type, Decoration::Block);
+    constexpr auto kOffset = static_cast<uint32_t>(Decoration::Offset);
+    module_.annotate(type, {Op::MemberDecorate, {}, {}, {index, kOffset, offset}});
+    module_.declare(Section::Globals, type);
+
+    const bool is_pushed = value_.from == From::PushConstant;
+    const StorageClass storage = is_pushed ? StorageClass::PushConstant : StorageClass::Uniform;
+    if (!block && !is_pushed) {
+      return {shader_.add_binding(key_, storage, type, value_.set, value_.binding), {index}};
+    }
+    const Value variable = shader_.add_variable(storage, type);
+    if (block) redirect(block, variable);
+    return {variable, {index}};
+  }
+
+  void redirect(Value block, Value variable) {
+    module_.edit(variable).decorations = module_[block].decorations;
+    module_.edit(variable).names = module_[block].names;
+    Builder builder(module_);
+    shader_.rewrite([&](Value value, const Inst& inst) {
+      if (std::ranges::count(inst.operands(), block) == 0) return;
+      if (inst.is_access_chain() && !inst.indices().empty()) {
+        return module_.set_operand(value, 0, variable);
+      }
+      if (inst.op != Op::Load) unsupported(key_, ": the shader uses a pointer to the whole block");
+      builder.move_before(value);
+      const Value whole = builder.load(variable);
+      std::vector<Value> members(module_[inst.type].operand_count);
+      for (uint32_t i = 0; i < members.size(); ++i) members[i] = builder.extract(whole, i);
+      module_.define(value, {Op::CompositeConstruct, inst.type, members});
+    });
+    module_.remove(block);
+  }
+
+  Shader& shader_;
+  ir::Module& module_;
+  const state::Value& value_;
+  std::string_view key_;
+};
+
+}  // namespace
+
+Term load_value(Shader& shader, const state::Value& value, std::string_view key, uint32_t first,
+                uint32_t count) {
+  return ValueLoader(shader, value, key).load(first, count);
+}
+
+}  // namespace sinter::lowering

@@ -1,0 +1,73 @@
+// Lowerings run in the order of the pipeline's own steps. They build folded code, so a variant
+// needs little tidying.
+
+#include "lower/shader.hpp"
+#include "pipeline/guard.hpp"
+#include "pipeline/module_impl.hpp"
+#include "pipeline/schedule.hpp"
+#include "sinter/state.hpp"
+
+namespace sinter {
+namespace {
+
+using lowering::Shader;
+
+std::vector<std::unique_ptr<Shader>> graphics_stages(std::span<Module> modules) {
+  std::vector<rewrite::Stage> stages;
+  for (size_t i = 0; i < modules.size(); ++i) {
+    ir::Module& module = modules[i].impl().ir;
+    if (!rewrite::is_graphics(module)) continue;
+    stages.emplace_back(module,
+                        modules.size() == 1 ? "the module" : "module " + std::to_string(i + 1));
+  }
+  rewrite::order_stages(stages);
+  std::vector<std::unique_ptr<Shader>> shaders;
+  shaders.reserve(stages.size());
+  for (rewrite::Stage& stage : stages)
+    shaders.push_back(std::make_unique<Shader>(std::move(stage)));
+  return shaders;
+}
+
+void finish(Shader& shader, const Module& handle, const Options& options) {
+  const auto run = [&](List<std::string_view> passes) {
+    pipeline::run_passes(shader.module(), handle, options, passes);
+  };
+  shader.commit();
+  if (options.discard != Discard::AsWritten) run({"discard"});
+  if (options.level != Level::None) {
+    if (shader.is_untidy) run({"localize", "split", "promote", "simplify"});
+    run({"dead-code"});
+  }
+  if (options.strip_debug) run({"strip-debug"});
+}
+
+LoweredState lower_stages(std::span<Module> modules, [[maybe_unused]] const PipelineState& state,
+                          const Options& options) {
+  const std::vector<std::unique_ptr<Shader>> shaders = graphics_stages(modules);
+  std::vector<uint64_t> revisions;
+  for (Module& module : modules) {
+    if (options.exact) module.impl().ir.features |= ir::Feature::ExactFloats;
+    revisions.push_back(module.impl().ir.revision());
+  }
+
+  LoweredState result;
+
+  for (const std::unique_ptr<Shader>& shader : shaders) {
+    for (size_t i = 0; i < modules.size(); ++i) {
+      const ir::Module& module = modules[i].impl().ir;
+      if (&module != &shader->module() || module.revision() == revisions[i]) continue;
+      result.changed_stages |= static_cast<uint32_t>(shader->kind());
+      finish(*shader, modules[i], options);
+    }
+  }
+  return result;
+}
+
+}  // namespace
+
+Result<LoweredState> lower(std::span<Module> stages, const PipelineState& state,
+                           const Options& options) {
+  return pipeline::guarded([&] { return lower_stages(stages, state, options); });
+}
+
+}  // namespace sinter
