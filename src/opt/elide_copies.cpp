@@ -3,8 +3,10 @@
 //
 //     store v, (load ubo.a);  load v[i]            =>   load ubo.a[i]
 //     store v[0], 1;  store v[1], 2;  load v[i]    =>   var v = {1, 2};  load v[i]
+//     store v, {{a[0], b[0]}, {a[1], b[1]}};  load v[i].b     =>   load b[i]
 //
-// Neither needs the stores to come first: a load before them is undefined, and may give anything.
+// The last is how HLSL's patches and primitives arrive, with one input for each member.
+// None needs the stores to come first: a load before them is undefined, and may give anything.
 
 #include "opt/elide_copies.hpp"
 
@@ -52,7 +54,9 @@ class CopyElider {
     walk(module_, body, [&](Value value, const Inst& inst) { survey(value, inst); });
     tables_.clear();
     for (const Local& local : std::span(locals_).subspan(1)) {
-      if (!local.escapes && !local.loads.empty() && !make_table(local, body)) read_in_place(local);
+      if (local.escapes || local.loads.empty() || make_table(local, body)) continue;
+      const Value contents = only_contents(local);
+      if (contents && !read_from_inputs(local, contents)) read_in_place(local, contents);
     }
   }
 
@@ -189,12 +193,88 @@ class CopyElider {
            });
   }
 
-  void read_in_place(const Local& local) {
-    if (local.stores.size() != 1 || module_[local.variable].initializer()) return;
+  /// What the one store to the whole variable puts there, or null.
+  Value only_contents(const Local& local) const {
+    if (local.stores.size() != 1 || module_[local.variable].initializer()) return {};
     const Inst& store = module_[local.stores[0]];
-    if (store.pointer() != local.variable) return;
+    return store.pointer() == local.variable ? store.stored_value() : Value();
+  }
+
+  /// The array of inputs whose element `index` is `value`, or null.
+  Value input_array_of(Value value, uint32_t index) {
+    std::optional<Origin> origin = origin_of(value, 0);
+    if (!origin) return {};
+    const Inst& pointer = module_[origin->pointer];
+    const bool is_chain = pointer.is_access_chain();
+    const bool is_element = is_chain ? origin->path.empty() && pointer.indices().size() == 1 &&
+                                           known_index(module_, pointer.indices()[0]) == index
+                                     : origin->path == std::vector{index};
+    const Value array = is_chain ? pointer.pointer() : origin->pointer;
+    if (!is_element || module_[array].op != Op::Variable ||
+        module_[array].storage_class() != grammar::StorageClass::Input) {
+      return {};
+    }
+    const Inst& type = module_[pointee_of(module_, array)];
+    return type.op == Op::TypeArray && type.operand(0) == module_[value].type ? array : Value();
+  }
+
+  /// For an array of structs, the input that each member comes from. Empty unless all have one.
+  std::vector<Value> inputs_of(const Inst& array) {
+    const auto constructs = [&](const Inst& inst, Op type) {
+      return inst.op == Op::CompositeConstruct && module_[inst.type].op == type;
+    };
+    if (!constructs(array, Op::TypeArray)) return {};
+    std::vector<Value> inputs;
+    for (uint32_t i = 0; i < array.operand_count; ++i) {
+      const Inst& element = module_[array.operand(i)];
+      if (!constructs(element, Op::TypeStruct)) return {};
+      for (uint32_t member = 0; member < element.operand_count; ++member) {
+        const Value input = input_array_of(element.operand(member), i);
+        if (i == 0) inputs.push_back(input);
+        if (!input || input != inputs[member] || ++steps_ > kMaxTableLength) return {};
+      }
+    }
+    return inputs;
+  }
+
+  bool read_from_inputs(const Local& local, Value contents) {
     steps_ = 0;
-    const std::optional<Origin> origin = origin_of(store.stored_value(), 0);
+    const std::vector<Value> inputs = inputs_of(module_[contents]);
+    const auto picks_element = [&](Value load) {
+      const Inst& pointer = module_[module_[load].pointer()];
+      if (!pointer.is_access_chain() || pointer.indices().empty()) return false;
+      return pointer.indices().size() == 1 ||
+             known_index(module_, pointer.indices()[1]).value_or(UINT64_MAX) < inputs.size();
+    };
+    if (inputs.empty() || !std::ranges::all_of(local.loads, picks_element)) return false;
+    for (const Value load : local.loads) {
+      const Values indices = module_[module_[load].pointer()].indices();
+      builder_.move_before(load);
+      const auto point_to = [&](Value input, Value type, Values within) {
+        std::vector<Value> operands = {input, indices[0]};
+        operands.insert(operands.end(), within.begin(), within.end());
+        return builder_.build(Op::AccessChain,
+                              pointer_type(module_, grammar::StorageClass::Input, type), operands);
+      };
+      const Value type = module_[load].type;
+      if (indices.size() > 1) {
+        const Value input = inputs[known_index(module_, indices[1]).value_or(0)];
+        module_.set_operand(load, 0, point_to(input, type, indices.subspan(2)));
+        continue;
+      }
+      std::vector<Value> members;
+      for (const Value input : inputs) {
+        members.push_back(
+            builder_.load(point_to(input, module_[type].operand(members.size()), {})));
+      }
+      module_.define(load, {Op::CompositeConstruct, type, members});
+    }
+    return true;
+  }
+
+  void read_in_place(const Local& local, Value contents) {
+    steps_ = 0;
+    const std::optional<Origin> origin = origin_of(contents, 0);
     if (!origin) return;
     // The source's address is spelt again at each load, so it may depend on nothing local.
     const Inst& source = module_[origin->pointer];
