@@ -65,10 +65,15 @@ Features::Features(const Functions& vk, VkPhysicalDevice device, std::uint32_t a
     link(executables_,
          VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR);
   }
+  if (enable("VK_EXT_rasterization_order_attachment_access")) {
+    link(rasterization_order_,
+         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RASTERIZATION_ORDER_ATTACHMENT_ACCESS_FEATURES_EXT);
+  }
   for (const char* name : {"VK_EXT_shader_subgroup_ballot", "VK_EXT_shader_subgroup_vote",
                            "VK_EXT_shader_viewport_index_layer", "VK_EXT_post_depth_coverage",
                            "VK_KHR_shader_non_semantic_info", "VK_GOOGLE_decorate_string",
-                           "VK_GOOGLE_hlsl_functionality1", "VK_GOOGLE_user_type"}) {
+                           "VK_GOOGLE_hlsl_functionality1", "VK_GOOGLE_user_type",
+                           "VK_EXT_blend_operation_advanced"}) {
     enable(name);
   }
   vk.GetPhysicalDeviceFeatures2(device, &head_);

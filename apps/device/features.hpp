@@ -22,14 +22,14 @@ class Features {
 
   /// Whether a shader may declare this SPIR-V capability. False for one that is not known here.
   bool allows(std::uint32_t capability) const;
+  bool has_extension(std::string_view name) const;
 
   /// Returns whether the device has any. Switches off robust access, which costs instructions that
   /// few applications pay for.
   bool prepare_for_statistics();
 
- private:
-  bool has_extension(std::string_view name) const;
 
+ private:
   std::vector<const char*> extensions_;
   VkSubgroupFeatureFlags subgroup_operations_ = 0;
   VkPhysicalDeviceFloatControlsProperties float_controls_{};
@@ -47,6 +47,7 @@ class Features {
   VkPhysicalDeviceTransformFeedbackFeaturesEXT transform_feedback_{};
   VkPhysicalDeviceMeshShaderFeaturesEXT mesh_{};
   VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR executables_{};
+  VkPhysicalDeviceRasterizationOrderAttachmentAccessFeaturesEXT rasterization_order_{};
   VkPhysicalDeviceDepthClipControlFeaturesEXT depth_clip_control_{};
 };
 
