@@ -22,7 +22,24 @@ void require(Module& module, Op op, Words literals) {
   module.insert(Module::section(Section::Header), before, added);
 }
 
+Value find_capability(const Module& module, grammar::Capability capability) {
+  for (const Value value : module.insts(Section::Header)) {
+    const Inst& inst = module[value];
+    if (inst.op == Op::Capability && grammar::Capability{inst.literal(0)} == capability)
+      return value;
+  }
+  return {};
+}
+
 }  // namespace
+
+bool has_capability(const Module& module, grammar::Capability capability) {
+  return bool(find_capability(module, capability));
+}
+
+void remove_capability(Module& module, grammar::Capability capability) {
+  while (const Value value = find_capability(module, capability)) module.remove(value);
+}
 
 void require_capability(Module& module, grammar::Capability capability) {
   require(module, Op::Capability, {static_cast<uint32_t>(capability)});

@@ -1,4 +1,4 @@
-// Adds to a module's header, unless it is there already.
+// The capabilities and extensions in a module's header. Requiring one twice adds it once.
 #pragma once
 
 #include <string_view>
@@ -7,6 +7,10 @@
 
 namespace sinter::ir {
 
+/// Not one that another implies.
+bool has_capability(const Module& module, grammar::Capability capability);
+/// It must not be one behind a Feature.
+void remove_capability(Module& module, grammar::Capability capability);
 void require_capability(Module& module, grammar::Capability capability);
 void require_extension(Module& module, std::string_view name);
 
