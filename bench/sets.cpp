@@ -4,7 +4,7 @@
 #include <limits>
 #include <memory>
 #include <numeric>
-#include <spirv-tools/optimizer.hpp>
+#include <spirv-tools/libspirv.hpp>
 #include <stdexcept>
 
 #include "bench/shared.hpp"
@@ -26,21 +26,6 @@ using Optimizer = Words (*)(const Words&, Level);
 Words run_sinter(const Words& input, Level level) {
   auto output = optimize(test::as_bytes(input), {.level = level, .prune_unused = true});
   return output ? *std::move(output) : Words{};
-}
-
-Words run_peer(const Words& input, Level level) {
-  // An Optimizer gives up its passes as it runs them, so each module needs its own.
-  spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_3);
-  optimizer.SetMessageConsumer([](auto&&...) {});
-  if (level == Level::Size) {
-    optimizer.RegisterSizePasses();
-  } else {
-    optimizer.RegisterPerformancePasses();
-  }
-  spvtools::OptimizerOptions options;
-  options.set_run_validator(false);
-  Words output;
-  return optimizer.Run(input.data(), input.size(), &output, options) ? output : Words{};
 }
 
 /// One optimiser's work at one level on a whole set.

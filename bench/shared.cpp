@@ -1,5 +1,6 @@
 #include "bench/shared.hpp"
 
+#include <spirv-tools/optimizer.hpp>
 #include <stdexcept>
 
 #include "tests/support/files.hpp"
@@ -26,6 +27,21 @@ std::optional<std::string> valid_env(const Words& words) {
     if (test::validation_error(words, env).empty()) return env;
   }
   return std::nullopt;
+}
+
+Words run_peer(const Words& input, Level level) {
+  // An Optimizer gives up its passes as it runs them, so each module needs its own.
+  spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_3);
+  optimizer.SetMessageConsumer([](auto&&...) {});
+  if (level == Level::Size) {
+    optimizer.RegisterSizePasses();
+  } else {
+    optimizer.RegisterPerformancePasses();
+  }
+  spvtools::OptimizerOptions options;
+  options.set_run_validator(false);
+  Words output;
+  return optimizer.Run(input.data(), input.size(), &output, options) ? output : Words{};
 }
 
 test::Finished run_or_throw(const std::vector<std::string>& arguments) {

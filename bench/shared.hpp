@@ -32,6 +32,9 @@ std::vector<Shader> load_shaders(const std::filesystem::path& path);
 /// A Vulkan environment for which the module is valid: 1.3 if that is one.
 std::optional<std::string> valid_env(const Words& words);
 
+/// The SPIRV-Tools optimiser, without its validator. Gives no words on failure.
+Words run_peer(const Words& input, Level level);
+
 /// Runs a program that must succeed.
 test::Finished run_or_throw(const std::vector<std::string>& arguments);
 
@@ -54,5 +57,6 @@ cli::Command startup_command();
 cli::Command variants_command();
 cli::Command check_command();
 cli::Command link_command();
+cli::Command machine_command();
 
 }  // namespace sinter::bench

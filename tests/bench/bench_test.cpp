@@ -47,5 +47,24 @@ TEST(Bench, LeavesInvalidShadersOutOfBothSides) {
   EXPECT_EQ(run_program({SINTER_BENCH, "check", dir / "invalid.spv"}).status, 1);
 }
 
+TEST(Bench, MeasuresMachineCodeAfterEachTool) {
+  const TempDir dir;
+  write_words(dir / "a.vert.spv", compile_glsl(R"(#version 450
+    layout(location = 0) in vec4 place;
+    void main() { gl_Position = place; })",
+                                               "vert"));
+  write_words(dir / "a.frag.spv", compile_glsl(R"(#version 450
+    layout(location = 0) out vec4 colour;
+    void main() { colour = vec4(1); })",
+                                               "frag"));
+  write_file(dir / "invalid.spv", "junk");
+
+  const Finished run = run_program({SINTER_BENCH, "machine", dir.path()});
+  EXPECT_EQ(run.status, 0) << run.err;
+  EXPECT_THAT(run.out, HasSubstr("left out: invalid"));
+  EXPECT_THAT(run.out, testing::ContainsRegex("1 pipelines on .*NAVI21.*1 pipelines on .*VEGA10"));
+  EXPECT_THAT(run.out, testing::ContainsRegex("\nInstructions( +[1-9][0-9]+){4}"));
+}
+
 }  // namespace
 }  // namespace sinter::test

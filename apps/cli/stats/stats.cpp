@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <set>
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
@@ -68,6 +69,14 @@ Result<void> add_module(Subject& subject, const std::string& path, const glsl::O
   return {};
 }
 
+std::multiset<std::uint32_t> stages_of(std::span<const device::Binary> binaries) {
+  std::multiset<std::uint32_t> models;
+  for (const device::Binary& binary : binaries) {
+    for (const auto& entry : binary.reflection.entry_points) models.insert(entry.execution_model);
+  }
+  return models;
+}
+
 /// Returns what is wrong, or nothing.
 std::string load(Subject& subject, const glsl::Options& options) {
   for (const auto& files : subject.files) {
@@ -80,7 +89,8 @@ std::string load(Subject& subject, const glsl::Options& options) {
   }
   if (subject.files.front().empty()) return "it is only in AFTER";
   if (subject.files.back().empty()) return "it is only in BEFORE";
-  return subject.files.front().size() == subject.files.back().size() ? "" : "the stages differ";
+  const bool alike = stages_of(subject.binaries.front()) == stages_of(subject.binaries.back());
+  return alike ? "" : "the stages differ";
 }
 
 /// Returns the device's name.

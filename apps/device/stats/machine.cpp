@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "device/rig.hpp"
+#include "device/stats/relay.hpp"
 #include "device/verify/interface.hpp"
 #include "device/verify/plan.hpp"
 
@@ -72,6 +73,16 @@ void use_half_colours(Layout& layout) {
   }
 }
 
+Plan plan_with_relay(const Context& context, Program before, const Program& others,
+                     const std::optional<Binary>& relay) {
+  if (!relay) return make_plan(context, before, others);
+  const Stage stage(*relay, relay->reflection.entry_points.front());
+  before.insert(std::ranges::upper_bound(before, stage.model(), {}, &Stage::model), stage);
+  Plan plan = make_plan(context, before, others);
+  plan.partners.push_back(stage.shader());
+  return plan;
+}
+
 /// The programs of each version, which must match stage for stage. Stages of the first that do not
 /// fit together are taken apart in all.
 std::vector<std::vector<Program>> find_programs(const Versions& versions) {
@@ -111,7 +122,8 @@ std::vector<MachineCode> compile_versions(const Context& context, const Versions
       if (const auto change = find_interface_change(before, after)) throw Unsupported(*change);
       others.insert(others.end(), after.begin(), after.end());
     }
-    Plan plan = make_plan(context, before, others);
+    const std::optional<Binary> relay = make_tessellation_relay(before);
+    Plan plan = plan_with_relay(context, before, others, relay);
     use_half_colours(plan.layout);
     Rig rig(context, plan.layout);
     for (std::size_t version = 0; version < versions.size(); ++version) {

@@ -1,0 +1,211 @@
+// The machine code that RADV makes of a set's pipelines: as they are, and after each optimiser.
+#include <fmt/core.h>
+
+#include <array>
+#include <memory>
+#include <stdexcept>
+
+#include "bench/shared.hpp"
+#include "cli/stats/pipelines.hpp"
+#include "device/stats/session.hpp"
+#include "sinter/link.hpp"
+#include "tests/support/files.hpp"
+
+namespace sinter::bench {
+namespace {
+
+constexpr std::string_view kInstructions = "Instructions";
+constexpr double kNoticeable = 1.03;
+
+struct Request {
+  std::vector<std::string> folders;
+  std::vector<std::string> gpus;
+};
+
+using Stages = std::vector<Words>;
+
+template <class T>
+T or_throw(Result<T> result) {
+  if (!result) throw std::runtime_error(result.error().message);
+  return *std::move(result);
+}
+
+Stages by_peer(Stages stages) {
+  for (Words& words : stages) {
+    words = run_peer(words, Level::Speed);
+    if (words.empty()) throw std::runtime_error("spirv-opt failed");
+  }
+  return stages;
+}
+
+Stages by_opt(Stages stages) {
+  for (Words& words : stages) words = or_throw(optimize(test::as_bytes(words)));
+  return stages;
+}
+
+/// Stages that do not form a pipeline are optimised apart.
+Stages by_link(Stages stages) {
+  std::vector<Module> modules;
+  for (const Words& words : stages)
+    modules.push_back(or_throw(Module::read(test::as_bytes(words))));
+  if (const auto linked = link(modules); !linked) {
+    if (linked.error().kind == ErrorKind::Internal)
+      throw std::runtime_error(linked.error().message);
+    return by_opt(stages);
+  }
+  for (std::size_t i = 0; i < stages.size(); ++i) stages[i] = or_throw(modules[i].write());
+  return stages;
+}
+
+struct Tool {
+  std::string_view name;
+  Stages (*run)(Stages);
+};
+
+constexpr std::array kTools = {Tool{"input", [](Stages stages) { return stages; }},
+                               Tool{"spirv-opt -O", by_peer}, Tool{"sinter opt", by_opt},
+                               Tool{"sinter link", by_link}};
+
+struct Pipeline {
+  std::string name;
+  /// One for each tool.
+  std::vector<std::vector<device::Binary>> versions;
+};
+
+Pipeline make_pipeline(const std::string& name, std::span<const std::string> files) {
+  Stages input;
+  for (const std::string& file : files) {
+    if (!valid_env(input.emplace_back(test::read_words(file)))) {
+      throw std::runtime_error("it is not valid");
+    }
+  }
+  Pipeline pipeline{name, {}};
+  for (const Tool& tool : kTools) {
+    auto& binaries = pipeline.versions.emplace_back();
+    for (const Words& words : tool.run(input)) {
+      binaries.push_back(or_throw(device::load_binary(test::as_bytes(words))));
+    }
+  }
+  return pipeline;
+}
+
+/// The figures of one pipeline after each tool.
+struct Measured {
+  std::string name;
+  std::vector<device::Figures> whole;
+  std::vector<device::Figures> fragment;
+
+  double growth(std::size_t tool) const {
+    return whole[tool][kInstructions] / whole[0][kInstructions];
+  }
+};
+
+Measured sum_up(const std::string& name, std::span<const device::MachineCode> versions) {
+  Measured measured{name, {}, {}};
+  for (const device::MachineCode& code : versions) {
+    device::Figures& whole = measured.whole.emplace_back();
+    device::Figures& fragment = measured.fragment.emplace_back();
+    for (const device::Executable& executable : code) {
+      whole += executable.figures;
+      if (executable.name.starts_with("Fragment")) fragment += executable.figures;
+    }
+  }
+  return measured;
+}
+
+void print_table(std::span<const Measured> pipelines) {
+  const auto row = [](std::string_view label, const auto& cell) {
+    fmt::print("{:<32}", label);
+    for (std::size_t tool = 0; tool < kTools.size(); ++tool) fmt::print("{:>16}", cell(tool));
+    fmt::print("\n");
+  };
+  const auto change = [&](std::string_view figure, std::size_t tool, auto part) {
+    device::Change total{std::string(figure)};
+    for (const Measured& pipeline : pipelines)
+      total.add((pipeline.*part)[0], (pipeline.*part)[tool]);
+    return total;
+  };
+  const auto percent = [](double ratio) { return fmt::format("{:+.2f}%", 100 * (ratio - 1)); };
+  const auto mean_row = [&](std::string_view label, std::string_view figure, auto part) {
+    row(label, [&](auto tool) { return percent(change(figure, tool, part).geometric_mean()); });
+  };
+  const auto whole = [&](auto tool) { return change(kInstructions, tool, &Measured::whole); };
+
+  row("", [](auto tool) { return kTools[tool].name; });
+  row(kInstructions, [&](auto tool) { return whole(tool).after; });
+  row("  total", [&](auto tool) { return percent(whole(tool).after / whole(tool).before); });
+  mean_row("  geometric mean", kInstructions, &Measured::whole);
+  mean_row("  fragment stages alone", kInstructions, &Measured::fragment);
+  row("  helped", [&](auto tool) { return whole(tool).helped; });
+  row("  hurt", [&](auto tool) { return whole(tool).hurt; });
+  row("  hurt by more than 3%", [&](auto tool) {
+    return std::ranges::count_if(pipelines, [&](auto& p) { return p.growth(tool) > kNoticeable; });
+  });
+  for (const char* figure : {"Code size", "Spilled SGPRs", "Spilled VGPRs"}) {
+    row(figure, [&](auto tool) { return change(figure, tool, &Measured::whole).after; });
+  }
+  for (const char* figure : {"VGPRs", "Latency", "Inverse Throughput"}) {
+    mean_row(fmt::format("{}, geomean", figure), figure, &Measured::whole);
+  }
+  for (std::size_t tool = 0; tool < kTools.size(); ++tool) {
+    for (const Measured& pipeline : pipelines) {
+      if (pipeline.growth(tool) <= kNoticeable) continue;
+      fmt::print("{} hurts {}: {}\n", kTools[tool].name, pipeline.name,
+                 percent(pipeline.growth(tool)));
+    }
+  }
+}
+
+void measure_set(const std::string& folder, std::span<const std::string> gpus) {
+  std::vector<Pipeline> pipelines;
+  const cli::PipelineFiles found = or_throw(cli::find_pipelines(folder));
+  for (const auto& [name, files] : found.pipelines) {
+    try {
+      pipelines.push_back(make_pipeline(name, files));
+    } catch (const std::runtime_error& error) {
+      fmt::print("left out: {}: {}\n", name, error.what());
+    }
+  }
+  std::vector<device::Versions> jobs;
+  jobs.reserve(pipelines.size());
+  for (const auto& [name, versions] : pipelines)
+    jobs.emplace_back(versions.begin(), versions.end());
+
+  for (const std::string& gpu : gpus) {
+    const device::Session session = or_throw(device::compile_pipelines({.gpu = gpu}, jobs));
+    std::vector<Measured> measured;
+    std::map<std::string, std::size_t> left_out;
+    for (std::size_t i = 0; i < jobs.size(); ++i) {
+      if (const auto& code = session.pipelines[i]) {
+        measured.push_back(sum_up(pipelines[i].name, *code));
+      } else {
+        ++left_out[code.error().message];
+      }
+    }
+    fmt::print("{}: {} pipelines on {}\n", folder, measured.size(), session.device);
+    for (const auto& [reason, count] : left_out) fmt::print("{} left out: {}\n", count, reason);
+    if (measured.empty()) throw std::runtime_error("no pipeline compiles in " + folder);
+    print_table(measured);
+    fmt::print("\n");
+  }
+}
+
+cli::Action declare(cli::Arguments& arguments) {
+  const auto request = std::make_shared<Request>();
+  arguments.list("DIR", "", request->folders, "Each is one set: the .spv files below it");
+  arguments.repeated("--gpu", "FAMILY", request->gpus, "By default, navi21 and vega10");
+  return [request] {
+    if (request->gpus.empty()) request->gpus = {"navi21", "vega10"};
+    for (const std::string& folder : request->folders) measure_set(folder, request->gpus);
+    return cli::kSuccess;
+  };
+}
+
+}  // namespace
+
+cli::Command machine_command() {
+  return {"machine", "AMD machine code of pipelines, beside that of spirv-opt's output",
+          "  ./dev bench machine shaders/", declare};
+}
+
+}  // namespace sinter::bench

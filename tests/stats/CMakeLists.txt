@@ -1,0 +1,3 @@
+sinter_add_test(stats SOURCES stats_test.cpp LIBRARIES sinter_stats nlohmann_json::nlohmann_json)
+target_compile_definitions(stats_test PRIVATE SINTER_BUILD_DIR="${PROJECT_BINARY_DIR}")
+add_dependencies(stats_test sinter_cli)
