@@ -1,0 +1,68 @@
+#include "cli/preamble.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <filesystem>
+
+#include "cli/console.hpp"
+#include "cli/files.hpp"
+
+namespace sinter::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool parse(std::string_view text, std::uint32_t& number) {
+  const char* const end = text.data() + text.size();
+  const auto [rest, error] = std::from_chars(text.data(), end, number);
+  return error == std::errc() && rest == end;
+}
+
+}  // namespace
+
+void PreambleFlags::declare(Arguments& arguments) {
+  arguments.each(
+      "--preamble", "SET:BINDING",
+      [this](const std::string& text) -> std::string {
+        const std::size_t colon = text.find(':');
+        is_wanted_ = colon != std::string::npos && parse(text.substr(0, colon), options_.set) &&
+                     parse(text.substr(colon + 1), options_.binding);
+        return is_wanted_ ? "" : printable(text) + " is not SET:BINDING, such as 0:7";
+      },
+      "Compute uniform values once, into a new uniform block there");
+  arguments.number("--preamble-bytes", bytes_, "The most that block may hold (default 1024)", 4);
+  arguments.flag("--preamble-cpu", options_.for_cpu,
+                 "Hoist no image read, so that the CPU can run the preamble");
+}
+
+Result<void> PreambleFlags::check() const {
+  if (is_wanted_ || (bytes_ == 0 && !options_.for_cpu)) return {};
+  return Error{ErrorKind::InvalidOption, "--preamble-bytes and --preamble-cpu need --preamble"};
+}
+
+std::optional<PreambleOptions> PreambleFlags::get() const {
+  PreambleOptions options = options_;
+  if (bytes_ != 0) options.max_bytes = bytes_;
+  return is_wanted_ ? std::optional(options) : std::nullopt;
+}
+
+std::string preamble_path(const std::string& input, const std::string& output) {
+  constexpr std::array<std::string_view, 11> kExtensions = {
+      ".spv", ".sir", ".glsl", ".vert", ".tesc", ".tese", ".geom", ".frag", ".comp", ".task", ".mesh"};
+  fs::path name = fs::path(input == kStandardStream ? output : input).filename();
+  for (const std::string_view extension : kExtensions) {
+    if (name.extension() == extension) name = name.stem();
+  }
+  return (fs::path(output).parent_path() / name).string() + ".preamble.spv";
+}
+
+Result<void> write_preamble(Preamble& preamble, const std::string& path) {
+  const auto words = preamble.shader.write();
+  const Result<void> written =
+      words ? write_file(path, std::as_bytes(std::span(*words))) : words.error();
+  if (written) return {};
+  return Error{written.error().kind, "cannot write " + path + ": " + written.error().message};
+}
+
+}  // namespace sinter::cli

@@ -1,0 +1,120 @@
+#include "preamble/addresses.hpp"
+
+#include "analysis/memory.hpp"
+#include "ir/constants.hpp"
+#include "ir/decorations.hpp"
+#include "preamble/lanes.hpp"
+
+namespace sinter::preamble {
+
+using namespace ir;
+using grammar::Decoration;
+using grammar::StorageClass;
+
+uint64_t Address::offset_of(const ir::Module& module, uint32_t lane) const {
+  const uint32_t rows = std::max<uint32_t>(column_facts(module, type).lanes, 1);
+  return offset + uint64_t{lane / rows} * column_stride + uint64_t{lane % rows} * lane_stride;
+}
+
+std::optional<Addresses::Tail> Addresses::find_tail(const Inst& array_length) {
+  std::optional<Address> array = find(array_length.pointer());
+  if (!array || array->buffer.kind != ReadKind::StorageBuffer ||
+      !enter(*array, {}, array_length.literal(0))) {
+    return std::nullopt;
+  }
+  const auto first = static_cast<uint32_t>(array->offset);
+  if (!enter(*array, {}, 1) || array->offset == first) return std::nullopt;
+  return Tail{array->buffer, first, static_cast<uint32_t>(array->offset) - first};
+}
+
+std::optional<Address> Addresses::find(Value value, int depth) {
+  // Simplified code has few steps. The bound keeps the work linear on any other.
+  constexpr int kMaxDepth = 16;
+  const Inst& inst = module_[value];
+  if (inst.op == Op::Variable) return start_of(value);
+  const bool is_step = inst.is_access_chain() || inst.op == Op::CompositeExtract ||
+                       inst.op == Op::CopyLogical ||
+                       (inst.op == Op::Load && analysis::is_plain_access(module_, inst.spec()));
+  if (!is_step || depth == kMaxDepth || inst.decorations || inst.flags.has(Flag::NonUniform)) {
+    return std::nullopt;
+  }
+  std::optional<Address> address = find(inst.operand(0), depth + 1);
+  if (!address) return std::nullopt;
+  for (const Value index : inst.is_access_chain() ? inst.indices() : Values()) {
+    const std::optional<uint64_t> number = known_index(module_, index);
+    if (!enter(*address, number ? Value() : index, number.value_or(0))) return std::nullopt;
+  }
+  for (const uint32_t number : inst.op == Op::CompositeExtract ? inst.literals() : Words()) {
+    if (!enter(*address, {}, number)) return std::nullopt;
+  }
+  return address;
+}
+
+std::optional<Address> Addresses::start_of(Value variable) const {
+  const Value type = pointee_of(module_, variable);
+  if (module_[type].op != Op::TypeStruct) return std::nullopt;
+  const StorageClass storage = module_[variable].storage_class();
+  if (storage == StorageClass::PushConstant) return Address{.variable = variable, .type = type};
+  if (storage != StorageClass::Uniform && storage != StorageClass::StorageBuffer) {
+    return std::nullopt;
+  }
+  const std::optional<Slot> slot = slot_of(module_, variable);
+  if (!slot) return std::nullopt;
+  const bool is_uniform = storage == StorageClass::Uniform && !facts(module_, type).is_buffer_block;
+  return Address{{is_uniform ? ReadKind::UniformBuffer : ReadKind::StorageBuffer, *slot},
+                 variable,
+                 type};
+}
+
+bool Addresses::enter(Address& address, Value index, uint64_t number) {
+  const Value type = address.type;
+  const std::optional<uint32_t> count = member_count(module_, type);
+  if (number >= count.value_or(kUnbounded)) return false;
+  uint32_t stride = 0;
+  switch (module_[type].op) {
+    case Op::TypeStruct: {
+      const Member member = members_of(type)[number];
+      address.offset += member.offset;
+      address.column_stride = member.is_row_major ? 4 : member.matrix_stride;
+      address.lane_stride = member.is_row_major ? member.matrix_stride : 4;
+      break;
+    }
+    case Op::TypeArray:
+    case Op::TypeRuntimeArray: {
+      const std::optional<Words> words = find_decoration(module_, type, Decoration::ArrayStride);
+      if (!words) return false;
+      stride = words->front();
+      break;
+    }
+    case Op::TypeMatrix: stride = address.column_stride; break;
+    case Op::TypeVector: stride = address.lane_stride; break;
+    default: return false;
+  }
+  address.type = member_type(module_, type, number);
+  address.offset += number * stride;
+  if (index) {
+    if (address.indices.full()) return false;
+    address.indices.push_back({index, stride});
+    address.slack += count ? std::min(uint64_t{*count - 1} * stride, kUnbounded) : kUnbounded;
+  }
+  return address.offset < kUnbounded &&
+         (address.offset | stride | address.column_stride | address.lane_stride) % 4 == 0;
+}
+
+const std::vector<Addresses::Member>& Addresses::members_of(Value type) {
+  std::vector<Member>& members = members_[type];
+  if (!members.empty()) return members;
+  members.resize(module_[type].operand_count);
+  for (const Value value : module_.list(module_[type].decorations)) {
+    const Inst& annotation = module_[value];
+    if (!is_on_member(annotation.op) || annotation.literal(0) >= members.size()) continue;
+    Member& member = members[annotation.literal(0)];
+    const Decoration decoration = decoration_of(annotation.spec());
+    if (decoration == Decoration::Offset) member.offset = annotation.literals().back();
+    if (decoration == Decoration::MatrixStride) member.matrix_stride = annotation.literals().back();
+    if (decoration == Decoration::RowMajor) member.is_row_major = true;
+  }
+  return members;
+}
+
+}  // namespace sinter::preamble

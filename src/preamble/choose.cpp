@@ -1,0 +1,212 @@
+// A candidate is a scalar that the stage demands. Its worth is its own cost, and a share of the
+// worth of each operand that is no candidate, split among that operand's users. Its benefit is that
+// less the cost of loading it. One that has none stays in the stage, which makes its operands
+// candidates in turn. If space is short, the greatest benefits win: all are one word long.
+//
+// Costs are in instructions of a GPU that has scalar loads and scalar integers, but does float
+// arithmetic for every invocation, uniform or not. They were tuned on RDNA2.
+
+#include "preamble/choose.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "ir/walk.hpp"
+
+namespace sinter::preamble {
+namespace {
+
+using namespace ir;
+
+/// In 256ths of an addition, as shares must be the same on every machine.
+using Cost = int64_t;
+constexpr Cost kAdd = 256;
+Cost tune(const char* name, double usual) {
+  const char* text = getenv(name);
+  return static_cast<Cost>((text ? atof(text) : usual) * kAdd);
+}
+/// Neighbouring words are loaded together.
+const Cost kLoad = tune("P_LOAD", 0.25);
+const Cost kPush = tune("P_PUSH", 0.125);
+/// A word of the block also takes a register, from well before its use.
+const Cost kReload = tune("P_RELOAD", 0.75);
+/// Fetching one more descriptor, and waiting for it.
+const Cost kBinding = tune("P_BIND", 4);
+const Cost kVarying = tune("P_VARY", 3);
+const Cost kSlow = tune("P_SLOW", 2);
+const Cost kFused = tune("P_FUSED", 0.5);
+const Cost kBool = tune("P_BOOL", 1);
+const Cost kSelect = tune("P_SELECT", 1);
+constexpr Cost kTexture = 8 * kAdd;
+
+Cost cost_of(const ir::Module& module, const Inst& inst) {
+  const Cost width = inst.operand_count != 0 ? lanes_in(module, inst.operand(0)) * kAdd : 0;
+  const Cost lanes = lane_count(module, inst.type);
+  const auto is_known = [&](size_t operand) { return is_constant(module[inst.operand(operand)]); };
+  switch (inst.op) {
+    case Op::Param:
+    case Op::Bitcast:
+    case Op::CompositeConstruct:
+    case Op::CompositeExtract:
+    case Op::CompositeInsert:
+    case Op::VectorShuffle:
+    case Op::FNegate:
+    case Op::GlslFAbs:
+    case Op::LogicalNot: return 0;
+    case Op::CopyObject: return kVarying;
+    case Op::Select: return kSelect;
+    case Op::Load:
+      return analysis::storage_of(module, inst.pointer()) == grammar::StorageClass::PushConstant
+                 ? kPush
+                 : kLoad;
+    case Op::FDiv: return is_known(1) ? kAdd : kSlow + (is_known(0) ? 0 : kAdd);
+    case Op::GlslFMix:
+    case Op::GlslFClamp:
+    case Op::GlslStep: return 2 * kAdd;
+    case Op::GlslSmoothStep: return kSlow + 6 * kAdd;
+    case Op::GlslPow:
+    case Op::FMod:
+    case Op::FRem: return 2 * kSlow + kAdd;
+    case Op::GlslAsin:
+    case Op::GlslAcos:
+    case Op::GlslAtan:
+    case Op::GlslAtan2: return 16 * kAdd;
+    case Op::UDiv:
+    case Op::SDiv:
+    case Op::UMod:
+    case Op::SMod:
+    case Op::SRem: return (is_known(1) ? 4 : 24) * kAdd;
+    case Op::VectorTimesMatrix: return width * lanes;
+    case Op::MatrixTimesMatrix:
+      return lanes * column_facts(module, module[inst.operand(1)].type).lanes * kAdd;
+    case Op::GlslDeterminant:
+    case Op::GlslMatrixInverse: return 8 * width;
+    case Op::GlslCross:
+    case Op::GlslDistance:
+    case Op::GlslNormalize:
+    case Op::GlslReflect:
+    case Op::GlslRefract: return 2 * width + kSlow;
+    default: break;
+  }
+  if (lanes == 0) return 0;
+  if (inst.has(Trait::Costly)) return kSlow;
+  return width == 0 ? kTexture : std::max(width, lanes * kAdd);
+}
+
+class Chooser {
+ public:
+  Chooser(const Draft& draft, const Offer& offer) : module_(draft.module()), offer_(offer) {
+    walk(module_, draft.body(), [&](Value value, const Inst& inst) {
+      if (inst.op != Op::Jump) return order_.push_back(value);
+      // The result of a guard stands for what it guards.
+      const Value result = module_[inst.target()].params[0];
+      if (module_[inst.parent].next) {
+        guarded_[result] = inst.operand(0);
+        order_.push_back(result);
+      }
+    });
+  }
+
+  std::vector<Value> run() {
+    for (const Demand& demand : offer_.demands) {
+      Node& node = nodes_[demand.twin];
+      node.is_candidate = true;
+      node.has_unfused_use |= !demand.is_added;
+    }
+    count_users();
+    appraise();
+    std::vector<Value> chosen = choose();
+    std::ranges::stable_sort(chosen, std::greater(), [&](Value value) { return benefit(value); });
+    uint32_t free_words = offer_.free_words;
+    Cost total = 0;
+    std::erase_if(chosen, [&](Value value) {
+      const uint32_t size = offer_.stored.contains(value) ? 0 : 1;
+      if (size > free_words) return true;
+      free_words -= size;
+      total += benefit(value);
+      return false;
+    });
+    if (total <= kBinding) return {};
+    std::ranges::sort(chosen);
+    return chosen;
+  }
+
+ private:
+  struct Node {
+    bool is_candidate = false;
+    bool has_unfused_use = false;
+    uint32_t users = 0;
+    Cost worth = 0;
+  };
+
+  template <class Visit>
+  void for_each_operand(Value value, Visit visit) {
+    if (guarded_.get(value)) return visit(guarded_.get(value));
+    for (const Value operand : module_[value].operands()) {
+      if (!module_.is_global(operand)) visit(operand);
+    }
+  }
+
+  bool is_live(Value value) const {
+    return nodes_.get(value).is_candidate || nodes_.get(value).users != 0;
+  }
+
+  void count_users() {
+    for (auto at = order_.rbegin(); at != order_.rend(); ++at) {
+      if (!is_live(*at)) continue;
+      const Op op = module_[*at].op;
+      for_each_operand(*at, [&](Value operand) {
+        ++nodes_[operand].users;
+        nodes_[operand].has_unfused_use |= op != Op::FAdd && op != Op::FSub;
+      });
+    }
+  }
+
+  void appraise() {
+    for (const Value value : order_) {
+      if (!is_live(value)) continue;
+      const Inst& inst = module_[value];
+      const bool is_fused = inst.op == Op::FMul && !nodes_[value].has_unfused_use;
+      Cost worth = is_fused ? kFused : cost_of(module_, inst);
+      for_each_operand(value, [&](Value operand) {
+        const Node node = nodes_.get(operand);
+        if (!node.is_candidate) worth += node.worth / node.users;
+      });
+      nodes_[value].worth = worth;
+    }
+  }
+
+  /// A boolean must be compared with zero once it is loaded.
+  Cost benefit(Value value) const {
+    const bool is_bool = facts_of(module_, value).kind == ScalarKind::Bool;
+    return nodes_.get(value).worth - kReload - (is_bool ? kBool : 0);
+  }
+
+  std::vector<Value> choose() {
+    std::vector<Value> chosen;
+    for (auto at = order_.rbegin(); at != order_.rend(); ++at) {
+      if (!nodes_.get(*at).is_candidate) continue;
+      if (offer_.replaceable.contains(*at) && benefit(*at) > 0) {
+        chosen.push_back(*at);
+      } else if (module_[*at].op != Op::CopyObject) {
+        for_each_operand(*at, [&](Value operand) { nodes_[operand].is_candidate = true; });
+      }
+    }
+    return chosen;
+  }
+
+  const ir::Module& module_;
+  const Offer& offer_;
+  /// Each after its operands.
+  std::vector<Value> order_;
+  IdMap<Value, Value> guarded_;
+  IdMap<Value, Node> nodes_;
+};
+
+}  // namespace
+
+std::vector<Value> choose_words(const Draft& draft, const Offer& offer) {
+  return Chooser(draft, offer).run();
+}
+
+}  // namespace sinter::preamble

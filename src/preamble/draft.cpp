@@ -1,0 +1,187 @@
+#include "preamble/draft.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "ir/decorations.hpp"
+#include "ir/walk.hpp"
+
+namespace sinter::preamble {
+
+using namespace ir;
+using grammar::Decoration;
+using grammar::StorageClass;
+
+namespace {
+
+/// The elements of a uniform buffer's array must be 16 bytes apart.
+uint32_t words_per_element(Resource buffer) {
+  return buffer.kind == ReadKind::UniformBuffer ? 4 : 1;
+}
+
+}  // namespace
+
+Value join_lanes(Builder& builder, Value type, std::span<const Value> lanes) {
+  const ir::Module& module = builder.module();
+  if (lanes.size() == 1) return lanes[0];
+  if (module[type].op != Op::TypeMatrix) return builder.build(Op::CompositeConstruct, type, lanes);
+  const uint32_t rows = column_facts(module, type).lanes;
+  Lanes columns;
+  for (size_t first = 0; first < lanes.size(); first += rows) {
+    columns.push_back(join_lanes(builder, module[type].operand(0), lanes.subspan(first, rows)));
+  }
+  return builder.build(Op::CompositeConstruct, type, columns);
+}
+
+Value take_lane(Builder& builder, Value value, uint32_t lane) {
+  const ir::Module& module = builder.module();
+  const Value type = module[value].type;
+  const uint32_t rows = column_facts(module, type).lanes;
+  if (module[type].op == Op::TypeMatrix) value = builder.extract(value, lane / rows);
+  return rows == 1 ? value : builder.extract(value, lane % rows);
+}
+
+Draft::Draft(ir::Module& empty_shader)
+    : builder_(empty_shader),
+      always_(make_bool(empty_shader, true)),
+      word_(int_type(empty_shader, 32, false)) {
+  const Inst& main = module()[module()[ir::Module::section(Section::Functions)].first];
+  builder_.move_before(module()[main.body()].last);
+}
+
+Value Draft::copy_type(const ir::Module& source, Value type) {
+  const Inst& inst = source[type];
+  InlineVector<Value, 2> operands;
+  if (inst.operand_count != 0) operands.push_back(copy_type(source, inst.operand(0)));
+  if (inst.op == Op::TypeArray) {
+    operands.push_back(make_uint(module(), member_count(source, type).value_or(0)));
+  }
+  return module().intern({inst.op, {}, operands, inst.literals()});
+}
+
+Value Draft::both(Value first, Value second) {
+  return select(first, second, make_bool(module(), false));
+}
+
+Value Draft::negation(Value condition) {
+  return builder_.build(Op::LogicalNot, bool_type(module()), {condition});
+}
+
+Value Draft::select(Value condition, Value yes, Value no) {
+  return builder_.build(Op::Select, module()[yes].type, {condition, yes, no});
+}
+
+/// An array of no length is a run-time one.
+Value Draft::declare_buffer(Resource buffer, uint32_t length, bool is_written) {
+  ir::Module& ir = module();
+  const Value element = vector_type(ir, word_, words_per_element(buffer));
+  const Value array = length == 0
+                          ? ir.create({Op::TypeRuntimeArray, {}, {element}})
+                          : ir.create({Op::TypeArray, {}, {element, make_uint(ir, length)}});
+  decorate(ir, array, Decoration::ArrayStride, 4 * words_per_element(buffer));
+  ir.declare(Section::Globals, array);
+
+  const bool is_storage = buffer.kind == ReadKind::StorageBuffer;
+  const Value block = ir.create({Op::TypeStruct, {}, {array}});
+  decorate(ir, block, is_storage ? Decoration::BufferBlock : Decoration::Block);
+  decorate_member(ir, block, 0, Decoration::Offset, 0);
+  if (is_storage) {
+    decorate_member(ir, block, 0, is_written ? Decoration::NonReadable : Decoration::NonWritable);
+  }
+  ir.declare(Section::Globals, block);
+  if (buffer.kind == ReadKind::PushConstants) {
+    return declare_resource(ir, StorageClass::PushConstant, block, std::nullopt);
+  }
+  return declare_resource(ir, StorageClass::Uniform, block, buffer.slot);
+}
+
+Value Draft::buffer_variable(Resource buffer) {
+  // Long enough for any index, until `settle_reads`.
+  constexpr uint32_t kLongest = kUnbounded / 4;
+  Value& variable = buffers_[buffer];
+  if (!variable) {
+    variable = declare_buffer(buffer, buffer.kind == ReadKind::StorageBuffer ? 0 : kLongest, false);
+  }
+  return variable;
+}
+
+Value Draft::word_pointer(Value variable, Values indices) {
+  std::vector<Value> operands = {variable, make_uint(module(), 0)};
+  operands.insert(operands.end(), indices.begin(), indices.end());
+  const Value type = pointer_type(module(), module()[variable].storage_class(), word_);
+  return builder_.build(Op::AccessChain, type, operands);
+}
+
+Value Draft::load_word(Resource buffer, Value index, uint64_t end) {
+  const auto apply = [&](Op op, uint32_t number) {
+    return builder_.build(op, word_, {index, make_uint(module(), number)});
+  };
+  const Value variable = buffer_variable(buffer);
+  const Value pointer =
+      words_per_element(buffer) == 1
+          ? word_pointer(variable, {index})
+          : word_pointer(variable, {apply(Op::ShiftRightLogical, 2), apply(Op::BitwiseAnd, 3)});
+  ends_[pointer] = std::max(ends_.get(pointer), end);
+  return builder_.load(pointer);
+}
+
+Value Draft::count_words(Resource buffer) {
+  const Value count = builder_.build(Op::ArrayLength, word_, {buffer_variable(buffer)}, {0});
+  ends_[count] = kUnbounded;
+  return count;
+}
+
+Value Draft::handle_variable(const ir::Module& source, Value original, Slot slot) {
+  const Value type = copy_type(source, pointee_of(source, original));
+  const bool is_unread = has_decoration(source, original, Decoration::NonReadable);
+  Value& variable = handles_[{slot, type, is_unread}];
+  if (variable) return variable;
+  variable = declare_resource(module(), StorageClass::UniformConstant, type, slot);
+  if (is_unread) decorate(module(), variable, Decoration::NonReadable);
+  if (has_decoration(source, original, Decoration::NonWritable)) {
+    decorate(module(), variable, Decoration::NonWritable);
+  }
+  return variable;
+}
+
+void Draft::store_block(Values words, Slot slot) {
+  const auto length = static_cast<uint32_t>(words.size());
+  const Value block = declare_buffer({ReadKind::StorageBuffer, slot}, length, true);
+  for (uint32_t i = 0; i < length; ++i) {
+    const Value bits = facts_of(module(), words[i]).kind == ScalarKind::Bool
+                           ? select(words[i], make_uint(module(), 1), make_uint(module(), 0))
+                           : builder_.build(Op::Bitcast, word_, {words[i]});
+    builder_.store(word_pointer(block, {make_uint(module(), i)}), bits);
+  }
+}
+
+std::vector<Preamble::Read> Draft::settle_reads() {
+  ir::Module& ir = module();
+  IdMap<Value, uint64_t> reach;
+  walk(ir, body(), [&](Value value, const Inst& inst) {
+    const uint64_t end = ends_.get(value);
+    if (end != 0) reach[inst.pointer()] = std::max(reach.get(inst.pointer()), end);
+  });
+  std::vector<Preamble::Read> reads;
+  for (const auto& [buffer, variable] : buffers_) {
+    if (!ir[variable].parent) continue;
+    const auto bytes = static_cast<uint32_t>(reach.get(variable) < kUnbounded ? reach[variable] : 0);
+    reads.push_back({buffer.kind, buffer.slot.set, buffer.slot.binding, bytes});
+    if (buffer.kind == ReadKind::StorageBuffer) continue;
+    const uint32_t stride = 4 * words_per_element(buffer);
+    const Value length = make_uint(ir, (bytes + stride - 1) / stride);
+    ir.remove(length);
+    ir.insert(ir::Module::section(Section::Globals), ir[word_].next, length);
+    ir.set_operand(ir[pointee_of(ir, variable)].operand(0), 1, length);
+  }
+  std::set<Slot> images;
+  for (const auto& [key, variable] : handles_) {
+    const Slot slot = std::get<Slot>(key);
+    if (ir[variable].parent && images.insert(slot).second) {
+      reads.push_back({ReadKind::Image, slot.set, slot.binding});
+    }
+  }
+  return reads;
+}
+
+}  // namespace sinter::preamble

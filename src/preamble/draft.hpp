@@ -1,0 +1,88 @@
+// The preamble's compute shader, while it is being written.
+//
+// All that could be hoisted is put in it, and what is not chosen ends as dead code. Its values all
+// stand at the top level, so an equal one is always found again, from whichever branch or stage it
+// comes. Only what is unsafe to speculate is kept in an If, of which the result is such a value.
+//
+// It sees each buffer as an array of words, and is SPIR-V 1.0, which every device takes.
+#pragma once
+
+#include <map>
+#include <string_view>
+#include <vector>
+
+#include "ir/constants.hpp"
+#include "preamble/addresses.hpp"
+#include "preamble/lanes.hpp"
+#include "rewrite/folding_builder.hpp"
+
+namespace sinter::preamble {
+
+/// What a draft starts from, as IR text.
+inline constexpr std::string_view kEmptyShader = R"(sinter-ir 1
+spirv 1.0
+Capability Shader
+MemoryModel Logical GLSL450
+EntryPoint GLCompute %main "main"
+ExecutionMode %main LocalSize 1 1 1
+fn %main() {
+}
+)";
+
+/// The values of a type's lanes, put together; and the reverse.
+ir::Value join_lanes(ir::Builder& builder, ir::Value type, std::span<const ir::Value> lanes);
+ir::Value take_lane(ir::Builder& builder, ir::Value value, uint32_t lane);
+
+class Draft {
+ public:
+  explicit Draft(ir::Module& empty_shader);
+
+  ir::Module& module() const { return builder_.module(); }
+  ir::Builder& builder() { return builder_; }
+  ir::RegionId body() const { return builder_.region(); }
+  /// A type that has lanes, or a handle, or an array of those.
+  ir::Value copy_type(const ir::Module& source, ir::Value type);
+
+  ir::Value always() const { return always_; }
+  ir::Value both(ir::Value first, ir::Value second);
+  ir::Value negation(ir::Value condition);
+  ir::Value select(ir::Value condition, ir::Value yes, ir::Value no);
+
+  /// What `make` returns, which runs only if `condition` holds. Otherwise zero.
+  template <class Make>
+  ir::Value guarded(ir::Value condition, ir::Value type, Make make) {
+    if (condition == always_) return make();
+    const ir::Value zero = ir::make_null(module(), type);
+    return builder_.build_if(
+        condition, {type}, [&](ir::RegionId merge) { builder_.jump(merge, {make()}); },
+        [&](ir::RegionId merge) { builder_.jump(merge, {zero}); })[0];
+  }
+
+  ir::Value word_type() const { return word_; }
+  /// The word at `index`, which lies within the first `end` bytes.
+  ir::Value load_word(Resource buffer, ir::Value index, uint64_t end);
+  ir::Value count_words(Resource buffer);
+  /// An image or a sampler, declared as `original` is.
+  ir::Value handle_variable(const ir::Module& source, ir::Value original, Slot slot);
+
+  /// Ends the code by storing each of `words` to a buffer at `slot`.
+  void store_block(ir::Values words, Slot slot);
+  /// Once dead code is gone, cuts each buffer to what is read, and lists that.
+  std::vector<Preamble::Read> settle_reads();
+
+ private:
+  ir::Value declare_buffer(Resource buffer, uint32_t length, bool is_written);
+  ir::Value buffer_variable(Resource buffer);
+  ir::Value word_pointer(ir::Value variable, ir::Values indices);
+
+  rewrite::FoldingBuilder builder_;
+  ir::Value always_;
+  ir::Value word_;
+  std::map<Resource, ir::Value> buffers_;
+  /// By slot, type, and whether it is NonReadable.
+  std::map<std::tuple<Slot, ir::Value, bool>, ir::Value> handles_;
+  /// For each access to a buffer, how far it may reach.
+  IdMap<ir::Value, uint64_t> ends_;
+};
+
+}  // namespace sinter::preamble

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "ir/duties.hpp"
+#include "sinter/preamble.hpp"
+
+namespace sinter::preamble {
+
+/// All that the application must do for a preamble, in words.
+std::vector<ir::Duty> list_duties(const Preamble& preamble, const PreambleOptions& options);
+
+}  // namespace sinter::preamble

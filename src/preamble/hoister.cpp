@@ -1,0 +1,103 @@
+#include "preamble/hoister.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "preamble/choose.hpp"
+#include "preamble/mirror.hpp"
+#include "preamble/operations.hpp"
+#include "preamble/reload.hpp"
+
+namespace sinter::preamble {
+namespace {
+
+using namespace ir;
+
+Preamble::Word kind_of(TypeFacts type) {
+  using enum Preamble::Word;
+  if (type.kind == ScalarKind::Int) return type.is_signed ? Int : Uint;
+  return type.kind == ScalarKind::Bool ? Bool : Float;
+}
+
+}  // namespace
+
+// The first copy only tells what is uniform, and how much of each buffer is always read.
+Hoister::Hoister(std::vector<Stage> stages, const PreambleOptions& options, ir::Module& shader,
+                 ir::Module& scratch)
+    : stages_(std::move(stages)),
+      options_(options),
+      storage_binding_(claim_bindings(stages_, {options.set, options.binding})),
+      draft_(shader) {
+  Draft survey(scratch);
+  const std::vector<Twins> uniform = mirror_stages(survey);
+  for (size_t i = 0; i < stages_.size(); ++i) {
+    originals_.push_back(stages_[i].entry ? regroup(stages_[i], uniform[i]) : Originals());
+  }
+  twins_ = mirror_stages(draft_);
+}
+
+std::vector<Twins> Hoister::mirror_stages(Draft& draft) {
+  std::vector<Twins> twins(stages_.size());
+  for (size_t i = 0; i < stages_.size(); ++i) {
+    const Stage& stage = stages_[i];
+    if (!stage.entry) continue;
+    twins[i] = mirror(stage, i == 0 ? nullptr : &twins[i - 1], draft, extents_, !options_.for_cpu);
+    for (uint32_t index = 1; index < stage.module->value_count(); ++index) {
+      if (stage.pinned.contains(Value(index))) twins[i].forget(Value(index));
+    }
+  }
+  return twins;
+}
+
+std::vector<size_t> Hoister::order() const {
+  std::vector<size_t> indices(stages_.size());
+  std::iota(indices.begin(), indices.end(), 0);
+  std::ranges::stable_sort(indices, std::greater(), [&](size_t i) {
+    const uint32_t flag = stages_[i].flag;
+    return flag == static_cast<uint32_t>(ShaderStage::Fragment) ? UINT32_MAX : flag;
+  });
+  return indices;
+}
+
+bool Hoister::hoist_from(size_t index, bool gives_names) {
+  const Stage& stage = stages_[index];
+  if (!stage.entry) return false;
+  const Twins& twins = twins_[index];
+  IdSet<Value> replaceable;
+  for (uint32_t i = 1; i < stage.module->value_count(); ++i) {
+    for (const Value twin : twins.of(Value(i))) replaceable.insert(twin);
+  }
+  const auto free_words = static_cast<uint32_t>(options_.max_bytes / 4 - words_.size());
+  const std::vector<Value> chosen =
+      choose_words(draft_, {find_demands(*stage.module, twins), replaceable, stored_, free_words});
+  if (chosen.empty()) {
+    restore(*stage.module, originals_[index]);
+    return false;
+  }
+
+  std::vector<BlockWord> words;
+  for (const Value twin : chosen) {
+    if (stored_.insert(twin)) {
+      indices_[twin] = static_cast<uint32_t>(words_.size());
+      words_.push_back(twin);
+      layout_.push_back(kind_of(facts_of(draft_.module(), twin)));
+    }
+    words.push_back({twin, indices_[twin], layout_[indices_[twin]]});
+  }
+  std::ranges::sort(words, {}, &BlockWord::index);
+  reload(stage, twins, words, {options_.set, options_.binding}, gives_names);
+  stage_flags_ |= stage.flag;
+  return true;
+}
+
+void Hoister::store_block() { draft_.store_block(words_, {options_.set, storage_binding_}); }
+
+std::vector<Preamble::Read> Hoister::settle_reads() {
+  std::vector<Preamble::Read> reads = draft_.settle_reads();
+  if (std::ranges::count(reads, ReadKind::Image, &Preamble::Read::kind) != 0) {
+    for (const Stage& stage : stages_) copy_image_capabilities(*stage.module, draft_.module());
+  }
+  return reads;
+}
+
+}  // namespace sinter::preamble

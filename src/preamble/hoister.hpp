@@ -1,0 +1,52 @@
+// Hoists from the stages of a pipeline into one block, a stage at a time.
+#pragma once
+
+#include <vector>
+
+#include "preamble/draft.hpp"
+#include "preamble/regroup.hpp"
+#include "preamble/twins.hpp"
+
+namespace sinter::preamble {
+
+class Hoister {
+ public:
+  /// A stage that has feeds follows its producer. `shader` and `scratch` start as kEmptyShader.
+  /// Fails if the binding is taken.
+  Hoister(std::vector<Stage> stages, const PreambleOptions& options, ir::Module& shader,
+          ir::Module& scratch);
+
+  /// The indices of the stages, those that run most often first.
+  std::vector<size_t> order() const;
+  /// Takes what is worth most, of the space that is left. Returns whether the stage now reads the
+  /// block; if so, passes may then run on it.
+  bool hoist_from(size_t index, bool gives_names);
+
+  const std::vector<Preamble::Word>& layout() const { return layout_; }
+  uint32_t stage_flags() const { return stage_flags_; }
+  uint32_t storage_binding() const { return storage_binding_; }
+
+  /// Ends the shader, which then has much dead code.
+  void store_block();
+  /// Once that is gone.
+  std::vector<Preamble::Read> settle_reads();
+
+ private:
+  std::vector<Twins> mirror_stages(Draft& draft);
+
+  std::vector<Stage> stages_;
+  PreambleOptions options_;
+  uint32_t storage_binding_;
+  Draft draft_;
+  Extents extents_;
+  std::vector<Twins> twins_;
+  std::vector<Originals> originals_;
+
+  std::vector<ir::Value> words_;
+  IdSet<ir::Value> stored_;
+  IdMap<ir::Value, uint32_t> indices_;
+  std::vector<Preamble::Word> layout_;
+  uint32_t stage_flags_ = 0;
+};
+
+}  // namespace sinter::preamble

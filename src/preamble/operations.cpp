@@ -1,0 +1,220 @@
+// Arithmetic is copied wherever it stands: at worst its result is undefined and unused. A division
+// or a load could be undefined behaviour, so it runs under the conditions that lead to it, and not
+// at all if invocations may differ on those.
+//
+// A specialisation constant has no twin: each stage may be given its own value.
+
+#include "preamble/operations.hpp"
+
+#include <algorithm>
+
+#include "ir/decorations.hpp"
+
+namespace sinter::preamble {
+namespace {
+
+using namespace ir;
+
+bool is_safe_divisor(const ir::Module& module, Value divisor) {
+  const uint64_t bits = known_bits(module, divisor).value_or(0);
+  return bits != 0 && bits != UINT32_MAX;
+}
+
+}  // namespace
+
+Lanes Operations::copy_constant(Value value) {
+  const Inst& inst = source_[value];
+  const uint32_t count = lane_count(source_, inst.type);
+  Lanes lanes;
+  if (count == 0 || (!is_constant(inst) && inst.op != Op::Undef)) return lanes;
+  for (const Value part : inst.operands()) {
+    for (uint32_t i = 0; i < lanes_in(source_, part); ++i) lanes.push_back(twins_.get(part, i));
+  }
+  const Value type = draft_.copy_type(source_, lane_type(source_, inst.type));
+  while (lanes.size() < count) {
+    lanes.push_back(make_scalar(draft_.module(), type, known_bits(source_, value).value_or(0)));
+  }
+  return lanes;
+}
+
+Lanes Operations::copy(Value value, Path path) {
+  const Inst& inst = source_[value];
+  Lanes lanes;
+  if (lane_count(source_, inst.type) == 0 || inst.decorations ||
+      inst.flags.has(Flag::NonUniform)) {
+    return lanes;
+  }
+  for (const Source& source : moved_lanes(source_, inst)) {
+    lanes.push_back(twins_.get(source.value, source.lane));
+  }
+  if (!lanes.empty()) return lanes;
+  switch (inst.op) {
+    case Op::Undef: return copy_constant(value);
+    case Op::Load:
+    case Op::CompositeExtract: return copy_load(value, path);
+    case Op::ArrayLength: return copy_length(inst, path);
+    case Op::VectorExtractDynamic:
+      if (twins_.is_whole(inst.operand(0)) && twins_.is_whole(inst.operand(1))) {
+        lanes.push_back(pick(twins_.get(inst.operand(1), 0), twins_.of(inst.operand(0))));
+      }
+      return lanes;
+    // The CPU has no fused operation of its own to match it.
+    case Op::FmaKHR: return lanes;
+    default: break;
+  }
+  if (would_round(inst)) return lanes;
+  if (is_lanewise(source_, inst)) return copy_lanewise(inst, path);
+  return is_whole_operation(inst.op) ? copy_whole(inst) : copy_image_access(inst, path);
+}
+
+/// Whether a result that must keep its bits could lose them, on the CPU or under other float modes.
+bool Operations::would_round(const Inst& inst) const {
+  if (inst.flags.has(Flag::NoContraction)) return true;
+  if (stage_.may_round || inst.op == Op::Select || inst.op == Op::Bitcast) return false;
+  const auto is_float = [&](Value type) {
+    return type && column_facts(source_, type).kind == ScalarKind::Float;
+  };
+  return is_float(inst.type) ||
+         std::ranges::any_of(inst.operands(), [&](Value v) { return is_float(source_[v].type); });
+}
+
+Lanes Operations::copy_lanewise(const Inst& inst, Path path) {
+  const bool scales = inst.op == Op::VectorTimesScalar || inst.op == Op::MatrixTimesScalar;
+  const Value type = draft_.copy_type(source_, lane_type(source_, inst.type));
+  Lanes lanes;
+  for (uint32_t lane = 0; lane < lane_count(source_, inst.type); ++lane) {
+    Lanes operands;
+    for (const Value operand : inst.operands()) {
+      operands.push_back(twins_.get(operand, lanes_in(source_, operand) == 1 ? 0 : lane));
+    }
+    const auto make = [&] {
+      return draft_.builder().build(scales ? Op::FMul : inst.op, type, operands);
+    };
+    if (std::ranges::count(operands, Value()) != 0) {
+      lanes.push_back({});
+    } else if (!inst.has(Trait::Guarded) || is_safe_divisor(draft_.module(), operands[1])) {
+      lanes.push_back(make());
+    } else {
+      lanes.push_back(path.divergence == 0 ? draft_.guarded(path.condition, type, make) : Value());
+    }
+  }
+  return lanes;
+}
+
+Lanes Operations::copy_whole(const Inst& inst) {
+  if (!std::ranges::all_of(inst.operands(), [&](Value v) { return twins_.is_whole(v); })) return {};
+  Lanes operands;
+  for (const Value operand : inst.operands()) operands.push_back(joined(operand));
+  return split(draft_.builder().build(inst.op, draft_.copy_type(source_, inst.type), operands));
+}
+
+Lanes Operations::copy_load(Value value, Path path) {
+  const std::optional<Address> address = addresses_.find(value);
+  if (!address) return source_[value].op == Op::Load ? copy_table_entry(source_[value]) : Lanes();
+  const Resource buffer = address->buffer;
+  const TypeFacts column = column_facts(source_, address->type);
+  const uint32_t count = lanes_in(source_, value);
+  const auto offset_of = [&](uint32_t lane) { return address->offset_of(source_, lane); };
+  const uint64_t end = offset_of(count - 1) + 4 + address->slack;
+  const bool is_storage = buffer.kind == ReadKind::StorageBuffer;
+  if (column.kind == ScalarKind::Bool ||
+      !(is_storage ? is_unchanging(stage_, address->variable) : end < kUnbounded)) {
+    return {};
+  }
+
+  // A buffer may be bound short if the shader does not get to read it.
+  const bool is_fixed = address->indices.empty();
+  uint64_t& extent = extents_[buffer];
+  if (is_fixed && path.divergence == 0 && path.condition == draft_.always()) {
+    extent = std::max(extent, end);
+  }
+  if (is_fixed && (end <= extent || buffer.kind == ReadKind::PushConstants || getenv("P_LIB"))) {
+    path = {draft_.always()};
+  }
+  if (path.divergence != 0) return {};
+
+  Builder& builder = draft_.builder();
+  const Value word = draft_.word_type();
+  const auto words = [&](uint64_t bytes) {
+    return make_uint(draft_.module(), static_cast<uint32_t>(bytes / 4));
+  };
+  Value base = words(0);
+  for (const auto& [index, stride] : address->indices) {
+    if (!twins_.is_whole(index)) return {};
+    const Value step = builder.build(Op::IMul, word, {twins_.get(index, 0), words(stride)});
+    base = builder.build(Op::IAdd, word, {base, step});
+  }
+  const Value type = draft_.copy_type(source_, lane_type(source_, address->type));
+  Lanes lanes;
+  for (uint32_t lane = 0; lane < count; ++lane) {
+    const Value index = builder.build(Op::IAdd, word, {base, words(offset_of(lane))});
+    const Value bits = draft_.guarded(path.condition, word, [&] {
+      return draft_.load_word(buffer, index, offset_of(lane) + 4 + address->slack);
+    });
+    lanes.push_back(builder.build(Op::Bitcast, type, {bits}));
+  }
+  return lanes;
+}
+
+Lanes Operations::copy_length(const Inst& inst, Path path) {
+  const std::optional<Addresses::Tail> array = addresses_.find_tail(inst);
+  if (!array || path.divergence != 0) return {};
+  const Value word = draft_.word_type();
+  const auto apply = [&](Op op, Value value, uint64_t bytes) {
+    const Value words = make_uint(draft_.module(), static_cast<uint32_t>(bytes / 4));
+    return draft_.builder().build(op, word, {value, words});
+  };
+  const Value all =
+      draft_.guarded(path.condition, word, [&] { return draft_.count_words(array->buffer); });
+  const Value rest = apply(Op::ISub, apply(Op::GlslUMax, all, array->offset), array->offset);
+  return split(apply(Op::UDiv, rest, array->stride));
+}
+
+/// An element of a short local array that keeps its initializer.
+Lanes Operations::copy_table_entry(const Inst& load) {
+  constexpr uint32_t kMaxEntries = 32;
+  const Inst& chain = source_[load.pointer()];
+  if (!chain.is_access_chain() || chain.indices().size() != 1 ||
+      !stage_.tables.contains(chain.pointer()) || !twins_.is_whole(chain.indices()[0])) {
+    return {};
+  }
+  const Inst& table = source_[source_[chain.pointer()].initializer()];
+  if (table.op != Op::ConstantComposite || table.operand_count > kMaxEntries ||
+      !std::ranges::all_of(table.operands(), [&](Value v) { return twins_.is_whole(v); })) {
+    return {};
+  }
+  Lanes lanes;
+  for (uint32_t lane = 0; lane < lane_count(source_, load.type); ++lane) {
+    InlineVector<Value, kMaxEntries> choices;
+    for (const Value entry : table.operands()) choices.push_back(twins_.get(entry, lane));
+    lanes.push_back(pick(twins_.get(chain.indices()[0], 0), choices));
+  }
+  return lanes;
+}
+
+/// Unlike a dynamic index, this is safe out of range.
+Value Operations::pick(Value index, Values choices) {
+  ir::Module& module = draft_.module();
+  Value result = choices[0];
+  for (uint32_t i = 1; i < choices.size(); ++i) {
+    const Value is_it = draft_.builder().build(Op::IEqual, bool_type(module),
+                                               {index, make_scalar(module, module[index].type, i)});
+    result = draft_.select(is_it, choices[i], result);
+  }
+  return result;
+}
+
+Value Operations::joined(Value value) {
+  const Value type = draft_.copy_type(source_, source_[value].type);
+  return join_lanes(draft_.builder(), type, twins_.of(value));
+}
+
+Lanes Operations::split(Value whole) {
+  Lanes lanes;
+  for (uint32_t lane = 0; lane < lanes_in(draft_.module(), whole); ++lane) {
+    lanes.push_back(take_lane(draft_.builder(), whole, lane));
+  }
+  return lanes;
+}
+
+}  // namespace sinter::preamble

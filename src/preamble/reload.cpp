@@ -1,0 +1,120 @@
+#include "preamble/reload.hpp"
+
+#include <algorithm>
+
+#include "ir/constants.hpp"
+#include "ir/walk.hpp"
+#include "preamble/draft.hpp"
+
+namespace sinter::preamble {
+namespace {
+
+using namespace ir;
+using grammar::Decoration;
+using grammar::StorageClass;
+
+/// From this version on, an entry point lists every global variable that it uses.
+constexpr uint32_t kListsAllVariables = 0x10400;
+
+Value stored_type(ir::Module& module, Preamble::Word kind) {
+  if (kind == Preamble::Word::Float) return module.intern({Op::TypeFloat, {}, {}, {32}});
+  return int_type(module, 32, kind == Preamble::Word::Int);
+}
+
+Value declare_block(const Stage& stage, std::span<const BlockWord> words, Slot slot,
+                    bool gives_names) {
+  ir::Module& module = *stage.module;
+  std::vector<Value> members;
+  for (const BlockWord& word : words) members.push_back(stored_type(module, word.kind));
+  const Value type = module.create({Op::TypeStruct, {}, members});
+  decorate(module, type, Decoration::Block);
+  for (uint32_t i = 0; i < words.size(); ++i) {
+    decorate_member(module, type, i, Decoration::Offset, 4 * words[i].index);
+  }
+  module.declare(Section::Globals, type);
+  const Value variable = declare_resource(module, StorageClass::Uniform, type, slot);
+  if (gives_names) {
+    give_name(module, type, "Preamble");
+    give_name(module, variable, "preamble");
+  }
+  if (module.version >= kListsAllVariables) {
+    const Inst& entry = module[stage.entry];
+    std::vector<Value> listed(entry.operands().begin(), entry.operands().end());
+    listed.push_back(variable);
+    module.define(stage.entry, {Op::EntryPoint, {}, listed, entry.literals()});
+  }
+  return variable;
+}
+
+class Reloader {
+ public:
+  Reloader(ir::Module& module, const Twins& twins, std::span<const BlockWord> words, Value block)
+      : module_(module), twins_(twins), words_(words), block_(block) {
+    for (uint32_t i = 0; i < words.size(); ++i) members_[words[i].twin] = i + 1;
+  }
+
+  /// A stand-in may take its other lanes from the original, so only older code is redirected.
+  void run() {
+    std::vector<Value> code;
+    for_each_function(module_, [&](Value /*value*/, const Inst& function) {
+      walk(module_, function.body(), [&](Value value, const Inst& /*inst*/) {
+        code.push_back(value);
+      });
+    });
+    for (const Value value : code) {
+      const Inst& inst = module_[value];
+      for (uint32_t i = 0; i < inst.operand_count; ++i) {
+        const Value other = stand_ins_.get(inst.operand(i));
+        if (other) module_.set_operand(value, i, other);
+      }
+      if (inst.op == Op::Param) {
+        replace(value, module_[inst.parent].first);
+      } else if (inst.is_construct()) {
+        for (const Value result : module_[inst.merge()].params) replace(result, inst.next);
+      } else if (moved_lanes(module_, inst).empty()) {
+        replace(value, inst.next);
+      }
+    }
+  }
+
+ private:
+  void replace(Value value, Value before) {
+    const std::span<const Value> twins = twins_.of(value);
+    if (std::ranges::none_of(twins, [&](Value twin) { return members_.get(twin) != 0; })) return;
+    builder_.move_before(before);
+    builder_.set_location(module_[value].location);
+    Lanes lanes;
+    for (const Value twin : twins) {
+      const uint32_t member = members_.get(twin);
+      lanes.push_back(member != 0 ? load(member - 1) : take_lane(builder_, value, lanes.size()));
+    }
+    stand_ins_[value] = join_lanes(builder_, module_[value].type, lanes);
+  }
+
+  Value load(uint32_t member) {
+    const Preamble::Word kind = words_[member].kind;
+    const Value pointer = pointer_type(module_, StorageClass::Uniform, stored_type(module_, kind));
+    const Value word =
+        builder_.load(builder_.build(Op::AccessChain, pointer, {block_, make_uint(module_, member)}));
+    if (kind != Preamble::Word::Bool) return word;
+    return builder_.build(Op::INotEqual, bool_type(module_), {word, make_uint(module_, 0)});
+  }
+
+  ir::Module& module_;
+  const Twins& twins_;
+  std::span<const BlockWord> words_;
+  Value block_;
+  Builder builder_{module_};
+  /// By twin, one more than the index of its member.
+  IdMap<Value, uint32_t> members_;
+  IdMap<Value, Value> stand_ins_;
+};
+
+}  // namespace
+
+void reload(const Stage& stage, const Twins& twins, std::span<const BlockWord> words, Slot slot,
+            bool gives_names) {
+  Reloader(*stage.module, twins, words, declare_block(stage, words, slot, gives_names)).run();
+}
+
+}  // namespace sinter::preamble

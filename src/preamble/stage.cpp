@@ -1,0 +1,184 @@
+#include "preamble/stage.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "analysis/aliasing.hpp"
+#include "analysis/memory.hpp"
+#include "ir/decorations.hpp"
+#include "ir/types.hpp"
+#include "ir/walk.hpp"
+#include "preamble/invariance.hpp"
+#include "support/failure.hpp"
+
+namespace sinter::preamble {
+namespace {
+
+using namespace ir;
+using grammar::Decoration;
+using grammar::ExecutionModel;
+
+constexpr auto kFragment = static_cast<uint32_t>(ShaderStage::Fragment);
+
+uint32_t flag_of(ExecutionModel model) {
+  switch (model) {
+    case ExecutionModel::TaskNV:
+    case ExecutionModel::TaskEXT: return static_cast<uint32_t>(ShaderStage::Task);
+    case ExecutionModel::MeshNV:
+    case ExecutionModel::MeshEXT: return static_cast<uint32_t>(ShaderStage::Mesh);
+    // SPIR-V and Vulkan list the first six stages in the same order.
+    default: return model <= ExecutionModel::GLCompute ? 1U << static_cast<uint32_t>(model) : 0;
+  }
+}
+
+Stage find_entry(ir::Module& module) {
+  Stage stage = {.module = &module};
+  for (const Value value : module.insts(Section::Header)) {
+    const Inst& inst = module[value];
+    if (inst.op != Op::EntryPoint) continue;
+    const uint32_t flag = flag_of(ExecutionModel{inst.literal(0)});
+    if (stage.entry || flag == 0) return {.module = &module};
+    stage.entry = value;
+    stage.flag = flag;
+  }
+  return stage;
+}
+
+bool may_write_memory(const ir::Module& module, const Inst& inst) {
+  switch (inst.op) {
+    case Op::Store:
+      return analysis::address_of(module, inst.pointer()).space >= analysis::Space::Buffer;
+    case Op::FunctionCall: return !module[module[inst.callee()].body()].first;
+    case Op::ControlBarrier:
+    case Op::DemoteToHelperInvocation:
+    case Op::EmitVertex:
+    case Op::EndPrimitive: return false;
+    default: return inst.has(Trait::Writes) && !inst.has(Trait::Terminator);
+  }
+}
+
+bool may_write_memory(const ir::Module& module) {
+  bool writes = false;
+  for_each_function(module, [&](Value /*value*/, const Inst& function) {
+    walk(module, function.body(), [&](Value /*value*/, const Inst& inst) {
+      writes = writes || may_write_memory(module, inst);
+    });
+  });
+  return writes;
+}
+
+IdSet<Value> find_tables(const ir::Module& module) {
+  IdSet<Value> tables;
+  const auto note = [&](Value value, const Inst& inst) {
+    using enum grammar::StorageClass;
+    if (inst.op == Op::Variable && inst.initializer() &&
+        (inst.storage_class() == Function || inst.storage_class() == Private)) {
+      tables.insert(value);
+    }
+    if (inst.op == Op::Load) return;
+    // A chain from a chain could hide a store from `root_of`.
+    if (inst.is_access_chain() && module[inst.pointer()].op == Op::Variable) return;
+    for (const Value operand : inst.operands()) {
+      const Value root = analysis::root_of(module, operand);
+      if (tables.contains(root)) tables.erase(root);
+    }
+  };
+  for (const Value value : module.insts(Section::Globals)) {
+    if (module[value].op == Op::Variable) note(value, module[value]);
+  }
+  for_each_function(
+      module, [&](Value /*value*/, const Inst& function) { walk(module, function.body(), note); });
+  return tables;
+}
+
+}  // namespace
+
+std::vector<Stage> describe_stages(std::span<ir::Module* const> modules, bool exact) {
+  std::vector<Stage> stages;
+  bool memory_changes = false;
+  uint32_t exact_stages = 0;
+  for (ir::Module* module : modules) {
+    stages.push_back(find_entry(*module));
+    memory_changes = memory_changes || may_write_memory(*module);
+    if (module->features.has(Feature::ExactFloats)) exact_stages |= stages.back().flag;
+  }
+  for (Stage& stage : stages) {
+    const ir::Module& module = *stage.module;
+    stage.memory_changes = memory_changes;
+    stage.tables = find_tables(module);
+    const bool is_invariant = has_invariant_output(module);
+    if (is_invariant) stage.pinned = find_invariant_values(module);
+    // Any output may go into an invariant one of a later stage, whose flag is higher.
+    const bool feeds_exact = (exact_stages & ~kFragment) >= 2 * stage.flag;
+    stage.may_round = !exact && !feeds_exact && !module.features.has(Feature::FloatControls) &&
+                      (is_invariant || !module.features.has(Feature::ExactFloats));
+  }
+  return stages;
+}
+
+std::optional<Slot> slot_of(const ir::Module& module, Value variable) {
+  const std::optional<Words> set = find_decoration(module, variable, Decoration::DescriptorSet);
+  const std::optional<Words> binding = find_decoration(module, variable, Decoration::Binding);
+  return set && binding ? std::optional(Slot{set->front(), binding->front()}) : std::nullopt;
+}
+
+uint32_t claim_bindings(std::span<const Stage> stages, Slot block) {
+  std::set<Slot> taken;
+  for (const Stage& stage : stages) {
+    const ir::Module& module = *stage.module;
+    for (const Value value : module.insts(Section::Globals)) {
+      const std::optional<Slot> slot = slot_of(module, value);
+      if (!slot) continue;
+      taken.insert(*slot);
+      if (*slot != block) continue;
+      std::string name = name_of(module, value);
+      if (name.empty()) name = name_of(module, pointee_of(module, value));
+      fail(ErrorKind::InvalidOption, "the preamble cannot have set ", block.set, " binding ",
+           block.binding, ": it is taken", name.empty() ? "" : " by ", printable(name));
+    }
+  }
+  do {
+    if (++block.binding == 0) fail(ErrorKind::InvalidOption, "no binding follows the preamble's");
+  } while (taken.contains(block));
+  return block.binding;
+}
+
+bool is_unchanging(const Stage& stage, Value variable) {
+  const ir::Module& module = *stage.module;
+  const auto has = [&](Decoration which) { return has_decoration(module, variable, which); };
+  if (module.features.has({Feature::Coherent, Feature::Volatile})) return false;
+  // NonWritable alone is not enough: programs bind one buffer twice without saying Aliased.
+  return !stage.memory_changes || (has(Decoration::NonWritable) && has(Decoration::Restrict));
+}
+
+void decorate(ir::Module& module, Value target, Decoration decoration,
+              std::optional<uint32_t> number) {
+  const std::array words = {static_cast<uint32_t>(decoration), number.value_or(0)};
+  module.annotate(target, {Op::Decorate, {}, {}, Words(words.data(), number ? 2 : 1)});
+}
+
+void decorate_member(ir::Module& module, Value type, uint32_t member, Decoration decoration,
+                     std::optional<uint32_t> number) {
+  const std::array words = {member, static_cast<uint32_t>(decoration), number.value_or(0)};
+  module.annotate(type, {Op::MemberDecorate, {}, {}, Words(words.data(), number ? 3 : 2)});
+}
+
+void give_name(ir::Module& module, Value target, std::string_view name) {
+  std::vector<uint32_t> words;
+  encode_string(name, words);
+  module.annotate(target, {Op::Name, {}, {}, words});
+}
+
+Value declare_resource(ir::Module& module, grammar::StorageClass storage, Value type,
+                       std::optional<Slot> slot) {
+  const Value variable = module.create(
+      {Op::Variable, pointer_type(module, storage, type), {}, {static_cast<uint32_t>(storage)}});
+  if (slot) {
+    decorate(module, variable, Decoration::DescriptorSet, slot->set);
+    decorate(module, variable, Decoration::Binding, slot->binding);
+  }
+  module.declare(Section::Globals, variable);
+  return variable;
+}
+
+}  // namespace sinter::preamble
