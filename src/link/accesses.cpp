@@ -81,7 +81,7 @@ void Accesses::descend(Part& part, Value index) {
   }
   const std::optional<uint64_t> known = known_index(module_, index);
   const bool is_inside = known && *known < member_count(module_, whole).value_or(0);
-  if (facts(module_, whole).is_vector()) {
+  if (facts(module_, whole).is_vector() || ports_[part.port].is_levels) {
     part.lane = index;
     usages_[part.port].is_indexed |= known && !is_inside;
     return;

@@ -4,17 +4,20 @@
 //     out a, b  |  in a, b;  a * 2 + b      =>      out a * 2 + b  |  in c
 //
 // Any arithmetic commutes with passing a flat or per-patch value along. Only affine arithmetic
-// commutes with interpolation, and then all the inputs must be interpolated alike. Code moves only
-// if it frees as many scalars of the result's class as it takes, so no Location is ever added.
+// commutes with interpolation, and then all the inputs must be interpolated alike: by the
+// rasteriser, or by a weighted sum in an evaluation stage. Code moves only if it frees as many
+// scalars of the result's class as it takes, so no Location is ever added.
 
 #include <algorithm>
 #include <bit>
+#include <map>
 #include <vector>
 
 #include "ir/constants.hpp"
 #include "link/lanes.hpp"
 #include "link/mover.hpp"
 #include "link/steps.hpp"
+#include "link/weighted_sums.hpp"
 
 namespace sinter::linker {
 namespace {
@@ -22,7 +25,9 @@ namespace {
 using namespace ir;
 using grammar::StorageClass;
 
-constexpr size_t kMaxMovedInstructions = 32;
+/// The size of an expression, and of one that may have weighted sums among its parts.
+constexpr size_t kMaxInstructions = 32;
+constexpr size_t kMaxInstructionsWithSums = 128;
 
 /// How a value of the consumer varies over a primitive, if the producer could compute it.
 struct Mode {
@@ -30,7 +35,10 @@ struct Mode {
   enum Kind : uint8_t { Immovable, Uniform, Convergent, Flat, Interpolated };
   Kind kind = Immovable;
   Qualifiers interpolation;
+  /// If an evaluation stage does the interpolating: one more than the index of its Weights.
+  uint8_t weights = 0;
 
+  bool operator==(const Mode&) const = default;
   bool reads_inputs() const { return kind > Uniform; }
 };
 
@@ -70,6 +78,12 @@ bool is_affine(const ir::Module& module, const Inst& inst, Varies varies) {
   }
 }
 
+Value join(Builder& builder, Number number, const InlineVector<Value, kMaxLanes>& lanes) {
+  if (lanes.size() == 1) return lanes[0];
+  return builder.build(Op::CompositeConstruct, number.type_in(builder.module(), lanes.size()),
+                       lanes);
+}
+
 class Hoister {
  public:
   Hoister(Survey& survey, const Demand& demand, const PipelineLayout& layout)
@@ -89,6 +103,7 @@ class Hoister {
       if (!inst.parent || !demand_.is_needed(value)) continue;
       for (const Value operand : inst.operands()) ++nodes_[operand].uses;
       if (nodes_[value].scalar != 0) continue;
+      if (matcher_ && mark_sum(value)) continue;
       const Mode mode = classify(value, inst);
       nodes_[value].mode = mode;
       if (mode.reads_inputs() && facts(consumer_, inst.type).width == 32 &&
@@ -117,25 +132,48 @@ class Hoister {
     if (!boundary_.may_change_rounding() || !(boundary_.is_vertex_to_fragment() || is_patch_link)) {
       return false;
     }
+    if (is_patch_link) matcher_.emplace(boundary_);
     bool has_any = false;
     for (uint32_t i = 0; i < boundary_.scalars.size(); ++i) {
       const Scalar& scalar = boundary_.scalars[i];
-      if (!scalar.input.variable || scalar.input.vertices != 0 || scalar.number.width != 32 ||
-          scalar.is_anchor || scalar.qualifiers.has(Qualifier::Invariant) ||
-          survey_.outputs.stores(i).size() != 1 || !survey_.outputs.loads(i).empty() ||
-          survey_.inputs.is_interpolated_at(i)) {
+      if (!scalar.input.variable || scalar.number.width != 32 || scalar.is_anchor ||
+          scalar.qualifiers.has(Qualifier::Invariant) || survey_.outputs.stores(i).size() != 1 ||
+          !survey_.outputs.loads(i).empty() || survey_.inputs.is_interpolated_at(i)) {
         continue;
       }
       Mode mode = {scalar.is_convergent ? Mode::Convergent : Mode::Flat};
       if (boundary_.is_interpolated(scalar) && !scalar.is_convergent) {
         mode = {Mode::Interpolated, scalar.qualifiers.without(Qualifier::Relaxed)};
       }
+      // One vertex's value moves only as part of a sum.
+      if (scalar.input.vertices != 0) mode = {};
       for (const Use& load : survey_.inputs.loads(i)) {
         nodes_[load.inst] = {.mode = mode, .scalar = i + 1};
       }
       has_any = true;
     }
     return has_any;
+  }
+
+  /// Says whether the lanes that matter are sums with the same weights, of inputs that may move.
+  bool mark_sum(Value value) {
+    std::array<uint32_t, kMaxLanes> scalars{};
+    std::optional<Weights> weights;
+    for (uint32_t lane = 0; lane < facts_of(consumer_, value).lanes; ++lane) {
+      if ((demand_.lanes(value) >> lane & 1) == 0) continue;
+      const std::optional<WeightedSum> sum = matcher_->match({value, lane});
+      if (!sum || sum->weights != weights.value_or(sum->weights)) return false;
+      weights = sum->weights;
+      scalars[lane] = nodes_.get(sum->load).scalar;
+      if (scalars[lane] == 0) return false;
+    }
+    if (!weights || weights_.size() == UINT8_MAX) return false;
+    const auto index =
+        static_cast<size_t>(std::ranges::find(weights_, *weights) - weights_.begin());
+    if (index == weights_.size()) weights_.push_back(*weights);
+    nodes_[value].mode = {Mode::Interpolated, {}, static_cast<uint8_t>(index + 1)};
+    sums_[value] = scalars;
+    return true;
   }
 
   Mode mode_of(Value operand) {
@@ -150,8 +188,7 @@ class Hoister {
     Mode result = {Mode::Uniform};
     for (const Value operand : inst.operands()) {
       const Mode mode = mode_of(operand);
-      const bool clashes = std::min(mode.kind, result.kind) >= Mode::Flat &&
-                           (mode.kind != result.kind || mode.interpolation != result.interpolation);
+      const bool clashes = std::min(mode.kind, result.kind) >= Mode::Flat && mode != result;
       if (mode.kind == Mode::Immovable || clashes) return {};
       if (mode.kind > result.kind) result = mode;
     }
@@ -167,7 +204,12 @@ class Hoister {
   bool collect(Value value, size_t depth = 0) {
     const Inst& inst = consumer_[value];
     if (consumer_.is_global(value) || std::ranges::count(expression_, value) != 0) return true;
-    if (depth + expression_.size() >= kMaxMovedInstructions) return false;
+    // Lanes of a sum that do not matter may come from anything.
+    if (!demand_.is_needed(value)) return true;
+    if (inst.op != Op::Load && !inst.has(Trait::Pure)) return false;
+    if (depth + expression_.size() >= (matcher_ ? kMaxInstructionsWithSums : kMaxInstructions)) {
+      return false;
+    }
     for (const Value operand : inst.op == Op::Load ? Values() : Values(inst.operands())) {
       if (!collect(consumer_.resolve(operand), depth + 1)) return false;
     }
@@ -187,27 +229,29 @@ class Hoister {
     for (auto at = expression_.rbegin(); at != expression_.rend(); ++at) {
       if (!would_die(*at)) continue;
       for (const Value operand : consumer_[*at].operands()) ++nodes_[operand].lost_uses;
-      const uint32_t number = nodes_[*at].scalar;
-      if (number == 0) continue;
-      const auto is_other_read = [&](const Use& load) {
-        return load.inst != *at && nodes_[load.inst].uses != 0;
-      };
-      if (std::ranges::none_of(survey_.inputs.loads(number - 1), is_other_read)) {
-        freed.push_back(number - 1);
-      }
+      if (const uint32_t number = nodes_[*at].scalar; number != 0) freed.push_back(number - 1);
     }
+    const auto stays = [&](const Use& load) {
+      return nodes_[load.inst].uses != 0 &&
+             (std::ranges::count(expression_, load.inst) == 0 || !would_die(load.inst));
+    };
     std::ranges::sort(freed);
+    freed.erase(std::unique(freed.begin(), freed.end()), freed.end());
+    std::erase_if(freed, [&](uint32_t scalar) {
+      return std::ranges::any_of(survey_.inputs.loads(scalar), stays);
+    });
     return freed;
   }
 
-  /// The last of the stores that feed `expression_`, if they are all in one run.
+  /// The last of the stores that feed `expression_`, if they are all in one run and vertex.
   const Use* find_last_store() const {
     const Use* last = nullptr;
     for (const Value value : expression_) {
       const uint32_t number = nodes_.get(value).scalar;
       if (number == 0) continue;
       const Use& store = survey_.outputs.stores(number - 1).front();
-      if (!producer_[store.inst].parent || (last != nullptr && last->run != store.run)) {
+      if (!producer_[store.inst].parent ||
+          (last != nullptr && (last->run != store.run || last->vertex != store.vertex))) {
         return nullptr;
       }
       if (last == nullptr || store.position > last->position) last = &store;
@@ -223,8 +267,8 @@ class Hoister {
     std::vector<uint32_t> donors;
     for (const uint32_t index : freed) {
       const Scalar& scalar = boundary_.scalars[index];
-      if (!scalar.is_flexible() &&
-          boundary_.is_interpolated(scalar) == (nodes_[root].mode.kind == Mode::Interpolated)) {
+      const bool varies = boundary_.is_interpolated(scalar) || scalar.input.vertices != 0;
+      if (!scalar.is_flexible() && varies == (nodes_[root].mode.kind == Mode::Interpolated)) {
         donors.push_back(index);
       }
     }
@@ -233,49 +277,77 @@ class Hoister {
     const Use* last_store = find_last_store();
     if (last_store == nullptr) return;
 
-    pass_result(root, lanes, donors, producer_[last_store->inst].next);
+    pass_result(root, lanes, donors, *last_store);
     for (const Value value : expression_) nodes_[value].uses -= nodes_[value].lost_uses;
     for (const uint32_t index : freed) survey_.retire(index, Fate::MovedToProducer);
   }
 
-  /// Computes `root` in the producer, in front of `place`, and makes the consumer read it.
-  void pass_result(Value root, LaneMask lanes, std::span<const uint32_t> donors, Value place) {
+  /// The producer's values for the inputs of `expression_`. At one vertex, a sum is that vertex's
+  /// value.
+  Mover::Copies gather_inputs(Builder& sender) const {
+    const auto stored = [&](uint32_t number) {
+      if (number == 0) return make_undef(producer_, Number{ScalarKind::Float}.type_in(producer_));
+      return producer_[survey_.outputs.stores(number - 1).front().inst].stored_value();
+    };
     Mover::Copies copies;
     for (const Value value : expression_) {
-      if (const uint32_t number = nodes_[value].scalar; number != 0) {
-        const Value store = survey_.outputs.stores(number - 1).front().inst;
-        copies.emplace_back(value, producer_[store].stored_value());
+      if (const uint32_t number = nodes_.get(value).scalar; number != 0) {
+        copies.emplace_back(value, stored(number));
+      } else if (const auto sum = sums_.find(value); sum != sums_.end()) {
+        const TypeFacts type = facts_of(consumer_, value);
+        InlineVector<Value, kMaxLanes> lanes;
+        for (uint32_t i = 0; i < type.lanes; ++i) lanes.push_back(stored(sum->second[i]));
+        copies.emplace_back(value, join(sender, Number::of(type), lanes));
       }
     }
+    return copies;
+  }
+
+  /// Computes `root` in the producer, after `last_store`, and makes the consumer read it.
+  void pass_result(Value root, LaneMask lanes, std::span<const uint32_t> donors,
+                   const Use& last_store) {
     Builder sender(producer_);
-    sender.move_before(place);
+    sender.move_before(producer_[last_store.inst].next);
+    Mover::Copies copies = gather_inputs(sender);
     const Value result = mover_.copy(sender, root, copies);
-    Builder receiver(consumer_);
-    receiver.move_before(root);
 
     const TypeFacts type = facts_of(consumer_, root);
     const auto vector = static_cast<uint32_t>(boundary_.scalars.size());
-    InlineVector<Value, kMaxLanes> parts;
+    InlineVector<Value, kMaxLanes> inputs;
     for (uint32_t lane = 0; lane < type.lanes; ++lane) {
       if ((lanes >> lane & 1) == 0) {
-        parts.push_back(make_undef(consumer_, Number::of(type).type_in(consumer_)));
+        inputs.push_back({});
         continue;
       }
       const Scalar& donor = boundary_.scalars[donors[boundary_.scalars.size() - vector]];
       Scalar scalar{.slot = donor.slot,
                     .number = Number::of(type),
                     .qualifiers = donor.qualifiers.without(Qualifier::Relaxed),
+                    .output = {.vertices = donor.output.vertices},
+                    .input = {.vertices = donor.input.vertices},
                     .vector = vector};
       declare_end(boundary_.producer, StorageClass::Output, scalar.output, scalar.number);
       declare_end(boundary_.consumer, StorageClass::Input, scalar.input, scalar.number);
-      sender.store(scalar.output.variable,
-                   type.is_vector() ? sender.extract(result, lane) : result);
-      parts.push_back(receiver.load(scalar.input.variable));
+      const Value part = type.is_vector() ? sender.extract(result, lane) : result;
+      sender.store(address(sender, scalar.output.variable, last_store.vertex), part);
+      inputs.push_back(scalar.input.variable);
       boundary_.scalars.push_back(scalar);
     }
-    consumer_.replace(
-        root, type.is_vector() ? receiver.build(Op::CompositeConstruct, consumer_[root].type, parts)
-                               : parts[0]);
+    consumer_.replace(root, receive(root, inputs));
+  }
+
+  /// Reads the value of `root` from a variable for each lane that matters.
+  Value receive(Value root, InlineVector<Value, kMaxLanes> parts) const {
+    Builder receiver(consumer_);
+    receiver.move_before(root);
+    if (const uint32_t number = nodes_.get(root).mode.weights; matcher_ && number != 0) {
+      return matcher_->build(receiver, weights_[number - 1], consumer_[root].type, parts);
+    }
+    const Number number = Number::of(facts_of(consumer_, root));
+    for (Value& part : parts) {
+      part = part ? receiver.load(part) : make_undef(consumer_, number.type_in(consumer_));
+    }
+    return join(receiver, number, parts);
   }
 
   Survey& survey_;
@@ -286,47 +358,20 @@ class Hoister {
   Mover mover_;
   IdMap<Value, Node> nodes_;
   std::vector<Value> expression_;
+  // For an evaluation stage.
+  std::optional<WeightedSums> matcher_;
+  std::vector<Weights> weights_;
+  /// For each lane of a sum, one more than the index of its scalar, or 0 if it does not matter.
+  std::map<Value, std::array<uint32_t, kMaxLanes>> sums_;
 };
 
-/// Marks one scalar with Sample to stay, unless something already keeps sample shading on.
-template <class IsRead>
-void choose_anchor(Boundary& boundary, IsRead is_read) {
-  const auto stays = [&](const Port& port) {
-    return boundary.consumer.module()[port.variable].parent && port.has(Qualifier::Sample);
-  };
-  if (std::ranges::any_of(boundary.inputs, stays) ||
-      std::ranges::any_of(boundary.scalars, &Scalar::is_anchor)) {
-    return;
-  }
-  Scalar* anchor = nullptr;
-  for (uint32_t i = 0; i < boundary.scalars.size(); ++i) {
-    if (!boundary.scalars[i].qualifiers.has(Qualifier::Sample)) continue;
-    if (anchor == nullptr || is_read(i)) anchor = &boundary.scalars[i];
-    if (is_read(i)) break;
-  }
-  if (anchor == nullptr) return;
-  anchor->is_anchor = true;
-  anchor->reason = "it turns on sample shading";
-}
-
 }  // namespace
-
-void remove_unread(Survey& survey, const Demand& demand) {
-  const auto is_read = [&](uint32_t index) {
-    return std::ranges::any_of(survey.inputs.loads(index),
-                               [&](const Use& load) { return demand.lanes(load.inst) != 0; });
-  };
-  choose_anchor(survey.boundary, is_read);
-  for (uint32_t i = 0; i < survey.boundary.scalars.size(); ++i) {
-    const Scalar& scalar = survey.boundary.scalars[i];
-    if (scalar.output.variable && !scalar.is_anchor && !is_read(i)) survey.retire(i, Fate::Removed);
-  }
-}
 
 void sweep_backward(Boundary& boundary, const PipelineLayout& layout) {
   Survey survey(boundary);
   const Demand demand(boundary.consumer.module());
   remove_unread(survey, demand);
+  remove_unread_levels(boundary, demand);
   Hoister(survey, demand, layout).run();
   boundary.producer.commit();
   boundary.consumer.commit();

@@ -13,14 +13,20 @@ namespace sinter::linker {
 using namespace ir;
 using grammar::StorageClass;
 
-Boundary::Boundary(Stage& first, Stage& second, std::span<const uint32_t> keep)
-    : producer(first),
-      consumer(second),
-      outputs(describe_ports(first, StorageClass::Output)),
-      inputs(describe_ports(second, StorageClass::Input)) {
-  const bool is_unsized = std::ranges::any_of(outputs, &Port::is_unsized) ||
-                          std::ranges::any_of(inputs, &Port::is_unsized);
-  check_match(producer, outputs, consumer, inputs);
+Boundary::Boundary(Stage& first, Stage& second) : producer(first), consumer(second) { describe(); }
+
+void Boundary::describe() {
+  outputs = describe_ports(producer, StorageClass::Output);
+  inputs = describe_ports(consumer, StorageClass::Input);
+}
+
+bool Boundary::has_unsized_port() const {
+  return std::ranges::any_of(outputs, &Port::is_unsized) ||
+         std::ranges::any_of(inputs, &Port::is_unsized);
+}
+
+void Boundary::pin_ports(std::span<const uint32_t> keep) {
+  const bool is_unsized = has_unsized_port();
   const auto is_kept = [&](const Leaf& leaf) {
     return std::ranges::any_of(keep, [&](uint32_t location) {
       return location == location_of(leaf.slot) || location == location_of(leaf.end_slot() - 1);

@@ -57,9 +57,18 @@ struct Scalar {
 };
 
 struct Boundary {
-  /// Fails if the stages do not match.
-  Boundary(Stage& first, Stage& second, std::span<const uint32_t> keep);
+  Boundary(Stage& first, Stage& second);
 
+  /// Reads `outputs` and `inputs` from the stages.
+  void describe();
+  bool has_unsized_port() const;
+  /// Pins the ports that cover one of these Locations, or all if any is unsized.
+  void pin_ports(std::span<const uint32_t> keep);
+
+  /// Either tessellation stage may give the modes of both.
+  bool has_mode(grammar::ExecutionMode mode) const {
+    return producer.has_mode(mode) || consumer.has_mode(mode);
+  }
   bool is_interpolated(const Scalar& scalar) const {
     return consumer.kind() == ShaderStage::Fragment && !scalar.qualifiers.has(Qualifier::Flat);
   }

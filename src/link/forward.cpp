@@ -10,41 +10,16 @@
 // stays an input as it is; and one that is Invariant keeps its interpolation and its code.
 
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <optional>
 
-#include "ir/constants.hpp"
 #include "link/lanes.hpp"
-#include "link/mover.hpp"
+#include "link/propagator.hpp"
 #include "link/steps.hpp"
 
 namespace sinter::linker {
 namespace {
 
 using namespace ir;
-
-// Costs are in scalar arithmetic instructions, for one lane of a result.
-constexpr int kUniformCost = 2;
-constexpr int kSlowCost = 4;
-/// Counts every instruction of an expression, each time that it is used.
-constexpr int kMaxMovedInstructions = 64;
-
-/// The most that a consumer may spend in place of one input. A control stage runs about once for
-/// each vertex, as its producer did, but the others run many times.
-int cost_limit(ShaderStage consumer) {
-  if (consumer == ShaderStage::TessellationControl) return 64;
-  return consumer == ShaderStage::Geometry ? 14 : 12;
-}
-
-bool is_transcendental(Op op) {
-  using enum Op;
-  constexpr std::array kOps = {FDiv,     FMod,      FRem,      GlslSin,   GlslCos,        GlslTan,
-                               GlslAsin, GlslAcos,  GlslAtan,  GlslAtan2, GlslSinh,       GlslCosh,
-                               GlslTanh, GlslAsinh, GlslAcosh, GlslAtanh, GlslPow,        GlslExp,
-                               GlslExp2, GlslLog,   GlslLog2,  GlslSqrt,  GlslInverseSqrt};
-  return std::ranges::find(kOps, op) != kOps.end();
-}
 
 class Forward {
  public:
@@ -53,7 +28,7 @@ class Forward {
         boundary_(boundary),
         producer_(boundary.producer.module()),
         consumer_(boundary.consumer.module()),
-        mover_(boundary.producer, boundary.consumer, layout) {}
+        propagator_(boundary, layout) {}
 
   bool run() {
     remove_unread(survey_, Demand(consumer_));
@@ -73,7 +48,7 @@ class Forward {
     }
     boundary_.producer.commit();
     boundary_.consumer.commit();
-    return has_propagated;
+    return propagate_levels(boundary_, propagator_) || has_propagated;
   }
 
  private:
@@ -97,60 +72,16 @@ class Forward {
   bool propagate(uint32_t index) {
     Lane only;
     for (const Use& store : survey_.outputs.stores(index)) {
-      const Lane lane = origin(store);
-      if (!only.value) only = lane;
-      if (lane.value && !are_equal(producer_, only, lane)) return false;
+      if (!propagator_.agree(only, origin(store))) return false;
     }
+    const std::optional<Fate> fate = propagator_.fate_of(only);
+    if (!fate) return false;
     Scalar& scalar = boundary_.scalars[index];
-    const std::optional<uint64_t> bits = only.value ? constant_bits(producer_, only) : 0;
-    if (bits) {
-      const Value type = scalar.number.type_in(consumer_);
-      const Value constant = make_scalar(consumer_, type, *bits);
-      if (!only.value) scalar.reason = "it is never written, and now reads as zero";
-      replace_loads(index, only.value ? Fate::Constant : Fate::Removed,
-                    [&](const Use& /*load*/) { return constant; });
-      return true;
-    }
-    int budget = kMaxMovedInstructions;
-    if (!can_move(only.value, budget) ||
-        cost(only.value, 1U << only.index) > cost_limit(boundary_.consumer.kind())) {
-      return false;
-    }
-    replace_loads(index, Fate::MovedToConsumer, [&](const Use& /*load*/) {
-      Mover::Copies copies;
-      const Value copy = mover_.copy(builder_, only.value, copies);
-      return facts_of(consumer_, copy).is_vector() ? builder_.extract(copy, only.index) : copy;
+    if (!only.value) scalar.reason = "it is never written, and now reads as zero";
+    replace_loads(index, *fate, [&](const Use& load) {
+      return propagator_.compute(builder_, only, consumer_[load.inst].type);
     });
     return true;
-  }
-
-  bool can_move(Value value, int& budget) {
-    if (--budget < 0) return false;
-    if (mover_.can_copy_leaf(value)) return true;
-    const Inst& inst = producer_[value];
-    return mover_.can_copy_operation(inst) &&
-           std::ranges::all_of(inst.operands(), [&](Value part) { return can_move(part, budget); });
-  }
-
-  int cost(Value value, LaneMask lanes) const {
-    const Inst& inst = producer_[value];
-    if (producer_.is_global(value)) return 0;
-    const uint32_t count = facts(producer_, inst.type).lanes;
-    // Whatever uses a matrix for one lane reads a row of it.
-    const int width = count == 0 ? 4 : std::popcount(lanes & ((1U << count) - 1));
-    if (inst.op == Op::Load) return width * kUniformCost;
-    int total = 0;
-    if (!only_moves_lanes(producer_, inst) && inst.op != Op::CompositeExtract) {
-      total = width * (is_lanewise(inst) && !is_transcendental(inst.op) ? 1 : kSlowCost);
-    }
-    // A vector that gives several lanes is visited once, so the work stays within the budget.
-    std::vector<std::pair<Value, LaneMask>> sources;
-    for_each_source(producer_, inst, lanes, [&](Value operand, LaneMask mask) {
-      if (sources.empty() || sources.back().first != operand) sources.emplace_back(operand, 0);
-      sources.back().second |= mask;
-    });
-    for (const auto& [operand, mask] : sources) total += cost(operand, mask);
-    return total;
   }
 
   bool is_convergent(uint32_t index) {
@@ -199,7 +130,7 @@ class Forward {
   ir::Module& producer_;
   ir::Module& consumer_;
   Builder builder_{consumer_};
-  Mover mover_;
+  Propagator propagator_;
   std::optional<Convergence> convergence_;
   /// The scalars so far that stay, each with the origin of its first store.
   std::vector<std::pair<uint32_t, Lane>> distinct_;

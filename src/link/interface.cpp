@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "ir/decorations.hpp"
-#include "link/accesses.hpp"
 #include "support/failure.hpp"
 
 namespace sinter::linker {
@@ -62,6 +61,8 @@ class PortReader {
     std::string name;
     uint32_t component = 0;
     Qualifiers qualifiers;
+    Value shape;
+    size_t first_leaf = 0;
   };
 
   [[noreturn]] void reject(std::string_view problem) const {
@@ -129,8 +130,12 @@ class PortReader {
     }
   }
 
-  void add(Value type, const Context& context) {
+  void add(Value type, Context& context) {
     const Inst& inst = module_[type];
+    if (!context.shape && inst.op != Op::TypeStruct) {
+      context.shape = type;
+      context.first_leaf = port_.leaves.size();
+    }
     if (facts(module_, type).lanes != 0) return add_leaf(facts(module_, type), context);
     if (inst.op != Op::TypeStruct && inst.op != Op::TypeArray && inst.op != Op::TypeMatrix) {
       reject("has a type that the linker does not know");
@@ -160,7 +165,13 @@ class PortReader {
   void add_leaf(TypeFacts type, const Context& context) {
     if (type.kind == ScalarKind::Bool || type.width < 16) reject("has no type for a varying");
     if (!location_) reject("has no Location");
-    Leaf leaf{context.name, 0, Number::of(type), type.lanes, context.qualifiers};
+    Leaf leaf{context.name,
+              0,
+              Number::of(type),
+              type.lanes,
+              context.qualifiers,
+              context.shape,
+              context.first_leaf == port_.leaves.size()};
     const uint32_t size = leaf.end_slot();
     const uint32_t locations = (size + 3) / 4;
     if (*location_ > kMaxLocations - locations || port_.leaves.size() == kFirstPatchSlot) {
@@ -178,32 +189,6 @@ class PortReader {
   Port port_;
   std::optional<uint32_t> location_;
 };
-
-/// As GLSL would declare it, such as "patch ivec2 cell at Location 3".
-std::string declaration_of(const Leaf& leaf) {
-  const bool is_float = leaf.number.kind == ScalarKind::Float;
-  std::string text = leaf.qualifiers.has(Qualifier::Patch)          ? "patch "
-                     : leaf.qualifiers.has(Qualifier::PerPrimitive) ? "perprimitiveEXT "
-                                                                    : "";
-  const std::string_view scalar = is_float ? "float" : leaf.number.is_signed ? "int" : "uint";
-  const std::string width = leaf.number.width == 32 ? "" : std::to_string(leaf.number.width);
-  if (leaf.lanes == 1) {
-    text.append(scalar).append(width).append(width.empty() ? "" : "_t");
-  } else {
-    text.append(scalar.substr(0, is_float && width.empty() ? 0 : 1)).append(width);
-    text.append("vec").append(std::to_string(leaf.lanes));
-  }
-  if (!leaf.name.empty()) text.append(" ").append(printable(leaf.name));
-  text.append(" at Location ").append(std::to_string(location_of(leaf.slot)));
-  if (leaf.slot % 4 != 0) text.append(", Component ").append(std::to_string(leaf.slot % 4));
-  return text;
-}
-
-bool feeds(const Leaf* output, const Leaf& input) {
-  return output != nullptr && output->number == input.number &&
-         output->qualifiers.has(Qualifier::PerPrimitive) ==
-             input.qualifiers.has(Qualifier::PerPrimitive);
-}
 
 }  // namespace
 
@@ -242,35 +227,6 @@ std::vector<Port> describe_ports(const Stage& stage, StorageClass storage) {
   sorted.reserve(ports.size());
   for (const auto& [slot, index] : order) sorted.push_back(std::move(ports[index]));
   return sorted;
-}
-
-void check_match(const Stage& producer, const std::vector<Port>& outputs, const Stage& consumer,
-                 const std::vector<Port>& inputs) {
-  std::vector<const Leaf*> writers(kSlotCount);
-  // An output of unknown size may write any slot from its first on.
-  uint32_t first_unknown = kSlotCount;
-  for (const Port& port : outputs) {
-    if (port.is_unsized) first_unknown = std::min(first_unknown, port.leaves.front().slot);
-    for (const Leaf& leaf : port.leaves) {
-      std::fill(writers.begin() + leaf.slot, writers.begin() + leaf.end_slot(), &leaf);
-    }
-  }
-  std::optional<Accesses> accesses;
-  for (uint32_t index = 0; index < inputs.size(); ++index) {
-    for (const Leaf& input : inputs[index].leaves) {
-      uint32_t slot = input.slot;
-      while (slot < input.end_slot() && feeds(writers[slot], input)) ++slot;
-      if (slot == input.end_slot() || slot >= first_unknown || inputs[index].is_unsized) continue;
-      if (!accesses) accesses.emplace(consumer.module(), inputs);
-      if (!accesses->usage(index).is_used) continue;
-      const Leaf* output = nullptr;
-      for (const uint32_t near : {(slot + kFirstPatchSlot) % kSlotCount, input.slot, slot}) {
-        if (writers[near] != nullptr) output = writers[near];
-      }
-      invalid(consumer.title(), " reads ", declaration_of(input), ", but ", producer.title(),
-              output != nullptr ? " writes " + declaration_of(*output) : " has no output there");
-    }
-  }
 }
 
 void decorate_port(Stage& stage, Value variable, uint32_t slot, Qualifiers qualifiers) {

@@ -54,6 +54,10 @@ struct Leaf {
   Number number;
   uint32_t lanes = 1;
   Qualifiers qualifiers;
+  /// The outermost array or matrix that holds it, or else its own type. Vulkan matches these.
+  ir::Value shape;
+  /// Whether it is the first leaf of that.
+  bool starts_shape = true;
 
   uint32_t slots_per_lane() const { return number.width == 64 ? 2 : 1; }
   uint32_t end_slot() const { return slot + lanes * slots_per_lane(); }
@@ -74,6 +78,8 @@ struct Port {
   bool is_pinned = false;
   /// How many Locations it takes is not known until the pipeline is made.
   bool is_unsized = false;
+  /// It is an array of tessellation levels, whose elements count as the lanes of one vector.
+  bool is_levels = false;
 
   void pin(std::string_view reason) {
     if (!is_pinned) obstacle = reason;
@@ -84,10 +90,6 @@ struct Port {
 
 /// In the order of their slots, whatever the order of their declarations.
 std::vector<Port> describe_ports(const Stage& stage, grammar::StorageClass storage);
-
-/// Fails unless `outputs` have the type of each component of every input that the consumer uses.
-void check_match(const Stage& producer, const std::vector<Port>& outputs, const Stage& consumer,
-                 const std::vector<Port>& inputs);
 
 /// The decorations for `slot` and for all qualifiers but Relaxed, which is a flag.
 void decorate_port(Stage& stage, ir::Value variable, uint32_t slot, Qualifiers qualifiers);

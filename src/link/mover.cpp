@@ -23,11 +23,6 @@ bool is_plain(const ir::Module& module, Value type) {
   return facts(module, type).kind == ScalarKind::Bool || facts(module, type).width == 32;
 }
 
-uint32_t number_on(const ir::Module& module, Value target, Decoration decoration) {
-  const std::optional<Words> words = find_decoration(module, target, decoration);
-  return words && !words->empty() ? words->front() : 0;
-}
-
 struct MemberLayout {
   uint32_t offset = 0;
   uint32_t matrix_stride = 0;
@@ -64,7 +59,7 @@ std::optional<uint64_t> size_of(const ir::Module& module, Value type, MemberLayo
   }
   const std::optional<uint32_t> count = member_count(module, type);
   if (inst.op == Op::TypeArray && count && size_of(module, inst.operand(0), layout, budget)) {
-    return uint64_t{*count} * number_on(module, type, Decoration::ArrayStride);
+    return uint64_t{*count} * decoration_value(module, type, Decoration::ArrayStride).value_or(0);
   }
   if (inst.op != Op::TypeStruct || inst.operand_count == 0) return std::nullopt;
   const std::vector<MemberLayout> layouts = layouts_of(module, type);
@@ -85,8 +80,8 @@ bool have_same_layout(const ir::Module& first, Value a, const ir::Module& second
     return Number::of(facts(first, a)) == Number::of(facts(second, b));
   const bool is_struct = first[a].op == Op::TypeStruct;
   if (is_struct ? layouts_of(first, a) != layouts_of(second, b)
-                : number_on(first, a, Decoration::ArrayStride) !=
-                      number_on(second, b, Decoration::ArrayStride)) {
+                : decoration_value(first, a, Decoration::ArrayStride) !=
+                      decoration_value(second, b, Decoration::ArrayStride)) {
     return false;
   }
   for (uint32_t i = 0; i < (is_struct ? first[a].operand_count : 1); ++i) {
@@ -96,12 +91,25 @@ bool have_same_layout(const ir::Module& first, Value a, const ir::Module& second
 }
 
 std::pair<uint32_t, uint32_t> binding_of(const ir::Module& module, Value variable) {
-  return {number_on(module, variable, Decoration::DescriptorSet),
-          number_on(module, variable, Decoration::Binding)};
+  return {decoration_value(module, variable, Decoration::DescriptorSet).value_or(0),
+          decoration_value(module, variable, Decoration::Binding).value_or(0)};
 }
 
 uint32_t member_index(const ir::Module& module, const Inst& chain) {
   return static_cast<uint32_t>(known_index(module, chain.indices().front()).value_or(0));
+}
+
+/// Of an instruction in the entry point. Only a fragment shader can end inside a call.
+bool may_end_invocation(const Stage& stage, const Inst& inst) {
+  if (inst.op == Op::FunctionCall) return stage.kind() == ShaderStage::Fragment;
+  if (!inst.is_construct()) return inst.has(Trait::Terminator) && inst.op != Op::Jump;
+  const ir::Module& module = stage.module();
+  for (const RegionId region : module.regions(inst)) {
+    for (const Value value : module.insts(region)) {
+      if (may_end_invocation(stage, module[value])) return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace
@@ -145,11 +153,7 @@ bool Mover::can_copy_leaf(Value value) {
   if (inst.has(Trait::Constant)) {
     return std::ranges::all_of(inst.operands(), [&](Value part) { return can_copy_leaf(part); });
   }
-  // A read under a branch may be of a buffer that is bound only when the branch is taken.
-  if (inst.op != Op::Load || inst.parent != from_.body() ||
-      !analysis::is_plain_access(source_, inst.spec())) {
-    return false;
-  }
+  if (inst.op != Op::Load || !analysis::is_plain_access(source_, inst.spec())) return false;
   const Inst& chain = source_[inst.pointer()];
   const auto is_known = [&](Value index) { return known_index(source_, index).has_value(); };
   if (!chain.is_access_chain() || chain.indices().empty() ||
@@ -162,7 +166,21 @@ bool Mover::can_copy_leaf(Value value) {
   const uint32_t index = member_index(source_, chain);
   const auto [entry, is_new] = members_.try_emplace({chain.pointer(), index});
   if (is_new && is_visible(chain.pointer())) entry->second = find_member(chain.pointer(), index);
-  return entry->second.has_value();
+  // A buffer need be bound, and long enough, only if the shader gets as far as reading it.
+  return entry->second && (source_[chain.pointer()].storage_class() == StorageClass::PushConstant ||
+                           is_always_run(value));
+}
+
+bool Mover::is_always_run(Value load) {
+  if (source_[load].parent != from_.body()) return false;
+  if (!always_run_) {
+    always_run_.emplace(source_.value_count());
+    for (const Value value : source_.insts(from_.body())) {
+      if (may_end_invocation(from_, source_[value])) break;
+      always_run_->insert(value);
+    }
+  }
+  return always_run_->contains(load);
 }
 
 bool Mover::is_visible(Value variable) const {

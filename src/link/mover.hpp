@@ -40,6 +40,7 @@ class Mover {
 
   std::optional<Member> find_member(ir::Value variable, uint32_t index) const;
   bool is_visible(ir::Value variable) const;
+  bool is_always_run(ir::Value load);
   ir::Value copy_load(ir::Builder& builder, const ir::Inst& load);
   ir::Value copy_constant(ir::Value value);
   ir::Value copy_type(ir::Value type);
@@ -52,6 +53,8 @@ class Mover {
   const PipelineLayout& layout_;
   /// The answers of `find_member`.
   std::map<std::pair<ir::Value, uint32_t>, std::optional<Member>> members_;
+  /// The instructions of the entry point before the first that may end the invocation.
+  std::optional<IdSet<ir::Value>> always_run_;
   /// The blocks that have been declared in the other stage.
   IdMap<ir::Value, ir::Value> declared_;
 };

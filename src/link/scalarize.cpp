@@ -85,6 +85,38 @@ void find_obstacles(Side& side) {
   }
 }
 
+/// A stage that can only store and convert 16-bit numbers cannot build vectors of them. They take a
+/// whole component anyway, so they travel as 32 bits.
+Number number_for(const Boundary& boundary, Number declared) {
+  if (declared.width == 64) return kUint;
+  const Feature arithmetic = declared.kind == ScalarKind::Float ? Feature::Float16 : Feature::Int16;
+  if (!boundary.producer.module().features.has(arithmetic) ||
+      !boundary.consumer.module().features.has(arithmetic)) {
+    declared.width = 32;
+  }
+  return declared;
+}
+
+/// A conversion may flush a denormal or change a NaN, as a copy may not. So a float is widened only
+/// if it has just been through one, and no float mode promises more.
+void keep_copied_halves(const Boundary& boundary, Side& outputs) {
+  constexpr Number kHalf = {ScalarKind::Float, 16};
+  if (number_for(boundary, kHalf) == kHalf) return;
+  const ir::Module& module = boundary.producer.module();
+  const bool has_modes =
+      (module.features | boundary.consumer.module().features).has(Feature::FloatControls);
+  for (const auto& [inst, part] : outputs.accesses.all()) {
+    Port& port = outputs.ports[part.port];
+    if (module[inst].op != Op::Store || !port.obstacle.empty()) continue;
+    if (!has_modes && module[module[inst].stored_value()].op == Op::FConvert) continue;
+    const auto stored = std::span(port.leaves).subspan(part.leaf);
+    const size_t count = std::min<size_t>(count_leaves(module, part.type), stored.size());
+    if (std::ranges::count(stored.first(count), kHalf, &Leaf::number) != 0) {
+      port.obstacle = "a stage can only store or convert its 16-bit floats";
+    }
+  }
+}
+
 void drop_unused(Side& outputs, Side& inputs) {
   // Declaring an input with Sample turns on sample shading, so one such input must stay.
   bool shades_samples = false;
@@ -134,18 +166,6 @@ void spread_obstacles(Side& outputs, Side& inputs) {
       }
     }
   }
-}
-
-/// A stage that can only store and convert 16-bit numbers cannot build vectors of them. They take a
-/// whole component anyway, so they travel as 32 bits, which loses nothing.
-Number number_for(const Boundary& boundary, Number declared) {
-  if (declared.width == 64) return kUint;
-  const Feature arithmetic = declared.kind == ScalarKind::Float ? Feature::Float16 : Feature::Int16;
-  if (!boundary.producer.module().features.has(arithmetic) ||
-      !boundary.consumer.module().features.has(arithmetic)) {
-    declared.width = 32;
-  }
-  return declared;
 }
 
 Qualifiers qualifiers_for(const Boundary& boundary, const Leaf& output, const Leaf* input) {
@@ -345,6 +365,7 @@ bool scalarize(Boundary& boundary) {
   Side inputs(boundary.consumer, boundary.inputs, StorageClass::Input);
   find_obstacles(outputs);
   find_obstacles(inputs);
+  keep_copied_halves(boundary, outputs);
   drop_unused(outputs, inputs);
   spread_obstacles(outputs, inputs);
   const std::vector<uint16_t> indices = add_scalars(boundary, outputs, inputs);

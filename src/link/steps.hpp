@@ -6,6 +6,12 @@
 
 namespace sinter::linker {
 
+/// Fails, naming both sides, unless the producer gives everything that the consumer uses.
+void check_match(const Boundary& boundary);
+
+/// Where transform feedback captures only some members of a block, makes a variable of each.
+void split_captured_blocks(Boundary& boundary);
+
 /// Makes the producer compute its outputs in private variables, and store each once: at its exit,
 /// or at each emit. Does nothing where invocations share outputs.
 void route_outputs(Boundary& boundary);
@@ -29,8 +35,14 @@ void vectorize(Survey& survey, bool give_names);
 
 LinkedInterface report(const Boundary& boundary);
 
-// Part of both sweeps.
+// Parts of the sweeps.
 class Demand;
+class Propagator;
+
 void remove_unread(Survey& survey, const Demand& demand);
+/// Gives an evaluation stage the levels that it can work out. Returns whether its code changed.
+bool propagate_levels(Boundary& boundary, Propagator& propagator);
+/// Removes a control stage's stores to levels that neither a stage nor the tessellator reads.
+void remove_unread_levels(Boundary& boundary, const Demand& demand);
 
 }  // namespace sinter::linker

@@ -10,7 +10,6 @@
 #include <string>
 #include <vector>
 
-#include "ir/decorations.hpp"
 #include "link/accesses.hpp"
 #include "link/steps.hpp"
 
@@ -107,12 +106,7 @@ class Vectorizer {
     if (storage == StorageClass::Input) qualifiers = qualifiers.without(Qualifier::Invariant);
     decorate_port(stage, end.variable, slot(group.front()), qualifiers);
     if (is_relaxed) stage.module().edit(end.variable).flags |= Flag::RelaxedPrecision;
-    if (give_names_ && !name.empty()) {
-      constexpr size_t kMaxNameBytes = 1024;
-      std::vector<uint32_t> words;
-      encode_string(name.size() <= kMaxNameBytes ? name : "packed", words);
-      stage.module().annotate(end.variable, {Op::Name, {}, {}, words});
-    }
+    if (give_names_) stage.name_variable(end.variable, name);
     return end.variable;
   }
 

@@ -42,7 +42,10 @@ class PipelineLinker {
     rewrite::order_stages(stages_);
     specialize();
     for (size_t i = 1; i < stages_.size(); ++i) {
-      boundaries_.emplace_back(stages_[i - 1], stages_[i], options.keep);
+      Boundary& boundary = boundaries_.emplace_back(stages_[i - 1], stages_[i]);
+      linker::check_match(boundary);
+      linker::split_captured_blocks(boundary);
+      boundary.pin_ports(options.keep);
     }
   }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "ir/declarations.hpp"
+#include "ir/decorations.hpp"
 #include "ir/types.hpp"
 #include "ir/walk.hpp"
 #include "support/failure.hpp"
@@ -90,6 +91,14 @@ std::string Stage::title() const {
   return "the " + std::string(stage_name(kind_)) + " stage (" + label_ + ")";
 }
 
+Value Stage::find_built_in(grammar::BuiltIn built_in) const {
+  for (const Value variable : listed_variables()) {
+    const auto number = decoration_value(module(), variable, grammar::Decoration::BuiltIn);
+    if (number == static_cast<uint32_t>(built_in)) return variable;
+  }
+  return {};
+}
+
 bool Stage::has_mode(grammar::ExecutionMode mode) const {
   for (const Value value : module().insts(Section::Header)) {
     const Inst& inst = module()[value];
@@ -130,6 +139,15 @@ void Stage::use_variable(Value variable) {
 
 void Stage::require(grammar::Capability capability) { require_capability(module(), capability); }
 
+void Stage::name_variable(Value variable, std::string_view name) const {
+  if (name.empty()) return;
+  // Names are joined from others, and must still fit an instruction.
+  constexpr size_t kMaxBytes = 1024;
+  std::vector<uint32_t> words;
+  encode_string(name.size() <= kMaxBytes ? name : "varying", words);
+  module().annotate(variable, {Op::Name, {}, {}, words});
+}
+
 void Stage::commit() {
   for_each_function(module(), [&](Value /*value*/, const Inst& function) {
     resolve_uses(module(), function.body());
@@ -141,13 +159,18 @@ void Stage::commit() {
   module().define(entry_, {Op::EntryPoint, {}, operands, entry.literals()});
 }
 
-std::vector<Value> Stage::unused_resources() const {
+IdSet<Value> Stage::used_values() const {
   IdSet<Value> used(module().value_count());
   for_each_function(module(), [&](Value /*value*/, const Inst& function) {
     walk(module(), function.body(), [&](Value /*value*/, const Inst& inst) {
       for (const Value operand : inst.operands()) used.insert(operand);
     });
   });
+  return used;
+}
+
+std::vector<Value> Stage::unused_resources() const {
+  IdSet<Value> used = used_values();
   std::vector<Value> resources;
   for (const Value value : module().insts(Section::Globals)) {
     const Inst& inst = module()[value];

@@ -24,7 +24,11 @@ class Stage {
   ir::Values listed_variables() const { return module()[entry_].operands().subspan(1); }
   /// Whether it lists `variable`, or will after `commit`.
   bool is_listed(ir::Value variable) const;
+  /// The listed variable that is this built-in, or null.
+  ir::Value find_built_in(grammar::BuiltIn built_in) const;
   bool has_mode(grammar::ExecutionMode mode) const;
+  /// Everything that some code has as an operand.
+  IdSet<ir::Value> used_values() const;
   /// Whether invocations can see, or write over, each other's outputs.
   bool shares_outputs() const {
     return kind_ == ShaderStage::TessellationControl || kind_ == ShaderStage::Mesh;
@@ -32,6 +36,8 @@ class Stage {
 
   void add_mode(grammar::ExecutionMode mode);
   ir::Value add_variable(grammar::StorageClass storage, ir::Value type, ir::Flags flags = {});
+  /// Does nothing if `name` is empty.
+  void name_variable(ir::Value variable, std::string_view name) const;
   /// Notes that the code now refers to a global variable.
   void use_variable(ir::Value variable);
   void require(grammar::Capability capability);

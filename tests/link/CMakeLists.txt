@@ -1,4 +1,4 @@
-add_library(sinter_link_judge STATIC generator.cpp judge.cpp varyings.cpp)
+add_library(sinter_link_judge STATIC generator.cpp judge.cpp stage_writer.cpp varyings.cpp)
 target_link_libraries(sinter_link_judge PUBLIC sinter::sinter sinter_test_support sinter_verifier
                                         PRIVATE sinter_warnings)
 
@@ -9,7 +9,10 @@ target_link_libraries(sinter_link_soak PRIVATE sinter_link_judge sinter_cli_comm
 target_compile_options(sinter_link_judge PRIVATE -O0)
 target_compile_options(sinter_link_soak PRIVATE -O0)
 
-sinter_add_test(link SOURCES command_test.cpp link_test.cpp LIBRARIES sinter_link_judge)
+sinter_add_test(link
+  SOURCES command_test.cpp fixture.cpp match_test.cpp optimise_test.cpp pack_test.cpp
+          random_test.cpp tessellation_test.cpp
+  LIBRARIES sinter_link_judge)
 target_compile_definitions(link_test PRIVATE SINTER_BUILD_DIR="${PROJECT_BINARY_DIR}")
 add_dependencies(link_test sinter_cli)
 set_property(TEST link APPEND PROPERTY ENVIRONMENT GALLIVM_PERF=nopt LP_NUM_THREADS=0)

@@ -98,20 +98,24 @@ class InterfaceMaker {
   /// A block's members have qualifiers of their own, and a struct's share those of the variable.
   void add_members(Variable& variable) {
     const bool is_block = variable.is_per_primitive || dice_.one_in(2);
-    std::string members;
+    variable.type = "T" + variable.name;
+    std::string members = variable.type + " { ";
     for (int i = 2 + dice_.below(2); i > 0; --i) {
       const std::string name = "m" + to_string(i);
       const Field& field = variable.fields.emplace_back(make_field("." + name));
       const auto [type, dimensions] = spell(field);
       const bool is_flat = must_be_flat(field) || (is_block && dice_.one_in(5));
       variable.is_flat |= is_flat;
+      if (is_block && field.kind <= Kind::Uint && !dice_.one_in(3)) {
+        variable.captured_member = members.size();
+        variable.capture_size = 4 * field.lanes * std::max(field.count, 1);
+      }
       members += Text{is_block ? interpolation(is_flat) : "", type, " ", name, dimensions, "; "};
     }
-    variable.type = "T" + variable.name;
     if (is_block) {
-      variable.type += " { " + members + "}";
+      variable.type = members + "}";
     } else {
-      variable.definition = "struct " + variable.type + " { " + members + "};\n";
+      variable.definition = "struct " + members + "};\n";
       variable.qualifiers += interpolation(variable.is_flat);
     }
   }
@@ -143,12 +147,23 @@ std::string type_name(Kind kind, int lanes) {
   return lanes == 1 ? kScalars[index] : kVectors[index] + to_string(lanes);
 }
 
+void Variable::capture(int buffer, int offset) {
+  output_layout = ", xfb_buffer = " + to_string(buffer);
+  if (captured_member == 0) {
+    output_layout += ", xfb_offset = " + to_string(offset);
+  } else {
+    output_member_layout = "layout(xfb_offset = " + to_string(offset) + ") ";
+  }
+}
+
 std::string Variable::declaration(bool is_output, const std::string& vertices) const {
+  std::string spelt = type;
+  if (is_output) spelt.insert(captured_member, output_member_layout);
   return Text{definition, "layout(",
               layout,     is_output ? output_layout : "",
               ") ",       is_output ? output_qualifiers : "",
               qualifiers, is_output ? "out " : "in ",
-              type,       " ",
+              spelt,      " ",
               name,       is_patch ? "" : vertices,
               dimensions, ";\n"};
 }

@@ -64,6 +64,8 @@ struct Variable {
   bool is_read = true;
   /// The bytes that transform feedback would take of it; 0 if it cannot be captured.
   int capture_size = 0;
+  /// Of a block: where in `type` the one member that would be captured starts.
+  std::size_t captured_member = 0;
 
   std::string definition;
   std::string layout;
@@ -74,10 +76,14 @@ struct Variable {
   /// More for the producer's layout and qualifiers.
   std::string output_layout;
   std::string output_qualifiers;
+  std::string output_member_layout;
 
+  void capture(int buffer, int offset);
   /// `vertices` is the dimension for arrayed data, or empty.
   std::string declaration(bool is_output, const std::string& vertices) const;
 };
+
+using Variables = std::vector<Variable>;
 
 struct InterfaceRules {
   /// Makes the names unique.

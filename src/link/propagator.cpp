@@ -1,0 +1,90 @@
+#include "link/propagator.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "ir/constants.hpp"
+
+namespace sinter::linker {
+namespace {
+
+using namespace ir;
+
+// Costs are in scalar arithmetic instructions, for one lane of a result.
+constexpr int kUniformCost = 2;
+constexpr int kSlowCost = 4;
+/// Counts every instruction of an expression, each time that it is used.
+constexpr int kMaxMovedInstructions = 64;
+
+/// The most that a consumer may spend in place of one input. A control stage runs about once for
+/// each vertex, as its producer did, but the others run many times.
+int cost_limit(ShaderStage consumer) {
+  if (consumer == ShaderStage::TessellationControl) return 64;
+  return consumer == ShaderStage::Geometry ? 14 : 12;
+}
+
+bool is_transcendental(Op op) {
+  using enum Op;
+  constexpr std::array kOps = {FDiv,     FMod,      FRem,      GlslSin,   GlslCos,        GlslTan,
+                               GlslAsin, GlslAcos,  GlslAtan,  GlslAtan2, GlslSinh,       GlslCosh,
+                               GlslTanh, GlslAsinh, GlslAcosh, GlslAtanh, GlslPow,        GlslExp,
+                               GlslExp2, GlslLog,   GlslLog2,  GlslSqrt,  GlslInverseSqrt};
+  return std::ranges::find(kOps, op) != kOps.end();
+}
+
+}  // namespace
+
+bool Propagator::agree(Lane& only, Lane stored) const {
+  if (!only.value) only = stored;
+  return !stored.value || are_equal(producer_, only, stored);
+}
+
+std::optional<Fate> Propagator::fate_of(Lane lane) {
+  if (!lane.value) return Fate::Removed;
+  if (constant_bits(producer_, lane)) return Fate::Constant;
+  int budget = kMaxMovedInstructions;
+  const bool is_cheap = can_move(lane.value, budget) &&
+                        cost(lane.value, 1U << lane.index) <= cost_limit(consumer_.kind());
+  return is_cheap ? std::optional(Fate::MovedToConsumer) : std::nullopt;
+}
+
+Value Propagator::compute(Builder& builder, Lane lane, Value type) {
+  if (const std::optional<uint64_t> bits = lane.value ? constant_bits(producer_, lane) : 0) {
+    return make_scalar(consumer_.module(), type, *bits);
+  }
+  Mover::Copies copies;
+  const Value copy = mover_.copy(builder, lane.value, copies);
+  return facts_of(consumer_.module(), copy).is_vector() ? builder.extract(copy, lane.index) : copy;
+}
+
+bool Propagator::can_move(Value value, int& budget) {
+  if (--budget < 0) return false;
+  if (mover_.can_copy_leaf(value)) return true;
+  const Inst& inst = producer_[value];
+  return mover_.can_copy_operation(inst) &&
+         std::ranges::all_of(inst.operands(), [&](Value part) { return can_move(part, budget); });
+}
+
+int Propagator::cost(Value value, LaneMask lanes) const {
+  const Inst& inst = producer_[value];
+  if (producer_.is_global(value)) return 0;
+  const uint32_t count = facts(producer_, inst.type).lanes;
+  // Whatever uses a matrix for one lane reads a row of it.
+  const int width = count == 0 ? 4 : std::popcount(lanes & ((1U << count) - 1));
+  if (inst.op == Op::Load) return width * kUniformCost;
+  int total = 0;
+  if (!only_moves_lanes(producer_, inst) && inst.op != Op::CompositeExtract) {
+    total = width * (is_lanewise(inst) && !is_transcendental(inst.op) ? 1 : kSlowCost);
+  }
+  // A vector that gives several lanes is visited once, so the work stays within the budget.
+  std::vector<std::pair<Value, LaneMask>> sources;
+  for_each_source(producer_, inst, lanes, [&](Value operand, LaneMask mask) {
+    if (sources.empty() || sources.back().first != operand) sources.emplace_back(operand, 0);
+    sources.back().second |= mask;
+  });
+  for (const auto& [operand, mask] : sources) total += cost(operand, mask);
+  return total;
+}
+
+}  // namespace sinter::linker
