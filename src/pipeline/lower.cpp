@@ -1,6 +1,7 @@
 // Lowerings run in the order of the pipeline's own steps. They build folded code, so a variant
 // needs little tidying.
 
+#include "lower/raster/rasterization.hpp"
 #include "lower/shader.hpp"
 #include "pipeline/guard.hpp"
 #include "pipeline/module_impl.hpp"
@@ -41,7 +42,7 @@ void finish(Shader& shader, const Module& handle, const Options& options) {
   if (options.strip_debug) run({"strip-debug"});
 }
 
-LoweredState lower_stages(std::span<Module> modules, [[maybe_unused]] const PipelineState& state,
+LoweredState lower_stages(std::span<Module> modules, const PipelineState& state,
                           const Options& options) {
   const std::vector<std::unique_ptr<Shader>> shaders = graphics_stages(modules);
   std::vector<uint64_t> revisions;
@@ -51,6 +52,7 @@ LoweredState lower_stages(std::span<Module> modules, [[maybe_unused]] const Pipe
   }
 
   LoweredState result;
+  lowering::lower_rasterization(shaders, state.rasterization);
 
   for (const std::unique_ptr<Shader>& shader : shaders) {
     for (size_t i = 0; i < modules.size(); ++i) {

@@ -1,0 +1,112 @@
+// Between two stages before the rasteriser, every distance is carried, as the consumer may use any:
+//
+//     gl_in[v].gl_ClipDistance[i]   =>   distances[v][i >> 2][i & 3]
+
+#include "lower/raster/clip_distances.hpp"
+
+#include <algorithm>
+
+#include "ir/constants.hpp"
+#include "ir/declarations.hpp"
+#include "ir/decorations.hpp"
+#include "lower/raster/accesses.hpp"
+#include "lower/raster/locations.hpp"
+#include "sinter/state.hpp"
+
+namespace sinter::lowering {
+namespace {
+
+using namespace ir;
+using grammar::BuiltIn;
+using grammar::StorageClass;
+
+/// Sends the accesses to `from` to a new variable of `vectors` vec4s, and returns that.
+Value move_distances(Shader& shader, const Place& from, StorageClass storage, uint32_t vectors) {
+  ir::Module& module = shader.module();
+  const bool is_arrayed = shader.is_arrayed(from.variable);
+  Value type = module.intern(
+      {Op::TypeArray, {}, {type_of(module, Scalar::Float, kMaxLanes), make_uint(module, vectors)}});
+  if (is_arrayed) {
+    const Value vertices = module[pointee_of(module, from.variable)].operand(1);
+    type = module.intern({Op::TypeArray, {}, {type, vertices}});
+  }
+  const Value variable = shader.add_variable(storage, type);
+  shader.name(variable, "clipDistances");
+
+  const size_t member_at = is_arrayed ? 1 : 0;
+  const size_t depth = member_at + from.path.size() + 1;
+  replace_accesses(shader, from.variable, depth, [&](const Access& access) {
+    if (!from.path.empty() && known_index(module, access.path[member_at]) != from.path.front()) {
+      return access.repeat(shader, from.variable, access.path);
+    }
+    const Term index = Term(shader.builder(), access.path.back()).to(Scalar::Uint);
+    std::vector<Value> path;
+    if (is_arrayed) path.push_back(access.path.front());
+    path.push_back(vectors == 1 ? make_uint(module, 0) : (index >> 2).value());
+    path.push_back(vectors == 1 ? index.value() : (index & 3).value());
+    return access.repeat(shader, variable, path);
+  });
+  return variable;
+}
+
+}  // namespace
+
+std::optional<Distances> find_distances(const Shader& shader, StorageClass storage) {
+  const std::optional<Place> place = shader.find_built_in(storage, BuiltIn::ClipDistance);
+  if (!place || !is_accessed(shader, *place)) return std::nullopt;
+  const ir::Module& module = shader.module();
+  const Value type = type_at(shader, *place);
+  const TypeFacts number = facts(module, member_type(module, type, 0));
+  if (module[type].op != Op::TypeArray || number.kind != ScalarKind::Float || number.width != 32 ||
+      !number.is_scalar()) {
+    invalid("ClipDistance in ", shader.description(), " is not an array of 32-bit floats");
+  }
+  const uint32_t count = member_count(module, type).value_or(0);
+  if (count == 0 || count > state::kMaxClipPlanes) {
+    unsupported("ClipDistance in ", shader.description(), " must have a fixed size of at most ",
+                state::kMaxClipPlanes);
+  }
+  return Distances{*place, count};
+}
+
+void drop_unused_distances(Shader& shader) {
+  ir::Module& module = shader.module();
+  bool is_needed = false;
+  for (const StorageClass storage : {StorageClass::Input, StorageClass::Output}) {
+    const std::optional<Place> place = shader.find_built_in(storage, BuiltIn::ClipDistance);
+    if (!place) continue;
+    if (is_accessed(shader, *place)) {
+      is_needed = true;
+    } else if (place->path.empty()) {
+      // Clears away any chains that nothing uses.
+      replace_accesses(shader, place->variable, 0,
+                       [](const Access& /*access*/) { return Value(); });
+      module.remove(place->variable);
+    }
+  }
+  if (!is_needed) remove_capability(module, grammar::Capability::ClipDistance);
+}
+
+void pass_distances_as_varyings(Shader& producer, Shader& consumer) {
+  const std::optional<Distances> written = find_distances(producer, StorageClass::Output);
+  const std::optional<Distances> read = find_distances(consumer, StorageClass::Input);
+  if (!written && !read) return;
+  const uint32_t count = std::max(written ? written->count : 0, read ? read->count : 0);
+  const uint32_t vectors = (count + kMaxLanes - 1) / kMaxLanes;
+  Locations taken(producer, StorageClass::Output);
+  taken.add(consumer, StorageClass::Input);
+
+  // What is never written is undefined, and what is never read matters to the producer alone.
+  const bool is_passed = written && (read || producer.shares_outputs());
+  const auto move = [&](Shader& shader, const Distances& distances, StorageClass storage) {
+    const Value variable = move_distances(shader, distances.place,
+                                          is_passed ? storage : StorageClass::Private, vectors);
+    if (is_passed) {
+      shader.decorate(variable, grammar::Decoration::Location, {taken.first_free(vectors)});
+    }
+  };
+  if (written) move(producer, *written, StorageClass::Output);
+  if (read) move(consumer, *read, StorageClass::Input);
+}
+
+}  // namespace sinter::lowering

@@ -1,0 +1,329 @@
+// The last stage's distances are its own or else come from the planes. Those that are enabled go to
+// ClipDistance, whose size is all that Vulkan has for a mask, or to varyings:
+//
+//     mask 0b10110    ClipDistance = {0, d1, d2, 0, d4}    or    varying = vec3(d1, d2, d4)
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "ir/constants.hpp"
+#include "ir/decorations.hpp"
+#include "lower/raster/accesses.hpp"
+#include "lower/raster/clip_distances.hpp"
+#include "lower/raster/locations.hpp"
+#include "lower/raster/outputs.hpp"
+#include "lower/raster/steps.hpp"
+#include "lower/values.hpp"
+
+namespace sinter::lowering {
+namespace {
+
+using namespace ir;
+using grammar::BuiltIn;
+using grammar::Decoration;
+using grammar::StorageClass;
+using state::kMaxClipPlanes;
+
+constexpr std::string_view kMaskKey = "clipping.enableMask";
+constexpr std::string_view kPlanesKey = "clipping.planes";
+constexpr std::string_view kNameKey = "clipping.clipVertex";
+constexpr std::string_view kVertexKey = "clipping.clipVertexLocation";
+constexpr std::string_view kVaryingsKey = "clipping.asVaryings";
+constexpr std::string_view kLocationKey = "clipping.location";
+/// Far above any device's limit.
+constexpr uint32_t kMaxLocation = 255;
+
+uint32_t low_bits(size_t count) { return (1U << count) - 1; }
+bool has_bit(uint32_t mask, uint32_t index) { return (mask >> index & 1) != 0; }
+
+void check(const state::Clipping& state) {
+  if (state.enable_mask > low_bits(kMaxClipPlanes)) {
+    bad_state(kMaskKey, "there are only ", kMaxClipPlanes, " planes");
+  }
+  if (state.planes) {
+    const size_t floats = state.planes->values.size();
+    if (floats % kMaxLanes != 0 || floats / kMaxLanes > kMaxClipPlanes) {
+      bad_state(kPlanesKey, "needs 4 numbers for each of at most ", kMaxClipPlanes, " planes");
+    }
+    if (!state.enable_mask && floats == 0) bad_state(kMaskKey, "must say which planes there are");
+  } else if (!state.clip_vertex.empty() || state.clip_vertex_location) {
+    bad_state(state.clip_vertex.empty() ? kVertexKey : kNameKey, "needs ", kPlanesKey);
+  }
+  if (state.location && !state.as_varyings) bad_state(kLocationKey, "needs ", kVaryingsKey);
+  if (state.location > kMaxLocation) bad_state(kLocationKey, "is above ", kMaxLocation);
+}
+
+bool is_named(const Shader& shader, const Place& place, const std::string& name) {
+  const ir::Module& module = shader.module();
+  if (place.path.empty()) return name_of(module, place.variable) == name;
+  const Value owner = type_at(shader, {place.variable, {place.path.begin(), place.path.end() - 1}});
+  return name_of(module, owner, place.path.back()) == name;
+}
+
+/// What the planes test. Nothing if that is Position and the shader has none.
+std::optional<Place> find_clip_vertex(Shader& shader, const state::Clipping& state) {
+  const bool has_name = !state.clip_vertex.empty();
+  if (!has_name && !state.clip_vertex_location) {
+    const Value position = loose_output(shader, BuiltIn::Position);
+    return position ? std::optional(Place{position, {}}) : std::nullopt;
+  }
+  std::vector<Leaf> outputs = shader.leaves(StorageClass::Output);
+  std::erase_if(outputs, [&](const Leaf& leaf) {
+    return leaf.type != type_of(shader.module(), Scalar::Float, kMaxLanes);
+  });
+  for (const Leaf& leaf : outputs) {
+    if (has_name && is_named(shader, leaf.place, state.clip_vertex)) return leaf.place;
+  }
+  if (!state.clip_vertex_location) {
+    bad_state(kNameKey, shader.description(), " has no vec4 output named ",
+              printable(state.clip_vertex));
+  }
+  for (const Leaf& leaf : outputs) {
+    if (leaf.location == state.clip_vertex_location) return leaf.place;
+  }
+  bad_state(kVertexKey, shader.description(), " has no vec4 output at Location ",
+            *state.clip_vertex_location);
+}
+
+class Clipper {
+ public:
+  Clipper(const Pipeline& pipeline, const state::Rasterization& state)
+      : pipeline_(pipeline), state_(state.clipping), colors_(state.two_sided_colors) {}
+
+  void run() {
+    if (state_.as_varyings) pass_between_earlier_stages();
+    if (pipeline_.last != nullptr) own_ = find_distances(*pipeline_.last, StorageClass::Output);
+    mask_ = choose_mask();
+    if (state_.as_varyings && mask_ != 0) location_ = choose_location();
+    if (pipeline_.last != nullptr) lower_last(*pipeline_.last);
+    if (pipeline_.fragment != nullptr) lower_fragment(*pipeline_.fragment);
+    if (!state_.as_varyings) return;
+    for (const std::unique_ptr<Shader>& shader : pipeline_.shaders) drop_unused_distances(*shader);
+  }
+
+ private:
+  /// Builds the distance of that index.
+  using Source = std::function<Term(uint32_t)>;
+
+  bool is_apart() const { return (pipeline_.last == nullptr) != (pipeline_.fragment == nullptr); }
+  uint32_t carried_count() const { return static_cast<uint32_t>(std::popcount(mask_)); }
+  uint32_t varying_count() const { return (carried_count() + kMaxLanes - 1) / kMaxLanes; }
+
+  void pass_between_earlier_stages() {
+    Shader* previous = nullptr;
+    for (const std::unique_ptr<Shader>& shader : pipeline_.shaders) {
+      if (shader.get() == pipeline_.fragment) break;
+      if (previous != nullptr) {
+        pass_distances_as_varyings(*previous, *shader);
+      } else if (find_distances(*shader, StorageClass::Input)) {
+        bad_state(kVaryingsKey, shader->description(),
+                  " reads ClipDistance, so the stage before it must be lowered with it");
+      }
+      previous = shader.get();
+    }
+    if (previous != pipeline_.last && find_distances(*previous, StorageClass::Output)) {
+      bad_state(kVaryingsKey, previous->description(),
+                " writes ClipDistance, so the stage after it must be lowered with it");
+    }
+  }
+
+  uint32_t choose_mask() const {
+    uint32_t written = pipeline_.last == nullptr ? low_bits(kMaxClipPlanes) : 0;
+    if (own_) {
+      written = low_bits(own_->count);
+    } else if (state_.planes) {
+      written |= state_.enable_mask.value_or(low_bits(state_.planes->values.size() / kMaxLanes));
+    }
+    if (!state_.as_varyings || !is_apart()) return written & state_.enable_mask.value_or(written);
+    // The layout of the varyings must follow from the state alone.
+    if (!state_.enable_mask && written != 0) refuse_apart(kMaskKey);
+    return state_.enable_mask.value_or(0);
+  }
+
+  uint32_t choose_location() const {
+    Locations taken;
+    if (pipeline_.last != nullptr) taken.add(*pipeline_.last, StorageClass::Output);
+    if (pipeline_.fragment != nullptr) taken.add(*pipeline_.fragment, StorageClass::Input);
+    for (const auto& color : colors_) taken.add(color.back_location);
+    if (!state_.location) {
+      if (is_apart()) refuse_apart(kLocationKey);
+      return taken.first_free(varying_count());
+    }
+    if (!taken.are_free(*state_.location, varying_count())) {
+      bad_state(kLocationKey, "the distances need ", varying_count(), " free from Location ",
+                *state_.location, "; the first such gap is at ", taken.first_free(varying_count()));
+    }
+    return *state_.location;
+  }
+
+  [[noreturn]] static void refuse_apart(std::string_view key) {
+    bad_state(key,
+              "is needed unless the fragment stage and the one before it are lowered together");
+  }
+
+  std::vector<Place> add_varyings(Shader& shader, StorageClass storage) const {
+    std::vector<Place> varyings;
+    for (uint32_t i = 0; i < varying_count(); ++i) {
+      const uint32_t lanes = std::min(kMaxLanes, carried_count() - kMaxLanes * i);
+      const Value type = type_of(shader.module(), Scalar::Float, lanes);
+      const Value variable = storage == StorageClass::Output ? add_output(shader, type)
+                                                             : shader.add_variable(storage, type);
+      shader.decorate(variable, Decoration::Location, {location_ + i});
+      shader.name(variable, "clipDistances" + std::to_string(i));
+      varyings.push_back({variable, {}});
+    }
+    return varyings;
+  }
+
+  // The last stage before the rasteriser.
+
+  void lower_last(Shader& shader) {
+    const bool is_as_written = own_ && !state_.as_varyings && mask_ == low_bits(own_->count);
+    if (is_as_written || (!own_ && mask_ == 0)) return;
+    const bool has_planes = !own_ && state_.planes;
+    expect_exits(shader, has_planes ? kPlanesKey : state_.as_varyings ? kVaryingsKey : kMaskKey);
+
+    const std::optional<Place> vertex =
+        has_planes ? find_clip_vertex(shader, state_) : std::nullopt;
+    const Value old = loose_output(shader, BuiltIn::ClipDistance);
+    if (state_.as_varyings) {
+      outputs_ = add_varyings(shader, StorageClass::Output);
+    } else if (mask_ != 0) {
+      outputs_ = {add_built_in(shader, old)};
+    }
+    Value shadow;
+    if (old) {
+      capture_apart(shader, old);
+      shadow = shader.privatize({old}).front();
+      shader.module().remove(old);
+    }
+    if (vertex) {
+      edit_output(shader, *vertex, [&](const Term& point) {
+        write(shader, [&](uint32_t i) {
+          return dot(load_value(shader, *state_.planes, kPlanesKey, kMaxLanes * i, kMaxLanes),
+                     point);
+        });
+        return point;
+      });
+    } else {
+      shader.at_exits([&] {
+        write(shader, [&](uint32_t i) {
+          return own_ && i < own_->count ? shader.load({shadow, {i}}) : zero(shader);
+        });
+      });
+    }
+    if (mask_ == 0) drop_unused_distances(shader);
+    if (state_.as_varyings && mask_ != 0 && is_apart()) {
+      shader.add_duty(Duty::Kind::State, "the fragment stage",
+                      "present, and lowered with the same clipping");
+    }
+  }
+
+  static Term zero(Shader& shader) { return constant(shader.builder(), Scalar::Float, {0}); }
+
+  Place add_built_in(Shader& shader, Value old) const {
+    ir::Module& module = shader.module();
+    const Value size = make_uint(module, static_cast<uint32_t>(std::bit_width(mask_)));
+    const Value variable = add_output(
+        shader, module.intern({Op::TypeArray, {}, {type_of(module, Scalar::Float), size}}));
+    shader.decorate(variable, Decoration::BuiltIn, {static_cast<uint32_t>(BuiltIn::ClipDistance)});
+    if (has_decoration(module, old, Decoration::Invariant)) {
+      shader.decorate(variable, Decoration::Invariant);
+    }
+    if (!own_) shader.require_feature(grammar::Capability::ClipDistance, "shaderClipDistance");
+    return {variable, {}};
+  }
+
+  void write(Shader& shader, const Source& distance) const {
+    InlineVector<Term, kMaxClipPlanes> terms;
+    for (uint32_t i = 0; mask_ >> i != 0; ++i) {
+      if (has_bit(mask_, i)) {
+        terms.push_back(distance(i));
+      } else if (!state_.as_varyings) {
+        terms.push_back(zero(shader));
+      }
+    }
+    if (state_.as_varyings) {
+      for (uint32_t i = 0; i < outputs_.size(); ++i) {
+        const uint32_t first = kMaxLanes * i;
+        shader.store(outputs_[i], join({&terms[first], std::min(kMaxLanes, terms.size() - first)}));
+      }
+    } else if (mask_ != 0) {
+      InlineVector<Value, kMaxClipPlanes> values;
+      for (const Term& term : terms) values.push_back(term.value());
+      Builder& builder = shader.builder();
+      const Value array = outputs_.front().variable;
+      builder.store(
+          array, builder.build(Op::CompositeConstruct, pointee_of(shader.module(), array), values));
+    }
+  }
+
+  // The fragment stage.
+
+  void lower_fragment(Shader& shader) const {
+    const std::vector<Place> inputs =
+        state_.as_varyings ? add_varyings(shader, StorageClass::Input) : std::vector<Place>();
+    const std::optional<Distances> read = find_distances(shader, StorageClass::Input);
+    if (read && (state_.as_varyings || (low_bits(read->count) & ~mask_) != 0)) {
+      replace_distance_reads(shader, *read, inputs);
+    }
+    if (inputs.empty()) return;
+    discard_clipped(shader, [&] {
+      Term is_clipped = any(shader.load(inputs.front()) < 0);
+      if (inputs.size() > 1) is_clipped = is_clipped | any(shader.load(inputs.back()) < 0);
+      return is_clipped;
+    });
+  }
+
+  /// A distance that is disabled, and so may not exist, reads as 0.
+  void replace_distance_reads(Shader& shader, const Distances& read,
+                              const std::vector<Place>& inputs) const {
+    const Place& place = read.place;
+    replace_accesses(shader, place.variable, place.path.size() + 1, [&](const Access& access) {
+      const ir::Module& module = shader.module();
+      if (!place.path.empty() && known_index(module, access.path.front()) != place.path.front()) {
+        return access.repeat(shader, place.variable, access.path);
+      }
+      const auto distance = [&](uint32_t i) {
+        const auto slot = static_cast<uint32_t>(std::popcount(mask_ & low_bits(i)));
+        if (state_.as_varyings)
+          return access.read(shader, inputs[slot / kMaxLanes])[slot % kMaxLanes];
+        Place element = place;
+        element.path.push_back(i);
+        return access.read(shader, element);
+      };
+      const std::optional<uint64_t> known = known_index(module, access.path.back());
+      const Term index = Term(shader.builder(), access.path.back()).to(Scalar::Uint);
+      Term result = zero(shader);
+      for (uint32_t i = 0; i < read.count; ++i) {
+        if (!has_bit(mask_, i) || known.value_or(i) != i) continue;
+        const Term candidate = distance(i);
+        result = select(equal(index, i), candidate, result);
+      }
+      return result.value();
+    });
+  }
+
+  const Pipeline& pipeline_;
+  const state::Clipping& state_;
+  const std::vector<state::Rasterization::TwoSidedColor>& colors_;
+  /// What the last stage itself writes.
+  std::optional<Distances> own_;
+  /// The distances that reach the rasteriser.
+  uint32_t mask_ = 0;
+  uint32_t location_ = 0;
+  std::vector<Place> outputs_;
+};
+
+}  // namespace
+
+void lower_clipping(const Pipeline& pipeline, const state::Rasterization& state) {
+  const state::Clipping& clipping = state.clipping;
+  check(clipping);
+  if (clipping.enable_mask || clipping.planes || clipping.as_varyings) {
+    Clipper(pipeline, state).run();
+  }
+}
+
+}  // namespace sinter::lowering
