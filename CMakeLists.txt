@@ -32,6 +32,7 @@ if(SINTER_BUILD_CLI)
   add_subdirectory(apps/glsl)
   add_subdirectory(apps/device)
   add_subdirectory(apps/cli)
+  add_subdirectory(apps/layer)
 endif()
 
 if(SINTER_BUILD_TESTS)

@@ -13,6 +13,7 @@ sinter_add_part(opt USES sinter_rewrite SOURCES
   promote_variables.cpp
   remove_dead_code.cpp
   resolve_kills.cpp
+  select_entry_point.cpp
   simplify.cpp
   specialize.cpp
   split_variables.cpp

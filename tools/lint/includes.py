@@ -31,6 +31,7 @@ _ALLOWED = {
     "apps/glsl": ("sinter/",),
     "apps/device": ("sinter/",),
     "apps/cli": ("sinter/", "glsl/", "device/"),
+    "apps/layer": ("sinter/",),
 }
 
 # System headers that the library uses only where they exist.

@@ -1,0 +1,61 @@
+# sinter_write_manifest(FILE NAME LIBRARY_PATH DESCRIPTION)
+function(sinter_write_manifest file name library_path description)
+  configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/manifest.json.in ${file} @ONLY)
+endfunction()
+
+# sinter_add_layer(TARGET NAME DIR DESCRIPTION SOURCE...)
+#
+# Makes the layer VK_LAYER_SINTER_NAME, with its manifest, in DIR.
+function(sinter_add_layer target name dir description)
+  set(here ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
+  add_library(${target} MODULE ${ARGN})
+  target_include_directories(${target} PRIVATE ${here}/..)
+  target_include_directories(${target} SYSTEM PRIVATE ${SINTER_VULKAN_INCLUDE_DIR})
+  target_link_libraries(${target} PRIVATE sinter_warnings Threads::Threads)
+  # It stays loaded, since its tables are never destroyed.
+  target_link_options(${target} PRIVATE LINKER:--version-script=${here}/exports.map,-z,nodelete)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME VkLayer_sinter_${name}
+                                             LIBRARY_OUTPUT_DIRECTORY ${dir})
+  sinter_write_manifest(${dir}/VkLayer_sinter_${name}.json VK_LAYER_SINTER_${name}
+                        ./libVkLayer_sinter_${name}.so ${description})
+endfunction()
+
+set(description "Specialises, optimises and links shaders with Sinter")
+sinter_add_layer(sinter_layer compiler ${PROJECT_BINARY_DIR}/layer ${description}
+  compile.cpp
+  dispatch.cpp
+  dump.cpp
+  objects.cpp
+  pipelines.cpp
+  report.cpp
+  settings.cpp
+  shader_objects.cpp
+  vulkan.cpp
+  emulation/blending.cpp
+  emulation/clipping.cpp
+  emulation/commands.cpp
+  emulation/destination_set.cpp
+  emulation/images.cpp
+  emulation/offer.cpp
+  emulation/recording.cpp
+  emulation/render_passes.cpp)
+target_link_libraries(sinter_layer PRIVATE sinter::sinter SPIRV-Headers::SPIRV-Headers
+                                           nlohmann_json::nlohmann_json)
+# The time goes in the library and the driver, so more optimisation would only slow the build.
+target_compile_options(sinter_layer PRIVATE $<$<CONFIG:Release>:-O1>)
+set_property(SOURCE dump.cpp report.cpp PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O0>)
+if(SINTER_STATIC_RUNTIME)
+  # A game may bring an older C++ runtime.
+  target_link_options(sinter_layer PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections)
+endif()
+
+# The installed manifest names the library relative to itself, so the prefix may be moved.
+set(manifest_dir ${CMAKE_INSTALL_DATADIR}/vulkan/explicit_layer.d)
+cmake_path(ABSOLUTE_PATH SINTER_INSTALL_PLUGINDIR BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX}
+           OUTPUT_VARIABLE library_dir)
+cmake_path(RELATIVE_PATH library_dir BASE_DIRECTORY
+           ${CMAKE_INSTALL_FULL_DATADIR}/vulkan/explicit_layer.d)
+sinter_write_manifest(${CMAKE_CURRENT_BINARY_DIR}/VkLayer_sinter_compiler.json
+  VK_LAYER_SINTER_compiler ${library_dir}/libVkLayer_sinter_compiler.so ${description})
+install(TARGETS sinter_layer LIBRARY DESTINATION ${SINTER_INSTALL_PLUGINDIR})
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/VkLayer_sinter_compiler.json DESTINATION ${manifest_dir})

@@ -1,0 +1,58 @@
+// The shaders of one pipeline, before and after Sinter. Nothing here calls Vulkan.
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+
+#include "layer/settings.hpp"
+#include "layer/vulkan.hpp"
+#include "sinter/link.hpp"
+#include "sinter/state.hpp"
+
+namespace sinter::layer {
+
+using Words = std::vector<std::uint32_t>;
+
+struct Shader {
+  VkShaderStageFlagBits stage;
+  /// Empty if the program gave no SPIR-V.
+  std::span<const std::byte> code;
+  const char* entry_point = "main";
+  const VkSpecializationInfo* specialization = nullptr;
+};
+
+struct Job {
+  /// As the report names it.
+  std::string_view kind;
+  /// Consecutive stages, which will only be used together.
+  std::vector<Shader> shaders;
+  PipelineLayout layout;
+  /// The state to lower, and what kinds it is of.
+  PipelineState state;
+  Lowerings lowerings;
+  /// If not empty, why the shaders must be left alone.
+  std::string obstacle;
+};
+
+struct Outcome {
+  /// One for each shader, or none if they are unchanged.
+  std::vector<Words> code;
+  /// Why they are unchanged, or else why they are not linked.
+  std::string reason;
+  bool linked = false;
+  LoweredState state;
+  std::chrono::nanoseconds time{};
+
+  bool is_compiled() const { return !code.empty(); }
+};
+
+Outcome compile(const Job& job, const Settings& settings);
+
+/// The shader's entry point alone, with every specialisation constant frozen.
+Result<Module> specialize(const Shader& shader, const Settings& settings);
+
+/// As glslang names it, such as "vert".
+std::string_view short_name(VkShaderStageFlagBits stage);
+
+}  // namespace sinter::layer

@@ -1,0 +1,41 @@
+// The layer's record of an instance and of a device.
+#pragma once
+
+#include "layer/emulation/emulation.hpp"
+#include "layer/functions.hpp"
+#include "layer/loader.hpp"
+#include "layer/objects.hpp"
+#include "layer/report.hpp"
+#include "layer/settings.hpp"
+
+namespace sinter::layer {
+
+struct Instance {
+  VkInstance handle{};
+  PFN_vkGetInstanceProcAddr lookup = nullptr;
+  InstanceFunctions next;
+  Hooks hooks;
+  Settings settings;
+  Report report;
+};
+
+struct Device {
+  std::shared_ptr<Instance> instance;
+  VkPhysicalDevice physical{};
+  VkDevice handle{};
+  PFN_vkGetDeviceProcAddr lookup = nullptr;
+  DeviceFunctions next;
+  Hooks hooks;
+  Objects objects;
+  Emulation emulation;
+
+  /// Compiles a job, and reports and dumps it as the settings ask.
+  Outcome process(const Job& job) const;
+};
+
+/// Each file's hooks.
+Hooks object_hooks();
+Hooks pipeline_hooks();
+Hooks shader_object_hooks();
+
+}  // namespace sinter::layer

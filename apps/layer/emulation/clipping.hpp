@@ -1,0 +1,17 @@
+#pragma once
+
+#include "layer/compile.hpp"
+
+namespace sinter::layer {
+
+/// Whether a module has the ClipDistance capability.
+bool declares_clip_distance(std::span<const std::byte> code);
+
+/// Its entry point is "main".
+std::span<const std::uint32_t> empty_fragment_shader();
+
+/// Asks for the job's clip distances, if it has any, to be lowered. Where there is no fragment
+/// shader to discard in, one is added after the others.
+void plan_clipping(Job& job);
+
+}  // namespace sinter::layer

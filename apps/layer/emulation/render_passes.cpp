@@ -1,0 +1,104 @@
+// Lists each subpass's colour attachments again, after its own input attachments. Every render pass
+// is changed alike, so those that were compatible still are.
+
+#include "layer/context.hpp"
+
+namespace sinter::layer {
+namespace {
+
+bool is_depth_or_stencil(VkFormat format) {
+  return format >= VK_FORMAT_D16_UNORM && format <= VK_FORMAT_D32_SFLOAT_S8_UINT;
+}
+
+template <class Description, class Attachment>
+Subpass make_readable(const Device& device, Copies& copies, Description& description,
+                      std::span<Attachment> attachments) {
+  if (description.pResolveAttachments != nullptr) {
+    for (auto& resolve :
+         copies.edit(description.pResolveAttachments, description.colorAttachmentCount)) {
+      resolve.layout = readable_layout(resolve.layout);
+    }
+  }
+  Subpass subpass;
+  for (auto& color : copies.edit(description.pColorAttachments, description.colorAttachmentCount)) {
+    color.layout = readable_layout(color.layout);
+    const bool is_used = color.attachment != VK_ATTACHMENT_UNUSED;
+    subpass.colors.push_back(
+        {color.attachment, color.layout,
+         is_used ? attachments[color.attachment].format : VK_FORMAT_UNDEFINED});
+    // It is added even if unused, as a compatible render pass must have the same indices.
+    std::uint32_t& count = description.inputAttachmentCount;
+    if (count >= device.emulation.limits.maxPerStageDescriptorInputAttachments) continue;
+    auto& input = copies.edit(description.pInputAttachments, count, 1).back() = color;
+    if constexpr (requires { input.aspectMask; }) input.aspectMask = VK_IMAGE_ASPECT_COLOR_BIT;
+    subpass.colors.back().input_index = count++;
+  }
+  description.flags |= VK_SUBPASS_DESCRIPTION_RASTERIZATION_ORDER_ATTACHMENT_COLOR_ACCESS_BIT_EXT;
+  return subpass;
+}
+
+template <class Info, auto kCreate>
+VkResult create_render_pass(Device& device, VkDevice handle, const Info* given,
+                            const VkAllocationCallbacks* allocator, VkRenderPass* render_pass) {
+  Copies copies;
+  Info info = *given;
+  const auto attachments = copies.edit(info.pAttachments, info.attachmentCount);
+  for (auto& attachment : attachments) {
+    if (is_depth_or_stencil(attachment.format)) continue;
+    attachment.initialLayout = readable_layout(attachment.initialLayout);
+    attachment.finalLayout = readable_layout(attachment.finalLayout);
+  }
+  auto record = std::make_shared<RenderPass>();
+  for (auto& subpass : copies.edit(info.pSubpasses, info.subpassCount)) {
+    record->push_back(make_readable(device, copies, subpass, attachments));
+  }
+  check((device.next.*kCreate)(handle, &info, allocator, render_pass));
+  device.emulation.render_passes.add(*render_pass, std::move(record));
+  return VK_SUCCESS;
+}
+
+void destroy_render_pass(Device& device, VkDevice handle, VkRenderPass render_pass,
+                         const VkAllocationCallbacks* allocator) {
+  device.emulation.render_passes.remove(render_pass);
+  device.next.DestroyRenderPass(handle, render_pass, allocator);
+}
+
+VkResult create_framebuffer(Device& device, VkDevice handle, const VkFramebufferCreateInfo* given,
+                            const VkAllocationCallbacks* allocator, VkFramebuffer* framebuffer) {
+  Copies copies;
+  VkFramebufferCreateInfo info = *given;
+  auto record = std::make_shared<Framebuffer>();
+  if ((info.flags & VK_FRAMEBUFFER_CREATE_IMAGELESS_BIT) == 0) {
+    record->assign(info.pAttachments, info.pAttachments + info.attachmentCount);
+  } else if (auto* images = copies.edit_in_chain<VkFramebufferAttachmentsCreateInfo>(
+                 info.pNext, VK_STRUCTURE_TYPE_FRAMEBUFFER_ATTACHMENTS_CREATE_INFO)) {
+    for (auto& image :
+         copies.edit(images->pAttachmentImageInfos, images->attachmentImageInfoCount)) {
+      image.usage = readable_usage(image.usage);
+    }
+  }
+  check(device.next.CreateFramebuffer(handle, &info, allocator, framebuffer));
+  device.emulation.framebuffers.add(*framebuffer, std::move(record));
+  return VK_SUCCESS;
+}
+
+void destroy_framebuffer(Device& device, VkDevice handle, VkFramebuffer framebuffer,
+                         const VkAllocationCallbacks* allocator) {
+  device.emulation.framebuffers.remove(framebuffer);
+  device.next.DestroyFramebuffer(handle, framebuffer, allocator);
+}
+
+}  // namespace
+
+Hooks render_pass_hooks() {
+  using Next = DeviceFunctions;
+  return {SINTER_HOOK(CreateRenderPass,
+                      create_render_pass<VkRenderPassCreateInfo, &Next::CreateRenderPass>),
+          SINTER_HOOK(CreateRenderPass2,
+                      create_render_pass<VkRenderPassCreateInfo2, &Next::CreateRenderPass2>),
+          SINTER_HOOK(DestroyRenderPass, destroy_render_pass),
+          SINTER_HOOK(CreateFramebuffer, create_framebuffer),
+          SINTER_HOOK(DestroyFramebuffer, destroy_framebuffer)};
+}
+
+}  // namespace sinter::layer

@@ -1,0 +1,118 @@
+#include "layer/context.hpp"
+#include "layer/emulation/clipping.hpp"
+
+namespace sinter::layer {
+namespace {
+
+VkResult create_shader_module(Device& device, VkDevice handle, const VkShaderModuleCreateInfo* info,
+                              const VkAllocationCallbacks* allocator, VkShaderModule* module) {
+  auto code = std::make_shared<Words>(info->pCode, info->pCode + info->codeSize / 4);
+  VkShaderModuleCreateInfo sent = *info;
+  if (device.emulation.lacks.clip && declares_clip_distance(std::as_bytes(std::span(*code)))) {
+    // The device may not see this code. Every pipeline will get a lowered module instead.
+    sent.pCode = empty_fragment_shader().data();
+    sent.codeSize = empty_fragment_shader().size_bytes();
+  }
+  check(device.next.CreateShaderModule(handle, &sent, allocator, module));
+  device.objects.modules.add(*module, std::move(code));
+  return VK_SUCCESS;
+}
+
+void destroy_shader_module(Device& device, VkDevice handle, VkShaderModule module,
+                           const VkAllocationCallbacks* allocator) {
+  device.objects.modules.remove(module);
+  device.next.DestroyShaderModule(handle, module, allocator);
+}
+
+SetLayout describe_set(const VkDescriptorSetLayoutCreateInfo& info) {
+  const auto* flags = find_in_chain<VkDescriptorSetLayoutBindingFlagsCreateInfo>(
+      info.pNext, VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO);
+  SetLayout set = {.flags = info.flags};
+  for (std::uint32_t i = 0; i < info.bindingCount; ++i) {
+    const VkDescriptorSetLayoutBinding& binding = info.pBindings[i];
+    if (binding.descriptorCount == 0) continue;
+    set.bindings.push_back({binding.binding, binding.descriptorType, binding.descriptorCount,
+                            binding.stageFlags,
+                            flags && flags->bindingCount != 0 ? flags->pBindingFlags[i] : 0});
+    const bool takes_samplers = binding.descriptorType == VK_DESCRIPTOR_TYPE_SAMPLER ||
+                                binding.descriptorType == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+    if (takes_samplers && binding.pImmutableSamplers != nullptr) {
+      set.bindings.back().immutable_samplers.assign(
+          binding.pImmutableSamplers, binding.pImmutableSamplers + binding.descriptorCount);
+    }
+  }
+  std::ranges::sort(set.bindings, {}, &SetLayout::Binding::binding);
+  return set;
+}
+
+VkResult create_set_layout(Device& device, VkDevice handle,
+                           const VkDescriptorSetLayoutCreateInfo* info,
+                           const VkAllocationCallbacks* allocator, VkDescriptorSetLayout* layout) {
+  auto record = std::make_shared<SetLayout>(describe_set(*info));
+  check(device.next.CreateDescriptorSetLayout(handle, info, allocator, layout));
+  device.objects.set_layouts.add(*layout, std::move(record));
+  return VK_SUCCESS;
+}
+
+void destroy_set_layout(Device& device, VkDevice handle, VkDescriptorSetLayout layout,
+                        const VkAllocationCallbacks* allocator) {
+  device.objects.set_layouts.remove(layout);
+  device.next.DestroyDescriptorSetLayout(handle, layout, allocator);
+}
+
+VkResult create_pipeline_layout(Device& device, VkDevice handle,
+                                const VkPipelineLayoutCreateInfo* info,
+                                const VkAllocationCallbacks* allocator, VkPipelineLayout* layout) {
+  auto record = std::make_shared<Layout>(
+      device.objects.describe_layout({info->pSetLayouts, info->setLayoutCount},
+                                     {info->pPushConstantRanges, info->pushConstantRangeCount}));
+  if (device.emulation.lowers.reads_destination()) add_destination_set(device, *info, *record);
+  check(device.next.CreatePipelineLayout(handle, info, allocator, layout));
+  device.objects.pipeline_layouts.add(*layout, std::move(record));
+  return VK_SUCCESS;
+}
+
+void destroy_pipeline_layout(Device& device, VkDevice handle, VkPipelineLayout layout,
+                             const VkAllocationCallbacks* allocator) {
+  device.objects.pipeline_layouts.remove(layout);
+  device.next.DestroyPipelineLayout(handle, layout, allocator);
+}
+
+}  // namespace
+
+std::uint32_t SetLayout::count(std::initializer_list<VkDescriptorType> types,
+                               VkShaderStageFlags stages) const {
+  std::uint32_t total = 0;
+  for (const Binding& binding : bindings) {
+    const bool is_visible = stages == VK_SHADER_STAGE_ALL || (binding.stages & stages) != 0;
+    if (is_visible && std::ranges::count(types, binding.type) != 0) total += binding.count;
+  }
+  return total;
+}
+
+Layout Objects::describe_layout(std::span<const VkDescriptorSetLayout> sets,
+                                std::span<const VkPushConstantRange> ranges) const {
+  Layout layout;
+  for (std::uint32_t set = 0; set < sets.size(); ++set) {
+    layout.sets.push_back(set_layouts.find(sets[set]));
+    if (!layout.sets.back()) continue;
+    for (const SetLayout::Binding& binding : layout.sets.back()->bindings) {
+      layout.visibility.bindings.push_back({set, binding.binding, binding.stages});
+    }
+  }
+  for (const VkPushConstantRange& range : ranges) {
+    layout.visibility.push_constant_ranges.push_back({range.stageFlags, range.offset, range.size});
+  }
+  return layout;
+}
+
+Hooks object_hooks() {
+  return {SINTER_HOOK(CreateShaderModule, create_shader_module),
+          SINTER_HOOK(DestroyShaderModule, destroy_shader_module),
+          SINTER_HOOK(CreateDescriptorSetLayout, create_set_layout),
+          SINTER_HOOK(DestroyDescriptorSetLayout, destroy_set_layout),
+          SINTER_HOOK(CreatePipelineLayout, create_pipeline_layout),
+          SINTER_HOOK(DestroyPipelineLayout, destroy_pipeline_layout)};
+}
+
+}  // namespace sinter::layer

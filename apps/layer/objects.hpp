@@ -1,0 +1,86 @@
+// What the layer remembers of the objects that a pipeline is made from.
+#pragma once
+
+#include <functional>
+#include <utility>
+
+#include "layer/compile.hpp"
+#include "layer/registry.hpp"
+
+namespace sinter::layer {
+
+/// A Vulkan object that the layer made for itself, and destroys.
+template <class Handle>
+class Owned {
+ public:
+  using Destroy = void(VKAPI_PTR*)(VkDevice, Handle, const VkAllocationCallbacks*);
+
+  Owned() = default;
+  template <class Create, class Info>
+  Owned(VkDevice device, Create create, Destroy destroy, const Info& info)
+      : device_(device), destroy_(destroy) {
+    check(create(device, &info, nullptr, &handle_));
+  }
+  Owned(Owned&& other) noexcept { *this = std::move(other); }
+  Owned& operator=(Owned&& other) noexcept {
+    std::swap(device_, other.device_);
+    std::swap(destroy_, other.destroy_);
+    std::swap(handle_, other.handle_);
+    return *this;
+  }
+  ~Owned() {
+    if (handle_) destroy_(device_, handle_, nullptr);
+  }
+
+  Handle get() const { return handle_; }
+
+ private:
+  VkDevice device_{};
+  Destroy destroy_ = nullptr;
+  Handle handle_{};
+};
+
+struct SetLayout {
+  struct Binding {
+    std::uint32_t binding;
+    VkDescriptorType type;
+    std::uint32_t count;
+    VkShaderStageFlags stages;
+    VkDescriptorBindingFlags flags;
+    std::vector<VkSampler> immutable_samplers;
+
+    bool operator==(const Binding&) const = default;
+  };
+
+  VkDescriptorSetLayoutCreateFlags flags = 0;
+  /// In order of their numbers.
+  std::vector<Binding> bindings;
+
+  /// The descriptors of these types that any of `stages` can see.
+  std::uint32_t count(std::initializer_list<VkDescriptorType> types,
+                      VkShaderStageFlags stages) const;
+  /// Vulkan's "identically defined".
+  bool operator==(const SetLayout&) const = default;
+};
+
+struct Layout {
+  /// A library's layout may have null ones.
+  std::vector<std::shared_ptr<const SetLayout>> sets;
+  PipelineLayout visibility;
+
+  /// While blending is lowered: the same layout with the destination set after the others, which
+  /// has this many input attachments. Where there is no room for one, that set is left out.
+  Owned<VkPipelineLayout> extended;
+  std::uint32_t destination_count = 0;
+};
+
+struct Objects {
+  Registry<VkShaderModule, const Words> modules;
+  Registry<VkDescriptorSetLayout, const SetLayout> set_layouts;
+  Registry<VkPipelineLayout, const Layout> pipeline_layouts;
+
+  Layout describe_layout(std::span<const VkDescriptorSetLayout> sets,
+                         std::span<const VkPushConstantRange> ranges) const;
+};
+
+}  // namespace sinter::layer

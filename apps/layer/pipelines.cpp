@@ -1,0 +1,177 @@
+// Graphics and compute pipelines. The driver gets a copy of each create-info, whose stages name new
+// modules that last for the call.
+
+#include "layer/context.hpp"
+#include "layer/emulation/blending.hpp"
+#include "layer/emulation/clipping.hpp"
+
+namespace sinter::layer {
+namespace {
+
+using StageInfo = VkPipelineShaderStageCreateInfo;
+
+template <class T>
+bool has(const T& info, VkStructureType type) {
+  return find_in_chain<VkBaseInStructure>(info.pNext, type) != nullptr;
+}
+
+bool is_library(const VkGraphicsPipelineCreateInfo& info) {
+  const auto* wide = find_in_chain<VkPipelineCreateFlags2CreateInfoKHR>(
+      info.pNext, VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO_KHR);
+  return ((wide != nullptr ? wide->flags : info.flags) & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) != 0;
+}
+
+/// If not, `pStages` is to be ignored.
+bool has_own_shaders(const VkGraphicsPipelineCreateInfo& info) {
+  if (info.stageCount == 0) return false;
+  if (const auto* part = find_in_chain<VkGraphicsPipelineLibraryCreateInfoEXT>(
+          info.pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT)) {
+    return (part->flags & (VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT |
+                           VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT)) != 0;
+  }
+  const auto* parts = find_in_chain<VkPipelineLibraryCreateInfoKHR>(
+      info.pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
+  return !is_library(info) && (parts == nullptr || parts->libraryCount == 0);
+}
+
+/// Rewrites the create-infos of one call, and keeps alive what they then point to.
+class Rewriter {
+ public:
+  explicit Rewriter(Device& device) : device_(device) {}
+
+  Copies copies;
+
+  void rewrite(VkComputePipelineCreateInfo& info) {
+    Job job = {.kind = "compute"};
+    add_stage(job, info.stage);
+    const Outcome outcome = device_.process(job);
+    if (outcome.is_compiled()) use_code(info.stage, outcome.code.front());
+  }
+
+  /// Returns what a draw with the pipeline will need.
+  DrawNeeds rewrite(VkGraphicsPipelineCreateInfo& info) {
+    DrawNeeds needs = {device_.objects.pipeline_layouts.find(info.layout)};
+    if (!has_own_shaders(info)) return needs;
+    Job job = {.kind = is_library(info) ? "library" : "graphics"};
+    if (needs.layout) job.layout = needs.layout->visibility;
+    for (const StageInfo& stage : std::span(info.pStages, info.stageCount)) add_stage(job, stage);
+    if (has(info, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_SHADER_GROUPS_CREATE_INFO_NV)) {
+      job.obstacle = "it has shader groups";
+    }
+
+    const Emulation& emulation = device_.emulation;
+    const bool has_colors = emulation.lowers.reads_destination() && needs.layout &&
+                            plan_blending(device_, info, *needs.layout, job);
+    if (emulation.lowers.clip) plan_clipping(job);
+    const Outcome outcome = device_.process(job);
+    if (!outcome.is_compiled()) {
+      refuse_if_impossible(job, outcome);
+      return needs;
+    }
+
+    // The shader that clipping may have added is of no use if nothing is rasterised.
+    if (job.shaders.size() > info.stageCount && may_rasterize(info)) add_fragment_stage(info);
+    const std::span<StageInfo> stages = copies.edit(info.pStages, info.stageCount);
+    for (std::size_t i = 0; i < stages.size(); ++i) use_code(stages[i], outcome.code[i]);
+    if (has_colors) switch_off_blending(device_, job, outcome, copies, info, needs);
+    return needs;
+  }
+
+ private:
+  void add_stage(Job& job, const StageInfo& stage) {
+    Shader shader = {stage.stage, {}, stage.pName, stage.pSpecializationInfo};
+    if (const auto code = device_.objects.modules.find(stage.module)) {
+      // The program keeps the module until the call returns.
+      shader.code = std::as_bytes(std::span(*code));
+    } else if (const auto* given = find_in_chain<VkShaderModuleCreateInfo>(
+                   stage.pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO)) {
+      shader.code = std::as_bytes(std::span(given->pCode, given->codeSize / 4));
+      const void* chain = stage.pNext;
+      if (!copies.edit_in_chain<VkShaderModuleCreateInfo>(chain, given->sType)) {
+        job.obstacle = "a stage has an extension structure that the layer does not know";
+      }
+    }
+    // Stages may then differ in what a read out of bounds gives, so no read may move.
+    if (has(stage, VK_STRUCTURE_TYPE_PIPELINE_ROBUSTNESS_CREATE_INFO_EXT)) job.layout = {};
+    job.shaders.push_back(shader);
+  }
+
+  void add_fragment_stage(VkGraphicsPipelineCreateInfo& info) {
+    copies.edit(info.pStages, info.stageCount++, 1).back() = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+        .stage = VK_SHADER_STAGE_FRAGMENT_BIT,
+        .pName = "main"};
+    // The program's array has no place for it.
+    if (auto* feedback = copies.edit_in_chain<VkPipelineCreationFeedbackCreateInfo>(
+            info.pNext, VK_STRUCTURE_TYPE_PIPELINE_CREATION_FEEDBACK_CREATE_INFO)) {
+      std::fill_n(feedback->pPipelineStageCreationFeedbacks,
+                  std::exchange(feedback->pipelineStageCreationFeedbackCount, 0),
+                  VkPipelineCreationFeedback{});
+    }
+  }
+
+  void use_code(StageInfo& stage, const Words& code) {
+    const VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                           .codeSize = std::span(code).size_bytes(),
+                                           .pCode = code.data()};
+    modules_.emplace_back(device_.handle, device_.next.CreateShaderModule,
+                          device_.next.DestroyShaderModule, info);
+    stage.module = modules_.back().get();
+    copies.remove_from_chain(stage.pNext, info.sType);
+  }
+
+  /// The driver cannot be given a pipeline that needs a feature that only the layer has.
+  void refuse_if_impossible(const Job& job, const Outcome& outcome) const {
+    const Lowerings& lacks = device_.emulation.lacks;
+    if ((lacks.blend && uses_second_source(job.state)) ||
+        (lacks.logic_op && job.lowerings.logic_op) || (lacks.clip && job.lowerings.clip)) {
+      warn("cannot emulate what a pipeline needs: " + outcome.reason);
+      throw CallFailed{VK_ERROR_UNKNOWN};
+    }
+  }
+
+  Device& device_;
+  std::vector<Owned<VkShaderModule>> modules_;
+};
+
+VkResult create_compute_pipelines(Device& device, VkDevice handle, VkPipelineCache cache,
+                                  std::uint32_t count, const VkComputePipelineCreateInfo* infos,
+                                  const VkAllocationCallbacks* allocator, VkPipeline* pipelines) {
+  std::fill_n(pipelines, count, VkPipeline{});
+  Rewriter rewriter(device);
+  for (auto& info : rewriter.copies.edit(infos, count)) rewriter.rewrite(info);
+  return device.next.CreateComputePipelines(handle, cache, count, infos, allocator, pipelines);
+}
+
+VkResult create_graphics_pipelines(Device& device, VkDevice handle, VkPipelineCache cache,
+                                   std::uint32_t count, const VkGraphicsPipelineCreateInfo* infos,
+                                   const VkAllocationCallbacks* allocator, VkPipeline* pipelines) {
+  std::fill_n(pipelines, count, VkPipeline{});
+  Rewriter rewriter(device);
+  std::vector<DrawNeeds> needs;
+  for (auto& info : rewriter.copies.edit(infos, count)) needs.push_back(rewriter.rewrite(info));
+  const VkResult result =
+      device.next.CreateGraphicsPipelines(handle, cache, count, infos, allocator, pipelines);
+  if (!device.emulation.lowers.reads_destination()) return result;
+  for (std::uint32_t i = 0; i < count; ++i) {
+    if (!pipelines[i]) continue;
+    device.emulation.pipelines.add(pipelines[i], std::make_shared<DrawNeeds>(needs[i]));
+  }
+  return result;
+}
+
+void destroy_pipeline(Device& device, VkDevice handle, VkPipeline pipeline,
+                      const VkAllocationCallbacks* allocator) {
+  device.emulation.pipelines.remove(pipeline);
+  device.next.DestroyPipeline(handle, pipeline, allocator);
+}
+
+}  // namespace
+
+Hooks pipeline_hooks() {
+  return {SINTER_HOOK(CreateComputePipelines, create_compute_pipelines),
+          SINTER_HOOK(CreateGraphicsPipelines, create_graphics_pipelines),
+          SINTER_HOOK(DestroyPipeline, destroy_pipeline)};
+}
+
+}  // namespace sinter::layer

@@ -1,0 +1,89 @@
+#include "layer/settings.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+
+namespace sinter::layer {
+namespace {
+
+struct NamedLowering {
+  std::string_view name;
+  bool Lowerings::*member;
+};
+constexpr std::array<NamedLowering, 3> kLowerings = {
+    {{"blend", &Lowerings::blend}, {"logic-op", &Lowerings::logic_op}, {"clip", &Lowerings::clip}}};
+
+std::string_view variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+/// The words of a list, between commas and white space.
+std::vector<std::string_view> words_of(std::string_view list) {
+  std::vector<std::string_view> words;
+  while (!list.empty()) {
+    const std::size_t length = std::min(list.find_first_of(", \t\r\n"), list.size());
+    if (length != 0) words.push_back(list.substr(0, length));
+    list.remove_prefix(std::min(length + 1, list.size()));
+  }
+  return words;
+}
+
+Error bad_word(const char* name, std::string_view word, std::span<const std::string_view> choices) {
+  std::string message = name + (" has \"" + std::string(word)) + "\", which is not one of:";
+  for (const std::string_view choice : choices) message.append(" ").append(choice);
+  return {ErrorKind::InvalidOption, message};
+}
+
+/// The program may change its working directory later.
+std::filesystem::path path_in(const char* name) {
+  std::error_code ignored;
+  return std::filesystem::absolute(variable(name), ignored);
+}
+
+}  // namespace
+
+std::vector<std::string_view> Lowerings::names() const {
+  std::vector<std::string_view> names;
+  for (const NamedLowering& lowering : kLowerings) {
+    if (this->*lowering.member) names.push_back(lowering.name);
+  }
+  return names;
+}
+
+Result<Settings> read_settings() {
+  Settings settings = {.report = path_in("SINTER_REPORT"), .dump = path_in("SINTER_DUMP")};
+  for (const std::string_view word : words_of(variable("SINTER_LOWER"))) {
+    const auto* found = std::ranges::find(kLowerings, word, &NamedLowering::name);
+    if (found == kLowerings.end()) {
+      return bad_word("SINTER_LOWER", word, Lowerings{true, true, true}.names());
+    }
+    settings.lower.*found->member = true;
+  }
+
+  std::vector<std::string_view> steps = pass_names();
+  steps.emplace_back("link");
+  for (const std::string_view word : words_of(variable("SINTER_DISABLE"))) {
+    if (std::ranges::count(steps, word) == 0) return bad_word("SINTER_DISABLE", word, steps);
+    if (word == "link") {
+      settings.link = false;
+    } else {
+      settings.optimizer.disabled_passes.emplace_back(word);
+    }
+  }
+
+  for (const std::string_view word : words_of(variable("SINTER_EXACT"))) {
+    if (word != "0" && word != "1") return bad_word("SINTER_EXACT", word, {{"0", "1"}});
+    settings.optimizer.exact = word == "1";
+  }
+  return settings;
+}
+
+void warn(std::string_view message) {
+  std::fprintf(stderr, "sinter: %.*s\n", static_cast<int>(message.size()), message.data());
+}
+
+}  // namespace sinter::layer

@@ -1,0 +1,38 @@
+// What the environment asks of the layer. docs/layer.md describes each variable.
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+#include <vector>
+
+#include "sinter/sinter.hpp"
+
+namespace sinter::layer {
+
+/// A set of the kinds of state that the layer can move into shaders.
+struct Lowerings {
+  bool blend = false;
+  bool logic_op = false;
+  bool clip = false;
+
+  bool reads_destination() const { return blend || logic_op; }
+  bool any() const { return reads_destination() || clip; }
+  /// As SINTER_LOWER spells them.
+  std::vector<std::string_view> names() const;
+};
+
+struct Settings {
+  Options optimizer;
+  bool link = true;
+  Lowerings lower;
+  /// Empty if not wanted.
+  std::filesystem::path report;
+  std::filesystem::path dump;
+};
+
+Result<Settings> read_settings();
+
+/// Tells the user, on stderr.
+void warn(std::string_view message);
+
+}  // namespace sinter::layer

@@ -1,0 +1,128 @@
+// Vulkan's types, those that are newer than the oldest headers supported, and pNext chains.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#define VK_NO_PROTOTYPES
+#include <vulkan/vulkan_core.h>
+
+// NOLINTBEGIN(readability-identifier-naming)
+#ifndef VK_EXT_shader_object
+VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkShaderEXT)
+struct VkShaderCreateInfoEXT {
+  VkStructureType sType;
+  const void* pNext;
+  VkFlags flags;
+  VkShaderStageFlagBits stage;
+  VkShaderStageFlags nextStage;
+  std::uint32_t codeType;
+  std::size_t codeSize;
+  const void* pCode;
+  const char* pName;
+  std::uint32_t setLayoutCount;
+  const VkDescriptorSetLayout* pSetLayouts;
+  std::uint32_t pushConstantRangeCount;
+  const VkPushConstantRange* pPushConstantRanges;
+  const VkSpecializationInfo* pSpecializationInfo;
+};
+inline constexpr std::uint32_t VK_SHADER_CODE_TYPE_SPIRV_EXT = 1;
+inline constexpr VkFlags VK_SHADER_CREATE_LINK_STAGE_BIT_EXT = 1;
+inline constexpr auto VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_OBJECT_FEATURES_EXT =
+    static_cast<VkStructureType>(1000482000);
+inline constexpr auto VK_STRUCTURE_TYPE_SHADER_CREATE_INFO_EXT =
+    static_cast<VkStructureType>(1000482002);
+using PFN_vkCreateShadersEXT = VkResult(VKAPI_PTR*)(VkDevice, std::uint32_t,
+                                                    const VkShaderCreateInfoEXT*,
+                                                    const VkAllocationCallbacks*, VkShaderEXT*);
+#endif
+
+#ifndef VK_KHR_maintenance5
+struct VkPipelineCreateFlags2CreateInfoKHR {
+  VkStructureType sType;
+  const void* pNext;
+  VkFlags64 flags;
+};
+inline constexpr auto VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO_KHR =
+    static_cast<VkStructureType>(1000470005);
+#endif
+
+#ifndef VK_KHR_dynamic_rendering_local_read
+struct VkPhysicalDeviceDynamicRenderingLocalReadFeaturesKHR {
+  VkStructureType sType;
+  void* pNext;
+  VkBool32 dynamicRenderingLocalRead;
+};
+inline constexpr auto VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DYNAMIC_RENDERING_LOCAL_READ_FEATURES_KHR =
+    static_cast<VkStructureType>(1000232000);
+#endif
+// NOLINTEND(readability-identifier-naming)
+
+namespace sinter::layer {
+
+/// A Vulkan call cannot go on. The hook that it is thrown in returns `result`.
+struct CallFailed {
+  VkResult result;
+};
+
+inline void check(VkResult result) {
+  if (result < VK_SUCCESS) throw CallFailed{result};
+}
+
+template <class Container>
+std::uint32_t count_of(const Container& items) {
+  return static_cast<std::uint32_t>(items.size());
+}
+
+template <class T>
+const T* find_in_chain(const void* chain, VkStructureType type) {
+  for (auto* at = static_cast<const VkBaseInStructure*>(chain); at != nullptr; at = at->pNext) {
+    if (at->sType == type) return reinterpret_cast<const T*>(at);
+  }
+  return nullptr;
+}
+
+/// For a chain that a query fills in.
+template <class T>
+T* find_in_output(void* chain, VkStructureType type) {
+  return const_cast<T*>(find_in_chain<T>(chain, type));
+}
+
+/// Copies of the application's structures, which are const, for the length of one call.
+class Copies {
+ public:
+  /// Points `items` at a copy with room for `extra` more, which it returns.
+  template <class T>
+  std::span<T> edit(const T*& items, std::size_t count, std::size_t extra = 0) {
+    auto copy = std::make_shared<std::vector<T>>(items, items + count);
+    copy->resize(count + extra);
+    owned_.push_back(copy);
+    items = copy->data();
+    return *copy;
+  }
+
+  template <class T>
+  T& edit(const T*& item) {
+    return edit(item, 1).front();
+  }
+
+  /// Copies `chain` as far as its structure of `type`, which it returns. Null if there is none, or
+  /// if one of unknown size comes first.
+  template <class T>
+  T* edit_in_chain(const void*& chain, VkStructureType type) {
+    void* const* link = reach(chain, type);
+    return link != nullptr ? static_cast<T*>(*link) : nullptr;
+  }
+
+  /// Takes a structure out of `chain`, on the same terms.
+  void remove_from_chain(const void*& chain, VkStructureType type);
+
+ private:
+  void** reach(const void*& chain, VkStructureType type);
+
+  std::vector<std::shared_ptr<void>> owned_;
+};
+
+}  // namespace sinter::layer

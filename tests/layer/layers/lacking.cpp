@@ -1,0 +1,128 @@
+// VK_LAYER_SINTER_lacking: a device without logic ops, dual-source blending or clip distances.
+//
+// It refuses any use of them, and any blending at all. It also refuses reads of a colour attachment
+// that are not in rasterisation order, which lavapipe would get right anyway.
+
+#include <cstdio>
+#include <spirv/unified1/spirv.hpp>
+
+#include "tests/layer/layers/plumbing.hpp"
+
+namespace sinter::test {
+namespace {
+
+using namespace layer;
+
+/// For each module, whether it reads an input attachment.
+auto& readers = *new Registry<VkShaderModule, const bool>;
+
+void refuse_if(bool is_used, const char* what) {
+  if (!is_used) return;
+  std::fprintf(stderr, "refused by the lacking layer: %s\n", what);
+  throw CallFailed{VK_ERROR_FEATURE_NOT_PRESENT};
+}
+
+void hide(VkPhysicalDeviceFeatures& features) {
+  features.logicOp = features.dualSrcBlend = features.shaderClipDistance = VK_FALSE;
+}
+
+void hide(VkPhysicalDeviceProperties& properties) {
+  properties.limits.maxFragmentDualSrcAttachments = properties.limits.maxClipDistances = 0;
+}
+
+template <class Answer, auto kNext>
+void query(LayerInstance& instance, VkPhysicalDevice physical, Answer* answer) {
+  (instance.next.*kNext)(physical, answer);
+  if constexpr (requires { answer->features; }) {
+    hide(answer->features);
+  } else if constexpr (requires { answer->properties; }) {
+    hide(answer->properties);
+  } else {
+    hide(*answer);
+  }
+}
+
+bool declares(const VkShaderModuleCreateInfo& info, spv::Capability capability) {
+  const std::span words(info.pCode, info.codeSize / 4);
+  for (std::size_t at = 5; (words[at] & spv::OpCodeMask) == spv::OpCapability; at += 2) {
+    if (words[at + 1] == capability) return true;
+  }
+  return false;
+}
+
+VkResult create_module(LayerDevice& device, VkDevice handle, const VkShaderModuleCreateInfo* info,
+                       const VkAllocationCallbacks* allocator, VkShaderModule* module) {
+  refuse_if(declares(*info, spv::CapabilityClipDistance), "clip distances");
+  check(device.next.CreateShaderModule(handle, info, allocator, module));
+  readers.add(*module, std::make_shared<bool>(declares(*info, spv::CapabilityInputAttachment)));
+  return VK_SUCCESS;
+}
+
+void check_pipeline(const VkGraphicsPipelineCreateInfo& info) {
+  const VkPipelineColorBlendStateCreateInfo* blend = info.pColorBlendState;
+  if (blend == nullptr) return;
+  refuse_if(blend->logicOpEnable, "a logic op");
+  for (const auto& attachment : std::span(blend->pAttachments, blend->attachmentCount)) {
+    refuse_if(attachment.blendEnable, "blending");
+    refuse_if(std::max({attachment.srcColorBlendFactor, attachment.dstColorBlendFactor,
+                        attachment.srcAlphaBlendFactor, attachment.dstAlphaBlendFactor}) >=
+                  VK_BLEND_FACTOR_SRC1_COLOR,
+              "a second source");
+  }
+  const bool is_ordered =
+      blend->flags &
+      VK_PIPELINE_COLOR_BLEND_STATE_CREATE_RASTERIZATION_ORDER_ATTACHMENT_ACCESS_BIT_EXT;
+  for (const auto& stage : std::span(info.pStages, info.stageCount)) {
+    refuse_if(!stage.module, "an inline module, which it does not look into");
+    refuse_if(*readers.find(stage.module) && !is_ordered, "a pipeline that reads out of order");
+  }
+}
+
+VkResult create_pipelines(LayerDevice& device, VkDevice handle, VkPipelineCache cache,
+                          std::uint32_t count, const VkGraphicsPipelineCreateInfo* infos,
+                          const VkAllocationCallbacks* allocator, VkPipeline* pipelines) {
+  std::ranges::for_each(std::span(infos, count), check_pipeline);
+  return device.next.CreateGraphicsPipelines(handle, cache, count, infos, allocator, pipelines);
+}
+
+template <class Info, auto kNext>
+VkResult create_render_pass(LayerDevice& device, VkDevice handle, const Info* info,
+                            const VkAllocationCallbacks* allocator, VkRenderPass* render_pass) {
+  for (const auto& subpass : std::span(info->pSubpasses, info->subpassCount)) {
+    const bool is_ordered =
+        subpass.flags & VK_SUBPASS_DESCRIPTION_RASTERIZATION_ORDER_ATTACHMENT_COLOR_ACCESS_BIT_EXT;
+    refuse_if(subpass.inputAttachmentCount != 0 && !is_ordered,
+              "a subpass that reads out of order");
+  }
+  return (device.next.*kNext)(handle, info, allocator, render_pass);
+}
+
+}  // namespace
+
+bool accepts_device(const VkDeviceCreateInfo& info) {
+  const auto* chained = find_in_chain<VkPhysicalDeviceFeatures2>(
+      info.pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);
+  const VkPhysicalDeviceFeatures* features = chained ? &chained->features : info.pEnabledFeatures;
+  return !features ||
+         !(features->logicOp || features->dualSrcBlend || features->shaderClipDistance);
+}
+
+#define SINTER_QUERY(name)             \
+  SINTER_HOOK(GetPhysicalDevice##name, \
+              query<VkPhysicalDevice##name, &InstanceFunctions::GetPhysicalDevice##name>)
+
+Hooks own_hooks() {
+  using Next = DeviceFunctions;
+  return {SINTER_QUERY(Features),
+          SINTER_QUERY(Features2),
+          SINTER_QUERY(Properties),
+          SINTER_QUERY(Properties2),
+          SINTER_HOOK(CreateShaderModule, create_module),
+          SINTER_HOOK(CreateGraphicsPipelines, create_pipelines),
+          SINTER_HOOK(CreateRenderPass,
+                      create_render_pass<VkRenderPassCreateInfo, &Next::CreateRenderPass>),
+          SINTER_HOOK(CreateRenderPass2,
+                      create_render_pass<VkRenderPassCreateInfo2, &Next::CreateRenderPass2>)};
+}
+
+}  // namespace sinter::test

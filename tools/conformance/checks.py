@@ -1,0 +1,87 @@
+"""What a check is, and the journal of verdicts from which a run resumes."""
+
+import json
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from tools.conformance.zink import OFF, VALIDATION, Run, Setup
+
+FAILED = "failed"
+
+
+@dataclass
+class Verdict:
+    # "pass", FAILED, or what happens with and without the layer alike.
+    outcome: str
+    detail: str = ""
+    pipelines: dict[str, int] = field(default_factory=dict)
+    reasons: list[str] = field(default_factory=list)
+
+    @staticmethod
+    def of(run: Run, outcome: str, detail: str = "") -> "Verdict":
+        return Verdict(outcome, detail, dict(run.pipelines), sorted(run.reasons))
+
+
+@dataclass(frozen=True)
+class Check:
+    group: str
+    name: str
+    judge: Callable[[], Verdict]
+
+
+def judge_messages(run: Callable[[Setup], Run], setup: Setup) -> Verdict:
+    """Zink has messages of its own, so only those that Sinter's layer adds count."""
+    on = run(setup.above(VALIDATION))
+    added = on.messages and on.messages - run(OFF.above(VALIDATION)).messages
+    if added:
+        return Verdict.of(on, FAILED, "adds " + ", ".join(sorted(added)))
+    if on.status < 0 and run(OFF.above(VALIDATION)).status >= 0:
+        return Verdict.of(on, FAILED, f"status {on.status}: {on.stderr[-200:]}")
+    return Verdict.of(on, "pass")
+
+
+class Journal:
+    """One JSON line for each verdict. A failed check is always run again."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._verdicts: dict[tuple[str, str], Verdict] = {}
+        # The last line is whole only if it was ended.
+        lines = (path.read_text() if path.exists() else "").split("\n")[:-1]
+        path.write_text("".join(line + "\n" for line in lines))
+        for entry in map(json.loads, lines):
+            self._verdicts[entry["group"], entry["name"]] = Verdict(**entry["verdict"])
+
+    def is_settled(self, check: Check) -> bool:
+        return (check.group, check.name) in self._verdicts and self[check].outcome != FAILED
+
+    def __getitem__(self, check: Check) -> Verdict:
+        return self._verdicts[check.group, check.name]
+
+    def __setitem__(self, check: Check, verdict: Verdict) -> None:
+        self._verdicts[check.group, check.name] = verdict
+        entry = {"group": check.group, "name": check.name, "verdict": asdict(verdict)}
+        with self._path.open("a") as file:
+            file.write(json.dumps(entry) + "\n")
+
+
+def print_summary(group: str, verdicts: dict[str, Verdict]) -> bool:
+    """Returns whether the group passed."""
+    outcomes = Counter(verdict.outcome for verdict in verdicts.values())
+    pipelines: Counter[str] = Counter()
+    for verdict in verdicts.values():
+        pipelines.update(verdict.pipelines)
+    for title, counts in ((group, outcomes), ("  report", pipelines)):
+        print(f"{title}: " + ", ".join(f"{count} {what}" for what, count in counts.most_common()))
+    reasons = Counter(reason for verdict in verdicts.values() for reason in verdict.reasons)
+    for reason, count in reasons.most_common(5):
+        print(f"  unchanged or not linked, in {count}: {reason}")
+    for name, verdict in verdicts.items():
+        if verdict.detail:
+            print(f"  {name}: {verdict.outcome}: {verdict.detail}")
+    is_compiled = pipelines["compiled"] >= 0.99 * max(pipelines["pipelines"], 1)
+    if not is_compiled:
+        print("  failed: fewer than 99% of pipelines were compiled")
+    return is_compiled and outcomes[FAILED] == 0

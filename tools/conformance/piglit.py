@@ -1,0 +1,109 @@
+"""Piglit's shader tests, and its tests of the state that the layer can lower."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from tools.conformance.checks import FAILED, Check, Verdict, judge_messages
+from tools.conformance.zink import DEFAULT, LACKING, LOWERED, OFF, Run, Setup, Zink
+
+# Each with what its report must show to be lowered.
+_STATE_TESTS = {
+    "fbo-blending-formats": "blend",
+    "fbo-blending-formats GL_ARB_texture_float": "blend",
+    "fbo-blending-snorm": "blend",
+    "blendminmax": "blend",
+    "blendsquare": "blend",
+    "fbo-draw-buffers-blend": "blend",
+    "arb_color_buffer_float-render GL_RGBA8": "blend",
+    "arb_color_buffer_float-render GL_RGBA8_SNORM": "blend",
+    "arb_color_buffer_float-render GL_RGBA16F": "blend",
+    "arb_color_buffer_float-render GL_RGBA32F": "blend",
+    "ext_framebuffer_multisample-alpha-blending 4": "blend",
+    "gl-1.0-logicop": "logic-op",
+    "arb_blend_func_extended-fbo-extended-blend": "blend",
+    "arb_blend_func_extended-fbo-extended-blend-explicit": "blend",
+    "arb_blend_func_extended-fbo-extended-blend-pattern": "blend",
+    "arb_blend_func_extended-dual-src-blending-discard-without-src1": "blend",
+    "arb_blend_func_extended-dual-src-blending-issue-1917": "blend",
+    "user-clip": "clip",
+    "clip-plane-transformation pos_clipvert": "clip",
+    "gl-1.0-user-clip-all-planes fixed": "clip",
+    "max-clip-distances": "clip",
+}
+_SAMPLED_STATE_TESTS = (
+    "blendminmax",
+    "fbo-blending-snorm",
+    "ext_framebuffer_multisample-alpha-blending 4",
+    "gl-1.0-logicop",
+    "arb_blend_func_extended-fbo-extended-blend-pattern",
+    "user-clip",
+)
+
+_RESULT = re.compile(rb'PIGLIT: \{"result": "(\w+)"')
+
+
+def _result(run: Run) -> str:
+    """A skipped test exits with 0 too."""
+    found = _RESULT.findall(run.stdout)
+    return str(found[-1].decode()) if found and run.status >= 0 else "crash"
+
+
+@dataclass(frozen=True)
+class Piglit:
+    zink: Zink
+    root: Path
+
+    def shader_checks(self, sample: bool) -> Iterator[Check]:
+        tests = self._find("tests") + self._find("generated_tests")[::10]
+        for index, test in enumerate(tests[::75] if sample else tests):
+            name, words = str(test.relative_to(self.root)), ["shader_runner", str(test)]
+            yield Check("shader tests", name, partial(self._compare, words, DEFAULT))
+            if index % 20 == 0:
+                yield Check("shader tests, validated", name,
+                            partial(judge_messages, partial(self._run, words), DEFAULT))
+
+    def state_checks(self, sample: bool) -> Iterator[Check]:
+        lacking = LOWERED.above(LACKING)
+        for name in _SAMPLED_STATE_TESTS if sample else _STATE_TESTS:
+            words, lowering = name.split(), _STATE_TESTS[name]
+            yield Check("state tests, lowered", name,
+                        partial(self._judge_lowered, words, LOWERED, lowering))
+            yield Check("state tests, lowered on a lacking device", name,
+                        partial(self._judge_lowered, words, lacking, lowering))
+            yield Check("state tests, lowered and validated", name,
+                        partial(judge_messages, partial(self._run, words), LOWERED))
+        clipping = [test for test in self._find("tests") if "clip" in test.parent.name + test.name]
+        for test in clipping[::10] if sample else clipping:
+            yield Check("clipping shader tests, lowered on a lacking device",
+                        str(test.relative_to(self.root)),
+                        partial(self._compare, ["shader_runner", str(test)], lacking))
+
+    def _find(self, folder: str) -> list[Path]:
+        return sorted((self.root / folder).rglob("*.shader_test"))
+
+    def _run(self, words: list[str], setup: Setup) -> Run:
+        return self.zink.run(
+            [self.root / "bin" / words[0], *words[1:], "-auto", "-fbo"], setup,
+            {"PIGLIT_SOURCE_DIR": str(self.root), "PIGLIT_PLATFORM": "surfaceless_egl"})
+
+    def _compare(self, words: list[str], setup: Setup) -> Verdict:
+        """A test that passes with the layer cannot have regressed, so is not run without it."""
+        on = self._run(words, setup)
+        if _result(on) == "pass":
+            return Verdict.of(on, "pass")
+        off = _result(self._run(words, OFF))
+        if off == _result(on):
+            return Verdict.of(on, f"{off} either way")
+        outcome = FAILED if off == "pass" or _result(on) == "crash" else "no pass either way"
+        return Verdict.of(on, outcome, f"{_result(on)} with the layer, {off} without")
+
+    def _judge_lowered(self, words: list[str], setup: Setup, lowering: str) -> Verdict:
+        on = self._run(words, setup)
+        if _result(on) != "pass":
+            return Verdict.of(on, FAILED, f"{_result(on)}: {on.stderr[-200:]}")
+        if on.pipelines[lowering] == 0:
+            return Verdict.of(on, FAILED, f"no pipeline had {lowering} lowered")
+        return Verdict.of(on, "pass")

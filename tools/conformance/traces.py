@@ -1,0 +1,154 @@
+"""Recording Neverball and glmark2, and replaying them with and without the layer."""
+
+import io
+import operator
+import os
+import re
+import subprocess
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from tools.conformance.checks import FAILED, Check, Verdict, judge_messages
+from tools.conformance.zink import DEFAULT, EXACT, LOWERED, OFF, TIMER, Run, Setup, Zink
+
+_WIDTH, _HEIGHT = 400, 300
+_MOST_FRAMES = 60
+_NEVERBALL_SECONDS = 10
+_NEVERBALL_DEMO = "/usr/share/games/neverball/gui/demo1.nbr"
+_SCENES = ("build", "texture", "shading:shading=phong", "bump:bump-render=normals", "effect2d",
+           "pulsar:light=true:texture=true", "desktop:effect=blur", "desktop:effect=shadow",
+           "ideas", "jellyfish", "terrain", "shadow", "refract", "conditionals", "function", "loop")
+_SAMPLED_SCENES = ("jellyfish", "desktop:effect=shadow")
+
+_TIMING_ROUNDS = 5
+_MOST_TIME = 1.10
+_NANOSECONDS = re.compile(r"creation nanoseconds: (\d+)")
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    """In each frame, at most `share` of the channels differ by more than `steps` of 255."""
+
+    steps: int
+    share: float
+
+
+_COMPARISONS = {
+    "exact": (EXACT, Tolerance(0, 0)),
+    "by default": (DEFAULT, Tolerance(1, 0.001)),
+    "lowered": (LOWERED, Tolerance(4, 0.001)),
+}
+
+
+@contextmanager
+def x_display() -> Iterator[str]:
+    """Starts an X server of its own, and gives its name."""
+    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "800x600x24"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        try:
+            assert server.stdout is not None
+            yield f":{int(server.stdout.readline())}"
+        finally:
+            server.terminate()
+
+
+def _frames(pictures: bytes) -> list[bytes]:
+    """Splits a stream of PPM files, which glretrace gives each a comment."""
+    stream = io.BytesIO(pictures)
+    frames = []
+    while stream.readline() == b"P6\n":
+        _, size, _ = (stream.readline() for _ in range(3))
+        width, height = map(int, size.split())
+        frames.append(stream.read(width * height * 3))
+    return frames
+
+
+@dataclass(frozen=True)
+class Traces:
+    zink: Zink
+    folder: Path
+    display: str
+    sample: bool
+
+    def picture_checks(self) -> Iterator[Check]:
+        for trace in self._record():
+            for title, (setup, tolerance) in _COMPARISONS.items():
+                yield Check("traces", f"{trace.stem}, {title}",
+                            partial(self._compare, trace, setup, tolerance))
+            for title, setup in (("by default", DEFAULT), ("lowered", LOWERED)):
+                yield Check("traces, validated", f"{trace.stem}, {title}",
+                            partial(judge_messages, partial(self._replay, trace), setup))
+
+    def time_checks(self) -> Iterator[Check]:
+        for trace in self._record():
+            yield Check("creation time", trace.stem, partial(self._time, trace))
+
+    def _record(self) -> list[Path]:
+        glmark2 = ["glmark2", "--size", f"{_WIDTH}x{_HEIGHT}"]
+        for scene in _SAMPLED_SCENES if self.sample else _SCENES:
+            glmark2 += ["--benchmark", f"{scene}:nframes=3"]
+        if self.sample:
+            return [self._trace("glmark2", glmark2)]
+        return [self._trace("glmark2", glmark2),
+                self._trace("neverball", ["neverball", "--replay", _NEVERBALL_DEMO],
+                            _NEVERBALL_SECONDS)]
+
+    def _trace(self, name: str, command: list[str], seconds: int = 0) -> Path:
+        """A program that is given `seconds` is stopped after them."""
+        trace = self.folder / f"{name}.trace"
+        if trace.exists():
+            return trace
+        with tempfile.TemporaryDirectory(dir=self.folder) as temporary:
+            home = Path(temporary)
+            (home / ".neverball").mkdir()
+            (home / ".neverball/neverballrc").write_text(f"width {_WIDTH}\nheight {_HEIGHT}\n")
+            run = partial(subprocess.run, cwd=home, capture_output=True,
+                          env=self.zink.environment(OFF, home)
+                          | {"DISPLAY": self.display, "SDL_AUDIODRIVER": "dummy"})
+            run(["timeout", str(seconds), "apitrace", "trace", "--output", "whole", *command],
+                check=seconds == 0)
+            run(["apitrace", "trim", f"--frames=0-{_MOST_FRAMES - 1}", "--output", "trimmed",
+                 "whole"], check=True)
+            os.replace(home / "trimmed", trace)
+        return trace
+
+    def _replay(self, trace: Path, setup: Setup, *options: str) -> Run:
+        return self.zink.run(["glretrace", "--headless", *options, trace], setup,
+                             {"DISPLAY": self.display})
+
+    def _compare(self, trace: Path, setup: Setup, tolerance: Tolerance) -> Verdict:
+        on, off = (self._replay(trace, each, "--snapshot-prefix=-") for each in (setup, OFF))
+        actual, expected = _frames(on.stdout), _frames(off.stdout)
+        if len(set(expected)) < 2 or len(actual) != len(expected):
+            return Verdict.of(on, FAILED, f"{len(actual)} frames against {len(expected)}, of which "
+                              f"{len(set(expected))} differ from each other: {on.stderr[-200:]}")
+        if setup is LOWERED and on.pipelines["blend"] == 0:
+            return Verdict.of(on, FAILED, "no pipeline had blend lowered")
+        different = [pair for pair in zip(actual, expected) if pair[0] != pair[1]]
+        detail = f"{len(expected) - len(different)} of {len(expected)} frames are the same"
+        worst_share, largest = 0.0, 0
+        for first, second in different:
+            steps = Counter(map(operator.sub, first, second))
+            beyond = sum(count for step, count in steps.items() if abs(step) > tolerance.steps)
+            worst_share = max(worst_share, beyond / len(first))
+            largest = max(largest, *map(abs, steps))
+        if different:
+            detail += (f"; up to {worst_share:.4%} of channels differ by more than "
+                       f"{tolerance.steps}, and the most is {largest}")
+        return Verdict.of(on, "pass" if worst_share <= tolerance.share else FAILED, detail)
+
+    def _time(self, trace: Path) -> Verdict:
+        """The best of several rounds, taken in turn. Writing the report is not part of the cost."""
+        def milliseconds(*layers: str) -> float:
+            run = self._replay(trace, Setup((TIMER, *layers), {"SINTER_REPORT": ""}))
+            return sum(map(int, _NANOSECONDS.findall(run.stderr))) / 1e6
+
+        rounds = [(milliseconds(*DEFAULT.layers), milliseconds()) for _ in range(_TIMING_ROUNDS)]
+        on, off = map(min, zip(*rounds))
+        return Verdict.of(self._replay(trace, DEFAULT), "pass" if on <= off * _MOST_TIME else FAILED,
+                          f"{on:.1f} ms with the layer, {off:.1f} ms without: {on / off - 1:+.1%}")

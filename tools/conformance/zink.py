@@ -1,0 +1,113 @@
+"""Running an OpenGL program through Zink, with some Vulkan layers above a driver."""
+
+import json
+import os
+import re
+import subprocess
+import tempfile
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+SINTER = "VK_LAYER_SINTER_compiler"
+LACKING = "VK_LAYER_SINTER_lacking"
+TIMER = "VK_LAYER_SINTER_timer"
+VALIDATION = "VK_LAYER_KHRONOS_validation"
+
+_TIMEOUT_SECONDS = 900
+_MESSAGE_ID = re.compile(r"Validation (?:Error|Warning): \[ (\S+) \]")
+
+Command = Sequence[str | Path]
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Layers, from the program down, and the settings of Sinter's."""
+
+    layers: tuple[str, ...] = ()
+    settings: Mapping[str, str] = field(default_factory=dict)
+
+    def above(self, layer: str) -> "Setup":
+        return Setup((*self.layers, layer), self.settings)
+
+
+OFF = Setup()
+DEFAULT = Setup((SINTER,))
+EXACT = Setup((SINTER,), {"SINTER_EXACT": "1"})
+LOWERED = Setup((SINTER,), {"SINTER_LOWER": "blend,logic-op,clip"})
+
+
+@dataclass(frozen=True)
+class Run:
+    status: int
+    stdout: bytes
+    stderr: str
+    # From the report: how many pipelines there were, were compiled, linked and had each lowering.
+    pipelines: Counter[str]
+    reasons: set[str]
+    # The ids of the validation layer's messages.
+    messages: set[str]
+
+
+@dataclass(frozen=True)
+class Zink:
+    driver: Path
+    # The folder of each layer's manifest.
+    layer_folders: Mapping[str, Path]
+
+    def run(self, command: Command, setup: Setup, extra: Mapping[str, str] | None = None) -> Run:
+        with tempfile.TemporaryDirectory() as name:
+            home = Path(name)
+            environment = self.environment(setup, home) | dict(extra or {})
+            try:
+                done = subprocess.run(command, env=environment, cwd=home, capture_output=True,
+                                      timeout=_TIMEOUT_SECONDS, check=False)
+            except subprocess.TimeoutExpired:
+                done = subprocess.CompletedProcess(command, -1, b"", b"timed out")
+            if VALIDATION in setup.layers and not (home / "validation.log").exists():
+                raise SystemExit(f"the validation layer did not start: {done.stderr!r}")
+            return Run(done.returncode, done.stdout, done.stderr.decode(errors="replace"),
+                       *_summarise(_read(home / "report.jsonl")),
+                       set(_MESSAGE_ID.findall(_read(home / "validation.log"))))
+
+    def environment(self, setup: Setup, home: Path) -> dict[str, str]:
+        """The program's own files, and those of the layers, all go in `home`."""
+        (home / "vk_layer_settings.txt").write_text(
+            "khronos_validation.debug_action = VK_DBG_LAYER_ACTION_LOG_MSG\n"
+            "khronos_validation.report_flags = error,warn\n"
+            "khronos_validation.log_filename = validation.log\n")
+        # A driver or validation layer outside the system's folders needs the libraries beside it.
+        prefixes = (self.driver.parents[3], self.layer_folders[VALIDATION].parents[2])
+        return {
+            "PATH": os.environ["PATH"] + ":/usr/games",
+            "HOME": str(home),
+            "XDG_RUNTIME_DIR": str(home),
+            "LD_LIBRARY_PATH": ":".join(f"{each}/lib" for each in prefixes if each != Path("/usr")),
+            "VK_ICD_FILENAMES": str(self.driver),
+            # Some loaders order layers by their folders, and some by their names in the list.
+            "VK_LAYER_PATH": ":".join(str(self.layer_folders[layer]) for layer in setup.layers),
+            "VK_INSTANCE_LAYERS": ":".join(setup.layers),
+            "LIBGL_ALWAYS_SOFTWARE": "1",
+            "GALLIUM_DRIVER": "zink",
+            "LP_NUM_THREADS": "1",
+            "MESA_SHADER_CACHE_DISABLE": "true",
+            "SINTER_REPORT": str(home / "report.jsonl"),
+            **setup.settings,
+        }
+
+
+def _read(path: Path) -> str:
+    return path.read_text(errors="replace") if path.exists() else ""
+
+
+def _summarise(report: str) -> tuple[Counter[str], set[str]]:
+    counts: Counter[str] = Counter()
+    reasons = set()
+    for line in map(json.loads, report.splitlines()):
+        counts.update(["pipelines", line["result"], *line["lowered"]])
+        if line["linked"]:
+            counts["linked"] += 1
+        if "reason" in line:
+            reasons.add(line["reason"])
+    return counts, reasons
