@@ -28,7 +28,6 @@ class Features {
   /// few applications pay for.
   bool prepare_for_statistics();
 
-
  private:
   std::vector<const char*> extensions_;
   VkSubgroupFeatureFlags subgroup_operations_ = 0;
