@@ -265,14 +265,20 @@ TEST(OwnDistances, AreReadByTheFragmentStage) {
 
 TEST(OwnDistances, AreInterpolatedAtAnOffset) {
   const auto reading = [](const std::string& distance) {
-    return shader("frag",
-                  "layout(location = 0) out vec4 o; void main() { o = vec4(" + distance + "); }");
+    return Stages{ending_in("vert", kPlanes + R"(
+      layout(location = 0) out float copy;
+      void finish() {
+        gl_ClipDistance[0] = dot(plane[0], gl_Position);
+        gl_ClipDistance[1] = copy = dot(plane[1], gl_Position);
+      })")[0],
+                  shader("frag", R"(
+      layout(location = 0) in float copy;
+      layout(location = 0) out vec4 o;
+      void main() { o = vec4(interpolateAtOffset()" +
+                                     distance + ", vec2(0.375, 0))); }")};
   };
-  Stages stages = self_clipped("vert", 2);
-  stages[1] = reading("interpolateAtOffset(gl_ClipDistance[1], vec2(0.375, 0))");
-  const Picture reference =
-      expected(3, reading("gl_ClipDistance[1] + 0.375 * dFdxFine(gl_ClipDistance[1])"));
-  EXPECT_TRUE(alike(draw(lowered(stages, {.clipping = {.as_varyings = true}}), kScene), reference));
+  const Stages result = lowered(reading("gl_ClipDistance[1]"), {.clipping = {.as_varyings = true}});
+  EXPECT_TRUE(alike(draw(result, kScene), draw(reading("copy"), kScene)));
 }
 
 TEST(OwnDistances, PassThroughEveryStage) {
