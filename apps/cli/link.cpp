@@ -16,6 +16,7 @@
 #include "cli/input.hpp"
 #include "cli/link_json.hpp"
 #include "cli/optimizer_options.hpp"
+#include "cli/preamble.hpp"
 #include "cli/statistics.hpp"
 
 namespace sinter::cli {
@@ -30,6 +31,7 @@ struct Request : SharedOptions {
   std::vector<std::string> keep;
   bool no_pack = false;
   bool json = false;
+  PreambleFlags preamble;
 };
 
 Error in_file(const std::string& path, const Error& error) {
@@ -108,7 +110,20 @@ struct Linked {
   /// The bytes of each stage, in the order of the inputs.
   std::vector<std::string> outputs;
   std::vector<LinkedInterface> interfaces;
+  std::optional<Preamble> preamble;
 };
+
+Result<Linked> link_modules(std::span<Module> modules, const LinkOptions& options,
+                            const std::optional<PreambleOptions>& preamble) {
+  if (!preamble) {
+    auto interfaces = sinter::link(modules, options);
+    if (!interfaces) return interfaces.error();
+    return Linked{.interfaces = *std::move(interfaces)};
+  }
+  auto linked = sinter::link(modules, options, *preamble);
+  if (!linked) return linked.error();
+  return Linked{{}, std::move(linked->interfaces), std::move(linked->preamble)};
+}
 
 Result<Linked> link_inputs(const Request& request, std::span<const Input> inputs,
                            LinkOptions options) {
@@ -139,14 +154,13 @@ Result<Linked> link_inputs(const Request& request, std::span<const Input> inputs
     modules.push_back(*std::move(module));
     end_step("read");
   }
-  auto interfaces = sinter::link(modules, options);
-  if (!interfaces) return interfaces.error();
+  Result<Linked> linked = link_modules(modules, options, request.preamble.get());
+  if (!linked) return linked;
   end_step("link");
-  Linked linked{.interfaces = *std::move(interfaces)};
   for (std::size_t i = 0; i < modules.size(); ++i) {
     const auto words = modules[i].write();
     if (!words) return in_file(request.inputs[i], words.error());
-    linked.outputs.emplace_back(reinterpret_cast<const char*>(words->data()), 4 * words->size());
+    linked->outputs.emplace_back(reinterpret_cast<const char*>(words->data()), 4 * words->size());
     end_step("write");
   }
   if (request.time_passes) print_to_stderr(timings.table());
@@ -154,8 +168,8 @@ Result<Linked> link_inputs(const Request& request, std::span<const Input> inputs
   return linked;
 }
 
-Result<void> write_outputs(const Request& request, std::span<const Input> inputs,
-                           std::span<const std::string> contents) {
+Result<void> write_outputs(const Request& request, std::span<const Input> inputs, Linked& linked) {
+  const std::vector<std::string>& contents = linked.outputs;
   const std::string folder = std::filesystem::path(request.destination) / "";
   const auto paths = plan_outputs(request.inputs, folder, request.glsl);
   if (!paths) return paths.error();
@@ -167,6 +181,8 @@ Result<void> write_outputs(const Request& request, std::span<const Input> inputs
                      {ErrorKind::InvalidOption, "the output would overwrite this source text"});
     }
   }
+  const std::string preamble = preamble_path(request.inputs.front(), paths->front());
+  if (auto written = write_preamble(linked.preamble, preamble); !written) return written;
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     const std::string& path = (*paths)[i];
     if (const auto written = write_file(path, std::as_bytes(std::span(contents[i]))); !written) {
@@ -181,6 +197,7 @@ Result<void> write_outputs(const Request& request, std::span<const Input> inputs
 
 int run(const Request& request) {
   if (request.destination == kStandardStream) return fail("-o needs a folder, as in -o DIR/");
+  if (const auto flags = request.preamble.check(); !flags) return fail(flags.error().message);
   Result<LinkOptions> options = link_options(request);
   if (!options) return fail(options.error().message);
   const auto inputs = load_inputs(request);
@@ -196,7 +213,7 @@ int run(const Request& request) {
     linked = Linked();
     for (const Input& input : *inputs) linked->outputs.push_back(input.contents);
   }
-  if (const auto written = write_outputs(request, *inputs, linked->outputs); !written) {
+  if (const auto written = write_outputs(request, *inputs, *linked); !written) {
     return fail(written.error().message);
   }
 
@@ -216,6 +233,7 @@ Action declare(Arguments& arguments) {
   arguments.repeated("--keep", "LOCATION", request->keep, "Leave the varying there as it is");
   arguments.flag("--no-pack", request->no_pack, "Leave the remaining varyings where they are");
   arguments.flag("--json", request->json, "Print what became of each varying as JSON");
+  request->preamble.declare(arguments);
   request->declare(arguments);
   return [request] { return run(*request); };
 }

@@ -9,6 +9,7 @@
 #include "cli/files.hpp"
 #include "cli/input.hpp"
 #include "cli/optimizer_options.hpp"
+#include "cli/preamble.hpp"
 #include "cli/statistics.hpp"
 
 namespace sinter::cli {
@@ -19,6 +20,7 @@ using Words = std::vector<std::uint32_t>;
 struct Request : SharedOptions {
   std::vector<std::string> inputs;
   std::string destination;
+  PreambleFlags preamble;
 };
 
 /// One input's way to its output.
@@ -56,6 +58,12 @@ Result<Words> transform(const Input& input, const Request& request, Job& job) {
   auto module = timed("read", job.timings, [&] { return input.to_module(); });
   if (!module) return module.error();
   if (const auto optimized = module->optimize(options); !optimized) return optimized.error();
+  if (const std::optional<PreambleOptions> wanted = request.preamble.get()) {
+    auto preamble = hoist_preamble({&*module, 1}, *wanted, options);
+    if (!preamble) return preamble.error();
+    const auto written = write_preamble(*preamble, preamble_path(job.input, job.output));
+    if (!written) return written.error();
+  }
   return timed("write", job.timings, [&] { return module->write(); });
 }
 
@@ -124,6 +132,9 @@ int summarise(const Request& request, std::span<const Job> jobs) {
 int run(const Request& request) {
   const auto outputs = plan_outputs(request.inputs, request.destination, request.glsl);
   if (!outputs) return fail(outputs.error().message);
+  if (const auto flags = request.preamble.check(request.inputs, *outputs); !flags) {
+    return fail(flags.error().message);
+  }
   std::vector<Job> jobs(request.inputs.size());
   run_batch(jobs.size(), request.threads, [&](std::size_t index) {
     Job& job = jobs[index];
@@ -138,6 +149,7 @@ Action declare(Arguments& arguments) {
   const auto request = std::make_shared<Request>();
   arguments.list("INPUT", "", request->inputs, "SPIR-V, GLSL or IR text; - is stdin");
   arguments.required_text("-o", "FILE|DIR/", request->destination, "The output; - is stdout");
+  request->preamble.declare(arguments);
   request->declare(arguments);
   return [request] { return run(*request); };
 }

@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <filesystem>
+#include <unordered_map>
 
 #include "cli/console.hpp"
 #include "cli/files.hpp"
@@ -36,9 +37,26 @@ void PreambleFlags::declare(Arguments& arguments) {
                  "Hoist no image read, so that the CPU can run the preamble");
 }
 
-Result<void> PreambleFlags::check() const {
-  if (is_wanted_ || (bytes_ == 0 && !options_.for_cpu)) return {};
-  return Error{ErrorKind::InvalidOption, "--preamble-bytes and --preamble-cpu need --preamble"};
+Result<void> PreambleFlags::check(std::span<const std::string> inputs,
+                                  std::span<const std::string> outputs) const {
+  const auto refuse = [](std::string why) {
+    return Error{ErrorKind::InvalidOption, std::move(why)};
+  };
+  if (!is_wanted_) {
+    if (bytes_ == 0 && !options_.for_cpu) return {};
+    return refuse("--preamble-bytes and --preamble-cpu need --preamble");
+  }
+  std::unordered_map<std::string, const std::string*> owners;
+  for (std::size_t i = 0; i < outputs.size(); ++i) {
+    if (outputs[i] == kStandardStream) return refuse("a preamble cannot go to stdout; use -o FILE");
+    const std::string path = preamble_path(inputs[i], outputs[i]);
+    if (path == outputs[i]) return refuse("the output and its preamble would both be " + path);
+    if (const auto [earlier, is_new] = owners.emplace(path, &inputs[i]); !is_new) {
+      return refuse(*earlier->second + " and " + inputs[i] + " would both write " + path +
+                    "; use sinter link to give a pipeline one preamble");
+    }
+  }
+  return {};
 }
 
 std::optional<PreambleOptions> PreambleFlags::get() const {
@@ -48,8 +66,9 @@ std::optional<PreambleOptions> PreambleFlags::get() const {
 }
 
 std::string preamble_path(const std::string& input, const std::string& output) {
-  constexpr std::array<std::string_view, 11> kExtensions = {
-      ".spv", ".sir", ".glsl", ".vert", ".tesc", ".tese", ".geom", ".frag", ".comp", ".task", ".mesh"};
+  constexpr std::array<std::string_view, 11> kExtensions = {".spv",  ".sir",  ".glsl", ".vert",
+                                                            ".tesc", ".tese", ".geom", ".frag",
+                                                            ".comp", ".task", ".mesh"};
   fs::path name = fs::path(input == kStandardStream ? output : input).filename();
   for (const std::string_view extension : kExtensions) {
     if (name.extension() == extension) name = name.stem();
@@ -57,8 +76,9 @@ std::string preamble_path(const std::string& input, const std::string& output) {
   return (fs::path(output).parent_path() / name).string() + ".preamble.spv";
 }
 
-Result<void> write_preamble(Preamble& preamble, const std::string& path) {
-  const auto words = preamble.shader.write();
+Result<void> write_preamble(std::optional<Preamble>& preamble, const std::string& path) {
+  if (!preamble) return {};
+  const auto words = preamble->shader.write();
   const Result<void> written =
       words ? write_file(path, std::as_bytes(std::span(*words))) : words.error();
   if (written) return {};

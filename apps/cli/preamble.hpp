@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 
 #include "cli/command.hpp"
@@ -12,8 +13,10 @@ namespace sinter::cli {
 class PreambleFlags {
  public:
   void declare(Arguments& arguments);
-  /// Once the arguments are parsed. Fails if one of the flags lacks `--preamble`.
-  Result<void> check() const;
+  /// Once the arguments are parsed. Fails if a flag lacks `--preamble`, or if the preambles of
+  /// `inputs`, one for each of `outputs`, would not each have a file of their own.
+  Result<void> check(std::span<const std::string> inputs = {},
+                     std::span<const std::string> outputs = {}) const;
   /// Nothing without `--preamble`.
   std::optional<PreambleOptions> get() const;
 
@@ -27,6 +30,7 @@ class PreambleFlags {
 /// extension: "blur.v2" of "blur.v2.frag.spv".
 std::string preamble_path(const std::string& input, const std::string& output);
 
-Result<void> write_preamble(Preamble& preamble, const std::string& path);
+/// Does nothing if there is none.
+Result<void> write_preamble(std::optional<Preamble>& preamble, const std::string& path);
 
 }  // namespace sinter::cli

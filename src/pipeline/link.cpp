@@ -10,6 +10,7 @@
 #include "link/steps.hpp"
 #include "pipeline/guard.hpp"
 #include "pipeline/module_impl.hpp"
+#include "pipeline/preamble.hpp"
 #include "pipeline/schedule.hpp"
 
 namespace sinter {
@@ -49,23 +50,24 @@ class PipelineLinker {
     }
   }
 
-  std::vector<LinkedInterface> run() {
+  LinkedWithPreamble run(const PreambleOptions* wanted) {
     optimize_stages();
     sweep();
-    std::vector<LinkedInterface> reports;
+    LinkedWithPreamble linked;
+    if (wanted != nullptr) linked.preamble = hoist(*wanted);
     for (Boundary& boundary : boundaries_) {
       linker::Survey survey(boundary);
       linker::assign_slots(survey, options_.pack);
       linker::vectorize(survey, !optimizer_.strip_debug);
       verify(boundary, "packing");
-      reports.push_back(linker::report(boundary));
+      linked.interfaces.push_back(linker::report(boundary));
     }
     for (Stage& stage : stages_) {
       if (!boundaries_.empty()) tidy(stage);
       if (stage.remove_abandoned_resources()) run_pass(stage, "dead-code");
       stage.module().features = stage.module().features.without(ir::Feature::FixedInputs);
     }
-    return reports;
+    return linked;
   }
 
  private:
@@ -127,7 +129,18 @@ class PipelineLinker {
     }
   }
 
-  const Module& handle_of(const Stage& stage) const {
+  std::optional<Preamble> hoist(const PreambleOptions& wanted) {
+    std::vector<Module*> modules;
+    for (const Stage& stage : stages_) {
+      tidy(stage);
+      modules.push_back(&handle_of(stage));
+    }
+    return pipeline::run_preamble(
+        modules, wanted, optimizer_,
+        boundaries_.empty() ? pipeline::Varyings() : pipeline::varyings_across(boundaries_.back()));
+  }
+
+  Module& handle_of(const Stage& stage) const {
     return *std::ranges::find(modules_, &stage.module(),
                               [](Module& module) { return &module.impl().ir; });
   }
@@ -161,7 +174,12 @@ class PipelineLinker {
 }  // namespace
 
 Result<std::vector<LinkedInterface>> link(std::span<Module> stages, const LinkOptions& options) {
-  return pipeline::guarded([&] { return PipelineLinker(stages, options).run(); });
+  return pipeline::guarded([&] { return PipelineLinker(stages, options).run(nullptr).interfaces; });
+}
+
+Result<LinkedWithPreamble> link(std::span<Module> stages, const LinkOptions& options,
+                                const PreambleOptions& preamble) {
+  return pipeline::guarded([&] { return PipelineLinker(stages, options).run(&preamble); });
 }
 
 }  // namespace sinter

@@ -28,9 +28,9 @@ struct Stage {
   /// Whether some stage of the pipeline may write a buffer or an image.
   bool memory_changes = false;
   /// What its Invariant outputs depend on.
-  IdSet<ir::Value> pinned;
+  IdSet<ir::Value> pinned{0};
   /// Its local variables that are only read, and so keep their initializers.
-  IdSet<ir::Value> tables;
+  IdSet<ir::Value> tables{0};
   std::vector<Feed> feeds;
 
   ir::RegionId body() const { return (*module)[(*module)[entry].operand(0)].body(); }

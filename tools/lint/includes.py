@@ -23,10 +23,12 @@ _ALLOWED = {
     "src/rewrite": (*_OPEN_TO_LIBRARY, "ir/", "analysis/", "sinter/link.hpp"),
     "src/reflect": (*_OPEN_TO_LIBRARY, "ir/", "pipeline/module_impl.hpp", "sinter/reflection.hpp"),
     "src/opt": (*_FOR_PASSES, "sinter/specialization.hpp"),
+    "src/preamble": (*_FOR_PASSES, "sinter/preamble.hpp"),
     "src/link": (*_FOR_PASSES, "sinter/link.hpp"),
     "src/lower": (*_FOR_PASSES, "sinter/state.hpp"),
     "src/pipeline": (
-        *_FOR_PASSES, "spirv/", "text/", "opt/", "link/", "lower/", "reflect/", "sinter/",
+        *_FOR_PASSES, "spirv/", "text/", "opt/", "link/", "lower/", "preamble/", "reflect/",
+        "sinter/",
     ),
     "apps/glsl": ("sinter/",),
     "apps/device": ("sinter/",),
