@@ -81,14 +81,16 @@ void demote_at_start(Shader& shader, const std::function<Term()>& is_clipped) {
 
 void discard_clipped(Shader& shader, const std::function<Term()>& is_clipped) {
   const Behaviour behaviour = behaviour_of(shader.module());
-  const auto terminate = [&] { shader.discard_if(is_clipped()); };
   if (!behaviour.needs_helpers) {
-    shader.at_start(terminate);
+    shader.at_start([&] { shader.discard_if(is_clipped()); });
   } else if (behaviour.has_effects ||
              has_capability(shader.module(), Capability::DemoteToHelperInvocation)) {
     demote_at_start(shader, is_clipped);
   } else {
-    shader.at_exits(terminate);
+    // In Mesa 22.3, a load of an input gives what the shader last interpolated from it.
+    Term condition;
+    shader.at_start([&] { condition = is_clipped(); });
+    shader.at_exits([&] { shader.discard_if(condition); });
   }
   if (shader.has_mode(grammar::ExecutionMode::EarlyFragmentTests)) {
     shader.add_duty(Duty::Kind::State, "depth and stencil writes",
