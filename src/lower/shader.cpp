@@ -166,13 +166,17 @@ Value Shader::find_binding(uint32_t set, uint32_t binding) const {
   return {};
 }
 
+void Shader::check_free(std::string_view key, uint32_t set, uint32_t binding) const {
+  const Value taken = find_binding(set, binding);
+  if (!taken) return;
+  const std::string user = printable(name_of(module(), taken));
+  bad_state(key, binding_text(set, binding), " is taken", user.empty() ? "" : " by ", user, " in ",
+            description());
+}
+
 Value Shader::add_binding(std::string_view key, StorageClass storage, Value type, uint32_t set,
                           uint32_t binding) {
-  if (const Value taken = find_binding(set, binding)) {
-    const std::string user = printable(name_of(module(), taken));
-    bad_state(key, binding_text(set, binding), " is taken", user.empty() ? "" : " by ", user,
-              " in ", description());
-  }
+  check_free(key, set, binding);
   const Value variable = add_variable(storage, type);
   decorate(variable, Decoration::DescriptorSet, {set});
   decorate(variable, Decoration::Binding, {binding});

@@ -94,7 +94,8 @@ class Shader : public rewrite::Stage {
                         uint32_t component = 0);
   /// The variable at a binding, or null.
   ir::Value find_binding(uint32_t set, uint32_t binding) const;
-  /// Fails, naming `key`, if the binding is taken.
+  /// These fail, naming `key`, if the binding is taken.
+  void check_free(std::string_view key, uint32_t set, uint32_t binding) const;
   ir::Value add_binding(std::string_view key, grammar::StorageClass storage, ir::Value type,
                         uint32_t set, uint32_t binding);
   void decorate(ir::Value target, grammar::Decoration decoration, ir::Words parameters = {});

@@ -1,8 +1,9 @@
 // Lowerings run in the order of the pipeline's own steps. They build folded code, so a variant
 // needs little tidying.
 
+#include "lower/color/color_output.hpp"
 #include "lower/raster/rasterization.hpp"
-#include "lower/shader.hpp"
+#include "lower/vertex_attributes.hpp"
 #include "pipeline/guard.hpp"
 #include "pipeline/module_impl.hpp"
 #include "pipeline/schedule.hpp"
@@ -52,7 +53,11 @@ LoweredState lower_stages(std::span<Module> modules, const PipelineState& state,
   }
 
   LoweredState result;
+  if (!shaders.empty() && shaders.front()->kind() == ShaderStage::Vertex) {
+    lowering::lower_vertex_attributes(*shaders.front(), state.vertex_attributes);
+  }
   lowering::lower_rasterization(shaders, state.rasterization);
+  lowering::lower_color_output(shaders, state.color_output, result);
 
   for (const std::unique_ptr<Shader>& shader : shaders) {
     for (size_t i = 0; i < modules.size(); ++i) {

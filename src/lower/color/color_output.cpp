@@ -1,0 +1,226 @@
+// Everything that follows a fragment shader, in the pipeline's order, built once at its exit:
+//
+//     broadcast -> clamp -> alpha to coverage -> alpha to one -> alpha test -> blend or logic op
+//
+// Coverage needs the alpha from before blending, which is why those steps cannot stay with the
+// device. An output that no step changes is left exactly as it is.
+
+#include "lower/color/color_output.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "lower/color/attachment.hpp"
+#include "lower/color/coverage.hpp"
+#include "lower/color/destination.hpp"
+#include "lower/color/outputs.hpp"
+#include "lower/color/pixel_center.hpp"
+
+namespace sinter::lowering {
+namespace {
+
+using Kind = ir::Duty::Kind;
+
+std::string mask_text(uint32_t mask) {
+  std::string text;
+  for (uint32_t i = 0; i < 4; ++i) {
+    if ((mask >> i & 1) != 0) text += "RGBA"[i];
+  }
+  return text.empty() ? "0" : text;
+}
+
+class ColorLowering {
+ public:
+  ColorLowering(Shader& shader, const state::ColorOutput& state, std::vector<AttachmentPlan> plans,
+                LoweredState& result)
+      : shader_(shader),
+        state_(state),
+        plans_(std::move(plans)),
+        result_(result),
+        outputs_(shader) {}
+
+  void run() {
+    for (AttachmentPlan& plan : plans_) {
+      check_source(plan);
+      // Vulkan does not say that an attachment without an output keeps its contents.
+      if (!outputs_.scalar_at(source_location(plan))) plan.written = 0;
+      const uint32_t mask = plan.merges() || plan.written == plan.channels ? kRgba : plan.written;
+      result_.attachments[plan.index] = {plan.written == 0 || plan.is_storage() ? 0 : mask};
+    }
+    if (const LocationSet affected = affected_locations();
+        affected != 0 && !shader_.exits().empty()) {
+      rewrite_outputs(affected);
+    }
+    note_duties();
+  }
+
+ private:
+  uint32_t samples() const { return state_.rasterization_samples; }
+  uint32_t source_location(const AttachmentPlan& plan) const {
+    return state_.broadcast_color ? 0 : plan.index;
+  }
+
+  void check_source(const AttachmentPlan& plan) const {
+    const std::optional<Scalar> scalar = outputs_.scalar_at(source_location(plan));
+    if (plan.written == 0 || !scalar || (*scalar != Scalar::Float) == plan.format.is_integer())
+      return;
+    bad_state(plan.key + ".format", plan.format.name(), " does not suit the ",
+              *scalar == Scalar::Float ? "float" : "integer", " output at Location ",
+              source_location(plan));
+  }
+
+  LocationSet affected_locations() const {
+    const bool changes_all = state_.alpha_to_one_enable && state_.alpha_to_one_all_colors;
+    if (state_.clamp_fragment_color || changes_all) return ~LocationSet{0};
+    const bool uses_alpha =
+        state_.alpha_to_coverage_enable || state_.alpha_to_one_enable || state_.alpha_test;
+    LocationSet affected = uses_alpha ? 1 : 0;
+    for (const AttachmentPlan& plan : plans_) {
+      const uint32_t source = source_location(plan);
+      if (!plan.passes_through() || source != plan.index ||
+          outputs_.has_second_source(plan.index)) {
+        affected |= LocationSet{1} << plan.index | LocationSet{1} << source;
+      }
+    }
+    return affected;
+  }
+
+  void rewrite_outputs(LocationSet affected) {
+    const bool has_storage = std::ranges::any_of(
+        plans_, [](const AttachmentPlan& plan) { return plan.is_storage() && plan.written != 0; });
+    const bool shades_pixels =
+        samples() > 1 && !state_.sample_shading_enable && !runs_per_sample(shader_);
+    if (has_storage || state_.alpha_to_coverage_enable) initialize_sample_mask(shader_);
+    outputs_.take(affected);
+    shader_.at_exits([&] {
+      colors_ = outputs_.load();
+      broadcast();
+      apply_alpha_steps();
+      if (has_storage) begin_interlock(shader_, samples());
+      for (const OutputColor& color : colors_) write(color);
+      if (has_storage) end_interlock(shader_);
+    });
+    if (shades_pixels && uses_destination_) take_inputs_at_pixel_center(shader_);
+  }
+
+  const OutputColor* find_color(uint32_t location, uint32_t index) const {
+    const auto color = std::ranges::find_if(colors_, [&](const OutputColor& each) {
+      return each.location == location && each.index == index;
+    });
+    return color != colors_.end() ? &*color : nullptr;
+  }
+
+  void broadcast() {
+    const OutputColor* first = find_color(0, 0);
+    if (!state_.broadcast_color || first == nullptr) return;
+    const OutputColor original = *first;
+    for (const AttachmentPlan& plan : plans_) {
+      if (plan.index == 0) continue;
+      std::erase_if(colors_,
+                    [&](const OutputColor& color) { return color.location == plan.index; });
+      colors_.push_back({plan.index, 0, original.value, original.lanes, {}});
+    }
+  }
+
+  void apply_alpha_steps() {
+    const auto is_float = [](const OutputColor& color) {
+      return color.value.scalar() == Scalar::Float;
+    };
+    for (OutputColor& color : colors_) {
+      if (state_.clamp_fragment_color && is_float(color)) color.value = clamp(color.value, 0, 1);
+    }
+    const OutputColor* first = find_color(0, 0);
+    const bool has_alpha = first != nullptr && is_float(*first);
+    if (has_alpha && state_.alpha_to_coverage_enable)
+      apply_alpha_to_coverage(shader_, first->value[3], samples());
+    for (OutputColor& color : colors_) {
+      const bool is_chosen = &color == first || state_.alpha_to_one_all_colors;
+      if (state_.alpha_to_one_enable && is_chosen && is_float(color)) {
+        color.value = join({color.value.slice(0, 3), 1});
+        color.lanes = 4;
+      }
+    }
+    if (has_alpha && state_.alpha_test)
+      apply_alpha_test(shader_, first->value[3], *state_.alpha_test);
+  }
+
+  void write(OutputColor color) {
+    const auto plan = std::ranges::find(plans_, color.location, &AttachmentPlan::index);
+    if (plan == plans_.end()) return outputs_.write(color);
+    if (color.index != 0 || plan->written == 0) return;
+
+    std::optional<Destination> destination;
+    if (plan->state.destination) {
+      destination.emplace(shader_, plan->index, *plan->state.destination, plan->real_format(),
+                          samples());
+    }
+    const auto read_texel = [&] {
+      if (destination) return destination->read();
+      bad_state(plan->key + ".destination",
+                "is missing, but the result depends on what the attachment holds");
+    };
+    const OutputColor* second = find_color(color.location, 1);
+    const Term source = color.value.bitcast(plan->format.scalar());
+    color.value = combine(
+        shader_, state_, *plan, source,
+        second != nullptr ? second->value.bitcast(source.scalar()) : source.like(0), read_texel);
+    color.lanes = static_cast<uint32_t>(std::bit_width(plan->real_format().channel_mask()));
+
+    if (!destination || !plan->is_storage()) {
+      outputs_.write(color);
+    } else if (const std::optional<Term> is_kept = is_sample_kept(shader_, samples())) {
+      shader_.build_if(*is_kept, [&] { destination->write(color.value); });
+    } else {
+      destination->write(color.value);
+    }
+    if (destination && destination->is_used()) report_use(*plan, destination->was_read());
+  }
+
+  void report_use(const AttachmentPlan& plan, bool was_read) {
+    uses_destination_ = true;
+    LoweredState::Attachment& report = result_.attachments[plan.index].value();
+    report.reads_destination = was_read;
+    if (plan.state.destination.value().read == state::Destination::Read::InputAttachment) {
+      report.input_attachment_index = plan.state.destination.value().input_attachment_index;
+    }
+  }
+
+  void note_duties() {
+    const auto switch_off = [&](bool is_on, std::string name) {
+      if (is_on) shader_.add_duty(Kind::State, std::move(name), "VK_FALSE");
+    };
+    switch_off(state_.alpha_to_coverage_enable, "alphaToCoverageEnable");
+    switch_off(state_.alpha_to_one_enable, "alphaToOneEnable");
+    switch_off(state_.logic_op_enable && !plans_.empty(), "logicOpEnable");
+    for (const AttachmentPlan& plan : plans_) {
+      const std::string number = std::to_string(plan.index);
+      switch_off(plan.state.blend_enable, "pAttachments[" + number + "].blendEnable");
+      const uint32_t mask = result_.attachments[plan.index].value().color_write_mask;
+      if (mask != kRgba || plan.state.color_write_mask != kRgba) {
+        shader_.add_duty(Kind::State, "pAttachments[" + number + "].colorWriteMask",
+                         mask_text(mask));
+      }
+      if (!plan.view) continue;
+      shader_.add_duty(Kind::State, "format of colour attachment " + number,
+                       "VK_FORMAT_" + plan.view->name());
+    }
+  }
+
+  Shader& shader_;
+  const state::ColorOutput& state_;
+  std::vector<AttachmentPlan> plans_;
+  LoweredState& result_;
+  ColorOutputs outputs_;
+  std::vector<OutputColor> colors_;
+  bool uses_destination_ = false;
+};
+
+}  // namespace
+
+void lower_color_output(Shaders shaders, const state::ColorOutput& state, LoweredState& result) {
+  std::vector<AttachmentPlan> plans = plan_attachments(shaders, state);
+  if (shaders.empty() || shaders.back()->kind() != ShaderStage::Fragment) return;
+  ColorLowering(*shaders.back(), state, std::move(plans), result).run();
+}
+
+}  // namespace sinter::lowering
