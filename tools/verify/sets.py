@@ -9,7 +9,7 @@ from pathlib import Path
 from tools.verify.shaders import FRAGMENT, VERTEX, Verdict, find_shaders, make_parser, share, verify
 
 
-def _find_pipelines(folder: Path) -> list[list[Path]]:
+def find_pipelines(folder: Path) -> list[list[Path]]:
     groups: dict[Path, list[Path]] = defaultdict(list)
     for path in find_shaders(folder, range(VERTEX, FRAGMENT + 1)):
         groups[path.with_suffix("").with_suffix("")].append(path)
@@ -18,7 +18,7 @@ def _find_pipelines(folder: Path) -> list[list[Path]]:
 
 def _survey(folder: Path, options: argparse.Namespace) -> bool:
     if options.pipelines:
-        programs = _find_pipelines(folder)[:: options.every]
+        programs = find_pipelines(folder)[:: options.every]
     else:
         programs = [[path] for path in find_shaders(folder)][:: options.every]
 

@@ -40,8 +40,10 @@ def find_shaders(folder: Path, models: Sequence[int] = (VERTEX, FRAGMENT, COMPUT
     return found
 
 
-def verify(sinter: Path, before: Sequence[Path], after: Sequence[Path] = ()) -> Verdict:
-    command: list[str | Path] = [sinter, "verify", *(path.absolute() for path in before)]
+def verify(
+    sinter: Path, before: Sequence[Path], after: Sequence[Path] = (), flags: Sequence[str] = ()
+) -> Verdict:
+    command: list[str | Path] = [sinter, "verify", *flags, *(path.absolute() for path in before)]
     if after:
         command += ["--against", *(path.absolute() for path in after)]
     result = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)

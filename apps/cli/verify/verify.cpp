@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <memory>
 
 #include "cli/command.hpp"
@@ -12,6 +13,7 @@
 #include "cli/optimizer_options.hpp"
 #include "cli/verify/bisect.hpp"
 #include "cli/verify/images.hpp"
+#include "cli/verify/preamble.hpp"
 #include "device/verify/isolate.hpp"
 
 namespace sinter::cli {
@@ -20,6 +22,7 @@ namespace {
 using device::Outcome;
 using device::Verdict;
 
+constexpr std::array<std::string_view, 2> kPreambleForms = {"compute", "cpu"};
 constexpr std::uint32_t kMaxTimeout = 24 * 60 * 60;
 
 struct Request {
@@ -30,6 +33,7 @@ struct Request {
   std::uint32_t timeout = 60;
   std::string device;
   std::string images;
+  std::string preamble_form;
   bool bisect = false;
   OptimizerOptions optimizer;
   glsl::Options glsl;
@@ -71,6 +75,8 @@ Verdict compare(const Request& request, std::span<const Spirv> before, std::span
   const auto seconds = reflect_all(own ? request.before : request.after, after);
   if (!seconds && own) return {Outcome::Different, "optimised " + seconds.error().message};
   if (!seconds) return device::verdict_of(seconds.error());
+  const auto preamble = find_preamble(request.before, request.after, *seconds);
+  if (!preamble) return device::verdict_of(preamble.error());
 
   const auto work = [&](const device::OnStep& on_step) -> Verdict {
     const auto opened = device::Device::open({.name = request.device});
@@ -81,6 +87,8 @@ Verdict compare(const Request& request, std::span<const Spirv> before, std::span
         .runs = request.runs,
         .exact = optimizer.exact,
         .frozen = {optimizer.specializations, optimizer.freeze_specialization},
+        .preamble = *preamble ? &**preamble : nullptr,
+        .preamble_on_cpu = request.preamble_form == "cpu",
         .on_step = on_step};
     if (!images.empty()) {
       options.on_pictures = [&](const auto& pictures) { write_images(images, pictures); };
@@ -141,6 +149,8 @@ Action declare(Arguments& arguments) {
   arguments.number("--runs", request->runs, "How many sets of data to try (default 64)", 1);
   arguments.text("--device", "NAME", request->device, "Part of the Vulkan device's name");
   arguments.text("--images", "DIR/", request->images, "Write before, after and difference PNGs");
+  arguments.text("--preamble-form", "FORM", request->preamble_form,
+                 "How to run the NAME.preamble.spv beside AFTER (default compute)", kPreambleForms);
   arguments.flag("--bisect", request->bisect, "Name the first pass after which the results differ");
   arguments.number("--timeout", request->timeout,
                    "Seconds that the driver may take to compile and run once (default 60)", 1);

@@ -15,6 +15,7 @@ add_library(
   plan_bindings.cpp
   plan_feedback.cpp
   plan_graphics.cpp
+  preamble.cpp
   program.cpp
   specialization.cpp
   verify.cpp)

@@ -80,7 +80,8 @@ void Plan::bind(ResourceId resource, VkDescriptorType type, VkShaderStageFlags s
   layout.descriptors.push_back({0, free_binding(), type, stages, {resource}});
 }
 
-Plan make_plan(const Context& context, const Program& before, const Program& after) {
+Plan make_plan(const Context& context, const Program& before, const Program& after,
+               const Binary* preamble) {
   for (const Stage& stage : before) check_stage(context, stage);
   for (const Stage& stage : after) check_stage(context, stage);
   Plan plan;
@@ -89,7 +90,7 @@ Plan make_plan(const Context& context, const Program& before, const Program& aft
   } else {
     plan.layout.graphics = {.extent = kScreen};
   }
-  plan_bindings(plan, context, before, after);
+  plan_bindings(plan, context, before, after, preamble);
   if (plan.layout.graphics) plan_graphics(plan, context, before);
   return plan;
 }

@@ -38,6 +38,8 @@ struct Plan {
   /// Stages that complete either side's pipeline.
   std::vector<Shader> partners;
   std::vector<Preparation> preparations;
+  /// The buffer that AFTER's preamble fills.
+  std::optional<ResourceId> preamble_block;
   /// Lacks the pipeline.
   Launch launch;
   /// Integers that may be indices stay within this, which fits every array of descriptors: drivers
@@ -56,10 +58,12 @@ struct Plan {
 };
 
 /// Throws `Unsupported` with the reason why the two cannot be run.
-Plan make_plan(const Context& context, const Program& before, const Program& after);
+Plan make_plan(const Context& context, const Program& before, const Program& after,
+               const Binary* preamble = nullptr);
 
 // The parts of `make_plan`.
-void plan_bindings(Plan& plan, const Context& context, const Program& before, const Program& after);
+void plan_bindings(Plan& plan, const Context& context, const Program& before, const Program& after,
+                   const Binary* preamble);
 void plan_graphics(Plan& plan, const Context& context, const Program& program);
 void plan_feedback(Plan& plan, const Program& program);
 

@@ -5,6 +5,7 @@
 #include "device/verify/flatten.hpp"
 #include "device/verify/partners.hpp"
 #include "device/verify/plan.hpp"
+#include "device/verify/preamble.hpp"
 #include "device/verify/text.hpp"
 
 namespace sinter::device {
@@ -224,8 +225,8 @@ class BindingPlanner {
 
 }  // namespace
 
-void plan_bindings(Plan& plan, const Context& context, const Program& before,
-                   const Program& after) {
+void plan_bindings(Plan& plan, const Context& context, const Program& before, const Program& after,
+                   const Binary* preamble) {
   std::map<std::pair<std::uint32_t, std::uint32_t>, Uses> slots;
   for (const Program* side : {&before, &after}) {
     for (const Stage& stage : *side) {
@@ -243,6 +244,7 @@ void plan_bindings(Plan& plan, const Context& context, const Program& before,
   }
   BindingPlanner planner(plan, context, before.front());
   for (const auto& slot : slots) planner.add(slot.second);
+  if (preamble != nullptr) plan_preamble(plan, *preamble, before);
   planner.fill_multisampled_images();
 }
 

@@ -7,6 +7,7 @@
 #include "device/rig.hpp"
 #include "device/verify/data.hpp"
 #include "device/verify/interface.hpp"
+#include "device/verify/preamble.hpp"
 #include "device/verify/text.hpp"
 
 namespace sinter::device {
@@ -30,11 +31,12 @@ class Trial {
         after_(after),
         options_(options),
         precision_(choose_precision(before, options.exact)),
-        plan_(make_plan(context, before, after)),
+        plan_(make_plan(context, before, after, options.preamble)),
         rig_(context, plan_.layout) {
     for (const Preparation& preparation : plan_.preparations) {
       preparations_.push_back({rig_.compile({&preparation.shader, 1}), preparation.workgroups});
     }
+    if (plan_.preamble_block && options.preamble_on_cpu) cpu_preamble_.emplace(*options.preamble);
   }
 
   Verdict decide() {
@@ -80,11 +82,21 @@ class Trial {
       }
       if (options_.on_step) options_.on_step(side);
       std::vector<Launch> launches = preparations_;
+      const bool has_preamble = side == Side::After && plan_.preamble_block;
+      if (has_preamble && !cpu_preamble_) launches.push_back({preamble(), {{1, 1, 1}}});
       Launch& launch = launches.emplace_back(plan_.launch);
       launch.pipeline = pipeline(side, run / kRunsPerRound % kSpecializations, arithmetic);
       launch.instance = run % (std::min(plan_.largest_index, 2U) + 1);
-      return rig_.run(nudge == 0 ? initial : nudged, launches);
+      const Inputs& inputs = nudge == 0 ? initial : nudged;
+      if (!has_preamble || !cpu_preamble_) return rig_.run(inputs, launches);
+      return rig_.run(cpu_preamble_->with_block(plan_, inputs), launches);
     });
+  }
+
+  VkPipeline preamble() {
+    if (preamble_ != VK_NULL_HANDLE) return preamble_;
+    const Shader shader = {VK_SHADER_STAGE_COMPUTE_BIT, options_.preamble->spirv};
+    return preamble_ = rig_.compile({&shader, 1});
   }
 
   VkPipeline pipeline(Side side, std::uint32_t variant, Arithmetic arithmetic) {
@@ -113,6 +125,8 @@ class Trial {
   Plan plan_;
   Rig rig_;
   std::vector<Launch> preparations_;
+  VkPipeline preamble_{};
+  std::optional<CpuPreamble> cpu_preamble_;
   std::map<std::tuple<Side, std::uint32_t, Arithmetic>, VkPipeline> pipelines_;
 };
 

@@ -21,6 +21,9 @@ struct VerifyOptions {
   std::uint32_t runs = 64;
   bool exact = false;
   Frozen frozen;
+  /// AFTER's, if it has one. It runs before each of that side's draws.
+  const Binary* preamble = nullptr;
+  bool preamble_on_cpu = false;
   /// Called before each call that compiles or runs a side, any of which may hang or crash.
   std::function<void(Side)> on_step;
   /// Gets the run that differed, or else the first that passed, or else the last.

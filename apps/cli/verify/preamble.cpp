@@ -1,0 +1,40 @@
+#include "cli/verify/preamble.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "cli/files.hpp"
+#include "cli/preamble.hpp"
+
+namespace sinter::cli {
+
+Result<std::optional<device::Binary>> find_preamble(std::span<const std::string> before_paths,
+                                                    std::span<const std::string> after_paths,
+                                                    std::span<const device::Binary> after) {
+  if (after_paths.empty()) return std::optional<device::Binary>();
+  std::vector<std::string> paths;
+  for (const std::string& output : after_paths) paths.push_back(preamble_path(output, output));
+  for (const std::string& output : after_paths) {
+    for (const std::string& input : before_paths) paths.push_back(preamble_path(input, output));
+  }
+  for (const std::string& path : paths) {
+    std::error_code missing;
+    if (!std::filesystem::exists(path, missing) || std::ranges::count(after_paths, path) != 0) {
+      continue;
+    }
+    const Result<std::string> bytes = read_file(path);
+    auto binary = bytes ? device::load_binary(std::as_bytes(std::span(*bytes))) : bytes.error();
+    if (!binary) return Error{binary.error().kind, path + ": " + binary.error().message};
+    return std::optional(*std::move(binary));
+  }
+  for (const device::Binary& stage : after) {
+    if (std::ranges::count(stage.reflection.duties, "the preamble block",
+                           &reflection::Duty::subject) != 0) {
+      return Error{ErrorKind::InvalidInput,
+                   "AFTER needs its preamble, but there is no " + paths[0]};
+    }
+  }
+  return std::optional<device::Binary>();
+}
+
+}  // namespace sinter::cli
