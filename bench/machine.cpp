@@ -8,7 +8,7 @@
 #include "bench/shared.hpp"
 #include "cli/stats/pipelines.hpp"
 #include "device/stats/session.hpp"
-#include "sinter/link.hpp"
+#include "sinter/preamble.hpp"
 #include "tests/support/files.hpp"
 
 namespace sinter::bench {
@@ -43,35 +43,49 @@ Stages by_opt(Stages stages) {
   return stages;
 }
 
-/// Stages that do not form a pipeline are optimised apart.
-Stages by_link(Stages stages) {
+std::vector<Module> read_all(const Stages& stages) {
   std::vector<Module> modules;
   for (const Words& words : stages)
     modules.push_back(or_throw(Module::read(test::as_bytes(words))));
-  if (const auto linked = link(modules); !linked) {
-    if (linked.error().kind == ErrorKind::Internal)
-      throw std::runtime_error(linked.error().message);
-    return by_opt(stages);
-  }
-  for (std::size_t i = 0; i < stages.size(); ++i) stages[i] = or_throw(modules[i].write());
-  return stages;
+  return modules;
 }
 
-struct Tool {
-  std::string_view name;
-  Stages (*run)(Stages);
-};
+std::vector<device::Binary> binaries_of(const Stages& stages) {
+  std::vector<device::Binary> binaries;
+  for (const Words& words : stages) {
+    binaries.push_back(or_throw(device::load_binary(test::as_bytes(words))));
+  }
+  return binaries;
+}
 
-constexpr std::array kTools = {Tool{"input", [](Stages stages) { return stages; }},
-                               Tool{"spirv-opt -O", by_peer}, Tool{"sinter opt", by_opt},
-                               Tool{"sinter link", by_link}};
+std::vector<device::Binary> binaries_of(std::span<Module> modules) {
+  Stages stages;
+  for (Module& module : modules) stages.push_back(or_throw(module.write()));
+  return binaries_of(stages);
+}
+
+/// The first binding past those of set 0.
+PreambleOptions place_preamble(std::span<const device::Binary> stages) {
+  PreambleOptions options;
+  for (const device::Binary& stage : stages) {
+    for (const reflection::Binding& binding : stage.reflection.bindings) {
+      if (binding.set == 0) options.binding = std::max(options.binding, binding.binding + 1);
+    }
+  }
+  return options;
+}
+
+constexpr std::array kTools = {"input", "spirv-opt -O", "sinter opt", "sinter link", "--preamble"};
 
 struct Pipeline {
   std::string name;
-  /// One for each tool.
+  /// One for each of `kTools`.
   std::vector<std::vector<device::Binary>> versions;
+  /// Of the last version, if it has one.
+  std::vector<device::Binary> preamble;
 };
 
+/// A lone stage, or stages that do not fit together, are optimised in place of being linked.
 Pipeline make_pipeline(const std::string& name, std::span<const std::string> files) {
   Stages input;
   for (const std::string& file : files) {
@@ -79,13 +93,21 @@ Pipeline make_pipeline(const std::string& name, std::span<const std::string> fil
       throw std::runtime_error("it is not valid");
     }
   }
-  Pipeline pipeline{name, {}};
-  for (const Tool& tool : kTools) {
-    auto& binaries = pipeline.versions.emplace_back();
-    for (const Words& words : tool.run(input)) {
-      binaries.push_back(or_throw(device::load_binary(test::as_bytes(words))));
-    }
-  }
+  const Stages optimized = by_opt(input);
+  Pipeline pipeline{name,
+                    {binaries_of(input), binaries_of(by_peer(input)), binaries_of(optimized)}};
+  const PreambleOptions place = place_preamble(pipeline.versions.front());
+
+  std::vector<Module> modules = read_all(input);
+  const auto linked = link(modules);
+  if (!linked && linked.error().kind == ErrorKind::Internal) or_throw(linked);
+  pipeline.versions.push_back(linked ? binaries_of(modules) : binaries_of(optimized));
+
+  modules = read_all(linked ? input : optimized);
+  std::optional<Preamble> preamble = linked ? or_throw(link(modules, {}, place)).preamble
+                                            : or_throw(hoist_preamble(modules, place));
+  pipeline.versions.push_back(binaries_of(modules));
+  if (preamble) pipeline.preamble = binaries_of(std::span(&preamble->shader, 1));
   return pipeline;
 }
 
@@ -131,7 +153,7 @@ void print_table(std::span<const Measured> pipelines) {
   };
   const auto whole = [&](auto tool) { return change(kInstructions, tool, &Measured::whole); };
 
-  row("", [](auto tool) { return kTools[tool].name; });
+  row("", [](auto tool) { return kTools[tool]; });
   row(kInstructions, [&](auto tool) { return whole(tool).after; });
   row("  total", [&](auto tool) { return percent(whole(tool).after / whole(tool).before); });
   mean_row("  geometric mean", kInstructions, &Measured::whole);
@@ -150,10 +172,21 @@ void print_table(std::span<const Measured> pipelines) {
   for (std::size_t tool = 0; tool < kTools.size(); ++tool) {
     for (const Measured& pipeline : pipelines) {
       if (pipeline.growth(tool) <= kNoticeable) continue;
-      fmt::print("{} hurts {}: {}\n", kTools[tool].name, pipeline.name,
-                 percent(pipeline.growth(tool)));
+      fmt::print("{} hurts {}: {}\n", kTools[tool], pipeline.name, percent(pipeline.growth(tool)));
     }
   }
+}
+
+void print_preambles(const device::Session& session) {
+  device::Figures totals;
+  std::size_t count = 0;
+  for (const auto& code : session.pipelines) {
+    if (!code) continue;
+    ++count;
+    for (const device::Executable& executable : code->front()) totals += executable.figures;
+  }
+  fmt::print("Not counted above: {} instructions in {} of the {} preambles\n",
+             totals[kInstructions], count, session.pipelines.size());
 }
 
 void measure_set(const std::string& folder, std::span<const std::string> gpus) {
@@ -167,9 +200,11 @@ void measure_set(const std::string& folder, std::span<const std::string> gpus) {
     }
   }
   std::vector<device::Versions> jobs;
-  jobs.reserve(pipelines.size());
-  for (const auto& [name, versions] : pipelines)
+  std::vector<device::Versions> preambles;
+  for (const auto& [name, versions, preamble] : pipelines) {
     jobs.emplace_back(versions.begin(), versions.end());
+    if (!preamble.empty()) preambles.push_back({preamble});
+  }
 
   for (const std::string& gpu : gpus) {
     const device::Session session = or_throw(device::compile_pipelines({.gpu = gpu}, jobs));
@@ -186,6 +221,7 @@ void measure_set(const std::string& folder, std::span<const std::string> gpus) {
     for (const auto& [reason, count] : left_out) fmt::print("{} left out: {}\n", count, reason);
     if (measured.empty()) throw std::runtime_error("no pipeline compiles in " + folder);
     print_table(measured);
+    print_preambles(or_throw(device::compile_pipelines({.gpu = gpu}, preambles)));
     fmt::print("\n");
   }
 }

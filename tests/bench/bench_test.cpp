@@ -63,7 +63,7 @@ TEST(Bench, MeasuresMachineCodeAfterEachTool) {
   EXPECT_EQ(run.status, 0) << run.err;
   EXPECT_THAT(run.out, HasSubstr("left out: invalid"));
   EXPECT_THAT(run.out, testing::ContainsRegex("1 pipelines on .*NAVI21.*1 pipelines on .*VEGA10"));
-  EXPECT_THAT(run.out, testing::ContainsRegex("\nInstructions( +[1-9][0-9]+){4}"));
+  EXPECT_THAT(run.out, testing::ContainsRegex("\nInstructions( +[1-9][0-9]+){5}"));
 }
 
 }  // namespace
