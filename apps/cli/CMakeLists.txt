@@ -1,10 +1,11 @@
 # What every command shares. The compiled fmt library would bring in the shared C++ runtime.
 add_library(sinter_cli_common STATIC batch.cpp command.cpp console.cpp files.cpp glsl_plugin.cpp
-                                     input.cpp optimizer_options.cpp preamble.cpp statistics.cpp)
+                                     input.cpp optimizer_options.cpp preamble.cpp statistics.cpp
+  json.cpp state/enumerations.cpp state/fields.cpp state/state_file.cpp)
 target_include_directories(sinter_cli_common PUBLIC ..)
 target_link_libraries(
   sinter_cli_common
-  PUBLIC sinter::sinter fmt::fmt-header-only
+  PUBLIC sinter::sinter fmt::fmt-header-only nlohmann_json::nlohmann_json
   PRIVATE sinter_warnings CLI11::CLI11 Threads::Threads ${CMAKE_DL_LIBS})
 
 cmake_path(ABSOLUTE_PATH SINTER_INSTALL_PLUGINDIR BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX}
@@ -18,11 +19,11 @@ set_property(
 add_subdirectory(stats)
 add_subdirectory(verify)
 
-add_executable(sinter_cli link.cpp link_json.cpp main.cpp opt.cpp print.cpp)
+add_executable(sinter_cli info.cpp info_report.cpp link.cpp link_json.cpp main.cpp opt.cpp print.cpp)
 target_link_libraries(sinter_cli PRIVATE sinter_cli_common sinter_cli_stats sinter_cli_verify sinter_warnings
                                          nlohmann_json::nlohmann_json)
 # Optimising the JSON library takes far longer than running it.
-set_property(SOURCE link_json.cpp PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O0>)
+set_property(SOURCE info_report.cpp json.cpp link_json.cpp PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O0>)
 set_target_properties(sinter_cli PROPERTIES OUTPUT_NAME sinter RUNTIME_OUTPUT_DIRECTORY
                                                                ${PROJECT_BINARY_DIR})
 add_dependencies(sinter_cli sinter_glsl_plugin)

@@ -67,6 +67,7 @@ int dispatch(const char* summary, std::span<const Command> commands, std::span<c
 
 Command opt_command();
 Command link_command();
+Command info_command();
 Command print_command();
 Command verify_command();
 Command stats_command();

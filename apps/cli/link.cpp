@@ -154,6 +154,10 @@ Result<Linked> link_inputs(const Request& request, std::span<const Input> inputs
     modules.push_back(*std::move(module));
     end_step("read");
   }
+  // Linking optimises what this adds.
+  const Options unoptimized = {.level = Level::None, .exact = options.optimizer.exact};
+  if (const auto lowered = request.state.apply(modules, unoptimized); !lowered)
+    return lowered.error();
   Result<Linked> linked = link_modules(modules, options, request.preamble.get());
   if (!linked) return linked;
   end_step("link");
@@ -205,7 +209,7 @@ int run(const Request& request) {
 
   Result<Linked> linked = link_inputs(request, *inputs, *std::move(options));
   if (!linked) {
-    const bool copy = linked.error().kind == ErrorKind::Unsupported && !request.strict &&
+    const bool copy = request.may_copy_after(linked.error()) &&
                       std::ranges::count(*inputs, Format::IrText, &Input::format) == 0;
     if (!copy) return fail(linked.error().message);
     print_to_stderr("sinter: warning: " + printable(linked.error().message) +

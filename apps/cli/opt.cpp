@@ -58,6 +58,8 @@ Result<Words> transform(const Input& input, const Request& request, Job& job) {
   auto module = timed("read", job.timings, [&] { return input.to_module(); });
   if (!module) return module.error();
   if (const auto optimized = module->optimize(options); !optimized) return optimized.error();
+  if (const auto lowered = request.state.apply({&*module, 1}, options); !lowered)
+    return lowered.error();
   if (const std::optional<PreambleOptions> wanted = request.preamble.get()) {
     auto preamble = hoist_preamble({&*module, 1}, *wanted, options);
     if (!preamble) return preamble.error();
@@ -82,8 +84,7 @@ Result<void> process(const Request& request, Job& job) {
 
   const auto words = transform(*input, request, job);
   if (!words) {
-    const bool copy = words.error().kind == ErrorKind::Unsupported && !request.strict &&
-                      input->format != Format::IrText;
+    const bool copy = request.may_copy_after(words.error()) && input->format != Format::IrText;
     if (!copy) return words.error();
     job.messages += warning_line(job.input, words.error().message + "; copied unchanged");
   }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
+#include "cli/state/state_file.hpp"
 #include "glsl/compiler.hpp"
 #include "sinter/sinter.hpp"
 
@@ -26,8 +27,13 @@ class OptimizerOptions {
 /// What `opt` and `link` both take: the optimiser's options, and how to read and report.
 struct SharedOptions {
   void declare(Arguments& arguments);
+  /// Whether the input may stand in for the output. It may not once that is to hold state.
+  bool may_copy_after(const Error& error) const {
+    return error.kind == ErrorKind::Unsupported && !strict && !state.get();
+  }
 
   OptimizerOptions optimizer;
+  StateOption state;
   glsl::Options glsl;
   bool strict = false;
   bool stats = false;

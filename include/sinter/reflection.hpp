@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "sinter/sinter.hpp"
@@ -172,6 +173,10 @@ struct Duty {
 
   bool operator==(const Duty&) const = default;
 };
+
+/// SPIR-V's names, such as "FragCoord" and "Fragment". Empty for an unknown value.
+std::string_view built_in_name(std::uint32_t built_in);
+std::string_view execution_model_name(std::uint32_t execution_model);
 
 }  // namespace reflection
 

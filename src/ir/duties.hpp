@@ -23,6 +23,9 @@ struct Duty {
   std::string action;
 };
 
+/// How the action starts for a descriptor through which a shader reads its destination.
+inline constexpr std::string_view kDestinationDuty = "the destination, as ";
+
 /// Does nothing if the module has that duty already.
 void add_duty(Module& module, const Duty& duty);
 std::vector<Duty> duties_of(const Module& module);

@@ -2,7 +2,9 @@
 #include <map>
 #include <new>
 
+#include "analysis/sample_shading.hpp"
 #include "ir/decorations.hpp"
+#include "ir/duties.hpp"
 #include "ir/types.hpp"
 #include "pipeline/module_impl.hpp"
 #include "reflect/defaults.hpp"
@@ -73,12 +75,22 @@ bool is_tessellation_level(const reflection::Slot& slot) {
   return which == grammar::BuiltIn::TessLevelOuter || which == grammar::BuiltIn::TessLevelInner;
 }
 
+std::string_view enumerant_name(grammar::OperandKind kind, uint32_t value) {
+  const grammar::Enumerant* known = grammar::find_enumerant(kind, value);
+  return known != nullptr ? grammar::name(*known) : std::string_view();
+}
+
 class Reflector {
  public:
   explicit Reflector(const ir::Module& module)
       : module_(module), defaults_(module), types_(module, defaults_), usage_(module) {}
 
   Reflection run() && {
+    for (ir::Duty& duty : ir::duties_of(module_)) {
+      has_destination_ |= duty.action.starts_with(ir::kDestinationDuty);
+      result_.duties.push_back({static_cast<reflection::Duty::Kind>(duty.kind),
+                                std::move(duty.subject), std::move(duty.action)});
+    }
     for (const Value value : module_.insts(ir::Section::Globals)) add_global(value);
     for (const Value value : module_.insts(ir::Section::Header)) {
       const Inst& inst = module_[value];
@@ -98,9 +110,8 @@ class Reflector {
   }
 
   void add_capability(uint32_t capability) {
-    const auto* known = grammar::find_enumerant(grammar::OperandKind::Capability, capability);
-    result_.capabilities.push_back(
-        {capability, known ? std::string(grammar::name(*known)) : std::to_string(capability)});
+    const std::string name(enumerant_name(grammar::OperandKind::Capability, capability));
+    result_.capabilities.push_back({capability, name.empty() ? std::to_string(capability) : name});
   }
 
   void add_mode(const Inst& inst) {
@@ -180,7 +191,21 @@ class Reflector {
     for (const Value variable : inst.operands().subspan(1)) {
       if (module_[variable].op == Op::Variable) add_interface(entry, variable, reach);
     }
+    if (ExecutionModel{entry.execution_model} == ExecutionModel::Fragment)
+      set_fragment_facts(entry, reach);
     result_.entry_points.push_back(std::move(entry));
+  }
+
+  void set_fragment_facts(reflection::EntryPoint& entry, const Reach& reach) const {
+    entry.demotes = reach.demotes;
+    entry.terminates = reach.terminates;
+    entry.reads_destination =
+        has_destination_ || std::ranges::any_of(entry.bindings, [&](uint32_t index) {
+          return result_.bindings[index].kind == BindingKind::InputAttachment;
+        });
+    entry.runs_per_sample = std::ranges::any_of(reach.parts(), [&](const Reach::Part& part) {
+      return analysis::forces_sample_shading(module_, part.first);
+    });
   }
 
   void set_workgroup_size(reflection::EntryPoint& entry) const {
@@ -240,10 +265,19 @@ class Reflector {
   IdMap<Value, std::optional<uint32_t>> binding_indices_;
   std::map<Value, std::vector<reflection::ExecutionMode>> modes_;
   Value workgroup_size_;
+  bool has_destination_ = false;
 };
 
 }  // namespace
 }  // namespace reflecting
+
+std::string_view reflection::built_in_name(uint32_t built_in) {
+  return reflecting::enumerant_name(grammar::OperandKind::BuiltIn, built_in);
+}
+
+std::string_view reflection::execution_model_name(uint32_t execution_model) {
+  return reflecting::enumerant_name(grammar::OperandKind::ExecutionModel, execution_model);
+}
 
 Result<Reflection> reflect(const Module& module) {
   try {

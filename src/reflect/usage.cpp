@@ -63,6 +63,8 @@ void Usage::note(Summary& summary, const Inst& inst) {
     summary.reach.add(
         {operand, inst.is_access_chain() ? selected_member(module_, inst) : Reach::kEveryMember});
   }
+  summary.reach.demotes |= inst.op == Op::DemoteToHelperInvocation;
+  summary.reach.terminates |= inst.op == Op::Kill || inst.op == Op::TerminateInvocation;
   if (inst.op == Op::FunctionCall) {
     summary.callees.push_back(inst.callee());
     note_arguments(module_[module_[inst.callee()].body()].params, inst.call_arguments());
@@ -98,6 +100,8 @@ Reach Usage::reach(Value function) const {
     const Summary& summary = summaries_[summary_index_.get(pending.back())];
     pending.pop_back();
     for (const Reach::Part& part : summary.reach.parts()) result.add(part);
+    result.demotes |= summary.reach.demotes;
+    result.terminates |= summary.reach.terminates;
     for (const Value callee : summary.callees) {
       if (seen.insert(callee).second) pending.push_back(callee);
     }

@@ -27,6 +27,9 @@ class Reach {
   }
   const std::set<Part>& parts() const { return parts_; }
 
+  bool demotes = false;
+  bool terminates = false;
+
  private:
   std::set<Part> parts_;
 };

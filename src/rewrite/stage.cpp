@@ -203,7 +203,7 @@ bool Stage::remove_abandoned_resources() {
 bool is_graphics(const ir::Module& module) {
   for (const Value value : module.insts(Section::Header)) {
     if (module[value].op != Op::EntryPoint) continue;
-    return kind_of(grammar::ExecutionModel{module[value].literal(0)}).has_value();
+    if (kind_of(grammar::ExecutionModel{module[value].literal(0)})) return true;
   }
   return false;
 }

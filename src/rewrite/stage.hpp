@@ -60,7 +60,7 @@ class Stage {
   std::vector<ir::Value> idle_resources_;
 };
 
-/// Whether the module's first entry point is of a graphics stage.
+/// Whether some entry point is of a graphics stage.
 bool is_graphics(const ir::Module& module);
 
 /// Puts the stages in pipeline order. Fails unless each can feed the next.

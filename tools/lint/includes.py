@@ -21,7 +21,9 @@ _ALLOWED = {
     "src/text": (*_OPEN_TO_LIBRARY, "ir/"),
     "src/analysis": (*_OPEN_TO_LIBRARY, "ir/"),
     "src/rewrite": (*_OPEN_TO_LIBRARY, "ir/", "analysis/", "sinter/link.hpp"),
-    "src/reflect": (*_OPEN_TO_LIBRARY, "ir/", "pipeline/module_impl.hpp", "sinter/reflection.hpp"),
+    "src/reflect": (
+        *_OPEN_TO_LIBRARY, "ir/", "analysis/", "pipeline/module_impl.hpp", "sinter/reflection.hpp",
+    ),
     "src/opt": (*_FOR_PASSES, "sinter/specialization.hpp"),
     "src/preamble": (*_FOR_PASSES, "sinter/preamble.hpp"),
     "src/link": (*_FOR_PASSES, "sinter/link.hpp"),

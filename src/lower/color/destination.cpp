@@ -76,7 +76,10 @@ Term Destination::read() {
 void Destination::write(const Term& texel) { access(Op::ImageWrite, {}, texel); }
 
 Value Destination::access(Op op, Value type, std::optional<Term> texel) {
-  if (!variable_) declare();
+  if (!variable_) {
+    declare();
+    note_duties(/*is_read=*/!texel);
+  }
   ir::Module& module = shader_.module();
   Builder& builder = shader_.builder();
   Term position = constant(builder, Scalar::Int, {0, 0});
@@ -134,7 +137,6 @@ void Destination::declare() {
   if (is_storage && samples_ > 1) {
     shader_.require_feature(Capability::StorageImageMultisample, "shaderStorageImageMultisample");
   }
-  note_duties();
 }
 
 grammar::ImageFormat Destination::storage_format() {
@@ -157,11 +159,12 @@ grammar::ImageFormat Destination::storage_format() {
   return grammar::ImageFormat{*known};
 }
 
-void Destination::note_duties() {
+void Destination::note_duties(bool is_read) {
   using Kind = Duty::Kind;
   const std::string attachment = "colour attachment " + std::to_string(attachment_);
   const auto bind = [&](const std::string& what) {
-    shader_.add_duty(Kind::Descriptor, binding_text(state_.set, state_.binding), what);
+    shader_.add_duty(Kind::Descriptor, binding_text(state_.set, state_.binding),
+                     std::string(is_read ? kDestinationDuty : "") + what);
   };
   switch (state_.read) {
     case Read::InputAttachment:

@@ -31,7 +31,7 @@ class Destination {
  private:
   ir::Value access(ir::Op op, ir::Value type, std::optional<Term> texel);
   void declare();
-  void note_duties();
+  void note_duties(bool is_read);
   grammar::ImageFormat storage_format();
 
   Shader& shader_;

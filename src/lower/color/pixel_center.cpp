@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "analysis/memory.hpp"
+#include "analysis/sample_shading.hpp"
 #include "ir/constants.hpp"
 #include "ir/decorations.hpp"
 
@@ -70,16 +71,8 @@ bool is_used(Shader& shader, Value variable) {
 }  // namespace
 
 bool runs_per_sample(Shader& shader) {
-  const ir::Module& module = shader.module();
   return std::ranges::any_of(shader.variables(StorageClass::Input), [&](Value input) {
-    const auto built_in = decoration_value(module, input, Decoration::BuiltIn);
-    Value type = pointee_of(module, input);
-    while (module[type].op == Op::TypeArray) type = module[type].operand(0);
-    const bool asks = built_in == static_cast<uint32_t>(BuiltIn::SampleId) ||
-                      built_in == static_cast<uint32_t>(BuiltIn::SamplePosition) ||
-                      has_decoration(module, input, Decoration::Sample) ||
-                      has_decoration(module, type, Decoration::Sample);
-    return asks && is_used(shader, input);
+    return analysis::forces_sample_shading(shader.module(), input) && is_used(shader, input);
   });
 }
 

@@ -1,0 +1,60 @@
+// sinter info
+#include <memory>
+
+#include "cli/command.hpp"
+#include "cli/console.hpp"
+#include "cli/files.hpp"
+#include "cli/info_report.hpp"
+#include "cli/input.hpp"
+#include "cli/state/state_file.hpp"
+
+namespace sinter::cli {
+namespace {
+
+struct Request {
+  std::string input;
+  bool json = false;
+  StateOption state;
+  glsl::Options glsl;
+};
+
+Result<Reflection> inspect(const Request& request) {
+  const auto input = load_input(request.input, request.glsl);
+  if (!input) return input.error();
+  auto module = input->to_module();
+  if (!module) return module.error();
+  // What is read, and so what must be bound, is as `opt` leaves it.
+  if (request.state.get()) {
+    if (const auto done = module->optimize(); !done) return done.error();
+    if (const auto done = request.state.apply({&*module, 1}, {}); !done) return done.error();
+  }
+  return reflect(*module);
+}
+
+int run(const Request& request) {
+  const Result<Reflection> reflection = inspect(request);
+  if (!reflection) return fail(request.input, reflection.error().message);
+  const std::string text = request.json ? info_json(*reflection) : info_text(*reflection);
+  const auto written = write_file(std::string(kStandardStream), std::as_bytes(std::span(text)));
+  return written ? kSuccess : fail("cannot write to stdout: " + written.error().message);
+}
+
+Action declare(Arguments& arguments) {
+  const auto request = std::make_shared<Request>();
+  arguments.required_text("INPUT", "", request->input, "SPIR-V, GLSL or IR text; - is stdin");
+  arguments.flag("--json", request->json, "Print JSON");
+  request->state.declare(arguments);
+  declare_input_options(arguments, request->glsl);
+  return [request] { return run(*request); };
+}
+
+}  // namespace
+
+Command info_command() {
+  return {"info", "Say what a shader uses, and what the application must do for it",
+          "  sinter info shader.spv --json\n"
+          "  sinter info shader.frag --state blend.json",
+          declare};
+}
+
+}  // namespace sinter::cli

@@ -1,0 +1,188 @@
+#include "cli/state/state_file.hpp"
+
+#include <algorithm>
+
+#include "cli/files.hpp"
+#include "cli/json.hpp"
+#include "cli/state/enumerations.hpp"
+
+namespace sinter::cli {
+namespace {
+
+/// Longer lists of choices are cut down to those that start as the user's word does.
+constexpr std::size_t kListedChoices = 20;
+
+std::string choices_for(const Enumeration& names, const std::string& given) {
+  const auto shared = [&](const Enumeration::Enumerant& each) {
+    return std::ranges::mismatch(each.name, given).in1 - each.name.begin();
+  };
+  const bool is_long = names.enumerants.size() > kListedChoices;
+  const auto least = is_long ? shared(std::ranges::max(names.enumerants, {}, shared)) : 0;
+  if (is_long && least < 2) return {};
+  std::string text;
+  for (const Enumeration::Enumerant& each : names.enumerants) {
+    if (shared(each) >= least) text += (text.empty() ? "; try " : ", ") + each.name;
+  }
+  return text;
+}
+
+std::uint32_t read_enumerant(const JsonNode& node, const Enumeration& names) {
+  if (node.is_number() && !names.prefix.empty()) return node.number();
+  const std::string given = bare_enumerant(node.text(), names.prefix);
+  for (const Enumeration::Enumerant& each : names.enumerants) {
+    if (bare_enumerant(each.name, "") == given) return each.value;
+  }
+  node.reject('"' + node.text() + "\" is not a " + std::string(names.type) + " that Sinter knows" +
+              choices_for(names, given));
+}
+
+/// "RGB", 7, ["R", "G", "B"], or Vulkan's bits with or without a bar between them.
+std::uint32_t read_channels(const JsonNode& node) {
+  if (node.is_number()) return node.number();
+  std::uint32_t mask = 0;
+  if (node.is_array()) {
+    for (const JsonNode& element : node.elements()) mask |= read_channels(element);
+    return mask;
+  }
+  const std::string text = node.text();
+  for (std::size_t start = 0; start < text.size();) {
+    const std::size_t end = std::min(text.find_first_of("| ", start), text.size());
+    const std::string word = bare_enumerant(text.substr(start, end - start), "VK_COLOR_COMPONENT_");
+    for (const char letter : word == "0" || word == "NONE" ? "" : word) {
+      const std::size_t channel = std::string_view("RGBA").find(letter);
+      if (channel == std::string_view::npos)
+        node.reject('"' + text + "\" is not made of R, G, B and A");
+      mask |= 1U << channel;
+    }
+    start = end + 1;
+  }
+  return mask;
+}
+
+std::vector<float> read_literals(const JsonNode& node, std::uint32_t count) {
+  if (count == 1) return {node.real()};
+  std::vector<float> values;
+  const std::vector<JsonNode> rows = count == 4 ? std::vector{node} : node.elements();
+  if (4 * rows.size() > count) node.reject("has more than " + std::to_string(count / 4) + " rows");
+  for (const JsonNode& row : rows) {
+    const std::vector<JsonNode> numbers = row.elements();
+    if (numbers.size() != 4) row.reject("must have four numbers");
+    for (const JsonNode& number : numbers) values.push_back(number.real());
+  }
+  return values;
+}
+
+class Reader final : public Fields {
+ public:
+  /// An unknown key is reported before a missing one, which it may be a misspelling of.
+  static void read(const JsonNode& node, const Describe& describe) {
+    Reader reader(node);
+    describe(reader);
+    node.allow_keys(reader.known_);
+    for (const std::string& key : reader.required_) node[key];
+  }
+
+  void flag(Key key, bool& value) override {
+    if (const auto node = find(key)) value = node->boolean();
+  }
+  void flags(Key key, std::vector<bool>& values) override {
+    for (const JsonNode& element : elements(key)) values.push_back(element.boolean());
+  }
+  void number(Key key, const Set<std::uint32_t>& set) override {
+    if (const auto node = find(key)) set(node->number());
+  }
+  void numbers(Key key, std::vector<std::uint32_t>& values) override {
+    for (const JsonNode& element : elements(key)) values.push_back(element.number());
+  }
+  void text(Key key, std::string& value) override {
+    if (const auto node = find(key)) value = node->text();
+  }
+  void enumerant(Key key, const Enumeration& names, const Set<std::uint32_t>& set) override {
+    if (const auto node = find(key)) set(read_enumerant(*node, names));
+  }
+  void channels(Key key, std::uint32_t& mask) override {
+    if (const auto node = find(key)) mask = read_channels(*node);
+  }
+  void literals(Key key, std::uint32_t count, std::vector<float>& values) override {
+    if (const auto node = find(key)) values = read_literals(*node, count);
+  }
+  void floats(Key key, std::uint32_t count, const Set<state::Value>& set) override {
+    const auto node = find(key);
+    if (!node) return;
+    state::Value value;
+    if (node->is_object()) {
+      // The other keys depend on this one.
+      (*node)["from"];
+      read(*node, [&](Fields& fields) { describe(fields, value, count); });
+    } else {
+      value.values = read_literals(*node, count);
+    }
+    set(std::move(value));
+  }
+  void object(Key key, const Describe& describe) override {
+    if (const auto node = find(key)) read(*node, describe);
+  }
+  void objects(Key key, std::size_t most, const DescribeElement& describe) override {
+    const std::vector<JsonNode> all = elements(key);
+    if (all.size() > most)
+      node_[key.name].reject("has more than " + std::to_string(most) + " elements");
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      if (!all[i].is_null()) read(all[i], [&](Fields& fields) { describe(fields, i); });
+    }
+  }
+
+ private:
+  explicit Reader(const JsonNode& node) : node_(node) {}
+
+  std::optional<JsonNode> find(Key key) {
+    known_.emplace_back(key.name);
+    if (key.is_required) required_.emplace_back(key.name);
+    return node_.find(key.name);
+  }
+  std::vector<JsonNode> elements(Key key) {
+    const auto node = find(key);
+    return node ? node->elements() : std::vector<JsonNode>();
+  }
+
+  const JsonNode& node_;
+  std::vector<std::string_view> known_;
+  std::vector<std::string> required_;
+};
+
+}  // namespace
+
+Result<PipelineState> parse_state(std::string_view json) {
+  PipelineState state;
+  const Result<void> read = read_json(json, [&](const JsonNode& root) {
+    Reader::read(root, [&](Fields& fields) { describe(fields, state); });
+  });
+  if (!read) return read.error();
+  // With no stage, this checks whatever does not depend on one.
+  if (const Result<LoweredState> checked = lower({}, state); !checked) return checked.error();
+  return state;
+}
+
+void StateOption::declare(Arguments& arguments) {
+  const auto load = [this](const std::string& path) -> std::string {
+    if (state_) return "it is given twice";
+    path_ = input_name(path);
+    const Result<std::string> text = read_file(path);
+    Result<PipelineState> state = text ? parse_state(*text) : text.error();
+    if (!state) return path_ + ": " + state.error().message;
+    state_ = *std::move(state);
+    return {};
+  };
+  arguments.each("--state", "FILE", load,
+                 "Compile this fixed-function state, in JSON, into the shaders");
+}
+
+Result<void> StateOption::apply(std::span<Module> stages, const Options& options) const {
+  if (!state_) return {};
+  const Result<LoweredState> lowered = lower(stages, *state_, options);
+  if (lowered) return {};
+  const Error& error = lowered.error();
+  return error.kind == ErrorKind::InvalidOption ? Error{error.kind, path_ + ": " + error.message}
+                                                : error;
+}
+
+}  // namespace sinter::cli

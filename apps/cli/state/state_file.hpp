@@ -1,0 +1,28 @@
+// --state FILE
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "cli/command.hpp"
+#include "sinter/state.hpp"
+
+namespace sinter::cli {
+
+class StateOption {
+ public:
+  /// The file is read as the arguments are parsed.
+  void declare(Arguments& arguments);
+  const std::optional<PipelineState>& get() const { return state_; }
+
+  /// Does nothing without the option. An error in the state names its file.
+  Result<void> apply(std::span<Module> stages, const Options& options) const;
+
+ private:
+  std::string path_;
+  std::optional<PipelineState> state_;
+};
+
+Result<PipelineState> parse_state(std::string_view json);
+
+}  // namespace sinter::cli

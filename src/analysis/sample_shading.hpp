@@ -1,0 +1,22 @@
+#pragma once
+
+#include "ir/decorations.hpp"
+#include "ir/types.hpp"
+
+namespace sinter::analysis {
+
+/// Whether a fragment shader that refers to `variable` runs for each sample.
+inline bool forces_sample_shading(const ir::Module& module, ir::Value variable) {
+  using grammar::BuiltIn;
+  using grammar::Decoration;
+  if (module[variable].storage_class() != grammar::StorageClass::Input) return false;
+  const auto built_in = ir::decoration_value(module, variable, Decoration::BuiltIn);
+  ir::Value type = ir::pointee_of(module, variable);
+  while (module[type].op == ir::Op::TypeArray) type = module[type].operand(0);
+  return built_in == static_cast<uint32_t>(BuiltIn::SampleId) ||
+         built_in == static_cast<uint32_t>(BuiltIn::SamplePosition) ||
+         ir::has_decoration(module, variable, Decoration::Sample) ||
+         ir::has_decoration(module, type, Decoration::Sample);
+}
+
+}  // namespace sinter::analysis
