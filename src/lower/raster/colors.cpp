@@ -1,6 +1,5 @@
 // The colours of fixed-function OpenGL: clamped, flat and two-sided.
 
-#include <algorithm>
 #include <map>
 #include <set>
 
@@ -23,10 +22,8 @@ constexpr std::string_view kTwoSidedKey = "twoSidedColors";
 
 bool is_qualified(const Shader& shader, const Place& place, Decoration qualifier) {
   const ir::Module& module = shader.module();
-  const Value type = type_at(shader, {place.variable, {}});
   if (has_decoration(module, place.variable, qualifier)) return true;
-  // In an array of blocks, the member's index follows those of the arrays.
-  Value part = type;
+  Value part = type_at(shader, {place.variable, {}});
   for (const uint32_t index : place.path) {
     if (find_decoration(module, part, qualifier, index)) return true;
     part = member_type(module, part, index);
@@ -141,7 +138,7 @@ void select_side(const Pipeline& pipeline, const TwoSidedColor& color) {
 void lower_color_clamp(const Pipeline& pipeline, const state::Rasterization& state) {
   constexpr std::string_view kKey = "clampColorLocations";
   if (pipeline.last == nullptr) return;
-  for (const uint32_t location : state.clamp_color_locations) {
+  for (const uint32_t location : distinct(state.clamp_color_locations)) {
     for (const Leaf& leaf : floats_at(*pipeline.last, StorageClass::Output, location, kKey)) {
       expect_exits(*pipeline.last, kKey);
       edit_output(*pipeline.last, leaf.place, [](const Term& color) { return clamp(color, 0, 1); });
@@ -152,7 +149,7 @@ void lower_color_clamp(const Pipeline& pipeline, const state::Rasterization& sta
 // Only the fragment stage's qualifier counts, but pipeline libraries may need both to agree.
 void lower_flat_shading(const Pipeline& pipeline, const state::Rasterization& state) {
   if (state.flat_shading_locations.empty()) return;
-  std::set locations(state.flat_shading_locations.begin(), state.flat_shading_locations.end());
+  std::set<uint32_t> locations = distinct(state.flat_shading_locations);
   for (const TwoSidedColor& color : state.two_sided_colors) {
     if (locations.contains(color.front_location)) locations.insert(color.back_location);
   }

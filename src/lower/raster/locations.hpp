@@ -27,6 +27,11 @@ class Locations {
   std::set<uint32_t> taken_;
 };
 
+/// A list from the state, which may repeat itself.
+inline std::set<uint32_t> distinct(const std::vector<uint32_t>& locations) {
+  return {locations.begin(), locations.end()};
+}
+
 /// The inputs or outputs at `location`. Refuses, naming `key`, any that is not a plain float.
 std::vector<Leaf> floats_at(const Shader& shader, grammar::StorageClass storage, uint32_t location,
                             std::string_view key);

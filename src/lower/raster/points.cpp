@@ -83,7 +83,7 @@ void lower_point_size(const Pipeline& pipeline, const state::Rasterization& stat
 
 void lower_point_sprites(const Pipeline& pipeline, const state::Rasterization& state) {
   if (pipeline.fragment == nullptr) return;
-  for (const uint32_t location : state.point_sprite_locations) {
+  for (const uint32_t location : distinct(state.point_sprite_locations)) {
     for (const Leaf& leaf :
          floats_at(*pipeline.fragment, StorageClass::Input, location, "pointSpriteLocations")) {
       replace_by_point_coord(*pipeline.fragment, leaf);
