@@ -106,7 +106,7 @@ struct LinkedInterface {
 
 /// Optimises consecutive stages of one pipeline, given in any order, which from then on work only
 /// with each other. Each module must have one entry point. The first stage's inputs, the last one's
-/// outputs, built-ins and transform feedback do not change.
+/// outputs, what fixed functions read and transform feedback do not change.
 ///
 /// Stages that do not fit together are `InvalidInput`. After an error, discard the modules.
 Result<std::vector<LinkedInterface>> link(std::span<Module> stages,

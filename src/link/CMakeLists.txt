@@ -2,6 +2,7 @@ sinter_add_part(link USES sinter_rewrite SOURCES
   accesses.cpp
   backward.cpp
   boundary.cpp
+  built_ins.cpp
   captured_blocks.cpp
   forward.cpp
   interface.cpp

@@ -372,6 +372,7 @@ void sweep_backward(Boundary& boundary, const PipelineLayout& layout) {
   const Demand demand(boundary.consumer.module());
   remove_unread(survey, demand);
   remove_unread_levels(boundary, demand);
+  remove_unread_built_ins(boundary);
   Hoister(survey, demand, layout).run();
   boundary.producer.commit();
   boundary.consumer.commit();

@@ -40,6 +40,7 @@ class Demand;
 class Propagator;
 
 void remove_unread(Survey& survey, const Demand& demand);
+void remove_unread_built_ins(Boundary& boundary);
 /// Gives an evaluation stage the levels that it can work out. Returns whether its code changed.
 bool propagate_levels(Boundary& boundary, Propagator& propagator);
 /// Removes a control stage's stores to levels that neither a stage nor the tessellator reads.

@@ -66,6 +66,8 @@ RandomPipeline generate(std::uint32_t seed) {
   if (has_mesh) prelude += "#extension GL_EXT_mesh_shader : require\n";
   if (has_16_bits) prelude += "#extension GL_EXT_shader_explicit_arithmetic_types : require\n";
 
+  const Extras extras = {stages[0] == "vert" && dice.one_in(3),
+                         stages[0] == "task" && !dice.one_in(3)};
   Variables inputs;
   if (stages[0] != "vert" && !has_mesh)
     inputs = make_interface(dice, {.prefix = "a", .is_outer = true});
@@ -79,7 +81,7 @@ RandomPipeline generate(std::uint32_t seed) {
     }
     if (is_rasterised && !has_mesh && dice.one_in(5)) capture_some(dice, outputs);
     pipeline.sources.push_back(
-        {stages[i], prelude + write_stage(dice, stages[i], inputs, outputs)});
+        {stages[i], prelude + write_stage(dice, stages[i], inputs, outputs, extras)});
     inputs = std::move(outputs);
   }
   std::rotate(pipeline.sources.begin(), pipeline.sources.begin() + dice.below(stages.size()),

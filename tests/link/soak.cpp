@@ -77,6 +77,7 @@ int soak(const Request& request, std::size_t count, Name name_of, Make make) {
     if (child.status != 0 && totals["pipelines"] < count) {
       const std::string name = name_of(totals["pipelines"]++);
       if (last == kUnlinked) {
+        fmt::print(stderr, "{}: the driver crashed or timed out before linking\n", name);
         ++totals["inconclusive: the driver crashed or timed out on BEFORE"];
       } else {
         fmt::print(stderr, "{}: crashed or timed out, with status {}\n", name, child.status);

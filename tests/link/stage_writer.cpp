@@ -13,10 +13,17 @@ namespace {
 
 using std::to_string;
 
+constexpr const char* kPayload = "taskPayloadSharedEXT vec2 payload;\n";
+
 class StageWriter {
  public:
-  StageWriter(Dice& dice, std::string stage, const Variables& inputs, const Variables& outputs)
-      : dice_(dice), stage_(std::move(stage)), inputs_(inputs), outputs_(outputs) {}
+  StageWriter(Dice& dice, std::string stage, const Variables& inputs, const Variables& outputs,
+              Extras extras)
+      : dice_(dice),
+        stage_(std::move(stage)),
+        inputs_(inputs),
+        outputs_(outputs),
+        extras_(extras) {}
 
   std::string run() {
     const bool has_vertices = stage_ == "tesc" || stage_ == "tese" || stage_ == "geom";
@@ -31,7 +38,7 @@ class StageWriter {
     if (stage_ == "tesc") control();
     if (stage_ == "tese") evaluation();
     if (stage_ == "geom") geometry();
-    if (stage_ == "task") line({"EmitMeshTasksEXT(1, 1, 1);"});
+    if (stage_ == "task") task();
     if (stage_ == "mesh") mesh();
     if (stage_ == "frag") fragment();
     return head_ + "void main() {\n" + body_ + "}\n";
@@ -114,6 +121,9 @@ class StageWriter {
   }
 
   void read_inputs() {
+    if (extras_.has_point_size && stage_ != "frag" && dice_.one_in(2)) {
+      floats_.push_back(Text{"gl_in[", dice_.pick(vertices_), "].gl_PointSize"});
+    }
     for (const Variable& input : inputs_) {
       for (const Field& field : input.fields) {
         for (int at = 0; input.is_read && at < std::max(field.count, 1); ++at) {
@@ -220,6 +230,10 @@ class StageWriter {
     for (const Variable& output : outputs_) write_variable(output, vertex);
   }
 
+  void write_point_size(const std::string& vertex) {
+    if (extras_.has_point_size) line({vertex, "gl_PointSize = 2.0 + sin(", float_value(), ");"});
+  }
+
   /// Sometimes returns early, and writes one output again if it does not.
   void finish() {
     if (outputs_.empty() || !dice_.one_in(6)) return;
@@ -236,6 +250,7 @@ class StageWriter {
     integers_ = {"uint(gl_VertexIndex)", "uint(gl_VertexIndex / 2 + 1)"};
     shared_integer_ = "gl_InstanceIndex";
     line({"gl_Position = position;"});
+    write_point_size("");
     write_outputs();
     finish();
   }
@@ -250,6 +265,7 @@ class StageWriter {
     write_levels("gl_TessLevelOuter", 4);
     write_levels("gl_TessLevelInner", 2);
     read_inputs();
+    write_point_size("gl_out[gl_InvocationID].");
     has_one_writer_ = dice_.one_in(2);
     // Those after the barrier may depend on what other invocations wrote before it.
     const std::size_t early = dice_.one_in(2) ? outputs_.size() : dice_.below(outputs_.size() + 1);
@@ -315,6 +331,7 @@ class StageWriter {
           " * vec3(gl_TessCoord.xy, 1.0 - gl_TessCoord.x - gl_TessCoord.y);"});
     while (dice_.one_in(2)) read_level();
     read_inputs();
+    write_point_size("");
     write_outputs();
     finish();
   }
@@ -358,13 +375,23 @@ class StageWriter {
     });
   }
 
+  void task() {
+    if (extras_.has_payload) {
+      head_ += kPayload;
+      line({"payload = vec2(", uniform(), ", ", constant(), ");"});
+    }
+    line({"EmitMeshTasksEXT(1, 1, 1);"});
+  }
+
   void mesh() {
+    if (extras_.has_payload) head_ += kPayload;
     head_ += "layout(triangles, max_vertices = 3, max_primitives = 1) out;\n";
     shared_integer_ = "int(gl_WorkGroupID.x)";
     line({"SetMeshOutputsEXT(3, 1);"});
     line({"gl_PrimitiveTriangleIndicesEXT[0] = uvec3(0, 1, 2);"});
     for_each_vertex([&] {
       line({"gl_MeshVerticesEXT[i].gl_Position = vec4(i == 1 ? 3 : -1, i == 2 ? 3 : -1, 0, 1);"});
+      if (extras_.has_payload) floats_.push_back("payload" + lane(2));
       for (const Variable& output : outputs_) {
         write_variable(output, output.is_per_primitive ? "[0]" : "[i]");
       }
@@ -393,6 +420,7 @@ class StageWriter {
   std::string stage_;
   const Variables& inputs_;
   const Variables& outputs_;
+  Extras extras_;
   std::string head_;
   std::string body_;
   int locals_ = 0;
@@ -411,8 +439,8 @@ class StageWriter {
 }  // namespace
 
 std::string write_stage(Dice& dice, const std::string& stage, const Variables& inputs,
-                        const Variables& outputs) {
-  return StageWriter(dice, stage, inputs, outputs).run();
+                        const Variables& outputs, Extras extras) {
+  return StageWriter(dice, stage, inputs, outputs, extras).run();
 }
 
 }  // namespace sinter::test::pipelines

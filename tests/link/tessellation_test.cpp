@@ -92,6 +92,22 @@ TEST(Link, LevelsThatNothingReadsAreNotStored) {
   EXPECT_EQ(stores("triangles", "barrier(); gl_out[ID].gl_Position.z = 1 / INNER[1];", "1"), 5);
 }
 
+TEST(Link, BuiltInsThatNoLaterStageReadsAreNotStored) {
+  const auto with = [](const std::string& read_back, const std::string& colour) {
+    const Outcome outcome = check(
+        {vert("", "gl_PointSize = exp(q.x); gl_ClipDistance[0] = sin(q.y);"),
+         tesc("", "gl_out[ID].gl_PointSize = gl_in[ID].gl_PointSize;" + read_back),
+         tese("AT(0) out float w;", "gl_PointSize = cos(gl_TessCoord.x); w = " + colour + ";"),
+         frag("AT(0) in float w;", "vec4(w)")});
+    EXPECT_THAT(outcome.code(0), Not(HasSubstr(" Sin ")));
+    EXPECT_THAT(outcome.code(2), HasSubstr(" Cos "));
+    return count(outcome.code(0), " Exp ");
+  };
+  EXPECT_EQ(with("", "1"), 0);
+  EXPECT_EQ(with("", "gl_in[1].gl_PointSize"), 1);
+  EXPECT_EQ(with("barrier(); gl_out[ID].gl_Position.x += gl_out[0].gl_PointSize / 8;", "1"), 1);
+}
+
 TEST(Link, AffineCodeMovesAcrossAWeightedSum) {
   const auto table = [](const std::string& domain, const std::string& sum,
                         const std::string& value) {
