@@ -13,3 +13,19 @@ foreach(name lacking timer)
                    "For testing Sinter's layer" layers/${name}.cpp)
   target_link_libraries(sinter_layer_${name} PRIVATE sinter_layer_plumbing)
 endforeach()
+
+find_library(SINTER_VULKAN_LOADER vulkan REQUIRED)
+add_library(sinter_layer_program STATIC program.cpp)
+target_include_directories(sinter_layer_program SYSTEM PUBLIC ${SINTER_VULKAN_INCLUDE_DIR})
+target_link_libraries(sinter_layer_program PUBLIC sinter_test_support ${SINTER_VULKAN_LOADER}
+                                           PRIVATE sinter_warnings GTest::gtest)
+target_compile_options(sinter_layer_program PRIVATE -O0)
+target_compile_definitions(
+  sinter_layer_program
+  PRIVATE SINTER_LAYER_PATH="$<TARGET_FILE_DIR:sinter_layer>:$<TARGET_FILE_DIR:sinter_layer_lacking>")
+add_dependencies(sinter_layer_program sinter_layer sinter_layer_lacking)
+
+sinter_add_test(layer SOURCES compile_test.cpp emulation_test.cpp LIBRARIES sinter_layer_program)
+target_compile_definitions(layer_test PRIVATE SINTER_PROGRAM="$<TARGET_FILE:sinter_cli>")
+add_dependencies(layer_test sinter_cli)
+sinter_add_test(layer_threads SOURCES threads_test.cpp LIBRARIES sinter_layer_program)

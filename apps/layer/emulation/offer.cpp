@@ -66,6 +66,8 @@ class Offer {
         !all.features.independentBlend) {
       lowers.blend = lowers.logic_op = false;
     }
+    // A discard that is added must not spoil derivatives.
+    lowers.clip &= has(VK_EXT_SHADER_DEMOTE_TO_HELPER_INVOCATION_EXTENSION_NAME);
     lacks = {.blend = lowers.blend && !all.features.dualSrcBlend,
              .logic_op = lowers.logic_op && !all.features.logicOp,
              .clip = lowers.clip && !all.features.shaderClipDistance};
@@ -208,9 +210,11 @@ VkResult create_emulating_device(Device& device, VkDeviceCreateInfo info,
                                  const VkAllocationCallbacks* allocator, VkDevice* handle) {
   const Instance& instance = *device.instance;
   const Offer offer(instance, device.physical);
-  if (instance.settings.lower.reads_destination() && !offer.lowers.reads_destination()) {
+  const Lowerings& asked = instance.settings.lower;
+  if (asked.reads_destination() && !offer.lowers.reads_destination()) {
     warn("blending and logic ops stay with the device, which cannot read attachments in order");
   }
+  if (asked.clip && !offer.lowers.clip) warn("clipping stays with the device, which cannot demote");
   const bool is_dynamic = enables_dynamic_rendering(info);
   if (is_dynamic && offer.hides_dynamic_rendering) return VK_ERROR_FEATURE_NOT_PRESENT;
   for (const char* name : std::span(info.ppEnabledExtensionNames, info.enabledExtensionCount)) {
@@ -226,6 +230,8 @@ VkResult create_emulating_device(Device& device, VkDeviceCreateInfo info,
   VkPhysicalDeviceFeatures plain = {};
   OrderFeatures order = {.sType = kOrderFeatures};
   LocalReadFeatures local_read = {.sType = kLocalReadFeatures};
+  VkPhysicalDeviceShaderDemoteToHelperInvocationFeatures demote = {
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_DEMOTE_TO_HELPER_INVOCATION_FEATURES};
   FeatureEdits edits;
   const auto* chained = find_in_chain<VkPhysicalDeviceFeatures2>(
       info.pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);
@@ -236,6 +242,14 @@ VkResult create_emulating_device(Device& device, VkDeviceCreateInfo info,
   if (offer.lacks.logic_op) edits.set(features.logicOp, VK_FALSE);
   if (offer.lacks.clip) edits.set(features.shaderClipDistance, VK_FALSE);
 
+  if (offer.lowers.clip) {
+    enable_extension(copies, info, VK_EXT_SHADER_DEMOTE_TO_HELPER_INVOCATION_EXTENSION_NAME);
+    const auto* core = find_in_chain<VkPhysicalDeviceVulkan13Features>(
+        info.pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES);
+    edits.set(core != nullptr ? core->shaderDemoteToHelperInvocation
+                              : find_or_add(info, demote).shaderDemoteToHelperInvocation,
+              VK_TRUE);
+  }
   if (offer.lowers.reads_destination()) {
     edits.set(features.sampleRateShading, VK_TRUE);
     edits.set(features.independentBlend, VK_TRUE);

@@ -1,0 +1,257 @@
+// Each way of giving Vulkan a shader, the settings, the report and the dump.
+#include <gmock/gmock.h>
+
+#include "tests/layer/program.hpp"
+
+namespace sinter::test {
+namespace {
+
+using testing::AllOf;
+using testing::Each;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+using testing::SizeIs;
+
+constexpr VkShaderStageFlagBits kVertex = VK_SHADER_STAGE_VERTEX_BIT;
+constexpr VkShaderStageFlagBits kFragment = VK_SHADER_STAGE_FRAGMENT_BIT;
+constexpr VkDescriptorType kStorage = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+constexpr Pixel kTint = {255, 51, 0, 102};
+const auto kCompiled = HasSubstr(R"("result":"compiled")");
+const auto kLinked = HasSubstr(R"("linked":true)");
+const Setup kWithLibraries = {
+    .extensions = {"VK_KHR_pipeline_library", "VK_EXT_graphics_pipeline_library"}};
+
+Words tint_vertex() {
+  return vertex_shader("layout(location = 1) out vec2 unread; layout(location = 3) out vec4 tint;",
+                       "unread = position; tint = vec4(1, 0.2, 0, 0.4);");
+}
+
+Words tint_fragment() { return fragment_shader("layout(location = 3) in vec4 tint;", "color = tint;"); }
+
+VkPipeline tint_pipeline(Program& program) {
+  Graphics graphics(program.layout(), program.render_pass());
+  graphics.add_stage(kVertex, program.module(tint_vertex()));
+  graphics.add_stage(kFragment, program.module(tint_fragment()));
+  return program.pipeline(graphics.info);
+}
+
+Words compute_shader(const std::string& declarations, const std::string& statements) {
+  return compile_glsl("#version 450\nlayout(binding = 0) buffer Data { vec4 data; };" +
+                          declarations + "void main() {" + statements + "}",
+                      "comp", "vulkan1.1");
+}
+
+/// Runs a compute shader on a buffer that starts as (1, 2, 3, 4).
+std::vector<float> compute(Program& program, const Words& code,
+                           const VkSpecializationInfo* constants = nullptr) {
+  const VkDescriptorSetLayout set_layout = program.set_layout(kStorage, VK_SHADER_STAGE_ALL);
+  const VkPipelineLayout layout = program.layout({set_layout});
+  const float* data = nullptr;
+  const VkDescriptorSet set = program.buffer_set(set_layout, kStorage, {1, 2, 3, 4}, &data);
+  const VkPipeline pipeline = program.pipeline(VkComputePipelineCreateInfo{
+      .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+      .stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0,
+                VK_SHADER_STAGE_COMPUTE_BIT, program.module(code), "main", constants},
+      .layout = layout});
+  program.submit([&](VkCommandBuffer commands) {
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1, &set, 0, nullptr);
+    vkCmdDispatch(commands, 1, 1, 1);
+  });
+  return {data, data + 4};
+}
+
+TEST(Layer, FreezesSpecializationConstants) {
+  const struct {
+    float scale = 2.5F;
+    VkBool32 negates = VK_TRUE;
+  } values;
+  const std::array<VkSpecializationMapEntry, 3> entries = {{{4, 0, 4}, {9, 4, 4}, {77, 0, 4}}};
+  const VkSpecializationInfo constants = {count_of(entries), entries.data(), sizeof values, &values};
+  Program program;
+  const Words code = compute_shader(R"(layout(constant_id = 4) const float kScale = 1;
+                                       layout(constant_id = 9) const bool kNegates = false;
+                                       layout(constant_id = 5) const int kLane = 2;)",
+                                    "data[kLane] *= kNegates ? -kScale : kScale;");
+  EXPECT_THAT(compute(program, code, &constants), ElementsAre(1, 2, -7.5F, 4));
+  EXPECT_THAT(program.report(), ElementsAre(AllOf(kCompiled, HasSubstr(R"("kind":"compute")"))));
+  EXPECT_THAT(program.sent("comp"), Not(HasSubstr("SpecConstant")));
+}
+
+TEST(Layer, LinksStages) {
+  Program program;
+  EXPECT_THAT(program.draw(tint_pipeline(program)), Each(kTint));
+  EXPECT_THAT(program.report(), ElementsAre(AllOf(kCompiled, kLinked, HasSubstr(R"("lowered":[])"))));
+  EXPECT_THAT(program.sent("vert"), Not(HasSubstr("Location")));
+  EXPECT_EQ(read_words(program.dump() / "before/shader.vert.spv"), tint_vertex());
+}
+
+TEST(Layer, MovesAUniformReadOnlyWhereTheLayoutAllows) {
+  for (const VkShaderStageFlags stages : {VK_SHADER_STAGE_VERTEX_BIT, VK_SHADER_STAGE_ALL}) {
+    Program program;
+    constexpr VkDescriptorType kType = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+    const VkDescriptorSetLayout set_layout = program.set_layout(kType, stages);
+    const VkDescriptorSet set = program.buffer_set(set_layout, kType, {1, 0.2F, 0, 0.4F});
+    Graphics graphics(program.layout({set_layout}), program.render_pass());
+    graphics.add_stage(kVertex, program.module(vertex_shader(
+        "layout(binding = 0) uniform U { vec4 given; }; layout(location = 3) out vec4 tint;",
+        "tint = given;")));
+    graphics.add_stage(kFragment, program.module(tint_fragment()));
+    const VkPipeline pipeline = program.pipeline(graphics.info);
+    const auto row = program.draw([&](VkCommandBuffer commands) {
+      vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, graphics.info.layout, 0, 1,
+                              &set, 0, nullptr);
+      draw_with(commands, pipeline);
+    });
+    EXPECT_THAT(row, Each(kTint));
+    EXPECT_EQ(program.sent("frag").find("Binding") != std::string::npos, stages != kVertex);
+  }
+}
+
+TEST(Layer, CompilesApartStagesThatDoNotFit) {
+  Program program({.validation = false});
+  Graphics graphics(program.layout(), program.render_pass());
+  graphics.add_stage(kVertex, program.module(tint_vertex()));
+  graphics.add_stage(kFragment, program.module(fragment_shader(
+      "layout(location = 3) in vec4 tint; layout(location = 5) in float missing;",
+      "color = gl_FragCoord.x < 99 ? tint : vec4(missing);")));
+  EXPECT_THAT(program.draw(program.pipeline(graphics.info)), Each(kTint));
+  EXPECT_THAT(program.report(), ElementsAre(AllOf(kCompiled, Not(kLinked), HasSubstr("reason"))));
+}
+
+TEST(Layer, TakesEachStageFromAModuleThatHasSeveral) {
+  Program program;
+  const VkShaderModule module =
+      program.module(assemble(read_file(SINTER_TEST_DIR "/three-entry-points.spvasm"), "vulkan1.1"));
+  Graphics graphics(program.layout(), program.render_pass());
+  graphics.add_stage(kVertex, module, "draw");
+  graphics.add_stage(kFragment, module, "draw");
+  EXPECT_THAT(program.draw(program.pipeline(graphics.info)), Each(kTint));
+  EXPECT_THAT(program.report(), ElementsAre(AllOf(kCompiled, kLinked)));
+  EXPECT_THAT(program.sent("frag"), AllOf(Not(HasSubstr("Position")), Not(HasSubstr("Early"))));
+}
+
+TEST(Layer, CompilesInlineModules) {
+  Program program(kWithLibraries);
+  const std::array<Words, 2> code = {tint_vertex(), tint_fragment()};
+  std::array<VkShaderModuleCreateInfo, 2> modules;
+  Graphics graphics(program.layout(), program.render_pass());
+  for (std::size_t i = 0; i < code.size(); ++i) {
+    modules[i] = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, code[i].size() * 4, code[i].data()};
+    graphics.add_stage(i == 0 ? kVertex : kFragment, {});
+    graphics.stages[i].pNext = &modules[i];
+  }
+  EXPECT_THAT(program.draw(program.pipeline(graphics.info)), Each(kTint));
+  EXPECT_THAT(program.report(), ElementsAre(AllOf(kCompiled, kLinked)));
+  EXPECT_EQ(graphics.stages[0].pNext, modules.data());
+}
+
+TEST(Layer, LibrariesKeepTheirOuterInterface) {
+  Program program(kWithLibraries);
+  const VkPipelineLayout layout = program.layout();
+  std::vector<VkPipeline> libraries;
+  for (VkGraphicsPipelineLibraryFlagsEXT flag = 1; flag <= 8; flag *= 2) {
+    const VkGraphicsPipelineLibraryCreateInfoEXT part = {
+        VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT, nullptr, flag};
+    Graphics graphics(layout, program.render_pass());
+    graphics.info.pNext = &part;
+    graphics.info.flags = VK_PIPELINE_CREATE_LIBRARY_BIT_KHR;
+    if (flag == VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT) {
+      graphics.add_stage(kVertex, program.module(tint_vertex()));
+    } else if (flag == VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT) {
+      graphics.add_stage(kFragment, program.module(tint_fragment()));
+    }
+    libraries.push_back(program.pipeline(graphics.info));
+  }
+  const VkPipelineLibraryCreateInfoKHR parts = {VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR,
+                                                nullptr, count_of(libraries), libraries.data()};
+  const VkPipeline whole = program.pipeline(VkGraphicsPipelineCreateInfo{
+      .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO, .pNext = &parts, .layout = layout,
+      .renderPass = program.render_pass()});
+  EXPECT_THAT(program.draw(whole), Each(kTint));
+  EXPECT_THAT(program.report(), AllOf(SizeIs(2), Each(AllOf(kCompiled, HasSubstr("library")))));
+}
+
+template <class Function>
+Function function(const Program& program, const char* name) {
+  return reinterpret_cast<Function>(vkGetDeviceProcAddr(program.device(), name));
+}
+
+TEST(Layer, CompilesShaderObjects) {
+  // Debian's validation layer is older than they are.
+  Program program(
+      {.validation = false, .extensions = {"VK_KHR_dynamic_rendering", "VK_EXT_shader_object"}});
+  if (!program.offers("VK_EXT_shader_object")) GTEST_SKIP() << "needs VK_EXT_shader_object";
+  const VkDescriptorSetLayout set_layout = program.set_layout(kStorage, VK_SHADER_STAGE_ALL);
+  const std::array<Words, 3> code = {tint_vertex(), compute_shader("", "data = data.wzyx;"), tint_fragment()};
+  const std::array stages = {kVertex, VK_SHADER_STAGE_COMPUTE_BIT, kFragment};
+  const auto create = [&](std::initializer_list<std::size_t> indices, VkFlags flags) {
+    std::vector<VkShaderCreateInfoEXT> infos;
+    for (const std::size_t i : indices) {
+      infos.push_back({VK_STRUCTURE_TYPE_SHADER_CREATE_INFO_EXT, nullptr, flags, stages[i],
+                       i == 0 ? VkShaderStageFlags{kFragment} : 0, VK_SHADER_CODE_TYPE_SPIRV_EXT,
+                       code[i].size() * 4, code[i].data(), "main", 1, &set_layout});
+    }
+    std::vector<VkShaderEXT> shaders(infos.size());
+    check(function<PFN_vkCreateShadersEXT>(program, "vkCreateShadersEXT")(
+        program.device(), count_of(infos), infos.data(), nullptr, shaders.data()));
+    program.defer([&program, shaders] {
+      const auto destroy =
+          function<void (*)(VkDevice, VkShaderEXT, const void*)>(program, "vkDestroyShaderEXT");
+      for (const VkShaderEXT shader : shaders) destroy(program.device(), shader, nullptr);
+    });
+    return shaders;
+  };
+  create({0, 2}, VK_SHADER_CREATE_LINK_STAGE_BIT_EXT);
+  EXPECT_THAT(program.sent("vert"), Not(HasSubstr("Location")));
+  const std::vector<VkShaderEXT> apart = create({0, 1, 2}, 0);
+  EXPECT_THAT(program.report(), Each(kCompiled));
+  EXPECT_THAT(program.report(), ElementsAre(kLinked, Not(kLinked), Not(kLinked), Not(kLinked)));
+
+  const float* data = nullptr;
+  const VkDescriptorSet set = program.buffer_set(set_layout, kStorage, {1, 2, 3, 4}, &data);
+  program.submit([&](VkCommandBuffer commands) {
+    function<void (*)(VkCommandBuffer, std::uint32_t, const void*, const VkShaderEXT*)>(
+        program, "vkCmdBindShadersEXT")(commands, 1, &stages[1], &apart[1]);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, program.layout({set_layout}), 0,
+                            1, &set, 0, nullptr);
+    vkCmdDispatch(commands, 1, 1, 1);
+  });
+  EXPECT_THAT(std::vector(data, data + 4), ElementsAre(4, 3, 2, 1));
+}
+
+TEST(Layer, DisablesPassesAndLinking) {
+  {
+    Program program({.environment = {{"SINTER_DISABLE", " unroll, inline\r"}}});
+    const Words code = compute_shader("float f(float x) { return x * x; }", "data.x = f(data.w);");
+    EXPECT_THAT(compute(program, code), ElementsAre(16, 2, 3, 4));
+    EXPECT_THAT(program.sent("comp"), HasSubstr("OpFunctionCall"));
+  }
+  Program program({.environment = {{"SINTER_DISABLE", "link"}}});
+  EXPECT_THAT(program.draw(tint_pipeline(program)), Each(kTint));
+  EXPECT_THAT(program.sent("vert"), HasSubstr("Location 1"));
+}
+
+TEST(Layer, KeepsFloatsExactIfAsked) {
+  for (const std::string exact : {"0", "1"}) {
+    Program program({.environment = {{"SINTER_EXACT", exact}}});
+    compute(program, compute_shader("", "data.x = data.y * 0.0;"));
+    EXPECT_EQ(program.sent("comp").find("OpFMul") != std::string::npos, exact == "1");
+  }
+}
+
+TEST(Layer, RefusesBadSettingsByName) {
+  for (const auto& [name, value] : std::map<std::string, std::string>{
+           {"SINTER_LOWER", "blending"},
+           {"SINTER_DISABLE", "inlining"},
+           {"SINTER_EXACT", "yes"},
+           {"SINTER_REPORT", SINTER_TEST_DIR "/no such folder/report"}}) {
+    testing::internal::CaptureStderr();
+    EXPECT_THROW(Program({.environment = {{name, value}}}), layer::CallFailed);
+    EXPECT_THAT(testing::internal::GetCapturedStderr(), AllOf(HasSubstr(name), HasSubstr(value)));
+  }
+}
+
+}  // namespace
+}  // namespace sinter::test

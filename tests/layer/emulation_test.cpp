@@ -1,0 +1,264 @@
+// SINTER_LOWER, above the layer that refuses all blending, logic ops and clip distances.
+#include <gmock/gmock.h>
+
+#include "tests/layer/program.hpp"
+#include "tests/support/process.hpp"
+
+namespace sinter::test {
+namespace {
+
+using testing::AllOf;
+using testing::Each;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+constexpr Pixel kBackground = Program::kBackground;
+/// The background, and twice the colour (10, 20, 30, 0).
+constexpr Pixel kAddedTwice = {71, 142, 213, 255};
+constexpr const char* kSmallColor = "color = vec4(10, 20, 30, 0) / 255;";
+const Setup kLowered = {.environment = {{"SINTER_LOWER", "blend,logic-op,clip"}},
+                        .lacking = true,
+                        .extensions = {"VK_KHR_dynamic_rendering"}};
+
+auto lowered(const std::string& names) { return HasSubstr(R"("lowered":[")" + names + "\"]"); }
+
+void add_stages(Program& program, Graphics& graphics, const Words& fragment,
+                const Words& vertex = vertex_shader()) {
+  graphics.add_stage(VK_SHADER_STAGE_VERTEX_BIT, program.module(vertex));
+  graphics.add_stage(VK_SHADER_STAGE_FRAGMENT_BIT, program.module(fragment));
+}
+
+void set_factors(Graphics& graphics, VkBlendFactor source, VkBlendFactor destination) {
+  graphics.attachment = {VK_TRUE, source, destination, VK_BLEND_OP_ADD, source, destination, VK_BLEND_OP_ADD, 0xF};
+}
+
+VkPipeline adding_pipeline(Program& program, VkPipelineLayout layout) {
+  Graphics graphics(layout, program.render_pass());
+  add_stages(program, graphics, fragment_shader("", kSmallColor));
+  set_factors(graphics, VK_BLEND_FACTOR_ONE, VK_BLEND_FACTOR_ONE);
+  return program.pipeline(graphics.info);
+}
+
+Words clipping_vertex() { return vertex_shader("", "gl_ClipDistance[0] = position.x;"); }
+
+TEST(Emulation, TheLackingLayerRefusesWhatItHides) {
+  Program program({.sinter = false, .lacking = true});
+  testing::internal::CaptureStderr();
+  EXPECT_THROW(program.module(clipping_vertex()), layer::CallFailed);
+  EXPECT_THROW(adding_pipeline(program, program.layout()), layer::CallFailed);
+  EXPECT_THAT(testing::internal::GetCapturedStderr(), AllOf(HasSubstr("clip"), HasSubstr("blending")));
+}
+
+TEST(Emulation, OffersTheFeaturesOfWhatIsLowered) {
+  for (const std::string name : {"", "blend", "logic-op", "clip"}) {
+    const Program program({.environment = {{"SINTER_LOWER", name}}, .lacking = true});
+    VkPhysicalDeviceFeatures features;
+    vkGetPhysicalDeviceFeatures(program.physical(), &features);
+    VkPhysicalDeviceProperties properties;
+    vkGetPhysicalDeviceProperties(program.physical(), &properties);
+    EXPECT_EQ(features.dualSrcBlend, name == "blend");
+    EXPECT_EQ(properties.limits.maxFragmentDualSrcAttachments, name == "blend");
+    EXPECT_EQ(features.logicOp, name == "logic-op");
+    EXPECT_EQ(features.shaderClipDistance, name == "clip");
+    EXPECT_EQ(properties.limits.maxClipDistances, name == "clip" ? 8U : 0U);
+    EXPECT_EQ(program.offers("VK_EXT_extended_dynamic_state3"), name.empty() || name == "clip");
+    EXPECT_EQ(program.offers("VK_EXT_graphics_pipeline_library"), name.empty());
+  }
+}
+
+TEST(Emulation, BlendsInARenderPass) {
+  Program program(kLowered);
+  const VkPipeline pipeline = adding_pipeline(program, program.layout());
+  const auto row = program.draw([&](VkCommandBuffer commands) {
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
+    vkCmdDraw(commands, 3, 2, 0, 0);
+  });
+  EXPECT_THAT(row, Each(kAddedTwice));
+  EXPECT_THAT(program.report(), ElementsAre(lowered("blend")));
+}
+
+TEST(Emulation, BlendsInDynamicRenderingOrHidesIt) {
+  const bool has_local_read = Program({.sinter = false}).offers("VK_KHR_dynamic_rendering_local_read");
+  Program program(kLowered);
+  ASSERT_EQ(program.offers("VK_KHR_dynamic_rendering"), has_local_read);
+  if (!has_local_read) return;
+  const VkPipelineRenderingCreateInfo formats = {VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
+                                                 nullptr, 0, 1, &Program::kFormat};
+  Graphics graphics(program.layout(), {});
+  graphics.info.pNext = &formats;
+  add_stages(program, graphics, fragment_shader("", kSmallColor));
+  set_factors(graphics, VK_BLEND_FACTOR_ONE, VK_BLEND_FACTOR_ONE);
+  const VkPipeline pipeline = program.pipeline(graphics.info);
+  const auto row = program.draw_dynamically([&](VkCommandBuffer commands) {
+    draw_with(commands, pipeline);
+    draw_with(commands, pipeline);
+  });
+  EXPECT_THAT(row, Each(kAddedTwice));
+}
+
+TEST(Emulation, EachDrawHasItsOwnBlendConstants) {
+  Program program(kLowered);
+  Graphics graphics(program.layout(), program.render_pass());
+  add_stages(program, graphics, fragment_shader("", "color = vec4(1);"));
+  set_factors(graphics, VK_BLEND_FACTOR_CONSTANT_COLOR, VK_BLEND_FACTOR_ONE);
+  graphics.blend.blendConstants[2] = 7.0F / 255;
+  const VkPipeline fixed = program.pipeline(graphics.info);
+  const VkDynamicState state = VK_DYNAMIC_STATE_BLEND_CONSTANTS;
+  const VkPipelineDynamicStateCreateInfo states = {
+      VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO, nullptr, 0, 1, &state};
+  graphics.info.pDynamicState = &states;
+  const VkPipeline dynamic = program.pipeline(graphics.info);
+
+  const auto row = program.draw([&](VkCommandBuffer commands) {
+    draw_with(commands, fixed);
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, dynamic);
+    // More sets than one pool holds.
+    for (int i = 0; i < 150; ++i) {
+      std::array<float, 4> constants{};
+      constants[i % 3 == 0] = 1.0F / 255;
+      vkCmdSetBlendConstants(commands, constants.data());
+      vkCmdDraw(commands, 3, 1, 0, 0);
+    }
+  });
+  EXPECT_THAT(row, Each(Pixel{51 + 100, 102 + 50, 153 + 7, 255}));
+}
+
+TEST(Emulation, BlendsWithASecondSource) {
+  Program program(kLowered);
+  Graphics graphics(program.layout(), program.render_pass());
+  add_stages(program, graphics,
+             fragment_shader("layout(location = 0, index = 1) out vec4 second;",
+                             "color = vec4(0.2); second = vec4(1, 0, 1, 0);"));
+  set_factors(graphics, VK_BLEND_FACTOR_ONE, VK_BLEND_FACTOR_SRC1_COLOR);
+  EXPECT_THAT(program.draw(program.pipeline(graphics.info)), Each(Pixel{102, 51, 204, 51}));
+}
+
+TEST(Emulation, ALogicOpTakesThePlaceOfBlending) {
+  Program program(kLowered);
+  Graphics graphics(program.layout(), program.render_pass());
+  add_stages(program, graphics, fragment_shader("", kSmallColor));
+  set_factors(graphics, VK_BLEND_FACTOR_ZERO, VK_BLEND_FACTOR_ZERO);
+  graphics.blend.logicOpEnable = VK_TRUE;
+  graphics.blend.logicOp = VK_LOGIC_OP_XOR;
+  EXPECT_THAT(program.draw(program.pipeline(graphics.info)),
+              Each(Pixel{51 ^ 10, 102 ^ 20, 153 ^ 30, 255}));
+  EXPECT_THAT(program.report(), ElementsAre(lowered("logic-op")));
+}
+
+TEST(Emulation, Clips) {
+  Program program(kLowered);
+  Graphics graphics(program.layout(), program.render_pass());
+  add_stages(program, graphics, fragment_shader("", kSmallColor), clipping_vertex());
+  const Pixel drawn = {10, 20, 30, 0};
+  EXPECT_THAT(program.draw(program.pipeline(graphics.info)),
+              ElementsAre(kBackground, kBackground, drawn, drawn));
+  EXPECT_THAT(program.report(), ElementsAre(lowered("clip")));
+}
+
+TEST(Emulation, ClipsWithoutAFragmentShader) {
+  Program program(kLowered);
+  Graphics graphics(program.layout(), program.render_pass());
+  graphics.add_stage(VK_SHADER_STAGE_VERTEX_BIT, program.module(clipping_vertex()));
+  graphics.attachment.colorWriteMask = 0;
+  const VkPipeline pipeline = program.pipeline(graphics.info);
+  const VkQueryPool pool = program.make(
+      vkCreateQueryPool, vkDestroyQueryPool,
+      {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, nullptr, 0, VK_QUERY_TYPE_OCCLUSION, 1});
+  program.submit([&](VkCommandBuffer commands) { vkCmdResetQueryPool(commands, pool, 0, 1); });
+  program.draw([&](VkCommandBuffer commands) {
+    vkCmdBeginQuery(commands, pool, 0, VK_QUERY_CONTROL_PRECISE_BIT);
+    draw_with(commands, pipeline);
+    vkCmdEndQuery(commands, pool, 0);
+  });
+  std::uint32_t samples = 0;
+  check(vkGetQueryPoolResults(program.device(), pool, 0, 1, 4, &samples, 4, VK_QUERY_RESULT_WAIT_BIT));
+  EXPECT_EQ(samples, Program::kSize * Program::kSize / 2);
+}
+
+TEST(Emulation, TheProgramsSetsOutlastADrawThatBlends) {
+  Program program(kLowered);
+  constexpr VkDescriptorType kType = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC;
+  const VkDescriptorSetLayout set_layout = program.set_layout(kType, VK_SHADER_STAGE_FRAGMENT_BIT);
+  // The second set is read 256 bytes in.
+  std::vector<float> values(68);
+  values[0] = values[65] = 0.2F;
+  const std::array sets = {program.buffer_set(set_layout, kType, values),
+                           program.buffer_set(set_layout, kType, values)};
+  const std::array<std::uint32_t, 2> offsets = {0, 256};
+  Graphics graphics(program.layout({set_layout, set_layout}), program.render_pass());
+  add_stages(program, graphics,
+             fragment_shader("layout(set = 0, binding = 0) uniform A { vec4 a; };"
+                             "layout(set = 1, binding = 0) uniform B { vec4 b; };",
+                             "color = a + b;"));
+  const VkPipeline reader = program.pipeline(graphics.info);
+  const VkPipeline blender = adding_pipeline(program, program.layout());
+
+  const auto row = program.draw([&](VkCommandBuffer commands) {
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, graphics.info.layout, 0, 2,
+                            sets.data(), 2, offsets.data());
+    for (const VkPipeline pipeline : {blender, reader, blender}) draw_with(commands, pipeline);
+  });
+  EXPECT_THAT(row, Each(Pixel{61, 71, 30, 0}));
+}
+
+TEST(Emulation, ASecondaryCommandBufferMustNameItsFramebuffer) {
+  Program program(kLowered);
+  const VkPipeline pipeline = adding_pipeline(program, program.layout());
+  const auto record = [&](VkFramebuffer framebuffer) {
+    const VkCommandBuffer commands = program.command_buffer(VK_COMMAND_BUFFER_LEVEL_SECONDARY);
+    const VkCommandBufferInheritanceInfo inherited = {
+        VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_INFO, nullptr, program.render_pass(), 0, framebuffer};
+    const VkCommandBufferBeginInfo begin = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
+                                            VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT, &inherited};
+    check(vkBeginCommandBuffer(commands, &begin));
+    draw_with(commands, pipeline);
+    check(vkEndCommandBuffer(commands));
+    return commands;
+  };
+  const std::array both = {record(program.framebuffer()), record(program.framebuffer())};
+  const auto execute = [&](VkCommandBuffer commands) { vkCmdExecuteCommands(commands, 2, both.data()); };
+  EXPECT_THAT(program.draw(execute, VK_SUBPASS_CONTENTS_SECONDARY_COMMAND_BUFFERS), Each(kAddedTwice));
+
+  testing::internal::CaptureStderr();
+  EXPECT_THROW(record({}), layer::CallFailed);
+  EXPECT_THAT(testing::internal::GetCapturedStderr(), HasSubstr("secondary command buffer"));
+}
+
+TEST(Emulation, WhatCannotBeLoweredGoesDownUntouched) {
+  Program program({.environment = kLowered.environment});
+  VkPhysicalDeviceProperties properties;
+  vkGetPhysicalDeviceProperties(program.physical(), &properties);
+  // With the one that the layer keeps for itself.
+  const std::vector sets(properties.limits.maxBoundDescriptorSets + 1,
+                         program.set_layout(VK_DESCRIPTOR_TYPE_SAMPLER, VK_SHADER_STAGE_VERTEX_BIT));
+  EXPECT_THAT(program.draw(adding_pipeline(program, program.layout(sets))),
+              Each(Pixel{61, 122, 183, 255}));
+  EXPECT_THAT(program.report(),
+              ElementsAre(AllOf(HasSubstr(R"("result":"unchanged")"), HasSubstr(R"("lowered":[])"),
+                                HasSubstr("no room"))));
+}
+
+TEST(Emulation, TheCommandLineRepeatsADump) {
+  Program program(kLowered);
+  Graphics graphics(program.layout(), program.render_pass());
+  add_stages(program, graphics, fragment_shader("", kSmallColor), clipping_vertex());
+  set_factors(graphics, VK_BLEND_FACTOR_CONSTANT_ALPHA, VK_BLEND_FACTOR_ONE_MINUS_SRC_COLOR);
+  const VkDynamicState state = VK_DYNAMIC_STATE_BLEND_CONSTANTS;
+  const VkPipelineDynamicStateCreateInfo states = {
+      VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO, nullptr, 0, 1, &state};
+  graphics.info.pDynamicState = &states;
+  graphics.attachment.colorWriteMask = VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_A_BIT;
+  program.pipeline(graphics.info);
+
+  const std::filesystem::path dump = program.dump();
+  const Finished done = run_program(
+      {SINTER_PROGRAM, "link", dump / "before/shader.vert.spv", dump / "before/shader.frag.spv",
+       "--layout", dump / "layout.json", "--state", dump / "state.json", "-o", dump / "again/"});
+  ASSERT_EQ(done.status, 0) << done.err;
+  for (const std::string stage : {"vert", "frag"}) {
+    EXPECT_EQ(disassemble(read_words(dump / "again" / ("shader." + stage + ".spv"))), program.sent(stage));
+  }
+}
+
+}  // namespace
+}  // namespace sinter::test

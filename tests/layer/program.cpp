@@ -1,0 +1,383 @@
+#include "tests/layer/program.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cstring>
+#include <sstream>
+
+namespace sinter::test {
+namespace {
+
+constexpr VkRect2D kArea = {{0, 0}, {Program::kSize, Program::kSize}};
+constexpr VkClearValue kClear = {{{0.2F, 0.4F, 0.6F, 1.0F}}};
+constexpr VkImageSubresourceRange kWholeImage = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
+
+/// The features structure of each of these extensions has one member.
+const std::map<std::string, VkStructureType> kFeatureOf = {
+    {"VK_KHR_dynamic_rendering", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DYNAMIC_RENDERING_FEATURES},
+    {"VK_EXT_shader_object", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_OBJECT_FEATURES_EXT},
+    {"VK_EXT_graphics_pipeline_library",
+     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_GRAPHICS_PIPELINE_LIBRARY_FEATURES_EXT}};
+struct OneFeature {
+  VkStructureType type;
+  const void* next;
+  VkBool32 enabled;
+};
+
+VKAPI_ATTR VkBool32 VKAPI_CALL fail_test(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
+                                         VkDebugUtilsMessageTypeFlagsEXT /*types*/,
+                                         const VkDebugUtilsMessengerCallbackDataEXT* data,
+                                         void* /*user*/) {
+  // Debian's validation layer knows neither local read's features, nor that it lifts two rules.
+  for (const char* excused : {"VkStructureType (1000232000)", "-06061 ]", "-06482 ]"}) {
+    if (std::strstr(data->pMessage, excused) != nullptr) return VK_FALSE;
+  }
+  ADD_FAILURE() << data->pMessage;
+  return VK_FALSE;
+}
+
+}  // namespace
+
+Graphics::Graphics(VkPipelineLayout layout, VkRenderPass render_pass) {
+  static constexpr VkPipelineVertexInputStateCreateInfo kInput = {
+      VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
+  static constexpr VkPipelineInputAssemblyStateCreateInfo kAssembly = {
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+      .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
+  static constexpr VkViewport kViewport = {0, 0, Program::kSize, Program::kSize, 0, 1};
+  static constexpr VkPipelineViewportStateCreateInfo kViewports = {
+      VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, nullptr, 0, 1, &kViewport, 1, &kArea};
+  static constexpr VkPipelineRasterizationStateCreateInfo kRaster = {
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1};
+  static constexpr VkPipelineMultisampleStateCreateInfo kSamples = {
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+      .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
+  attachment.colorWriteMask = 0xF;
+  blend = {.sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
+           .attachmentCount = 1,
+           .pAttachments = &attachment};
+  info = {.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+          .pStages = stages.data(),
+          .pVertexInputState = &kInput,
+          .pInputAssemblyState = &kAssembly,
+          .pViewportState = &kViewports,
+          .pRasterizationState = &kRaster,
+          .pMultisampleState = &kSamples,
+          .pColorBlendState = &blend,
+          .layout = layout,
+          .renderPass = render_pass};
+}
+
+void Graphics::add_stage(VkShaderStageFlagBits stage, VkShaderModule module, const char* name) {
+  stages.at(info.stageCount++) = {
+      VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0, stage, module, name};
+}
+
+Program::Program(const Setup& setup) {
+  create_instance(setup);
+  create_device(setup);
+  create_target();
+}
+
+Program::Cleanup::~Cleanup() {
+  for (; !actions.empty(); actions.pop_back()) actions.back()();
+}
+
+void Program::defer(std::function<void()> action) {
+  const std::lock_guard lock(cleanup_.mutex);
+  cleanup_.actions.push_back(std::move(action));
+}
+
+void Program::create_instance(const Setup& setup) {
+  std::map<std::string, std::string> environment = setup.environment;
+  environment.insert({{"VK_ADD_LAYER_PATH", SINTER_LAYER_PATH},
+                      {"SINTER_REPORT", folder_ / "the répört.jsonl"},
+                      {"SINTER_DUMP", folder_ / "the dümp"},
+                      {"SINTER_LOWER", ""},
+                      {"SINTER_DISABLE", ""},
+                      {"SINTER_EXACT", ""}});
+  for (const auto& [name, value] : environment) setenv(name.c_str(), value.c_str(), 1);
+
+  std::vector<const char*> layers;
+  if (setup.sinter) layers.push_back("VK_LAYER_SINTER_compiler");
+  if (setup.lacking) layers.push_back("VK_LAYER_SINTER_lacking");
+  if (setup.validation) layers.push_back("VK_LAYER_KHRONOS_validation");
+  const char* extension = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
+  const VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                         .apiVersion = VK_API_VERSION_1_2};
+  const VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                     .pApplicationInfo = &application,
+                                     .enabledLayerCount = count_of(layers),
+                                     .ppEnabledLayerNames = layers.data(),
+                                     .enabledExtensionCount = 1,
+                                     .ppEnabledExtensionNames = &extension};
+  check(vkCreateInstance(&info, nullptr, &instance_));
+  defer([this] { vkDestroyInstance(instance_, nullptr); });
+  std::uint32_t one = 1;
+  check(vkEnumeratePhysicalDevices(instance_, &one, &physical_));
+
+  const VkDebugUtilsMessengerCreateInfoEXT listener = {
+      .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+      .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+      .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
+      .pfnUserCallback = fail_test};
+  VkDebugUtilsMessengerEXT messenger{};
+  check(reinterpret_cast<PFN_vkCreateDebugUtilsMessengerEXT>(vkGetInstanceProcAddr(
+      instance_, "vkCreateDebugUtilsMessengerEXT"))(instance_, &listener, nullptr, &messenger));
+  defer([=, this] {
+    reinterpret_cast<PFN_vkDestroyDebugUtilsMessengerEXT>(vkGetInstanceProcAddr(
+        instance_, "vkDestroyDebugUtilsMessengerEXT"))(instance_, messenger, nullptr);
+  });
+}
+
+bool Program::offers(std::string_view extension) const {
+  std::uint32_t count = 0;
+  vkEnumerateDeviceExtensionProperties(physical_, nullptr, &count, nullptr);
+  std::vector<VkExtensionProperties> all(count);
+  vkEnumerateDeviceExtensionProperties(physical_, nullptr, &count, all.data());
+  return std::ranges::any_of(all, [&](const auto& each) { return extension == each.extensionName; });
+}
+
+void Program::create_device(const Setup& setup) {
+  VkPhysicalDeviceFeatures2 features = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
+  vkGetPhysicalDeviceFeatures2(physical_, &features);
+  features.features.sampleRateShading = features.features.independentBlend = VK_FALSE;
+  const void* chain = &features;
+  std::vector<const char*> extensions;
+  std::map<std::string, OneFeature> enabled;
+  for (const std::string& name : setup.extensions) {
+    if (!offers(name)) continue;
+    extensions.push_back(name.c_str());
+    if (kFeatureOf.contains(name)) chain = &(enabled[name] = {kFeatureOf.at(name), chain, VK_TRUE});
+  }
+  const float priority = 1;
+  const VkDeviceQueueCreateInfo queue = {
+      VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, 0, 1, &priority};
+  const VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                   .pNext = chain,
+                                   .queueCreateInfoCount = 1,
+                                   .pQueueCreateInfos = &queue,
+                                   .enabledExtensionCount = count_of(extensions),
+                                   .ppEnabledExtensionNames = extensions.data()};
+  const VkPhysicalDeviceFeatures asked = features.features;
+  check(vkCreateDevice(physical_, &info, nullptr, &device_));
+  defer([this] { vkDestroyDevice(device_, nullptr); });
+  EXPECT_EQ(std::memcmp(&asked, &features.features, sizeof asked), 0);
+  pool_ = make(vkCreateCommandPool, vkDestroyCommandPool,
+               {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO});
+}
+
+/// All of lavapipe's memory can be mapped.
+VkDeviceMemory Program::allocate(const VkMemoryRequirements& requirements, void** mapped) {
+  const VkDeviceMemory memory =
+      make(vkAllocateMemory, vkFreeMemory,
+           {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, requirements.size, 0});
+  check(vkMapMemory(device_, memory, 0, VK_WHOLE_SIZE, 0, mapped));
+  return memory;
+}
+
+void Program::create_target() {
+  image_ = make(vkCreateImage, vkDestroyImage,
+                {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                 .imageType = VK_IMAGE_TYPE_2D,
+                 .format = kFormat,
+                 .extent = {kSize, kSize, 1},
+                 .mipLevels = 1,
+                 .arrayLayers = 1,
+                 .samples = VK_SAMPLE_COUNT_1_BIT,
+                 .tiling = VK_IMAGE_TILING_LINEAR,
+                 .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT});
+  VkMemoryRequirements requirements;
+  vkGetImageMemoryRequirements(device_, image_, &requirements);
+  check(vkBindImageMemory(device_, image_, allocate(requirements, &pixels_), 0));
+  static constexpr VkImageViewUsageCreateInfo kUsage = {
+      VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO, nullptr, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT};
+  view_ = make(vkCreateImageView, vkDestroyImageView,
+               {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, &kUsage, 0, image_, VK_IMAGE_VIEW_TYPE_2D,
+                kFormat, {}, kWholeImage});
+
+  const VkAttachmentReference color = {0, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
+  const VkAttachmentDescription attachment = {.format = kFormat,
+                                              .samples = VK_SAMPLE_COUNT_1_BIT,
+                                              .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
+                                              .initialLayout = color.layout,
+                                              .finalLayout = color.layout};
+  const VkSubpassDescription subpass = {.colorAttachmentCount = 1, .pColorAttachments = &color};
+  render_pass_ = make(vkCreateRenderPass, vkDestroyRenderPass,
+                      {VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO, nullptr, 0, 1, &attachment, 1, &subpass});
+  framebuffer_ = make(vkCreateFramebuffer, vkDestroyFramebuffer,
+                      {VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO, nullptr, 0, render_pass_, 1, &view_,
+                       kSize, kSize, 1});
+}
+
+VkShaderModule Program::module(const Words& code) {
+  return make(vkCreateShaderModule, vkDestroyShaderModule,
+              {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, code.size() * 4, code.data()});
+}
+
+VkDescriptorSetLayout Program::set_layout(VkDescriptorType type, VkShaderStageFlags stages) {
+  const VkDescriptorSetLayoutBinding binding = {0, type, 1, stages};
+  return make(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout,
+              {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr, 0, 1, &binding});
+}
+
+VkPipelineLayout Program::layout(const std::vector<VkDescriptorSetLayout>& sets) {
+  return make(vkCreatePipelineLayout, vkDestroyPipelineLayout,
+              {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, count_of(sets), sets.data()});
+}
+
+VkDescriptorSet Program::buffer_set(VkDescriptorSetLayout layout, VkDescriptorType type,
+                                    const std::vector<float>& values, const float** mapped) {
+  const VkBuffer buffer =
+      make(vkCreateBuffer, vkDestroyBuffer,
+           {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, values.size() * sizeof(float),
+            VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT});
+  VkMemoryRequirements requirements;
+  vkGetBufferMemoryRequirements(device_, buffer, &requirements);
+  void* memory = nullptr;
+  check(vkBindBufferMemory(device_, buffer, allocate(requirements, &memory), 0));
+  std::ranges::copy(values, static_cast<float*>(memory));
+  if (mapped != nullptr) *mapped = static_cast<float*>(memory);
+
+  const VkDescriptorPoolSize size = {type, 1};
+  const VkDescriptorSetAllocateInfo info = {
+      VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr,
+      make(vkCreateDescriptorPool, vkDestroyDescriptorPool,
+           {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr, 0, 1, 1, &size}),
+      1, &layout};
+  VkDescriptorSet set{};
+  check(vkAllocateDescriptorSets(device_, &info, &set));
+  const VkDescriptorBufferInfo range = {buffer, 0, 4 * sizeof(float)};
+  const VkWriteDescriptorSet write = {
+      VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, set, 0, 0, 1, type, nullptr, &range};
+  vkUpdateDescriptorSets(device_, 1, &write, 0, nullptr);
+  return set;
+}
+
+VkPipeline Program::pipeline(const VkGraphicsPipelineCreateInfo& info) {
+  VkPipeline made{};
+  check(vkCreateGraphicsPipelines(device_, {}, 1, &info, nullptr, &made));
+  defer([=, this] { vkDestroyPipeline(device_, made, nullptr); });
+  return made;
+}
+
+VkPipeline Program::pipeline(const VkComputePipelineCreateInfo& info) {
+  VkPipeline made{};
+  check(vkCreateComputePipelines(device_, {}, 1, &info, nullptr, &made));
+  defer([=, this] { vkDestroyPipeline(device_, made, nullptr); });
+  return made;
+}
+
+VkCommandBuffer Program::command_buffer(VkCommandBufferLevel level) {
+  const VkCommandBufferAllocateInfo info = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr,
+                                            pool_, level, 1};
+  VkCommandBuffer commands{};
+  check(vkAllocateCommandBuffers(device_, &info, &commands));
+  return commands;
+}
+
+void Program::submit(const Record& record) {
+  const VkCommandBuffer commands = command_buffer(VK_COMMAND_BUFFER_LEVEL_PRIMARY);
+  const VkCommandBufferBeginInfo begin = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
+  check(vkBeginCommandBuffer(commands, &begin));
+  record(commands);
+  check(vkEndCommandBuffer(commands));
+  VkQueue queue{};
+  vkGetDeviceQueue(device_, 0, 0, &queue);
+  const VkSubmitInfo info = {
+      .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
+  check(vkQueueSubmit(queue, 1, &info, {}));
+  check(vkQueueWaitIdle(queue));
+}
+
+std::vector<Pixel> Program::render(const Record& record) {
+  submit([&](VkCommandBuffer commands) {
+    const auto change_layout = [&](VkImageLayout from, VkImageLayout to) {
+      const VkImageMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                            .oldLayout = from,
+                                            .newLayout = to,
+                                            .image = image_,
+                                            .subresourceRange = kWholeImage};
+      constexpr VkPipelineStageFlags kAll = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+      vkCmdPipelineBarrier(commands, kAll, kAll, 0, 0, nullptr, 0, nullptr, 1, &barrier);
+    };
+    change_layout(VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL);
+    record(commands);
+    change_layout(VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL, VK_IMAGE_LAYOUT_GENERAL);
+  });
+  std::vector<Pixel> row(kSize);
+  for (std::size_t x = 0; x < kSize; ++x) {
+    std::copy_n(static_cast<const std::uint8_t*>(pixels_) + 4 * x, 4, row[x].begin());
+  }
+  return row;
+}
+
+std::vector<Pixel> Program::draw(const Record& record, VkSubpassContents contents) {
+  return render([&](VkCommandBuffer commands) {
+    const VkRenderPassBeginInfo begin = {
+        VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO, nullptr, render_pass_, framebuffer_, kArea, 1, &kClear};
+    vkCmdBeginRenderPass(commands, &begin, contents);
+    record(commands);
+    vkCmdEndRenderPass(commands);
+  });
+}
+
+std::vector<Pixel> Program::draw_dynamically(const Record& record) {
+  return render([&](VkCommandBuffer commands) {
+    const VkRenderingAttachmentInfo color = {.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+                                             .imageView = view_,
+                                             .imageLayout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL,
+                                             .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
+                                             .clearValue = kClear};
+    const VkRenderingInfo info = {VK_STRUCTURE_TYPE_RENDERING_INFO, nullptr, 0, kArea, 1, 0, 1, &color};
+    reinterpret_cast<PFN_vkCmdBeginRendering>(
+        vkGetDeviceProcAddr(device_, "vkCmdBeginRenderingKHR"))(commands, &info);
+    record(commands);
+    reinterpret_cast<PFN_vkCmdEndRendering>(
+        vkGetDeviceProcAddr(device_, "vkCmdEndRenderingKHR"))(commands);
+  });
+}
+
+std::vector<Pixel> Program::draw(VkPipeline pipeline) {
+  return draw([&](VkCommandBuffer commands) { draw_with(commands, pipeline); });
+}
+
+std::vector<std::string> Program::report() const {
+  std::istringstream text(read_file(folder_ / "the répört.jsonl"));
+  std::vector<std::string> lines;
+  for (std::string line; std::getline(text, line);) lines.push_back(line);
+  return lines;
+}
+
+std::filesystem::path Program::dump() const {
+  const std::vector<std::filesystem::path> folders(
+      std::filesystem::directory_iterator(folder_ / "the dümp"), {});
+  EXPECT_EQ(folders.size(), 1U);
+  return folders.at(0);
+}
+
+std::string Program::sent(const std::string& stage) const {
+  return disassemble(read_words(dump() / "after" / ("shader." + stage + ".spv")));
+}
+
+void draw_with(VkCommandBuffer commands, VkPipeline pipeline) {
+  vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
+  vkCmdDraw(commands, 3, 1, 0, 0);
+}
+
+Words vertex_shader(const std::string& declarations, const std::string& statements) {
+  return compile_glsl("#version 450\n" + declarations + R"(
+    void main() {
+      vec2 position = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 4 - 1;
+      gl_Position = vec4(position, 0, 1);)" + statements + "}",
+                      "vert", "vulkan1.1");
+}
+
+Words fragment_shader(const std::string& declarations, const std::string& statements) {
+  return compile_glsl("#version 450\nlayout(location = 0) out vec4 color;" + declarations +
+                          "void main() {" + statements + "}",
+                      "frag", "vulkan1.1");
+}
+
+}  // namespace sinter::test
