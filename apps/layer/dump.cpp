@@ -64,7 +64,8 @@ Json describe(const PipelineState& state, const Lowerings& lowerings) {
                {"blendOverlap", output.blend_overlap}});
   const state::Value& constants = output.blend_constants;
   if (constants.from == state::Value::From::UniformBuffer) {
-    json["blendConstants"] = {{"set", constants.set}, {"binding", constants.binding}};
+    json["blendConstants"] = {
+        {"from", "uniformBuffer"}, {"set", constants.set}, {"binding", constants.binding}};
   } else if (!constants.values.empty()) {
     json["blendConstants"] = constants.values;
   }

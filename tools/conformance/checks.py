@@ -32,9 +32,13 @@ class Check:
 
 
 def judge_messages(run: Callable[[Setup], Run], setup: Setup) -> Verdict:
-    """Zink has messages of its own, so only those that Sinter's layer adds count."""
+    """Zink's own messages do not count: those without the layer, and those that the validation
+    layer gives from above it, where hidden extensions send Zink down other paths."""
     on = run(setup.above(VALIDATION))
-    added = on.messages and on.messages - run(OFF.above(VALIDATION)).messages
+    added = on.messages
+    for baseline in (OFF.above(VALIDATION), Setup((VALIDATION, *setup.layers), setup.settings)):
+        if added:
+            added = added - run(baseline).messages
     if added:
         return Verdict.of(on, FAILED, "adds " + ", ".join(sorted(added)))
     if on.status < 0 and run(OFF.above(VALIDATION)).status >= 0:

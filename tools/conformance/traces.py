@@ -1,6 +1,7 @@
 """Recording Neverball and glmark2, and replaying them with and without the layer."""
 
 import io
+import json
 import operator
 import os
 import re
@@ -18,7 +19,7 @@ from tools.conformance.zink import DEFAULT, EXACT, LOWERED, OFF, TIMER, Run, Set
 
 _WIDTH, _HEIGHT = 400, 300
 _MOST_FRAMES = 60
-_NEVERBALL_SECONDS = 10
+_NEVERBALL_FRAMES = 30
 _NEVERBALL_DEMO = "/usr/share/games/neverball/gui/demo1.nbr"
 _SCENES = ("build", "texture", "shading:shading=phong", "bump:bump-render=normals", "effect2d",
            "pulsar:light=true:texture=true", "desktop:effect=blur", "desktop:effect=shadow",
@@ -57,6 +58,12 @@ def x_display() -> Iterator[str]:
             server.terminate()
 
 
+def _frame_count(trace: Path) -> int:
+    if not trace.exists():
+        return 0
+    return int(json.loads(subprocess.check_output(["apitrace", "info", trace]))["FramesCount"])
+
+
 def _frames(pictures: bytes) -> list[bytes]:
     """Splits a stream of PPM files, which glretrace gives each a comment."""
     stream = io.BytesIO(pictures)
@@ -92,17 +99,19 @@ class Traces:
         glmark2 = ["glmark2", "--size", f"{_WIDTH}x{_HEIGHT}"]
         for scene in _SAMPLED_SCENES if self.sample else _SCENES:
             glmark2 += ["--benchmark", f"{scene}:nframes=3"]
+        traces = [self.folder / "glmark2.trace", self.folder / "neverball.trace"]
+        if not traces[0].exists():
+            self._trace(traces[0], glmark2)
         if self.sample:
-            return [self._trace("glmark2", glmark2)]
-        return [self._trace("glmark2", glmark2),
-                self._trace("neverball", ["neverball", "--replay", _NEVERBALL_DEMO],
-                            _NEVERBALL_SECONDS)]
+            return traces[:1]
+        # Neverball never ends, and plays in real time, so a slow machine needs longer.
+        for seconds in ("10", "30", "90", "270"):
+            if _frame_count(traces[1]) < _NEVERBALL_FRAMES:
+                self._trace(traces[1], ["neverball", "--replay", _NEVERBALL_DEMO], seconds)
+        return traces
 
-    def _trace(self, name: str, command: list[str], seconds: int = 0) -> Path:
-        """A program that is given `seconds` is stopped after them."""
-        trace = self.folder / f"{name}.trace"
-        if trace.exists():
-            return trace
+    def _trace(self, trace: Path, command: list[str], seconds: str = "0") -> None:
+        """A program is stopped after `seconds`, unless that is 0."""
         with tempfile.TemporaryDirectory(dir=self.folder) as temporary:
             home = Path(temporary)
             (home / ".neverball").mkdir()
@@ -110,12 +119,11 @@ class Traces:
             run = partial(subprocess.run, cwd=home, capture_output=True,
                           env=self.zink.environment(OFF, home)
                           | {"DISPLAY": self.display, "SDL_AUDIODRIVER": "dummy"})
-            run(["timeout", str(seconds), "apitrace", "trace", "--output", "whole", *command],
-                check=seconds == 0)
+            run(["timeout", seconds, "apitrace", "trace", "--output", "whole", *command],
+                check=seconds == "0")
             run(["apitrace", "trim", f"--frames=0-{_MOST_FRAMES - 1}", "--output", "trimmed",
                  "whole"], check=True)
             os.replace(home / "trimmed", trace)
-        return trace
 
     def _replay(self, trace: Path, setup: Setup, *options: str) -> Run:
         return self.zink.run(["glretrace", "--headless", *options, trace], setup,

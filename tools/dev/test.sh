@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# ./dev test [--preset P] [NAME...]  run the tests, or the named ones; P is debian or sanitize
+# ./dev test [--preset P] [NAME...]  run the tests, or the named ones; P is a CMake preset
 # shellcheck source=tools/dev/common.sh
 source "$(dirname "$0")/common.sh"
 
