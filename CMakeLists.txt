@@ -32,6 +32,7 @@ if(SINTER_BUILD_CLI)
   add_subdirectory(apps/glsl)
   add_subdirectory(apps/device)
   add_subdirectory(apps/cli)
+  install(FILES schema/state.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/sinter)
   add_subdirectory(apps/layer)
 endif()
 

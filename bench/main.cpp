@@ -6,7 +6,7 @@ int main(int argc, char** argv) {
   using namespace sinter::bench;
 
   const std::array commands = {sets_command(),     scaling_command(), startup_command(),
-                               variants_command(), link_command(),    machine_command(),
-                               check_command()};
+                               variants_command(), state_command(),   link_command(),
+                               machine_command(),  check_command()};
   return sinter::cli::dispatch("Sinter's benchmarks", commands, {argv, argv + argc});
 }

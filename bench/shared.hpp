@@ -6,6 +6,7 @@
 #include <ctime>
 #include <filesystem>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -47,6 +48,12 @@ double cpu_seconds(Work work) {
 }
 
 template <class T>
+T checked(Result<T> result) {
+  if (!result) throw std::runtime_error(result.error().message);
+  if constexpr (!std::is_void_v<T>) return *std::move(result);
+}
+
+template <class T>
 double ratio(T a, T b) {
   return static_cast<double>(a) / static_cast<double>(b);
 }
@@ -55,6 +62,7 @@ cli::Command sets_command();
 cli::Command scaling_command();
 cli::Command startup_command();
 cli::Command variants_command();
+cli::Command state_command();
 cli::Command check_command();
 cli::Command link_command();
 cli::Command machine_command();

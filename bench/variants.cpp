@@ -100,12 +100,6 @@ std::vector<std::uint32_t> choose_values(std::mt19937& random) {
   return values;
 }
 
-template <class T>
-T checked(Result<T> result) {
-  if (!result) throw std::runtime_error(result.error().message);
-  if constexpr (!std::is_void_v<T>) return *std::move(result);
-}
-
 Words own_variant(const Module& base, const std::vector<std::uint32_t>& values) {
   Options options{.prune_unused = true, .freeze_specialization = true};
   options.specializations.resize(values.size());

@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
-# ./dev bless                        rewrite the expectations of tests/passes; read the diff after
+# ./dev bless                        rewrite the expectations of tests/passes, and the state schema; read the diff after
 # shellcheck source=tools/dev/common.sh
 source "$(dirname "$0")/common.sh"
 
-SINTER_BLESS=1 exec "$root/dev" test passes
+export SINTER_BLESS=1
+"$root/dev" test passes
+GTEST_FILTER='Schema.*' exec "$root/dev" test lower

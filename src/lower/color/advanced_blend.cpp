@@ -173,8 +173,8 @@ Color premultiplied(const Color& c) { return {c.rgb * c.alpha, c.alpha}; }
 
 Term blend_advanced(const BlendInputs& inputs, uint32_t blend_op, const state::ColorOutput& state) {
   const Advanced op{blend_op - kFirstAdvancedOp};
-  if (op == Zero) return inputs.source.like(0);
-  const Term source = inputs.clamped(inputs.source);
+  if (op == Zero) return inputs.unclamped.like(0);
+  const Term source = inputs.source();
   const Color s = {source.slice(0, 3), source[3]};
   const Color d = {inputs.destination().slice(0, 3), inputs.destination_alpha()};
   Color result;

@@ -3,6 +3,7 @@
 
 #include "lower/color/attachment.hpp"
 
+#include "ir/constants.hpp"
 #include "lower/conversion.hpp"
 #include "lower/values.hpp"
 
@@ -22,7 +23,7 @@ class Combiner {
   Term texel(const Term& source, const Term& second_source) const {
     if (plan_.combine == AttachmentPlan::Combine::LogicOp) {
       const Term codes = logic_op(
-          state_.logic_op, [&] { return encode(format_, source); }, [&] { return old_codes(); },
+          state_.logic_op, LazyTerm([&] { return encode(format_, source); }), LazyTerm([&] { return old_codes(); }),
           full_codes(shader_.builder(), format_));
       return plan_.view ? texel_of_codes(codes) : merged_color(decode(format_, codes));
     }
@@ -44,15 +45,25 @@ class Combiner {
 
   Term old_color() const { return plan_.view ? decode(format_, old_codes()) : read_texel_(); }
 
+  Term clamped(const Term& color) const {
+    if (format_.is_float()) return color;
+    const double low = format_.is_signed() ? -1 : 0;
+    // A constant alpha must stay one, as it may settle a factor.
+    if (!ir::is_constant(shader_.module()[color[3].value()])) return clamp(color, low, 1);
+    return join({clamp(color.slice(0, 3), low, 1), clamp(color[3], low, 1)});
+  }
+
   Term blended(const Term& source, const Term& second_source) const {
-    const BlendInputs inputs{
-        .format = format_,
-        .has_alpha = (plan_.channels & kAlpha) != 0,
-        .source = source,
-        .second_source = [&] { return second_source; },
-        .constants =
-            [&] { return load_value(shader_, state_.blend_constants, "blendConstants", 0, 4); },
-        .destination = [&] { return old_color(); }};
+    const auto constants = [&] {
+      return clamped(load_value(shader_, state_.blend_constants, "blendConstants", 0, 4));
+    };
+    const BlendInputs inputs{.numeric = format_.numeric,
+                             .has_alpha = (plan_.channels & kAlpha) != 0,
+                             .unclamped = source,
+                             .source = LazyTerm([&] { return clamped(source); }),
+                             .second_source = LazyTerm([&] { return clamped(second_source); }),
+                             .constants = LazyTerm(constants),
+                             .destination = LazyTerm([&] { return old_color(); })};
     const uint32_t op = plan_.state.color_blend_op;
     if (is_advanced(op)) return blend_advanced(inputs, op, state_);
     return blend(inputs, plan_.state, plan_.written, state_.clamp_blend_factors);

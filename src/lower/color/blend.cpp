@@ -94,6 +94,7 @@ Equation alpha_equation(const state::Attachment& a) {
 }
 
 bool is_all(const Term& term, float number) {
+  if (term.is_number()) return term.number() == number;
   const auto lanes = ir::known_lanes(term.builder().module(), term.value());
   return lanes && std::all_of(lanes->begin(), lanes->begin() + term.lanes(), [&](uint64_t bits) {
            return std::bit_cast<float>(static_cast<uint32_t>(bits)) == number;
@@ -108,10 +109,10 @@ class Blender {
 
   Term blend(const Equation& equation) const {
     // Whatever writes the result clamps it.
-    if (equation.replaces()) return inputs_.source.slice(first_, count_);
+    if (equation.replaces()) return inputs_.unclamped.slice(first_, count_);
     const std::optional<Term> s = weigh(Factor::Of::Source, equation.source);
     const std::optional<Term> d = weigh(Factor::Of::Destination, equation.destination);
-    if (!s && !d) return inputs_.source.slice(first_, count_).like(0);
+    if (!s && !d) return inputs_.unclamped.slice(first_, count_).like(0);
     switch (equation.op) {
       case BlendOp::Add: return !s ? *d : !d ? *s : *s + *d;
       case BlendOp::Subtract: return difference(s, d);
@@ -129,9 +130,8 @@ class Blender {
 
   Term color(Factor::Of of) const {
     if (of == Factor::Of::Destination) return inputs_.destination();
-    if (of == Factor::Of::Source) return inputs_.clamped(inputs_.source);
-    return inputs_.clamped(of == Factor::Of::Constants ? inputs_.constants()
-                                                       : inputs_.second_source());
+    if (of == Factor::Of::Source) return inputs_.source();
+    return of == Factor::Of::Constants ? inputs_.constants() : inputs_.second_source();
   }
 
   Term alpha(Factor::Of of) const {
@@ -139,21 +139,19 @@ class Blender {
   }
 
   Term value_of(Factor factor) const {
-    Term value = constant(inputs_.source.builder(), Scalar::Float, {0});
     if (factor.of == Factor::Of::Saturation) {
-      value = min(alpha(Factor::Of::Source), 1 - alpha(Factor::Of::Destination));
-    } else if (factor.of != Factor::Of::Zero) {
-      value = factor.is_alpha ? alpha(factor.of) : color(factor.of).slice(first_, count_);
+      return min(alpha(Factor::Of::Source), 1 - alpha(Factor::Of::Destination));
     }
+    const Term value = factor.is_alpha ? alpha(factor.of) : color(factor.of).slice(first_, count_);
     if (!factor.is_one_minus) return value;
     // Only one minus a negative number can leave the range.
-    const bool may_exceed_one = inputs_.format.numeric == Numeric::Snorm;
+    const bool may_exceed_one = inputs_.numeric == Numeric::Snorm;
     return clamp_factors_ && may_exceed_one ? min(1 - value, 1) : 1 - value;
   }
 
   /// Nothing where the factor is 0, whatever the colour holds.
   std::optional<Term> weigh(Factor::Of of, Factor factor) const {
-    const Term weight = value_of(factor);
+    const Term weight = factor == kZero ? 0 : factor == kOne ? 1 : value_of(factor);
     if (is_all(weight, 0)) return std::nullopt;
     const Term lanes = color(of).slice(first_, count_);
     return is_all(weight, 1) ? lanes : lanes * weight;
@@ -174,12 +172,8 @@ uint32_t channels_where(const state::Attachment& attachment, Test test) {
 
 }  // namespace
 
-Term BlendInputs::clamped(const Term& color) const {
-  return format.is_float() ? color : clamp(color, format.is_signed() ? -1 : 0, 1);
-}
-
 Term BlendInputs::destination_alpha() const {
-  return has_alpha ? destination()[3] : constant(source.builder(), Scalar::Float, {1});
+  return has_alpha ? destination()[3] : constant(unclamped.builder(), Scalar::Float, {1});
 }
 
 uint32_t kept_channels(const state::Attachment& attachment) {
@@ -204,8 +198,8 @@ Term blend(const BlendInputs& inputs, const state::Attachment& attachment, uint3
   }
   InlineVector<Term, 3> parts;
   if (color_lanes != 0) parts.push_back(blend_lanes(color, 0, color_lanes));
-  if (color_lanes != 3) parts.push_back(inputs.source.slice(color_lanes, 3 - color_lanes));
-  parts.push_back(needs_alpha ? blend_lanes(alpha, 3, 1) : inputs.source[3]);
+  if (color_lanes != 3) parts.push_back(inputs.unclamped.slice(color_lanes, 3 - color_lanes));
+  parts.push_back(needs_alpha ? blend_lanes(alpha, 3, 1) : inputs.unclamped[3]);
   return join(parts);
 }
 

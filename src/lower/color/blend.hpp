@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "lower/formats.hpp"
 #include "sinter/state.hpp"
@@ -27,19 +28,27 @@ inline bool is_advanced(uint32_t blend_op) {
 }
 
 /// Builds a colour on the first call, so that what no result needs is never read.
-using LazyTerm = std::function<Term()>;
+class LazyTerm {
+ public:
+  explicit LazyTerm(std::function<Term()> build) : build_(std::move(build)) {}
+  Term operator()() const { return term_ ? *term_ : term_.emplace(build_()); }
+
+ private:
+  std::function<Term()> build_;
+  mutable std::optional<Term> term_;
+};
 
 struct BlendInputs {
-  Format format;
+  Numeric numeric;
   /// If not, the destination's alpha is 1.
-  bool has_alpha = false;
-  Term source;
+  bool has_alpha;
+  /// The source as the shader gave it. The next three are within the format's range.
+  Term unclamped;
+  LazyTerm source;
   LazyTerm second_source;
   LazyTerm constants;
   LazyTerm destination;
 
-  /// A source or the constants, within the range of a format of fixed point.
-  Term clamped(const Term& color) const;
   Term destination_alpha() const;
 };
 

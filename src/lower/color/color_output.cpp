@@ -154,11 +154,11 @@ class ColorLowering {
       destination.emplace(shader_, plan->index, *plan->state.destination, plan->real_format(),
                           samples());
     }
-    const auto read_texel = [&] {
+    const LazyTerm read_texel([&] {
       if (destination) return destination->read();
       bad_state(plan->key + ".destination",
                 "is missing, but the result depends on what the attachment holds");
-    };
+    });
     const OutputColor* second = find_color(color.location, 1);
     const Term source = color.value.bitcast(plan->format.scalar());
     color.value = combine(

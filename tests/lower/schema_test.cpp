@@ -1,0 +1,155 @@
+// Makes the schema from the keys that the reader has. `./dev bless` writes it.
+#include <gtest/gtest.h>
+
+#include <cctype>
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+
+#include "cli/state/enumerations.hpp"
+#include "tests/support/files.hpp"
+
+namespace sinter::test {
+namespace {
+
+using Json = nlohmann::ordered_json;
+using cli::Key;
+
+/// A schema's patterns have no flag for this.
+std::string in_any_case(std::string_view text) {
+  std::string pattern;
+  for (const char c : text) {
+    const auto upper = static_cast<char>(std::toupper(c));
+    const auto lower = static_cast<char>(std::tolower(c));
+    pattern += upper == lower ? std::string(1, c) : std::string{'[', upper, lower, ']'};
+  }
+  return pattern;
+}
+
+Json array_of(const Json& items) { return {{"type", "array"}, {"items", items}}; }
+
+class Writer final : public cli::Fields {
+ public:
+  static Json schema_of(Json& shared, const Describe& describe) {
+    Writer writer(shared);
+    describe(writer);
+    return writer.schema_;
+  }
+
+  void flag(Key key, bool& /*value*/) override { add(key, boolean()); }
+  void flags(Key key, std::vector<bool>& /*values*/) override { add(key, array_of(boolean())); }
+  void number(Key key, const Set<std::uint32_t>& /*set*/) override { add(key, whole()); }
+  void numbers(Key key, std::vector<std::uint32_t>& /*values*/) override {
+    add(key, array_of(whole()));
+  }
+  void text(Key key, std::string& /*value*/) override { add(key, {{"type", "string"}}); }
+
+  void enumerant(Key key, const cli::Enumeration& names,
+                 const Set<std::uint32_t>& /*set*/) override {
+    Json usual = Json::array();
+    std::string choices;
+    for (const auto& [name, value] : names.enumerants) {
+      if (&names == &cli::value_sources() && value != source_) continue;
+      usual.push_back(name);
+      choices += (choices.empty() ? "" : "|") + in_any_case(name);
+    }
+    if (names.prefix.empty()) return add(key, spellings(usual, choices));
+    Json schema = spellings(usual, "(" + in_any_case(names.prefix) + ")?(" + choices + ")(" +
+                                       in_any_case("_BIT|_EXT|_KHR") + ")?");
+    schema["anyOf"].push_back(whole());
+    add(key, define(std::string(names.type), schema));
+  }
+
+  void channels(Key key, std::uint32_t& /*mask*/) override {
+    const std::string word =
+        "(" + in_any_case("VK_COLOR_COMPONENT_") + ")?[RGBArgba](" + in_any_case("_BIT") + ")?";
+    const Json letters =
+        spellings({"RGBA", "RGB", "A", ""}, "0|" + in_any_case("NONE") + "|(" + word + "|[| ])*");
+    add(key,
+        {{"anyOf",
+          {letters, array_of(letters), {{"type", "integer"}, {"minimum", 0}, {"maximum", 15}}}}});
+  }
+
+  void literals(Key key, std::uint32_t count, std::vector<float>& /*values*/) override {
+    add(key, floats_schema(count));
+  }
+
+  void floats(Key key, std::uint32_t count, const Set<state::Value>& /*set*/) override {
+    Json forms = Json::array({floats_schema(count)});
+    for (const auto& source : cli::value_sources().enumerants) {
+      Writer writer(shared_);
+      writer.source_ = source.value;
+      state::Value value{.from = static_cast<state::Value::From>(source.value)};
+      cli::describe(writer, value, count);
+      forms.push_back(writer.schema_);
+    }
+    add(key, define("floats" + std::to_string(count), {{"anyOf", forms}}));
+  }
+
+  void object(Key key, const Describe& describe) override {
+    add(key, schema_of(shared_, describe));
+  }
+
+  void objects(Key key, std::size_t most, const DescribeElement& describe) override {
+    Json list = array_of(schema_of(shared_, [&](Fields& fields) { describe(fields, 0); }));
+    list["items"]["type"] = Json::array({"object", "null"});
+    list["maxItems"] = most;
+    add(key, list);
+  }
+
+ private:
+  explicit Writer(Json& shared) : shared_(shared) {}
+
+  /// Editors offer the usual ones.
+  static Json spellings(const Json& usual, const std::string& pattern) {
+    return {
+        {"anyOf", {{{"enum", usual}}, {{"type", "string"}, {"pattern", "^(" + pattern + ")$"}}}}};
+  }
+
+  static Json floats_schema(std::uint32_t count) {
+    Json schema = {{"type", "number"}};
+    if (count == 1) return schema;
+    schema = array_of(schema);
+    schema["minItems"] = schema["maxItems"] = 4;
+    if (count == 4) return schema;
+    schema = array_of(schema);
+    schema["maxItems"] = count / 4;
+    return schema;
+  }
+
+  Json boolean() { return define("VkBool32", {{"enum", {true, false, 1, 0}}}); }
+  Json whole() {
+    return define("uint32", {{"type", "integer"}, {"minimum", 0}, {"maximum", UINT32_MAX}});
+  }
+
+  Json define(const std::string& name, const Json& schema) {
+    shared_[name] = schema;
+    return {{"$ref", "#/$defs/" + name}};
+  }
+
+  void add(Key key, const Json& schema) {
+    schema_["properties"][key.name] = {{"description", key.help}};
+    schema_["properties"][key.name].update(schema);
+    if (key.is_required) schema_["required"].push_back(key.name);
+  }
+
+  Json& shared_;
+  Json schema_ = {{"type", "object"}, {"additionalProperties", false}};
+  std::uint32_t source_ = 0;
+};
+
+TEST(Schema, HasTheKeysOfTheReader) {
+  Json shared;
+  PipelineState state;
+  Json schema = {{"$schema", "https://json-schema.org/draft/2020-12/schema"},
+                 {"title", "Fixed-function state for sinter --state"}};
+  schema.update(
+      Writer::schema_of(shared, [&](cli::Fields& fields) { cli::describe(fields, state); }));
+  schema["$defs"] = shared;
+  const std::string text = schema.dump(2) + "\n";
+  const std::string path = SINTER_SOURCE_DIR "/schema/state.schema.json";
+  if (std::getenv("SINTER_BLESS") != nullptr) write_file(path, text);
+  EXPECT_TRUE(read_file(path) == text) << "run ./dev bless";
+}
+
+}  // namespace
+}  // namespace sinter::test

@@ -1,0 +1,91 @@
+// Where blend constants and the like come from, beside what the shader already has.
+#include "tests/lower/lowered.hpp"
+
+namespace sinter::test {
+namespace {
+
+const std::string kBlock = R"( { float scale; int mode; vec4 tint; layout(row_major) mat4 turn;
+  layout(offset = 112) vec3 tail[2]; } own;
+layout(constant_id = 7) const float kGain = 2;
+layout(location = 0) out vec4 c;
+void main() { c = own.turn * own.tint * own.scale * kGain; })";
+const std::string kPushed = "layout(push_constant) uniform Own" + kBlock;
+const std::string kBuffer = "layout(set = 1, binding = 2) uniform Own" + kBlock;
+
+Lowered with_constants(const std::string& glsl, const std::string& value) {
+  return lowered(glsl, attachment(blending("R32G32B32A32_SFLOAT", "CONSTANT_COLOR", "ZERO"),
+                                  R"("blendConstants": )" + value));
+}
+
+std::string pushed(int offset) {
+  return R"({"from": "pushConstant", "offset": )" + std::to_string(offset) + "}";
+}
+
+std::vector<std::uint32_t> offsets(const Reflection& module, reflection::TypeIndex block) {
+  std::vector<std::uint32_t> found;
+  for (const reflection::Member& member : module.types[block].members)
+    found.push_back(member.offset);
+  return found;
+}
+
+std::vector<std::uint32_t> pushed_offsets(const Lowered& result) {
+  EXPECT_EQ(result.error, "");
+  return offsets(result.reflection, result.reflection.entry_points.at(0).push_constants.value());
+}
+
+using testing::ElementsAre;
+
+TEST(Values, MakeABlockWhereThereIsNone) {
+  const Lowered result = with_constants(kColor, pushed(32));
+  EXPECT_THAT(pushed_offsets(result), ElementsAre(32));
+  EXPECT_EQ(result.duty("blendConstants"),
+            "4 floats in push constants, at byte 32, for the fragment stage");
+}
+
+TEST(Values, ExtendTheShadersBlockInAGapOrAtItsEnd) {
+  EXPECT_THAT(pushed_offsets(with_constants(kPushed, pushed(96))),
+              ElementsAre(0, 4, 16, 32, 112, 96));
+  EXPECT_THAT(pushed_offsets(with_constants(kPushed, pushed(144))),
+              ElementsAre(0, 4, 16, 32, 112, 144));
+  const Lowered result = with_constants(
+      kBuffer, R"({"from": "uniformBuffer", "set": 1, "binding": 2, "offset": 144})");
+  ASSERT_EQ(result.reflection.bindings.size(), 1U);
+  EXPECT_EQ(result.reflection.bindings[0].name, "own");
+  EXPECT_THAT(offsets(result.reflection, result.reflection.bindings[0].type),
+              ElementsAre(0, 4, 16, 32, 112, 144));
+}
+
+TEST(Values, ReadTheMemberThatIsThere) {
+  EXPECT_THAT(pushed_offsets(with_constants(kPushed, pushed(16))), ElementsAre(0, 4, 16, 32, 112));
+  // The second row of a row-major matrix is lane 1 of each column.
+  const Lowered row =
+      with_constants(kBuffer, R"({"from": "uniformBuffer", "set": 1, "binding": 2, "offset": 48})");
+  for (const char* path : {"%own 3u 0u 1u", "%own 3u 1u 1u", "%own 3u 2u 1u", "%own 3u 3u 1u"}) {
+    EXPECT_THAT(row.text, HasSubstr(path));
+  }
+}
+
+TEST(Values, RefuseBytesThatAreSomethingElse) {
+  EXPECT_THAT(with_constants(kPushed, pushed(0)).error,
+              HasSubstr("blendConstants: bytes 0 to 15 must be all free"));
+  EXPECT_THAT(with_constants(kPushed, pushed(128)).error, HasSubstr("bytes 128 to 143"));
+  EXPECT_THAT(with_constants(kPushed, pushed(100)).error, HasSubstr("multiple of 16"));
+  EXPECT_THAT(with_constants("layout(binding = 4) uniform sampler2D map;" + kColor,
+                             R"({"from": "uniformBuffer", "binding": 4})")
+                  .error,
+              HasSubstr("blendConstants: set 0, binding 4 is taken by map"));
+}
+
+TEST(Values, TakeConsecutiveFreeSpecialisationConstants) {
+  const Lowered result = with_constants(
+      kPushed, R"({"from": "specializationConstant", "constantID": 8, "values": [1, 0, 0, 2]})");
+  ASSERT_EQ(result.reflection.spec_constants.size(), 5U);
+  EXPECT_EQ(result.reflection.spec_constants[4].id, 11U);
+  EXPECT_EQ(result.reflection.spec_constants[4].default_value, 0x40000000U);
+  EXPECT_THAT(
+      with_constants(kPushed, R"({"from": "specializationConstant", "constantID": 5})").error,
+      HasSubstr("blendConstants: specialisation constant 7 is taken"));
+}
+
+}  // namespace
+}  // namespace sinter::test
