@@ -22,9 +22,9 @@ class Combiner {
 
   Term texel(const Term& source, const Term& second_source) const {
     if (plan_.combine == AttachmentPlan::Combine::LogicOp) {
-      const Term codes = logic_op(
-          state_.logic_op, LazyTerm([&] { return encode(format_, source); }), LazyTerm([&] { return old_codes(); }),
-          full_codes(shader_.builder(), format_));
+      const Term codes =
+          logic_op(state_.logic_op, LazyTerm([&] { return encode(format_, source); }),
+                   LazyTerm([&] { return old_codes(); }), full_codes(shader_.builder(), format_));
       return plan_.view ? texel_of_codes(codes) : merged_color(decode(format_, codes));
     }
     const Term color =
