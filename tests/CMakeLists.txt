@@ -22,6 +22,7 @@ endfunction()
 
 add_subdirectory(support)
 add_subdirectory(bench)
+add_subdirectory(blend)
 add_subdirectory(device)
 add_subdirectory(cases)
 add_subdirectory(cli)
