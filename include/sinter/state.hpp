@@ -196,6 +196,8 @@ struct LoweredState {
     /// The VkColorComponentFlags to give the device, which is to neither blend nor use a logic op.
     std::uint32_t color_write_mask = 0;
     /// If not, the destination needs no descriptor.
+    bool uses_destination = false;
+    /// A storage image may be used and yet only written.
     bool reads_destination = false;
     std::optional<std::uint32_t> input_attachment_index;
   };

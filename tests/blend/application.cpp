@@ -208,7 +208,7 @@ Drawn Application::draw_lowered(const Trial& trial) {
     Target& target = *draw.targets[slot];
     target.blend = {.colorWriteMask = lowered.color_write_mask};
     if (attachment.view_format != 0) target.format = static_cast<VkFormat>(attachment.view_format);
-    if (!lowered.reads_destination) continue;
+    if (!lowered.uses_destination) continue;
     const state::Destination& where = attachment.destination.value();
     target.reading = {where.set, where.binding, descriptor_type(variant.reflection, where),
                       lowered.input_attachment_index.value_or(0)};

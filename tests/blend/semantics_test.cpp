@@ -217,6 +217,13 @@ TEST_F(Destinations, StorageImageUnderInterlock) {
   for (const int samples : {1, 4}) EXPECT_TRUE(is_right(assorted(samples, Read::StorageImage)));
 }
 
+TEST_F(Destinations, AStorageImageThatIsOnlyWrittenStillNeedsItsDescriptor) {
+  const Trial trial = make_trial(output({plain(kUnorm)}, 1, Read::StorageImage));
+  const LoweredState::Attachment lowered = application().lower(trial).state.attachments[0].value();
+  EXPECT_TRUE(lowered.uses_destination);
+  EXPECT_FALSE(lowered.reads_destination);
+}
+
 // Lavapipe draws in order whatever the shader asks for.
 TEST_F(Destinations, TheInterlockIsOrdered) {
   constexpr std::uint32_t kPixelInterlockOrdered = 5366;
@@ -225,7 +232,8 @@ TEST_F(Destinations, TheInterlockIsOrdered) {
     const Variant variant = application().lower(make_trial(assorted(samples, Read::StorageImage)));
     EXPECT_EQ(std::ranges::count(variant.reflection.entry_points.at(0).modes,
                                  samples == 1 ? kPixelInterlockOrdered : kSampleInterlockOrdered,
-                                 &reflection::ExecutionMode::execution_mode), 1);
+                                 &reflection::ExecutionMode::execution_mode),
+              1);
   }
 }
 

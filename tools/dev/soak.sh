@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# ./dev soak [--count N] [--seed S]  check Sinter on random programs; --help lists more options
+# ./dev soak [--count N] [--seed S]  check random programs (see --help); with no options, blending too
 # shellcheck source=tools/dev/common.sh
 source "$(dirname "$0")/common.sh"
 
@@ -8,4 +8,11 @@ build release sinter_soak
 
 # Compiling each shader is nearly all that lavapipe does here, and no shader is seen twice.
 export GALLIVM_PERF="${GALLIVM_PERF-nopt}" LP_NUM_THREADS=0 MESA_SHADER_CACHE_DISABLE=true
-exec "$root/build/tests/random/sinter_soak" "$@"
+(($# == 0)) || exec "$root/build/tests/random/sinter_soak" "$@"
+
+# With no options, lowered blending is checked too, whatever becomes of the programs.
+status=0
+"$root/build/tests/random/sinter_soak" || status=1
+"$root/dev" soak-blend || status=1
+"$root/dev" soak-blend formats || status=1
+exit "$status"

@@ -179,6 +179,7 @@ class ColorLowering {
   void report_use(const AttachmentPlan& plan, bool was_read) {
     uses_destination_ = true;
     LoweredState::Attachment& report = result_.attachments[plan.index].value();
+    report.uses_destination = true;
     report.reads_destination = was_read;
     if (plan.state.destination.value().read == state::Destination::Read::InputAttachment) {
       report.input_attachment_index = plan.state.destination.value().input_attachment_index;
