@@ -7,7 +7,11 @@
 
 #include "opt/form_selects.hpp"
 
+#include <algorithm>
+#include <optional>
+
 #include "analysis/speculation.hpp"
+#include "analysis/uniformity.hpp"
 #include "ir/builder.hpp"
 #include "ir/control.hpp"
 #include "ir/types.hpp"
@@ -20,6 +24,8 @@ using namespace ir;
 
 /// In scalar instructions, for both arms together.
 constexpr uint32_t kMaxCost = 16;
+/// A branch that all invocations take alike masks no lanes, and always skips an arm.
+constexpr uint32_t kMaxCostIfUniform = 6;
 constexpr uint32_t kMaxCostIfAsked = 128;
 constexpr uint32_t kMaxInstructions = 64;
 /// From this version on, one boolean may choose between composites.
@@ -27,7 +33,7 @@ constexpr uint32_t kCompositeSelectVersion = 0x10400;
 
 class SelectFormer {
  public:
-  explicit SelectFormer(Module& module) : module_(module) {}
+  SelectFormer(Module& module, bool for_speed) : module_(module), for_speed_(for_speed) {}
 
   void visit(RegionId region) {
     for (const Value value : module_.insts(region)) {
@@ -55,7 +61,16 @@ class SelectFormer {
         total += *cost;
       }
     }
-    return total <= (is_asked ? kMaxCostIfAsked : kMaxCost);
+    if (is_asked) return total <= kMaxCostIfAsked;
+    return total <= kMaxCostIfUniform || (total <= kMaxCost && !(for_speed_ && skips_work(op_if)));
+  }
+
+  /// Uniform results are left out: a scalar unit or a preamble computes them once for many.
+  bool skips_work(const Inst& op_if) {
+    if (!uniform_) uniform_ = analysis::find_uniform_values(module_);
+    const auto is_uniform = [&](Value value) { return uniform_->contains(value); };
+    return is_uniform(op_if.condition()) &&
+           !std::ranges::all_of(module_[op_if.merge()].params, is_uniform);
   }
 
   bool has_selectable_results(const Inst& op_if) const {
@@ -93,6 +108,7 @@ class SelectFormer {
                                         module_[if_false].operand(param.position())},
                                        {},
                                        param.flags}));
+      if (uniform_ && uniform_->contains(result)) uniform_->insert(module_.resolve(result));
     }
     module_.remove(value);
   }
@@ -113,15 +129,18 @@ class SelectFormer {
   }
 
   Module& module_;
+  const bool for_speed_;
+  /// Found when first needed. Only a guide, so it may miss what has been replaced.
+  std::optional<IdSet<Value>> uniform_;
   Builder builder_{module_};
   analysis::Speculation speculation_{module_};
 };
 
 }  // namespace
 
-void form_selects(Module& module) {
+void form_selects(Module& module, bool for_speed) {
   if (!module.may_have(Op::If)) return;
-  SelectFormer former(module);
+  SelectFormer former(module, for_speed);
   for_each_function(module,
                     [&](Value /*value*/, const Inst& function) { former.visit(function.body()); });
 }

@@ -50,6 +50,10 @@ void resolve_kills(ir::Module& module, const Options& options) {
   if (options.discard == Discard::Terminate) opt::turn_kills_into_terminates(module);
 }
 
+void form_selects(ir::Module& module, const Options& options) {
+  opt::form_selects(module, /*for_speed=*/options.level != Level::Size);
+}
+
 void unroll_loops(ir::Module& module, const Options& options) {
   opt::unroll_loops(module, /*may_grow=*/options.level != Level::Size);
 }
@@ -70,7 +74,7 @@ constexpr std::array kPasses = {
     Pass{"ranges", without_options<opt::fold_ranges>},
     Pass{"uniform", without_options<opt::fold_uniform>},
     Pass{"hoist", without_options<opt::hoist_code>},
-    Pass{"select", without_options<opt::form_selects>},
+    Pass{"select", form_selects},
     Pass{"merge-branches", without_options<opt::merge_branches>},
     Pass{"trim-lanes", without_options<opt::trim_lanes>},
     Pass{"join-scalars", without_options<opt::join_scalars>},
