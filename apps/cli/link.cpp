@@ -201,6 +201,9 @@ Result<void> write_outputs(const Request& request, std::span<const Input> inputs
 
 int run(const Request& request) {
   if (request.destination == kStandardStream) return fail("-o needs a folder, as in -o DIR/");
+  if (std::ranges::count(request.inputs, kStandardStream) != 0) {
+    return fail("a stage cannot come from stdin, since its output takes its name");
+  }
   if (const auto flags = request.preamble.check(); !flags) return fail(flags.error().message);
   Result<LinkOptions> options = link_options(request);
   if (!options) return fail(options.error().message);

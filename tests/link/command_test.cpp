@@ -73,6 +73,7 @@ TEST_F(LinkCommand, WritesNothingOnAnError) {
   fails("sinter link s.vert s.vert -o out/", "the vertex stage is given twice: s.vert and s.vert");
   fails("sinter link s.vert missing.frag -o out/", "missing.frag");
   fails("sinter link s.vert -o out/ --keep x", "--keep needs a Location's number, not x");
+  fails("sinter link - -o out/ --stage vert < s.vert", "a stage cannot come from stdin");
   EXPECT_FALSE(exists("out"));
 }
 
