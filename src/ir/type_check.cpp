@@ -5,6 +5,7 @@
 
 #include "ir/constants.hpp"
 #include "ir/placement.hpp"
+#include "ir/pointer_cast.hpp"
 #include "ir/types.hpp"
 #include "ir/verifier.hpp"
 #include "support/failure.hpp"
@@ -51,6 +52,8 @@ class TypeChecker {
                        "it does not join an image and a sampler");
       case Op::Select: return check_select();
       case Op::Bitcast: return check_bitcast();
+      case kPointerCast:
+        return require(may_cast(module_, type_of(0), inst_.type), "it changes what is pointed to");
       case Op::Transpose:
       case Op::MatrixTimesScalar:
       case Op::VectorTimesMatrix:

@@ -5,11 +5,43 @@
 #include "ir/constants.hpp"
 #include "ir/debug_info.hpp"
 #include "ir/placement.hpp"
+#include "ir/pointer_cast.hpp"
 #include "ir/verifier.hpp"
 
 namespace sinter::spirv {
 
 using namespace ir;
+
+namespace {
+
+void cast_if_mistyped(Builder& builder, Value& pointer, Value wanted) {
+  const Inst& inst = builder.module()[pointer];
+  if (inst.type != wanted && inst.op != Op::Function &&
+      may_cast(builder.module(), inst.type, wanted)) {
+    pointer = builder.insert({kPointerCast, wanted, {pointer}});
+  }
+}
+
+/// Accepts the arguments and the access chains of HLSL that is not yet legalised.
+void cast_mistyped_pointers(Builder& builder, const InstSpec& spec, std::span<Value> operands) {
+  Module& module = builder.module();
+  if (spec.op == Op::FunctionCall && module[operands[0]].op == Op::Function) {
+    const Values params = module[module[operands[0]].body()].params;
+    for (size_t i = 0; i < std::min(params.size(), operands.size() - 1); ++i) {
+      cast_if_mistyped(builder, operands[i + 1], module[params[i]].type);
+    }
+  } else if (spec.op == Op::AccessChain) {
+    const Inst& base = module[module[operands[0]].type];
+    const Inst& result = module[spec.type];
+    if (base.op == Op::TypePointer && result.op == Op::TypePointer &&
+        base.storage_class() != result.storage_class()) {
+      cast_if_mistyped(builder, operands[0],
+                       pointer_type(module, result.storage_class(), base.operand(0)));
+    }
+  }
+}
+
+}  // namespace
 
 Value read_line(Module& module, Decoder& decoder, RawInst raw) {
   const InstSpec spec = decoder.decode(raw, Op::Line).spec;
@@ -110,6 +142,7 @@ void BlockReader::read_instruction(RawInst raw, Op op) {
     return decoder_.alias(decoded.result_id, make_undef(module_, decoded.spec.type));
   }
   for (Value& operand : decoded.operands) operand = escapes_.use(operand);
+  cast_mistyped_pointers(builder_, decoded.spec, decoded.operands);
   if (is_void_call(module_, decoded.spec)) decoder_.discard(std::exchange(decoded.result_id, 0));
   const Value value = decoder_.define(decoded);
   builder_.place(value);

@@ -5,6 +5,7 @@
 #include "ir/constants.hpp"
 #include "ir/debug_info.hpp"
 #include "ir/decorations.hpp"
+#include "ir/pointer_cast.hpp"
 #include "spirv/emitter.hpp"
 #include "spirv/function_writer.hpp"
 #include "spirv/legalize_exits.hpp"
@@ -97,6 +98,7 @@ class ModuleWriter {
 }  // namespace
 
 std::vector<uint32_t> write(Module& module) {
+  refuse_pointer_casts(module);
   legalize_indices(module);
   const Value zero = legalize_exits(module) ? make_uint(module, 0) : Value();
   return ModuleWriter(module, zero).run();
