@@ -11,17 +11,29 @@
 
 namespace CLI {  // NOLINT(readability-identifier-naming)
 class App;
-}
+class Option;
+}  // namespace CLI
 
 namespace sinter::cli {
 
 inline constexpr int kSuccess = 0;
 inline constexpr int kFailure = 1;
 
+/// An argument as it was declared, for the manual page and the shells' completions.
+struct Parameter {
+  std::string_view names;
+  /// Empty for a flag.
+  std::string_view placeholder;
+  std::string_view help;
+  std::vector<std::string> choices;
+  bool takes_paths = false;
+};
+
 /// Binds a command's arguments to variables, which must live as long as its `Action`.
 ///
 /// `names` is "-o,--output", or a bare word for a positional argument, which is required.
-/// `placeholder` stands for the value in the help. Empty `choices` allow any value.
+/// `placeholder` stands for the value in the help. Empty `choices` allow any value. Shells
+/// complete paths where the placeholder holds FILE or DIR, or the argument is a `list`.
 class Arguments {
  public:
   using Choices = std::span<const std::string_view>;
@@ -47,8 +59,14 @@ class Arguments {
   /// `-O`, `-Os` or `-O0` gives "", "s" or "0".
   void level(std::string& suffix, const char* help);
 
+  const std::vector<Parameter>& parameters() const { return parameters_; }
+
  private:
+  template <class T>
+  CLI::Option* add(Parameter parameter, T& value);
+
   CLI::App& app_;
+  std::vector<Parameter> parameters_;
 };
 
 /// Does a command's work once its arguments are parsed, and returns the exit status.
@@ -61,6 +79,8 @@ struct Command {
   const char* examples;
   Action (*declare)(Arguments& arguments);
 };
+
+std::vector<Parameter> parameters_of(const Command& command);
 
 /// Runs the command that `main`'s arguments name, and returns the exit status.
 int dispatch(const char* summary, std::span<const Command> commands, std::span<char* const> argv);

@@ -28,10 +28,11 @@ Result<const glsl::Plugin*> open_plugin() {
 }  // namespace
 
 Result<std::vector<std::uint32_t>> compile_glsl(std::string_view source, const std::string& path,
-                                                const glsl::Options& options) {
+                                                const glsl::Options& options,
+                                                std::vector<std::string>* included) {
   static const Result<const glsl::Plugin*> plugin = open_plugin();
   if (!plugin) return plugin.error();
-  return (*plugin)->compile(source, path, options);
+  return (*plugin)->compile(source, path, options, included);
 }
 
 }  // namespace sinter::cli

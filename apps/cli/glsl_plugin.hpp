@@ -8,6 +8,7 @@ namespace sinter::cli {
 
 /// As `glsl::compile`.
 Result<std::vector<std::uint32_t>> compile_glsl(std::string_view source, const std::string& path,
-                                                const glsl::Options& options);
+                                                const glsl::Options& options,
+                                                std::vector<std::string>* included);
 
 }  // namespace sinter::cli

@@ -30,9 +30,12 @@ Result<Input> from_glsl(std::string_view source, const std::string& path, glsl::
   if (options.stage.empty()) {
     return Error{ErrorKind::InvalidInput, "the name does not give the stage; use --stage"};
   }
-  const auto words = compile_glsl(source, input_name(path), options);
+  std::vector<std::string> included;
+  const auto words = compile_glsl(source, input_name(path), options, &included);
   if (!words) return words.error();
-  return Input{Format::Glsl, {reinterpret_cast<const char*>(words->data()), 4 * words->size()}};
+  return Input{Format::Glsl,
+               {reinterpret_cast<const char*>(words->data()), 4 * words->size()},
+               std::move(included)};
 }
 
 }  // namespace

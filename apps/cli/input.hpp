@@ -26,6 +26,8 @@ struct Input {
   Format format;
   /// The file's bytes; for GLSL, those of the SPIR-V that it compiles to.
   std::string contents;
+  /// The files that GLSL included.
+  std::vector<std::string> included;
 
   std::span<const std::byte> bytes() const { return std::as_bytes(std::span(contents)); }
   Result<Module> to_module() const;

@@ -63,7 +63,8 @@ std::string_view without_byte_order_mark(std::string_view text) {
 /// Searches as a C compiler does: `"..."` beside the including file first, then the `-I` folders.
 class Includer : public glslang::TShader::Includer {
  public:
-  explicit Includer(const std::vector<std::string>& dirs) : dirs_(dirs) {}
+  Includer(const std::vector<std::string>& dirs, std::vector<std::string>* included)
+      : dirs_(dirs), included_(included) {}
 
   IncludeResult* includeLocal(const char* name, const char* includer, std::size_t depth) override {
     return open(fs::path(includer).parent_path() / name, depth);
@@ -91,6 +92,7 @@ class Includer : public glslang::TShader::Includer {
     if (!file || !fs::is_regular_file(path, error)) return nullptr;
     std::ostringstream text;
     text << file.rdbuf();
+    if (included_) included_->push_back(path.string());
     return keep(path.string(), without_byte_order_mark(text.view()));
   }
 
@@ -100,6 +102,7 @@ class Includer : public glslang::TShader::Includer {
   }
 
   const std::vector<std::string>& dirs_;
+  std::vector<std::string>* included_;
   std::deque<std::string> texts_;
   std::deque<IncludeResult> results_;
   bool too_deep_ = false;
@@ -143,7 +146,8 @@ Result<std::vector<std::uint32_t>> generate(const glslang::TIntermediate& tree,
 }  // namespace
 
 Result<std::vector<std::uint32_t>> compile(std::string_view source, const std::string& path,
-                                           const Options& options) {
+                                           const Options& options,
+                                           std::vector<std::string>* included) {
   const auto language = look_up(options.stage, kStages, kLanguages);
   if (!language) return Error{ErrorKind::InvalidOption, "unknown stage " + options.stage};
   const auto target = look_up(options.target_env, kTargetEnvs, kTargets);
@@ -180,7 +184,7 @@ Result<std::vector<std::uint32_t>> compile(std::string_view source, const std::s
       (target->client == glslang::EShClientVulkan ? EShMsgVulkanRules : EShMsgDefault) |
       (options.debug_info != DebugInfo::Names ? EShMsgDebugInfo : EShMsgDefault));
   constexpr int kDefaultVersion = 100;  // What GLSL gives a source with no #version.
-  Includer includer(options.include_dirs);
+  Includer includer(options.include_dirs, included);
   if (!shader.parse(GetDefaultResources(), kDefaultVersion, false, messages, includer)) {
     return first_error(shader.getInfoLog());
   }

@@ -39,9 +39,10 @@ struct Options {
   DebugInfo debug_info = DebugInfo::Names;
 };
 
-/// `path` names the source in messages, and `#include "..."` looks beside it first. Safe to call
-/// from several threads.
+/// `path` names the source in messages, and `#include "..."` looks beside it first. The path of
+/// each file that is included is added to `included`. Safe to call from several threads.
 Result<std::vector<std::uint32_t>> compile(std::string_view source, const std::string& path,
-                                           const Options& options);
+                                           const Options& options,
+                                           std::vector<std::string>* included = nullptr);
 
 }  // namespace sinter::glsl
