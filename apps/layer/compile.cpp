@@ -5,7 +5,6 @@
 #include <cstring>
 #include <spirv/unified1/spirv.hpp>
 
-#include "sinter/entry_point.hpp"
 #include "sinter/reflection.hpp"
 
 namespace sinter::layer {

@@ -9,22 +9,9 @@
 #include <vector>
 
 #include "sinter/sinter.hpp"
+#include "sinter/stage.hpp"
 
 namespace sinter {
-
-/// The values are those of VkShaderStageFlagBits.
-enum class ShaderStage : std::uint32_t {
-  Vertex = 0x1,
-  TessellationControl = 0x2,
-  TessellationEvaluation = 0x4,
-  Geometry = 0x8,
-  Fragment = 0x10,
-  Task = 0x40,
-  Mesh = 0x80,
-};
-
-/// Such as "tessellation control".
-std::string_view stage_name(ShaderStage stage);
 
 /// Which stages may read each uniform buffer and push constant. A read is moved only to a stage
 /// that this allows, so with an empty layout none is.
@@ -61,19 +48,19 @@ struct LinkOptions {
 
 /// Consecutive components of one output, which met the same fate.
 struct Varying {
-  enum class Fate {
+  enum class Fate : std::uint32_t {
     /// Nothing reads it, or nothing writes it.
-    Removed,
-    Constant,
+    Removed = SINTER_FATE_REMOVED,
+    Constant = SINTER_FATE_CONSTANT,
     /// The consumer now computes it, from uniforms.
-    MovedToConsumer,
+    MovedToConsumer = SINTER_FATE_MOVED_TO_CONSUMER,
     /// The producer now runs the code that read it, and passes on the result instead.
-    MovedToProducer,
+    MovedToProducer = SINTER_FATE_MOVED_TO_PRODUCER,
     /// It equals another, which the consumer now reads instead.
-    Merged,
-    Packed,
+    Merged = SINTER_FATE_MERGED,
+    Packed = SINTER_FATE_PACKED,
     /// It stays where it was, for `reason`.
-    Kept,
+    Kept = SINTER_FATE_KEPT,
   };
   struct Slot {
     std::uint32_t location = 0;
@@ -113,3 +100,5 @@ Result<std::vector<LinkedInterface>> link(std::span<Module> stages,
                                           const LinkOptions& options = {});
 
 }  // namespace sinter
+
+#include "sinter/detail/link.hpp"

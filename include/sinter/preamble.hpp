@@ -47,20 +47,29 @@ class PreambleEvaluator {
                         std::span<std::byte> block) const;
 
  private:
-  struct Impl;
-  explicit PreambleEvaluator(std::shared_ptr<const Impl> impl) : impl_(std::move(impl)) {}
+  explicit PreambleEvaluator(SinterEvaluator* handle) : handle_(handle, sinter_evaluator_destroy) {}
 
-  std::shared_ptr<const Impl> impl_;
+  std::shared_ptr<SinterEvaluator> handle_;
 };
 
 struct Preamble {
   /// One word of the block. A boolean is 0 or 1.
-  enum class Word { Float, Int, Uint, Bool };
+  enum class Word : std::uint32_t {
+    Float = SINTER_WORD_FLOAT,
+    Int = SINTER_WORD_INT,
+    Uint = SINTER_WORD_UINT,
+    Bool = SINTER_WORD_BOOL,
+  };
 
   /// To run the shader, add VK_SHADER_STAGE_COMPUTE_BIT to the stage flags of each of these.
   struct Read {
     /// An image stands for a sampler or a texel buffer too.
-    enum class Kind { PushConstants, UniformBuffer, StorageBuffer, Image };
+    enum class Kind : std::uint32_t {
+      PushConstants = SINTER_SOURCE_PUSH_CONSTANTS,
+      UniformBuffer = SINTER_SOURCE_UNIFORM_BUFFER,
+      StorageBuffer = SINTER_SOURCE_STORAGE_BUFFER,
+      Image = SINTER_SOURCE_IMAGE,
+    };
 
     Kind kind = Kind::PushConstants;
     std::uint32_t set = 0;
@@ -104,3 +113,5 @@ Result<LinkedWithPreamble> link(std::span<Module> stages, const LinkOptions& opt
                                 const PreambleOptions& preamble);
 
 }  // namespace sinter
+
+#include "sinter/detail/preamble.hpp"

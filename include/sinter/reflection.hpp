@@ -43,7 +43,18 @@ struct Member {
   Slot slot;
 };
 
-enum class TypeKind { Bool, Int, Uint, Float, Vector, Matrix, Array, Struct, Pointer, Other };
+enum class TypeKind : std::uint32_t {
+  Bool = SINTER_TYPE_BOOL,
+  Int = SINTER_TYPE_INT,
+  Uint = SINTER_TYPE_UINT,
+  Float = SINTER_TYPE_FLOAT,
+  Vector = SINTER_TYPE_VECTOR,
+  Matrix = SINTER_TYPE_MATRIX,
+  Array = SINTER_TYPE_ARRAY,
+  Struct = SINTER_TYPE_STRUCT,
+  Pointer = SINTER_TYPE_POINTER,
+  Other = SINTER_TYPE_OTHER,
+};
 
 struct Type {
   TypeKind kind = TypeKind::Other;
@@ -61,19 +72,19 @@ struct Type {
   std::vector<Member> members;
 };
 
-enum class BindingKind {
-  Sampler,
-  CombinedImageSampler,
-  SampledImage,
-  StorageImage,
-  UniformTexelBuffer,
-  StorageTexelBuffer,
-  UniformBuffer,
-  StorageBuffer,
-  InputAttachment,
-  AccelerationStructure,
+enum class BindingKind : std::uint32_t {
+  Sampler = SINTER_BINDING_SAMPLER,
+  CombinedImageSampler = SINTER_BINDING_COMBINED_IMAGE_SAMPLER,
+  SampledImage = SINTER_BINDING_SAMPLED_IMAGE,
+  StorageImage = SINTER_BINDING_STORAGE_IMAGE,
+  UniformTexelBuffer = SINTER_BINDING_UNIFORM_TEXEL_BUFFER,
+  StorageTexelBuffer = SINTER_BINDING_STORAGE_TEXEL_BUFFER,
+  UniformBuffer = SINTER_BINDING_UNIFORM_BUFFER,
+  StorageBuffer = SINTER_BINDING_STORAGE_BUFFER,
+  InputAttachment = SINTER_BINDING_INPUT_ATTACHMENT,
+  AccelerationStructure = SINTER_BINDING_ACCELERATION_STRUCTURE,
   /// Such as OpenGL's loose uniforms and atomic counters.
-  Other,
+  Other = SINTER_BINDING_OTHER,
 };
 
 struct Image {
@@ -154,15 +165,15 @@ struct Capability {
 /// Something that the application must do, because Sinter compiled state or a preamble into the
 /// module. Duties are kept among the module's debug information.
 struct Duty {
-  enum class Kind {
+  enum class Kind : std::uint32_t {
     /// Bind a descriptor.
-    Descriptor,
+    Descriptor = SINTER_DUTY_DESCRIPTOR,
     /// Supply a value.
-    Data,
+    Data = SINTER_DUTY_DATA,
     /// Enable a device feature.
-    Feature,
+    Feature = SINTER_DUTY_FEATURE,
     /// Set, or switch off, fixed-function state.
-    State,
+    State = SINTER_DUTY_STATE,
   };
 
   Kind kind = Kind::State;
@@ -194,3 +205,5 @@ struct Reflection {
 Result<Reflection> reflect(const Module& module);
 
 }  // namespace sinter
+
+#include "sinter/detail/reflection.hpp"

@@ -1,4 +1,5 @@
-// Read, optimise and write SPIR-V.
+// Read, optimise and write SPIR-V. This and the headers beside it are C++20 over sinter.h, and are
+// compiled into the program that uses them. A callback must not throw.
 //
 // The library has no mutable global state: threads may work on different modules at once, and may
 // share a module through its const members.
@@ -15,7 +16,9 @@
 #include <string_view>
 #include <vector>
 
+#include "sinter/pass.hpp"
 #include "sinter/result.hpp"
+#include "sinter/sinter.h"
 #include "sinter/specialization.hpp"
 
 namespace sinter {
@@ -25,21 +28,21 @@ class Module;
 /// Larger input is refused.
 inline constexpr std::size_t kMaxModuleBytes = std::size_t{64} << 20;
 
-enum class Level {
+enum class Level : std::uint32_t {
   /// Run no optimisation.
-  None,
-  Speed,
+  None = SINTER_LEVEL_NONE,
+  Speed = SINTER_LEVEL_SPEED,
   /// The module that is then written is never larger than the one read, unless another option
   /// calls for it.
-  Size,
+  Size = SINTER_LEVEL_SIZE,
 };
 
 /// What OpKill means. A driver may choose either.
-enum class Discard {
-  AsWritten,
+enum class Discard : std::uint32_t {
+  AsWritten = SINTER_DISCARD_AS_WRITTEN,
   /// The invocation goes on as a helper, so derivatives stay defined.
-  Demote,
-  Terminate,
+  Demote = SINTER_DISCARD_DEMOTE,
+  Terminate = SINTER_DISCARD_TERMINATE,
 };
 
 /// One step of a schedule that has just run. A pass may be scheduled more than once.
@@ -62,6 +65,7 @@ struct Options {
   std::vector<Specialization> specializations;
   /// Freeze all the others at their defaults.
   bool freeze_specialization = false;
+  std::vector<CustomPass> custom_passes;
   /// Check the IR after every pass, and fail with the name of the pass that broke it.
   bool verify_each = false;
   /// Names from `pass_names()`.
@@ -81,9 +85,8 @@ class Module {
   /// Reads the text that `print` gives.
   static Result<Module> parse(std::string_view text);
 
-  Module(Module&& other) noexcept;
-  Module& operator=(Module&& other) noexcept;
-  ~Module();
+  /// Takes over a module of the C API.
+  explicit Module(SinterModule* handle) : handle_(handle) {}
 
   /// For making variants: read and optimise a shader once, and then, on any number of threads,
   /// copy it, optimise the copy with `specializations`, and write that.
@@ -95,20 +98,34 @@ class Module {
   Result<std::vector<std::uint32_t>> write();
   std::string print() const;
 
-  /// The IR, which only the library can see into.
-  struct Impl;
-  const Impl& impl() const { return *impl_; }
-  Impl& impl() { return *impl_; }
+  SinterModule* handle() { return handle_.get(); }
+  const SinterModule* handle() const { return handle_.get(); }
+  /// The caller is then to destroy it.
+  SinterModule* release() { return handle_.release(); }
 
  private:
-  explicit Module(std::unique_ptr<Impl> impl);
+  struct Destroy {
+    void operator()(SinterModule* handle) const { sinter_module_destroy(handle); }
+  };
 
-  std::unique_ptr<Impl> impl_;
+  std::unique_ptr<SinterModule, Destroy> handle_;
 };
 
 /// Reads, optimises and writes.
 Result<std::vector<std::uint32_t>> optimize(std::span<const std::byte> spirv,
                                             const Options& options = {});
+
+/// Runs these passes alone, in this order. A name is one of `pass_names()`, or of the passes that
+/// run only on request, which docs/from-spirv-opt.md lists. Each takes from `options` what concerns
+/// it.
+Result<void> run_passes(Module& module, std::span<const std::string_view> names,
+                        const Options& options = {});
+
+/// Removes every other entry point, with the code, inputs and outputs that only they have, as
+/// `link` and `lower` require. `execution_model` is SPIR-V's value. If there is no such entry point
+/// the error is `InvalidOption`, and the module is as it was.
+Result<void> select_entry_point(Module& module, std::string_view name,
+                                std::uint32_t execution_model);
 
 /// Every pass, once, in the order in which they first run.
 std::vector<std::string_view> pass_names();
@@ -116,3 +133,5 @@ std::vector<std::string_view> pass_names();
 std::string_view version();
 
 }  // namespace sinter
+
+#include "sinter/detail/module.hpp"

@@ -22,7 +22,12 @@ inline constexpr std::uint32_t kMaxClipPlanes = 8;
 
 /// Where the shader finds one or more consecutive 32-bit floats.
 struct Value {
-  enum class From { Literal, SpecializationConstant, PushConstant, UniformBuffer };
+  enum class From : std::uint32_t {
+    Literal = SINTER_FROM_LITERAL,
+    SpecializationConstant = SINTER_FROM_SPECIALIZATION_CONSTANT,
+    PushConstant = SINTER_FROM_PUSH_CONSTANT,
+    UniformBuffer = SINTER_FROM_UNIFORM_BUFFER,
+  };
 
   From from = From::Literal;
   /// The literals, or the defaults of the specialisation constants. Missing ones are 0.
@@ -38,12 +43,12 @@ struct Value {
 
 /// How the shader reads what an attachment holds.
 struct Destination {
-  enum class Read {
-    InputAttachment,
+  enum class Read : std::uint32_t {
+    InputAttachment = SINTER_READ_INPUT_ATTACHMENT,
     /// Under fragment interlock. The shader also writes the image, and not the attachment.
-    StorageImage,
+    StorageImage = SINTER_READ_STORAGE_IMAGE,
     /// A sampled image that holds a copy made before the draw.
-    SampledCopy,
+    SampledCopy = SINTER_READ_SAMPLED_COPY,
   };
 
   Read read = Read::InputAttachment;
@@ -218,3 +223,5 @@ Result<LoweredState> lower(std::span<Module> stages, const PipelineState& state,
                            const Options& options = {});
 
 }  // namespace sinter
+
+#include "sinter/detail/state.hpp"

@@ -12,6 +12,7 @@
 
 #include "ir/builder.hpp"
 #include "link/interface.hpp"
+#include "sinter/link.hpp"
 
 namespace sinter::linker {
 

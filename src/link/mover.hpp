@@ -9,6 +9,7 @@
 
 #include "ir/builder.hpp"
 #include "rewrite/stage.hpp"
+#include "sinter/link.hpp"
 
 namespace sinter::linker {
 

@@ -4,10 +4,8 @@
 #include <vector>
 
 #include "lower/shader.hpp"
-#include "sinter/state.hpp"
 
-namespace sinter {
-namespace lowering {
+namespace sinter::lowering {
 namespace {
 
 using enum Numeric;
@@ -95,6 +93,8 @@ Format member_of(const Family& family, uint32_t index) {
   return format;
 }
 
+}  // namespace
+
 std::vector<Format> all_formats() {
   std::vector<Format> formats;
   for (const Family& family : kFamilies) {
@@ -102,8 +102,6 @@ std::vector<Format> all_formats() {
   }
   return formats;
 }
-
-}  // namespace
 
 std::string Format::name() const {
   constexpr std::array kSuffixes = {"_UNORM", "_SNORM", "_USCALED", "_SSCALED", "_UINT",
@@ -132,19 +130,4 @@ Format view_of(const Format& format, uint32_t id, std::string_view key) {
   return view;
 }
 
-}  // namespace lowering
-
-std::optional<uint32_t> state::find_format(std::string_view name) {
-  for (const lowering::Format& format : lowering::all_formats()) {
-    if (name.starts_with(format.layout) && format.name() == name) return format.id;
-  }
-  return std::nullopt;
-}
-
-std::vector<std::string> state::format_names() {
-  std::vector<std::string> names;
-  for (const lowering::Format& format : lowering::all_formats()) names.push_back(format.name());
-  return names;
-}
-
-}  // namespace sinter
+}  // namespace sinter::lowering

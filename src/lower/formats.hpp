@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "lower/term.hpp"
 
@@ -54,6 +55,7 @@ struct Format {
 /// Above every number that a Vulkan extension can have.
 inline constexpr uint32_t kFirstOwnFormat = 0x7F000000;
 
+std::vector<Format> all_formats();
 /// Fails, naming `key`, if Sinter does not know it.
 Format format_of(uint32_t id, std::string_view key);
 /// As `format_of`, for a UINT format that has room for `format`. If `id` is 0, the one of the same

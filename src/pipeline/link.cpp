@@ -1,19 +1,19 @@
 // Optimises each stage, sweeps the boundaries first to last and back, and packs them. Constants
 // travel forward through any number of stages in the first sweep, and deadness back in the second.
 
-#include "sinter/link.hpp"
+#include "pipeline/link.hpp"
 
 #include <algorithm>
 
 #include "ir/decorations.hpp"
 #include "ir/verifier.hpp"
 #include "link/steps.hpp"
-#include "pipeline/guard.hpp"
-#include "pipeline/module_impl.hpp"
+#include "pipeline/module.hpp"
 #include "pipeline/preamble.hpp"
 #include "pipeline/schedule.hpp"
+#include "support/failure.hpp"
 
-namespace sinter {
+namespace sinter::pipeline {
 namespace {
 
 using linker::Boundary;
@@ -36,9 +36,9 @@ class PipelineLinker {
   PipelineLinker(std::span<Module> modules, const LinkOptions& options)
       : modules_(modules), options_(options), optimizer_(options.optimizer) {
     for (size_t i = 0; i < modules.size(); ++i) {
-      stages_.emplace_back(modules[i].impl().ir, i < options.labels.size()
-                                                     ? options.labels[i]
-                                                     : "module " + std::to_string(i + 1));
+      stages_.emplace_back(ir_of(modules[i]), i < options.labels.size()
+                                                  ? options.labels[i]
+                                                  : "module " + std::to_string(i + 1));
     }
     rewrite::order_stages(stages_);
     specialize();
@@ -104,7 +104,7 @@ class PipelineLinker {
     }
     for (Stage& stage : stages_) {
       stage.module().features |= ir::Feature::FixedInputs;
-      pipeline::run_schedule(stage.module(), handle_of(stage), optimizer_);
+      run_schedule(stage.module(), handle_of(stage), optimizer_);
       stage.note_idle_resources();
     }
   }
@@ -135,18 +135,17 @@ class PipelineLinker {
       tidy(stage);
       modules.push_back(&handle_of(stage));
     }
-    return pipeline::run_preamble(
-        modules, wanted, optimizer_,
-        boundaries_.empty() ? pipeline::Varyings() : pipeline::varyings_across(boundaries_.back()));
+    return run_preamble(modules, wanted, optimizer_,
+                        boundaries_.empty() ? Varyings() : varyings_across(boundaries_.back()));
   }
 
   Module& handle_of(const Stage& stage) const {
     return *std::ranges::find(modules_, &stage.module(),
-                              [](Module& module) { return &module.impl().ir; });
+                              [](Module& module) { return &ir_of(module); });
   }
 
   void run_pass(const Stage& stage, std::string_view name) const {
-    pipeline::run_passes(stage.module(), handle_of(stage), optimizer_, {name});
+    run_passes(stage.module(), handle_of(stage), optimizer_, {name});
   }
 
   void tidy(const Stage& stage) const {
@@ -173,13 +172,9 @@ class PipelineLinker {
 
 }  // namespace
 
-Result<std::vector<LinkedInterface>> link(std::span<Module> stages, const LinkOptions& options) {
-  return pipeline::guarded([&] { return PipelineLinker(stages, options).run(nullptr).interfaces; });
+LinkedWithPreamble link_stages(std::span<Module> modules, const LinkOptions& options,
+                               const PreambleOptions* preamble) {
+  return PipelineLinker(modules, options).run(preamble);
 }
 
-Result<LinkedWithPreamble> link(std::span<Module> stages, const LinkOptions& options,
-                                const PreambleOptions& preamble) {
-  return pipeline::guarded([&] { return PipelineLinker(stages, options).run(&preamble); });
-}
-
-}  // namespace sinter
+}  // namespace sinter::pipeline

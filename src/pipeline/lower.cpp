@@ -1,15 +1,15 @@
 // Lowerings run in the order of the pipeline's own steps. They build folded code, so a variant
 // needs little tidying.
 
+#include "pipeline/lower.hpp"
+
 #include "lower/color/color_output.hpp"
 #include "lower/raster/rasterization.hpp"
 #include "lower/vertex_attributes.hpp"
-#include "pipeline/guard.hpp"
-#include "pipeline/module_impl.hpp"
+#include "pipeline/module.hpp"
 #include "pipeline/schedule.hpp"
-#include "sinter/state.hpp"
 
-namespace sinter {
+namespace sinter::pipeline {
 namespace {
 
 using lowering::Shader;
@@ -17,7 +17,7 @@ using lowering::Shader;
 std::vector<std::unique_ptr<Shader>> graphics_stages(std::span<Module> modules) {
   std::vector<rewrite::Stage> stages;
   for (size_t i = 0; i < modules.size(); ++i) {
-    ir::Module& module = modules[i].impl().ir;
+    ir::Module& module = ir_of(modules[i]);
     if (!rewrite::is_graphics(module)) continue;
     stages.emplace_back(module,
                         modules.size() == 1 ? "the module" : "module " + std::to_string(i + 1));
@@ -32,7 +32,7 @@ std::vector<std::unique_ptr<Shader>> graphics_stages(std::span<Module> modules) 
 
 void finish(Shader& shader, const Module& handle, const Options& options) {
   const auto run = [&](List<std::string_view> passes) {
-    pipeline::run_passes(shader.module(), handle, options, passes);
+    run_passes(shader.module(), handle, options, passes);
   };
   shader.commit();
   if (options.discard != Discard::AsWritten) run({"discard"});
@@ -43,13 +43,15 @@ void finish(Shader& shader, const Module& handle, const Options& options) {
   if (options.strip_debug) run({"strip-debug"});
 }
 
+}  // namespace
+
 LoweredState lower_stages(std::span<Module> modules, const PipelineState& state,
                           const Options& options) {
   const std::vector<std::unique_ptr<Shader>> shaders = graphics_stages(modules);
   std::vector<uint64_t> revisions;
   for (Module& module : modules) {
-    if (options.exact) module.impl().ir.features |= ir::Feature::ExactFloats;
-    revisions.push_back(module.impl().ir.revision());
+    if (options.exact) ir_of(module).features |= ir::Feature::ExactFloats;
+    revisions.push_back(ir_of(module).revision());
   }
 
   LoweredState result;
@@ -61,7 +63,7 @@ LoweredState lower_stages(std::span<Module> modules, const PipelineState& state,
 
   for (const std::unique_ptr<Shader>& shader : shaders) {
     for (size_t i = 0; i < modules.size(); ++i) {
-      const ir::Module& module = modules[i].impl().ir;
+      const ir::Module& module = ir_of(modules[i]);
       if (&module != &shader->module() || module.revision() == revisions[i]) continue;
       result.changed_stages |= static_cast<uint32_t>(shader->kind());
       finish(*shader, modules[i], options);
@@ -70,11 +72,4 @@ LoweredState lower_stages(std::span<Module> modules, const PipelineState& state,
   return result;
 }
 
-}  // namespace
-
-Result<LoweredState> lower(std::span<Module> stages, const PipelineState& state,
-                           const Options& options) {
-  return pipeline::guarded([&] { return lower_stages(stages, state, options); });
-}
-
-}  // namespace sinter
+}  // namespace sinter::pipeline

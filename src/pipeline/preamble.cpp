@@ -3,26 +3,18 @@
 #include <utility>
 
 #include "ir/verifier.hpp"
-#include "pipeline/guard.hpp"
-#include "pipeline/module_impl.hpp"
+#include "pipeline/module.hpp"
 #include "pipeline/schedule.hpp"
-#include "preamble/cpu/program.hpp"
+#include "support/failure.hpp"
 #include "preamble/duties.hpp"
 #include "preamble/hoister.hpp"
 
-namespace sinter {
-namespace pipeline {
+namespace sinter::pipeline {
 namespace {
-
-Module empty_shader() {
-  Result<Module> shader = Module::parse(preamble::kEmptyShader);
-  if (!shader) fail(ErrorKind::Internal, shader.error().message);
-  return *std::move(shader);
-}
 
 /// Hoisting takes no input away: the stage before still writes it.
 void tidy(Module& stage, const Options& optimizer, bool has_hoisted) {
-  ir::Module& ir = stage.impl().ir;
+  ir::Module& ir = ir_of(stage);
   const ir::Features features = ir.features;
   ir.features |= ir::Feature::FixedInputs;
   run_passes(ir, stage, optimizer, {"dead-code"});
@@ -44,16 +36,16 @@ std::optional<Preamble> run_preamble(std::span<Module* const> stages,
   std::vector<ir::Module*> modules;
   std::vector<uint64_t> revisions;
   for (Module* stage : stages) {
-    modules.push_back(&stage->impl().ir);
+    modules.push_back(&ir_of(*stage));
     revisions.push_back(modules.back()->revision());
   }
   std::vector<preamble::Stage> described = preamble::describe_stages(modules, optimizer.exact);
   if (!described.empty()) described.back().feeds = std::move(varyings.feeds);
 
-  Module shader = empty_shader();
-  Module scratch = empty_shader();
-  ir::Module& ir = shader.impl().ir;
-  preamble::Hoister hoister(std::move(described), options, ir, scratch.impl().ir);
+  Module shader = parse_module(preamble::kEmptyShader);
+  Module scratch = parse_module(preamble::kEmptyShader);
+  ir::Module& ir = ir_of(shader);
+  preamble::Hoister hoister(std::move(described), options, ir, ir_of(scratch));
   std::vector<ir::Module*> readers = {&ir};
   for (const size_t i : hoister.order()) {
     const bool has_hoisted = hoister.hoist_from(i, !optimizer.strip_debug);
@@ -86,36 +78,4 @@ std::optional<Preamble> run_preamble(std::span<Module* const> stages,
   return result;
 }
 
-}  // namespace pipeline
-
-Result<std::optional<Preamble>> hoist_preamble(std::span<Module> stages,
-                                               const PreambleOptions& options,
-                                               const Options& optimizer) {
-  return pipeline::guarded([&] {
-    std::vector<Module*> modules;
-    for (Module& stage : stages) modules.push_back(&stage);
-    return pipeline::run_preamble(modules, options, optimizer);
-  });
-}
-
-struct PreambleEvaluator::Impl {
-  preamble::cpu::Program program;
-};
-
-Result<PreambleEvaluator> PreambleEvaluator::create(const Module& shader) {
-  return pipeline::guarded([&] {
-    return PreambleEvaluator(
-        std::make_shared<const Impl>(Impl{preamble::cpu::compile(shader.impl().ir)}));
-  });
-}
-
-std::uint32_t PreambleEvaluator::block_bytes() const { return impl_->program.block_bytes; }
-
-Result<void> PreambleEvaluator::evaluate(std::span<const Buffer> buffers,
-                                         std::span<const std::byte> push_constants,
-                                         std::span<std::byte> block) const {
-  return pipeline::guarded(
-      [&] { preamble::cpu::run(impl_->program, buffers, push_constants, block); });
-}
-
-}  // namespace sinter
+}  // namespace sinter::pipeline

@@ -8,11 +8,15 @@
 
 #include "ir/copy.hpp"
 #include "ir/verifier.hpp"
+#include "pipeline/editor.hpp"
+#include "pipeline/module.hpp"
 #include "pipeline/passes.hpp"
 #include "support/failure.hpp"
 
 namespace sinter::pipeline {
 namespace {
+
+using Place = CustomPass::Place;
 
 /// Wraps every pass with skipping, timing, verifying and reporting.
 class Runner {
@@ -25,18 +29,15 @@ class Runner {
 
   /// Returns whether the pass changed anything.
   bool operator()(std::string_view name) {
-    if (steps_ == options_.pass_limit || std::ranges::count(options_.disabled_passes, name) != 0) {
-      return false;
+    return run(name, [&] { find_pass(name)->run(ir_, options_); });
+  }
+
+  /// Runs the user's passes for one place in the schedule.
+  bool operator()(Place place) {
+    bool changed = false;
+    for (const CustomPass& pass : options_.custom_passes) {
+      if (pass.place == place) changed |= run(pass.name, [&] { run_custom_pass(ir_, pass); });
     }
-    ++steps_;
-    using Clock = std::chrono::steady_clock;
-    const Clock::time_point start = options_.after_pass ? Clock::now() : Clock::time_point();
-    const uint64_t revision = ir_.revision();
-    find_pass(name)->run(ir_, options_);
-    const bool changed = ir_.revision() != revision;
-    const Clock::duration time = options_.after_pass ? Clock::now() - start : Clock::duration();
-    if (options_.verify_each) verify_after(name);
-    if (options_.after_pass) options_.after_pass({name, time, changed}, handle_);
     return changed;
   }
 
@@ -57,6 +58,23 @@ class Runner {
   bool may_compact = false;
 
  private:
+  template <class Pass>
+  bool run(std::string_view name, Pass pass) {
+    if (steps_ == options_.pass_limit || std::ranges::count(options_.disabled_passes, name) != 0) {
+      return false;
+    }
+    ++steps_;
+    using Clock = std::chrono::steady_clock;
+    const Clock::time_point start = options_.after_pass ? Clock::now() : Clock::time_point();
+    const uint64_t revision = ir_.revision();
+    pass();
+    const bool changed = ir_.revision() != revision;
+    const Clock::duration time = options_.after_pass ? Clock::now() - start : Clock::duration();
+    if (options_.verify_each) verify_after(name);
+    if (options_.after_pass) options_.after_pass({name, time, changed}, handle_);
+    return changed;
+  }
+
   void verify_after(std::string_view name) const {
     try {
       ir::verify(ir_);
@@ -72,15 +90,17 @@ class Runner {
   uint32_t compact_size_ = 0;
 };
 
+void tidy(Runner& run) {
+  run("simplify");
+  run("dead-code");
+  run.compact();
+}
+
 /// Runs each of `passes`, and then tidies up if any changed something.
 bool step(Runner& run, std::initializer_list<std::string_view> passes) {
   bool changed = false;
   for (const std::string_view pass : passes) changed |= run(pass);
-  if (changed) {
-    run("simplify");
-    run("dead-code");
-    run.compact();
-  }
+  if (changed) tidy(run);
   return changed;
 }
 
@@ -93,6 +113,7 @@ void optimize(Runner& run) {
   // Folding and unrolling make indices constant, and promotion makes bounds constant. Two rounds
   // reach the inner loop whose bound is the outer one's counter.
   step(run, {"split", "promote", "elide-copies"});
+  if (run(Place::Middle)) tidy(run);
   for (int round = 0; round < 2 && step(run, {"unroll"}); ++round) step(run, {"split", "promote"});
 
   step(run, {"forward-memory", "ranges", "uniform", "hoist", "select"});
@@ -100,14 +121,19 @@ void optimize(Runner& run) {
   // What the first round joins has fewer users for the second.
   if (step(run, {"join-scalars"})) step(run, {"join-scalars", "select"});
   if (run("narrow-loads")) run("dead-code");
+  if (run(Place::Last)) tidy(run);
+}
+
+void check_name(std::string_view name) {
+  if (find_pass(name) == nullptr)
+    fail(ErrorKind::InvalidOption, "no pass is named ", printable(name));
 }
 
 }  // namespace
 
 void run_schedule(ir::Module& ir, const Module& handle, const Options& options, Handles handles) {
   for (const std::string& name : options.disabled_passes) {
-    if (find_pass(name) == nullptr)
-      fail(ErrorKind::InvalidOption, "no pass is named ", printable(name));
+    if (std::ranges::count(options.custom_passes, name, &CustomPass::name) == 0) check_name(name);
   }
   Runner run(ir, handle, options);
   run.may_compact = handles == Handles::MayChange;
@@ -115,17 +141,23 @@ void run_schedule(ir::Module& ir, const Module& handle, const Options& options, 
   if (!options.specializations.empty() || options.freeze_specialization) run("specialize");
   if (options.discard != Discard::AsWritten) run("discard");
   if (options.exact) ir.features |= ir::Feature::ExactFloats;
-  if (options.level != Level::None) {
-    optimize(run);
-  } else if (options.prune_unused) {
-    run("dead-code");
-  }
+  run(Place::First);
+  if (options.level != Level::None) return optimize(run);
+  run(Place::Middle);
+  run(Place::Last);
+  if (options.prune_unused) run("dead-code");
 }
 
 void run_passes(ir::Module& ir, const Module& handle, const Options& options,
                 List<std::string_view> names) {
   Runner run(ir, handle, options);
   for (const std::string_view name : names) run(name);
+}
+
+void run_named_passes(Module& module, const Options& options, List<std::string_view> names) {
+  std::ranges::for_each(names, check_name);
+  if (options.exact) ir_of(module).features |= ir::Feature::ExactFloats;
+  run_passes(ir_of(module), module, options, names);
 }
 
 }  // namespace sinter::pipeline

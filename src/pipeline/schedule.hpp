@@ -16,4 +16,7 @@ void run_schedule(ir::Module& ir, const Module& handle, const Options& options,
 void run_passes(ir::Module& ir, const Module& handle, const Options& options,
                 List<std::string_view> names);
 
+/// As `run_passes`, for names that the user gave.
+void run_named_passes(Module& module, const Options& options, List<std::string_view> names);
+
 }  // namespace sinter::pipeline

@@ -1,19 +1,17 @@
+#include "reflect/reflect.hpp"
+
 #include <algorithm>
 #include <map>
-#include <new>
 
 #include "analysis/sample_shading.hpp"
 #include "ir/decorations.hpp"
 #include "ir/duties.hpp"
 #include "ir/types.hpp"
-#include "pipeline/module_impl.hpp"
 #include "reflect/defaults.hpp"
 #include "reflect/type_table.hpp"
 #include "reflect/usage.hpp"
-#include "sinter/reflection.hpp"
 
-namespace sinter {
-namespace reflecting {
+namespace sinter::reflecting {
 namespace {
 
 using grammar::Decoration;
@@ -73,11 +71,6 @@ bool is_tessellation_level(const reflection::Slot& slot) {
   if (!slot.built_in) return false;
   const grammar::BuiltIn which{*slot.built_in};
   return which == grammar::BuiltIn::TessLevelOuter || which == grammar::BuiltIn::TessLevelInner;
-}
-
-std::string_view enumerant_name(grammar::OperandKind kind, uint32_t value) {
-  const grammar::Enumerant* known = grammar::find_enumerant(kind, value);
-  return known != nullptr ? grammar::name(*known) : std::string_view();
 }
 
 class Reflector {
@@ -269,22 +262,12 @@ class Reflector {
 };
 
 }  // namespace
-}  // namespace reflecting
 
-std::string_view reflection::built_in_name(uint32_t built_in) {
-  return reflecting::enumerant_name(grammar::OperandKind::BuiltIn, built_in);
+std::string_view enumerant_name(grammar::OperandKind kind, uint32_t value) {
+  const grammar::Enumerant* known = grammar::find_enumerant(kind, value);
+  return known != nullptr ? grammar::name(*known) : "";
 }
 
-std::string_view reflection::execution_model_name(uint32_t execution_model) {
-  return reflecting::enumerant_name(grammar::OperandKind::ExecutionModel, execution_model);
-}
+Reflection describe(const ir::Module& module) { return Reflector(module).run(); }
 
-Result<Reflection> reflect(const Module& module) {
-  try {
-    return reflecting::Reflector(module.impl().ir).run();
-  } catch (const std::bad_alloc&) {
-    return Error{ErrorKind::Internal, "out of memory"};
-  }
-}
-
-}  // namespace sinter
+}  // namespace sinter::reflecting

@@ -10,22 +10,7 @@
 #include "ir/walk.hpp"
 #include "support/failure.hpp"
 
-namespace sinter {
-
-std::string_view stage_name(ShaderStage stage) {
-  switch (stage) {
-    case ShaderStage::Vertex: return "vertex";
-    case ShaderStage::TessellationControl: return "tessellation control";
-    case ShaderStage::TessellationEvaluation: return "tessellation evaluation";
-    case ShaderStage::Geometry: return "geometry";
-    case ShaderStage::Fragment: return "fragment";
-    case ShaderStage::Task: return "task";
-    case ShaderStage::Mesh: return "mesh";
-  }
-  return "unknown";
-}
-
-namespace rewrite {
+namespace sinter::rewrite {
 namespace {
 
 using namespace ir;
@@ -233,5 +218,4 @@ void order_stages(std::vector<Stage>& stages) {
   }
 }
 
-}  // namespace rewrite
-}  // namespace sinter
+}  // namespace sinter::rewrite

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "ir/module.hpp"
-#include "sinter/link.hpp"
+#include "sinter/stage.hpp"
 
 namespace sinter::rewrite {
 

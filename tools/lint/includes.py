@@ -20,10 +20,8 @@ _ALLOWED = {
     "src/spirv": (*_OPEN_TO_LIBRARY, "ir/", "sinter/sinter.hpp"),
     "src/text": (*_OPEN_TO_LIBRARY, "ir/"),
     "src/analysis": (*_OPEN_TO_LIBRARY, "ir/"),
-    "src/rewrite": (*_OPEN_TO_LIBRARY, "ir/", "analysis/", "sinter/link.hpp"),
-    "src/reflect": (
-        *_OPEN_TO_LIBRARY, "ir/", "analysis/", "pipeline/module_impl.hpp", "sinter/reflection.hpp",
-    ),
+    "src/rewrite": (*_OPEN_TO_LIBRARY, "ir/", "analysis/", "sinter/stage.hpp"),
+    "src/reflect": (*_OPEN_TO_LIBRARY, "ir/", "analysis/", "sinter/reflection.hpp"),
     "src/opt": (*_FOR_PASSES, "sinter/specialization.hpp"),
     "src/preamble": (*_FOR_PASSES, "sinter/preamble.hpp"),
     "src/link": (*_FOR_PASSES, "sinter/link.hpp"),
@@ -31,6 +29,9 @@ _ALLOWED = {
     "src/pipeline": (
         *_FOR_PASSES, "spirv/", "text/", "opt/", "link/", "lower/", "preamble/", "reflect/",
         "sinter/",
+    ),
+    "src/api": (
+        *_FOR_PASSES, "text/", "opt/", "lower/", "preamble/", "reflect/", "pipeline/", "sinter/",
     ),
     "apps/glsl": ("sinter/",),
     "apps/device": ("sinter/",),

@@ -1,0 +1,138 @@
+// sinter.h: passes of the user's own.
+#include "pipeline/editor.hpp"
+
+#include "api/boundary.hpp"
+#include "ir/declarations.hpp"
+#include "ir/decorations.hpp"
+#include "lower/term.hpp"
+
+using namespace sinter;
+using namespace sinter::api;
+
+namespace {
+
+/// The user's code lies between here and the pass, so a failure waits in the editor.
+template <class Work>
+auto attempt(SinterEditor* editor, Work work) noexcept {
+  using Returned = decltype(work(*editor));
+  if (editor == nullptr || editor->error) return Returned();
+  try {
+    return work(*editor);
+  } catch (const Failure& failure) {
+    editor->error = failure.error();
+  } catch (const std::exception&) {
+    editor->error = Error{ErrorKind::Internal, "out of memory"};
+  }
+  return Returned();
+}
+
+constexpr bool kMayBeNone = true;
+
+lowering::Scalar scalar_of(uint32_t kind) {
+  switch (kind) {
+    case SINTER_TYPE_BOOL: return lowering::Scalar::Bool;
+    case SINTER_TYPE_INT: return lowering::Scalar::Int;
+    case SINTER_TYPE_UINT: return lowering::Scalar::Uint;
+    case SINTER_TYPE_FLOAT: return lowering::Scalar::Float;
+    default: fail(ErrorKind::InvalidOption, kind, " is not the kind of a scalar");
+  }
+}
+
+}  // namespace
+
+SinterInstruction sinter_inspect(SinterEditor* editor, SinterValue value) {
+  return attempt(editor, [&](SinterEditor& e) { return e.inspect(e.value_of(value)); });
+}
+
+SinterOptional sinter_find_decoration(SinterEditor* editor, SinterValue value,
+                                      uint32_t decoration) {
+  return attempt(editor, [&](SinterEditor& e) {
+    const grammar::Decoration which{decoration};
+    const ir::Value target = e.value_of(value);
+    const std::optional<ir::Words> words = ir::find_decoration(e.module(), target, which);
+    const bool is_flag = e.module()[target].flags.has(ir::flag_for(which));
+    return SinterOptional{words || is_flag, words && !words->empty() ? words->front() : 0};
+  });
+}
+
+SinterValue sinter_build(SinterEditor* editor, const SinterInstruction* instruction) {
+  return attempt(editor, [&](SinterEditor& e) {
+    const SinterInstruction& given = required(instruction, "instruction");
+    array(given.operands, given.operand_count, "operands");
+    array(given.literals, given.literal_count, "literals");
+    return e.build(given).index();
+  });
+}
+
+SinterValue sinter_build_type(SinterEditor* editor, uint32_t kind, uint32_t lanes) {
+  return attempt(editor, [&](SinterEditor& e) {
+    if (lanes == 0 || lanes > ir::kMaxLanes)
+      fail(ErrorKind::InvalidOption, "a type has 1 to 4 lanes");
+    return lowering::type_of(e.module(), scalar_of(kind), lanes).index();
+  });
+}
+
+SinterValue sinter_build_constant(SinterEditor* editor, SinterValue type, double number) {
+  return attempt(editor,
+                 [&](SinterEditor& e) { return e.constant(e.value_of(type), number).index(); });
+}
+
+void sinter_begin_if(SinterEditor* editor, SinterValue condition) {
+  attempt(editor, [&](SinterEditor& e) { e.begin_if(e.value_of(condition)); });
+}
+
+void sinter_begin_else(SinterEditor* editor, SinterValue then_result) {
+  attempt(editor, [&](SinterEditor& e) { e.begin_else(e.value_of(then_result, kMayBeNone)); });
+}
+
+SinterValue sinter_end_if(SinterEditor* editor, SinterValue else_result) {
+  return attempt(editor, [&](SinterEditor& e) {
+    return e.end_if(e.value_of(else_result, kMayBeNone)).index();
+  });
+}
+
+void sinter_begin_loop(SinterEditor* editor, SinterValue* variables, size_t count) {
+  attempt(editor, [&](SinterEditor& e) { e.begin_loop(array(variables, count, "variables")); });
+}
+
+void sinter_break_if(SinterEditor* editor, SinterValue condition) {
+  attempt(editor, [&](SinterEditor& e) { e.break_if(e.value_of(condition)); });
+}
+
+void sinter_end_loop(SinterEditor* editor, SinterValue* variables, size_t count) {
+  attempt(editor, [&](SinterEditor& e) { e.end_loop(array(variables, count, "variables")); });
+}
+
+SinterValue sinter_encode(SinterEditor* editor, uint32_t format, uint32_t view_format,
+                          SinterValue color) {
+  return attempt(editor, [&](SinterEditor& e) {
+    return e.encode(format, view_format, e.value_of(color)).index();
+  });
+}
+
+SinterValue sinter_decode(SinterEditor* editor, uint32_t format, uint32_t view_format,
+                          SinterValue bits) {
+  return attempt(editor, [&](SinterEditor& e) {
+    return e.decode(format, view_format, e.value_of(bits)).index();
+  });
+}
+
+void sinter_replace(SinterEditor* editor, SinterValue value) {
+  attempt(editor, [&](SinterEditor& e) { e.replace(e.value_of(value, kMayBeNone)); });
+}
+
+void sinter_require(SinterEditor* editor, uint32_t capability, const char* extension) {
+  attempt(editor, [&](SinterEditor& e) {
+    if (grammar::find_enumerant(grammar::OperandKind::Capability, capability) == nullptr) {
+      fail(ErrorKind::InvalidOption, capability, " is not a capability");
+    }
+    ir::require_capability(e.module(), grammar::Capability{capability});
+    if (extension != nullptr) ir::require_extension(e.module(), extension);
+  });
+}
+
+void sinter_fail(SinterEditor* editor, const char* message) {
+  attempt(editor, [&](SinterEditor& /*e*/) {
+    fail(ErrorKind::InvalidOption, &required(message, "message"));
+  });
+}

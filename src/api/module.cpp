@@ -1,0 +1,85 @@
+// sinter.h: modules, and optimising them.
+#include "api/boundary.hpp"
+#include "ir/copy.hpp"
+#include "opt/select_entry_point.hpp"
+#include "pipeline/passes.hpp"
+#include "pipeline/schedule.hpp"
+#include "text/printer.hpp"
+
+using namespace sinter;
+using namespace sinter::api;
+
+const SinterError* sinter_module_read(const void* spirv, size_t bytes, SinterModule** module) {
+  return guarded([&] {
+    SinterModule*& made = result(module);
+    made = pipeline::read_module(api::bytes(spirv, bytes, "spirv")).release();
+  });
+}
+
+const SinterError* sinter_module_parse(const char* text, size_t length, SinterModule** module) {
+  return guarded([&] {
+    SinterModule*& made = result(module);
+    made = pipeline::parse_module({array(text, length, "text").data(), length}).release();
+  });
+}
+
+const SinterError* sinter_module_copy(const SinterModule* module, SinterModule** copy) {
+  return guarded([&] {
+    SinterModule*& made = result(copy);
+    auto twin = std::make_unique<SinterModule>();
+    ir::copy_module(required(module, "module").ir, twin->ir);
+    made = twin.release();
+  });
+}
+
+const SinterError* sinter_module_write(SinterModule* module, const SinterBinary** binary) {
+  return guarded([&] {
+    const SinterBinary*& made = result(binary);
+    made = hand_out<SinterBinary>(
+        pipeline::write_module(required(module, "module")),
+        [](detail::ToC& /*copy*/, const std::vector<uint32_t>& words, SinterBinary& twin) {
+          twin = {words.data(), words.size()};
+        });
+  });
+}
+
+const SinterError* sinter_module_print(const SinterModule* module, const SinterText** text) {
+  return guarded([&] {
+    const SinterText*& made = result(text);
+    made = hand_out<SinterText>(
+        text::print(required(module, "module").ir),
+        [](detail::ToC& /*copy*/, const std::string& printed, SinterText& twin) {
+          twin = {printed.c_str(), printed.size()};
+        });
+  });
+}
+
+void sinter_module_destroy(SinterModule* module) { delete module; }
+
+const SinterError* sinter_select_entry_point(SinterModule* module, const char* name,
+                                             uint32_t execution_model) {
+  return guarded([&] {
+    opt::select_entry_point(required(module, "module").ir, &required(name, "name"),
+                            execution_model);
+  });
+}
+
+const SinterError* sinter_optimize(SinterModule* module, const SinterOptions* options) {
+  return guarded(
+      [&] { pipeline::optimize_module(Borrowed(&module, 1).only(), options_in(options)); });
+}
+
+const SinterError* sinter_run_passes(SinterModule* module, const char* const* names, size_t count,
+                                     const SinterOptions* options) {
+  return guarded([&] {
+    std::vector<std::string_view> passes;
+    for (const char* name : array(names, count, "names"))
+      passes.emplace_back(&required(name, "a name"));
+    pipeline::run_named_passes(Borrowed(&module, 1).only(), options_in(options), passes);
+  });
+}
+
+const char* sinter_pass_name(size_t index) {
+  const std::span<const pipeline::Pass> passes = pipeline::all_passes();
+  return index < passes.size() ? passes[index].name.data() : nullptr;
+}

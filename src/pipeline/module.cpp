@@ -1,0 +1,73 @@
+#include "pipeline/module.hpp"
+
+#include <utility>
+
+#include "pipeline/schedule.hpp"
+#include "spirv/reader.hpp"
+#include "spirv/writer.hpp"
+#include "text/parser.hpp"
+
+namespace sinter::pipeline {
+namespace {
+
+/// The options that change what a module is, rather than how good it is.
+Options without_optimization(const Options& options) {
+  return {.level = Level::None,
+          .strip_debug = options.strip_debug,
+          .prune_unused = options.prune_unused,
+          .discard = options.discard,
+          .specializations = options.specializations,
+          .freeze_specialization = options.freeze_specialization};
+}
+
+bool asks_for_nothing(const Options& options) {
+  return !options.strip_debug && !options.prune_unused && options.discard == Discard::AsWritten &&
+         options.specializations.empty() && !options.freeze_specialization;
+}
+
+}  // namespace
+
+Module read_module(std::span<const std::byte> spirv) {
+  Module module(new SinterModule);
+  SinterModule::Source& source = module.handle()->source;
+  source.words = spirv::read(spirv, ir_of(module));
+  source.revision = ir_of(module).revision();
+  return module;
+}
+
+Module parse_module(std::string_view text) {
+  Module module(new SinterModule);
+  text::parse(text, ir_of(module));
+  return module;
+}
+
+void optimize_module(Module& module, const Options& options) {
+  ir::Module& ir = ir_of(module);
+  SinterModule::Source& source = module.handle()->source;
+  const bool is_as_read =
+      !source.words.empty() && !source.options && source.revision == ir.revision();
+  run_schedule(ir, module, options, Handles::MayChange);
+  source.options.reset();
+  if (is_as_read && options.level == Level::Size && options.custom_passes.empty()) {
+    source.options = without_optimization(options);
+    source.revision = ir.revision();
+  } else {
+    source.words = {};
+  }
+}
+
+std::vector<uint32_t> write_module(SinterModule& module) {
+  SinterModule::Source& source = module.source;
+  const bool may_fall_back = source.options && source.revision == module.ir.revision();
+  std::vector<uint32_t> words = spirv::write(module.ir);
+  if (!may_fall_back) return words;
+  source.revision = module.ir.revision();
+  if (words.size() <= source.words.size()) return words;
+
+  const auto plain = optimize(std::as_bytes(std::span(source.words)), *source.options);
+  if (plain && plain->size() < words.size()) words = *plain;
+  if (words.size() > source.words.size() && asks_for_nothing(*source.options)) return source.words;
+  return words;
+}
+
+}  // namespace sinter::pipeline

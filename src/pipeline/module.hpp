@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "ir/module.hpp"
+#include "sinter/sinter.hpp"
+
+/// What a handle of the API holds.
+struct SinterModule {
+  sinter::ir::Module ir;
+
+  /// What was read, while it may still have to stand in for a larger result at Level::Size.
+  struct Source {
+    std::vector<uint32_t> words;
+    /// The revision of `ir` that means the same as `words` under `options`.
+    uint64_t revision = 0;
+    std::optional<sinter::Options> options;
+  };
+  Source source;
+};
+
+namespace sinter::pipeline {
+
+inline ir::Module& ir_of(Module& module) { return module.handle()->ir; }
+inline const ir::Module& ir_of(const Module& module) { return module.handle()->ir; }
+
+// As the members of Module, but these and all else in this folder throw a Failure.
+
+Module read_module(std::span<const std::byte> spirv);
+Module parse_module(std::string_view text);
+void optimize_module(Module& module, const Options& options);
+std::vector<uint32_t> write_module(SinterModule& module);
+
+}  // namespace sinter::pipeline
