@@ -25,8 +25,7 @@ Result<Reflection> inspect(const Request& request) {
   if (!module) return module.error();
   // What is read, and so what must be bound, is as `opt` leaves it.
   if (request.state.get()) {
-    if (const auto done = module->optimize(); !done) return done.error();
-    if (const auto done = request.state.apply({&*module, 1}, {}); !done) return done.error();
+    if (const auto done = request.state.optimize_and_apply(*module, {}); !done) return done.error();
   }
   return reflect(*module);
 }

@@ -154,9 +154,7 @@ Result<Linked> link_inputs(const Request& request, std::span<const Input> inputs
     modules.push_back(*std::move(module));
     end_step("read");
   }
-  // Linking optimises what this adds.
-  const Options unoptimized = {.level = Level::None, .exact = options.optimizer.exact};
-  if (const auto lowered = request.state.apply(modules, unoptimized); !lowered)
+  if (const auto lowered = request.state.apply_before_link(modules, options.optimizer); !lowered)
     return lowered.error();
   Result<Linked> linked = link_modules(modules, options, request.preamble.get());
   if (!linked) return linked;

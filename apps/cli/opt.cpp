@@ -57,9 +57,8 @@ Result<Words> transform(const Input& input, const Request& request, Job& job) {
   if (request.count_rules) options.after_rule = [&](std::string_view rule) { ++job.rules[rule]; };
   auto module = timed("read", job.timings, [&] { return input.to_module(); });
   if (!module) return module.error();
-  if (const auto optimized = module->optimize(options); !optimized) return optimized.error();
-  if (const auto lowered = request.state.apply({&*module, 1}, options); !lowered)
-    return lowered.error();
+  if (const auto done = request.state.optimize_and_apply(*module, options); !done)
+    return done.error();
   if (const std::optional<PreambleOptions> wanted = request.preamble.get()) {
     auto preamble = hoist_preamble({&*module, 1}, *wanted, options);
     if (!preamble) return preamble.error();

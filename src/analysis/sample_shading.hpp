@@ -5,7 +5,7 @@
 
 namespace sinter::analysis {
 
-/// Whether a fragment shader that refers to `variable` runs for each sample.
+/// Whether a fragment shader that lists `variable` runs for each sample. Its code need not read it.
 inline bool forces_sample_shading(const ir::Module& module, ir::Value variable) {
   using grammar::BuiltIn;
   using grammar::Decoration;

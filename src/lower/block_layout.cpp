@@ -21,14 +21,19 @@ class BlockLayout {
   std::optional<Occupant> at(Value block, uint64_t offset) const {
     Occupant occupant;
     Layout layout;
+    bool is_in_array = false;
     for (Value type = block;;) {
       const TypeFacts number = facts(module_, type);
       if (number.is_scalar()) {
-        occupant.is_float = number.kind == ScalarKind::Float && number.width == 32 && offset == 0;
+        // Translation layers declare a whole buffer as an array of unsigned words.
+        const bool is_raw = is_in_array && number.kind == ScalarKind::Int && !number.is_signed;
+        occupant.is_float =
+            (number.kind == ScalarKind::Float || is_raw) && number.width == 32 && offset == 0;
         return occupant;
       }
       const std::optional<uint32_t> index = step(type, offset, layout);
       if (!index) return occupant.path.empty() ? std::nullopt : std::optional(occupant);
+      is_in_array |= module_[type].op == Op::TypeArray;
       occupant.path.push_back(*index);
       type = member_type(module_, type, *index);
     }

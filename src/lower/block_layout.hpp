@@ -10,7 +10,7 @@
 namespace sinter::lowering {
 
 struct Occupant {
-  /// Whether the bytes are exactly a 32-bit float, to which `path` then leads.
+  /// Whether the bytes are exactly a 32-bit float or a raw word, to which `path` then leads.
   bool is_float = false;
   std::vector<uint32_t> path;
 };

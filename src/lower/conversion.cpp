@@ -58,13 +58,13 @@ Term sign_extend(const Format& format, const Term& codes) {
 }
 
 /// Vulkan rounds a product correctly, but not a quotient. So that the highest code gives exactly 1,
-/// a reciprocal that falls short is rounded up.
+/// however the product is rounded, a reciprocal that falls short is rounded up.
 Term normalize(const Format& format, const Term& integers) {
   bool may_overshoot = false;
   const Term scale = per_channel(integers.builder(), format, Scalar::Float, [&](uint32_t i) {
     const auto top = static_cast<float>(highest(format, i));
     float reciprocal = 1 / top;
-    if (top * reciprocal < 1) reciprocal = std::nextafter(reciprocal, 2.0F);
+    if (double{top} * reciprocal < 1) reciprocal = std::nextafter(reciprocal, 2.0F);
     may_overshoot |= top * reciprocal > 1;
     return reciprocal;
   });

@@ -33,8 +33,13 @@ class LeafFinder {
   }
 
  private:
+  std::string name() const {
+    const std::string own = printable(name_of(module_, next_.place.variable));
+    return own.empty() ? "the variable at Location " + std::to_string(next_.location) : own;
+  }
+
   void visit(Value type) {
-    if (++steps_ > kMaxLeaves) unsupported("an input or output with over ", kMaxLeaves, " parts");
+    if (++steps_ > kMaxLeaves) unsupported(name(), " has over ", kMaxLeaves, " parts");
     if (const TypeFacts number = facts(module_, type); number.kind != ScalarKind::None) {
       next_.type = type;
       leaves_.push_back(next_);
@@ -42,7 +47,7 @@ class LeafFinder {
       return;
     }
     const std::optional<uint32_t> count = member_count(module_, type);
-    if (!count) unsupported("an input or output whose size is not known: specialise it first");
+    if (!count) unsupported("the size of ", name(), " is not known: specialise it first");
     for (uint32_t i = 0; i < *count; ++i) {
       if (module_[type].op == Op::TypeStruct) {
         next_.location =
@@ -221,6 +226,15 @@ void Shader::discard_if(const Term& condition) {
   build_if(condition, [&] {
     builder_.insert({module().version >= kHasTerminate ? Op::TerminateInvocation : Op::Kill});
   });
+}
+
+void Shader::add_duty(Duty::Kind kind, std::string subject, std::string action) {
+  for (const Duty& earlier : earlier_duties_) {
+    if (kind != Duty::Kind::State || earlier.kind != kind || earlier.subject != subject) continue;
+    fail(ErrorKind::InvalidOption, description(), " was lowered before, and already asks for ",
+         printable(earlier.subject), " = ", printable(earlier.action));
+  }
+  ir::add_duty(module(), {kind, std::move(subject), std::move(action)});
 }
 
 void Shader::require_feature(grammar::Capability capability, std::string feature) {

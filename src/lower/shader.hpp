@@ -1,6 +1,7 @@
 // A stage that state is being compiled into, and the edits that lowerings share.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string_view>
@@ -39,10 +40,20 @@ struct Leaf {
   uint32_t index = 0;
 };
 
+class Shader;
+/// In pipeline order.
+using Shaders = std::span<const std::unique_ptr<Shader>>;
+
 /// It is neither copied nor moved, as terms point to its builder.
 class Shader : public rewrite::Stage {
  public:
-  explicit Shader(rewrite::Stage stage) : Stage(std::move(stage)) {}
+  explicit Shader(rewrite::Stage stage)
+      : Stage(std::move(stage)), earlier_duties_(ir::duties_of(module())) {}
+
+  /// All the stages that are being lowered together, this one among them.
+  Shaders pipeline;
+  /// Where each value of the state was last found, by its key and its first float.
+  std::map<std::pair<std::string, uint32_t>, std::vector<Place>> value_places;
 
   /// Such as "the vertex stage".
   std::string description() const { return "the " + std::string(stage_name(kind())) + " stage"; }
@@ -125,9 +136,8 @@ class Shader : public rewrite::Stage {
 
   // Duties.
 
-  void add_duty(ir::Duty::Kind kind, std::string subject, std::string action) {
-    ir::add_duty(module(), {kind, std::move(subject), std::move(action)});
-  }
+  /// Fails if it is about state that an earlier lowering compiled in, which would then apply twice.
+  void add_duty(ir::Duty::Kind kind, std::string subject, std::string action);
   /// Declares `capability`, and asks for the device feature behind it.
   void require_feature(grammar::Capability capability, std::string feature);
 
@@ -135,10 +145,8 @@ class Shader : public rewrite::Stage {
   rewrite::FoldingBuilder builder_{module()};
   rewrite::Shadows shadows_{*this};
   std::optional<std::vector<ir::Value>> exits_;
+  std::vector<ir::Duty> earlier_duties_;
 };
-
-/// In pipeline order.
-using Shaders = std::span<const std::unique_ptr<Shader>>;
 
 /// Such as "set 3, binding 0".
 std::string binding_text(uint32_t set, uint32_t binding);

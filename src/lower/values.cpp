@@ -31,25 +31,37 @@ class ValueLoader {
       : shader_(shader), module_(shader.module()), value_(value), key_(key) {}
 
   Term load(uint32_t first, uint32_t count) {
-    if (value_.from == From::PushConstant || value_.from == From::UniformBuffer) {
-      return load_from_block(first, count);
-    }
+    if (value_.from > From::UniformBuffer) bad_state(key_, "comes from nowhere known");
     InlineVector<Term, kMaxLanes> lanes;
-    for (uint32_t i = first; i < first + count; ++i) {
-      const float number = i < value_.values.size() ? value_.values[i] : 0;
-      if (!std::isfinite(number)) bad_state(key_, "every number must be finite");
-      lanes.push_back(value_.from == From::Literal
-                          ? constant(shader_.builder(), Scalar::Float, {number})
-                          : spec_constant(value_.constant_id + i, number));
+    if (value_.from == From::Literal) {
+      for (uint32_t i = first; i < first + count; ++i) {
+        lanes.push_back(constant(shader_.builder(), Scalar::Float, {literal(i)}));
+      }
+      return join(lanes);
     }
-    if (value_.from == From::SpecializationConstant) {
-      note(first, count,
-           "specialisation constants from id " + std::to_string(value_.constant_id + first));
+    // A geometry stage asks at each emit, and finding a place takes a walk over the module.
+    const std::pair id(std::string(key_), first);
+    if (!shader_.value_places.contains(id)) {
+      std::vector<Place> places = value_.from == From::SpecializationConstant
+                                      ? add_constants(first, count)
+                                      : find_in_block(first, count);
+      shader_.value_places.emplace(id, std::move(places));
+    }
+    for (const Place& place : shader_.value_places.at(id)) {
+      const bool is_constant = value_.from == From::SpecializationConstant;
+      lanes.push_back(is_constant ? Term(shader_.builder(), place.variable)
+                                  : shader_.load(place).bitcast(Scalar::Float));
     }
     return join(lanes);
   }
 
  private:
+  float literal(uint32_t index) const {
+    const float number = index < value_.values.size() ? value_.values[index] : 0;
+    if (!std::isfinite(number)) bad_state(key_, "every number must be finite");
+    return number;
+  }
+
   void note(uint32_t first, uint32_t count, const std::string& place) {
     std::string subject(key_);
     if (first != 0) subject += " from float " + std::to_string(first);
@@ -57,23 +69,31 @@ class ValueLoader {
     shader_.add_duty(Duty::Kind::Data, subject, floats + " in " + place);
   }
 
-  Term spec_constant(uint32_t id, float number) {
-    const Value type = type_of(module_, Scalar::Float);
-    const std::string name = std::string(key_) + "_" + std::to_string(id - value_.constant_id);
-    for (const Value global : module_.insts(Section::Globals)) {
-      if (decoration_value(module_, global, Decoration::SpecId) != id) continue;
-      if (name_of(module_, global) == name) return {shader_.builder(), global};
-      bad_state(key_, "specialisation constant ", id, " is taken in ", shader_.description());
+  std::vector<Place> add_constants(uint32_t first, uint32_t count) {
+    std::vector<Place> constants;
+    for (uint32_t i = first; i < first + count; ++i) {
+      const uint32_t id = value_.constant_id + i;
+      for (const Value global : module_.insts(Section::Globals)) {
+        if (decoration_value(module_, global, Decoration::SpecId) != id) continue;
+        bad_state(key_, "specialisation constant ", id, " is taken in ", shader_.description());
+      }
+      const Value added = module_.create({Op::SpecConstant,
+                                          type_of(module_, Scalar::Float),
+                                          {},
+                                          {std::bit_cast<uint32_t>(literal(i))}});
+      shader_.decorate(added, Decoration::SpecId, {id});
+      shader_.name(added, std::string(key_) + "_" + std::to_string(i));
+      module_.declare(Section::Globals, added);
+      constants.push_back({added, {}});
     }
-    const Value added =
-        module_.create({Op::SpecConstant, type, {}, {std::bit_cast<uint32_t>(number)}});
-    shader_.decorate(added, Decoration::SpecId, {id});
-    shader_.name(added, name);
-    module_.declare(Section::Globals, added);
-    return {shader_.builder(), added};
+    note(first, count,
+         "specialisation constants from id " + std::to_string(value_.constant_id + first) +
+             ", unless frozen");
+    return constants;
   }
 
-  Term load_from_block(uint32_t first, uint32_t count) {
+  /// One place for each float, or one for them all.
+  std::vector<Place> find_in_block(uint32_t first, uint32_t count) {
     const uint32_t alignment = count == 1 ? kFloatBytes : kVectorBytes;
     if (value_.offset % alignment != 0 || value_.offset > kMaxOffset) {
       bad_state(key_, "the offset must be a multiple of ", alignment, ", below ", kMaxOffset);
@@ -89,20 +109,20 @@ class ValueLoader {
       shader_.add_duty(Duty::Kind::Descriptor, binding, "a uniform buffer, for " + stage);
 
     const Value block = is_pushed ? find_push_constants() : find_uniform_buffer();
-    InlineVector<Term, kMaxLanes> lanes;
+    std::vector<Place> lanes;
     if (block) shader_.use_variable(block);
     for (uint32_t i = 0; block && i < count; ++i) {
       const uint32_t byte = offset + kFloatBytes * i;
       const auto occupant = occupant_of(module_, pointee_of(module_, block), byte);
       if (occupant && occupant->is_float && lanes.size() == i) {
-        lanes.push_back(shader_.load({block, occupant->path}));
+        lanes.push_back({block, occupant->path});
       } else if (occupant || !lanes.empty()) {
         bad_state(key_, "bytes ", offset, " to ", offset + kFloatBytes * count - 1,
                   " must be all free or all floats in the block of ", shader_.description());
       }
     }
-    if (!lanes.empty()) return join(lanes);
-    return shader_.load(extend(block, type_of(module_, Scalar::Float, count), offset));
+    if (!lanes.empty()) return lanes;
+    return {extend(block, type_of(module_, Scalar::Float, count), offset)};
   }
 
   Value find_push_constants() const {
@@ -122,13 +142,17 @@ class ValueLoader {
     return used;
   }
 
-  /// Null if there is none. Anything else at the binding is reported when one is added.
+  /// Null if there is none. No stage may have anything else at the binding.
   Value find_uniform_buffer() const {
-    const Value variable = shader_.find_binding(value_.set, value_.binding);
-    const Value type = pointee_of(module_, variable);
-    const bool is_buffer = module_[type].op == Op::TypeStruct && facts(module_, type).is_block &&
-                           module_[variable].storage_class() == StorageClass::Uniform;
-    return is_buffer ? variable : Value();
+    for (const std::unique_ptr<Shader>& stage : shader_.pipeline) {
+      const ir::Module& module = stage->module();
+      const Value variable = stage->find_binding(value_.set, value_.binding);
+      const Value type = pointee_of(module, variable);
+      const bool is_buffer = module[type].op == Op::TypeStruct && facts(module, type).is_block &&
+                             module[variable].storage_class() == StorageClass::Uniform;
+      if (!is_buffer) stage->check_free(key_, value_.set, value_.binding);
+    }
+    return shader_.find_binding(value_.set, value_.binding);
   }
 
   /// Replaces `block`, if there is one, by one that has a further member.
@@ -174,6 +198,10 @@ class ValueLoader {
       module_.define(value, {Op::CompositeConstruct, inst.type, members});
     });
     module_.remove(block);
+    for (auto& [id, places] : shader_.value_places) {
+      for (Place& place : places)
+        place.variable = place.variable == block ? variable : place.variable;
+    }
   }
 
   Shader& shader_;

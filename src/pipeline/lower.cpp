@@ -48,6 +48,7 @@ void finish(Shader& shader, const Module& handle, const Options& options) {
 LoweredState lower_stages(std::span<Module> modules, const PipelineState& state,
                           const Options& options) {
   const std::vector<std::unique_ptr<Shader>> shaders = graphics_stages(modules);
+  for (const std::unique_ptr<Shader>& shader : shaders) shader->pipeline = shaders;
   std::vector<uint64_t> revisions;
   for (Module& module : modules) {
     if (options.exact) ir_of(module).features |= ir::Feature::ExactFloats;

@@ -156,8 +156,11 @@ void run_passes(ir::Module& ir, const Module& handle, const Options& options,
 
 void run_named_passes(Module& module, const Options& options, List<std::string_view> names) {
   std::ranges::for_each(names, check_name);
-  if (options.exact) ir_of(module).features |= ir::Feature::ExactFloats;
+  ir::Features& features = ir_of(module).features;
+  const bool is_exact_for_now = options.exact && !features.has(ir::Feature::ExactFloats);
+  if (is_exact_for_now) features |= ir::Feature::ExactFloats;
   run_passes(ir_of(module), module, options, names);
+  if (is_exact_for_now) features = features.without(ir::Feature::ExactFloats);
 }
 
 }  // namespace sinter::pipeline

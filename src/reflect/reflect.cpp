@@ -185,19 +185,21 @@ class Reflector {
       if (module_[variable].op == Op::Variable) add_interface(entry, variable, reach);
     }
     if (ExecutionModel{entry.execution_model} == ExecutionModel::Fragment)
-      set_fragment_facts(entry, reach);
+      set_fragment_facts(entry, inst.operands().subspan(1), reach);
     result_.entry_points.push_back(std::move(entry));
   }
 
-  void set_fragment_facts(reflection::EntryPoint& entry, const Reach& reach) const {
+  void set_fragment_facts(reflection::EntryPoint& entry, ir::Values listed,
+                          const Reach& reach) const {
     entry.demotes = reach.demotes;
     entry.terminates = reach.terminates;
     entry.reads_destination =
         has_destination_ || std::ranges::any_of(entry.bindings, [&](uint32_t index) {
           return result_.bindings[index].kind == BindingKind::InputAttachment;
         });
-    entry.runs_per_sample = std::ranges::any_of(reach.parts(), [&](const Reach::Part& part) {
-      return analysis::forces_sample_shading(module_, part.first);
+    entry.runs_per_sample = std::ranges::any_of(listed, [&](Value variable) {
+      return module_[variable].op == Op::Variable &&
+             analysis::forces_sample_shading(module_, variable);
     });
   }
 

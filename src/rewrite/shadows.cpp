@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "ir/control.hpp"
+#include "ir/decorations.hpp"
 #include "ir/types.hpp"
 #include "ir/walk.hpp"
+#include "support/failure.hpp"
 
 namespace sinter::rewrite {
 namespace {
@@ -92,7 +94,11 @@ void Shadows::redirect(Value value, const Inst& inst) {
   if (inst.op == Op::Store) {
     // A conversion may have a rounding mode only while it is stored straight to an interface.
     const Value stored = inst.stored_value();
-    if (module_[stored].op == Op::FConvert) module_.edit(stored).decorations = {};
+    if (const auto mode = decoration_value(module_, stored, grammar::Decoration::FPRoundingMode)) {
+      if (grammar::FPRoundingMode{*mode} != grammar::FPRoundingMode::RTE)
+        unsupported("an output that is rounded towards zero");
+      module_.edit(stored).decorations = {};
+    }
     module_.set_operand(value, 1, convert(builder_, stored, type));
   } else if (inst.op == Op::Load && inst.type != type) {
     module_.replace(value, convert(builder_, builder_.load(inst.pointer()), inst.type));

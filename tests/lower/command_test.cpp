@@ -62,7 +62,38 @@ TEST_F(StateCommand, LinkPacksWhatLoweringAdds) {
   EXPECT_THAT(succeeds("sinter info out/a.frag.spv"), HasSubstr("terminates"));
 }
 
+TEST_F(StateCommand, SpecialisesFirstAndStripsLast) {
+  write("own.vert", R"(#version 450
+layout(constant_id = 0) const bool kClips = true;
+layout(location = 0) in vec4 position;
+layout(location = 0) out vec4 given;
+out float gl_ClipDistance[1];
+void main() { gl_Position = position; given = position.wzyx; if (kClips) gl_ClipDistance[0] = 1; })");
+  write(
+      "plane.json",
+      R"({"clipping": {"clipVertex": "given", "enableMask": 1, "planes": {"from": "specializationConstant", "constantID": 4}}})");
+  const std::string flags =
+      " --state plane.json --spec kClips=false --freeze-spec --strip-debug -o ";
+  succeeds("sinter opt own.vert" + flags + "alone.spv; sinter link own.vert a.frag" + flags +
+           "out/");
+  for (const char* name : {"alone.spv", "out/own.vert.spv"}) {
+    EXPECT_THAT(assembly(name), HasSubstr("OpDot")) << name;
+    EXPECT_THAT(assembly(name), HasSubstr("SpecId 7")) << name;
+    EXPECT_THAT(assembly(name), Not(HasSubstr("OpName"))) << name;
+  }
+}
+
+TEST_F(StateCommand, RefusesToApplyStateTwice) {
+  write("depth.json", R"({"negativeOneToOne": true})");
+  succeeds("sinter opt a.vert --state depth.json -o once.spv");
+  fails("sinter opt once.spv --state depth.json -o twice.spv", "already asks for negativeOneToOne");
+}
+
 TEST_F(StateCommand, WritesNothingForBadState) {
+  write("map.frag", "#version 450\nlayout(binding = 1) uniform sampler2D map;" + kColor);
+  write("buffer.json", R"({"pointSize": {"size": {"from": "uniformBuffer", "binding": 1}}})");
+  fails("sinter link a.vert map.frag --state buffer.json -o out/",
+        "set 0, binding 1 is taken by map in the fragment stage");
   write(
       "taken.json",
       attachment(R"("format": 9, "destination": {"read": "sampledCopy", "set": 2, "binding": 0})"));

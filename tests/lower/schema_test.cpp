@@ -91,7 +91,7 @@ class Writer final : public cli::Fields {
 
   void objects(Key key, std::size_t most, const DescribeElement& describe) override {
     Json list = array_of(schema_of(shared_, [&](Fields& fields) { describe(fields, 0); }));
-    list["items"]["type"] = Json::array({"object", "null"});
+    if (key.has_gaps) list["items"]["type"] = Json::array({"object", "null"});
     list["maxItems"] = most;
     add(key, list);
   }

@@ -65,6 +65,13 @@ TEST(Values, ReadTheMemberThatIsThere) {
   }
 }
 
+TEST(Values, ReadRawWords) {
+  const Lowered result =
+      with_constants("layout(binding = 0) uniform Raw { uvec4 words[4]; } raw;" + kColor,
+                     R"({"from": "uniformBuffer", "binding": 0, "offset": 32})");
+  EXPECT_THAT(result.text, HasSubstr("%raw 0u 2u 3u"));
+}
+
 TEST(Values, RefuseBytesThatAreSomethingElse) {
   EXPECT_THAT(with_constants(kPushed, pushed(0)).error,
               HasSubstr("blendConstants: bytes 0 to 15 must be all free"));

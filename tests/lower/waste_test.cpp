@@ -131,6 +131,36 @@ void main() { c = b.plain + b.level + b.inner + vec4(b.two * gl_FragCoord.xy, 0,
   }
 }
 
+TEST(Waste, AnInputThatIsOnlyListedStillAsksForEachSample) {
+  const Lowered result = lowered(
+      "layout(location = 0) in vec4 v; layout(location = 0) out vec4 c;"
+      "void main() { int unused = gl_SampleID; c = v; }",
+      attachment(blending(kUnorm, "ONE", "ONE"), R"("rasterizationSamples": 4)"));
+  EXPECT_EQ(result.count("ImageRead"), 1);
+  EXPECT_EQ(result.count("InterpolateAtOffset"), 0);
+  EXPECT_TRUE(lowered("void main() { int unused = gl_SampleID; }", "{}")
+                  .reflection.entry_points.at(0)
+                  .runs_per_sample);
+}
+
+TEST(Waste, NoColourStateLooksAtNoOutput) {
+  const std::string glsl =
+      "layout(constant_id = 0) const int kCount = 2; layout(location = 0) out vec4 c[kCount];"
+      "void main() { c[0] = vec4(1); }";
+  EXPECT_EQ(lowered(glsl, "{}").error, "");
+  EXPECT_THAT(lowered(glsl, attachment(R"("format": 9)")).error,
+              HasSubstr("the size of c is not known"));
+}
+
+TEST(Waste, AlphaTestNeedsNoColour) {
+  const std::string glsl = "void main() { gl_FragDepth = 0.5; }";
+  EXPECT_EQ(lowered(glsl, R"({"alphaTest": {"compareOp": "NEVER"}})").count("TerminateInvocation"),
+            1);
+  EXPECT_EQ(lowered(glsl, R"({"alphaTest": {"compareOp": "GREATER", "reference": 0.5}})")
+                .count("TerminateInvocation"),
+            0);
+}
+
 TEST(Waste, LeavesAnUnnamedAttachmentAlone) {
   const Lowered result =
       lowered(R"(

@@ -55,8 +55,10 @@ void describe_attachment(Fields& f, Attachment& a) {
 }
 
 void describe_color_output(Fields& f, ColorOutput& c) {
-  f.objects({"attachments", "By Location; null leaves one to the device"}, kMaxAttachments,
-            [&](Fields& inner, std::size_t i) {
+  f.objects({.name = "attachments",
+             .help = "By Location; null leaves one to the device",
+             .has_gaps = true},
+            kMaxAttachments, [&](Fields& inner, std::size_t i) {
               describe_attachment(inner, c.attachments[i].emplace());
             });
   f.flags({"colorWriteEnables", "As in Vulkan; one for each attachment"}, c.color_write_enables);

@@ -28,6 +28,8 @@ struct Key {
   const char* name;
   const char* help;
   bool is_required = false;
+  /// Of a list of objects: an element may be null.
+  bool has_gaps = false;
 };
 
 /// Is told of each key of one object, and of where its value goes.
@@ -57,7 +59,6 @@ class Fields {
   /// Those literals, or an object that says where the floats are.
   virtual void floats(Key key, std::uint32_t count, const Set<state::Value>& set) = 0;
   virtual void object(Key key, const Describe& describe) = 0;
-  /// An element may be null.
   virtual void objects(Key key, std::size_t most, const DescribeElement& describe) = 0;
 };
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "cli/files.hpp"
 #include "cli/json.hpp"
 #include "cli/state/enumerations.hpp"
 
@@ -114,6 +113,9 @@ class Reader final : public Fields {
       // The other keys depend on this one.
       (*node)["from"];
       read(*node, [&](Fields& fields) { describe(fields, value, count); });
+    } else if (count == 1 && !node->is_number()) {
+      node->reject(std::string("must be a number, or an object that says where one is (") +
+                   key.help + ")");
     } else {
       value.values = read_literals(*node, count);
     }
@@ -127,7 +129,8 @@ class Reader final : public Fields {
     if (all.size() > most)
       node_[key.name].reject("has more than " + std::to_string(most) + " elements");
     for (std::size_t i = 0; i < all.size(); ++i) {
-      if (!all[i].is_null()) read(all[i], [&](Fields& fields) { describe(fields, i); });
+      if (!all[i].is_null() || !key.has_gaps)
+        read(all[i], [&](Fields& fields) { describe(fields, i); });
     }
   }
 
@@ -160,29 +163,6 @@ Result<PipelineState> parse_state(std::string_view json) {
   // With no stage, this checks whatever does not depend on one.
   if (const Result<LoweredState> checked = lower({}, state); !checked) return checked.error();
   return state;
-}
-
-void StateOption::declare(Arguments& arguments) {
-  const auto load = [this](const std::string& path) -> std::string {
-    if (state_) return "it is given twice";
-    path_ = input_name(path);
-    const Result<std::string> text = read_file(path);
-    Result<PipelineState> state = text ? parse_state(*text) : text.error();
-    if (!state) return path_ + ": " + state.error().message;
-    state_ = *std::move(state);
-    return {};
-  };
-  arguments.each("--state", "FILE", load,
-                 "Compile this fixed-function state, in JSON, into the shaders");
-}
-
-Result<void> StateOption::apply(std::span<Module> stages, const Options& options) const {
-  if (!state_) return {};
-  const Result<LoweredState> lowered = lower(stages, *state_, options);
-  if (lowered) return {};
-  const Error& error = lowered.error();
-  return error.kind == ErrorKind::InvalidOption ? Error{error.kind, path_ + ": " + error.message}
-                                                : error;
 }
 
 }  // namespace sinter::cli

@@ -17,6 +17,11 @@ class StateOption {
 
   /// Does nothing without the option. An error in the state names its file.
   Result<void> apply(std::span<Module> stages, const Options& options) const;
+  /// Optimises, and then applies the state.
+  Result<void> optimize_and_apply(Module& module, const Options& options) const;
+  /// Applies the state to stages that are about to be linked. It first specialises them, and takes
+  /// that out of `options`.
+  Result<void> apply_before_link(std::span<Module> stages, Options& options) const;
 
  private:
   std::string path_;

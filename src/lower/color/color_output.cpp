@@ -40,6 +40,9 @@ class ColorLowering {
         outputs_(shader) {}
 
   void run() {
+    LocationSet named = 0;
+    for (const AttachmentPlan& plan : plans_) named |= LocationSet{1} << plan.index;
+    has_unnamed_output_ = (outputs_.locations() & ~named) != 0;
     for (AttachmentPlan& plan : plans_) {
       check_source(plan);
       // Vulkan does not say that an attachment without an output keeps its contents.
@@ -140,8 +143,10 @@ class ColorLowering {
         color.lanes = 4;
       }
     }
-    if (has_alpha && state_.alpha_test)
-      apply_alpha_test(shader_, first->value[3], *state_.alpha_test);
+    if (!state_.alpha_test || (first != nullptr && !has_alpha)) return;
+    const Term alpha =
+        has_alpha ? first->value[3] : constant(shader_.builder(), Scalar::Float, {1});
+    apply_alpha_test(shader_, alpha, *state_.alpha_test);
   }
 
   void write(OutputColor color) {
@@ -192,7 +197,12 @@ class ColorLowering {
     };
     switch_off(state_.alpha_to_coverage_enable, "alphaToCoverageEnable");
     switch_off(state_.alpha_to_one_enable, "alphaToOneEnable");
-    switch_off(state_.logic_op_enable && !plans_.empty(), "logicOpEnable");
+    if (state_.logic_op_enable && !plans_.empty()) {
+      shader_.add_duty(Kind::State, "logicOpEnable",
+                       has_unnamed_output_
+                           ? "VK_FALSE, which takes it from the attachments that were not named too"
+                           : "VK_FALSE");
+    }
     for (const AttachmentPlan& plan : plans_) {
       const std::string number = std::to_string(plan.index);
       switch_off(plan.state.blend_enable, "pAttachments[" + number + "].blendEnable");
@@ -214,6 +224,7 @@ class ColorLowering {
   ColorOutputs outputs_;
   std::vector<OutputColor> colors_;
   bool uses_destination_ = false;
+  bool has_unnamed_output_ = false;
 };
 
 }  // namespace
@@ -221,6 +232,9 @@ class ColorLowering {
 void lower_color_output(Shaders shaders, const state::ColorOutput& state, LoweredState& result) {
   std::vector<AttachmentPlan> plans = plan_attachments(shaders, state);
   if (shaders.empty() || shaders.back()->kind() != ShaderStage::Fragment) return;
+  const bool has_steps = state.clamp_fragment_color || state.alpha_to_coverage_enable ||
+                         state.alpha_to_one_enable || state.alpha_test;
+  if (plans.empty() && !has_steps) return;
   ColorLowering(*shaders.back(), state, std::move(plans), result).run();
 }
 

@@ -29,6 +29,12 @@ ColorOutputs::ColorOutputs(Shader& shader)
   });
 }
 
+LocationSet ColorOutputs::locations() const {
+  LocationSet all = 0;
+  for (const Leaf& leaf : leaves_) all |= set_of(leaf);
+  return all;
+}
+
 std::optional<Scalar> ColorOutputs::scalar_at(uint32_t location) const {
   const auto leaf = std::ranges::find(leaves_, location, &Leaf::location);
   if (leaf == leaves_.end() || leaf->index != 0) return std::nullopt;

@@ -28,6 +28,7 @@ class ColorOutputs {
  public:
   explicit ColorOutputs(Shader& shader);
 
+  LocationSet locations() const;
   /// Of the colour at `location`, if there is one.
   std::optional<Scalar> scalar_at(uint32_t location) const;
   bool has_second_source(uint32_t location) const;

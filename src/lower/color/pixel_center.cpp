@@ -60,35 +60,27 @@ Value load_at_center(Shader& shader, Value pointer) {
   return builder.build(Op::CompositeConstruct, type, members);
 }
 
-bool is_used(Shader& shader, Value variable) {
-  bool found = false;
-  shader.rewrite([&](Value /*value*/, const Inst& inst) {
-    found |= std::ranges::count(inst.operands(), variable) != 0;
-  });
-  return found;
-}
-
 }  // namespace
 
-bool runs_per_sample(Shader& shader) {
+bool runs_per_sample(const Shader& shader) {
   return std::ranges::any_of(shader.variables(StorageClass::Input), [&](Value input) {
-    return analysis::forces_sample_shading(shader.module(), input) && is_used(shader, input);
+    return analysis::forces_sample_shading(shader.module(), input);
   });
 }
 
 void take_inputs_at_pixel_center(Shader& shader) {
   ir::Module& module = shader.module();
-  // This also refuses inputs too large to take apart.
-  if (!shader.leaves(StorageClass::Input).empty()) {
-    shader.rewrite([&](Value value, const Inst& inst) {
-      if (inst.op != Op::Load ||
-          analysis::storage_of(module, inst.pointer()) != StorageClass::Input ||
-          !points_to_plain_input(module, inst.pointer())) {
-        return;
-      }
-      shader.before(value, [&] { module.replace(value, load_at_center(shader, inst.pointer())); });
-    });
-  }
+  shader.rewrite([&](Value value, const Inst& inst) {
+    if (inst.op != Op::Load ||
+        analysis::storage_of(module, inst.pointer()) != StorageClass::Input ||
+        !points_to_plain_input(module, inst.pointer())) {
+      return;
+    }
+    // This refuses an input that is too large to take apart.
+    if (facts(module, inst.type).kind == ScalarKind::None)
+      shader.leaves(analysis::root_of(module, inst.pointer()));
+    shader.before(value, [&] { module.replace(value, load_at_center(shader, inst.pointer())); });
+  });
 
   const std::optional<Place> position =
       shader.find_built_in(StorageClass::Input, BuiltIn::FragCoord);

@@ -4,8 +4,8 @@
 
 namespace sinter::lowering {
 
-/// Whether the code uses something that makes it run for each sample.
-bool runs_per_sample(Shader& shader);
+/// Whether an input makes it run for each sample.
+bool runs_per_sample(const Shader& shader);
 
 /// For a shader that was written to run for each pixel, but now runs for each sample.
 void take_inputs_at_pixel_center(Shader& shader);

@@ -72,6 +72,8 @@ AttachmentPlan plan_attachment(const state::ColorOutput& state, uint32_t index,
   AttachmentPlan plan{
       .index = index, .key = "attachments[" + std::to_string(index) + "]", .state = attachment};
   choose_formats(plan);
+  if (attachment.destination && attachment.destination->read > Read::SampledCopy)
+    bad_state(plan.key + ".destination.read", "is no way to read");
   check_range(plan.key, ".colorWriteMask", attachment.color_write_mask, kRgba + 1,
               "VkColorComponentFlags");
   if (attachment.blend_enable) check_equations(plan.key, attachment);

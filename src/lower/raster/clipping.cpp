@@ -46,6 +46,11 @@ void check(const state::Clipping& state) {
     if (floats % kMaxLanes != 0 || floats / kMaxLanes > kMaxClipPlanes) {
       bad_state(kPlanesKey, "needs 4 numbers for each of at most ", kMaxClipPlanes, " planes");
     }
+    const auto needed = static_cast<size_t>(std::bit_width(state.enable_mask.value_or(0)));
+    if (state.planes->from == state::Value::From::Literal && floats / kMaxLanes < needed) {
+      bad_state(kPlanesKey, "has ", floats / kMaxLanes, " planes, but ", kMaskKey, " needs ",
+                needed);
+    }
     if (!state.enable_mask && floats == 0) bad_state(kMaskKey, "must say which planes there are");
   } else if (!state.clip_vertex.empty() || state.clip_vertex_location) {
     bad_state(state.clip_vertex.empty() ? kVertexKey : kNameKey, "needs ", kPlanesKey);
