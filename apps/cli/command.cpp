@@ -13,8 +13,8 @@ namespace sinter::cli {
 namespace {
 
 template <class T>
-CLI::Option* add(CLI::App& app, const char* names, const char* placeholder, T& value,
-                 const char* help, Arguments::Choices choices = {}) {
+CLI::Option* add_to(CLI::App& app, const char* names, const char* placeholder, T& value,
+                    const char* help, Arguments::Choices choices = {}) {
   CLI::Option* option = app.add_option(names, value, help)->type_name(placeholder);
   if (option->get_positional()) option->required();
   if (!choices.empty()) {
@@ -47,24 +47,24 @@ void Arguments::flag(const char* names, bool& value, const char* help) {
 
 void Arguments::text(const char* names, const char* placeholder, std::string& value,
                      const char* help, Choices choices) {
-  add(app_, names, placeholder, value, help, choices)->take_last();
+  add_to(app_, names, placeholder, value, help, choices)->take_last();
 }
 
 void Arguments::required_text(const char* names, const char* placeholder, std::string& value,
                               const char* help) {
-  add(app_, names, placeholder, value, help)->required();
+  add_to(app_, names, placeholder, value, help)->required();
 }
 
 void Arguments::number(const char* names, std::uint32_t& value, const char* help,
                        std::uint32_t least) {
-  add(app_, names, "N", value, help)
+  add_to(app_, names, "N", value, help)
       ->take_last()
       ->check(CLI::Range(least, std::numeric_limits<std::uint32_t>::max()).description(""));
 }
 
 void Arguments::repeated(const char* names, const char* placeholder,
                          std::vector<std::string>& values, const char* help, Choices choices) {
-  add(app_, names, placeholder, values, help, choices)->allow_extra_args(false);
+  add_to(app_, names, placeholder, values, help, choices)->allow_extra_args(false);
 }
 
 void Arguments::each(const char* names, const char* placeholder,
@@ -83,14 +83,14 @@ void Arguments::each(const char* names, const char* placeholder,
 
 void Arguments::list(const char* names, const char* placeholder, std::vector<std::string>& values,
                      const char* help) {
-  add(app_, names, placeholder, values, help);
+  add_to(app_, names, placeholder, values, help);
 }
 
 void Arguments::level(std::string& suffix, const char* help) {
   const auto check = [](const std::string& value) {
     return value.empty() || value == "s" || value == "0" ? "" : "the levels are -O, -Os and -O0";
   };
-  add(app_, "-O", "", suffix, help)->take_last()->check(check);
+  add_to(app_, "-O", "", suffix, help)->take_last()->check(check);
 }
 
 int dispatch(const char* summary, std::span<const Command> commands, std::span<char* const> argv) {
