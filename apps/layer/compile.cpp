@@ -67,7 +67,7 @@ Result<Outcome> try_compile(const Job& job, const Settings& settings, bool linke
   std::vector<Module> modules;
   LinkOptions link_options = {.optimizer = settings.optimizer};
   for (const Shader& shader : job.shaders) {
-    Result<Module> module = specialize(shader, settings);
+    Result<Module> module = prepare(shader, settings);
     if (!module) return in_stage(shader, module.error());
     modules.push_back(*std::move(module));
     link_options.labels.emplace_back(short_name(shader.stage));
@@ -114,7 +114,7 @@ Outcome compile(const Job& job, const Settings& settings) {
   return outcome;
 }
 
-Result<Module> specialize(const Shader& shader, const Settings& settings) {
+Result<Module> prepare(const Shader& shader, const Settings& settings) {
   if (shader.code.empty()) return Error{ErrorKind::Unsupported, "it is not given as SPIR-V"};
   Result<Module> module = Module::read(shader.code);
   if (!module) return module;
@@ -129,6 +129,10 @@ Result<Module> specialize(const Shader& shader, const Settings& settings) {
                         .freeze_specialization = true,
                         .disabled_passes = settings.optimizer.disabled_passes});
   if (!frozen) return frozen.error();
+  if (settings.vectorize_uniforms) {
+    const Result<void> done = run_passes(*module, {{kVectorizeUniforms}});
+    if (!done) return done.error();
+  }
   return module;
 }
 

@@ -49,8 +49,9 @@ struct Outcome {
 
 Outcome compile(const Job& job, const Settings& settings);
 
-/// The shader's entry point alone, with every specialisation constant frozen.
-Result<Module> specialize(const Shader& shader, const Settings& settings);
+/// The steps that the command line cannot take: choosing the entry point, giving the stage its own
+/// constants, and vectorising uniforms.
+Result<Module> prepare(const Shader& shader, const Settings& settings);
 
 /// As glslang names it, such as "vert".
 std::string_view short_name(VkShaderStageFlagBits stage);

@@ -106,10 +106,9 @@ void save_all(const fs::path& folder, const Job& job, const Outcome& outcome,
     save(folder / "before" / name, shader.code);
     save(folder / "after" / name,
          outcome.is_compiled() ? std::as_bytes(std::span(outcome.code[i])) : shader.code);
-    // The command line can neither choose an entry point nor give each stage its own constants.
-    Result<Module> module = specialize(shader, settings);
+    Result<Module> module = prepare(shader, settings);
     const Result<Words> words = module ? module->write() : module.error();
-    if (words) save(folder / "specialized" / name, std::as_bytes(std::span(*words)));
+    if (words) save(folder / "prepared" / name, std::as_bytes(std::span(*words)));
   }
 }
 

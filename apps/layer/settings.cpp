@@ -65,11 +65,13 @@ Result<Settings> read_settings() {
   }
 
   std::vector<std::string_view> steps = pass_names();
-  steps.emplace_back("link");
+  steps.insert(steps.end(), {kVectorizeUniforms, "link"});
   for (const std::string_view word : words_of(variable("SINTER_DISABLE"))) {
     if (std::ranges::count(steps, word) == 0) return bad_word("SINTER_DISABLE", word, steps);
     if (word == "link") {
       settings.link = false;
+    } else if (word == kVectorizeUniforms) {
+      settings.vectorize_uniforms = false;
     } else {
       settings.optimizer.disabled_passes.emplace_back(word);
     }

@@ -9,6 +9,9 @@
 
 namespace sinter::layer {
 
+/// The one pass that the layer runs beside those of the schedule.
+inline constexpr std::string_view kVectorizeUniforms = "vectorize-uniforms";
+
 /// A set of the kinds of state that the layer can move into shaders.
 struct Lowerings {
   bool blend = false;
@@ -23,6 +26,7 @@ struct Lowerings {
 
 struct Settings {
   Options optimizer;
+  bool vectorize_uniforms = true;
   bool link = true;
   Lowerings lower;
   /// Empty if not wanted.

@@ -19,4 +19,5 @@ sinter_add_part(opt USES sinter_rewrite SOURCES
   split_variables.cpp
   strip_debug_info.cpp
   trim_lanes.cpp
-  unroll_loops.cpp)
+  unroll_loops.cpp
+  vectorize_uniforms.cpp)

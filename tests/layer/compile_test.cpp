@@ -27,7 +27,9 @@ Words tint_vertex() {
                        "unread = position; tint = vec4(1, 0.2, 0, 0.4);");
 }
 
-Words tint_fragment() { return fragment_shader("layout(location = 3) in vec4 tint;", "color = tint;"); }
+Words tint_fragment() {
+  return fragment_shader("layout(location = 3) in vec4 tint;", "color = tint;");
+}
 
 VkPipeline tint_pipeline(Program& program) {
   Graphics graphics(program.layout(), program.render_pass());
@@ -56,7 +58,8 @@ std::vector<float> compute(Program& program, const Words& code,
       .layout = layout});
   program.submit([&](VkCommandBuffer commands) {
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
-    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1, &set, 0, nullptr);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1, &set, 0,
+                            nullptr);
     vkCmdDispatch(commands, 1, 1, 1);
   });
   return {data, data + 4};
@@ -68,7 +71,8 @@ TEST(Layer, FreezesSpecializationConstants) {
     VkBool32 negates = VK_TRUE;
   } values;
   const std::array<VkSpecializationMapEntry, 3> entries = {{{4, 0, 4}, {9, 4, 4}, {77, 0, 4}}};
-  const VkSpecializationInfo constants = {count_of(entries), entries.data(), sizeof values, &values};
+  const VkSpecializationInfo constants = {count_of(entries), entries.data(), sizeof values,
+                                          &values};
   Program program;
   const Words code = compute_shader(R"(layout(constant_id = 4) const float kScale = 1;
                                        layout(constant_id = 9) const bool kNegates = false;
@@ -82,7 +86,8 @@ TEST(Layer, FreezesSpecializationConstants) {
 TEST(Layer, LinksStages) {
   Program program;
   EXPECT_THAT(program.draw(tint_pipeline(program)), Each(kTint));
-  EXPECT_THAT(program.report(), ElementsAre(AllOf(kCompiled, kLinked, HasSubstr(R"("lowered":[])"))));
+  EXPECT_THAT(program.report(),
+              ElementsAre(AllOf(kCompiled, kLinked, HasSubstr(R"("lowered":[])"))));
   EXPECT_THAT(program.sent("vert"), Not(HasSubstr("Location")));
   EXPECT_EQ(read_words(program.dump() / "before/shader.vert.spv"), tint_vertex());
 }
@@ -94,9 +99,11 @@ TEST(Layer, MovesAUniformReadOnlyWhereTheLayoutAllows) {
     const VkDescriptorSetLayout set_layout = program.set_layout(kType, stages);
     const VkDescriptorSet set = program.buffer_set(set_layout, kType, {1, 0.2F, 0, 0.4F});
     Graphics graphics(program.layout({set_layout}), program.render_pass());
-    graphics.add_stage(kVertex, program.module(vertex_shader(
-        "layout(binding = 0) uniform U { vec4 given; }; layout(location = 3) out vec4 tint;",
-        "tint = given;")));
+    graphics.add_stage(
+        kVertex,
+        program.module(vertex_shader(
+            "layout(binding = 0) uniform U { vec4 given; }; layout(location = 3) out vec4 tint;",
+            "tint = given;")));
     graphics.add_stage(kFragment, program.module(tint_fragment()));
     const VkPipeline pipeline = program.pipeline(graphics.info);
     const auto row = program.draw([&](VkCommandBuffer commands) {
@@ -109,21 +116,72 @@ TEST(Layer, MovesAUniformReadOnlyWhereTheLayoutAllows) {
   }
 }
 
+TEST(Layer, LoadsWholeVectorsFromAFlatUniformBuffer) {
+  struct Case {
+    const char* color;
+    Pixel expected;
+    /// The one that is used, if any.
+    std::string view;
+  };
+  const std::vector<Case> cases = {
+      {"vec4(W[4], W[5], W[6], W[7])", {4, 5, 6, 7}, "_arr_v4float_uint_2"},
+      {"vec4(sqrt(vec3(W[8], W[9], W[10])), 0)", {3, 3, 3, 0}, "_arr_v3float_uint_3"},
+      {"vec2(W[6], W[7]).yxxy", {7, 6, 6, 7}, "_arr_v2float_uint_5"},
+      {"vec4(W[2], W[3], W[4], W[5])", {2, 3, 4, 5}},
+      {"vec4(W[4], W[5], W[7], W[6])", {4, 5, 7, 6}},
+      {"vec4(W[0], W[1], W[2], W[int(gl_FragCoord.w)])", {0, 1, 2, 1}}};
+  for (const auto& [color, expected, view] : cases) {
+    for (const std::string arrayed : {"", "[1]"}) {
+      SCOPED_TRACE(color + arrayed);
+      Program program({.extensions = {"VK_KHR_uniform_buffer_standard_layout"}});
+      constexpr VkDescriptorType kType = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+      const VkDescriptorSetLayout set_layout = program.set_layout(kType, kFragment);
+      const VkDescriptorSet set =
+          program.buffer_set(set_layout, kType, {0, 1, 2, 3, 4, 5, 6, 7, 9, 9, 9});
+      Graphics graphics(program.layout({set_layout}), program.render_pass());
+      graphics.add_stage(kVertex, program.module(vertex_shader()));
+      // From SPIR-V 1.4, an entry point lists its buffers.
+      graphics.add_stage(
+          kFragment,
+          program.module(compile_glsl(
+              "#version 450\n#extension GL_EXT_scalar_block_layout : require\n#define W u" +
+                  std::string(arrayed.empty() ? "" : "[0]") +
+                  ".words\n"
+                  "layout(binding = 0, std430) uniform U { float words[11]; } u" +
+                  arrayed +
+                  ";"
+                  "layout(location = 0) out vec4 color; void main() { color = " +
+                  color + " / 255; }",
+              "frag", arrayed.empty() ? "vulkan1.1" : "vulkan1.2")));
+      const VkPipeline pipeline = program.pipeline(graphics.info);
+      const auto row = program.draw([&](VkCommandBuffer commands) {
+        vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, graphics.info.layout, 0,
+                                1, &set, 0, nullptr);
+        draw_with(commands, pipeline);
+      });
+      EXPECT_THAT(row, Each(expected));
+      EXPECT_EQ(program.sent("frag").find(view.empty() ? "_arr_v" : view) == std::string::npos,
+                view.empty());
+    }
+  }
+}
+
 TEST(Layer, CompilesApartStagesThatDoNotFit) {
   Program program({.validation = false});
   Graphics graphics(program.layout(), program.render_pass());
   graphics.add_stage(kVertex, program.module(tint_vertex()));
-  graphics.add_stage(kFragment, program.module(fragment_shader(
-      "layout(location = 3) in vec4 tint; layout(location = 5) in float missing;",
-      "color = gl_FragCoord.x < 99 ? tint : vec4(missing);")));
+  graphics.add_stage(
+      kFragment, program.module(fragment_shader(
+                     "layout(location = 3) in vec4 tint; layout(location = 5) in float missing;",
+                     "color = gl_FragCoord.x < 99 ? tint : vec4(missing);")));
   EXPECT_THAT(program.draw(program.pipeline(graphics.info)), Each(kTint));
   EXPECT_THAT(program.report(), ElementsAre(AllOf(kCompiled, Not(kLinked), HasSubstr("reason"))));
 }
 
 TEST(Layer, TakesEachStageFromAModuleThatHasSeveral) {
   Program program;
-  const VkShaderModule module =
-      program.module(assemble(read_file(SINTER_TEST_DIR "/three-entry-points.spvasm"), "vulkan1.1"));
+  const VkShaderModule module = program.module(
+      assemble(read_file(SINTER_TEST_DIR "/three-entry-points.spvasm"), "vulkan1.1"));
   Graphics graphics(program.layout(), program.render_pass());
   graphics.add_stage(kVertex, module, "draw");
   graphics.add_stage(kFragment, module, "draw");
@@ -138,7 +196,8 @@ TEST(Layer, CompilesInlineModules) {
   std::array<VkShaderModuleCreateInfo, 2> modules;
   Graphics graphics(program.layout(), program.render_pass());
   for (std::size_t i = 0; i < code.size(); ++i) {
-    modules[i] = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, code[i].size() * 4, code[i].data()};
+    modules[i] = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, code[i].size() * 4,
+                  code[i].data()};
     graphics.add_stage(i == 0 ? kVertex : kFragment, {});
     graphics.stages[i].pNext = &modules[i];
   }
@@ -166,9 +225,11 @@ TEST(Layer, LibrariesKeepTheirOuterInterface) {
   }
   const VkPipelineLibraryCreateInfoKHR parts = {VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR,
                                                 nullptr, count_of(libraries), libraries.data()};
-  const VkPipeline whole = program.pipeline(VkGraphicsPipelineCreateInfo{
-      .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO, .pNext = &parts, .layout = layout,
-      .renderPass = program.render_pass()});
+  const VkPipeline whole = program.pipeline(
+      VkGraphicsPipelineCreateInfo{.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+                                   .pNext = &parts,
+                                   .layout = layout,
+                                   .renderPass = program.render_pass()});
   EXPECT_THAT(program.draw(whole), Each(kTint));
   EXPECT_THAT(program.report(), AllOf(SizeIs(2), Each(AllOf(kCompiled, HasSubstr("library")))));
 }
@@ -184,7 +245,8 @@ TEST(Layer, CompilesShaderObjects) {
       {.validation = false, .extensions = {"VK_KHR_dynamic_rendering", "VK_EXT_shader_object"}});
   if (!program.offers("VK_EXT_shader_object")) GTEST_SKIP() << "needs VK_EXT_shader_object";
   const VkDescriptorSetLayout set_layout = program.set_layout(kStorage, VK_SHADER_STAGE_ALL);
-  const std::array<Words, 3> code = {tint_vertex(), compute_shader("", "data = data.wzyx;"), tint_fragment()};
+  const std::array<Words, 3> code = {tint_vertex(), compute_shader("", "data = data.wzyx;"),
+                                     tint_fragment()};
   const std::array stages = {kVertex, VK_SHADER_STAGE_COMPUTE_BIT, kFragment};
   const auto create = [&](std::initializer_list<std::size_t> indices, VkFlags flags) {
     std::vector<VkShaderCreateInfoEXT> infos;
@@ -214,8 +276,8 @@ TEST(Layer, CompilesShaderObjects) {
   program.submit([&](VkCommandBuffer commands) {
     function<void (*)(VkCommandBuffer, std::uint32_t, const void*, const VkShaderEXT*)>(
         program, "vkCmdBindShadersEXT")(commands, 1, &stages[1], &apart[1]);
-    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, program.layout({set_layout}), 0,
-                            1, &set, 0, nullptr);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, program.layout({set_layout}),
+                            0, 1, &set, 0, nullptr);
     vkCmdDispatch(commands, 1, 1, 1);
   });
   EXPECT_THAT(std::vector(data, data + 4), ElementsAre(4, 3, 2, 1));

@@ -29,7 +29,8 @@ void add_stages(Program& program, Graphics& graphics, const Words& fragment,
 }
 
 void set_factors(Graphics& graphics, VkBlendFactor source, VkBlendFactor destination) {
-  graphics.attachment = {VK_TRUE, source, destination, VK_BLEND_OP_ADD, source, destination, VK_BLEND_OP_ADD, 0xF};
+  graphics.attachment = {VK_TRUE, source,      destination,     VK_BLEND_OP_ADD,
+                         source,  destination, VK_BLEND_OP_ADD, 0xF};
 }
 
 VkPipeline adding_pipeline(Program& program, VkPipelineLayout layout) {
@@ -46,7 +47,8 @@ TEST(Emulation, TheLackingLayerRefusesWhatItHides) {
   testing::internal::CaptureStderr();
   EXPECT_THROW(program.module(clipping_vertex()), layer::CallFailed);
   EXPECT_THROW(adding_pipeline(program, program.layout()), layer::CallFailed);
-  EXPECT_THAT(testing::internal::GetCapturedStderr(), AllOf(HasSubstr("clip"), HasSubstr("blending")));
+  EXPECT_THAT(testing::internal::GetCapturedStderr(),
+              AllOf(HasSubstr("clip"), HasSubstr("blending")));
 }
 
 TEST(Emulation, OffersTheFeaturesOfWhatIsLowered) {
@@ -78,7 +80,8 @@ TEST(Emulation, BlendsInARenderPass) {
 }
 
 TEST(Emulation, BlendsInDynamicRenderingOrHidesIt) {
-  const bool has_local_read = Program({.sinter = false}).offers("VK_KHR_dynamic_rendering_local_read");
+  const bool has_local_read =
+      Program({.sinter = false}).offers("VK_KHR_dynamic_rendering_local_read");
   Program program(kLowered);
   ASSERT_EQ(program.offers("VK_KHR_dynamic_rendering"), has_local_read);
   if (!has_local_read) return;
@@ -155,6 +158,17 @@ TEST(Emulation, Clips) {
   EXPECT_THAT(program.report(), ElementsAre(lowered("clip")));
 }
 
+TEST(Emulation, ClipsAShaderThatOmitsTheCapability) {
+  const Words vertex =
+      assemble(read_file(SINTER_TEST_DIR "/clip-without-capability.spvasm"), "vulkan1.1");
+  Program program(kLowered);
+  Graphics graphics(program.layout(), program.render_pass());
+  add_stages(program, graphics, fragment_shader("", kSmallColor), vertex);
+  EXPECT_THAT(program.draw(program.pipeline(graphics.info)),
+              ElementsAre(kBackground, kBackground, Pixel{10, 20, 30, 0}, Pixel{10, 20, 30, 0}));
+  EXPECT_THAT(program.report(), ElementsAre(lowered("clip")));
+}
+
 TEST(Emulation, ClipsWithoutAFragmentShader) {
   Program program(kLowered);
   Graphics graphics(program.layout(), program.render_pass());
@@ -171,7 +185,8 @@ TEST(Emulation, ClipsWithoutAFragmentShader) {
     vkCmdEndQuery(commands, pool, 0);
   });
   std::uint32_t samples = 0;
-  check(vkGetQueryPoolResults(program.device(), pool, 0, 1, 4, &samples, 4, VK_QUERY_RESULT_WAIT_BIT));
+  check(vkGetQueryPoolResults(program.device(), pool, 0, 1, 4, &samples, 4,
+                              VK_QUERY_RESULT_WAIT_BIT));
   EXPECT_EQ(samples, Program::kSize * Program::kSize / 2);
 }
 
@@ -207,17 +222,22 @@ TEST(Emulation, ASecondaryCommandBufferMustNameItsFramebuffer) {
   const auto record = [&](VkFramebuffer framebuffer) {
     const VkCommandBuffer commands = program.command_buffer(VK_COMMAND_BUFFER_LEVEL_SECONDARY);
     const VkCommandBufferInheritanceInfo inherited = {
-        VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_INFO, nullptr, program.render_pass(), 0, framebuffer};
+        VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_INFO, nullptr, program.render_pass(), 0,
+        framebuffer};
     const VkCommandBufferBeginInfo begin = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
-                                            VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT, &inherited};
+                                            VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT,
+                                            &inherited};
     check(vkBeginCommandBuffer(commands, &begin));
     draw_with(commands, pipeline);
     check(vkEndCommandBuffer(commands));
     return commands;
   };
   const std::array both = {record(program.framebuffer()), record(program.framebuffer())};
-  const auto execute = [&](VkCommandBuffer commands) { vkCmdExecuteCommands(commands, 2, both.data()); };
-  EXPECT_THAT(program.draw(execute, VK_SUBPASS_CONTENTS_SECONDARY_COMMAND_BUFFERS), Each(kAddedTwice));
+  const auto execute = [&](VkCommandBuffer commands) {
+    vkCmdExecuteCommands(commands, 2, both.data());
+  };
+  EXPECT_THAT(program.draw(execute, VK_SUBPASS_CONTENTS_SECONDARY_COMMAND_BUFFERS),
+              Each(kAddedTwice));
 
   testing::internal::CaptureStderr();
   EXPECT_THROW(record({}), layer::CallFailed);
@@ -229,8 +249,9 @@ TEST(Emulation, WhatCannotBeLoweredGoesDownUntouched) {
   VkPhysicalDeviceProperties properties;
   vkGetPhysicalDeviceProperties(program.physical(), &properties);
   // With the one that the layer keeps for itself.
-  const std::vector sets(properties.limits.maxBoundDescriptorSets + 1,
-                         program.set_layout(VK_DESCRIPTOR_TYPE_SAMPLER, VK_SHADER_STAGE_VERTEX_BIT));
+  const std::vector sets(
+      properties.limits.maxBoundDescriptorSets + 1,
+      program.set_layout(VK_DESCRIPTOR_TYPE_SAMPLER, VK_SHADER_STAGE_VERTEX_BIT));
   EXPECT_THAT(program.draw(adding_pipeline(program, program.layout(sets))),
               Each(Pixel{61, 122, 183, 255}));
   EXPECT_THAT(program.report(),
@@ -252,11 +273,12 @@ TEST(Emulation, TheCommandLineRepeatsADump) {
 
   const std::filesystem::path dump = program.dump();
   const Finished done = run_program(
-      {SINTER_PROGRAM, "link", dump / "before/shader.vert.spv", dump / "before/shader.frag.spv",
+      {SINTER_PROGRAM, "link", dump / "prepared/shader.vert.spv", dump / "prepared/shader.frag.spv",
        "--layout", dump / "layout.json", "--state", dump / "state.json", "-o", dump / "again/"});
   ASSERT_EQ(done.status, 0) << done.err;
   for (const std::string stage : {"vert", "frag"}) {
-    EXPECT_EQ(disassemble(read_words(dump / "again" / ("shader." + stage + ".spv"))), program.sent(stage));
+    EXPECT_EQ(disassemble(read_words(dump / "again" / ("shader." + stage + ".spv"))),
+              program.sent(stage));
   }
 }
 

@@ -16,6 +16,8 @@ constexpr VkImageSubresourceRange kWholeImage = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1
 /// The features structure of each of these extensions has one member.
 const std::map<std::string, VkStructureType> kFeatureOf = {
     {"VK_KHR_dynamic_rendering", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DYNAMIC_RENDERING_FEATURES},
+    {"VK_KHR_uniform_buffer_standard_layout",
+     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_UNIFORM_BUFFER_STANDARD_LAYOUT_FEATURES},
     {"VK_EXT_shader_object", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_OBJECT_FEATURES_EXT},
     {"VK_EXT_graphics_pipeline_library",
      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_GRAPHICS_PIPELINE_LIBRARY_FEATURES_EXT}};
@@ -136,7 +138,8 @@ bool Program::offers(std::string_view extension) const {
   vkEnumerateDeviceExtensionProperties(physical_, nullptr, &count, nullptr);
   std::vector<VkExtensionProperties> all(count);
   vkEnumerateDeviceExtensionProperties(physical_, nullptr, &count, all.data());
-  return std::ranges::any_of(all, [&](const auto& each) { return extension == each.extensionName; });
+  return std::ranges::any_of(all,
+                             [&](const auto& each) { return extension == each.extensionName; });
 }
 
 void Program::create_device(const Setup& setup) {
@@ -164,8 +167,8 @@ void Program::create_device(const Setup& setup) {
   check(vkCreateDevice(physical_, &info, nullptr, &device_));
   defer([this] { vkDestroyDevice(device_, nullptr); });
   EXPECT_EQ(std::memcmp(&asked, &features.features, sizeof asked), 0);
-  pool_ = make(vkCreateCommandPool, vkDestroyCommandPool,
-               {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO});
+  pool_ =
+      make(vkCreateCommandPool, vkDestroyCommandPool, {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO});
 }
 
 /// All of lavapipe's memory can be mapped.
@@ -194,8 +197,14 @@ void Program::create_target() {
   static constexpr VkImageViewUsageCreateInfo kUsage = {
       VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO, nullptr, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT};
   view_ = make(vkCreateImageView, vkDestroyImageView,
-               {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, &kUsage, 0, image_, VK_IMAGE_VIEW_TYPE_2D,
-                kFormat, {}, kWholeImage});
+               {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                &kUsage,
+                0,
+                image_,
+                VK_IMAGE_VIEW_TYPE_2D,
+                kFormat,
+                {},
+                kWholeImage});
 
   const VkAttachmentReference color = {0, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
   const VkAttachmentDescription attachment = {.format = kFormat,
@@ -204,16 +213,18 @@ void Program::create_target() {
                                               .initialLayout = color.layout,
                                               .finalLayout = color.layout};
   const VkSubpassDescription subpass = {.colorAttachmentCount = 1, .pColorAttachments = &color};
-  render_pass_ = make(vkCreateRenderPass, vkDestroyRenderPass,
-                      {VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO, nullptr, 0, 1, &attachment, 1, &subpass});
+  render_pass_ =
+      make(vkCreateRenderPass, vkDestroyRenderPass,
+           {VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO, nullptr, 0, 1, &attachment, 1, &subpass});
   framebuffer_ = make(vkCreateFramebuffer, vkDestroyFramebuffer,
-                      {VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO, nullptr, 0, render_pass_, 1, &view_,
-                       kSize, kSize, 1});
+                      {VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO, nullptr, 0, render_pass_, 1,
+                       &view_, kSize, kSize, 1});
 }
 
 VkShaderModule Program::module(const Words& code) {
-  return make(vkCreateShaderModule, vkDestroyShaderModule,
-              {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, code.size() * 4, code.data()});
+  return make(
+      vkCreateShaderModule, vkDestroyShaderModule,
+      {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, code.size() * 4, code.data()});
 }
 
 VkDescriptorSetLayout Program::set_layout(VkDescriptorType type, VkShaderStageFlags stages) {
@@ -223,8 +234,9 @@ VkDescriptorSetLayout Program::set_layout(VkDescriptorType type, VkShaderStageFl
 }
 
 VkPipelineLayout Program::layout(const std::vector<VkDescriptorSetLayout>& sets) {
-  return make(vkCreatePipelineLayout, vkDestroyPipelineLayout,
-              {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, count_of(sets), sets.data()});
+  return make(
+      vkCreatePipelineLayout, vkDestroyPipelineLayout,
+      {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, count_of(sets), sets.data()});
 }
 
 VkDescriptorSet Program::buffer_set(VkDescriptorSetLayout layout, VkDescriptorType type,
@@ -248,7 +260,8 @@ VkDescriptorSet Program::buffer_set(VkDescriptorSetLayout layout, VkDescriptorTy
       1, &layout};
   VkDescriptorSet set{};
   check(vkAllocateDescriptorSets(device_, &info, &set));
-  const VkDescriptorBufferInfo range = {buffer, 0, 4 * sizeof(float)};
+  const bool is_dynamic = type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC;
+  const VkDescriptorBufferInfo range = {buffer, 0, is_dynamic ? 4 * sizeof(float) : VK_WHOLE_SIZE};
   const VkWriteDescriptorSet write = {
       VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, set, 0, 0, 1, type, nullptr, &range};
   vkUpdateDescriptorSets(device_, 1, &write, 0, nullptr);
@@ -285,8 +298,9 @@ void Program::submit(const Record& record) {
   check(vkEndCommandBuffer(commands));
   VkQueue queue{};
   vkGetDeviceQueue(device_, 0, 0, &queue);
-  const VkSubmitInfo info = {
-      .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
+  const VkSubmitInfo info = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                             .commandBufferCount = 1,
+                             .pCommandBuffers = &commands};
   check(vkQueueSubmit(queue, 1, &info, {}));
   check(vkQueueWaitIdle(queue));
 }
@@ -315,8 +329,13 @@ std::vector<Pixel> Program::render(const Record& record) {
 
 std::vector<Pixel> Program::draw(const Record& record, VkSubpassContents contents) {
   return render([&](VkCommandBuffer commands) {
-    const VkRenderPassBeginInfo begin = {
-        VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO, nullptr, render_pass_, framebuffer_, kArea, 1, &kClear};
+    const VkRenderPassBeginInfo begin = {VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+                                         nullptr,
+                                         render_pass_,
+                                         framebuffer_,
+                                         kArea,
+                                         1,
+                                         &kClear};
     vkCmdBeginRenderPass(commands, &begin, contents);
     record(commands);
     vkCmdEndRenderPass(commands);
@@ -325,17 +344,19 @@ std::vector<Pixel> Program::draw(const Record& record, VkSubpassContents content
 
 std::vector<Pixel> Program::draw_dynamically(const Record& record) {
   return render([&](VkCommandBuffer commands) {
-    const VkRenderingAttachmentInfo color = {.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
-                                             .imageView = view_,
-                                             .imageLayout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL,
-                                             .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
-                                             .clearValue = kClear};
-    const VkRenderingInfo info = {VK_STRUCTURE_TYPE_RENDERING_INFO, nullptr, 0, kArea, 1, 0, 1, &color};
+    const VkRenderingAttachmentInfo color = {
+        .sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+        .imageView = view_,
+        .imageLayout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL,
+        .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
+        .clearValue = kClear};
+    const VkRenderingInfo info = {
+        VK_STRUCTURE_TYPE_RENDERING_INFO, nullptr, 0, kArea, 1, 0, 1, &color};
     reinterpret_cast<PFN_vkCmdBeginRendering>(
         vkGetDeviceProcAddr(device_, "vkCmdBeginRenderingKHR"))(commands, &info);
     record(commands);
-    reinterpret_cast<PFN_vkCmdEndRendering>(
-        vkGetDeviceProcAddr(device_, "vkCmdEndRenderingKHR"))(commands);
+    reinterpret_cast<PFN_vkCmdEndRendering>(vkGetDeviceProcAddr(device_, "vkCmdEndRenderingKHR"))(
+        commands);
   });
 }
 
@@ -370,7 +391,8 @@ Words vertex_shader(const std::string& declarations, const std::string& statemen
   return compile_glsl("#version 450\n" + declarations + R"(
     void main() {
       vec2 position = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 4 - 1;
-      gl_Position = vec4(position, 0, 1);)" + statements + "}",
+      gl_Position = vec4(position, 0, 1);)" +
+                          statements + "}",
                       "vert", "vulkan1.1");
 }
 

@@ -56,9 +56,9 @@ def _run(checks: list[Check], journal: Journal, jobs: int) -> None:
         for done, future in enumerate(as_completed(pending), 1):
             check, verdict = pending[future], future.result()
             journal[check] = verdict
-            if verdict.outcome == FAILED:
+            if FAILED in verdict.outcomes:
                 print(f"{check.group}: {check.name}: {verdict.detail}", file=sys.stderr)
-            if done % 250 == 0:
+            if done % 50 == 0:
                 print(f"{done} of {len(pending)}", file=sys.stderr)
     finally:
         pool.shutdown(cancel_futures=True)

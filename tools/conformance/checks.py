@@ -13,15 +13,21 @@ FAILED = "failed"
 
 @dataclass
 class Verdict:
-    # "pass", FAILED, or what happens with and without the layer alike.
-    outcome: str
+    # How many tests had each outcome: "pass", FAILED, or what happens without the layer too.
+    outcomes: dict[str, int] = field(default_factory=dict)
     detail: str = ""
     pipelines: dict[str, int] = field(default_factory=dict)
     reasons: list[str] = field(default_factory=list)
 
     @staticmethod
     def of(run: Run, outcome: str, detail: str = "") -> "Verdict":
-        return Verdict(outcome, detail, dict(run.pipelines), sorted(run.reasons))
+        return Verdict({outcome: 1}, detail, dict(run.pipelines), sorted(run.reasons))
+
+    def __add__(self, other: "Verdict") -> "Verdict":
+        return Verdict(dict(Counter(self.outcomes) + Counter(other.outcomes)),
+                       "; ".join(filter(None, (self.detail, other.detail))),
+                       dict(Counter(self.pipelines) + Counter(other.pipelines)),
+                       self.reasons + other.reasons)
 
 
 @dataclass(frozen=True)
@@ -59,7 +65,7 @@ class Journal:
             self._verdicts[entry["group"], entry["name"]] = Verdict(**entry["verdict"])
 
     def is_settled(self, check: Check) -> bool:
-        return (check.group, check.name) in self._verdicts and self[check].outcome != FAILED
+        return (check.group, check.name) in self._verdicts and FAILED not in self[check].outcomes
 
     def __getitem__(self, check: Check) -> Verdict:
         return self._verdicts[check.group, check.name]
@@ -73,18 +79,15 @@ class Journal:
 
 def print_summary(group: str, verdicts: dict[str, Verdict]) -> bool:
     """Returns whether the group passed."""
-    outcomes = Counter(verdict.outcome for verdict in verdicts.values())
-    pipelines: Counter[str] = Counter()
-    for verdict in verdicts.values():
-        pipelines.update(verdict.pipelines)
+    total = sum(verdicts.values(), Verdict())
+    outcomes, pipelines = Counter(total.outcomes), Counter(total.pipelines)
     for title, counts in ((group, outcomes), ("  report", pipelines)):
         print(f"{title}: " + ", ".join(f"{count} {what}" for what, count in counts.most_common()))
-    reasons = Counter(reason for verdict in verdicts.values() for reason in verdict.reasons)
-    for reason, count in reasons.most_common(5):
-        print(f"  unchanged or not linked, in {count}: {reason}")
+    for reason, _ in Counter(total.reasons).most_common(5):
+        print(f"  unchanged or not linked: {reason}")
     for name, verdict in verdicts.items():
         if verdict.detail:
-            print(f"  {name}: {verdict.outcome}: {verdict.detail}")
+            print(f"  {name}: {'FAILED: ' if FAILED in verdict.outcomes else ''}{verdict.detail}")
     is_compiled = pipelines["compiled"] >= 0.99 * max(pipelines["pipelines"], 1)
     if not is_compiled:
         print("  failed: fewer than 99% of pipelines were compiled")

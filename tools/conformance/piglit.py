@@ -42,6 +42,8 @@ _SAMPLED_STATE_TESTS = (
     "user-clip",
 )
 
+_BATCH = 25
+_SUBTEST = re.compile(rb'PIGLIT: \{"subtest": \{"(.*)" : "(\w+)"')
 _RESULT = re.compile(rb'PIGLIT: \{"result": "(\w+)"')
 
 
@@ -58,12 +60,13 @@ class Piglit:
 
     def shader_checks(self, sample: bool) -> Iterator[Check]:
         tests = self._find("tests") + self._find("generated_tests")[::10]
-        for index, test in enumerate(tests[::75] if sample else tests):
-            name, words = str(test.relative_to(self.root)), ["shader_runner", str(test)]
-            yield Check("shader tests", name, partial(self._compare, words, DEFAULT))
-            if index % 20 == 0:
-                yield Check("shader tests, validated", name,
-                            partial(judge_messages, partial(self._run, words), DEFAULT))
+        if sample:
+            tests = tests[::25]
+        yield from self._in_batches("shader tests", tests, DEFAULT)
+        for test in tests[::40]:
+            run = partial(self._run, ["shader_runner", str(test)])
+            yield Check("shader tests, validated", self._name(test),
+                        partial(judge_messages, run, DEFAULT))
 
     def state_checks(self, sample: bool) -> Iterator[Check]:
         lacking = LOWERED.above(LACKING)
@@ -76,10 +79,16 @@ class Piglit:
             yield Check("state tests, lowered and validated", name,
                         partial(judge_messages, partial(self._run, words), LOWERED))
         clipping = [test for test in self._find("tests") if "clip" in test.parent.name + test.name]
-        for test in clipping[::10] if sample else clipping:
-            yield Check("clipping shader tests, lowered on a lacking device",
-                        str(test.relative_to(self.root)),
-                        partial(self._compare, ["shader_runner", str(test)], lacking))
+        yield from self._in_batches("clipping shader tests, lowered on a lacking device",
+                                    clipping[::3] if sample else clipping, lacking)
+
+    def _in_batches(self, group: str, tests: list[Path], setup: Setup) -> Iterator[Check]:
+        for start in range(0, len(tests), _BATCH):
+            yield Check(group, f"from {self._name(tests[start])}",
+                        partial(self._compare_all, tests[start:start + _BATCH], setup))
+
+    def _name(self, test: Path) -> str:
+        return str(test.relative_to(self.root))
 
     def _find(self, folder: str) -> list[Path]:
         return sorted((self.root / folder).rglob("*.shader_test"))
@@ -89,16 +98,39 @@ class Piglit:
             [self.root / "bin" / words[0], *words[1:], "-auto", "-fbo"], setup,
             {"PIGLIT_SOURCE_DIR": str(self.root), "PIGLIT_PLATFORM": "surfaceless_egl"})
 
-    def _compare(self, words: list[str], setup: Setup) -> Verdict:
+    def _run_all(self, tests: list[Path], setup: Setup) -> tuple[dict[Path, str], Verdict]:
+        """Gives each test's result, and the report. One process runs as many as it can, since
+        starting takes four times as long as a test. A test that ends it gets no result."""
+        results: dict[Path, str] = {}
+        report = Verdict()
+        while tests:
+            run = self._run(["shader_runner", *map(str, tests), "-report-subtests"], setup)
+            report += Verdict({}, "", dict(run.pipelines), sorted(run.reasons))
+            found = _SUBTEST.findall(run.stdout)
+            results |= {test: result.decode() for test, (name, result) in zip(tests, found)
+                        if name.decode() == test.stem}
+            tests = tests[len(found) + 1:]
+        return results, report
+
+    def _compare_all(self, tests: list[Path], setup: Setup) -> Verdict:
         """A test that passes with the layer cannot have regressed, so is not run without it."""
-        on = self._run(words, setup)
-        if _result(on) == "pass":
-            return Verdict.of(on, "pass")
-        off = _result(self._run(words, OFF))
-        if off == _result(on):
-            return Verdict.of(on, f"{off} either way")
-        outcome = FAILED if off == "pass" or _result(on) == "crash" else "no pass either way"
-        return Verdict.of(on, outcome, f"{_result(on)} with the layer, {off} without")
+        on, verdict = self._run_all(tests, setup)
+        off, _ = self._run_all([test for test in on if on[test] != "pass"], OFF)
+        for test in tests:
+            if on.get(test) == "pass":
+                verdict += Verdict({"pass": 1})
+            elif test in on and on[test] == off.get(test):
+                verdict += Verdict({f"{on[test]} either way": 1})
+            else:
+                verdict += self._compare_alone(test, setup)
+        return verdict
+
+    def _compare_alone(self, test: Path, setup: Setup) -> Verdict:
+        on, off = (_result(self._run(["shader_runner", str(test)], each)) for each in (setup, OFF))
+        if on == off:
+            return Verdict({"pass" if on == "pass" else f"{on} either way": 1})
+        outcome = FAILED if off == "pass" or on == "crash" else f"{on}, but {off} without the layer"
+        return Verdict({outcome: 1}, f"{self._name(test)}: {on} with the layer, {off} without")
 
     def _judge_lowered(self, words: list[str], setup: Setup, lowering: str) -> Verdict:
         on = self._run(words, setup)

@@ -144,7 +144,7 @@ class Traces:
             steps = Counter(map(operator.sub, first, second))
             beyond = sum(count for step, count in steps.items() if abs(step) > tolerance.steps)
             worst_share = max(worst_share, beyond / len(first))
-            largest = max(largest, *map(abs, steps))
+            largest = max(largest, max(steps), -min(steps))
         if different:
             detail += (f"; up to {worst_share:.4%} of channels differ by more than "
                        f"{tolerance.steps}, and the most is {largest}")
@@ -157,6 +157,7 @@ class Traces:
             return sum(map(int, _NANOSECONDS.findall(run.stderr))) / 1e6
 
         rounds = [(milliseconds(*DEFAULT.layers), milliseconds()) for _ in range(_TIMING_ROUNDS)]
-        on, off = map(min, zip(*rounds))
-        return Verdict.of(self._replay(trace, DEFAULT), "pass" if on <= off * _MOST_TIME else FAILED,
+        on, off = min(each[0] for each in rounds), min(each[1] for each in rounds)
+        outcome = "pass" if on <= off * _MOST_TIME else FAILED
+        return Verdict.of(self._replay(trace, DEFAULT), outcome,
                           f"{on:.1f} ms with the layer, {off:.1f} ms without: {on / off - 1:+.1%}")

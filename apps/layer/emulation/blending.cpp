@@ -19,7 +19,8 @@ std::vector<Subpass::Color> colors_of(const Device& device,
           info.pNext, VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO)) {
     // Unless they are mapped otherwise, colour attachment i is input attachment i.
     for (std::uint32_t i = 0; i < rendering->colorAttachmentCount; ++i) {
-      colors.push_back({.format = rendering->pColorAttachmentFormats[i], .input_index = i});
+      colors.push_back(
+          {.attachment = i, .format = rendering->pColorAttachmentFormats[i], .input_index = i});
     }
   }
   return colors;
@@ -95,7 +96,10 @@ bool plan_blending(const Device& device, const VkGraphicsPipelineCreateInfo& inf
                    const Layout& layout, Job& job) {
   if (!may_rasterize(info) || info.pColorBlendState == nullptr) return false;
   const std::vector<Subpass::Color> colors = colors_of(device, info);
-  if (colors.empty()) return false;
+  const auto is_unused = [](const Subpass::Color& color) {
+    return color.attachment == VK_ATTACHMENT_UNUSED;
+  };
+  if (std::ranges::all_of(colors, is_unused)) return false;
   // Without a fragment shader the colours are undefined, blended or not.
   if (std::ranges::count(job.shaders, VK_SHADER_STAGE_FRAGMENT_BIT, &Shader::stage) == 0) {
     return true;
@@ -136,7 +140,7 @@ void switch_off_blending(const Device& device, const Job& job, const Outcome& ou
     }
     if (i >= state::kMaxAttachments || !outcome.state.attachments[i]) continue;
     attachments[i].colorWriteMask = outcome.state.attachments[i]->color_write_mask;
-    needs.destinations |= outcome.state.attachments[i]->reads_destination;
+    needs.destinations |= outcome.state.attachments[i]->uses_destination;
   }
 
   const state::ColorOutput& output = job.state.color_output;

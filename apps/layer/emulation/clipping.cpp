@@ -33,12 +33,23 @@ constexpr auto kEmptyFragmentShader = std::to_array<std::uint32_t>({
 }  // namespace
 
 bool declares_clip_distance(std::span<const std::byte> code) {
-  // Capabilities come straight after the header.
-  std::array<std::uint32_t, 2> inst;
-  for (std::size_t at = 20; at + sizeof inst <= code.size(); at += sizeof inst) {
-    std::memcpy(inst.data(), &code[at], sizeof inst);
-    if (inst[0] != op(spv::OpCapability, 2)) break;
-    if (inst[1] == spv::CapabilityClipDistance) return true;
+  const auto word = [&](std::size_t index) {
+    std::uint32_t value = 0;
+    if (index < code.size() / sizeof value)
+      std::memcpy(&value, &code[index * sizeof value], sizeof value);
+    return value;
+  };
+  constexpr std::size_t kHeaderWords = 5;
+  for (std::size_t at = kHeaderWords; word(at) > spv::OpCodeMask;
+       at += word(at) >> spv::WordCountShift) {
+    if (word(at) == op(spv::OpFunction, 5)) break;
+    if (word(at) == op(spv::OpCapability, 2) && word(at + 1) == spv::CapabilityClipDistance) {
+      return true;
+    }
+    if (word(at) == op(spv::OpDecorate, 4) && word(at + 2) == spv::DecorationBuiltIn &&
+        word(at + 3) == spv::BuiltInClipDistance) {
+      return true;
+    }
   }
   return false;
 }

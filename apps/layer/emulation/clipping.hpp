@@ -4,7 +4,8 @@
 
 namespace sinter::layer {
 
-/// Whether a module has the ClipDistance capability.
+/// Whether a module has the ClipDistance capability or, like Zink's, a variable of that built-in
+/// without it. A member of gl_PerVertex does not count: glslang declares that in every shader.
 bool declares_clip_distance(std::span<const std::byte> code);
 
 /// Its entry point is "main".

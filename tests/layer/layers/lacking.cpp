@@ -42,19 +42,26 @@ void query(LayerInstance& instance, VkPhysicalDevice physical, Answer* answer) {
   }
 }
 
-bool declares(const VkShaderModuleCreateInfo& info, spv::Capability capability) {
-  const std::span words(info.pCode, info.codeSize / 4);
-  for (std::size_t at = 5; (words[at] & spv::OpCodeMask) == spv::OpCapability; at += 2) {
-    if (words[at + 1] == capability) return true;
+/// Whether some instruction of this opcode ends in these words.
+bool has(const VkShaderModuleCreateInfo& info, spv::Op opcode,
+         std::initializer_list<std::uint32_t> end) {
+  for (std::span words = std::span(info.pCode, info.codeSize / 4).subspan(5); !words.empty();) {
+    const std::span inst = words.first(words[0] >> spv::WordCountShift);
+    if ((inst[0] & spv::OpCodeMask) == opcode && std::ranges::equal(inst.last(end.size()), end))
+      return true;
+    words = words.subspan(inst.size());
   }
   return false;
 }
 
 VkResult create_module(LayerDevice& device, VkDevice handle, const VkShaderModuleCreateInfo* info,
                        const VkAllocationCallbacks* allocator, VkShaderModule* module) {
-  refuse_if(declares(*info, spv::CapabilityClipDistance), "clip distances");
+  refuse_if(has(*info, spv::OpCapability, {spv::CapabilityClipDistance}) ||
+                has(*info, spv::OpDecorate, {spv::DecorationBuiltIn, spv::BuiltInClipDistance}),
+            "clip distances");
   check(device.next.CreateShaderModule(handle, info, allocator, module));
-  readers.add(*module, std::make_shared<bool>(declares(*info, spv::CapabilityInputAttachment)));
+  readers.add(*module, std::make_shared<bool>(
+                           has(*info, spv::OpCapability, {spv::CapabilityInputAttachment})));
   return VK_SUCCESS;
 }
 
