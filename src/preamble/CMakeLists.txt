@@ -1,5 +1,6 @@
 sinter_add_part(preamble USES sinter_rewrite SOURCES
   addresses.cpp
+  affine.cpp
   choose.cpp
   demand.cpp
   draft.cpp

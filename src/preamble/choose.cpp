@@ -1,7 +1,9 @@
 // A candidate is a scalar that the stage demands. Its worth is its own cost, and a share of the
 // worth of each operand that is no candidate, split among that operand's users. Its benefit is that
-// less the cost of loading it. One that has none stays in the stage, which makes its operands
-// candidates in turn. If space is short, the greatest benefits win: all are one word long.
+// less the cost of loading it. If space is short, the greatest benefits win: all are one word long.
+//
+// A candidate stays in the stage if it is cheaper to compute there from operands that are loaded,
+// as each of many multiples of one quotient is. Its operands are then candidates in turn.
 //
 // Costs are in instructions of a GPU that has scalar loads and scalar integers, but does float
 // arithmetic for every invocation, uniform or not. They were tuned on RDNA2.
@@ -9,7 +11,6 @@
 #include "preamble/choose.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "ir/walk.hpp"
 
@@ -21,23 +22,18 @@ using namespace ir;
 /// In 256ths of an addition, as shares must be the same on every machine.
 using Cost = int64_t;
 constexpr Cost kAdd = 256;
-Cost tune(const char* name, double usual) {
-  const char* text = getenv(name);
-  return static_cast<Cost>((text ? atof(text) : usual) * kAdd);
-}
-/// Neighbouring words are loaded together.
-const Cost kLoad = tune("P_LOAD", 0.25);
-const Cost kPush = tune("P_PUSH", 0.125);
-/// A word of the block also takes a register, from well before its use.
-const Cost kReload = tune("P_RELOAD", 0.75);
-/// Fetching one more descriptor, and waiting for it.
-const Cost kBinding = tune("P_BIND", 4);
-const Cost kVarying = tune("P_VARY", 3);
-const Cost kSlow = tune("P_SLOW", 2);
-const Cost kFused = tune("P_FUSED", 0.5);
-const Cost kBool = tune("P_BOOL", 1);
-const Cost kSelect = tune("P_SELECT", 1);
+constexpr Cost kSlow = 2 * kAdd;
 constexpr Cost kTexture = 8 * kAdd;
+/// Of a multiplication that is only added to something, and so fuses with that.
+constexpr Cost kFused = kAdd / 2;
+/// Writing, exporting and interpolating.
+constexpr Cost kVarying = 3 * kAdd;
+/// Neighbouring words are loaded together.
+constexpr Cost kLoad = kAdd / 4;
+/// A word of the block also takes a register, from well before its use.
+constexpr Cost kReload = 3 * kAdd / 4;
+/// Fetching one more descriptor, and waiting for it.
+constexpr Cost kBinding = 4 * kAdd;
 
 Cost cost_of(const ir::Module& module, const Inst& inst) {
   const Cost width = inst.operand_count != 0 ? lanes_in(module, inst.operand(0)) * kAdd : 0;
@@ -54,11 +50,7 @@ Cost cost_of(const ir::Module& module, const Inst& inst) {
     case Op::GlslFAbs:
     case Op::LogicalNot: return 0;
     case Op::CopyObject: return kVarying;
-    case Op::Select: return kSelect;
-    case Op::Load:
-      return analysis::storage_of(module, inst.pointer()) == grammar::StorageClass::PushConstant
-                 ? kPush
-                 : kLoad;
+    case Op::Load: return kLoad;
     case Op::FDiv: return is_known(1) ? kAdd : kSlow + (is_known(0) ? 0 : kAdd);
     case Op::GlslFMix:
     case Op::GlslFClamp:
@@ -137,6 +129,8 @@ class Chooser {
     bool has_unfused_use = false;
     uint32_t users = 0;
     Cost worth = 0;
+    /// What it costs to compute in the stage, if its operands may be loaded.
+    Cost upkeep = 0;
   };
 
   template <class Visit>
@@ -168,25 +162,32 @@ class Chooser {
       const Inst& inst = module_[value];
       const bool is_fused = inst.op == Op::FMul && !nodes_[value].has_unfused_use;
       Cost worth = is_fused ? kFused : cost_of(module_, inst);
+      Cost upkeep = worth;
       for_each_operand(value, [&](Value operand) {
         const Node node = nodes_.get(operand);
-        if (!node.is_candidate) worth += node.worth / node.users;
+        if (node.is_candidate) return;
+        worth += node.worth / node.users;
+        upkeep += (is_cheaper_to_load(operand) ? reload_cost(operand) : node.upkeep) / node.users;
       });
+      nodes_[value].upkeep = upkeep;
       nodes_[value].worth = worth;
     }
   }
 
   /// A boolean must be compared with zero once it is loaded.
-  Cost benefit(Value value) const {
-    const bool is_bool = facts_of(module_, value).kind == ScalarKind::Bool;
-    return nodes_.get(value).worth - kReload - (is_bool ? kBool : 0);
+  Cost reload_cost(Value value) const {
+    return kReload + (facts_of(module_, value).kind == ScalarKind::Bool ? kAdd : 0);
+  }
+  Cost benefit(Value value) const { return nodes_.get(value).worth - reload_cost(value); }
+  bool is_cheaper_to_load(Value value) const {
+    return offer_.replaceable.contains(value) && nodes_.get(value).upkeep > reload_cost(value);
   }
 
   std::vector<Value> choose() {
     std::vector<Value> chosen;
     for (auto at = order_.rbegin(); at != order_.rend(); ++at) {
       if (!nodes_.get(*at).is_candidate) continue;
-      if (offer_.replaceable.contains(*at) && benefit(*at) > 0) {
+      if (is_cheaper_to_load(*at)) {
         chosen.push_back(*at);
       } else if (module_[*at].op != Op::CopyObject) {
         for_each_operand(*at, [&](Value operand) { nodes_[operand].is_candidate = true; });

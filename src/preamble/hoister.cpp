@@ -31,7 +31,7 @@ Hoister::Hoister(std::vector<Stage> stages, const PreambleOptions& options, ir::
   Draft survey(scratch);
   const std::vector<Twins> uniform = mirror_stages(survey);
   for (size_t i = 0; i < stages_.size(); ++i) {
-    originals_.push_back(stages_[i].entry ? regroup(stages_[i], uniform[i]) : Originals());
+    regroupings_.emplace_back(stages_[i], uniform[i]);
   }
   twins_ = mirror_stages(draft_);
 }
@@ -71,7 +71,7 @@ bool Hoister::hoist_from(size_t index, bool gives_names) {
   const std::vector<Value> chosen =
       choose_words(draft_, {find_demands(*stage.module, twins), replaceable, stored_, free_words});
   if (chosen.empty()) {
-    restore(*stage.module, originals_[index]);
+    regroupings_[index].undo();
     return false;
   }
 

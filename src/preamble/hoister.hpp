@@ -40,7 +40,7 @@ class Hoister {
   Draft draft_;
   Extents extents_;
   std::vector<Twins> twins_;
-  std::vector<Originals> originals_;
+  std::vector<Regrouping> regroupings_;
 
   std::vector<ir::Value> words_;
   IdSet<ir::Value> stored_;

@@ -40,8 +40,7 @@ Lanes Operations::copy_constant(Value value) {
 Lanes Operations::copy(Value value, Path path) {
   const Inst& inst = source_[value];
   Lanes lanes;
-  if (lane_count(source_, inst.type) == 0 || inst.decorations ||
-      inst.flags.has(Flag::NonUniform)) {
+  if (lane_count(source_, inst.type) == 0 || inst.decorations || inst.flags.has(Flag::NonUniform)) {
     return lanes;
   }
   for (const Source& source : moved_lanes(source_, inst)) {
@@ -128,7 +127,7 @@ Lanes Operations::copy_load(Value value, Path path) {
   if (is_fixed && path.divergence == 0 && path.condition == draft_.always()) {
     extent = std::max(extent, end);
   }
-  if (is_fixed && (end <= extent || buffer.kind == ReadKind::PushConstants || getenv("P_LIB"))) {
+  if (is_fixed && (end <= extent || buffer.kind == ReadKind::PushConstants)) {
     path = {draft_.always()};
   }
   if (path.divergence != 0) return {};
@@ -192,11 +191,11 @@ Lanes Operations::copy_table_entry(const Inst& load) {
   return lanes;
 }
 
-/// Unlike a dynamic index, this is safe out of range.
+/// Unlike a dynamic index, this is safe out of range. It then gives the last, as clamping would.
 Value Operations::pick(Value index, Values choices) {
   ir::Module& module = draft_.module();
-  Value result = choices[0];
-  for (uint32_t i = 1; i < choices.size(); ++i) {
+  Value result = choices.back();
+  for (uint32_t i = 0; i + 1 < choices.size(); ++i) {
     const Value is_it = draft_.builder().build(Op::IEqual, bool_type(module),
                                                {index, make_scalar(module, module[index].type, i)});
     result = draft_.select(is_it, choices[i], result);

@@ -1,3 +1,5 @@
+// Rearranges float arithmetic so that uniform operands meet each other first, which Vulkan allows
+// unless an operation is NoContraction.
 #pragma once
 
 #include <utility>
@@ -7,12 +9,25 @@
 
 namespace sinter::preamble {
 
-/// The instructions that were changed, as they were.
-using Originals = std::vector<std::pair<ir::Value, ir::Inst>>;
+/// What these edits make unused stays until dead code is next removed. Until then they can be taken
+/// back, should the stage get no preamble.
+class Regrouping {
+ public:
+  Regrouping(const Stage& stage, const Twins& twins);
 
-/// Rearranges arithmetic so that uniform operands meet each other first. What it makes unused stays
-/// until dead code is next removed, and until then `restore` can take it back.
-Originals regroup(const Stage& stage, const Twins& twins);
-void restore(ir::Module& module, const Originals& originals);
+  void undo();
+
+  /// Whether the result of `value` is made of floats that may round differently.
+  bool may_change(ir::Value value) const;
+  void change(ir::Value value, ir::Op op, ir::Values operands);
+
+ private:
+  const Stage* stage_;
+  std::vector<std::pair<ir::Value, ir::Inst>> originals_;
+};
+
+// Its two parts.
+void multiply_matrices_first(ir::Module& module, const Twins& twins, Regrouping& edits);
+void collapse_affine_chains(ir::Module& module, const Twins& twins, Regrouping& edits);
 
 }  // namespace sinter::preamble

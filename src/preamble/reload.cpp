@@ -54,13 +54,11 @@ class Reloader {
   }
 
   /// A stand-in may take its other lanes from the original, so only older code is redirected.
-  void run() {
+  void visit(RegionId body) {
     std::vector<Value> code;
-    for_each_function(module_, [&](Value /*value*/, const Inst& function) {
-      walk(module_, function.body(), [&](Value value, const Inst& /*inst*/) {
-        code.push_back(value);
-      });
-    });
+    walk(module_, body, [&](Value value, const Inst& /*inst*/) { code.push_back(value); });
+    start_ = code.front();
+    loads_.assign(words_.size(), {});
     for (const Value value : code) {
       const Inst& inst = module_[value];
       for (uint32_t i = 0; i < inst.operand_count; ++i) {
@@ -91,13 +89,19 @@ class Reloader {
     stand_ins_[value] = join_lanes(builder_, module_[value].type, lanes);
   }
 
+  /// Drivers join the loads that stand together, and move them down to their uses afterwards.
   Value load(uint32_t member) {
+    if (loads_[member]) return loads_[member];
+    Builder builder(module_);
+    builder.move_before(start_);
     const Preamble::Word kind = words_[member].kind;
     const Value pointer = pointer_type(module_, StorageClass::Uniform, stored_type(module_, kind));
-    const Value word =
-        builder_.load(builder_.build(Op::AccessChain, pointer, {block_, make_uint(module_, member)}));
-    if (kind != Preamble::Word::Bool) return word;
-    return builder_.build(Op::INotEqual, bool_type(module_), {word, make_uint(module_, 0)});
+    Value word =
+        builder.load(builder.build(Op::AccessChain, pointer, {block_, make_uint(module_, member)}));
+    if (kind == Preamble::Word::Bool) {
+      word = builder.build(Op::INotEqual, bool_type(module_), {word, make_uint(module_, 0)});
+    }
+    return loads_[member] = word;
   }
 
   ir::Module& module_;
@@ -108,13 +112,17 @@ class Reloader {
   /// By twin, one more than the index of its member.
   IdMap<Value, uint32_t> members_;
   IdMap<Value, Value> stand_ins_;
+  /// Of the current function: its first instruction, and its load of each member.
+  Value start_;
+  std::vector<Value> loads_;
 };
 
 }  // namespace
 
 void reload(const Stage& stage, const Twins& twins, std::span<const BlockWord> words, Slot slot,
             bool gives_names) {
-  Reloader(*stage.module, twins, words, declare_block(stage, words, slot, gives_names)).run();
+  Reloader reloader(*stage.module, twins, words, declare_block(stage, words, slot, gives_names));
+  for_each_function(*stage.module, [&](Value /*value*/, const Inst& function) { reloader.visit(function.body()); });
 }
 
 }  // namespace sinter::preamble
