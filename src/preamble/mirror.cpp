@@ -29,7 +29,7 @@ class Mirror {
 
   Twins run(const Twins* producer) {
     for (const Value value : source_.insts(Section::Globals)) {
-      twins_.set(value, operations_.copy_constant(value));
+      set(value, operations_.copy_constant(value));
     }
     for (const auto& [stored, input] : stage_.feeds) {
       const Value twin = producer->get(stored, 0);
@@ -51,6 +51,13 @@ class Mirror {
     /// Given that its construct is entered, it is taken just when this holds.
     Value when;
   };
+
+  /// The preamble has no float modes of its own, and may be run on the CPU.
+  void set(Value value, const Lanes& lanes) {
+    if (lanes.empty()) return;
+    const bool is_float = column_facts(source_, source_[value].type).kind == ScalarKind::Float;
+    if (stage_.may_round || !is_float) twins_.set(value, lanes);
+  }
 
   Value type_of(Value twin) const { return draft_.module()[twin].type; }
   Path diverged(Path path) { return {path.condition, ++divergences_}; }
@@ -76,9 +83,9 @@ class Mirror {
       } else if (inst.op == Op::Load && fed_.get(inst.pointer())) {
         Lanes lanes;
         lanes.push_back(fed_.get(inst.pointer()));
-        twins_.set(value, lanes);
+        set(value, lanes);
       } else {
-        twins_.set(value, operations_.copy(value, path));
+        set(value, operations_.copy(value, path));
       }
     }
   }
@@ -160,7 +167,7 @@ class Mirror {
       for (uint32_t lane = 0; lane < lanes_in(source_, param); ++lane) {
         lanes.push_back(choose(edges_[label], inst, lane));
       }
-      twins_.set(param, lanes);
+      set(param, lanes);
     }
   }
 

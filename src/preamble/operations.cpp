@@ -40,7 +40,8 @@ Lanes Operations::copy_constant(Value value) {
 Lanes Operations::copy(Value value, Path path) {
   const Inst& inst = source_[value];
   Lanes lanes;
-  if (lane_count(source_, inst.type) == 0 || inst.decorations || inst.flags.has(Flag::NonUniform)) {
+  if (lane_count(source_, inst.type) == 0 || inst.decorations ||
+      inst.flags.has({Flag::NonUniform, Flag::NoContraction})) {
     return lanes;
   }
   for (const Source& source : moved_lanes(source_, inst)) {
@@ -61,20 +62,8 @@ Lanes Operations::copy(Value value, Path path) {
     case Op::FmaKHR: return lanes;
     default: break;
   }
-  if (would_round(inst)) return lanes;
   if (is_lanewise(source_, inst)) return copy_lanewise(inst, path);
   return is_whole_operation(inst.op) ? copy_whole(inst) : copy_image_access(inst, path);
-}
-
-/// Whether a result that must keep its bits could lose them, on the CPU or under other float modes.
-bool Operations::would_round(const Inst& inst) const {
-  if (inst.flags.has(Flag::NoContraction)) return true;
-  if (stage_.may_round || inst.op == Op::Select || inst.op == Op::Bitcast) return false;
-  const auto is_float = [&](Value type) {
-    return type && column_facts(source_, type).kind == ScalarKind::Float;
-  };
-  return is_float(inst.type) ||
-         std::ranges::any_of(inst.operands(), [&](Value v) { return is_float(source_[v].type); });
 }
 
 Lanes Operations::copy_lanewise(const Inst& inst, Path path) {
@@ -147,10 +136,10 @@ Lanes Operations::copy_load(Value value, Path path) {
   Lanes lanes;
   for (uint32_t lane = 0; lane < count; ++lane) {
     const Value index = builder.build(Op::IAdd, word, {base, words(offset_of(lane))});
-    const Value bits = draft_.guarded(path.condition, word, [&] {
-      return draft_.load_word(buffer, index, offset_of(lane) + 4 + address->slack);
-    });
-    lanes.push_back(builder.build(Op::Bitcast, type, {bits}));
+    lanes.push_back(draft_.guarded(path.condition, type, [&] {
+      const Value bits = draft_.load_word(buffer, index, offset_of(lane) + 4 + address->slack);
+      return builder.build(Op::Bitcast, type, {bits});
+    }));
   }
   return lanes;
 }

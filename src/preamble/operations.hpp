@@ -22,7 +22,6 @@ class Operations {
   Lanes copy_constant(ir::Value value);
 
  private:
-  bool would_round(const ir::Inst& inst) const;
   Lanes copy_lanewise(const ir::Inst& inst, Path path);
   Lanes copy_whole(const ir::Inst& inst);
   Lanes copy_load(ir::Value value, Path path);

@@ -31,14 +31,16 @@ Source fragment(const std::string& body, const std::string& globals = "") {
   return {"frag", globals + kUniforms + R"(
 layout(location = 0) in vec4 v;
 layout(location = 0) out vec4 o;
-void main() { o = v; )" + body + " }"};
+void main() { o = v; )" +
+                      body + " }"};
 }
 
 Source vertex(const std::string& body, const std::string& globals = "") {
   return {"vert", globals + kUniforms + R"(
 layout(location = 0) in vec4 position;
 layout(location = 0) out vec4 v;
-void main() { gl_Position = vec4(position.xy, 0, 1); v = position; )" + body + " }"};
+void main() { gl_Position = vec4(position.xy, 0, 1); v = position; )" +
+                      body + " }"};
 }
 
 std::size_t count(const std::string& text, const std::string& part) {
@@ -86,7 +88,8 @@ layout(binding = 2) uniform More { layout(row_major) mat3x2 r; Light lights[3]; 
   EXPECT_TRUE(moves("GlslAtan", fragment(R"(
     Light light = more.lights[uint(p.n.x) % 3];
     o.xy += slow(more.r * light.colour + more.r[p.n.y & 1]) * light.range;
-    o.zw += slow(light.turn[1]) + u.list[p.n.z & 3][p.n.w & 3];)", globals)));
+    o.zw += slow(light.turn[1]) + u.list[p.n.z & 3][p.n.w & 3];)",
+                                         globals)));
 }
 
 TEST(Movable, InEveryVersionOfSpirv) {
@@ -111,12 +114,13 @@ TEST(Movable, SizesAndMemoryThatIsOnlyRead) {
 
 TEST(Movable, NotMemoryThatThePipelineMayWrite) {
   EXPECT_TRUE(stays("GlslAtan", fragment("o.x = slow(b.data[0].x); written.x = 1;", kBuffers)));
-  EXPECT_TRUE(stays("ImageRead", fragment("o = imageLoad(texels, u.n.xy); written.x = 1;", kBuffers)));
+  EXPECT_TRUE(
+      stays("ImageRead", fragment("o = imageLoad(texels, u.n.xy); written.x = 1;", kBuffers)));
   EXPECT_TRUE(moves("GlslAtan", fragment("o.x += slow(apart.x); written.x = 1;", kBuffers)));
   EXPECT_TRUE(stays("GlslAtan", fragment("o.x = slow(c.x);",
                                          "layout(binding = 2) coherent buffer C { float x; } c;")));
-  const Hoisted hoisted = hoist({vertex("written.x = 1;", kBuffers),
-                                 fragment("o.x += slow(b.data[0].x);", kBuffers)});
+  const Hoisted hoisted =
+      hoist({vertex("written.x = 1;", kBuffers), fragment("o.x += slow(b.data[0].x);", kBuffers)});
   EXPECT_FALSE(hoisted.preamble);
 }
 
@@ -129,7 +133,8 @@ TEST(Movable, NotWhatDiffersBetweenDrawsOrPixels) {
 }
 
 TEST(Movable, SpecialisationConstantsOnlyOnceFrozen) {
-  const Source source = fragment("o.x += slow(u.a.x * k);", "layout(constant_id = 0) const float k = 2;");
+  const Source source =
+      fragment("o.x += slow(u.a.x * k);", "layout(constant_id = 0) const float k = 2;");
   EXPECT_TRUE(stays("GlslAtan", source));
   EXPECT_THAT(hoist({source}, {.optimizer = {.freeze_specialization = true}}).shader,
               HasSubstr("GlslAtan"));
@@ -169,13 +174,15 @@ TEST(Sampling, ImplicitBecomesZeroGradients) {
   const Hoisted hoisted = hoist({fragment(R"(
     o += textureOffset(image, u.a.xy, ivec2(1, 2)) + texture(cube, u.a.xyz + 0.1);
     o.x += texture(shadow, u.a.xyz);
-    o += texture(sampler2D(parts[u.n.x & 1], filtering), p.a.xy);)", R"(
+    o += texture(sampler2D(parts[u.n.x & 1], filtering), p.a.xy);)",
+                                          R"(
     layout(binding = 2) uniform samplerCube cube;
     layout(binding = 3) uniform sampler2DShadow shadow;
     layout(binding = 4) uniform texture2D parts[2];
     layout(binding = 5) uniform sampler filtering;)")});
   EXPECT_THAT(hoisted.stage, Not(HasSubstr("Image")));
-  EXPECT_THAT(hoisted.shader, HasSubstr("Grad|ConstOffset vec2<f32>(0.0) vec2<f32>(0.0) vec2<i32>"));
+  EXPECT_THAT(hoisted.shader,
+              HasSubstr("Grad|ConstOffset vec2<f32>(0.0) vec2<f32>(0.0) vec2<i32>"));
   EXPECT_THAT(hoisted.shader, HasSubstr("Grad vec3<f32>(0.0) vec3<f32>(0.0)"));
   EXPECT_FALSE(hoisted.preamble.value().evaluator);
   EXPECT_EQ(run(hoisted), "same");
@@ -186,17 +193,20 @@ TEST(Sampling, WithABiasStays) {
 }
 
 TEST(Sampling, StaysIfTheCpuIsToRunThePreamble) {
-  const Hoisted hoisted = hoist({fragment("o += texture(image, slow(u.a.xy)) / textureSize(image, 0).x;")},
-                                {.preamble = {.binding = 8, .for_cpu = true}});
+  const Hoisted hoisted =
+      hoist({fragment("o += texture(image, slow(u.a.xy)) / textureSize(image, 0).x;")},
+            {.preamble = {.binding = 8, .for_cpu = true}});
   EXPECT_THAT(hoisted.shader, Not(HasSubstr("Image")));
   EXPECT_TRUE(hoisted.preamble.value().evaluator);
   EXPECT_EQ(run(hoisted), "same");
 }
 
 TEST(Sampling, KeepsNonUniform) {
-  const Hoisted hoisted = hoist({fragment("o = texture(many[nonuniformEXT(u.n.x / p.n.x)], u.a.xy);", R"(
+  const Hoisted hoisted =
+      hoist({fragment("o = texture(many[nonuniformEXT(u.n.x / p.n.x)], u.a.xy);", R"(
     #extension GL_EXT_nonuniform_qualifier : require
-    layout(binding = 2) uniform sampler2D many[4];)")}, {.optimizer = {.disabled_passes = {"uniform"}}});
+    layout(binding = 2) uniform sampler2D many[4];)")},
+            {.optimizer = {.disabled_passes = {"uniform"}}});
   EXPECT_THAT(hoisted.shader, HasSubstr("SDiv"));
   EXPECT_THAT(hoisted.stage, testing::ContainsRegex("Load %[0-9]+ @NonUniform"));
 }
@@ -204,8 +214,8 @@ TEST(Sampling, KeepsNonUniform) {
 // Speculation.
 
 TEST(Speculation, AUniformBranchGuardsWhatIsUnsafe) {
-  for (const char* body : {"if (p.n.y != 0) o.x += p.n.x / p.n.y;",
-                           "if (p.n.y == 0) return; o.x += p.n.x / p.n.y;"}) {
+  for (const char* body :
+       {"if (p.n.y != 0) o.x += p.n.x / p.n.y;", "if (p.n.y == 0) return; o.x += p.n.x / p.n.y;"}) {
     const Hoisted hoisted = hoist({fragment(body)});
     EXPECT_THAT(hoisted.shader, testing::ContainsRegex("if %[0-9]+ \\{\n +%[0-9]+: i32 = SDiv"));
     EXPECT_EQ(run(hoisted), "same");
@@ -215,7 +225,9 @@ TEST(Speculation, AUniformBranchGuardsWhatIsUnsafe) {
 TEST(Speculation, OnlyWhatIsSafeLeavesDivergentCode) {
   for (const std::string opening : {"if (v.x > 0.5) {", "for (int i = 0; i < p.n.w; ++i) {",
                                     "if (v.x > 0.5) discard; {", "if (v.x > 0.5) return; {"}) {
-    const auto under = [&](const std::string& x) { return fragment(opening + "o *= " + x + "; }"); };
+    const auto under = [&](const std::string& x) {
+      return fragment(opening + "o *= " + x + "; }");
+    };
     EXPECT_TRUE(moves("GlslAtan", under("slow(p.a.x + p.n.x / 3)"))) << opening;
     EXPECT_TRUE(stays("SDiv", under("p.n.x / p.n.y"))) << opening;
     EXPECT_TRUE(stays("GlslAtan", under("slow(u.list[p.n.x])"))) << opening;
@@ -231,8 +243,8 @@ TEST(Speculation, ABufferIsTrustedAsFarAsItIsAlwaysRead) {
 // Floats that must keep their bits.
 
 TEST(Exactness, InvariantOutputsAreLeftAlone) {
-  const Source source = vertex("gl_Position = u.m * u.k * position; v.x = slow(u.a.x);",
-                               "invariant gl_Position;");
+  const Source source =
+      vertex("gl_Position = u.m * u.k * position; v.x = slow(u.a.x);", "invariant gl_Position;");
   EXPECT_TRUE(stays("MatrixTimesMatrix", source));
   EXPECT_TRUE(moves("GlslAtan", source));
   EXPECT_TRUE(stays("GlslAtan", vertex("if (slow(u.a.x) > 0.5) gl_Position.z = u.last.x;",
@@ -276,7 +288,8 @@ TEST(Choice, NothingChangesIfNothingIsWorthIt) {
 }
 
 TEST(Choice, ShortSpaceGoesToTheDearest) {
-  const Source source = fragment("o.x *= sqrt(p.a.x); o.y *= slow(p.a.y); o.z *= pow(p.a.z, p.a.w);");
+  const Source source =
+      fragment("o.x *= sqrt(p.a.x); o.y *= slow(p.a.y); o.z *= pow(p.a.z, p.a.w);");
   EXPECT_EQ(hoist({source}).preamble.value().block_bytes(), 12);
   const Hoisted hoisted = hoist({source}, {.preamble = {.binding = 8, .max_bytes = 11}});
   EXPECT_EQ(hoisted.preamble.value().block_bytes(), 8);
@@ -304,10 +317,11 @@ TEST(Choice, BranchesAndStagesShareEqualWork) {
 TEST(Regrouping, UniformOperandsMeetFirst) {
   EXPECT_TRUE(moves("FDiv", fragment("o /= u.a + 2.0;")));
   EXPECT_TRUE(moves("MatrixTimesMatrix", fragment("o = u.m * (u.k * v);")));
-  const Hoisted chain = hoist({fragment("o.x = ((v.x - 0.5) * u.a.x * slow(u.a.y) + p.a.x) * 3.0;")});
+  const Hoisted chain =
+      hoist({fragment("o.x = (v.x * u.a.x * slow(u.a.y) + p.a.x + u.a.z) * 3.0;")});
   EXPECT_EQ(count(chain.stage, " = F"), 2) << chain.stage;
   EXPECT_EQ(run(chain), "same");
-  EXPECT_TRUE(moves("Select", fragment("o = p.n.x > 1 ? v * slow(u.a) : v;")));
+  EXPECT_TRUE(moves("Select", fragment("o = mix(v, v * slow(p.a), lessThan(p.n, u.n));")));
 }
 
 TEST(Regrouping, KeepsAnExactZeroAndARoundingTrick) {
@@ -320,8 +334,8 @@ TEST(Regrouping, KeepsAnExactZeroAndARoundingTrick) {
 // Linking.
 
 TEST(Linking, AUniformVaryingGoesIntoTheBlock) {
-  const Hoisted hoisted = hoist({vertex("v.z = slow(u.a.x); v.w = u.last.y;"),
-                                 fragment("o.z = exp(v.z) * v.w;")});
+  const Hoisted hoisted =
+      hoist({vertex("v.z = slow(u.a.x); v.w = u.last.y;"), fragment("o.z = exp(v.z) * v.w;")});
   EXPECT_EQ(hoisted.preamble.value().stage_flags, 0x10);
   EXPECT_THAT(hoisted.stages[0] + hoisted.stages[1], Not(HasSubstr("Glsl")));
   EXPECT_THAT(hoisted.interfaces.at(0).varyings.back(),
@@ -332,16 +346,18 @@ TEST(Linking, AUniformVaryingGoesIntoTheBlock) {
 // The application's side.
 
 TEST(Bindings, OneThatIsTakenIsNamed) {
-  EXPECT_THAT([] { hoist({fragment("")}, {.preamble = {.binding = 1}}); },
-              ThrowsMessage<std::runtime_error>(HasSubstr("set 0 binding 1: it is taken by image")));
+  EXPECT_THAT(
+      [] { hoist({fragment("")}, {.preamble = {.binding = 1}}); },
+      ThrowsMessage<std::runtime_error>(HasSubstr("set 0 binding 1: it is taken by image")));
   const Source source = fragment("o *= slow(u.a);", "layout(binding = 9) uniform sampler2D next;");
   EXPECT_EQ(hoist({source}).preamble.value().storage_binding, 10);
   EXPECT_TRUE(moves("GlslAtan", source, {.preamble = {.set = 2}}));
 }
 
 TEST(Bindings, BothModulesTellTheDuties) {
-  const Hoisted hoisted = hoist({fragment("o.x *= slow(u.a.y); o.y += float(u.n.x / p.n.y + int(v.x));")},
-                                {.optimizer = {.strip_debug = true}});
+  const Hoisted hoisted =
+      hoist({fragment("o.x *= slow(u.a.y); o.y += float(u.n.x / p.n.y + int(v.x));")},
+            {.optimizer = {.strip_debug = true}});
   const auto duties = [](const Words& words) {
     return reflect(*Module::read(as_bytes(words)))->duties;
   };
@@ -361,7 +377,8 @@ std::vector<float> evaluate(const std::string& body, std::array<float, 4> a) {
   const Hoisted hoisted = hoist({fragment(body)});
   const auto evaluator = PreambleEvaluator::create(*Module::read(as_bytes(hoisted.preamble_words)));
   std::vector<float> block(evaluator->block_bytes() / 4);
-  EXPECT_TRUE(evaluator->evaluate({}, std::as_bytes(std::span(a)), std::as_writable_bytes(std::span(block))));
+  EXPECT_TRUE(evaluator->evaluate({}, std::as_bytes(std::span(a)),
+                                  std::as_writable_bytes(std::span(block))));
   return block;
 }
 
@@ -370,7 +387,9 @@ TEST(Cpu, GivesWhatGpusDoWhereSpirvDoesNotSay) {
     o.x *= smoothstep(p.a.x, p.a.y, p.a.z);
     o.y *= round(p.a.w);
     o.z *= clamp(p.a.z, p.a.x, p.a.y);
-    o.w *= log(p.a.y);)", {1, 0, 0.25, 2.5}), ElementsAre(0.84375, 2, 0, -INFINITY));
+    o.w *= log(p.a.y);)",
+                       {1, 0, 0.25, 2.5}),
+              ElementsAre(0.84375, 2, 0, -INFINITY));
 }
 
 TEST(Cpu, IgnoresAndKeepsTheCallersRoundingMode) {

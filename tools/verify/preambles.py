@@ -30,9 +30,10 @@ def _check(stages: list[Path], form: str, options: argparse.Namespace) -> Verdic
     with tempfile.TemporaryDirectory() as name:
         out = Path(name)
         command = [options.sinter, "link" if len(stages) > 1 else "opt", *stages, "-o", out]
-        made = _run([*command, "--strict", "--preamble", options.binding, *_FORMS[form]])
-        if not all(map(_is_valid, stages)):
-            return Verdict("invalid before", "")
+        command.append("--strict")
+        if not all(map(_is_valid, stages)) or _run(command).returncode != 0:
+            return Verdict("invalid, or no pipeline", "")
+        made = _run([*command, "--preamble", options.binding, *_FORMS[form]])
         if made.returncode != 0:
             return Verdict("error", made.stderr.strip())
         if not any(out.glob("*.preamble.spv")):
