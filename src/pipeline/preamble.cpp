@@ -5,9 +5,9 @@
 #include "ir/verifier.hpp"
 #include "pipeline/module.hpp"
 #include "pipeline/schedule.hpp"
-#include "support/failure.hpp"
 #include "preamble/duties.hpp"
 #include "preamble/hoister.hpp"
+#include "support/failure.hpp"
 
 namespace sinter::pipeline {
 namespace {
@@ -60,9 +60,9 @@ std::optional<Preamble> run_preamble(std::span<Module* const> stages,
   const Options thorough = {.strip_debug = optimizer.strip_debug,
                             .prune_unused = true,
                             .verify_each = optimizer.verify_each};
-  run_passes(ir, shader, thorough, {"simplify", "dead-code"});
+  run_passes(ir, shader, thorough, {"dead-code"});
   std::vector<Preamble::Read> reads = hoister.settle_reads();
-  run_passes(ir, shader, thorough, {"merge-branches", "simplify", "dead-code"});
+  run_passes(ir, shader, thorough, {"simplify", "merge-branches", "simplify", "dead-code"});
 
   Result<PreambleEvaluator> evaluator = PreambleEvaluator::create(shader);
   if (!evaluator && options.for_cpu) fail(ErrorKind::Internal, evaluator.error().message);
