@@ -33,7 +33,7 @@ constexpr int kMaxFoldingRounds = 12;
 
 void tidy(Module& module) {
   simplify(module);
-  remove_dead_code(module, /*prune_interface=*/false);
+  remove_dead_code(module);
 }
 
 /// Inlining one function may hand a resource or a mistyped pointer to the next.
@@ -76,7 +76,7 @@ void legalize_hlsl(Module& module) {
   }
   flatten_resource_arrays(module);
   check_legal(module, resources);
-  remove_dead_code(module, /*prune_interface=*/false);
+  remove_dead_code(module);
 }
 
 bool needs_legalizing(const Module& module) {

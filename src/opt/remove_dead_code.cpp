@@ -47,7 +47,7 @@ bool acts_unread(const Module& module, Value input) {
   return false;
 }
 
-bool must_stay(const Module& module, Value global, bool prune_interface) {
+bool must_stay(const Module& module, Value global, Pruning pruning) {
   const Inst& inst = module[global];
   if (is_ext_inst(inst.op)) return true;
   if (inst.decorations && has_decoration(module, global, Decoration::LinkageAttributes))
@@ -55,19 +55,19 @@ bool must_stay(const Module& module, Value global, bool prune_interface) {
   if (!is_variable(inst)) {
     return inst.decorations && !inst.has(Trait::Type) &&
            (has_decoration(module, global, Decoration::BuiltIn) ||
-            (!prune_interface && has_decoration(module, global, Decoration::SpecId)));
+            (!pruning.constants && has_decoration(module, global, Decoration::SpecId)));
   }
   switch (inst.storage_class()) {
     case StorageClass::Private:
     case StorageClass::Workgroup: return false;
     case StorageClass::Input:
-      return !prune_interface || module.features.has(Feature::FixedInputs) ||
+      return !pruning.inputs || module.features.has(Feature::FixedInputs) ||
              acts_unread(module, global);
     case StorageClass::Uniform:
     case StorageClass::UniformConstant:
     case StorageClass::StorageBuffer:
     case StorageClass::PushConstant:
-    case StorageClass::AtomicCounter: return !prune_interface;
+    case StorageClass::AtomicCounter: return !pruning.bindings;
     default: return true;
   }
 }
@@ -79,13 +79,13 @@ class DeadCode {
     work_.reserve(256);
   }
 
-  void run(bool prune_interface) {
+  void run(Pruning pruning) {
     for (const Section part : {Section::Header, Section::Sources}) {
       for (const Value value : module_.insts(part)) mark(value);
     }
     for (const Section part : {Section::Globals, Section::Functions}) {
       for (const Value value : module_.insts(part)) {
-        if (must_stay(module_, value, prune_interface)) mark(value);
+        if (must_stay(module_, value, pruning)) mark(value);
       }
     }
     while (!work_.empty()) {
@@ -267,8 +267,6 @@ class DeadCode {
 
 }  // namespace
 
-void remove_dead_code(Module& module, bool prune_interface) {
-  DeadCode(module).run(prune_interface);
-}
+void remove_dead_code(Module& module, Pruning pruning) { DeadCode(module).run(pruning); }
 
 }  // namespace sinter::opt

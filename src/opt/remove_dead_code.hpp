@@ -4,8 +4,16 @@
 
 namespace sinter::opt {
 
-/// Removes the code, parameters, functions and declarations that no effect depends on. Bindings,
-/// specialisation constants and inputs are removed only if `prune_interface` is set.
-void remove_dead_code(ir::Module& module, bool prune_interface);
+/// The parts of the interface that go if they are unused.
+struct Pruning {
+  /// Push constants too.
+  bool bindings = false;
+  bool inputs = false;
+  /// Specialisation constants.
+  bool constants = false;
+};
+
+/// Removes the code, parameters, functions and declarations that no effect depends on.
+void remove_dead_code(ir::Module& module, Pruning pruning = {});
 
 }  // namespace sinter::opt

@@ -48,7 +48,7 @@ void select_entry_point(Module& module, std::string_view name, uint32_t executio
       module.remove(value);
     }
   }
-  remove_dead_code(module, false);
+  remove_dead_code(module);
 }
 
 }  // namespace sinter::opt

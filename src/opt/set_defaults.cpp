@@ -24,7 +24,8 @@ void set_default(Module& module, Value constant, uint64_t bits) {
   const Value type = module[constant].type;
   const TypeFacts kind = facts(module, type);
   if (kind.kind == ScalarKind::Bool) {
-    return module.define(constant, {bits != 0 ? Op::SpecConstantTrue : Op::SpecConstantFalse, type});
+    return module.define(constant,
+                         {bits != 0 ? Op::SpecConstantTrue : Op::SpecConstantFalse, type});
   }
   if (kind.is_signed) bits = static_cast<uint64_t>(sign_extend(bits, kind.width));
   const std::array words = {static_cast<uint32_t>(bits), static_cast<uint32_t>(bits >> 32)};

@@ -7,8 +7,8 @@
 
 namespace sinter::opt {
 
-/// Gives specialisation constants new defaults, and leaves them specialisable. As in Vulkan, a value
-/// for a constant that the module lacks is ignored.
+/// Gives specialisation constants new defaults, and leaves them specialisable. As in Vulkan, a
+/// value for a constant that the module lacks is ignored.
 void set_defaults(ir::Module& module, std::span<const Specialization> values);
 
 }  // namespace sinter::opt

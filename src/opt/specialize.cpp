@@ -111,8 +111,7 @@ class Specializer {
     for (const Settable& candidate : settable_) {
       if (candidate.id != id) continue;
       const TypeFacts type = facts_of(module_, candidate.constant);
-      const std::optional<uint64_t> bits =
-          type.is_scalar() ? std::visit(Encoder{type}, request.value) : std::nullopt;
+      const std::optional<uint64_t> bits = encode_specialization(type, request);
       if (!bits) {
         fail(ErrorKind::InvalidOption,
              "the value does not fit the type of specialisation constant ", label_of(request));
@@ -284,8 +283,12 @@ class Specializer {
 
 }  // namespace
 
+std::optional<uint64_t> encode_specialization(TypeFacts type, const Specialization& request) {
+  return type.is_scalar() ? std::visit(Encoder{type}, request.value) : std::nullopt;
+}
+
 void specialize(Module& module, std::span<const Specialization> values, bool freeze_rest) {
-  if (!values.empty() || freeze_rest) Specializer(module, freeze_rest).run(values);
+  Specializer(module, freeze_rest).run(values);
 }
 
 }  // namespace sinter::opt

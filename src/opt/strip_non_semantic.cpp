@@ -88,7 +88,8 @@ class Stripper {
       const Op op = module_[annotation].op;
       const bool stays = !is_for_reflection(annotation);
       is_changed |= !stays;
-      has_string_decoration_ |= stays && (op == Op::DecorateString || op == Op::MemberDecorateString);
+      has_string_decoration_ |=
+          stays && (op == Op::DecorateString || op == Op::MemberDecorateString);
     }
     if (!is_changed) return;
     module_.edit(value).decorations = {};

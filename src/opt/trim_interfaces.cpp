@@ -29,8 +29,8 @@ void trim_interfaces(Module& module) {
         for (const Value operand : user.operands()) use(operand);
       });
     }
-    module.filter_operands(entry_point,
-                           [&](uint32_t i) { return last_user.get(inst.operand(i)) == entry_point; });
+    module.filter_operands(
+        entry_point, [&](uint32_t i) { return last_user.get(inst.operand(i)) == entry_point; });
   }
 }
 

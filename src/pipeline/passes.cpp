@@ -28,18 +28,14 @@
 namespace sinter::pipeline {
 namespace {
 
-template <void (*kPass)(ir::Module&)>
-void without_options(ir::Module& module, const Options& /*options*/) {
-  kPass(module);
-}
-
 void inline_calls(ir::Module& module, const Options& options) {
   using enum opt::InlineGoal;
   opt::inline_calls(module, options.level == Level::Size ? Size : Speed);
 }
 
 void remove_dead_code(ir::Module& module, const Options& options) {
-  opt::remove_dead_code(module, options.prune_unused);
+  const bool prune = options.prune_unused;
+  opt::remove_dead_code(module, {.bindings = prune, .inputs = prune, .constants = prune});
 }
 
 void specialize(ir::Module& module, const Options& options) {
@@ -88,8 +84,11 @@ constexpr std::array kPasses = {
 std::span<const Pass> all_passes() { return kPasses; }
 
 const Pass* find_pass(std::string_view name) {
-  const auto* found = std::ranges::find(kPasses, name, &Pass::name);
-  return found != kPasses.end() ? found : nullptr;
+  for (const std::span<const Pass> passes : {all_passes(), requested_passes()}) {
+    const auto found = std::ranges::find(passes, name, &Pass::name);
+    if (found != passes.end()) return &*found;
+  }
+  return nullptr;
 }
 
 }  // namespace sinter::pipeline

@@ -7,6 +7,7 @@
 #include "opt/merge_returns.hpp"
 #include "opt/relax_floats.hpp"
 #include "opt/remove_dead_code.hpp"
+#include "opt/remove_duplicates.hpp"
 #include "opt/set_defaults.hpp"
 #include "opt/strip_non_semantic.hpp"
 #include "opt/trim_interfaces.hpp"
@@ -36,6 +37,7 @@ constexpr std::array kPasses = {
     Pass{"relax-floats", without_options<opt::relax_floats>},
     Pass{"relaxed-to-half", without_options<opt::convert_relaxed_to_half>},
     Pass{"merge-returns", without_options<opt::merge_returns>},
+    Pass{"remove-duplicates", without_options<opt::remove_duplicates>},
     Pass{"trim-interfaces", without_options<opt::trim_interfaces>},
     Pass{"prune-bindings", without_options<prune<opt::Pruning{.bindings = true}>>},
     Pass{"prune-inputs", without_options<prune<opt::Pruning{.inputs = true}>>},

@@ -52,6 +52,9 @@ Options options_of(const PassCase& test) {
       options.freeze_specialization = true;
     } else if (word == "demote" || word == "terminate") {
       options.discard = word == "demote" ? Discard::Demote : Discard::Terminate;
+    } else if (const std::size_t equals = word.find('='); equals != std::string::npos) {
+      options.specializations.push_back({static_cast<std::uint32_t>(std::stoul(word)),
+                                         std::int64_t{std::stoll(word.substr(equals + 1))}});
     } else {
       ADD_FAILURE() << "unknown option " << word;
     }
@@ -139,8 +142,10 @@ TEST(Passes, EachHasACase) {
   for (const PassCase& test : all_cases()) {
     std::ranges::copy(test.directive("run"), std::back_inserter(tested));
   }
-  for (const pipeline::Pass& pass : pipeline::all_passes()) {
-    EXPECT_NE(std::ranges::count(tested, pass.name), 0) << pass.name;
+  for (const auto passes : {pipeline::all_passes(), pipeline::requested_passes()}) {
+    for (const pipeline::Pass& pass : passes) {
+      EXPECT_NE(std::ranges::count(tested, pass.name), 0) << pass.name;
+    }
   }
 }
 

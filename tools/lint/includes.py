@@ -36,6 +36,7 @@ _ALLOWED = {
     "apps/glsl": ("sinter/",),
     "apps/device": ("sinter/",),
     "apps/cli": ("sinter/", "glsl/", "device/"),
+    "apps/dropin": ("sinter/", "cli/console.hpp", "cli/files.hpp"),
     "apps/layer": ("sinter/",),
 }
 

@@ -45,9 +45,7 @@ class Checker {
   }
 
   void check_call(const Inst& call) const {
-    const auto is_legal = [&](Value argument) {
-      return resources_.may_pass(argument);
-    };
+    const auto is_legal = [&](Value argument) { return resources_.may_pass(argument); };
     if (resources_.are_in(call.type) || !std::ranges::all_of(call.call_arguments(), is_legal)) {
       refuse("function", call.callee(),
              "takes or returns a resource or a reference, and cannot be inlined");

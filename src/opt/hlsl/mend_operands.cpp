@@ -46,7 +46,8 @@ class OperandMender {
       if (!image) invalid("cannot legalise: the image of an atomic operation is not one binding");
       module_.set_operand(value, 0, image);
     } else if (inst.literal_count == 1 && inst.operand_count != 0 &&
-               is_handle(module_[module_[inst.operand(0)].type]) && inst.op != Op::CompositeInsert) {
+               is_handle(module_[module_[inst.operand(0)].type]) &&
+               inst.op != Op::CompositeInsert) {
       spell_constant_offset(value, inst);
     }
     // The compiler could not see through the copies to mark these.
@@ -106,10 +107,8 @@ class OperandMender {
     if ((mask & mask_of(Offset)) == 0 || later >= access.operand_count) return;
     const Value offset = access.operand(access.operand_count - 1 - later);
     if (!module_.is_global(offset) || module_[offset].op == Op::Undef) return;
-    module_.define(value, {access.op,
-                           access.type,
-                           access.operands(),
-                           {mask ^ mask_of(Offset, ConstOffset)}});
+    module_.define(
+        value, {access.op, access.type, access.operands(), {mask ^ mask_of(Offset, ConstOffset)}});
   }
 
   Module& module_;

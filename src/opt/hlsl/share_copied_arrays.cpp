@@ -21,8 +21,8 @@ Value binding_copied_by(const Module& module, const Inst& store) {
   const Inst& stored = module[store.stored_value()];
   if (module[store.pointer()].op != Op::Variable || stored.op != Op::Load) return {};
   const Inst& source = module[stored.pointer()];
-  const bool is_binding = source.op == Op::Variable &&
-                          source.storage_class() == grammar::StorageClass::UniformConstant;
+  const bool is_binding =
+      source.op == Op::Variable && source.storage_class() == grammar::StorageClass::UniformConstant;
   return is_binding ? stored.pointer() : Value();
 }
 

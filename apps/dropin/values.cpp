@@ -1,0 +1,95 @@
+#include "dropin/values.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <cmath>
+#include <set>
+
+namespace sinter::dropin {
+namespace {
+
+using Value = decltype(Specialization::value);
+
+bool take_prefix(std::string_view& text, std::string_view prefix) {
+  const bool has_it = text.starts_with(prefix);
+  if (has_it) text.remove_prefix(prefix.size());
+  return has_it;
+}
+
+bool is_hexadecimal(std::string_view text) {
+  return text.starts_with("0x") || text.starts_with("0X");
+}
+
+template <class Number, class Format>
+std::optional<Number> parse_whole(std::string_view text, Format format) {
+  Number number{};
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, number, format);
+  return error == std::errc() && stop == end ? std::optional(number) : std::nullopt;
+}
+
+std::optional<Value> parse_value(std::string_view text) {
+  if (text == "true" || text == "false") return text == "true";
+  const bool is_negative = take_prefix(text, "-");
+  if (!is_negative) take_prefix(text, "+");
+  const std::optional<std::uint64_t> whole = parse_unsigned(text);
+  if (!whole) {
+    const std::optional<double> real = parse_float(text);
+    return real ? std::optional<Value>(is_negative ? -*real : *real) : std::nullopt;
+  }
+  // To spirv-opt, 010 is eight for an integer and ten for a float.
+  if (text.starts_with('0') && !is_hexadecimal(text) && *whole >= 8) return std::nullopt;
+  if (!is_negative) return is_hexadecimal(text) ? Value(Specialization::Bits{*whole}) : *whole;
+  if (*whole > std::uint64_t{1} << 63) return -static_cast<double>(*whole);
+  return static_cast<std::int64_t>(0 - *whole);
+}
+
+Error bad(std::string_view pair, std::string_view problem) {
+  return {ErrorKind::InvalidOption, fmt::format("'{}' {}", pair, problem)};
+}
+
+}  // namespace
+
+std::vector<std::string_view> split_words(std::string_view text) {
+  constexpr std::string_view kSpace = " \t\r\n";
+  std::vector<std::string_view> words;
+  for (std::size_t at = text.find_first_not_of(kSpace); at != std::string_view::npos;) {
+    const std::size_t end = text.find_first_of(kSpace, at);
+    words.push_back(text.substr(at, end - at));
+    at = text.find_first_not_of(kSpace, end);
+  }
+  return words;
+}
+
+std::optional<std::uint64_t> parse_unsigned(std::string_view text) {
+  return is_hexadecimal(text) ? parse_whole<std::uint64_t>(text.substr(2), 16)
+                              : parse_whole<std::uint64_t>(text, 10);
+}
+
+std::optional<double> parse_float(std::string_view text) {
+  const std::optional<double> number =
+      is_hexadecimal(text) ? parse_whole<double>(text.substr(2), std::chars_format::hex)
+                           : parse_whole<double>(text, std::chars_format::general);
+  return number && std::isfinite(*number) && !std::signbit(*number) ? number : std::nullopt;
+}
+
+Result<std::vector<Specialization>> parse_defaults(std::string_view text) {
+  std::vector<Specialization> defaults;
+  std::set<std::uint64_t> ids;
+  for (const std::string_view pair : split_words(text)) {
+    const std::size_t colon = pair.find(':');
+    const std::optional<std::uint64_t> id = parse_unsigned(pair.substr(0, colon));
+    if (colon == std::string_view::npos || !id || *id > UINT32_MAX) {
+      return bad(pair, "is not ID:VALUE");
+    }
+    const std::optional<Value> value = parse_value(pair.substr(colon + 1));
+    if (!value) return bad(pair, "does not end in true, false or a number with no leading zero");
+    if (!ids.insert(*id).second) return bad(pair, "repeats an id");
+    defaults.push_back({static_cast<std::uint32_t>(*id), *value});
+  }
+  if (defaults.empty()) return bad(text, "is not ID:VALUE");
+  return defaults;
+}
+
+}  // namespace sinter::dropin

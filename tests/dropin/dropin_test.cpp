@@ -1,0 +1,188 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <sstream>
+
+#include "device/device.hpp"
+#include "sinter/passes.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/process.hpp"
+#include "tests/support/spirv.hpp"
+
+namespace sinter::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+using Arguments = std::vector<std::string>;
+
+const std::filesystem::path kHere = SINTER_TEST_DIR;
+
+/// The flags that start lines of a help text, without their values.
+Arguments flags_in(const std::string& help) {
+  Arguments flags;
+  std::istringstream lines(help);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with("  -")) flags.push_back(line.substr(2, line.find_first_of(" =[,", 2) - 2));
+  }
+  return flags;
+}
+
+class Dropin : public testing::Test {
+ protected:
+  Finished sinter_opt(Arguments flags) const {
+    std::filesystem::remove(output_);
+    flags.insert(flags.begin(), {SINTER_OPT, input_, "-o", output_});
+    return run_program(flags);
+  }
+
+  Words valid_output_of(const Arguments& flags, const std::string& env = "vulkan1.1") const {
+    const Finished finished = sinter_opt(flags);
+    EXPECT_EQ(finished.status, 0) << finished.err;
+    Words words = read_words(output_);
+    EXPECT_EQ(validation_error(words, env), "") << disassemble(words);
+    return words;
+  }
+
+  void expect_refusal(const Arguments& flags, const std::string& message) const {
+    const Finished finished = sinter_opt(flags);
+    EXPECT_EQ(finished.status, 1);
+    EXPECT_THAT(finished.err, HasSubstr(message));
+    EXPECT_FALSE(std::filesystem::exists(output_));
+  }
+
+  static void compile_hlsl(const std::string& source, const std::string& flag,
+                           const std::string& output) {
+    const Finished finished =
+        run_program({"glslangValidator", "-V", "-D", "-e", "main", source, "-o", output, flag,
+                     flag == "-DLEGAL" ? "-Os" : "-Od"});
+    ASSERT_EQ(finished.status, 0) << finished.out;
+  }
+
+  static Words run(const Words& spirv, const Words& buffer) {
+    const Result<device::Device> device = device::Device::open();
+    if (!device) throw std::runtime_error(device.error().message);
+    const Result<Words> result = device->run_compute(spirv, buffer);
+    if (!result) throw std::runtime_error(result.error().message);
+    return *result;
+  }
+
+  TempDir dir_;
+  const std::string input_ = dir_ / "in.spv";
+  const std::string output_ = dir_ / "out.spv";
+};
+
+TEST_F(Dropin, KeepsEveryHabit) {
+  const Finished finished = run_program({kHere / "habits.sh", SINTER_OPT});
+  EXPECT_EQ(finished.status, 0) << finished.out << finished.err;
+}
+
+TEST_F(Dropin, KnowsEveryFlagOfSpirvOpt) {
+  const Arguments theirs = flags_in(run_program({"spirv-opt", "--help"}).out);
+  EXPECT_GT(theirs.size(), 70U);
+  EXPECT_THAT(flags_in(run_program({SINTER_OPT, "--help"}).out), testing::IsSupersetOf(theirs));
+}
+
+TEST_F(Dropin, DocumentsEveryFlag) {
+  const std::string page = read_file(kHere / "../../docs/from-spirv-opt.md");
+  for (const std::string& flag : flags_in(run_program({SINTER_OPT, "--help"}).out)) {
+    EXPECT_TRUE(page.find("`" + flag + "`") != std::string::npos) << flag;
+  }
+}
+
+TEST_F(Dropin, EachPassFlagGivesValidOutput) {
+  const std::string help = run_program({SINTER_OPT, "--help"}).out;
+  const std::size_t first = help.find("\nOptimisations");
+  Arguments flags = flags_in(help.substr(first, help.find("\nAccepted") - first));
+  ASSERT_GT(flags.size(), 40U);
+  std::ranges::replace(flags, "--set-spec-const-default-value",
+                       "--set-spec-const-default-value=0:4");
+  write_words(input_, compile_glsl(read_file(kHere / "habits.frag"), "frag", "vulkan1.1"));
+  for (const std::string& flag : flags) {
+    SCOPED_TRACE(flag);
+    valid_output_of({flag, "--validate-after-all"});
+  }
+  flags.emplace_back("--validate-after-all");
+  valid_output_of(flags);
+}
+
+TEST_F(Dropin, CopiesAKernelOnlyIfItsMeaningIsToStay) {
+  const Words kernel = assemble(
+      "OpCapability Addresses\nOpCapability Kernel\nOpCapability Linkage\n"
+      "OpMemoryModel Physical64 OpenCL");
+  write_words(input_, kernel);
+  const Finished copied = sinter_opt({"-O"});
+  EXPECT_EQ(copied.status, 0);
+  EXPECT_THAT(copied.err, HasSubstr("copied unchanged"));
+  EXPECT_EQ(read_words(output_), kernel);
+  expect_refusal({"-O", "--freeze-spec-const"}, "OpenCL");
+}
+
+TEST_F(Dropin, LegalisesHlslToWhatItsLegalTwinDoes) {
+  const std::string twin = dir_ / "twin.spv";
+  const auto sources = find_files(kHere / "hlsl", ".frag");
+  ASSERT_FALSE(sources.empty());
+  for (const std::filesystem::path& source : sources) {
+    SCOPED_TRACE(source);
+    compile_hlsl(source, "-DLEGAL", twin);
+    compile_hlsl(source, "-DILLEGAL", input_);
+    const Words legal = valid_output_of({"--legalize-hlsl", "--validate-after-all"});
+    EXPECT_THAT(disassemble(legal), Not(HasSubstr("OpFunctionCall")));
+    const Finished verdict =
+        run_program({SINTER_PROGRAM, "verify", twin, "--against", output_, "--runs", "8"});
+    EXPECT_EQ(verdict.status, 0) << verdict.out << verdict.err;
+  }
+}
+
+TEST_F(Dropin, SaysWhyHlslHasNoLegalForm) {
+  for (const auto& [define, message] : {
+           std::pair{"-DCASE=1", "the choice between first and second is made at run time"},
+           std::pair{"-DCASE=2", "the variable maps holds resources, and its index is not known"},
+           std::pair{"-DCASE=3", "a resource is used but never assigned"},
+       }) {
+    compile_hlsl(kHere / "refused.frag", define, input_);
+    expect_refusal({"--legalize-hlsl"}, message);
+  }
+}
+
+TEST_F(Dropin, LegalisesBuffersAsValues) {
+  write_words(input_, assemble(read_file(kHere / "buffers.spvasm"), "vulkan1.1"));
+  ASSERT_NE(validation_error(read_words(input_), "vulkan1.1"), "");
+  for (const char* flag : {"--legalize-hlsl", "-O"}) {
+    const Words legal = valid_output_of({flag, "--validate-after-all"});
+    EXPECT_THAT(run(legal, {5, 6, 7}), ElementsAre(5, 11, 21));
+    EXPECT_THAT(disassemble(legal), HasSubstr("%triple = OpFunction %uint DontInline"));
+  }
+}
+
+TEST_F(Dropin, LegalisesMistypedPointers) {
+  std::string text = read_file(kHere / "pointers.spvasm");
+  for (const std::string env : {"vulkan1.1", "vulkan1.2"}) {
+    // From SPIR-V 1.4, an entry point lists every global.
+    if (env == "vulkan1.2") text.erase(text.find("; %data"), 1);
+    write_words(input_, assemble(text, env));
+    const Words legal = valid_output_of({"--legalize-hlsl", "--validate-after-all"}, env);
+    EXPECT_THAT(run(legal, {5, 6, 0}), ElementsAre(7, 5, 3));
+  }
+}
+
+TEST_F(Dropin, NeverWritesAMistypedPointer) {
+  const Words input = assemble(read_file(kHere / "pointers.spvasm"), "vulkan1.1");
+  const Result<Words> optimized = optimize(as_bytes(input));
+  ASSERT_FALSE(optimized);
+  EXPECT_THAT(optimized.error().message, HasSubstr("wrong type or storage class"));
+}
+
+TEST(RunPasses, RefusesAnUnknownNameBeforeRunningAny) {
+  Result<Module> module = Module::read(as_bytes(compile_glsl("#version 450\nvoid main() {}")));
+  ASSERT_TRUE(module);
+  const std::string before = module->print();
+  const Result<void> done = run_passes(*module, std::array<std::string_view, 2>{"strip-debug", "x"});
+  ASSERT_FALSE(done);
+  EXPECT_EQ(done.error().message, "no pass is named x");
+  EXPECT_EQ(module->print(), before);
+}
+
+}  // namespace
+}  // namespace sinter::test
