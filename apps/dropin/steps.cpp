@@ -8,7 +8,6 @@
 
 #include "cli/console.hpp"
 #include "dropin/values.hpp"
-#include "sinter/passes.hpp"
 
 namespace sinter::dropin {
 namespace {

@@ -65,7 +65,7 @@ class UniformVectorizer {
     });
     if (module_.revision() == revision) return;
     list_views();
-    remove_dead_code(module_, false);
+    remove_dead_code(module_);
   }
 
  private:

@@ -23,7 +23,6 @@
 #include "opt/strip_debug_info.hpp"
 #include "opt/trim_lanes.hpp"
 #include "opt/unroll_loops.hpp"
-#include "opt/vectorize_uniforms.hpp"
 
 namespace sinter::pipeline {
 namespace {
@@ -76,7 +75,6 @@ constexpr std::array kPasses = {
     Pass{"trim-lanes", without_options<opt::trim_lanes>},
     Pass{"join-scalars", without_options<opt::join_scalars>},
     Pass{"narrow-loads", without_options<opt::narrow_loads>},
-    Pass{"vectorize-uniforms", without_options<opt::vectorize_uniforms>},
 };
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include "opt/set_defaults.hpp"
 #include "opt/strip_non_semantic.hpp"
 #include "opt/trim_interfaces.hpp"
+#include "opt/vectorize_uniforms.hpp"
 #include "pipeline/passes.hpp"
 
 namespace sinter::pipeline {
@@ -39,6 +40,7 @@ constexpr std::array kPasses = {
     Pass{"merge-returns", without_options<opt::merge_returns>},
     Pass{"remove-duplicates", without_options<opt::remove_duplicates>},
     Pass{"trim-interfaces", without_options<opt::trim_interfaces>},
+    Pass{"vectorize-uniforms", without_options<opt::vectorize_uniforms>},
     Pass{"prune-bindings", without_options<prune<opt::Pruning{.bindings = true}>>},
     Pass{"prune-inputs", without_options<prune<opt::Pruning{.inputs = true}>>},
     Pass{"prune-constants", without_options<prune<opt::Pruning{.constants = true}>>},

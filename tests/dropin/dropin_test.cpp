@@ -4,7 +4,7 @@
 #include <sstream>
 
 #include "device/device.hpp"
-#include "sinter/passes.hpp"
+#include "sinter/sinter.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/spirv.hpp"
@@ -54,9 +54,8 @@ class Dropin : public testing::Test {
 
   static void compile_hlsl(const std::string& source, const std::string& flag,
                            const std::string& output) {
-    const Finished finished =
-        run_program({"glslangValidator", "-V", "-D", "-e", "main", source, "-o", output, flag,
-                     flag == "-DLEGAL" ? "-Os" : "-Od"});
+    const Finished finished = run_program({"glslangValidator", "-V", "-D", "-e", "main", source,
+                                           "-o", output, flag, flag == "-DLEGAL" ? "-Os" : "-Od"});
     ASSERT_EQ(finished.status, 0) << finished.out;
   }
 
@@ -178,7 +177,8 @@ TEST(RunPasses, RefusesAnUnknownNameBeforeRunningAny) {
   Result<Module> module = Module::read(as_bytes(compile_glsl("#version 450\nvoid main() {}")));
   ASSERT_TRUE(module);
   const std::string before = module->print();
-  const Result<void> done = run_passes(*module, std::array<std::string_view, 2>{"strip-debug", "x"});
+  const Result<void> done =
+      run_passes(*module, std::array<std::string_view, 2>{"strip-debug", "x"});
   ASSERT_FALSE(done);
   EXPECT_EQ(done.error().message, "no pass is named x");
   EXPECT_EQ(module->print(), before);
