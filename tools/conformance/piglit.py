@@ -9,8 +9,8 @@ from pathlib import Path
 from tools.conformance.checks import FAILED, Check, Verdict, judge_messages
 from tools.conformance.zink import DEFAULT, LACKING, LOWERED, OFF, Run, Setup, Zink
 
-# Each with what its report must show to be lowered.
-_STATE_TESTS = {
+# Each with what its report must show to be lowered, unless it draws nothing.
+_STATE_TESTS: dict[str, str | None] = {
     "fbo-blending-formats": "blend",
     "fbo-blending-formats GL_ARB_texture_float": "blend",
     "fbo-blending-snorm": "blend",
@@ -31,7 +31,7 @@ _STATE_TESTS = {
     "user-clip": "clip",
     "clip-plane-transformation pos_clipvert": "clip",
     "gl-1.0-user-clip-all-planes fixed": "clip",
-    "max-clip-distances": "clip",
+    "max-clip-distances": None,
 }
 _SAMPLED_STATE_TESTS = (
     "blendminmax",
@@ -39,7 +39,7 @@ _SAMPLED_STATE_TESTS = (
     "ext_framebuffer_multisample-alpha-blending 4",
     "gl-1.0-logicop",
     "arb_blend_func_extended-fbo-extended-blend-pattern",
-    "user-clip",
+    "gl-1.0-user-clip-all-planes fixed",
 )
 
 _BATCH = 25
@@ -132,10 +132,10 @@ class Piglit:
         outcome = FAILED if off == "pass" or on == "crash" else f"{on}, but {off} without the layer"
         return Verdict({outcome: 1}, f"{self._name(test)}: {on} with the layer, {off} without")
 
-    def _judge_lowered(self, words: list[str], setup: Setup, lowering: str) -> Verdict:
+    def _judge_lowered(self, words: list[str], setup: Setup, lowering: str | None) -> Verdict:
         on = self._run(words, setup)
         if _result(on) != "pass":
-            return Verdict.of(on, FAILED, f"{_result(on)}: {on.stderr[-200:]}")
-        if on.pipelines[lowering] == 0:
+            return Verdict.of(on, FAILED, f"{_result(on)}: {on.stdout[-200:]!r}, {on.stderr[-200:]}")
+        if lowering and on.pipelines[lowering] == 0:
             return Verdict.of(on, FAILED, f"no pipeline had {lowering} lowered")
         return Verdict.of(on, "pass")
