@@ -6,13 +6,11 @@ project(
   LANGUAGES CXX)
 
 include(CMakeDependentOption)
-include(GNUInstallDirs)
 
 option(SINTER_BUILD_CLI "Build the sinter program" ${PROJECT_IS_TOP_LEVEL})
 cmake_dependent_option(SINTER_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL}
                        SINTER_BUILD_CLI OFF)
 option(SINTER_STATIC_RUNTIME "Link the C++ runtime into the program, which then starts sooner" ON)
-set(SINTER_INSTALL_PLUGINDIR ${CMAKE_INSTALL_LIBDIR}/sinter)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
@@ -23,18 +21,22 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 
 include(cmake/Warnings.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Libraries.cmake)
+include(cmake/SinterShaders.cmake)
 
 add_subdirectory(src)
-install(TARGETS sinter)
-install(DIRECTORY include/sinter TYPE INCLUDE)
+
+if(PROJECT_IS_TOP_LEVEL OR SINTER_BUILD_CLI)
+  include(cmake/Install.cmake)
+endif()
 
 if(SINTER_BUILD_CLI)
   add_subdirectory(apps/glsl)
   add_subdirectory(apps/device)
   add_subdirectory(apps/cli)
   add_subdirectory(apps/dropin)
-  install(FILES schema/state.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/sinter)
   add_subdirectory(apps/layer)
+  add_dependencies(sinter_installed sinter_cli sinter_opt_program sinter_layer sinter_manual)
 endif()
 
 if(SINTER_BUILD_TESTS)

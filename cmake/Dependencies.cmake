@@ -1,7 +1,21 @@
 # Debian 12's versions are the floor. CMAKE_PREFIX_PATH chooses newer ones.
 
-find_package(SPIRV-Headers CONFIG REQUIRED)
-find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+if(NOT TARGET SPIRV-Headers::SPIRV-Headers)
+  find_package(SPIRV-Headers CONFIG QUIET)
+endif()
+if(NOT TARGET SPIRV-Headers::SPIRV-Headers)
+  message(FATAL_ERROR
+    "Sinter makes its tables from SPIRV-Headers, which was not found. Install it (Debian: "
+    "spirv-headers), add its prefix or the Vulkan SDK to CMAKE_PREFIX_PATH, or add it to your "
+    "project before Sinter. Sinter's source archive needs neither it nor Python.")
+endif()
+
+find_package(Python3 3.11 QUIET COMPONENTS Interpreter)
+if(NOT Python3_FOUND)
+  message(FATAL_ERROR
+    "Sinter makes its tables with Python 3.11 or later, which was not found. Install it, or set "
+    "Python3_EXECUTABLE. Sinter's source archive needs neither it nor SPIRV-Headers.")
+endif()
 
 if(SINTER_BUILD_CLI)
   find_package(Threads REQUIRED)

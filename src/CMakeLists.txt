@@ -1,4 +1,4 @@
-# Each folder is an object library; `sinter` joins them.
+# Each folder is an object library; the static and the shared library join them.
 function(sinter_add_part name)
   cmake_parse_arguments(PARSE_ARGV 1 PART "" "" "SOURCES;USES")
   add_library(sinter_${name} OBJECT ${PART_SOURCES})
@@ -11,14 +11,16 @@ function(sinter_add_part name)
   if(NOT name STREQUAL "grammar")
     target_link_libraries(sinter_${name} PUBLIC sinter_grammar)
   endif()
-  target_sources(sinter PRIVATE $<TARGET_OBJECTS:sinter_${name}>)
+  foreach(library ${SINTER_LIBRARIES})
+    target_sources(${library} PRIVATE $<TARGET_OBJECTS:sinter_${name}>)
+  endforeach()
 endfunction()
 
-add_library(sinter)
-add_library(sinter::sinter ALIAS sinter)
-target_compile_features(sinter PUBLIC cxx_std_20)
-target_include_directories(sinter PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
-                                         $<INSTALL_INTERFACE:include>)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  # Folding needs exact floats, and errors need exceptions, whatever the parent project chooses.
+  add_compile_options("$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-fast-math;-fexceptions>")
+  set(CMAKE_UNITY_BUILD OFF)
+endif()
 
 # Link this beside `sinter` to see the internal headers.
 add_library(sinter_support INTERFACE)

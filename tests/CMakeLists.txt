@@ -21,6 +21,7 @@ function(sinter_add_test name)
 endfunction()
 
 add_subdirectory(support)
+add_subdirectory(adopt)
 add_subdirectory(api)
 add_subdirectory(bench)
 add_subdirectory(blend)

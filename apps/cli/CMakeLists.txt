@@ -1,7 +1,8 @@
 # What every command shares. The compiled fmt library would bring in the shared C++ runtime.
 add_library(sinter_cli_common STATIC batch.cpp command.cpp console.cpp files.cpp glsl_plugin.cpp
                                      input.cpp optimizer_options.cpp preamble.cpp statistics.cpp
-  json.cpp state/enumerations.cpp state/fields.cpp state/option.cpp state/state_file.cpp)
+  json.cpp output.cpp suggest.cpp state/enumerations.cpp state/fields.cpp state/option.cpp
+  state/state_file.cpp)
 target_include_directories(sinter_cli_common PUBLIC ..)
 target_link_libraries(
   sinter_cli_common
@@ -18,14 +19,20 @@ set_property(
 
 add_subdirectory(stats)
 add_subdirectory(verify)
+add_subdirectory(manual)
 
-add_executable(sinter_cli info.cpp info_report.cpp link.cpp link_json.cpp main.cpp opt.cpp print.cpp)
-target_link_libraries(sinter_cli PRIVATE sinter_cli_common sinter_cli_stats sinter_cli_verify sinter_warnings
-                                         nlohmann_json::nlohmann_json)
+add_library(sinter_cli_commands STATIC info.cpp info_report.cpp link.cpp link_json.cpp opt.cpp
+                                       print.cpp)
+target_link_libraries(sinter_cli_commands PUBLIC sinter_cli_common
+                      PRIVATE sinter_cli_stats sinter_cli_verify sinter_warnings)
 # Optimising the JSON library takes far longer than running it.
 set_property(SOURCE info_report.cpp json.cpp link_json.cpp PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O0>)
-set_target_properties(sinter_cli PROPERTIES OUTPUT_NAME sinter RUNTIME_OUTPUT_DIRECTORY
-                                                               ${PROJECT_BINARY_DIR})
+
+add_executable(sinter_cli main.cpp)
+add_executable(sinter::cli ALIAS sinter_cli)
+target_link_libraries(sinter_cli PRIVATE sinter_cli_commands sinter_warnings)
+set_target_properties(sinter_cli PROPERTIES OUTPUT_NAME sinter EXPORT_NAME cli
+                                            RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_dependencies(sinter_cli sinter_glsl_plugin)
 
 if(SINTER_STATIC_RUNTIME)
@@ -35,4 +42,4 @@ else()
   set_target_properties(sinter_cli PROPERTIES BUILD_RPATH $<TARGET_FILE_DIR:glslang::glslang>)
 endif()
 
-install(TARGETS sinter_cli)
+install(TARGETS sinter_cli EXPORT sinter)

@@ -23,7 +23,8 @@ Error bad_option(std::string message) { return {ErrorKind::InvalidOption, std::m
 
 Result<std::vector<std::string>> plan_outputs(std::span<const std::string> inputs,
                                               const std::string& destination,
-                                              const glsl::Options& glsl_options) {
+                                              const glsl::Options& glsl_options,
+                                              std::string_view suffix) {
   if (destination.empty()) return bad_option("-o needs a name");
   std::error_code error;
   const bool to_folder = destination != kStandardStream &&
@@ -39,7 +40,7 @@ Result<std::vector<std::string>> plan_outputs(std::span<const std::string> input
     if (input == kStandardStream) return bad_option("stdin has no name to keep; use -o FILE");
     fs::path output = destination / fs::path(input).filename();
     if (format_of(input, glsl_options) != Format::Spirv) output += ".spv";
-    outputs.push_back(output.string());
+    outputs.push_back(output.concat(suffix).string());
     if (const auto [earlier, is_new] = sources.emplace(outputs.back(), &input); !is_new) {
       return bad_option(*earlier->second + " and " + input + " would both be written to " +
                         outputs.back());

@@ -5,6 +5,7 @@
 #include <functional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "glsl/compiler.hpp"
@@ -13,10 +14,11 @@
 namespace sinter::cli {
 
 /// The output path of each input, for `-o FILE` or `-o DIR/`. The folder is created, but only if
-/// the outputs are all distinct.
+/// the outputs are all distinct. `suffix` ends each name in it.
 Result<std::vector<std::string>> plan_outputs(std::span<const std::string> inputs,
                                               const std::string& destination,
-                                              const glsl::Options& glsl_options);
+                                              const glsl::Options& glsl_options,
+                                              std::string_view suffix);
 
 /// Calls `job` for each index below `count` on up to `threads` threads, or one per core for 0.
 /// The messages that the jobs return are printed in the order of their indices. A job must not

@@ -170,11 +170,23 @@ Result<Linked> link_inputs(const Request& request, std::span<const Input> inputs
   return linked;
 }
 
+Dependencies dependencies(const Request& request, std::span<const Input> inputs,
+                          std::vector<std::string> outputs) {
+  Dependencies rule = {.outputs = std::move(outputs), .named = request.inputs};
+  rule.named.push_back(request.state.path());
+  if (request.layout != "all") rule.named.push_back(request.layout);
+  for (const Input& input : inputs) {
+    rule.included.insert(rule.included.end(), input.included.begin(), input.included.end());
+  }
+  return rule;
+}
+
 Result<void> write_outputs(const Request& request, std::span<const Input> inputs, Linked& linked) {
   const std::vector<std::string>& contents = linked.outputs;
   const std::string folder = std::filesystem::path(request.destination) / "";
-  const auto paths = plan_outputs(request.inputs, folder, request.glsl);
+  const auto paths = plan_outputs(request.inputs, folder, request.glsl, request.output.suffix());
   if (!paths) return paths.error();
+  if (auto flags = request.output.check(request.inputs, *paths); !flags) return flags;
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     std::error_code missing;
     if (inputs[i].format != Format::Spirv &&
@@ -184,17 +196,17 @@ Result<void> write_outputs(const Request& request, std::span<const Input> inputs
     }
   }
   const std::string preamble = preamble_path(request.inputs.front(), paths->front());
-  if (auto written = write_preamble(linked.preamble, preamble); !written) return written;
+  if (auto written = write_preamble(linked.preamble, preamble, request.output); !written)
+    return written;
   for (std::size_t i = 0; i < inputs.size(); ++i) {
-    const std::string& path = (*paths)[i];
-    if (const auto written = write_file(path, std::as_bytes(std::span(contents[i]))); !written) {
-      return Error{written.error().kind, "cannot write " + path + ": " + written.error().message};
-    }
+    const auto bytes = std::as_bytes(std::span(contents[i]));
+    if (auto written = request.output.write_module((*paths)[i], bytes); !written) return written;
     if (!request.stats) continue;
     print_to_stderr(
         size_line(input_name(request.inputs[i]), inputs[i].contents.size(), contents[i].size()));
   }
-  return {};
+  const Dependencies rule = dependencies(request, inputs, *paths);
+  return request.output.write_depfile({&rule, 1});
 }
 
 int run(const Request& request) {

@@ -33,6 +33,7 @@ struct Job {
   std::size_t bytes_after = 0;
   Timings timings;
   RuleCounts rules;
+  Dependencies dependencies;
 };
 
 template <class Step>
@@ -62,7 +63,8 @@ Result<Words> transform(const Input& input, const Request& request, Job& job) {
   if (const std::optional<PreambleOptions> wanted = request.preamble.get()) {
     auto preamble = hoist_preamble({&*module, 1}, *wanted, options);
     if (!preamble) return preamble.error();
-    const auto written = write_preamble(*preamble, preamble_path(job.input, job.output));
+    const auto written =
+        write_preamble(*preamble, preamble_path(job.input, job.output), request.output);
     if (!written) return written.error();
   }
   return timed("write", job.timings, [&] { return module->write(); });
@@ -88,10 +90,8 @@ Result<void> process(const Request& request, Job& job) {
     job.messages += warning_line(job.input, words.error().message + "; copied unchanged");
   }
   const auto bytes = words ? std::as_bytes(std::span(*words)) : input->bytes();
-  if (const auto written = write_file(job.output, bytes); !written) {
-    return Error{written.error().kind,
-                 "cannot write " + job.output + ": " + written.error().message};
-  }
+  if (auto written = request.output.write_module(job.output, bytes); !written) return written;
+  job.dependencies = {{job.output}, {job.input, request.state.path()}, input->included};
 
   job.bytes_before = input->contents.size();
   job.bytes_after = bytes.size();
@@ -130,9 +130,13 @@ int summarise(const Request& request, std::span<const Job> jobs) {
 }
 
 int run(const Request& request) {
-  const auto outputs = plan_outputs(request.inputs, request.destination, request.glsl);
+  const std::string_view suffix = request.output.suffix();
+  const auto outputs = plan_outputs(request.inputs, request.destination, request.glsl, suffix);
   if (!outputs) return fail(outputs.error().message);
-  if (const auto flags = request.preamble.check(request.inputs, *outputs); !flags) {
+  if (const auto flags = request.output.check(request.inputs, *outputs); !flags) {
+    return fail(flags.error().message);
+  }
+  if (const auto flags = request.preamble.check(request.inputs, *outputs, suffix); !flags) {
     return fail(flags.error().message);
   }
   std::vector<Job> jobs(request.inputs.size());
@@ -142,7 +146,13 @@ int run(const Request& request) {
     run_job(request, job);
     return std::move(job.messages);
   });
-  return summarise(request, jobs);
+  if (summarise(request, jobs) != kSuccess) return kFailure;
+
+  std::vector<Dependencies> rules;
+  rules.reserve(jobs.size());
+  for (Job& job : jobs) rules.push_back(std::move(job.dependencies));
+  const auto written = request.output.write_depfile(rules);
+  return written ? kSuccess : fail(written.error().message);
 }
 
 Action declare(Arguments& arguments) {
@@ -159,7 +169,8 @@ Action declare(Arguments& arguments) {
 Command opt_command() {
   return {"opt", "Optimise shaders",
           "  sinter opt shader.spv -o shader.spv\n"
-          "  sinter opt -Os --strip-debug -DQUALITY=2 shaders/*.frag -o out/",
+          "  sinter opt -Os --strip-debug -DQUALITY=2 shaders/*.frag -o out/\n"
+          "  sinter opt blur.frag --emit c-header --depfile blur.d -o blur.h",
           declare};
 }
 

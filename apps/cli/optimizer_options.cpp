@@ -87,6 +87,7 @@ Options OptimizerOptions::get() const {
 void SharedOptions::declare(Arguments& arguments) {
   optimizer.declare(arguments);
   state.declare(arguments);
+  output.declare(arguments);
   arguments.flag("--strict", strict,
                  "Fail on a module that Sinter cannot handle, rather than copy it");
   arguments.flag("--stats", stats, "Print each module's size before and after");

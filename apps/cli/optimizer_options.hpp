@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
+#include "cli/output.hpp"
 #include "cli/state/state_file.hpp"
 #include "glsl/compiler.hpp"
 #include "sinter/sinter.hpp"
@@ -35,6 +36,7 @@ struct SharedOptions {
   OptimizerOptions optimizer;
   StateOption state;
   glsl::Options glsl;
+  OutputOptions output;
   bool strict = false;
   bool stats = false;
   std::uint32_t threads = 0;

@@ -38,7 +38,8 @@ void PreambleFlags::declare(Arguments& arguments) {
 }
 
 Result<void> PreambleFlags::check(std::span<const std::string> inputs,
-                                  std::span<const std::string> outputs) const {
+                                  std::span<const std::string> outputs,
+                                  std::string_view suffix) const {
   const auto refuse = [](std::string why) {
     return Error{ErrorKind::InvalidOption, std::move(why)};
   };
@@ -49,7 +50,7 @@ Result<void> PreambleFlags::check(std::span<const std::string> inputs,
   std::unordered_map<std::string, const std::string*> owners;
   for (std::size_t i = 0; i < outputs.size(); ++i) {
     if (outputs[i] == kStandardStream) return refuse("a preamble cannot go to stdout; use -o FILE");
-    const std::string path = preamble_path(inputs[i], outputs[i]);
+    const std::string path = preamble_path(inputs[i], outputs[i]).append(suffix);
     if (path == outputs[i]) return refuse("the output and its preamble would both be " + path);
     if (const auto [earlier, is_new] = owners.emplace(path, &inputs[i]); !is_new) {
       return refuse(*earlier->second + " and " + inputs[i] + " would both write " + path +
@@ -76,13 +77,13 @@ std::string preamble_path(const std::string& input, const std::string& output) {
   return (fs::path(output).parent_path() / name).string() + ".preamble.spv";
 }
 
-Result<void> write_preamble(std::optional<Preamble>& preamble, const std::string& path) {
+Result<void> write_preamble(std::optional<Preamble>& preamble, const std::string& path,
+                            const OutputOptions& output) {
   if (!preamble) return {};
   const auto words = preamble->shader.write();
-  const Result<void> written =
-      words ? write_file(path, std::as_bytes(std::span(*words))) : words.error();
-  if (written) return {};
-  return Error{written.error().kind, "cannot write " + path + ": " + written.error().message};
+  if (!words)
+    return Error{words.error().kind, "cannot write " + path + ": " + words.error().message};
+  return output.write_module(path + std::string(output.suffix()), std::as_bytes(std::span(*words)));
 }
 
 }  // namespace sinter::cli

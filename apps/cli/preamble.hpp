@@ -6,6 +6,7 @@
 #include <string>
 
 #include "cli/command.hpp"
+#include "cli/output.hpp"
 #include "sinter/preamble.hpp"
 
 namespace sinter::cli {
@@ -16,7 +17,7 @@ class PreambleFlags {
   /// Once the arguments are parsed. Fails if a flag lacks `--preamble`, or if the preambles of
   /// `inputs`, one for each of `outputs`, would not each have a file of their own.
   Result<void> check(std::span<const std::string> inputs = {},
-                     std::span<const std::string> outputs = {}) const;
+                     std::span<const std::string> outputs = {}, std::string_view suffix = {}) const;
   /// Nothing without `--preamble`.
   std::optional<PreambleOptions> get() const;
 
@@ -30,7 +31,8 @@ class PreambleFlags {
 /// extension: "blur.v2" of "blur.v2.frag.spv".
 std::string preamble_path(const std::string& input, const std::string& output);
 
-/// Does nothing if there is none.
-Result<void> write_preamble(std::optional<Preamble>& preamble, const std::string& path);
+/// Does nothing if there is none. The suffix of `output` is added to `path`.
+Result<void> write_preamble(std::optional<Preamble>& preamble, const std::string& path,
+                            const OutputOptions& output);
 
 }  // namespace sinter::cli

@@ -106,6 +106,22 @@ TEST_F(Flags, MistakesAreNamed) {
   EXPECT_FALSE(exists("out"));
 }
 
+TEST_F(Flags, AMistypedWordGetsASuggestion) {
+  fails("sinter optimize a.spv -o b.spv", "unknown command optimize; did you mean opt?");
+  fails("sinter lnik", "did you mean link?");
+  fails("sinter --verison", "did you mean --version?");
+  fails("sinter opt a.spv --strip-debg", "option --strip-debg; did you mean --strip-debug?");
+  fails("sinter opt a.spv -o b.spv -exact", "did you mean --exact?");
+  fails("sinter link a.spv -o out --layuot=all", "option --layuot; did you mean --layout?");
+  fails("sinter opt a.spv -o b.spv --fast", "unknown option --fast (see --help)");
+}
+
+TEST_F(Flags, EveryHelpHasExamples) {
+  for (const std::string command : {"", "opt", "link", "info", "print", "verify", "stats"}) {
+    EXPECT_THAT(succeeds("sinter " + command + " --help"), HasSubstr("Examples:\n  sinter " + command));
+  }
+}
+
 TEST_F(Flags, HelpAndVersion) {
   EXPECT_EQ(succeeds("sinter --version"), "sinter " + std::string(version()) + "\n");
   const std::string help = succeeds("sinter opt --help");

@@ -13,6 +13,7 @@ build_packages=(
   libcli11-dev libfmt-dev nlohmann-json3-dev libpng-dev
   libvulkan-dev mesa-vulkan-drivers vulkan-validationlayers
   libgtest-dev libgmock-dev librapidcheck-dev
+  make pkgconf man-db fish zsh
 )
 conda_packages=(spirv-headers spirv-tools glslang mesa-lavapipe)
 

@@ -21,10 +21,10 @@ bool declares(const Reflection& module, const Specialization& value) {
 void StateOption::declare(Arguments& arguments) {
   const auto load = [this](const std::string& path) -> std::string {
     if (state_) return "it is given twice";
-    path_ = input_name(path);
+    path_ = path;
     const Result<std::string> text = read_file(path);
     Result<PipelineState> state = text ? parse_state(*text) : text.error();
-    if (!state) return path_ + ": " + state.error().message;
+    if (!state) return input_name(path_) + ": " + state.error().message;
     state_ = *std::move(state);
     return {};
   };
@@ -37,7 +37,7 @@ Result<void> StateOption::apply(std::span<Module> stages, const Options& options
   const Result<LoweredState> lowered = lower(stages, *state_, options);
   if (lowered) return {};
   const Error& error = lowered.error();
-  return error.kind == ErrorKind::InvalidOption ? Error{error.kind, path_ + ": " + error.message}
+  return error.kind == ErrorKind::InvalidOption ? Error{error.kind, input_name(path_) + ": " + error.message}
                                                 : error;
 }
 

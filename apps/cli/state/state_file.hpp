@@ -14,6 +14,8 @@ class StateOption {
   /// The file is read as the arguments are parsed.
   void declare(Arguments& arguments);
   const std::optional<PipelineState>& get() const { return state_; }
+  /// Empty without the option.
+  const std::string& path() const { return path_; }
 
   /// Does nothing without the option. An error in the state names its file.
   Result<void> apply(std::span<Module> stages, const Options& options) const;

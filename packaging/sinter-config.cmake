@@ -1,0 +1,2 @@
+include("${CMAKE_CURRENT_LIST_DIR}/sinter-targets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/SinterShaders.cmake")

@@ -1,0 +1,1 @@
+#define FACTOR 12345u
