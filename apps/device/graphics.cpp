@@ -18,6 +18,10 @@ void check_support(const Context& context, const Graphics& graphics,
       throw Unsupported("the device has no vertex format for an input of the shader");
     }
   }
+  if (!graphics.blends.empty() && graphics.colours.size() > 1 &&
+      context.features().core().independentBlend == VK_FALSE) {
+    throw Unsupported("the device cannot blend each attachment in its own way");
+  }
   if (!graphics.dual_source) return;
   const auto format = context.format_properties(resources[graphics.colours.at(0).value()].format);
   if (context.features().core().dualSrcBlend == VK_FALSE ||
@@ -34,7 +38,9 @@ std::vector<VkPipelineColorBlendAttachmentState> blend_states(const Graphics& gr
     state.dstColorBlendFactor = VK_BLEND_FACTOR_SRC1_COLOR;
     state.dstAlphaBlendFactor = VK_BLEND_FACTOR_SRC1_ALPHA;
   }
-  return {graphics.colours.size(), state};
+  std::vector states(graphics.colours.size(), state);
+  for (const auto& [location, blend] : graphics.blends) states.at(location) = blend;
+  return states;
 }
 
 }  // namespace
@@ -55,6 +61,9 @@ RenderPass::RenderPass(const Context& context, Scope& scope, Graphics graphics,
                              .samples = resources[*id].image.value().samples,
                              .loadOp = VK_ATTACHMENT_LOAD_OP_LOAD,
                              .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
+                             .stencilLoadOp = graphics_.first_fragment_only
+                                                  ? VK_ATTACHMENT_LOAD_OP_CLEAR
+                                                  : VK_ATTACHMENT_LOAD_OP_LOAD,
                              .initialLayout = VK_IMAGE_LAYOUT_GENERAL,
                              .finalLayout = VK_IMAGE_LAYOUT_GENERAL});
       attached.push_back(*id);
@@ -142,16 +151,27 @@ VkPipeline RenderPass::create_pipeline(
   const VkPipelineMultisampleStateCreateInfo multisample{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
       .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
+  const VkStencilOpState once{.passOp = VK_STENCIL_OP_INVERT,
+                              .compareOp = VK_COMPARE_OP_EQUAL,
+                              .compareMask = 1,
+                              .writeMask = 1};
   const VkPipelineDepthStencilStateCreateInfo depth{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
       .depthTestEnable = VK_TRUE,
       .depthWriteEnable = VK_TRUE,
-      .depthCompareOp = VK_COMPARE_OP_ALWAYS};
+      .depthCompareOp = VK_COMPARE_OP_ALWAYS,
+      .stencilTestEnable = graphics_.first_fragment_only ? VK_TRUE : VK_FALSE,
+      .front = once,
+      .back = once};
   const auto attachments = blend_states(graphics_);
+  const auto [red, green, blue, alpha] = graphics_.blend_constants;
   const VkPipelineColorBlendStateCreateInfo blend{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
+      .logicOpEnable = graphics_.logic_op ? VK_TRUE : VK_FALSE,
+      .logicOp = graphics_.logic_op.value_or(VK_LOGIC_OP_COPY),
       .attachmentCount = count_of(attachments),
-      .pAttachments = attachments.data()};
+      .pAttachments = attachments.data(),
+      .blendConstants = {red, green, blue, alpha}};
   const VkGraphicsPipelineCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
       .flags = context_->pipeline_flags(),
@@ -176,10 +196,15 @@ VkPipeline RenderPass::create_pipeline(
 
 void RenderPass::record_draw(VkCommandBuffer commands, const Launch& launch) const {
   const Functions& vk = context_->vk();
+  // Only a stencil is ever cleared, and its attachment is the last.
+  const std::vector<VkClearValue> zeros(
+      graphics_.first_fragment_only ? graphics_.inputs.size() + graphics_.colours.size() + 1 : 0);
   const VkRenderPassBeginInfo begin{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
                                     .renderPass = pass_,
                                     .framebuffer = framebuffer_,
-                                    .renderArea = {.extent = graphics_.extent}};
+                                    .renderArea = {.extent = graphics_.extent},
+                                    .clearValueCount = count_of(zeros),
+                                    .pClearValues = zeros.data()};
   vk.CmdBeginRenderPass(commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
   const VkDeviceSize offset = 0;
   if (graphics_.vertex_buffer) vk.CmdBindVertexBuffers(commands, 0, 1, &vertices_, &offset);

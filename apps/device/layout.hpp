@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -74,6 +75,12 @@ struct Graphics {
   VkFrontFace front_face = VK_FRONT_FACE_COUNTER_CLOCKWISE;
   /// Adds the first attachment's second source, scaled by the destination, to its first.
   bool dual_source = false;
+  /// By location. Other attachments are replaced.
+  std::map<std::uint32_t, VkPipelineColorBlendAttachmentState> blends;
+  std::array<float, 4> blend_constants{};
+  std::optional<VkLogicOp> logic_op;
+  /// A stencil test keeps later fragments from a pixel. The depth format must have a stencil.
+  bool first_fragment_only = false;
   VkExtent2D extent = {1, 1};
   Attachments inputs;
   Attachments colours;

@@ -13,6 +13,9 @@ VkImageType image_type(VkImageViewType view) {
 }
 
 VkImageAspectFlags aspect_of(VkFormat format) {
+  if (format == VK_FORMAT_D32_SFLOAT_S8_UINT) {
+    return VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT;
+  }
   const bool depth = format == VK_FORMAT_D32_SFLOAT || format == VK_FORMAT_D16_UNORM;
   return depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
 }
@@ -31,10 +34,11 @@ Storage::Storage(const Context& context, Scope& scope, const Resource& resource,
   const ImageShape& shape = *resource.image;
   create_image(scope, resource.format, shape, usage.image);
   const std::size_t texel_bytes = resource.bytes / shape.texels();
+  const VkImageAspectFlags copied = range_.aspectMask & ~VK_IMAGE_ASPECT_STENCIL_BIT;
   VkDeviceSize offset = 0;
   for (std::uint32_t level = 0; level < shape.levels && resource.bytes != 0; ++level) {
     copies_.push_back({.bufferOffset = offset,
-                       .imageSubresource = {range_.aspectMask, level, 0, shape.layers},
+                       .imageSubresource = {copied, level, 0, shape.layers},
                        .imageExtent = shape.level_extent(level)});
     offset += texel_bytes * shape.level_texels(level);
   }

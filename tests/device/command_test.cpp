@@ -55,6 +55,25 @@ TEST_F(Command, NamesTheFirstPixelAndWritesImages) {
   EXPECT_NE(image("colour-0.difference"), image("depth.difference"));
 }
 
+TEST_F(Command, TakesPipelineState) {
+  const auto state = [&](const std::string& factor, const std::string& more = "") {
+    return file("state.json", "{" + more + R"("attachments": [{"format": "R8G8B8A8_UNORM",
+      "blendEnable": true, "srcColorBlendFactor": "ONE", "dstColorBlendFactor": ")" +
+                                  factor + R"(",
+      "destination": {"read": "inputAttachment", "set": 0, "binding": 0}}]})");
+  };
+  const std::string input = shader("a", "c = v");
+  EXPECT_THAT(run({input, "--state", state("SRC_ALPHA")}).out,
+              testing::MatchesRegex("same: 2 of 2 runs were conclusive on [^;]*"));
+  const std::string tested = R"("alphaTest": {"compareOp": "LESS", "reference": 0.5},)";
+  EXPECT_THAT(run({input, "--state", state("SRC_ALPHA", tested)}).out,
+              testing::EndsWith("; lowered on both sides: alphaTest\n"));
+  EXPECT_EQ(run({input, "--against", input, "--state", state("SRC_ALPHA")}).status, 2);
+  const auto impossible = run({input, "--state", state("ONE", R"("rasterizationSamples": 3,)")});
+  EXPECT_EQ(impossible.status, 1);
+  EXPECT_THAT(impossible.err, HasSubstr("rasterizationSamples"));
+}
+
 TEST_F(Command, TakesSpirvOfEitherByteOrder) {
   test::Words words =
       compile({"frag", "layout(location = 0) out vec4 c; void main() { c = vec4(1); }"});

@@ -11,6 +11,7 @@
 #include "cli/files.hpp"
 #include "cli/input.hpp"
 #include "cli/optimizer_options.hpp"
+#include "cli/state/state_file.hpp"
 #include "cli/verify/bisect.hpp"
 #include "cli/verify/images.hpp"
 #include "cli/verify/preamble.hpp"
@@ -36,6 +37,7 @@ struct Request {
   std::string preamble_form;
   bool bisect = false;
   OptimizerOptions optimizer;
+  StateOption state;
   glsl::Options glsl;
 };
 
@@ -67,6 +69,18 @@ Result<std::vector<device::Binary>> reflect_all(const std::vector<std::string>& 
   });
 }
 
+/// Compiles the state, if there is any, into `stages`.
+Result<std::vector<Spirv>> with_state(std::span<const Spirv> stages, const Request& request) {
+  if (!request.state.get()) return std::vector(stages.begin(), stages.end());
+  auto modules = for_each_file<Module>(request.before, [&](std::size_t i) {
+    return Module::read(std::as_bytes(std::span(stages[i])));
+  });
+  if (!modules) return modules.error();
+  const Result<void> lowered = request.state.apply(*modules, request.optimizer.get());
+  if (!lowered) return lowered.error();
+  return for_each_file<Spirv>(request.before, [&](std::size_t i) { return (*modules)[i].write(); });
+}
+
 Verdict compare(const Request& request, std::span<const Spirv> before, std::span<const Spirv> after,
                 const std::string& images) {
   const auto firsts = reflect_all(request.before, before);
@@ -89,12 +103,16 @@ Verdict compare(const Request& request, std::span<const Spirv> before, std::span
         .frozen = {optimizer.specializations, optimizer.freeze_specialization},
         .preamble = *preamble ? &**preamble : nullptr,
         .preamble_on_cpu = request.preamble_form == "cpu",
+        .state = request.state.get() ? &*request.state.get() : nullptr,
         .on_step = on_step};
     if (!images.empty()) {
       options.on_pictures = [&](const auto& pictures) { write_images(images, pictures); };
     }
     Verdict verdict = device::verify(*opened, *firsts, *seconds, options);
     if (verdict.outcome == Outcome::Same) verdict.message += " on " + opened->name();
+    if (!verdict.lowered_on_both_sides.empty()) {
+      verdict.message += "; lowered on both sides: " + verdict.lowered_on_both_sides;
+    }
     return verdict;
   };
   return device::run_isolated(work, std::chrono::seconds(std::min(request.timeout, kMaxTimeout)));
@@ -113,7 +131,8 @@ int report(const Verdict& verdict) {
 
 void report_culprit(const Request& request, std::span<const Spirv> before) {
   const auto culprit = bisect(before, request.optimizer.get(), [&](std::span<const Spirv> after) {
-    return compare(request, before, after, "").outcome == Outcome::Different;
+    const auto lowered = with_state(after, request);
+    return !lowered || compare(request, before, *lowered, "").outcome == Outcome::Different;
   });
   if (!culprit) return fmt::print("bisect: the difference did not happen again\n");
   const std::string file = printable(input_name(request.before[culprit->module]));
@@ -130,8 +149,9 @@ int run(const Request& request) {
   const auto optimise = [&](std::size_t i) {
     return optimize(std::as_bytes(std::span((*before)[i])), request.optimizer.get());
   };
-  const auto after = request.after.empty() ? for_each_file<Spirv>(request.before, optimise)
-                                           : load(request.after, request);
+  auto after = request.after.empty() ? for_each_file<Spirv>(request.before, optimise)
+                                     : load(request.after, request);
+  if (after && request.after.empty()) after = with_state(*after, request);
   if (!after) return report(device::verdict_of(after.error()));
 
   const Verdict verdict = compare(request, *before, *after, request.images);
@@ -155,6 +175,7 @@ Action declare(Arguments& arguments) {
   arguments.number("--timeout", request->timeout,
                    "Seconds that the driver may take to compile and run once (default 60)", 1);
   request->optimizer.declare(arguments);
+  request->state.declare(arguments);
   declare_input_options(arguments, request->glsl);
   return [request] { return run(*request); };
 }

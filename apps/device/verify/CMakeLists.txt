@@ -4,6 +4,7 @@ add_library(
   assembler.cpp
   compare.cpp
   data.cpp
+  divide_state.cpp
   field.cpp
   flatten.cpp
   formats.cpp
@@ -15,9 +16,11 @@ add_library(
   plan_bindings.cpp
   plan_feedback.cpp
   plan_graphics.cpp
+  plan_state.cpp
   preamble.cpp
   program.cpp
   specialization.cpp
+  state_formats.cpp
   verify.cpp)
 target_link_libraries(
   sinter_verifier

@@ -38,6 +38,7 @@ struct Site {
 };
 
 double tolerance(const Field& field, double magnitude, Precision precision) {
+  if (field.tolerance) return field.tolerance->relative * magnitude + field.tolerance->absolute;
   if (field.is_integer() || precision == Precision::Exact) return 0;
   if (field.encoding != Encoding::Float) {
     const int value_bits = field.encoding == Encoding::Snorm ? field.bits - 1 : field.bits;
@@ -211,7 +212,11 @@ class Comparison {
     if (precision_ == Precision::Exact) return;
     const Outputs tainted = execute_(Side::Before, {.arithmetic = Arithmetic::Tainting});
     std::erase_if(suspects, [&](const Suspect& suspect) {
-      return std::isnan(number(tainted, suspect.site));
+      // A normalised channel cannot hold the NaN, but shows it as a change.
+      const Field& field = *suspect.site.field;
+      const bool is_normalised = field.encoding != Encoding::Float && !field.is_integer();
+      return std::isnan(number(tainted, suspect.site)) ||
+             (is_normalised && !agree_at(before_, tainted, suspect.site));
     });
   }
 
@@ -251,7 +256,9 @@ bool agree(const Field& field, std::span<const std::byte> before, std::span<cons
   if (field.is_integer()) return false;
   const double first = load(before, field);
   const double second = load(after, field);
-  if (precision == Precision::Exact) return std::isnan(first) && std::isnan(second);
+  if (precision == Precision::Exact && !field.tolerance) {
+    return std::isnan(first) && std::isnan(second);
+  }
   // Vulkan lets a compiler assume that no value is infinite or NaN, so BEFORE promises nothing
   // here.
   if (!std::isfinite(first)) return true;

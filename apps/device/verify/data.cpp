@@ -94,6 +94,7 @@ class Filler {
       return field.is_integer() ? kUnwrittenInteger : kUnwrittenFloat;
     }
     if (field.meaning == Meaning::Size) return size(field);
+    if (field.meaning == Meaning::Bits) return any_code(field);
     if (field.is_integer()) return integer(field);
     switch (field.meaning) {
       case Meaning::Bulk: return bulk(field);
@@ -104,6 +105,12 @@ class Filler {
       case Meaning::Coordinate: return coordinate(field);
       default: return contents_->role == Role::Vertices ? varying(field) : parameter(field, scale_);
     }
+  }
+
+  double any_code(const Field& field) {
+    if (field.is_integer()) return static_cast<double>(random_.next() >> (64 - field.bits));
+    // A little past the range, as storing rounds towards zero and would miss its ends.
+    return random_.between(field.encoding == Encoding::Snorm ? -1.1 : 0, 1.1);
   }
 
   double integer(const Field& field) {
@@ -235,6 +242,13 @@ Inputs make_inputs(const Plan& plan, const Draw& draw) {
   }
   for (const Contents& view : plan.push_constants) {
     Filler(plan, draw, plan.contents.size()).fill(view, inputs.push_constants);
+  }
+  for (const auto& [from, to] : plan.copies) inputs.resources[to] = inputs.resources[from];
+  for (const Pin& pin : plan.pins) {
+    Bytes& buffer = pin.resource ? inputs.resources[*pin.resource] : inputs.push_constants;
+    for (std::size_t i = 0; i < pin.bytes.size() && pin.offset + i < buffer.size(); ++i) {
+      buffer[pin.offset + i] = pin.bytes[i];
+    }
   }
   return inputs;
 }

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -28,6 +29,14 @@ enum class Meaning : std::uint8_t {
   /// Part of the position that a generated vertex stage gives the rasteriser.
   Corner,
   PointSize,
+  /// Any code that an integer or normalised field can hold.
+  Bits,
+};
+
+/// Around BEFORE's value x: relative * |x| + absolute.
+struct Tolerance {
+  float relative = 0;
+  float absolute = 0;
 };
 
 /// One number in an element of a resource.
@@ -41,6 +50,8 @@ struct Field {
   std::uint8_t column = 0;
   /// An index into `Contents::names`.
   std::uint32_t name = 0;
+  /// Instead of the one that its type and the precision give.
+  std::optional<Tolerance> tolerance = {};
 
   bool is_integer() const { return encoding == Encoding::Uint || encoding == Encoding::Int; }
 };

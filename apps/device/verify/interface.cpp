@@ -27,10 +27,11 @@ std::set<Place> places_of(const Stage& stage, const Variables& variables, bool o
 
 /// The first place that `user` uses among `used`, and `owner` does not declare among `declared`.
 std::optional<std::string> find_missing(const Stage& user, const Variables& used,
-                                        const Stage& owner, const Variables& declared) {
+                                        const Stage& owner, const Variables& declared,
+                                        const std::set<std::uint32_t>& exempt = {}) {
   const std::set<Place> present = places_of(owner, declared, false);
   for (const Place& place : places_of(user, used, true)) {
-    if (present.contains(place)) continue;
+    if (present.contains(place) || exempt.contains(place.first)) continue;
     return concat("location ", place.first, " component ", place.second);
   }
   return std::nullopt;
@@ -51,13 +52,14 @@ std::optional<std::string> find_unfed_input(const Program& program) {
   return std::nullopt;
 }
 
-std::optional<std::string> find_interface_change(const Program& before, const Program& after) {
+std::optional<std::string> find_interface_change(const Program& before, const Program& after,
+                                                 const Plan& plan) {
   if (const auto place = find_missing(after.front(), after.front().entry().inputs, before.front(),
-                                      before.front().entry().inputs)) {
+                                      before.front().entry().inputs, plan.converted_inputs)) {
     return concat("AFTER reads an input at ", *place, ", which BEFORE lacks");
   }
   if (const auto place = find_missing(before.back(), before.back().entry().outputs, after.back(),
-                                      after.back().entry().outputs)) {
+                                      after.back().entry().outputs, plan.converted_outputs)) {
     return concat("BEFORE writes an output at ", *place, ", which AFTER lacks");
   }
   if (const auto gap = find_unfed_input(after)) return "in AFTER, " + *gap;

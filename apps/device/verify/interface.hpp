@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "device/verify/plan.hpp"
 #include "device/verify/program.hpp"
 
 namespace sinter::device {
@@ -13,6 +14,7 @@ std::optional<std::string> find_unfed_input(const Program& program);
 
 /// Describes why `after` could not stand in for `before` in a graphics pipeline. The variables
 /// between two of its own stages are free to change.
-std::optional<std::string> find_interface_change(const Program& before, const Program& after);
+std::optional<std::string> find_interface_change(const Program& before, const Program& after,
+                                                 const Plan& plan = {});
 
 }  // namespace sinter::device

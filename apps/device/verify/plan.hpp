@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,19 @@ inline constexpr VkExtent2D kScreen = {32, 16};
 /// Triangles are drawn in pairs, one pair to each cell of a grid over the screen.
 inline constexpr VkExtent2D kCells = {4, 2};
 inline constexpr std::uint32_t kVertices = 6 * kCells.width * kCells.height;
+
+inline constexpr ImageShape kTargetShape = {.extent = {kScreen.width, kScreen.height, 1}};
+
+/// Of each vertex attribute: room for four 64-bit components.
+inline constexpr std::uint32_t kAttributeBytes = 32;
+
+/// Bytes that are the same in every run, as far as their buffer reaches.
+struct Pin {
+  /// Absent for the push constants.
+  std::optional<ResourceId> resource;
+  std::size_t offset = 0;
+  Bytes bytes;
+};
 
 /// A compute shader that runs before the program.
 struct Preparation {
@@ -47,6 +61,16 @@ struct Plan {
   std::uint32_t largest_index = 7;
   /// Whether drawing anything at all is the program's whole result, or it sets the depth itself.
   bool depth_is_result = false;
+
+  // For pipeline state.
+  /// If AFTER needs other formats or fixed function. Its resources have the same sizes.
+  std::optional<Layout> after_layout;
+  /// The second resource starts with the bytes of the first.
+  std::vector<std::pair<ResourceId, ResourceId>> copies;
+  std::vector<Pin> pins;
+  /// The Locations of the vertex inputs and colour outputs whose types may differ between sides.
+  std::set<std::uint32_t> converted_inputs;
+  std::set<std::uint32_t> converted_outputs;
 
   ResourceId add_buffer(Contents buffer, bool read_back);
   ResourceId add_image(const Format& format, const ImageShape& shape, Role role, std::string label,

@@ -16,9 +16,6 @@ using Model = spv::ExecutionModel;
 
 constexpr std::uint32_t kMaxLocations = 64;
 constexpr std::uint32_t kPatches = 4;
-/// Room for four 64-bit components.
-constexpr std::uint32_t kAttributeBytes = 32;
-constexpr ImageShape kTargetShape = {.extent = {kScreen.width, kScreen.height, 1}};
 
 std::uint32_t choose_patch_size(const Stage& control, const Stage& evaluation) {
   std::uint32_t size = 3;

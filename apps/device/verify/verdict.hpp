@@ -13,6 +13,8 @@ struct Verdict {
   Outcome outcome;
   /// One line: what was compared, what differs, or why nothing could be decided.
   std::string message;
+  /// The keys of the pipeline state that the device could not apply to BEFORE, joined by commas.
+  std::string lowered_on_both_sides = {};
 };
 
 /// What cannot be handled is inconclusive, and the rest are errors.

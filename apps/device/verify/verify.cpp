@@ -8,6 +8,7 @@
 #include "device/verify/data.hpp"
 #include "device/verify/interface.hpp"
 #include "device/verify/preamble.hpp"
+#include "device/verify/state.hpp"
 #include "device/verify/text.hpp"
 
 namespace sinter::device {
@@ -22,20 +23,30 @@ Precision choose_precision(const Program& program, bool exact) {
   return halves ? Precision::Half : Precision::Single;
 }
 
-/// The two sides of one program on one rig.
+/// A rig, and what must run on it before the program.
+struct Bench {
+  Bench(const Context& context, const Plan& plan, const Layout& layout) : rig(context, layout) {
+    for (const Preparation& preparation : plan.preparations) {
+      preparations.push_back({rig.compile({&preparation.shader, 1}), preparation.workgroups});
+    }
+  }
+
+  Rig rig;
+  std::vector<Launch> preparations;
+};
+
+/// The two sides of one program. They share a rig unless the plan has a layout for each.
 class Trial {
  public:
-  Trial(const Context& context, const Program& before, const Program& after,
+  Trial(const Context& context, const Plan& plan, const Program& before, const Program& after,
         const VerifyOptions& options)
       : before_(before),
         after_(after),
         options_(options),
         precision_(choose_precision(before, options.exact)),
-        plan_(make_plan(context, before, after, options.preamble)),
-        rig_(context, plan_.layout) {
-    for (const Preparation& preparation : plan_.preparations) {
-      preparations_.push_back({rig_.compile({&preparation.shader, 1}), preparation.workgroups});
-    }
+        plan_(plan),
+        bench_(context, plan, plan.layout) {
+    if (plan.after_layout) after_bench_.emplace(context, plan, *plan.after_layout);
     if (plan_.preamble_block && options.preamble_on_cpu) cpu_preamble_.emplace(*options.preamble);
   }
 
@@ -70,6 +81,8 @@ class Trial {
   }
 
  private:
+  Bench& bench(Side side) { return side == Side::After && after_bench_ ? *after_bench_ : bench_; }
+
   RunResult compare(std::uint32_t run) {
     const Inputs initial = make_inputs(plan_, {options_.seed, run});
     Inputs nudged;
@@ -81,22 +94,22 @@ class Trial {
         last_nudge = nudge;
       }
       if (options_.on_step) options_.on_step(side);
-      std::vector<Launch> launches = preparations_;
+      std::vector<Launch> launches = bench(side).preparations;
       const bool has_preamble = side == Side::After && plan_.preamble_block;
       if (has_preamble && !cpu_preamble_) launches.push_back({preamble(), {{1, 1, 1}}});
       Launch& launch = launches.emplace_back(plan_.launch);
       launch.pipeline = pipeline(side, run / kRunsPerRound % kSpecializations, arithmetic);
       launch.instance = run % (std::min(plan_.largest_index, 2U) + 1);
       const Inputs& inputs = nudge == 0 ? initial : nudged;
-      if (!has_preamble || !cpu_preamble_) return rig_.run(inputs, launches);
-      return rig_.run(cpu_preamble_->with_block(plan_, inputs), launches);
+      if (!has_preamble || !cpu_preamble_) return bench(side).rig.run(inputs, launches);
+      return bench(side).rig.run(cpu_preamble_->with_block(plan_, inputs), launches);
     });
   }
 
   VkPipeline preamble() {
     if (preamble_ != VK_NULL_HANDLE) return preamble_;
     const Shader shader = {VK_SHADER_STAGE_COMPUTE_BIT, options_.preamble->spirv};
-    return preamble_ = rig_.compile({&shader, 1});
+    return preamble_ = bench(Side::After).rig.compile({&shader, 1});
   }
 
   VkPipeline pipeline(Side side, std::uint32_t variant, Arithmetic arithmetic) {
@@ -111,7 +124,7 @@ class Trial {
       shader.spirv = with_arithmetic(shader.spirv, arithmetic);
     }
     std::ranges::sort(shaders, {}, &Shader::stage);
-    return compiled = rig_.compile(shaders, specialization);
+    return compiled = bench(side).rig.compile(shaders, specialization);
   }
 
   void show(const RunResult& result) const {
@@ -122,9 +135,9 @@ class Trial {
   const Program& after_;
   const VerifyOptions& options_;
   Precision precision_;
-  Plan plan_;
-  Rig rig_;
-  std::vector<Launch> preparations_;
+  const Plan& plan_;
+  Bench bench_;
+  std::optional<Bench> after_bench_;
   VkPipeline preamble_{};
   std::optional<CpuPreamble> cpu_preamble_;
   std::map<std::tuple<Side, std::uint32_t, Arithmetic>, VkPipeline> pipelines_;
@@ -139,15 +152,31 @@ std::string list_stages(const std::vector<Program>& programs) {
 }
 
 Verdict verify_program(const Context& context, const Program& before, const Program& after,
-                       const VerifyOptions& options) {
+                       const VerifyOptions& options, const DividedState* state = nullptr) {
   const auto verdict = catch_unsupported([&]() -> Verdict {
-    Trial trial(context, before, after, options);
-    if (auto change = find_interface_change(before, after)) {
+    Plan plan = make_plan(context, before, after, options.preamble);
+    if (state != nullptr) plan_state(plan, *state);
+    Trial trial(context, plan, before, after, options);
+    if (auto change = find_interface_change(before, after, plan)) {
       return {Outcome::Different, std::move(*change)};
     }
     return trial.decide();
   });
   return verdict ? *verdict : verdict_of(verdict.error());
+}
+
+Verdict verify_with_state(const Context& context, std::span<const Binary> binaries,
+                          const Program& before, const Program& after,
+                          const VerifyOptions& options) {
+  const Result<DividedState> state = divide_state(context, binaries, before, *options.state);
+  if (!state) return verdict_of(state.error());
+  // Lowering changes no entry point, so there is still one program.
+  const auto lowered = group_stages(state->before);
+  if (!lowered) return verdict_of(lowered.error());
+  Verdict verdict = verify_program(context, lowered->front(), after, options, &*state);
+  std::string& keys = verdict.lowered_on_both_sides;
+  for (const std::string& key : state->lowered_keys) keys += keys.empty() ? key : ", " + key;
+  return verdict;
 }
 
 }  // namespace
@@ -166,6 +195,10 @@ Verdict verify(const Device& device, std::span<const Binary> before, std::span<c
   if (list_stages(*firsts) != list_stages(*seconds) || firsts->size() != seconds->size()) {
     return {Outcome::Error, concat("the stages differ: ", list_stages(*firsts), " before; ",
                                    list_stages(*seconds), " after")};
+  }
+  if (options.state != nullptr) {
+    if (firsts->size() != 1) return {Outcome::Error, "pipeline state needs exactly one pipeline"};
+    return verify_with_state(device.context(), before, firsts->front(), seconds->front(), options);
   }
   // The verdict on several programs is the worst of theirs.
   std::optional<Verdict> worst;

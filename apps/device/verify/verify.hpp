@@ -14,6 +14,10 @@
 #include "device/verify/specialization.hpp"
 #include "device/verify/verdict.hpp"
 
+namespace sinter {
+struct PipelineState;
+}
+
 namespace sinter::device {
 
 struct VerifyOptions {
@@ -24,6 +28,8 @@ struct VerifyOptions {
   /// AFTER's, if it has one. It runs before each of that side's draws.
   const Binary* preamble = nullptr;
   bool preamble_on_cpu = false;
+  /// What AFTER has compiled in, and BEFORE has not.
+  const PipelineState* state = nullptr;
   /// Called before each call that compiles or runs a side, any of which may hang or crash.
   std::function<void(Side)> on_step;
   /// Gets the run that differed, or else the first that passed, or else the last.
