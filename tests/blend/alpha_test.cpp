@@ -128,6 +128,15 @@ TEST_F(Alpha, TheClampComesBeforeBlendingAndSparesIntegers) {
   EXPECT_TRUE(is_right(state));
 }
 
+TEST_F(Alpha, TheStepsWorkAheadOfTheDevicesOwnBlending) {
+  auto state = output({blending(kHalf, VK_BLEND_FACTOR_SRC_ALPHA, VK_BLEND_FACTOR_SRC1_COLOR)}, 4);
+  state.clamp_fragment_color = state.alpha_to_coverage_enable = true;
+  state.alpha_test = {VK_COMPARE_OP_NOT_EQUAL, {.values = {0.5F}}};
+  Trial trial = make_trial(state);
+  trial.left_to_device = 1;
+  EXPECT_TRUE(is_right(trial));
+}
+
 TEST_F(Alpha, EarlyFragmentTestsAreNeverAdded) {
   constexpr std::uint32_t kEarlyFragmentTests = 9;
   for (const Read read : {Read::InputAttachment, Read::StorageImage, Read::SampledCopy}) {

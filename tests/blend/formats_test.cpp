@@ -62,6 +62,11 @@ TEST_F(Conversion, AnIntegerOutOfRangeIsClampedAndSparesItsNeighbours) {
   EXPECT_EQ(encoded("R8G8B8A8_SINT", {-129, 2, 128, -4}), (Texel{0x80, 2, 0x7f, 0xfc}));
 }
 
+TEST_F(Conversion, NanBecomesZeroInANormalisedFormat) {
+  EXPECT_EQ(encoded(kSnorm, {NAN, -NAN, INFINITY, -INFINITY}), (Texel{0, 0, 0x7f, 0x81}));
+  EXPECT_EQ(encoded(kSrgb, {NAN, -NAN, INFINITY, NAN}), (Texel{0, 0, 0xff, 0}));
+}
+
 TEST_F(Conversion, SrgbHasALinearFootAndALinearAlpha) {
   EXPECT_EQ(encoded(kSrgb, {0.0009, 0.2, 1, 0.2}), (Texel{3, 124, 255, 51}));
 }

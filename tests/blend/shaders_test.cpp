@@ -220,7 +220,9 @@ TEST_F(Shaders, BroadcastColour) {
   check(state, {});
   state.alpha_to_one_enable = false;
   state.attachments[1].reset();
-  check(state, {});
+  Trial trial = make_trial(state);
+  trial.left_to_device = 1;
+  check(trial, {});
 }
 
 TEST_F(Shaders, AnUnwrittenSecondSourceIsZero) {
