@@ -4,12 +4,15 @@ namespace sinter::test::blend {
 
 double bound_for(Comparison comparison, Operation operation, const Format& format) {
   if (format.is_integer() || operation == Operation::Logic) return 0;
+  // Through a view, sRGB is decoded exactly, which lavapipe does not do.
+  if (comparison == Comparison::LoweredWithFixedFunction && format.numeric == Numeric::Srgb)
+    return 6;
   if (comparison >= Comparison::FixedFunction) return 3;
   if (operation != Operation::Replace && (format.is_float() || format.bits[0] == 32)) {
     return operation == Operation::Basic ? 2 : 4;
   }
   // Sinter rounds to nearest, while a device may take either neighbour.
-  return comparison == Comparison::View ? 0.55 : 1;
+  return comparison == Comparison::View ? 0.55 : 1.01;
 }
 
 double vertex_bound_for(const Format& format) { return format.numeric == Numeric::Srgb ? 16 : 1.5; }

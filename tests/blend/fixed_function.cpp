@@ -23,6 +23,8 @@ bool can_do(const Application& application, const state::ColorOutput& state,
   if (state.alpha_to_one_enable && (format.is_integer() || uses_second_source(attachment))) {
     return false;
   }
+  // Its advanced equations pass over alpha-to-one.
+  if (state.alpha_to_one_enable && operation == Operation::Advanced) return false;
   // Its logic ops saturate 10-bit integers.
   if (operation == Operation::Logic) return !format.is_integer() || format.bits[0] != 10;
   if (operation == Operation::Replace) return true;
@@ -31,8 +33,8 @@ bool can_do(const Application& application, const state::ColorOutput& state,
           (application.has_advanced_blending() && is_portable(state, attachment.color_blend_op)));
 }
 
-/// Lavapipe does not clamp the source of an advanced equation, and does not round that of a logic op
-/// to nearest. So it is given sources that need neither, and that the model treats alike.
+/// Lavapipe does not clamp the source of an advanced equation, and does not round that of a logic
+/// op to nearest. So it is given sources that need neither, and that the model treats alike.
 void tame_sources(Trial& trial, std::uint32_t slot, const Format& format, Operation operation) {
   if (!format.is_normalised()) return;
   for (Fragment& fragment : trial.fragments) {

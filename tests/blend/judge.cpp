@@ -28,7 +28,8 @@ struct Finding {
 
 class Comparer {
  public:
-  Comparer(const Trial& trial, bool is_lowered, const SrgbCurve& srgb) : trial_(trial), srgb_(srgb), formats_(formats_of(trial.state)), is_lowered_(is_lowered) {
+  Comparer(const Trial& trial, bool is_lowered, const SrgbCurve& srgb)
+      : trial_(trial), srgb_(srgb), formats_(formats_of(trial.state)), is_lowered_(is_lowered) {
     for (std::uint32_t slot = 0; slot < kSlots; ++slot) {
       if (formats_[slot] == nullptr) continue;
       slots_.push_back(slot);
@@ -144,8 +145,7 @@ class Comparer {
   Finding examine_one(std::uint32_t slot, const Colours* colours, const Texel& before,
                       const Texel& after) const {
     const Format& format = *formats_[slot];
-    Finding finding{colours != nullptr ? expect(slot, *colours, before)
-                                       : unchanged(format, before),
+    Finding finding{colours != nullptr ? expect(slot, *colours, before) : unchanged(format, before),
                     format.decode(after)};
     if (colours != nullptr) {
       finding.expected.undefined |=

@@ -25,7 +25,9 @@ class Census {
       seen_["combinations that differ"].insert(trial.describe(slot));
       note("formats", a.format);
       const Operation operation = operation_of(trial.state, slot, format_of(a.format));
-      if (trial.state.logic_op_enable && format_of(a.format).is_integer()) { note("logic ops", trial.state.logic_op); }
+      if (trial.state.logic_op_enable && format_of(a.format).is_integer()) {
+        note("logic ops", trial.state.logic_op);
+      }
       if (operation >= Operation::Basic) note("equations", a.color_blend_op);
       if (operation == Operation::Basic) note("factors", a.src_color_blend_factor);
     }
