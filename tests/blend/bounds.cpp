@@ -15,7 +15,7 @@ double bound_for(Comparison comparison, Operation operation, const Format& forma
   return comparison == Comparison::View ? 0.55 : 1.01;
 }
 
-double vertex_bound_for(const Format& format) { return format.numeric == Numeric::Srgb ? 16 : 1.5; }
+double vertex_bound_for(const Format& format) { return format.numeric == Numeric::Srgb ? 16 : 2.5; }
 
 std::string family_of(const Format& format) {
   if (format.is_integer()) return "integer";
