@@ -1,6 +1,9 @@
 // SINTER_LOWER, above the layer that refuses all blending, logic ops and clip distances.
 #include <gmock/gmock.h>
 
+#include <set>
+#include <sstream>
+
 #include "tests/layer/program.hpp"
 #include "tests/support/process.hpp"
 
@@ -158,6 +161,25 @@ TEST(Emulation, Clips) {
   EXPECT_THAT(program.report(), ElementsAre(lowered("clip")));
 }
 
+TEST(Emulation, ACentreOnAPlaneIsClippedAsTheDeviceWouldClipIt) {
+  for (const bool is_lowered : {false, true}) {
+    Program program(
+        {.environment = kLowered.environment, .sinter = is_lowered, .lacking = is_lowered});
+    const auto row = [&](const std::string& distance) {
+      Graphics graphics(program.layout(), program.render_pass());
+      add_stages(program, graphics, fragment_shader("", kSmallColor),
+                 vertex_shader("", "gl_ClipDistance[0] = (" + distance + ") / 3;"));
+      return program.draw(program.pipeline(graphics.info));
+    };
+    const Pixel drawn = {10, 20, 30, 0};
+    EXPECT_THAT(row("position.x + 0.25"), ElementsAre(kBackground, drawn, drawn, drawn));
+    EXPECT_THAT(row("-position.x - 0.25"),
+                ElementsAre(drawn, kBackground, kBackground, kBackground));
+    EXPECT_THAT(row("position.y + 0.75"), Each(drawn));
+    EXPECT_THAT(row("-position.y - 0.75"), Each(kBackground));
+  }
+}
+
 TEST(Emulation, ClipsAShaderThatOmitsTheCapability) {
   const Words vertex =
       assemble(read_file(SINTER_TEST_DIR "/clip-without-capability.spvasm"), "vulkan1.1");
@@ -259,6 +281,19 @@ TEST(Emulation, WhatCannotBeLoweredGoesDownUntouched) {
                                 HasSubstr("no room"))));
 }
 
+/// Writing a module and reading it again may change the order of what is independent.
+std::multiset<std::string> sorted_without_ids(const std::string& text) {
+  std::multiset<std::string> lines;
+  std::istringstream stream(text);
+  for (std::string line; std::getline(stream, line);) {
+    std::istringstream words(line);
+    std::string kept;
+    for (std::string word; words >> word;) kept += word.starts_with('%') ? "% " : word + " ";
+    lines.insert(kept);
+  }
+  return lines;
+}
+
 TEST(Emulation, TheCommandLineRepeatsADump) {
   Program program(kLowered);
   Graphics graphics(program.layout(), program.render_pass());
@@ -277,8 +312,8 @@ TEST(Emulation, TheCommandLineRepeatsADump) {
        "--layout", dump / "layout.json", "--state", dump / "state.json", "-o", dump / "again/"});
   ASSERT_EQ(done.status, 0) << done.err;
   for (const std::string stage : {"vert", "frag"}) {
-    EXPECT_EQ(disassemble(read_words(dump / "again" / ("shader." + stage + ".spv"))),
-              program.sent(stage));
+    const Words again = read_words(dump / "again" / ("shader." + stage + ".spv"));
+    EXPECT_EQ(sorted_without_ids(disassemble(again)), sorted_without_ids(program.sent(stage)));
   }
 }
 

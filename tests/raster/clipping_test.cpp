@@ -422,7 +422,7 @@ TEST(Varyings, DiscardAsClippingDoes) {
     EXPECT_EQ(contains(duties(stages, planes(1, true)), "shaderDemoteToHelperInvocation"), demotes);
     if (body == derive) {
       const std::string code = disassemble(result[1].spirv);
-      EXPECT_GT(code.find("OpKill"), code.find("OpDPdy"));
+      EXPECT_GT(code.find("OpKill"), code.rfind("OpDPdy"));
     }
   }
 }

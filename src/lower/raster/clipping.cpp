@@ -266,6 +266,16 @@ class Clipper {
 
   // The fragment stage.
 
+  /// A rasteriser takes a centre that lies on a left or top edge, and not one on a right or bottom
+  /// edge. Testing a point a little to the right and below, yet within the usual 1/256 of a pixel
+  /// to which vertices snap, does the same. It also puts such a centre beyond the reach of
+  /// rounding.
+  static Term is_outside(const Term& distances) {
+    const Term across = apply(Op::DPdx, {distances}) * (1.0 / 512);
+    const Term down = apply(Op::DPdy, {distances}) * (1.0 / 1024);
+    return any(distances + across + down < 0);
+  }
+
   void lower_fragment(Shader& shader) const {
     const std::vector<Place> inputs =
         state_.as_varyings ? add_varyings(shader, StorageClass::Input) : std::vector<Place>();
@@ -275,8 +285,8 @@ class Clipper {
     }
     if (inputs.empty()) return;
     discard_clipped(shader, [&] {
-      Term is_clipped = any(shader.load(inputs.front()) < 0);
-      if (inputs.size() > 1) is_clipped = is_clipped | any(shader.load(inputs.back()) < 0);
+      Term is_clipped = is_outside(shader.load(inputs.front()));
+      if (inputs.size() > 1) is_clipped = is_clipped | is_outside(shader.load(inputs.back()));
       return is_clipped;
     });
   }
