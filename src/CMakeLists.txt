@@ -20,6 +20,7 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   # Folding needs exact floats, and errors need exceptions, whatever the parent project chooses.
   add_compile_options("$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-fast-math;-fexceptions>")
   set(CMAKE_UNITY_BUILD OFF)
+  set(CMAKE_COMPILE_WARNING_AS_ERROR OFF)
 endif()
 
 # Link this beside `sinter` to see the internal headers.

@@ -23,8 +23,9 @@ drop_in_keeps_the_habits() { "$root/tests/dropin/habits.sh" "$prefix/bin/sinter-
 
 # This takes the last commit, not the working tree.
 fetch_content() {
-  builds_project -DWITH_CXX=ON -DSINTER_TAG="$(git -C "$root" rev-parse HEAD)" \
+  builds_project -DSINTER_TAG="$(git -C "$root" rev-parse HEAD)" \
     -DSINTER_GIT="file://$(git -C "$root" rev-parse --path-format=absolute --git-common-dir)"
+  builds_project -DWITH_CXX=ON
 }
 
 archive_needs_only_a_compiler() {
