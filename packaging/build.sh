@@ -15,7 +15,7 @@ rm -rf out
 mkdir out
 # A folded constant must not depend on the host's floating-point shortcuts.
 # shellcheck disable=SC2016
-find src -name '*.cpp' | xargs -n 1 -P "$JOBS" sh -c 'echo "$1"
+find src -name '*.cpp' -print0 | xargs -0 -n 1 -P "$JOBS" sh -c 'echo "$1"
   $CXX $CXXFLAGS -std=c++20 -fPIC -fno-semantic-interposition -fno-fast-math -ffp-contract=off \
     -Iinclude -Isrc -DSINTER_VERSION="\"$VERSION\"" -c "$1" -o "out/$(echo "${1%.cpp}" | tr / -).o"' sh
 "${AR:-ar}" rcs out/libsinter.a out/*.o

@@ -34,9 +34,9 @@ archive_needs_only_a_compiler() {
   for tool in ${CXX:-c++} as ar sh cat dirname find mkdir rm tr xargs; do
     ln -s "$(command -v "$tool")" tools/
   done
-  tar -xf "$archive"
-  PATH="$PWD/tools" CXXFLAGS=-O0 JOBS="$jobs" sinter-*/build.sh
-  (cd sinter-*/ && cc examples/optimize.c -Iinclude out/libsinter.a -lstdc++ -lm -o ../optimize)
+  tar -xf "$archive" --strip-components=1
+  PATH="$PWD/tools" CXXFLAGS=-O0 JOBS="$jobs" ./build.sh
+  cc examples/optimize.c -Iinclude out/libsinter.a -lstdc++ -lm -o optimize
   optimises ./optimize in.spv out.spv
 }
 
