@@ -106,7 +106,7 @@ function(sinter_add_shaders target)
     list(JOIN arg_SOURCES " " names)
     add_custom_command(
       OUTPUT ${outputs}
-      COMMAND "${program}" link ${sources} -o "${folder}" --depfile ${work}/link.d ${options}
+      COMMAND "${program}" link ${sources} -o "${folder}" --depfile ${work}/link.d "${options}"
               > ${work}/varyings.txt
       DEPENDS "${program}" ${sources}
       DEPFILE ${work}/link.d
@@ -117,7 +117,7 @@ function(sinter_add_shaders target)
       string(MD5 key "${name}")
       add_custom_command(
         OUTPUT "${output}"
-        COMMAND "${program}" opt "${source}" -o "${output}" --depfile ${work}/${key}.d ${options}
+        COMMAND "${program}" opt "${source}" -o "${output}" --depfile ${work}/${key}.d "${options}"
         DEPENDS "${program}" "${source}"
         DEPFILE ${work}/${key}.d
         COMMENT "Compiling shader ${name}"
