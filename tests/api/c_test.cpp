@@ -26,7 +26,7 @@ layout(constant_id = 3) const float kGain = 1;
 layout(binding = 0) uniform Light { vec4 direction; } light;
 layout(location = 0) in vec4 tint;
 layout(location = 0) out vec4 colour;
-void main() { colour = tint * kGain * normalize(exp(light.direction)); })";
+void main() { vec4 lit = exp(light.direction); colour = tint * kGain * normalize(lit); })";
 
 /// The message, or "" for success.
 std::string outcome(const SinterError* error) {

@@ -135,7 +135,7 @@ TEST(CustomPass, AMistakeIsAnErrorThatNamesThePass) {
       {[](Editor& e, Value x) {
          return e.build(spv::OpFAdd, e.type(Scalar::Float), {x, x});
        },
-       "bad FAdd"},
+       "bad OpFAdd"},
       {[](Editor& e, Value x) { return e.build(spv::OpNot, x, {x}); }, "not a type"},
       {[](Editor& e, Value x) { return e.build(spv::OpBranch, 0, {x}); }, "Branch cannot be built"},
       {[](Editor& e, Value x) { return e.build(0xFFF0, 0, {x}); }, "no such opcode"},
