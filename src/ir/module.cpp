@@ -16,9 +16,6 @@ using grammar::Capability;
 using grammar::Decoration;
 using grammar::ExecutionMode;
 
-// Far above what the largest module accepted can spell; it stops decoration groups multiplying.
-constexpr uint32_t kMaxValues = uint32_t{1} << 24;
-
 constexpr uint32_t kMaxDecorations = 255;
 
 Features features_of(Capability capability) {
@@ -60,27 +57,7 @@ Module::Module() {
   for (int i = 0; i <= static_cast<int>(Section::Functions); ++i) regions_.add(arena_);
 }
 
-Value Module::reserve() {
-  if (insts_.size() == kMaxValues) invalid("more than ", kMaxValues, " instructions");
-  return insts_.add(arena_);
-}
-
-void Module::define(Value reserved, const InstSpec& spec) {
-  Inst& inst = edit(reserved);
-  Value* words = arena_.allocate<Value>(spec.operands.size() + spec.literals.size());
-  ops_[static_cast<size_t>(spec.op)] = true;
-  inst.op = spec.op;
-  inst.type = spec.type;
-  inst.flags |= spec.flags;
-  inst.capacity_log2 = 0;
-  inst.words = words;
-  inst.operand_count = static_cast<uint32_t>(spec.operands.size());
-  inst.literal_count = static_cast<uint32_t>(spec.literals.size());
-  if (spec.decorations) inst.decorations = spec.decorations;
-  for (const Value operand : spec.operands) *words++ = operand;
-  auto* literals = reinterpret_cast<uint32_t*>(words);
-  for (const uint32_t literal : spec.literals) *literals++ = literal;
-}
+void Module::refuse_more_values() { invalid("more than ", kMaxValues, " instructions"); }
 
 void Module::declare(Section part, Value value) {
   append(section(part), value);

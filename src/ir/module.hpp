@@ -215,6 +215,10 @@ class Module {
     Value last;
   };
 
+  /// Far above what the largest module accepted can spell; it stops decoration groups multiplying.
+  static constexpr uint32_t kMaxValues = uint32_t{1} << 24;
+
+  [[noreturn]] static void refuse_more_values();
   Value append_to_list(Value& head, Value item);
   void pass_on_records(Value from, Value to);
 
@@ -227,6 +231,28 @@ class Module {
   std::bitset<grammar::kOpCount> ops_;
   uint64_t revision_ = 0;
 };
+
+inline Value Module::reserve() {
+  if (insts_.size() == kMaxValues) refuse_more_values();
+  return insts_.add(arena_);
+}
+
+inline void Module::define(Value reserved, const InstSpec& spec) {
+  Inst& inst = edit(reserved);
+  Value* words = arena_.allocate<Value>(spec.operands.size() + spec.literals.size());
+  ops_[static_cast<size_t>(spec.op)] = true;
+  inst.op = spec.op;
+  inst.type = spec.type;
+  inst.flags |= spec.flags;
+  inst.capacity_log2 = 0;
+  inst.words = words;
+  inst.operand_count = static_cast<uint32_t>(spec.operands.size());
+  inst.literal_count = static_cast<uint32_t>(spec.literals.size());
+  if (spec.decorations) inst.decorations = spec.decorations;
+  for (const Value operand : spec.operands) *words++ = operand;
+  auto* literals = reinterpret_cast<uint32_t*>(words);
+  for (const uint32_t literal : spec.literals) *literals++ = literal;
+}
 
 inline void Module::insert(RegionId region, Value before, Value value) {
   Region& list = edit(region);

@@ -43,22 +43,6 @@ bool matches(const Module& module, const Inst& inst, const InstSpec& spec) {
 
 }  // namespace
 
-uint32_t ValueTable::hash(const InstSpec& spec) {
-  uint64_t state = uint64_t{static_cast<uint16_t>(spec.op)} << 32 | spec.type.index();
-  const auto mix = [&](uint32_t word) {
-    state = (std::rotl(state, 23) ^ word) * 0x9E3779B97F4A7C15;
-  };
-  if (grammar::has(spec.op, Trait::Commutative)) {
-    mix(std::min(spec.operands[0], spec.operands[1]).index());
-    mix(std::max(spec.operands[0], spec.operands[1]).index());
-  } else {
-    for (const Value operand : spec.operands) mix(operand.index());
-  }
-  for (const uint32_t literal : spec.literals) mix(literal);
-  mix(spec.flags.bits());
-  return static_cast<uint32_t>(state >> 32);
-}
-
 Value ValueTable::find(const Module& module, const InstSpec& spec, uint32_t hash) const {
   if (buckets_.empty()) return {};
   for (uint32_t at = buckets_[bucket_of(hash)]; at != 0; at = entries_[at - 1].older) {
@@ -66,13 +50,6 @@ Value ValueTable::find(const Module& module, const InstSpec& spec, uint32_t hash
     if (entry.hash == hash && matches(module, module[entry.value], spec)) return entry.value;
   }
   return {};
-}
-
-void ValueTable::insert(Value value, uint32_t hash) {
-  if (2 * entries_.size() >= buckets_.size()) grow();
-  uint32_t& bucket = buckets_[bucket_of(hash)];
-  entries_.push_back({value, hash, bucket});
-  bucket = static_cast<uint32_t>(entries_.size());
 }
 
 void ValueTable::truncate(size_t size) {

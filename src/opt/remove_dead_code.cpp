@@ -49,11 +49,12 @@ bool acts_unread(const Module& module, Value input) {
 
 bool must_stay(const Module& module, Value global, Pruning pruning) {
   const Inst& inst = module[global];
+  if (inst.has(Trait::Type)) return false;
   if (is_ext_inst(inst.op)) return true;
   if (inst.decorations && has_decoration(module, global, Decoration::LinkageAttributes))
     return true;
   if (!is_variable(inst)) {
-    return inst.decorations && !inst.has(Trait::Type) &&
+    return inst.decorations &&
            (has_decoration(module, global, Decoration::BuiltIn) ||
             (!pruning.constants && has_decoration(module, global, Decoration::SpecId)));
   }
@@ -114,7 +115,7 @@ class DeadCode {
     mark(inst.type);
     mark(module_[inst.parent].owner);
     if (inst.location) mark_location(inst.location);
-    for (const Value decoration : module_.list(inst.decorations)) {
+    for (const Value decoration : module_.list(decorations_name_ids_ ? inst.decorations : Value())) {
       mark_all(module_[decoration].operands());
     }
     switch (inst.op) {
@@ -256,6 +257,7 @@ class DeadCode {
   }
 
   Module& module_;
+  bool decorations_name_ids_ = module_.may_have(Op::DecorateId) || module_.may_have(Op::MemberDecorateIdEXT);
   IdSet<Value> live_;
   IdSet<LocationId> live_locations_;
   std::vector<Value> work_;

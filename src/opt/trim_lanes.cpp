@@ -27,7 +27,10 @@ LaneMask first_lanes(uint32_t count) { return (1U << count) - 1; }
 
 class LaneTrimmer {
  public:
-  explicit LaneTrimmer(Module& module) : module_(module), demand_(module.value_count()) {}
+  explicit LaneTrimmer(Module& module) : module_(module), demand_(module.value_count()) {
+    work_.reserve(64);
+    moves_.reserve(64);
+  }
 
   void run(RegionId body) {
     moves_.clear();

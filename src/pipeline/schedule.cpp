@@ -8,6 +8,7 @@
 
 #include "ir/copy.hpp"
 #include "ir/verifier.hpp"
+#include "ir/walk.hpp"
 #include "pipeline/editor.hpp"
 #include "pipeline/module.hpp"
 #include "pipeline/passes.hpp"
@@ -53,6 +54,14 @@ class Runner {
     copy.after_rule = options_.after_rule;
     ir_ = std::move(copy);
     compact_size_ = ir_.value_count();
+  }
+
+  bool has_locals() const {
+    bool found = false;
+    ir::for_each_function(ir_, [&](ir::Value /*value*/, const ir::Inst& function) {
+      ir::walk(ir_, function.body(), [&](ir::Value /*value*/, const ir::Inst& inst) { found |= inst.op == ir::Op::Variable; });
+    });
+    return found;
   }
 
   bool may_compact = false;
@@ -112,7 +121,7 @@ void optimize(Runner& run) {
   run.compact();
   // Folding and unrolling make indices constant, and promotion makes bounds constant. Two rounds
   // reach the inner loop whose bound is the outer one's counter.
-  step(run, {"split", "promote", "elide-copies"});
+  if (run.has_locals()) step(run, {"split", "promote", "elide-copies"});
   if (run(Place::Middle)) tidy(run);
   for (int round = 0; round < 2 && step(run, {"unroll"}); ++round) step(run, {"split", "promote"});
 

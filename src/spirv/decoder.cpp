@@ -22,8 +22,11 @@ class WordSorter {
   void id() { ids_[id_count_++] = decoder_.mention(take()); }
   uint32_t word(grammar::OperandKind /*kind*/) { return literal(); }
   void string() {
-    while (!ir::ends_string(literal())) {
-    }
+    const auto rest = words_.subspan(at_);
+    const auto last = std::ranges::find_if(rest, ir::ends_string);
+    uint32_t* out = std::copy(rest.begin(), last, literals_ + literal_count());
+    at_ += static_cast<size_t>(last - rest.begin());
+    *out = take();
   }
   void number() {
     do literal();
@@ -55,11 +58,13 @@ class WordSorter {
 }  // namespace
 
 std::span<Value> Decoder::operand_buffer(size_t size) {
-  if (size >= operands_.size()) {
-    operands_.resize(2 * size + 32);
-    literals_.resize(operands_.size());
-  }
+  if (size >= operands_.size()) [[unlikely]] grow_buffers(size);
   return {operands_.data(), size};
+}
+
+[[gnu::noinline]] void Decoder::grow_buffers(size_t size) {
+  operands_.resize(2 * size + 64);
+  literals_.resize(operands_.size());
 }
 
 Decoder::Decoded Decoder::decode(RawInst raw, Op op) {
@@ -139,6 +144,7 @@ Value Decoder::mention_slowly(uint32_t id) {
   if (entries_[id] != 0) invalid("id ", id, " is not a value");
   const Value value = module_.reserve();
   entries_[id] = value.index();
+  if (early_.empty()) early_.reserve(64);
   early_.push_back(id);
   return value;
 }

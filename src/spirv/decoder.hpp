@@ -68,6 +68,7 @@ class Decoder {
   void decode_operands(Op op, std::span<const grammar::Operand> layout,
                        std::span<const uint32_t> words, Decoded& decoded);
   std::span<ir::Value> operand_buffer(size_t size);
+  void grow_buffers(size_t size);
 
   ir::Module& module_;
   std::vector<uint32_t> entries_;
