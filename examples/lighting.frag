@@ -5,6 +5,8 @@
 #define LIGHT_COUNT 4
 #endif
 
+layout(constant_id = 0) const float GLOSS = 32.0;
+
 struct Light {
   vec3 position;
   float radius;
@@ -50,10 +52,11 @@ vec3 tone_map(vec3 radiance, float exposure) { return 1.0 - exp(-radiance * expo
 
 void main() {
   Surface surface;
-  surface.albedo = texture(albedo_map, uv).rgb;
+  vec4 texel = texture(albedo_map, uv);
+  surface.albedo = texel.rgb;
   surface.normal = normalize(normal);
   surface.to_eye = normalize(scene.eye - position);
-  surface.gloss = 32.0;
+  surface.gloss = GLOSS;
 
   vec3 radiance = 0.03 * surface.albedo;
   for (int i = 0; i < LIGHT_COUNT; ++i) {
@@ -62,5 +65,5 @@ void main() {
     float range = length(offset);
     radiance += falloff(range, light.radius) * light.colour * shade(surface, offset / range);
   }
-  colour = vec4(tone_map(radiance, scene.exposure), 1.0);
+  colour = vec4(tone_map(radiance, scene.exposure), texel.a);
 }

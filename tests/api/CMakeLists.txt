@@ -6,11 +6,14 @@ target_compile_options(example_optimize PRIVATE -Wall -Wextra -Wpedantic)
 target_link_libraries(example_optimize PRIVATE sinter::sinter)
 
 # Engines build without exceptions, and with warnings of their own.
-add_executable(example_custom_pass ${PROJECT_SOURCE_DIR}/examples/custom_pass.cpp)
-target_compile_options(example_custom_pass PRIVATE -O0 -fno-exceptions -fno-rtti -Wall -Wextra -Wpedantic)
-target_link_libraries(example_custom_pass PRIVATE sinter::sinter SPIRV-Headers::SPIRV-Headers)
+foreach(name custom_pass variants)
+  add_executable(example_${name} ${PROJECT_SOURCE_DIR}/examples/${name}.cpp)
+  target_compile_options(example_${name} PRIVATE -O0 -fno-exceptions -fno-rtti -Wall -Wpedantic)
+  target_link_libraries(example_${name} PRIVATE sinter::sinter SPIRV-Headers::SPIRV-Headers)
+endforeach()
 
 sinter_add_test(api SOURCES c_test.cpp custom_pass_test.cpp LIBRARIES sinter::sinter sinter_device)
 target_compile_definitions(api_test PRIVATE EXAMPLE_OPTIMIZE="$<TARGET_FILE:example_optimize>"
-                                            EXAMPLE_CUSTOM_PASS="$<TARGET_FILE:example_custom_pass>")
-add_dependencies(api_test example_optimize example_custom_pass)
+                                            EXAMPLE_CUSTOM_PASS="$<TARGET_FILE:example_custom_pass>"
+                                            EXAMPLE_VARIANTS="$<TARGET_FILE:example_variants>")
+add_dependencies(api_test example_optimize example_custom_pass example_variants)

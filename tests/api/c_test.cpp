@@ -196,5 +196,16 @@ TEST(Examples, TheCProgramOptimises) {
   EXPECT_LT(output.size(), read_words(dir / "in.spv").size());
 }
 
+TEST(Examples, TheVariantIsSpecialisedAndLowered) {
+  const TempDir dir;
+  write_words(dir / "in.spv", compile_glsl(read_file(SINTER_TEST_DIR "/../../examples/lighting.frag"), "frag"));
+  const Finished run = run_program({"bash", "-c", R"("$0" < "$1/in.spv" > "$1/out.spv")", EXAMPLE_VARIANTS, dir.path()});
+  EXPECT_EQ(run.err, "input attachment 0\n");
+  const Words output = read_words(dir / "out.spv");
+  EXPECT_EQ(validation_error(output), "");
+  EXPECT_THAT(disassemble(output), HasSubstr("OpBitwiseXor"));
+  EXPECT_THAT(disassemble(output), Not(HasSubstr("SpecId")));
+}
+
 }  // namespace
 }  // namespace sinter::test
