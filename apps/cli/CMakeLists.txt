@@ -17,14 +17,15 @@ set_property(
   PROPERTY COMPILE_DEFINITIONS SINTER_PLUGIN_DIR="${plugin_dir}"
            SINTER_GLSL_PLUGIN="$<TARGET_FILE_NAME:sinter_glsl_plugin>")
 
+add_subdirectory(report)
 add_subdirectory(stats)
 add_subdirectory(verify)
 add_subdirectory(manual)
 
-add_library(sinter_cli_commands STATIC info.cpp info_report.cpp link.cpp link_json.cpp opt.cpp
+add_library(sinter_cli_commands STATIC info.cpp info_report.cpp link.cpp link_json.cpp observer.cpp opt.cpp
                                        print.cpp)
 target_link_libraries(sinter_cli_commands PUBLIC sinter_cli_common
-                      PRIVATE sinter_cli_stats sinter_cli_verify sinter_warnings)
+                      PRIVATE sinter_cli_report sinter_cli_stats sinter_cli_verify sinter_warnings)
 # Optimising the JSON library takes far longer than running it.
 set_property(SOURCE info_report.cpp json.cpp link_json.cpp PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O0>)
 

@@ -12,17 +12,17 @@
 #include "cli/batch.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "cli/fates.hpp"
 #include "cli/files.hpp"
 #include "cli/input.hpp"
 #include "cli/link_json.hpp"
-#include "cli/optimizer_options.hpp"
+#include "cli/observer.hpp"
 #include "cli/preamble.hpp"
+#include "cli/report/page.hpp"
 #include "cli/statistics.hpp"
 
 namespace sinter::cli {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 struct Request : SharedOptions {
   std::vector<std::string> inputs;
@@ -126,47 +126,27 @@ Result<Linked> link_modules(std::span<Module> modules, const LinkOptions& option
 }
 
 Result<Linked> link_inputs(const Request& request, std::span<const Input> inputs,
-                           LinkOptions options) {
+                           LinkOptions options, Observations& seen) {
   std::vector<Module> modules;
-  Timings timings;
-  RuleCounts rules;
-  // Whatever time is not the passes' goes to the step that is under way.
-  Clock::time_point start = Clock::now();
-  const auto end_step = [&](std::string_view name) {
-    timings.add(name, Clock::now() - start);
-    start = Clock::now();
-  };
-  options.optimizer.after_pass = [&](const PassReport& pass, const Module& module) {
-    timings.add(pass.name, pass.time);
-    start += pass.time;
-    if (std::ranges::count(request.print_after, pass.name) == 0) return;
-    print_to_stderr(fmt::format("// {} after {}\n{}",
-                                printable(input_name(request.inputs[&module - modules.data()])),
-                                pass.name, module.print()));
-  };
-  if (request.count_rules) {
-    options.optimizer.after_rule = [&](std::string_view rule) { ++rules[rule]; };
-  }
-
+  Observer observer(request, request.inputs, modules, options.optimizer, seen);
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     Result<Module> module = inputs[i].to_module();
     if (!module) return in_file(request.inputs[i], module.error());
     modules.push_back(*std::move(module));
-    end_step("read");
   }
+  observer.end_step("read");
   if (const auto lowered = request.state.apply_before_link(modules, options.optimizer); !lowered)
     return lowered.error();
   Result<Linked> linked = link_modules(modules, options, request.preamble.get());
   if (!linked) return linked;
-  end_step("link");
+  observer.end_step("link");
   for (std::size_t i = 0; i < modules.size(); ++i) {
     const auto words = modules[i].write();
     if (!words) return in_file(request.inputs[i], words.error());
     linked->outputs.emplace_back(reinterpret_cast<const char*>(words->data()), 4 * words->size());
-    end_step("write");
   }
-  if (request.time_passes) print_to_stderr(timings.table());
-  if (request.count_rules) print_to_stderr(rule_table(rules));
+  observer.end_step("write");
+  seen.print_tables(request);
   return linked;
 }
 
@@ -220,7 +200,9 @@ int run(const Request& request) {
   const auto inputs = load_inputs(request);
   if (!inputs) return fail(inputs.error().message);
 
-  Result<Linked> linked = link_inputs(request, *inputs, *std::move(options));
+  Observations seen;
+  Result<Linked> linked = link_inputs(request, *inputs, *std::move(options), seen);
+  print_to_stderr(seen.printed);
   if (!linked) {
     const bool copy = request.may_copy_after(linked.error()) &&
                       std::ranges::count(*inputs, Format::IrText, &Input::format) == 0;
@@ -233,6 +215,8 @@ int run(const Request& request) {
   if (const auto written = write_outputs(request, *inputs, *linked); !written) {
     return fail(written.error().message);
   }
+  const auto reported = write_report(request.output.report(), seen.histories, linked->interfaces);
+  if (!reported) return fail(reported.error().message);
 
   std::string text;
   for (const LinkedInterface& interface : linked->interfaces) text += table(interface);

@@ -6,6 +6,8 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
+#include "cli/fates.hpp"
+
 namespace sinter::cli {
 namespace {
 
@@ -150,20 +152,6 @@ std::string to_json(std::span<const LinkedInterface> interfaces) {
   // A name in a shader need not be UTF-8.
   return Json{{"interfaces", std::move(list)}}.dump(2, ' ', false, Json::error_handler_t::replace) +
          "\n";
-}
-
-std::string_view fate_name(Varying::Fate fate) {
-  using enum Varying::Fate;
-  switch (fate) {
-    case Removed: return "removed";
-    case Constant: return "constant";
-    case MovedToConsumer: return "moved to consumer";
-    case MovedToProducer: return "moved to producer";
-    case Merged: return "merged";
-    case Packed: return "packed";
-    case Kept: break;
-  }
-  return "kept";
 }
 
 }  // namespace sinter::cli

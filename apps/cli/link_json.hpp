@@ -14,7 +14,4 @@ Result<PipelineLayout> parse_layout(std::string_view text);
 
 std::string to_json(std::span<const LinkedInterface> interfaces);
 
-/// As both the table and the JSON spell it.
-std::string_view fate_name(Varying::Fate fate);
-
 }  // namespace sinter::cli

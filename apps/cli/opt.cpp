@@ -8,8 +8,9 @@
 #include "cli/console.hpp"
 #include "cli/files.hpp"
 #include "cli/input.hpp"
-#include "cli/optimizer_options.hpp"
+#include "cli/observer.hpp"
 #include "cli/preamble.hpp"
+#include "cli/report/page.hpp"
 #include "cli/statistics.hpp"
 
 namespace sinter::cli {
@@ -31,43 +32,29 @@ struct Job {
   std::string messages;
   std::size_t bytes_before = 0;
   std::size_t bytes_after = 0;
-  Timings timings;
-  RuleCounts rules;
+  Observations seen;
   Dependencies dependencies;
 };
 
-template <class Step>
-auto timed(std::string_view name, Timings& timings, Step step) {
-  const auto start = std::chrono::steady_clock::now();
-  auto result = step();
-  timings.add(name, std::chrono::steady_clock::now() - start);
-  return result;
-}
-
 Result<Words> transform(const Input& input, const Request& request, Job& job) {
   Options options = request.optimizer.get();
-  if (request.time_passes || !request.print_after.empty()) {
-    options.after_pass = [&](const PassReport& pass, const Module& module) {
-      job.timings.add(pass.name, pass.time);
-      if (std::count(request.print_after.begin(), request.print_after.end(), pass.name) != 0) {
-        job.messages += "// " + printable(input_name(job.input)) + " after " +
-                        std::string(pass.name) + "\n" + module.print();
-      }
-    };
-  }
-  if (request.count_rules) options.after_rule = [&](std::string_view rule) { ++job.rules[rule]; };
-  auto module = timed("read", job.timings, [&] { return input.to_module(); });
-  if (!module) return module.error();
-  if (const auto done = request.state.optimize_and_apply(*module, options); !done)
-    return done.error();
+  std::vector<Module> modules;
+  Observer observer(request, {&job.input, 1}, modules, options, job.seen);
+  Result<Module> read = input.to_module();
+  if (!read) return read.error();
+  Module& module = modules.emplace_back(*std::move(read));
+  observer.end_step("read");
+  if (const auto done = request.state.optimize_and_apply(module, options); !done) return done.error();
   if (const std::optional<PreambleOptions> wanted = request.preamble.get()) {
-    auto preamble = hoist_preamble({&*module, 1}, *wanted, options);
+    auto preamble = hoist_preamble(modules, *wanted, options);
     if (!preamble) return preamble.error();
     const auto written =
         write_preamble(*preamble, preamble_path(job.input, job.output), request.output);
     if (!written) return written.error();
   }
-  return timed("write", job.timings, [&] { return module->write(); });
+  Result<Words> words = module.write();
+  observer.end_step("write");
+  return words;
 }
 
 bool would_lose_source(const Input& input, const Job& job) {
@@ -84,6 +71,7 @@ Result<void> process(const Request& request, Job& job) {
   }
 
   const auto words = transform(*input, request, job);
+  job.messages += job.seen.printed;
   if (!words) {
     const bool copy = request.may_copy_after(words.error()) && input->format != Format::IrText;
     if (!copy) return words.error();
@@ -112,20 +100,20 @@ void run_job(const Request& request, Job& job) {
   if (job.failed) job.messages += error_line(job.input, result.error().message);
 }
 
-int summarise(const Request& request, std::span<const Job> jobs) {
+int summarise(const Request& request, std::span<Job> jobs) {
   Job total;
-  for (const Job& job : jobs) {
+  for (Job& job : jobs) {
     total.failed |= job.failed;
     total.bytes_before += job.bytes_before;
     total.bytes_after += job.bytes_after;
-    total.timings.add(job.timings);
-    for (const auto& [rule, count] : job.rules) total.rules[rule] += count;
+    total.seen.add(std::move(job.seen));
   }
   if (request.stats && jobs.size() > 1) {
     print_to_stderr(size_line("total", total.bytes_before, total.bytes_after));
   }
-  if (request.time_passes) print_to_stderr(total.timings.table());
-  if (request.count_rules) print_to_stderr(rule_table(total.rules));
+  total.seen.print_tables(request);
+  const auto reported = write_report(request.output.report(), total.seen.histories);
+  if (!reported) return fail(reported.error().message);
   return total.failed ? kFailure : kSuccess;
 }
 

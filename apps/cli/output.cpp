@@ -100,6 +100,7 @@ void OutputOptions::declare(Arguments& arguments) {
   arguments.text("--emit", "FORM", form_, "What to write, by default the first of", kForms);
   arguments.text("--depfile", "FILE", depfile_,
                  "List the files that each output is made from, for Make and Ninja");
+  arguments.text("--report", "FILE.html", report_, "Write a page that shows what each pass did");
 }
 
 Result<void> OutputOptions::check(std::span<const std::string> inputs,
@@ -111,8 +112,10 @@ Result<void> OutputOptions::check(std::span<const std::string> inputs,
     if (!depfile_.empty() && outputs[i] == kStandardStream) {
       return bad_option("--depfile needs an output with a name; use -o FILE");
     }
-    if (is_same_file(depfile_, inputs[i]) || is_same_file(depfile_, outputs[i])) {
-      return bad_option("--depfile would overwrite the shader " + depfile_);
+    for (const auto& [flag, path] : {std::pair("--depfile", &depfile_), std::pair("--report", &report_)}) {
+      if (is_same_file(*path, inputs[i]) || is_same_file(*path, outputs[i])) {
+        return bad_option(flag + (" would overwrite the shader " + *path));
+      }
     }
   }
   return {};

@@ -1,4 +1,4 @@
-// --emit and --depfile: the form in which modules are written, and what a build tool is told.
+// --emit, --depfile and --report: the form in which modules are written, and the files beside them.
 #pragma once
 
 #include <cstddef>
@@ -28,6 +28,9 @@ class OutputOptions {
   /// What follows ".spv" in the names that the program chooses.
   std::string_view suffix() const { return is_header() ? ".h" : ""; }
 
+  /// Empty if none is wanted.
+  const std::string& report() const { return report_; }
+
   /// Before any work. Fails if the options would lose an input or an output.
   Result<void> check(std::span<const std::string> inputs,
                      std::span<const std::string> outputs) const;
@@ -42,6 +45,7 @@ class OutputOptions {
 
   std::string form_;
   std::string depfile_;
+  std::string report_;
 };
 
 }  // namespace sinter::cli

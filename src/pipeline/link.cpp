@@ -57,9 +57,10 @@ class PipelineLinker {
     if (wanted != nullptr) linked.preamble = hoist(*wanted);
     for (Boundary& boundary : boundaries_) {
       linker::Survey survey(boundary);
-      linker::assign_slots(survey, options_.pack);
-      linker::vectorize(survey, !optimizer_.strip_debug);
-      verify(boundary, "packing");
+      step("pack", boundary, [&] {
+        linker::assign_slots(survey, options_.pack);
+        linker::vectorize(survey, !optimizer_.strip_debug);
+      });
       linked.interfaces.push_back(linker::report(boundary));
     }
     for (Stage& stage : stages_) {
@@ -99,8 +100,7 @@ class PipelineLinker {
       at->producer.module().features |= at->consumer.module().features & ir::Feature::ExactFloats;
     }
     for (Boundary& boundary : boundaries_) {
-      linker::route_outputs(boundary);
-      verify(boundary, "routing outputs");
+      step("route-outputs", boundary, [&] { linker::route_outputs(boundary); });
     }
     for (Stage& stage : stages_) {
       stage.module().features |= ir::Feature::FixedInputs;
@@ -112,17 +112,15 @@ class PipelineLinker {
   void sweep() {
     std::vector<bool> is_untidy;
     for (Boundary& boundary : boundaries_) {
-      is_untidy.push_back(linker::scalarize(boundary));
-      verify(boundary, "splitting varyings");
+      step("split-varyings", boundary, [&] { is_untidy.push_back(linker::scalarize(boundary)); });
     }
     for (size_t i = 0; i < boundaries_.size(); ++i) {
-      const bool has_propagated = linker::sweep_forward(boundaries_[i], options_.layout);
-      verify(boundaries_[i], "the forward sweep");
+      bool has_propagated = false;
+      step("sweep-forward", boundaries_[i], [&] { has_propagated = linker::sweep_forward(boundaries_[i], options_.layout); });
       if (has_propagated || is_untidy[i]) tidy(boundaries_[i].consumer);
     }
     for (auto at = boundaries_.rbegin(); at != boundaries_.rend(); ++at) {
-      linker::sweep_backward(*at, options_.layout);
-      verify(*at, "the backward sweep");
+      step("sweep-backward", *at, [&] { linker::sweep_backward(*at, options_.layout); });
       if (&at->producer != &stages_.front() || at->producer.shares_outputs()) {
         run_pass(at->producer, "dead-code");
       }
@@ -153,8 +151,17 @@ class PipelineLinker {
     run_pass(stage, "dead-code");
   }
 
-  void verify(const Boundary& boundary, std::string_view step) const {
-    if (!optimizer_.verify_each) return;
+  template <class Work>
+  void step(std::string_view name, const Boundary& boundary, Work work) const {
+    Stopwatch watch(optimizer_);
+    work();
+    if (optimizer_.verify_each) verify(boundary, name);
+    if (!optimizer_.after_pass) return;
+    watch.report(name, handle_of(boundary.producer));
+    watch.report(name, handle_of(boundary.consumer));
+  }
+
+  static void verify(const Boundary& boundary, std::string_view step) {
     try {
       ir::verify(boundary.producer.module());
       ir::verify(boundary.consumer.module());

@@ -30,11 +30,12 @@ std::vector<std::unique_ptr<Shader>> graphics_stages(std::span<Module> modules) 
   return shaders;
 }
 
-void finish(Shader& shader, const Module& handle, const Options& options) {
+void finish(Shader& shader, const Module& handle, const Options& options, Stopwatch& watch) {
   const auto run = [&](List<std::string_view> passes) {
     run_passes(shader.module(), handle, options, passes);
   };
   shader.commit();
+  watch.report("lower", handle);
   if (options.discard != Discard::AsWritten) run({"discard"});
   if (options.level != Level::None) {
     if (shader.is_untidy) run({"localize", "split", "promote", "simplify"});
@@ -55,6 +56,7 @@ LoweredState lower_stages(std::span<Module> modules, const PipelineState& state,
     revisions.push_back(ir_of(module).revision());
   }
 
+  Stopwatch watch(options);
   LoweredState result;
   if (!shaders.empty() && shaders.front()->kind() == ShaderStage::Vertex) {
     lowering::lower_vertex_attributes(*shaders.front(), state.vertex_attributes);
@@ -67,7 +69,8 @@ LoweredState lower_stages(std::span<Module> modules, const PipelineState& state,
       const ir::Module& module = ir_of(modules[i]);
       if (&module != &shader->module() || module.revision() == revisions[i]) continue;
       result.changed_stages |= static_cast<uint32_t>(shader->kind());
-      finish(*shader, modules[i], options);
+      finish(*shader, modules[i], options, watch);
+      watch.restart();
     }
   }
   return result;

@@ -48,7 +48,9 @@ std::optional<Preamble> run_preamble(std::span<Module* const> stages,
   preamble::Hoister hoister(std::move(described), options, ir, ir_of(scratch));
   std::vector<ir::Module*> readers = {&ir};
   for (const size_t i : hoister.order()) {
+    Stopwatch watch(optimizer);
     const bool has_hoisted = hoister.hoist_from(i, !optimizer.strip_debug);
+    if (has_hoisted) watch.report("preamble", *stages[i]);
     if (modules[i]->revision() != revisions[i]) tidy(*stages[i], optimizer, has_hoisted);
     if (!has_hoisted) continue;
     readers.push_back(modules[i]);

@@ -16,6 +16,26 @@ void run_schedule(ir::Module& ir, const Module& handle, const Options& options,
 void run_passes(ir::Module& ir, const Module& handle, const Options& options,
                 List<std::string_view> names);
 
+/// Tells `Options::after_pass` of work that is no pass of the table.
+class Stopwatch {
+ public:
+  explicit Stopwatch(const Options& options) : options_(options) { restart(); }
+
+  void restart() { start_ = options_.after_pass ? Clock::now() : Clock::time_point(); }
+  /// With the time since the last report, or since the start.
+  void report(std::string_view name, const Module& module) {
+    if (!options_.after_pass) return;
+    options_.after_pass({name, Clock::now() - start_, true}, module);
+    restart();
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  const Options& options_;
+  Clock::time_point start_;
+};
+
 /// As `run_passes`, for names that the user gave.
 void run_named_passes(Module& module, const Options& options, List<std::string_view> names);
 

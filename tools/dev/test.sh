@@ -9,6 +9,7 @@ if [[ ${1:-} == --preset ]]; then
   shift 2
 fi
 
+[[ " ${*:-report} " != *" report "* ]] || need_packages chromium
 build "$preset" "${@/%/_test}"
 cd "$root" || exit
 names="$(IFS='|' && echo "${*:-.*}")"

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "cli/link_json.hpp"
+#include "cli/fates.hpp"
 #include "cli/report/html.hpp"
 
 namespace sinter::cli {

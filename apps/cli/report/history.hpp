@@ -25,7 +25,6 @@ class History {
 
   explicit History(std::string title = {}) : title_(std::move(title)) {}
 
-  /// What lowering or linking did since the last step counts as part of this one.
   void note(const PassReport& pass, const Module& module);
   /// For a step that is no pass. It is left out if it changed nothing.
   void note(std::string name, const Module& module);

@@ -136,6 +136,7 @@ class Section {
 }  // namespace
 
 Result<void> write_report(const std::string& path, std::span<const History> modules, std::span<const LinkedInterface> interfaces) {
+  if (path.empty()) return {};
   std::string html(kHead);
   for (const LinkedInterface& interface : interfaces) {
     html += fmt::format("<section><h2>Varyings from the {} to the {} stage</h2><p>{} to {} Locations.</p>{}</section>\n",
