@@ -24,7 +24,8 @@ int main() {
   sinter::PipelineState state;
   state.color_output.logic_op_enable = true;
   state.color_output.logic_op = VK_LOGIC_OP_XOR;
-  state.color_output.attachments[0] = {.format = VK_FORMAT_B8G8R8A8_UNORM, .destination = {{.set = 3}}};
+  state.color_output.attachments[0] = {.format = VK_FORMAT_B8G8R8A8_UNORM,
+                                       .destination = {{.set = 3}}};
 
   sinter::Module variant = check(base.copy());  // on any thread
   check(variant.optimize({.specializations = {{"GLOSS", 8.0}}, .freeze_specialization = true}));

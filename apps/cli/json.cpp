@@ -49,7 +49,7 @@ std::string JsonNode::path_to(const std::string& key) const {
   return path_.empty() ? key : path_ + "." + key;
 }
 
-void JsonNode::allow_keys(std::span<const std::string_view> keys) const {
+void JsonNode::allow_keys(const std::vector<std::string_view>& keys) const {
   if (!is_object()) reject("must be an object");
   for (const auto& item : value_->items()) {
     if (std::ranges::count(keys, item.key()) != 0) continue;

@@ -6,7 +6,6 @@
 #include <functional>
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,7 +28,7 @@ class JsonNode {
   bool is_array() const;
   bool is_object() const;
 
-  void allow_keys(std::span<const std::string_view> keys) const;
+  void allow_keys(const std::vector<std::string_view>& keys) const;
   std::optional<JsonNode> find(const std::string& key) const;
   JsonNode operator[](const std::string& key) const;
   std::vector<JsonNode> elements() const;

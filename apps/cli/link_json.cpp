@@ -1,12 +1,10 @@
 #include "cli/link_json.hpp"
 
-#include <algorithm>
 #include <array>
-#include <cctype>
 #include <nlohmann/json.hpp>
-#include <stdexcept>
 
 #include "cli/fates.hpp"
+#include "cli/json.hpp"
 
 namespace sinter::cli {
 namespace {
@@ -26,84 +24,38 @@ constexpr std::array<std::pair<std::string_view, std::uint32_t>, 10> kStageFlags
     {"ALL", 0x7FFFFFFF},
 }};
 
-/// A value, and the way to it from the top of the file.
-struct Node {
-  const Json& value;
-  std::string path;
-
-  [[noreturn]] void reject(const std::string& problem) const {
-    throw std::invalid_argument((path.empty() ? "the layout" : path) + " " + problem);
+std::uint32_t read_stage(const JsonNode& node) {
+  const std::string name = bare_enumerant(node.text(), "VK_SHADER_STAGE_");
+  for (const auto& [spelling, flags] : kStageFlags) {
+    if (spelling == name) return flags;
   }
+  node.reject("names no stage: " + node.text());
+}
 
-  void allow_keys(std::initializer_list<std::string_view> keys) const {
-    if (!value.is_object()) reject("must be an object");
-    for (const auto& item : value.items()) {
-      if (std::ranges::count(keys, item.key()) == 0) reject("has the unknown key " + item.key());
-    }
-  }
+std::uint32_t read_stage_flags(const JsonNode& node) {
+  if (node.is_number()) return node.number();
+  if (!node.is_array()) return read_stage(node);
+  std::uint32_t flags = 0;
+  for (const JsonNode& element : node.elements()) flags |= read_stage(element);
+  return flags;
+}
 
-  Node operator[](const std::string& key) const {
-    if (!value.contains(key)) reject("lacks " + key);
-    return {value[key], path.empty() ? key : path + "." + key};
-  }
-
-  std::vector<Node> elements() const {
-    if (!value.is_array()) reject("must be an array");
-    std::vector<Node> nodes;
-    for (const Json& element : value) {
-      nodes.push_back({element, path + "[" + std::to_string(nodes.size()) + "]"});
-    }
-    return nodes;
-  }
-
-  std::uint32_t number() const {
-    if (!value.is_number_unsigned() || value.get<std::uint64_t>() > UINT32_MAX) {
-      reject("must be a whole number that fits 32 bits");
-    }
-    return value.get<std::uint32_t>();
-  }
-
-  /// FRAGMENT, fragment and VK_SHADER_STAGE_FRAGMENT_BIT are all the same.
-  std::uint32_t stage() const {
-    if (!value.is_string()) reject("must be the name of a stage");
-    std::string upper = value.get<std::string>();
-    for (char& c : upper) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
-    std::string_view name = upper;
-    constexpr std::string_view kPrefix = "VK_SHADER_STAGE_";
-    if (name.starts_with(kPrefix)) name.remove_prefix(kPrefix.size());
-    for (const std::string_view suffix : {"_EXT", "_BIT"}) {
-      if (name.ends_with(suffix)) name.remove_suffix(suffix.size());
-    }
-    for (const auto& [spelling, flags] : kStageFlags) {
-      if (spelling == name) return flags;
-    }
-    reject("names no stage: " + value.get<std::string>());
-  }
-
-  std::uint32_t stage_flags() const {
-    if (value.is_number()) return number();
-    if (!value.is_array()) return stage();
-    std::uint32_t flags = 0;
-    for (const Node& element : elements()) flags |= element.stage();
-    return flags;
-  }
-};
-
-PipelineLayout read_layout(const Node& root) {
+PipelineLayout read_layout(const JsonNode& root) {
   root.allow_keys({"bindings", "pushConstantRanges"});
   const auto list = [&](const std::string& key) {
-    return root.value.contains(key) ? root[key].elements() : std::vector<Node>();
+    const std::optional<JsonNode> node = root.find(key);
+    return node ? node->elements() : std::vector<JsonNode>();
   };
   PipelineLayout layout;
-  for (const Node& node : list("bindings")) {
+  for (const JsonNode& node : list("bindings")) {
     node.allow_keys({"set", "binding", "stageFlags"});
     layout.bindings.push_back(
-        {node["set"].number(), node["binding"].number(), node["stageFlags"].stage_flags()});
+        {node["set"].number(), node["binding"].number(), read_stage_flags(node["stageFlags"])});
   }
-  for (const Node& node : list("pushConstantRanges")) {
+  for (const JsonNode& node : list("pushConstantRanges")) {
     node.allow_keys({"stageFlags", "offset", "size"});
     layout.push_constant_ranges.push_back(
-        {node["stageFlags"].stage_flags(), node["offset"].number(), node["size"].number()});
+        {read_stage_flags(node["stageFlags"]), node["offset"].number(), node["size"].number()});
   }
   return layout;
 }
@@ -115,19 +67,11 @@ Json to_json(const std::optional<Varying::Slot>& slot) {
 }  // namespace
 
 Result<PipelineLayout> parse_layout(std::string_view text) {
-  // A layout is four deep. Far deeper values would overflow the stack as they are copied.
-  const auto limit_depth = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-    if (depth > 16) throw std::invalid_argument("the layout nests too deeply");
-    return true;
-  };
-  try {
-    return read_layout({Json::parse(text, limit_depth), ""});
-  } catch (const Json::exception& error) {
-    const std::string_view message = error.what();
-    return Error{ErrorKind::InvalidOption, std::string(message.substr(message.find("] ") + 2))};
-  } catch (const std::invalid_argument& error) {
-    return Error{ErrorKind::InvalidOption, error.what()};
-  }
+  PipelineLayout layout;
+  const Result<void> read =
+      read_json(text, [&](const JsonNode& root) { layout = read_layout(root); });
+  if (!read) return read.error();
+  return layout;
 }
 
 std::string to_json(std::span<const LinkedInterface> interfaces) {

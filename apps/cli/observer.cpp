@@ -26,9 +26,12 @@ Observer::Observer(const SharedOptions& request, std::span<const std::string> in
     if (reports) seen.histories.emplace_back(input_name(input));
   }
   if (reports || request.time_passes || !request.print_after.empty()) {
-    options.after_pass = [this](const PassReport& pass, const Module& module) { after_pass(pass, module); };
+    options.after_pass = [this](const PassReport& pass, const Module& module) {
+      after_pass(pass, module);
+    };
   }
-  if (request.count_rules) options.after_rule = [&seen](std::string_view rule) { ++seen.rules[rule]; };
+  if (request.count_rules)
+    options.after_rule = [&seen](std::string_view rule) { ++seen.rules[rule]; };
 }
 
 void Observer::end_step(std::string_view name) {
@@ -45,7 +48,8 @@ void Observer::after_pass(const PassReport& pass, const Module& module) {
   seen_.timings.add(pass.name, pass.time);
   if (!seen_.histories.empty()) seen_.histories[index].note(pass, module);
   if (std::ranges::count(request_.print_after, pass.name) != 0) {
-    seen_.printed += "// " + printable(input_name(inputs_[index])) + " after " + std::string(pass.name) + "\n" + module.print();
+    seen_.printed += "// " + printable(input_name(inputs_[index])) + " after " +
+                     std::string(pass.name) + "\n" + module.print();
   }
   start_ += pass.time + (Clock::now() - entered);
 }

@@ -44,7 +44,8 @@ Result<Words> transform(const Input& input, const Request& request, Job& job) {
   if (!read) return read.error();
   Module& module = modules.emplace_back(*std::move(read));
   observer.end_step("read");
-  if (const auto done = request.state.optimize_and_apply(module, options); !done) return done.error();
+  if (const auto done = request.state.optimize_and_apply(module, options); !done)
+    return done.error();
   if (const std::optional<PreambleOptions> wanted = request.preamble.get()) {
     auto preamble = hoist_preamble(modules, *wanted, options);
     if (!preamble) return preamble.error();

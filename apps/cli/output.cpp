@@ -112,7 +112,8 @@ Result<void> OutputOptions::check(std::span<const std::string> inputs,
     if (!depfile_.empty() && outputs[i] == kStandardStream) {
       return bad_option("--depfile needs an output with a name; use -o FILE");
     }
-    for (const auto& [flag, path] : {std::pair("--depfile", &depfile_), std::pair("--report", &report_)}) {
+    for (const auto& [flag, path] :
+         {std::pair("--depfile", &depfile_), std::pair("--report", &report_)}) {
       if (is_same_file(*path, inputs[i]) || is_same_file(*path, outputs[i])) {
         return bad_option(flag + (" would overwrite the shader " + *path));
       }

@@ -115,7 +115,8 @@ class DeadCode {
     mark(inst.type);
     mark(module_[inst.parent].owner);
     if (inst.location) mark_location(inst.location);
-    for (const Value decoration : module_.list(decorations_name_ids_ ? inst.decorations : Value())) {
+    for (const Value decoration :
+         module_.list(decorations_name_ids_ ? inst.decorations : Value())) {
       mark_all(module_[decoration].operands());
     }
     switch (inst.op) {
@@ -257,7 +258,8 @@ class DeadCode {
   }
 
   Module& module_;
-  bool decorations_name_ids_ = module_.may_have(Op::DecorateId) || module_.may_have(Op::MemberDecorateIdEXT);
+  bool decorations_name_ids_ =
+      module_.may_have(Op::DecorateId) || module_.may_have(Op::MemberDecorateIdEXT);
   IdSet<Value> live_;
   IdSet<LocationId> live_locations_;
   std::vector<Value> work_;

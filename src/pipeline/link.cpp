@@ -116,7 +116,8 @@ class PipelineLinker {
     }
     for (size_t i = 0; i < boundaries_.size(); ++i) {
       bool has_propagated = false;
-      step("sweep-forward", boundaries_[i], [&] { has_propagated = linker::sweep_forward(boundaries_[i], options_.layout); });
+      step("sweep-forward", boundaries_[i],
+           [&] { has_propagated = linker::sweep_forward(boundaries_[i], options_.layout); });
       if (has_propagated || is_untidy[i]) tidy(boundaries_[i].consumer);
     }
     for (auto at = boundaries_.rbegin(); at != boundaries_.rend(); ++at) {

@@ -59,7 +59,9 @@ class Runner {
   bool has_locals() const {
     bool found = false;
     ir::for_each_function(ir_, [&](ir::Value /*value*/, const ir::Inst& function) {
-      ir::walk(ir_, function.body(), [&](ir::Value /*value*/, const ir::Inst& inst) { found |= inst.op == ir::Op::Variable; });
+      ir::walk(ir_, function.body(), [&](ir::Value /*value*/, const ir::Inst& inst) {
+        found |= inst.op == ir::Op::Variable;
+      });
     });
     return found;
   }

@@ -58,7 +58,8 @@ class WordSorter {
 }  // namespace
 
 std::span<Value> Decoder::operand_buffer(size_t size) {
-  if (size >= operands_.size()) [[unlikely]] grow_buffers(size);
+  if (size >= operands_.size()) [[unlikely]]
+    grow_buffers(size);
   return {operands_.data(), size};
 }
 

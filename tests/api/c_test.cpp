@@ -198,8 +198,10 @@ TEST(Examples, TheCProgramOptimises) {
 
 TEST(Examples, TheVariantIsSpecialisedAndLowered) {
   const TempDir dir;
-  write_words(dir / "in.spv", compile_glsl(read_file(SINTER_TEST_DIR "/../../examples/lighting.frag"), "frag"));
-  const Finished run = run_program({"bash", "-c", R"("$0" < "$1/in.spv" > "$1/out.spv")", EXAMPLE_VARIANTS, dir.path()});
+  write_words(dir / "in.spv",
+              compile_glsl(read_file(SINTER_TEST_DIR "/../../examples/lighting.frag"), "frag"));
+  const Finished run = run_program(
+      {"bash", "-c", R"("$0" < "$1/in.spv" > "$1/out.spv")", EXAMPLE_VARIANTS, dir.path()});
   EXPECT_EQ(run.err, "input attachment 0\n");
   const Words output = read_words(dir / "out.spv");
   EXPECT_EQ(validation_error(output), "");

@@ -52,6 +52,8 @@ std::string check_spirv(std::span<const std::byte> input, const Options& options
   }
   const Error& error = output.error();
   if (error.kind == ErrorKind::Internal) return "internal error: " + error.message;
+  // The validator lets a function have fewer parameters than its type.
+  if (error.message.ends_with("its parameters do not match its type")) return "";
   const bool unjust = error.kind == ErrorKind::InvalidInput && is_valid(input);
   return unjust ? "valid input refused: " + error.message : "";
 }

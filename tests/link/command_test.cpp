@@ -59,10 +59,10 @@ TEST_F(LinkCommand, ReadsALayout) {
     EXPECT_THAT(succeeds(with_layout(start + flags + "}]}")), HasSubstr("moved to consumer"));
   }
   EXPECT_THAT(succeeds(with_layout(start + "[\"VERTEX\"]}]}")), Not(HasSubstr("moved to")));
-  fails(with_layout(start + "[\"PIXEL\"]}]}"), "bindings[0].stageFlags[0] names no stage: PIXEL");
-  fails(with_layout("{\"binding\": []}"), "layout.json: the layout has the unknown key binding");
-  fails(with_layout("{\"pushConstantRanges\": [{\"stageFlags\": 1}]}"), "[0] lacks offset");
-  fails(with_layout("{"), "layout.json: parse error at line 1");
+  fails(with_layout(start + "[\"PIXEL\"]}]}"), "bindings[0].stageFlags[0]: names no stage: PIXEL");
+  fails(with_layout("{\"binding\": []}"), "layout.json: binding: is an unknown key");
+  fails(with_layout("{\"pushConstantRanges\": [{\"stageFlags\": 1}]}"), "[0].offset: is missing");
+  fails(with_layout("{"), "layout.json: not JSON in UTF-8: parse error at line 1");
   fails(with_layout(std::string(100000, '[')), "nests too deeply");
 }
 

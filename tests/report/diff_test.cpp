@@ -13,7 +13,8 @@ using Kind = DiffLine::Kind;
 std::string marked(std::string_view before, std::string_view after) {
   std::string text;
   for (const DiffLine& line : diff_ir(before, after)) {
-    if (line.kind != Kind::Kept) text.append(line.kind == Kind::Added ? "+" : "-").append(line.text).append("\n");
+    if (line.kind != Kind::Kept)
+      text.append(line.kind == Kind::Added ? "+" : "-").append(line.text).append("\n");
   }
   return text;
 }
@@ -25,7 +26,8 @@ TEST(Diff, PassesOverNewNumbersAndIndents) {
 }
 
 TEST(Diff, SeesAnOperandChange) {
-  EXPECT_EQ(marked("%1 = Load %a\n%2 = Load %b\nStore %c %1\n", "%1 = Load %a\n%2 = Load %b\nStore %c %2\n"),
+  EXPECT_EQ(marked("%1 = Load %a\n%2 = Load %b\nStore %c %1\n",
+                   "%1 = Load %a\n%2 = Load %b\nStore %c %2\n"),
             "-Store %c %1\n+Store %c %2\n");
 }
 
@@ -33,7 +35,8 @@ TEST(Diff, HoldsBothSidesInOrder) {
   std::mt19937 random(1);
   const auto lines = [&] {
     std::string text;
-    for (auto count = random() % 40; count != 0; --count) text += std::to_string(random() % 25) + "\n";
+    for (auto count = random() % 40; count != 0; --count)
+      text += std::to_string(random() % 25) + "\n";
     return text;
   };
   for (int i = 0; i < 500; ++i) {

@@ -28,12 +28,15 @@ onload = () => {
   const page = frames[0].document;
   const all = selector => [...page.querySelectorAll(selector)];
   all("details").forEach(step => step.open = true);
-  document.querySelector("pre").textContent = )" + probe + "};</script>");
+  document.querySelector("pre").textContent = )" +
+                            probe + "};</script>");
     // Chromium refuses to run as root with its sandbox.
-    const Finished run = shell(
-        std::string("HOME=$PWD chromium --headless --disable-gpu --no-first-run --disable-background-networking "
-                    "--disable-component-update --disable-sync --allow-file-access-from-files --user-data-dir=profile ") +
-        (geteuid() == 0 ? "--no-sandbox " : "") + R"(--dump-dom "file://$PWD/probe.html")");
+    const Finished run =
+        shell(std::string("HOME=$PWD chromium --headless --disable-gpu --no-first-run "
+                          "--disable-background-networking "
+                          "--disable-component-update --disable-sync "
+                          "--allow-file-access-from-files --user-data-dir=profile ") +
+              (geteuid() == 0 ? "--no-sandbox " : "") + R"(--dump-dom "file://$PWD/probe.html")");
     const std::size_t start = run.out.find("<pre>");
     if (start == std::string::npos) return run.err;
     return run.out.substr(start + 5, run.out.find("</pre>") - start - 5);
@@ -43,10 +46,13 @@ onload = () => {
 };
 
 TEST_F(Report, ChangesNoOutputAndCoversABatch) {
-  succeeds("sinter opt a.spv a.frag -o plain/; sinter opt a.spv a.frag -o out/ --report r.html; diff -r plain out");
+  succeeds(
+      "sinter opt a.spv a.frag -o plain/; sinter opt a.spv a.frag -o out/ --report r.html; diff -r "
+      "plain out");
   const std::string page = read("r.html");
   EXPECT_THAT(page, testing::ContainsRegex("<h2>a.spv</h2>.*<h2>a.frag</h2>"));
-  EXPECT_THAT(page, HasSubstr(std::to_string(read("a.spv").size()) + " to " + std::to_string(read("out/a.spv").size()) + " bytes"));
+  EXPECT_THAT(page, HasSubstr(std::to_string(read("a.spv").size()) + " to " +
+                              std::to_string(read("out/a.spv").size()) + " bytes"));
   EXPECT_THAT(page, testing::ContainsRegex("<span>inline</span>.*<del>- [^<]*FunctionCall"));
   EXPECT_THAT(page, Not(testing::ContainsRegex("<script|<link|src=|href=|url\\(")));
 }
@@ -65,7 +71,7 @@ TEST_F(Report, ShowsChangesAndPackingWithNamesAsText) {
   succeeds(R"(sinter opt -O0 a.vert -o v.spv
     sinter print v.spv | sed 's|%MARKUP|%"</svg><img src=x>\&amp;"|g' > '<b>.sir'
     sinter link '<b>.sir' a.frag -o out/ --report r.html)");
-  EXPECT_EQ(in_browser("r.html", R"([
+  EXPECT_EQ(in_browser("r.html", R"js([
     all("img, b, script").length,
     all("h2").some(title => title.textContent == "<b>.sir"),
     all(".code div").some(line => line.textContent.includes("</svg><img src=x>&amp;")),
@@ -75,7 +81,7 @@ TEST_F(Report, ShowsChangesAndPackingWithNamesAsText) {
     ["ins", "del"].every(tag => all(tag).length > 0 && all(tag).every(line =>
         line.offsetHeight > 0 && frames[0].getComputedStyle(line).backgroundColor != "rgba(0, 0, 0, 0)")),
     all(".bar.time").some(bar => bar.offsetWidth > 50),
-    page.documentElement.scrollWidth <= 1100].join())"),
+    page.documentElement.scrollWidth <= 1100].join())js"),
             "0,true,true,true,28 28 72 28 116,true,true,true,true");
 }
 

@@ -1,6 +1,6 @@
 // The printer numbers values afresh each time, so a line is compared by its shape: each number is
-// replaced by the shape that its definition has without numbers. Lines that are unique on both sides
-// anchor the match, as in a patience diff, which keeps the time near linear.
+// replaced by the shape that its definition has without numbers. Lines that are unique on both
+// sides anchor the match, as in a patience diff, which keeps the time near linear.
 
 #include "cli/report/diff.hpp"
 
@@ -43,7 +43,8 @@ Side split(std::string_view text) {
       if (first.empty()) first = number;
       return "";
     });
-    side.shapes.push_back(shape_of(line, [&](std::string_view number) { return definitions[number]; }));
+    side.shapes.push_back(
+        shape_of(line, [&](std::string_view number) { return definitions[number]; }));
     if (first.size() > 1 && definitions[first].empty()) definitions[first] = std::to_string(bare);
   }
   return side;
@@ -57,7 +58,8 @@ struct Point {
 
 class Differ {
  public:
-  Differ(std::string_view before, std::string_view after) : old_(split(before)), new_(split(after)) {}
+  Differ(std::string_view before, std::string_view after)
+      : old_(split(before)), new_(split(after)) {}
 
   std::vector<DiffLine> run() && {
     const Point end = {old_.lines.size(), new_.lines.size()};
@@ -70,8 +72,10 @@ class Differ {
   bool is_same(Point at) const { return old_.shapes[at.old_at] == new_.shapes[at.new_at]; }
 
   void advance_to(Point at) {
-    while (done_.old_at < at.old_at) result_.push_back({DiffLine::Kind::Removed, old_.lines[done_.old_at++]});
-    while (done_.new_at < at.new_at) result_.push_back({DiffLine::Kind::Added, new_.lines[done_.new_at++]});
+    while (done_.old_at < at.old_at)
+      result_.push_back({DiffLine::Kind::Removed, old_.lines[done_.old_at++]});
+    while (done_.new_at < at.new_at)
+      result_.push_back({DiffLine::Kind::Added, new_.lines[done_.new_at++]});
   }
 
   Point keep(Point at) {
@@ -84,7 +88,8 @@ class Differ {
     const auto has_both = [&] { return first.old_at < end.old_at && first.new_at < end.new_at; };
     while (has_both() && is_same(first)) first = keep(first);
     const std::size_t last = end.old_at;
-    while (has_both() && is_same({end.old_at - 1, end.new_at - 1})) end = {end.old_at - 1, end.new_at - 1};
+    while (has_both() && is_same({end.old_at - 1, end.new_at - 1}))
+      end = {end.old_at - 1, end.new_at - 1};
     if (has_both() && depth < kMaxDepth) {
       const std::vector<Point> anchors = longest_run(unique_pairs(first, end));
       for (const Point anchor : anchors) {
@@ -122,7 +127,8 @@ class Differ {
     std::vector<std::size_t> tails;
     std::vector<std::size_t> previous(pairs.size());
     for (std::size_t i = 0; i < pairs.size(); ++i) {
-      const auto at = std::ranges::lower_bound(tails, pairs[i].old_at, {}, [&](std::size_t j) { return pairs[j].old_at; });
+      const auto at = std::ranges::lower_bound(tails, pairs[i].old_at, {},
+                                               [&](std::size_t j) { return pairs[j].old_at; });
       if (at != tails.begin()) previous[i] = at[-1];
       if (at == tails.end()) {
         tails.push_back(i);
@@ -131,7 +137,8 @@ class Differ {
       }
     }
     std::vector<Point> run(tails.size());
-    for (std::size_t n = run.size(), i = n != 0 ? tails.back() : 0; n-- != 0; i = previous[i]) run[n] = pairs[i];
+    for (std::size_t n = run.size(), i = n != 0 ? tails.back() : 0; n-- != 0; i = previous[i])
+      run[n] = pairs[i];
     return run;
   }
 

@@ -55,7 +55,9 @@ constexpr std::size_t kContext = 3;
 std::string lines_html(std::span<const DiffLine> lines) {
   std::string html;
   for (const DiffLine& line : lines) {
-    const char* const tag = line.kind == Kind::Added ? "ins" : line.kind == Kind::Removed ? "del" : "div";
+    const char* const tag = line.kind == Kind::Added     ? "ins"
+                            : line.kind == Kind::Removed ? "del"
+                                                         : "div";
     const char mark = line.kind == Kind::Added ? '+' : line.kind == Kind::Removed ? '-' : ' ';
     html += fmt::format("<{0}>{1} {2}</{0}>", tag, mark, escaped(line.text));
   }
@@ -67,7 +69,8 @@ std::string diff_html(std::span<const DiffLine> lines) {
   std::string html;
   while (!lines.empty()) {
     const bool is_kept = lines.front().kind == Kind::Kept;
-    const auto end = std::ranges::find_if(lines, [&](const DiffLine& line) { return (line.kind == Kind::Kept) != is_kept; });
+    const auto end = std::ranges::find_if(
+        lines, [&](const DiffLine& line) { return (line.kind == Kind::Kept) != is_kept; });
     const std::span run(lines.begin(), end);
     lines = lines.subspan(run.size());
     if (!is_kept || run.size() <= 3 * kContext) {
@@ -75,14 +78,16 @@ std::string diff_html(std::span<const DiffLine> lines) {
       continue;
     }
     const std::span folded = run.subspan(kContext, run.size() - 2 * kContext);
-    html += fmt::format("{}<details><summary>{} unchanged lines</summary>{}</details>{}", lines_html(run.first(kContext)),
-                        folded.size(), lines_html(folded), lines_html(run.last(kContext)));
+    html += fmt::format("{}<details><summary>{} unchanged lines</summary>{}</details>{}",
+                        lines_html(run.first(kContext)), folded.size(), lines_html(folded),
+                        lines_html(run.last(kContext)));
   }
   return html;
 }
 
 double microseconds(const History::Step& step) {
-  return std::chrono::duration<double, std::micro>(step.time.value_or(std::chrono::nanoseconds())).count();
+  return std::chrono::duration<double, std::micro>(step.time.value_or(std::chrono::nanoseconds()))
+      .count();
 }
 
 class Section {
@@ -98,7 +103,8 @@ class Section {
   std::string html() const {
     const std::vector<History::Step>& steps = history_.steps();
     std::string html = fmt::format(
-        "<section><h2>{}</h2><p>{} to {} bytes, with {:.0f} µs in passes. Open a step for its IR.</p>\n"
+        "<section><h2>{}</h2><p>{} to {} bytes, with {:.0f} µs in passes. Open a step for its "
+        "IR.</p>\n"
         R"(<div class="row head"><span></span><span>Step</span><span class="number">Lines</span>)"
         R"(<span class="number">Bytes</span><span></span><span class="number">µs</span></div>)",
         escaped(history_.title()), steps.front().bytes, steps.back().bytes, total_time_);
@@ -109,10 +115,14 @@ class Section {
         continue;
       }
       const std::vector<DiffLine> lines = diff_ir(before.empty() ? step.text : before, step.text);
-      const std::string count = before.empty() ? std::to_string(lines.size())
-          : fmt::format("+{} −{}", std::ranges::count(lines, Kind::Added, &DiffLine::kind), std::ranges::count(lines, Kind::Removed, &DiffLine::kind));
-      html += fmt::format("<details><summary class=\"row\">{}</summary><div class=\"code\">{}</div></details>\n",
-                          row(step, count), before.empty() ? lines_html(lines) : diff_html(lines));
+      const std::string count =
+          before.empty()
+              ? std::to_string(lines.size())
+              : fmt::format("+{} −{}", std::ranges::count(lines, Kind::Added, &DiffLine::kind),
+                            std::ranges::count(lines, Kind::Removed, &DiffLine::kind));
+      html += fmt::format(
+          "<details><summary class=\"row\">{}</summary><div class=\"code\">{}</div></details>\n",
+          row(step, count), before.empty() ? lines_html(lines) : diff_html(lines));
       before = step.text;
     }
     return html + "</section>\n";
@@ -120,11 +130,13 @@ class Section {
 
  private:
   std::string row(const History::Step& step, const std::string& lines) const {
-    return fmt::format(R"(<span></span><span>{}</span><span class="number">{}</span><span class="number">{}</span>)"
-                       R"(<span class="bar" style="width:{:.1f}%"></span><span class="number">{}</span>)"
-                       R"(<span class="bar time" style="width:{:.1f}%"></span>)",
-                       escaped(step.name), lines, step.bytes, 100 * static_cast<double>(step.bytes) / most_bytes_,
-                       step.time ? fmt::format("{:.1f}", microseconds(step)) : "", 100 * microseconds(step) / most_time_);
+    return fmt::format(
+        R"(<span></span><span>{}</span><span class="number">{}</span><span class="number">{}</span>)"
+        R"(<span class="bar" style="width:{:.1f}%"></span><span class="number">{}</span>)"
+        R"(<span class="bar time" style="width:{:.1f}%"></span>)",
+        escaped(step.name), lines, step.bytes, 100 * static_cast<double>(step.bytes) / most_bytes_,
+        step.time ? fmt::format("{:.1f}", microseconds(step)) : "",
+        100 * microseconds(step) / most_time_);
   }
 
   const History& history_;
@@ -135,13 +147,16 @@ class Section {
 
 }  // namespace
 
-Result<void> write_report(const std::string& path, std::span<const History> modules, std::span<const LinkedInterface> interfaces) {
+Result<void> write_report(const std::string& path, std::span<const History> modules,
+                          std::span<const LinkedInterface> interfaces) {
   if (path.empty()) return {};
   std::string html(kHead);
   for (const LinkedInterface& interface : interfaces) {
-    html += fmt::format("<section><h2>Varyings from the {} to the {} stage</h2><p>{} to {} Locations.</p>{}</section>\n",
-                        stage_name(interface.producer), stage_name(interface.consumer), interface.locations_before,
-                        interface.locations_after, interface.varyings.empty() ? "" : varying_diagram(interface));
+    html += fmt::format(
+        "<section><h2>Varyings from the {} to the {} stage</h2><p>{} to {} "
+        "Locations.</p>{}</section>\n",
+        stage_name(interface.producer), stage_name(interface.consumer), interface.locations_before,
+        interface.locations_after, interface.varyings.empty() ? "" : varying_diagram(interface));
   }
   for (const History& history : modules) {
     if (!history.steps().empty()) html += Section(history).html();
