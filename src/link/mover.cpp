@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/member_layout.hpp"
 #include "analysis/memory.hpp"
 #include "ir/constants.hpp"
 #include "ir/decorations.hpp"
@@ -11,6 +12,8 @@ namespace sinter::linker {
 namespace {
 
 using namespace ir;
+using analysis::layouts_of;
+using analysis::MemberLayout;
 using grammar::Decoration;
 using grammar::StorageClass;
 
@@ -21,30 +24,6 @@ constexpr int kMaxTypeParts = 1024;
 bool is_plain(const ir::Module& module, Value type) {
   if (module[type].op == Op::TypeMatrix) type = module[type].operand(0);
   return facts(module, type).kind == ScalarKind::Bool || facts(module, type).width == 32;
-}
-
-struct MemberLayout {
-  uint32_t offset = 0;
-  uint32_t matrix_stride = 0;
-  bool is_row_major = false;
-  bool is_relaxed = false;
-
-  bool operator==(const MemberLayout&) const = default;
-};
-
-std::vector<MemberLayout> layouts_of(const ir::Module& module, Value type) {
-  std::vector<MemberLayout> layouts(module[type].operand_count);
-  for (const Value value : module.list(module[type].decorations)) {
-    const Inst& annotation = module[value];
-    if (!is_on_member(annotation.op) || annotation.literal(0) >= layouts.size()) continue;
-    MemberLayout& layout = layouts[annotation.literal(0)];
-    const Decoration decoration = decoration_of(annotation.spec());
-    if (decoration == Decoration::Offset) layout.offset = annotation.literals().back();
-    if (decoration == Decoration::MatrixStride) layout.matrix_stride = annotation.literals().back();
-    if (decoration == Decoration::RowMajor) layout.is_row_major = true;
-    if (decoration == Decoration::RelaxedPrecision) layout.is_relaxed = true;
-  }
-  return layouts;
 }
 
 /// In bytes, rounded up to whole strides. Nothing unless it is made of plain types alone.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ir/decorations.hpp"
+#include "analysis/member_layout.hpp"
 #include "ir/types.hpp"
 
 namespace sinter::lowering {
@@ -10,6 +10,7 @@ namespace {
 
 using namespace ir;
 using grammar::Decoration;
+using Layout = analysis::MemberLayout;
 
 constexpr uint32_t kFloatBytes = 4;
 constexpr uint32_t kVectorBytes = 16;
@@ -40,19 +41,6 @@ class BlockLayout {
   }
 
  private:
-  struct Layout {
-    uint32_t matrix_stride = 0;
-    bool is_row_major = false;
-  };
-
-  Layout layout_of(Value type, uint32_t member) const {
-    return {decoration_value(module_, type, Decoration::MatrixStride, member).value_or(0),
-            find_decoration(module_, type, Decoration::RowMajor, member).has_value()};
-  }
-  uint64_t offset_of(Value type, uint32_t member) const {
-    return decoration_value(module_, type, Decoration::Offset, member).value_or(0);
-  }
-
   /// With the padding that no other member may use.
   uint64_t size_of(Value type, Layout layout) const {
     const Inst& inst = module_[type];
@@ -67,11 +55,9 @@ class BlockLayout {
     }
     if (inst.op != Op::TypeStruct) return sizeof(uint64_t);
     if (inst.operand_count == 0) return 0;
-    uint32_t last = 0;
-    for (uint32_t i = 1; i < inst.operand_count; ++i) {
-      if (offset_of(type, i) > offset_of(type, last)) last = i;
-    }
-    const uint64_t end = offset_of(type, last) + size_of(inst.operand(last), layout_of(type, last));
+    const std::vector<Layout> members = analysis::layouts_of(module_, type);
+    const auto last = std::ranges::max_element(members, {}, &Layout::offset);
+    const uint64_t end = last->offset + size_of(inst.operand(last - members.begin()), *last);
     return (end + kVectorBytes - 1) / kVectorBytes * kVectorBytes;
   }
 
@@ -89,9 +75,10 @@ class BlockLayout {
   std::optional<uint32_t> step(Value type, uint64_t& offset, Layout& layout) const {
     const Inst& inst = module_[type];
     if (inst.op == Op::TypeStruct) {
+      const std::vector<Layout> members = analysis::layouts_of(module_, type);
       for (uint32_t i = 0; i < inst.operand_count; ++i) {
-        const uint64_t start = offset_of(type, i);
-        const Layout inner = layout_of(type, i);
+        const Layout inner = members[i];
+        const uint64_t start = inner.offset;
         if (offset + kFloatBytes <= start || offset >= start + size_of(inst.operand(i), inner)) {
           continue;
         }

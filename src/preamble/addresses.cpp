@@ -61,9 +61,8 @@ std::optional<Address> Addresses::start_of(Value variable) const {
   const std::optional<Slot> slot = slot_of(module_, variable);
   if (!slot) return std::nullopt;
   const bool is_uniform = storage == StorageClass::Uniform && !facts(module_, type).is_buffer_block;
-  return Address{{is_uniform ? ReadKind::UniformBuffer : ReadKind::StorageBuffer, *slot},
-                 variable,
-                 type};
+  return Address{
+      {is_uniform ? ReadKind::UniformBuffer : ReadKind::StorageBuffer, *slot}, variable, type};
 }
 
 bool Addresses::enter(Address& address, Value index, uint64_t number) {
@@ -103,17 +102,7 @@ bool Addresses::enter(Address& address, Value index, uint64_t number) {
 
 const std::vector<Addresses::Member>& Addresses::members_of(Value type) {
   std::vector<Member>& members = members_[type];
-  if (!members.empty()) return members;
-  members.resize(module_[type].operand_count);
-  for (const Value value : module_.list(module_[type].decorations)) {
-    const Inst& annotation = module_[value];
-    if (!is_on_member(annotation.op) || annotation.literal(0) >= members.size()) continue;
-    Member& member = members[annotation.literal(0)];
-    const Decoration decoration = decoration_of(annotation.spec());
-    if (decoration == Decoration::Offset) member.offset = annotation.literals().back();
-    if (decoration == Decoration::MatrixStride) member.matrix_stride = annotation.literals().back();
-    if (decoration == Decoration::RowMajor) member.is_row_major = true;
-  }
+  if (members.empty()) members = analysis::layouts_of(module_, type);
   return members;
 }
 

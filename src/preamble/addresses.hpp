@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "analysis/member_layout.hpp"
 #include "preamble/stage.hpp"
 
 namespace sinter::preamble {
@@ -63,11 +64,7 @@ class Addresses {
   std::optional<Tail> find_tail(const ir::Inst& array_length);
 
  private:
-  struct Member {
-    uint32_t offset = 0;
-    uint32_t matrix_stride = 0;
-    bool is_row_major = false;
-  };
+  using Member = analysis::MemberLayout;
 
   std::optional<Address> find(ir::Value value, int depth);
   /// Goes on to a member or element, whose index is `number` if `index` is null.

@@ -37,8 +37,9 @@ Result<void> StateOption::apply(std::span<Module> stages, const Options& options
   const Result<LoweredState> lowered = lower(stages, *state_, options);
   if (lowered) return {};
   const Error& error = lowered.error();
-  return error.kind == ErrorKind::InvalidOption ? Error{error.kind, input_name(path_) + ": " + error.message}
-                                                : error;
+  return error.kind == ErrorKind::InvalidOption
+             ? Error{error.kind, input_name(path_) + ": " + error.message}
+             : error;
 }
 
 // The state may name an output, so names go last.
@@ -63,7 +64,8 @@ Result<void> StateOption::apply_before_link(std::span<Module> stages, Options& o
   for (Module& stage : stages) {
     const Result<Reflection> module = reflect(stage);
     if (!module) return module.error();
-    Options own = {.exact = true, .freeze_specialization = freezes};
+    Options own = {
+        .exact = true, .freeze_specialization = freezes, .after_pass = options.after_pass};
     for (std::size_t i = 0; i < values.size(); ++i) {
       if (!declares(*module, values[i])) continue;
       own.specializations.push_back(values[i]);
@@ -77,7 +79,8 @@ Result<void> StateOption::apply_before_link(std::span<Module> stages, Options& o
   for (std::size_t i = 0; i < values.size(); ++i) {
     if (!is_used[i]) options.specializations.push_back(values[i]);
   }
-  return apply(stages, {.level = Level::None, .exact = options.exact});
+  return apply(stages,
+               {.level = Level::None, .exact = options.exact, .after_pass = options.after_pass});
 }
 
 }  // namespace sinter::cli
