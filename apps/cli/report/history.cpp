@@ -24,10 +24,9 @@ void History::note(std::string name, const Module& module) {
 
 void History::add(Step step, const Module& module) {
   std::string text = module.print();
-  if (!steps_.empty() && text == steps_[latest_].text) {
-    step.bytes = steps_[latest_].bytes;
-  } else {
-    step.bytes = written_bytes(module);
+  // The text leaves out unused types and constants, so the size may change without it.
+  step.bytes = written_bytes(module);
+  if (steps_.empty() || text != steps_[latest_].text) {
     step.text = std::move(text);
     latest_ = steps_.size();
   }
