@@ -57,20 +57,17 @@ Term sign_extend(const Format& format, const Term& codes) {
   return (codes.bitcast(Scalar::Int) << spare) >> spare;
 }
 
-/// Vulkan rounds a product correctly, but not a quotient. So that the highest code gives exactly 1,
-/// however the product is rounded, a reciprocal that falls short is rounded up.
+/// Vulkan rounds a product correctly, if in either direction, but not a quotient. So that the
+/// highest code gives exactly 1, the reciprocal is rounded up and the product clamped.
 Term normalize(const Format& format, const Term& integers) {
-  bool may_overshoot = false;
   const Term scale = per_channel(integers.builder(), format, Scalar::Float, [&](uint32_t i) {
     const auto top = static_cast<float>(highest(format, i));
     float reciprocal = 1 / top;
     if (double{top} * reciprocal < 1) reciprocal = std::nextafter(reciprocal, 2.0F);
-    may_overshoot |= top * reciprocal > 1;
     return reciprocal;
   });
-  Term result = integers.to(Scalar::Float) * scale;
-  if (may_overshoot) result = min(result, 1);
-  return format.is_signed() ? max(result, -1) : result;
+  const Term result = integers.to(Scalar::Float) * scale;
+  return format.is_signed() ? clamp(result, -1, 1) : min(result, 1);
 }
 
 /// No float equals the largest 32-bit integers, and converting one past them is undefined.

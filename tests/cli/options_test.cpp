@@ -118,7 +118,8 @@ TEST_F(Flags, AMistypedWordGetsASuggestion) {
 
 TEST_F(Flags, EveryHelpHasExamples) {
   for (const std::string command : {"", "opt", "link", "info", "print", "verify", "stats"}) {
-    EXPECT_THAT(succeeds("sinter " + command + " --help"), HasSubstr("Examples:\n  sinter " + command));
+    EXPECT_THAT(succeeds("sinter " + command + " --help"),
+                HasSubstr("Examples:\n  sinter " + command));
   }
 }
 

@@ -13,6 +13,9 @@ from pathlib import Path
 from tools.docs import chart
 
 PAGES = [Path("README.md"), *sorted(Path("docs").glob("*.md"))]
+# It has no stage that state applies to, so only the file itself is judged.
+EMPTY = "#version 450\nvoid main() {}"
+LINK = re.compile(r"\]\((?!https:)([^)#\s]*)#?([^)\s]*)\)")
 
 
 def blocks(page: Path, language: str) -> list[str]:
@@ -56,12 +59,11 @@ class Manual(unittest.TestCase):
         states = [text for page in PAGES if "state" in page.name for text in blocks(page, "json")]
         self.assertTrue(states)
         for text in states:
-            self.succeeds("sinter info --stage comp <(echo '#version 450\nvoid main() {}') --state -",
-                          "examples", text)
+            self.succeeds(f"sinter info --stage comp <(echo '{EMPTY}') --state -", ".", text)
 
     def test_links_lead_somewhere(self) -> None:
         for page in PAGES:
-            for name, anchor in re.findall(r"\]\((?!https:)([^)#\s]*)#?([^)\s]*)\)", page.read_text()):
+            for name, anchor in LINK.findall(page.read_text()):
                 target = page.parent / name if name else page
                 with self.subTest(page=page.name, link=f"{name}#{anchor}"):
                     self.assertTrue(target.exists())

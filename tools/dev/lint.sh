@@ -30,7 +30,7 @@ tidy() {
 # The release build treats warnings as errors, and generates the headers that clang-tidy needs.
 build release
 
-check clang-format '\.[ch]pp$' clang-format --dry-run --Werror
+check clang-format '\.[ch](pp)?$' clang-format --dry-run --Werror
 check includes '^(include|src|apps)/.*\.[ch]pp$' python3 tools/lint/includes.py
 check flake8 '\.py$' flake8 --max-line-length 100
 check mypy '\.py$' mypy --strict --explicit-package-bases --no-error-summary

@@ -15,7 +15,8 @@ _COLOURS = ("#3b7dd8", "#e08a2e")
 def _rows(readme: str) -> list[list[str]]:
     section = readme.split("## Against spirv-opt")[1].split("\n## ")[0]
     lines = [line for line in section.splitlines() if line.startswith("| ")]
-    return [[cell.strip().replace("`", "") for cell in line.strip("|").split("|")] for line in lines]
+    return [[cell.strip() for cell in line.replace("`", "").strip("|").split("|")]
+            for line in lines]
 
 
 def _share(cell: str) -> float:
@@ -25,6 +26,11 @@ def _share(cell: str) -> float:
     return float(cell)
 
 
+def _bar(x: int, y: int, width: int, colour: str, label: str) -> str:
+    return (f'<rect x="{x}" y="{y}" width="{width}" height="15" fill="{colour}"/>'
+            f'<text x="{x + width + 6}" y="{y + 12}">{escape(label)}</text>')
+
+
 def draw(readme: str) -> str:
     (_, *sets), *rows = _rows(readme)
     height = 44 + _ROW * len(rows)
@@ -32,18 +38,14 @@ def draw(readme: str) -> str:
         f'<line x1="{_LEFT + _FULL}" x2="{_LEFT + _FULL}" y1="24" y2="{height}" stroke="#888" '
         'stroke-dasharray="4 3"/>',
         f'<text x="{_LEFT + _FULL}" y="16" text-anchor="middle">spirv-opt</text>',
+        *(_bar(_LEFT + 140 * i, 4, 15, _COLOURS[i], name) for i, name in enumerate(sets)),
     ]
-    for i, name in enumerate(sets):
-        parts.append(f'<rect x="{_LEFT + 140 * i}" y="5" width="12" height="12" fill="{_COLOURS[i]}"/>')
-        parts.append(f'<text x="{_LEFT + 140 * i + 18}" y="16">{escape(name)}</text>')
     for row, (title, *cells) in enumerate(rows):
         top = 36 + _ROW * row
-        parts.append(f'<text x="{_LEFT - 10}" y="{top + 21}" text-anchor="end">{escape(title)}</text>')
-        for i, cell in enumerate(cells):
-            width = round(_FULL * _share(cell))
-            y = top + 17 * i
-            parts.append(f'<rect x="{_LEFT}" y="{y}" width="{width}" height="15" fill="{_COLOURS[i]}"/>')
-            parts.append(f'<text x="{_LEFT + width + 6}" y="{y + 12}">{cell}</text>')
+        parts.append(f'<text x="{_LEFT - 10}" y="{top + 21}" text-anchor="end">'
+                     f'{escape(title)}</text>')
+        parts += (_bar(_LEFT, top + 17 * i, round(_FULL * _share(cell)), _COLOURS[i], cell)
+                  for i, cell in enumerate(cells))
     head = (f'<svg xmlns="http://www.w3.org/2000/svg" width="730" height="{height}" fill="#777" '
             'font-family="sans-serif" font-size="13">')
     return "\n".join([head, *parts, "</svg>\n"])
