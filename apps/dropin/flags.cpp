@@ -18,8 +18,8 @@ using enum Argument;
 constexpr std::string_view kPromote = "legalize-if-needed promote";
 
 constexpr auto kFlags = std::to_array<Flag>({
-    {"-O", Improve, "legalize-if-needed -O prune"},
-    {"-Os", Improve, "legalize-if-needed -Os prune"},
+    {"-O", Improve, "legalize-if-needed -O"},
+    {"-Os", Improve, "legalize-if-needed -Os"},
     {"--ccp", Improve, "simplify"},
     {"--cfg-cleanup", Improve, "simplify"},
     {"--combine-access-chains", Improve, "simplify"},

@@ -30,7 +30,7 @@ Options options_for(const Step& step, const Request& request) {
 }
 
 /// Bindings go first, since the length of one may be a specialisation constant.
-Result<void> prune(Module& module, std::string_view which, Options options,
+Result<void> prune(Module& module, std::string_view which, const Options& options,
                    const Request& request) {
   const std::array<std::pair<std::string_view, bool>, 3> kinds = {{
       {"prune-bindings", request.preserve_bindings},
@@ -41,17 +41,19 @@ Result<void> prune(Module& module, std::string_view which, Options options,
   for (const auto& [pass, is_preserved] : kinds) {
     if (!is_preserved && (which == kPrune || which == pass)) passes.push_back(pass);
   }
-  options.prune_unused = passes.size() == kinds.size();
-  if (options.prune_unused) passes = {"dead-code"};
   return run_passes(module, passes, options);
 }
 
 Result<void> run_pass(Module& module, std::string_view pass, Options options,
                       const Request& request) {
-  if (pass.starts_with(kPrune)) return prune(module, pass, std::move(options), request);
+  if (pass.starts_with(kPrune)) return prune(module, pass, options, request);
   if (!pass.starts_with("-O")) return run_passes(module, {&pass, 1}, options);
   options.level = pass == "-Os" ? Level::Size : Level::Speed;
-  return module.optimize(options);
+  options.prune_unused =
+      !request.preserve_bindings && !request.preserve_interface && !request.preserve_spec_constants;
+  Result<void> done = module.optimize(options);
+  if (!done || options.prune_unused) return done;
+  return prune(module, kPrune, options, request);
 }
 
 }  // namespace

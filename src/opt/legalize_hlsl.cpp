@@ -9,6 +9,7 @@
 
 #include "opt/legalize_hlsl.hpp"
 
+#include "ir/copy.hpp"
 #include "ir/pointer_cast.hpp"
 #include "opt/hlsl/resources.hpp"
 #include "opt/hlsl/steps.hpp"
@@ -19,6 +20,7 @@
 #include "opt/simplify.hpp"
 #include "opt/split_variables.hpp"
 #include "opt/unroll_loops.hpp"
+#include "support/failure.hpp"
 
 namespace sinter::opt {
 namespace {
@@ -62,6 +64,26 @@ void carry_to_uses(Module& module, const Resources& resources) {
   tidy(module);
 }
 
+bool may_copy_resources(const Module& module) {
+  const Resources resources(module);
+  for (const Value type : module.insts(Section::Globals)) {
+    if (resources.is_pointer_to_copy(type)) return true;
+  }
+  return false;
+}
+
+/// A failure leaves a module half done, so this tries a copy.
+bool can_legalize(const Module& module) {
+  Module trial;
+  copy_module(module, trial);
+  try {
+    legalize_hlsl(trial);
+    return true;
+  } catch (const Failure&) {
+    return false;
+  }
+}
+
 }  // namespace
 
 void legalize_hlsl(Module& module) {
@@ -79,13 +101,10 @@ void legalize_hlsl(Module& module) {
   remove_dead_code(module);
 }
 
-bool needs_legalizing(const Module& module) {
-  if (module.may_have(kPointerCast)) return true;
-  const Resources resources(module);
-  for (const Value type : module.insts(Section::Globals)) {
-    if (resources.is_pointer_to_copy(type)) return true;
+void legalize_hlsl_if_needed(Module& module) {
+  if (module.may_have(kPointerCast) || (may_copy_resources(module) && can_legalize(module))) {
+    legalize_hlsl(module);
   }
-  return false;
 }
 
 }  // namespace sinter::opt

@@ -8,7 +8,8 @@ namespace sinter::opt {
 /// copied like any other value. Fails, naming the cause, if one cannot be traced to its binding.
 void legalize_hlsl(ir::Module& module);
 
-/// Whether a variable may hold a resource, or a pointer may be mistyped. It looks at no code.
-bool needs_legalizing(const ir::Module& module);
+/// Does that only to a module that has a mistyped pointer, or a variable of resources that can be
+/// removed. Outside Vulkan such a variable may be legal.
+void legalize_hlsl_if_needed(ir::Module& module);
 
 }  // namespace sinter::opt

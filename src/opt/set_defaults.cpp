@@ -2,6 +2,7 @@
 
 #include "opt/set_defaults.hpp"
 
+#include <array>
 #include <string>
 
 #include "ir/constants.hpp"
@@ -43,7 +44,7 @@ void set_defaults(Module& module, std::span<const Specialization> values) {
       fail(ErrorKind::InvalidOption, "the default would give an array a length below 1");
     }
     const std::optional<uint32_t> id = decoration_value(module, value, grammar::Decoration::SpecId);
-    if (!id) continue;
+    if (!id || !is_settable(inst)) continue;
     for (const Specialization& request : values) {
       if (!is_for(module, request, value, *id)) continue;
       const TypeFacts type = facts_of(module, value);

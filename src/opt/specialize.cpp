@@ -59,11 +59,6 @@ struct Encoder {
   }
 };
 
-bool is_settable(const Inst& inst) {
-  return inst.op == Op::SpecConstant || inst.op == Op::SpecConstantTrue ||
-         inst.op == Op::SpecConstantFalse;
-}
-
 class Specializer {
  public:
   Specializer(Module& module, bool freeze_rest) : module_(module), freeze_rest_(freeze_rest) {}

@@ -17,10 +17,6 @@
 namespace sinter::pipeline {
 namespace {
 
-void legalize_if_needed(ir::Module& module) {
-  if (opt::needs_legalizing(module)) opt::legalize_hlsl(module);
-}
-
 void set_defaults(ir::Module& module, const Options& options) {
   opt::set_defaults(module, options.specializations);
 }
@@ -32,7 +28,7 @@ void prune(ir::Module& module) {
 
 constexpr std::array kPasses = {
     Pass{"legalize-hlsl", without_options<opt::legalize_hlsl>},
-    Pass{"legalize-if-needed", without_options<legalize_if_needed>},
+    Pass{"legalize-if-needed", without_options<opt::legalize_hlsl_if_needed>},
     Pass{"set-defaults", set_defaults},
     Pass{"strip-non-semantic", without_options<opt::strip_non_semantic>},
     Pass{"relax-floats", without_options<opt::relax_floats>},

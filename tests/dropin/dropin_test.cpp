@@ -142,6 +142,7 @@ TEST_F(Dropin, SaysWhyHlslHasNoLegalForm) {
        }) {
     compile_hlsl(kHere / "refused.frag", define, input_);
     expect_refusal({"--legalize-hlsl"}, message);
+    EXPECT_EQ(sinter_opt({"-O"}).status, 0) << "only a legalisation that was asked for may fail";
   }
 }
 

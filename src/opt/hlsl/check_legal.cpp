@@ -14,8 +14,6 @@ namespace {
 using namespace ir;
 using grammar::StorageClass;
 
-bool is_undefined(const Inst& inst) { return inst.op == Op::Undef || inst.has(Trait::Constant); }
-
 class Checker {
  public:
   Checker(const Module& module, const Resources& resources)

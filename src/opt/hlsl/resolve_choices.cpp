@@ -72,7 +72,7 @@ class ChoiceResolver {
   }
 
   void join(Value choice, Value option) {
-    if (module_[origin_of(option)].op == Op::Undef) return;
+    if (is_undefined(module_[origin_of(option)])) return;
     Value a = leader_of(choice);
     Value b = leader_of(origin_of(option));
     if (!is_choice(a)) std::swap(a, b);

@@ -40,6 +40,11 @@ class ResourcesAsData {
   std::vector<ir::Value> types_;
 };
 
+/// Of a resource. A null one is no more usable.
+inline bool is_undefined(const ir::Inst& resource) {
+  return resource.op == ir::Op::Undef || resource.has(ir::Trait::Constant);
+}
+
 inline bool is_unshared(grammar::StorageClass storage) {
   return storage == grammar::StorageClass::Function || storage == grammar::StorageClass::Private;
 }

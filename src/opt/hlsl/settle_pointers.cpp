@@ -31,16 +31,15 @@ class PointerSettler {
 
   void run(RegionId body) {
     rewrite(module_, body, [&](Value value, const Inst& inst) { settle(value, inst); });
-    IdSet<Value> used;
     std::vector<Value> casts;
     walk(module_, body, [&](Value value, const Inst& inst) {
       if (inst.op == kPointerCast) casts.push_back(value);
       for (const Value operand : inst.operands()) {
-        if (is_cast(operand)) used.insert(operand);
+        if (is_cast(operand)) used_.insert(operand);
       }
     });
     for (const Value cast : casts) {
-      if (!used.contains(cast)) module_.remove(cast);
+      if (!used_.contains(cast)) module_.remove(cast);
     }
   }
 
@@ -155,6 +154,7 @@ class PointerSettler {
   Module& module_;
   const Resources& resources_;
   Builder builder_{module_};
+  IdSet<Value> used_;
 };
 
 }  // namespace

@@ -26,36 +26,33 @@ Value binding_copied_by(const Module& module, const Inst& store) {
   return is_binding ? stored.pointer() : Value();
 }
 
-void share_in(Module& module, const Resources& resources, RegionId body) {
+}  // namespace
+
+void share_copied_arrays(Module& module, const Resources& resources) {
   IdMap<Value, Value> originals;
   IdSet<Value> changed;
   std::vector<Value> copies;
-  walk(module, body, [&](Value value, const Inst& inst) {
-    for (uint32_t i = 0; i < inst.operand_count; ++i) {
-      if (!resources.is_pointer_to_copy(module[inst.operand(i)].type)) continue;
-      if (inst.op == Op::Load || inst.is_access_chain()) continue;
-      const Value local = analysis::root_of(module, inst.operand(i));
-      const Value binding =
-          inst.op == Op::Store && i == 0 ? binding_copied_by(module, inst) : Value();
+  const auto survey = [&](Value value, const Inst& inst) {
+    if (inst.op == Op::Load || inst.is_access_chain()) return;
+    for (const Value pointer : inst.operands()) {
+      if (!resources.is_pointer_to_copy(module[pointer].type)) continue;
+      const Value local = analysis::root_of(module, pointer);
+      const Value binding = inst.op == Op::Store ? binding_copied_by(module, inst) : Value();
       if (binding) copies.push_back(value);
       if (!originals.get(local)) originals[local] = binding;
       if (!binding || originals.get(local) != binding) changed.insert(local);
     }
+  };
+  for_each_function(module, [&](Value /*value*/, const Inst& function) {
+    walk(module, function.body(), survey);
   });
+
   for (const Value store : copies) {
     const Value local = module[store].pointer();
     if (changed.contains(local) || module.is_global(local)) continue;
     module.define(local, {kPointerCast, module[local].type, {originals.get(local)}});
     module.remove(store);
   }
-}
-
-}  // namespace
-
-void share_copied_arrays(Module& module, const Resources& resources) {
-  for_each_function(module, [&](Value /*value*/, const Inst& function) {
-    share_in(module, resources, function.body());
-  });
 }
 
 }  // namespace sinter::opt::hlsl
