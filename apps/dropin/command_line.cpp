@@ -60,9 +60,9 @@ Error mistake(fmt::format_string<Parts...> format, Parts&&... parts) {
 }
 
 Error unknown_flag(std::string_view name) {
-  const Flag* similar = similar_flag(name);
-  return similar != nullptr ? mistake("unknown flag {}; did you mean {}?", name, similar->name)
-                            : mistake("unknown flag {}; --help lists the flags", name);
+  const std::string_view similar = similar_flag(name);
+  return !similar.empty() ? mistake("unknown flag {}; did you mean {}?", name, similar)
+                          : mistake("unknown flag {}; --help lists the flags", name);
 }
 
 /// White space separates, except within double quotes. A # that starts a word ends its line.

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 #include <utility>
-#include <vector>
+
+#include "cli/suggest.hpp"
 
 namespace sinter::dropin {
 namespace {
@@ -18,8 +18,8 @@ using enum Argument;
 constexpr std::string_view kPromote = "legalize-if-needed promote";
 
 constexpr auto kFlags = std::to_array<Flag>({
-    {"-O", Improve, "legalize-if-needed -O"},
-    {"-Os", Improve, "legalize-if-needed -Os"},
+    {"-O", Improve, "legalize-if-needed all-for-speed"},
+    {"-Os", Improve, "legalize-if-needed all-for-size"},
     {"--ccp", Improve, "simplify"},
     {"--cfg-cleanup", Improve, "simplify"},
     {"--combine-access-chains", Improve, "simplify"},
@@ -134,20 +134,6 @@ constexpr auto kHeadings = std::to_array<std::pair<Action, std::string_view>>({
     {Refuse, "Transformations that Sinter lacks, which are errors"},
 });
 
-std::size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t i = 1; i < row.size(); ++i) {
-      const std::size_t replaced = diagonal + (letter == b[i - 1] ? 0 : 1);
-      diagonal = row[i];
-      row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
-    }
-  }
-  return row.back();
-}
-
 std::string help_line(const Flag& flag) {
   const std::string usage = std::string(flag.name) + (flag.name == "-o"                 ? " FILE"
                                                       : flag.argument == Required       ? "=VALUE"
@@ -166,10 +152,10 @@ const Flag* find_flag(std::string_view name) {
   return found != kFlags.end() ? found : nullptr;
 }
 
-const Flag* similar_flag(std::string_view name) {
-  const auto distance = [&](const Flag& flag) { return edit_distance(name, flag.name); };
-  const Flag* nearest = std::ranges::min_element(kFlags, {}, distance);
-  return 3 * distance(*nearest) <= name.size() ? nearest : nullptr;
+std::string_view similar_flag(std::string_view name) {
+  std::array<std::string_view, kFlags.size()> names;
+  std::ranges::transform(kFlags, names.begin(), &Flag::name);
+  return cli::closest(name, names);
 }
 
 std::string help() {

@@ -41,11 +41,14 @@ struct Flag {
 /// Stands among the passes for those of prune-bindings, prune-inputs and prune-constants that the
 /// --preserve flags allow.
 inline constexpr std::string_view kPrune = "prune";
+/// These stand for the whole schedule, with that pruning.
+inline constexpr std::string_view kAllForSpeed = "all-for-speed";
+inline constexpr std::string_view kAllForSize = "all-for-size";
 
 /// Null if there is none.
 const Flag* find_flag(std::string_view name);
-/// The flag that `name` may be a slip for, or null.
-const Flag* similar_flag(std::string_view name);
+/// The flag that `name` may be a slip for, or "".
+std::string_view similar_flag(std::string_view name);
 
 std::string help();
 

@@ -47,8 +47,8 @@ Result<void> prune(Module& module, std::string_view which, const Options& option
 Result<void> run_pass(Module& module, std::string_view pass, Options options,
                       const Request& request) {
   if (pass.starts_with(kPrune)) return prune(module, pass, options, request);
-  if (!pass.starts_with("-O")) return run_passes(module, {&pass, 1}, options);
-  options.level = pass == "-Os" ? Level::Size : Level::Speed;
+  if (pass != kAllForSpeed && pass != kAllForSize) return run_passes(module, {&pass, 1}, options);
+  options.level = pass == kAllForSize ? Level::Size : Level::Speed;
   options.prune_unused =
       !request.preserve_bindings && !request.preserve_interface && !request.preserve_spec_constants;
   Result<void> done = module.optimize(options);
