@@ -19,6 +19,8 @@ inline constexpr uint32_t kNewestVersion = 0x10600;
 inline constexpr uint32_t kMaxIdBound = 0x3FFFFF;
 inline constexpr uint32_t kMaxInstructionWords = 0xFFFF;
 
+inline bool is_line(Op op) { return op == Op::Line || op == Op::NoLine; }
+
 /// An instruction in a module whose framing has been checked.
 class RawInst {
  public:

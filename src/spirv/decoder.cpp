@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "grammar/layout.hpp"
-#include "ir/debug_info.hpp"
 #include "ir/decorations.hpp"
 
 namespace sinter::spirv {
@@ -98,11 +97,22 @@ Decoder::Decoded Decoder::decode(RawInst raw, Op op) {
   return decoded;
 }
 
-bool Decoder::skip_legacy_debug_info(RawInst raw) {
+std::optional<ir::ExtSet> Decoder::ext_set_of(RawInst raw) {
   const ir::Inst& import = module_[mention(raw.word(2))];
-  if (import.op != Op::ExtInstImport || ir::set_of(import) != ir::ExtSet::LegacyDebugInfo) {
-    return false;
-  }
+  if (import.op != Op::ExtInstImport) return std::nullopt;
+  return ir::set_of(import);
+}
+
+bool Decoder::skip_legacy_debug_info(RawInst raw) {
+  if (ext_set_of(raw) != ir::ExtSet::LegacyDebugInfo) return false;
+  discard(raw.word(1));
+  return true;
+}
+
+bool Decoder::skip_stray_debug_info(RawInst raw) {
+  if (!ir::is_ext_inst(raw.op())) return is_line(raw.op());
+  const std::optional<ir::ExtSet> set = ext_set_of(raw);
+  if (!set || set == ir::ExtSet::Glsl || set == ir::ExtSet::Opaque) return false;
   discard(raw.word(1));
   return true;
 }

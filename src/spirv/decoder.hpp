@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "ir/debug_info.hpp"
 #include "ir/module.hpp"
 #include "spirv/binary.hpp"
 
@@ -26,6 +27,9 @@ class Decoder {
   Decoded decode(RawInst raw, Op op);
   /// Discards an OpExtInst, and returns true, if it is of a legacy debug set.
   bool skip_legacy_debug_info(RawInst raw);
+  /// spirv-val lets lines and debug info stand in a function but outside its blocks, where they
+  /// describe no code. Discards such an instruction, and returns whether `raw` was one.
+  bool skip_stray_debug_info(RawInst raw);
   /// Decodes an annotation, without its target.
   ir::InstSpec decode_annotation(RawInst raw, Op op);
 
@@ -65,6 +69,8 @@ class Decoder {
     return entries_[id];
   }
   ir::Value mention_slowly(uint32_t id);
+  /// The set that an extended instruction names, unless that id is no import.
+  std::optional<ir::ExtSet> ext_set_of(RawInst raw);
   void decode_operands(Op op, std::span<const grammar::Operand> layout,
                        std::span<const uint32_t> words, Decoded& decoded);
   std::span<ir::Value> operand_buffer(size_t size);

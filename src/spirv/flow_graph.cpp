@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "ir/debug_info.hpp"
 #include "ir/types.hpp"
 
 namespace sinter::spirv {
@@ -13,8 +12,6 @@ bool ends_block(Op op) {
   return grammar::has(op, Trait::Terminator) || op == Op::Branch || op == Op::BranchConditional ||
          op == Op::Switch;
 }
-
-bool is_line(Op op) { return op == Op::Line || op == Op::NoLine; }
 
 bool is_join(const Block* block) { return block->forward_edges > 1 && !block->is_structural; }
 
@@ -28,17 +25,6 @@ Block* common_dominator(Block* a, Block* b) {
 
 }  // namespace
 
-bool skip_stray_debug_info(const ir::Module& module, Decoder& decoder, RawInst raw) {
-  if (!ir::is_ext_inst(raw.op())) return false;
-  const ir::Inst& import = module[decoder.mention(raw.word(2))];
-  if (import.op != Op::ExtInstImport || ir::set_of(import) == ir::ExtSet::Glsl ||
-      ir::set_of(import) == ir::ExtSet::Opaque) {
-    return false;
-  }
-  decoder.discard(raw.word(1));
-  return true;
-}
-
 FlowGraph::Range FlowGraph::scan(RawInst& at, RawInst end) {
   const auto first = static_cast<uint32_t>(blocks_.size());
   const bool may_be_wide = module_.features.has(ir::Feature::Int64);
@@ -47,7 +33,7 @@ FlowGraph::Range FlowGraph::scan(RawInst& at, RawInst end) {
     const Op op = at.op();
     if (open == nullptr) {
       if (op == Op::FunctionEnd) return {first, static_cast<uint32_t>(blocks_.size()) - first};
-      if (is_line(op) || skip_stray_debug_info(module_, decoder_, at)) continue;
+      if (decoder_.skip_stray_debug_info(at)) continue;
       if (op != Op::Label) invalid("Op", grammar::name(op), " stands outside any block");
       decoder_.define_label(at.word(0), static_cast<uint32_t>(blocks_.size()));
       open = &blocks_.emplace_back(Block{.id = at.word(0), .first = at.next()});

@@ -40,10 +40,6 @@ struct Block {
   bool is_loop_header() const { return merge && merge.op() == Op::LoopMerge; }
 };
 
-/// spirv-val lets debug info stand in a function but outside its blocks, where it describes no
-/// code. Discards such an instruction, and returns whether `raw` was one.
-bool skip_stray_debug_info(const ir::Module& module, Decoder& decoder, RawInst raw);
-
 class FlowGraph {
  public:
   FlowGraph(const ir::Module& module, Decoder& decoder) : module_(module), decoder_(decoder) {}

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "ir/types.hpp"
-#include "ir/verifier.hpp"
 
 namespace sinter::spirv {
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <string>
 #include <vector>
 
 #include "ir/constants.hpp"
@@ -202,10 +201,8 @@ class ModuleReader {
     module_.edit(function).location = std::exchange(location_, {});
     const ir::RegionId body = module_.add_region(function, ir::RegionKind::Function);
     for (at_ = at_.next(); at_ != end_; at_ = at_.next()) {
-      const Op op = at_.op();
-      if (op == Op::Line || op == Op::NoLine || skip_stray_debug_info(module_, decoder_, at_))
-        continue;
-      if (op != Op::FunctionParameter) break;
+      if (decoder_.skip_stray_debug_info(at_)) continue;
+      if (at_.op() != Op::FunctionParameter) break;
       module_.define_param(body, decoder_.claim(at_.word(1)), decoder_.mention(at_.word(0)));
     }
     ir::check_types(module_, module_[function]);
