@@ -9,6 +9,7 @@
 #include <unordered_map>
 
 #include "cli/console.hpp"
+#include "cli/errors.hpp"
 #include "cli/files.hpp"
 #include "cli/input.hpp"
 
@@ -16,8 +17,6 @@ namespace sinter::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-Error bad_option(std::string message) { return {ErrorKind::InvalidOption, std::move(message)}; }
 
 }  // namespace
 

@@ -5,17 +5,18 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <filesystem>
 #include <memory>
 
 #include "cli/batch.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "cli/errors.hpp"
 #include "cli/fates.hpp"
 #include "cli/files.hpp"
 #include "cli/input.hpp"
 #include "cli/link_json.hpp"
+#include "cli/numbers.hpp"
 #include "cli/observer.hpp"
 #include "cli/preamble.hpp"
 #include "cli/report/page.hpp"
@@ -33,10 +34,6 @@ struct Request : SharedOptions {
   bool json = false;
   PreambleFlags preamble;
 };
-
-Error in_file(const std::string& path, const Error& error) {
-  return {error.kind, input_name(path) + ": " + error.message};
-}
 
 /// Such as "2.zw".
 std::string place(const std::optional<Varying::Slot>& slot, std::uint32_t components) {
@@ -73,11 +70,9 @@ Result<LinkOptions> link_options(const Request& request) {
   LinkOptions options{.optimizer = request.optimizer.get(), .pack = !request.no_pack};
   for (const std::string& input : request.inputs) options.labels.push_back(input_name(input));
   for (const std::string& text : request.keep) {
-    const char* const end = text.data() + text.size();
-    const auto [rest, error] = std::from_chars(text.data(), end, options.keep.emplace_back());
-    if (error != std::errc() || rest != end) {
-      return Error{ErrorKind::InvalidOption, "--keep needs a Location's number, not " + text};
-    }
+    const auto location = parse_number<std::uint32_t>(text);
+    if (!location) return bad_option("--keep needs a Location's number, not " + text);
+    options.keep.push_back(*location);
   }
   options.layout.all = request.layout == "all";
   if (request.layout.empty() || options.layout.all) return options;

@@ -1,24 +1,16 @@
 #include "cli/optimizer_options.hpp"
 
 #include <array>
-#include <charconv>
 #include <optional>
 
 #include "cli/console.hpp"
 #include "cli/input.hpp"
+#include "cli/numbers.hpp"
 
 namespace sinter::cli {
 namespace {
 
 constexpr std::array<std::string_view, 2> kDiscards = {"demote", "terminate"};
-
-template <class Number, class... Format>
-std::optional<Number> parse_whole(std::string_view text, Format... format) {
-  Number number{};
-  const char* end = text.data() + text.size();
-  const std::from_chars_result result = std::from_chars(text.data(), end, number, format...);
-  return result.ec == std::errc() && result.ptr == end ? std::optional(number) : std::nullopt;
-}
 
 /// Takes a value as GLSL spells it.
 std::optional<decltype(Specialization::value)> parse_value(std::string_view text) {
@@ -26,13 +18,13 @@ std::optional<decltype(Specialization::value)> parse_value(std::string_view text
   if (text.starts_with('+')) text.remove_prefix(1);
   if (text.ends_with('u') || text.ends_with('U')) text.remove_suffix(1);
   if (text.starts_with("0x") || text.starts_with("0X")) {
-    return parse_whole<std::uint64_t>(text.substr(2), 16);
+    return parse_number<std::uint64_t>(text.substr(2), 16);
   }
-  if (const auto natural = parse_whole<std::uint64_t>(text)) return natural;
-  if (const auto negative = parse_whole<std::int64_t>(text)) return negative;
-  if (const auto real = parse_whole<double>(text)) return real;
+  if (const auto natural = parse_number<std::uint64_t>(text)) return natural;
+  if (const auto negative = parse_number<std::int64_t>(text)) return negative;
+  if (const auto real = parse_number<double>(text)) return real;
   if (!text.ends_with('f') && !text.ends_with('F')) return std::nullopt;
-  return parse_whole<double>(text.substr(0, text.size() - 1));
+  return parse_number<double>(text.substr(0, text.size() - 1));
 }
 
 std::string add_specialization(std::string_view text, std::vector<Specialization>& all) {
@@ -46,7 +38,7 @@ std::string add_specialization(std::string_view text, std::vector<Specialization
   const std::string_view constant = text.substr(0, equals);
   Specialization& added = all.emplace_back();
   added.value = *value;
-  if (const auto id = parse_whole<std::uint32_t>(constant)) {
+  if (const auto id = parse_number<std::uint32_t>(constant)) {
     added.constant = *id;
   } else {
     added.constant = std::string(constant);

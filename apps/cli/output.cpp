@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
 #include <cctype>
 #include <cstring>
 #include <filesystem>
 #include <set>
 
+#include "cli/errors.hpp"
 #include "cli/files.hpp"
 
 namespace sinter::cli {
@@ -17,8 +17,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::array<std::string_view, 2> kForms = {"spirv", "c-header"};
-
-Error bad_option(std::string message) { return {ErrorKind::InvalidOption, std::move(message)}; }
 
 Result<void> write_named(const std::string& path, std::span<const std::byte> contents) {
   const Result<void> written = write_file(path, contents);

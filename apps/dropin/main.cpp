@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "cli/console.hpp"
+#include "cli/errors.hpp"
 #include "cli/files.hpp"
 #include "dropin/command_line.hpp"
 #include "dropin/steps.hpp"
@@ -35,10 +36,6 @@ void report(std::string_view severity, std::string_view text) {
   cli::print_to_stderr(fmt::format("sinter-opt: {}: {}\n", severity, cli::printable(text)));
 }
 
-Error about(std::string_view path, const Error& error) {
-  return {error.kind, fmt::format("{}: {}", path, error.message)};
-}
-
 Result<void> check_version(std::span<const std::byte> module, const Request& request) {
   if (!request.target_env || request.skip_validation) return {};
   const std::uint32_t minor_version = header_of(module).minor_version;
@@ -56,7 +53,9 @@ Result<void> write_output(std::span<const std::byte> module, const Request& requ
                              request.max_id_bound)};
   }
   const Result<void> written = cli::write_file(request.output, module);
-  return written ? written : about("cannot write " + request.output, written.error());
+  if (written) return {};
+  return Error{written.error().kind,
+               fmt::format("cannot write {}: {}", request.output, written.error().message)};
 }
 
 /// No words stand for the input itself.
@@ -72,9 +71,8 @@ Result<std::vector<std::uint32_t>> transform(std::span<const std::byte> input,
 }
 
 Result<void> process(const Request& request) {
-  const std::string name = cli::input_name(request.input);
   const Result<std::string> contents = cli::read_file(request.input);
-  if (!contents) return about(name, contents.error());
+  if (!contents) return cli::in_file(request.input, contents.error());
   const std::span<const std::byte> input = std::as_bytes(std::span(*contents));
 
   const Result<std::vector<std::uint32_t>> words = transform(input, request);
@@ -84,9 +82,9 @@ Result<void> process(const Request& request) {
     };
     if (words.error().kind != ErrorKind::Unsupported ||
         !std::ranges::all_of(request.steps, only_improves)) {
-      return about(name, words.error());
+      return cli::in_file(request.input, words.error());
     }
-    report("warning", about(name, words.error()).message + "; copied unchanged");
+    report("warning", cli::in_file(request.input, words.error()).message + "; copied unchanged");
   }
   const bool is_changed = words && !words->empty();
   return write_output(is_changed ? std::as_bytes(std::span(*words)) : input, request);

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <set>
 
+#include "cli/numbers.hpp"
+
 namespace sinter::dropin {
 namespace {
 
@@ -19,14 +21,6 @@ bool take_prefix(std::string_view& text, std::string_view prefix) {
 
 bool is_hexadecimal(std::string_view text) {
   return text.starts_with("0x") || text.starts_with("0X");
-}
-
-template <class Number, class Format>
-std::optional<Number> parse_whole(std::string_view text, Format format) {
-  Number number{};
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, number, format);
-  return error == std::errc() && stop == end ? std::optional(number) : std::nullopt;
 }
 
 std::optional<Value> parse_value(std::string_view text) {
@@ -63,14 +57,14 @@ std::vector<std::string_view> split_words(std::string_view text) {
 }
 
 std::optional<std::uint64_t> parse_unsigned(std::string_view text) {
-  return is_hexadecimal(text) ? parse_whole<std::uint64_t>(text.substr(2), 16)
-                              : parse_whole<std::uint64_t>(text, 10);
+  return is_hexadecimal(text) ? cli::parse_number<std::uint64_t>(text.substr(2), 16)
+                              : cli::parse_number<std::uint64_t>(text, 10);
 }
 
 std::optional<double> parse_float(std::string_view text) {
   const std::optional<double> number =
-      is_hexadecimal(text) ? parse_whole<double>(text.substr(2), std::chars_format::hex)
-                           : parse_whole<double>(text, std::chars_format::general);
+      is_hexadecimal(text) ? cli::parse_number<double>(text.substr(2), std::chars_format::hex)
+                           : cli::parse_number<double>(text, std::chars_format::general);
   return number && std::isfinite(*number) && !std::signbit(*number) ? number : std::nullopt;
 }
 

@@ -36,7 +36,10 @@ _ALLOWED = {
     "apps/glsl": ("sinter/",),
     "apps/device": ("sinter/",),
     "apps/cli": ("sinter/", "glsl/", "device/"),
-    "apps/dropin": ("sinter/", "cli/console.hpp", "cli/files.hpp", "cli/suggest.hpp"),
+    "apps/dropin": (
+        "sinter/", "cli/console.hpp", "cli/errors.hpp", "cli/files.hpp", "cli/numbers.hpp",
+        "cli/suggest.hpp",
+    ),
     "apps/layer": ("sinter/",),
 }
 

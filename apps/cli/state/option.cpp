@@ -2,6 +2,7 @@
 #include <array>
 #include <utility>
 
+#include "cli/errors.hpp"
 #include "cli/files.hpp"
 #include "cli/state/state_file.hpp"
 #include "sinter/reflection.hpp"
@@ -24,7 +25,7 @@ void StateOption::declare(Arguments& arguments) {
     path_ = path;
     const Result<std::string> text = read_file(path);
     Result<PipelineState> state = text ? parse_state(*text) : text.error();
-    if (!state) return input_name(path_) + ": " + state.error().message;
+    if (!state) return in_file(path_, state.error()).message;
     state_ = *std::move(state);
     return {};
   };
@@ -37,9 +38,7 @@ Result<void> StateOption::apply(std::span<Module> stages, const Options& options
   const Result<LoweredState> lowered = lower(stages, *state_, options);
   if (lowered) return {};
   const Error& error = lowered.error();
-  return error.kind == ErrorKind::InvalidOption
-             ? Error{error.kind, input_name(path_) + ": " + error.message}
-             : error;
+  return error.kind == ErrorKind::InvalidOption ? in_file(path_, error) : error;
 }
 
 // The state may name an output, so names go last.

@@ -3,10 +3,10 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
-#include <set>
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "cli/errors.hpp"
 #include "cli/files.hpp"
 #include "cli/input.hpp"
 #include "cli/stats/pipelines.hpp"
@@ -84,7 +84,7 @@ std::string load(Subject& subject, const glsl::Options& options) {
     subject.binaries.emplace_back();
     for (const std::string& path : files) {
       const auto added = add_module(subject, path, options);
-      if (!added) return input_name(path) + ": " + added.error().message;
+      if (!added) return in_file(path, added.error()).message;
     }
   }
   if (subject.files.front().empty()) return "it is only in AFTER";

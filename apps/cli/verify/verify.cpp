@@ -8,6 +8,7 @@
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "cli/errors.hpp"
 #include "cli/files.hpp"
 #include "cli/input.hpp"
 #include "cli/optimizer_options.hpp"
@@ -40,10 +41,6 @@ struct Request {
   StateOption state;
   glsl::Options glsl;
 };
-
-Error in_file(const std::string& path, const Error& error) {
-  return {error.kind, input_name(path) + ": " + error.message};
-}
 
 /// Applies `make` to each index of `paths`, and names the file in the first error.
 template <class T, class Make>
