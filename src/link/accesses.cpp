@@ -1,5 +1,6 @@
 #include "link/accesses.hpp"
 
+#include "analysis/interpolation.hpp"
 #include "analysis/memory.hpp"
 #include "ir/constants.hpp"
 #include "ir/decorations.hpp"
@@ -48,7 +49,7 @@ void Accesses::visit(Value value, const Inst& inst, uint32_t operand, Part part)
   usage.is_used = true;
   const bool is_move = (inst.op == Op::Load || inst.op == Op::Store) &&
                        analysis::is_plain_access(module_, inst.spec());
-  const bool is_interpolated = is_interpolation(inst.op) &&
+  const bool is_interpolated = analysis::is_interpolation(inst.op) &&
                                inst.type == pointee_of(module_, inst.pointer()) &&
                                facts(module_, inst.type).lanes != 0;
   // SPIR-V lets such a conversion feed nothing but this store.

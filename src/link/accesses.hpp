@@ -9,11 +9,6 @@
 
 namespace sinter::linker {
 
-inline bool is_interpolation(ir::Op op) {
-  return op == ir::Op::GlslInterpolateAtCentroid || op == ir::Op::GlslInterpolateAtSample ||
-         op == ir::Op::GlslInterpolateAtOffset;
-}
-
 /// A part of a port. Unless the port `is_indexed`, it covers the leaves of `type` from `leaf` on.
 struct Part {
   uint32_t port = 0;

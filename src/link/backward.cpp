@@ -84,9 +84,9 @@ Value join(Builder& builder, Number number, const InlineVector<Value, kMaxLanes>
                        lanes);
 }
 
-class Hoister {
+class Backward {
  public:
-  Hoister(Survey& survey, const Demand& demand, const PipelineLayout& layout)
+  Backward(Survey& survey, const Demand& demand, const PipelineLayout& layout)
       : survey_(survey),
         demand_(demand),
         boundary_(survey.boundary),
@@ -113,7 +113,7 @@ class Hoister {
     }
     // The latest first, so that as much moves as can.
     for (auto at = candidates.rbegin(); at != candidates.rend(); ++at) {
-      if (nodes_[*at].uses != 0) try_to_hoist(*at);
+      if (nodes_[*at].uses != 0) try_to_move(*at);
     }
   }
 
@@ -259,7 +259,7 @@ class Hoister {
     return last;
   }
 
-  void try_to_hoist(Value root) {
+  void try_to_move(Value root) {
     expression_.clear();
     if (!collect(root)) return;
     const std::vector<uint32_t> freed = find_freed_scalars();
@@ -373,7 +373,7 @@ void sweep_backward(Boundary& boundary, const PipelineLayout& layout) {
   remove_unread(survey, demand);
   remove_unread_levels(boundary, demand);
   remove_unread_built_ins(boundary);
-  Hoister(survey, demand, layout).run();
+  Backward(survey, demand, layout).run();
   boundary.producer.commit();
   boundary.consumer.commit();
 }

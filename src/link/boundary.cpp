@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "analysis/interpolation.hpp"
 #include "ir/constants.hpp"
 #include "ir/walk.hpp"
 #include "link/accesses.hpp"
@@ -70,7 +71,7 @@ Traffic::Traffic(const Boundary& boundary, End Scalar::*side)
   uint32_t run = 0;
   Kind latest = Stores;
   const auto visit = [&](Value value, const Inst& inst) {
-    const bool is_load = inst.op == Op::Load || is_interpolation(inst.op);
+    const bool is_load = inst.op == Op::Load || analysis::is_interpolation(inst.op);
     if (!is_load && inst.op != Op::Store && !inst.is_access_chain()) {
       if (inst.is_construct() || inst.has({Trait::Writes, Trait::Terminator})) ++run;
       return;
@@ -96,8 +97,9 @@ Traffic::Traffic(const Boundary& boundary, End Scalar::*side)
 }
 
 bool Traffic::is_interpolated_at(size_t scalar) const {
-  return std::ranges::any_of(
-      loads(scalar), [&](const Use& use) { return is_interpolation(module_[use.inst].op); });
+  return std::ranges::any_of(loads(scalar), [&](const Use& use) {
+    return analysis::is_interpolation(module_[use.inst].op);
+  });
 }
 
 bool Traffic::are_stored_together(size_t a, size_t b) const {

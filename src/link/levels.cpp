@@ -7,7 +7,6 @@
 // The variables stay the arrays that Vulkan wants. Invocations of a control stage often write one
 // level each, so a store is kept or removed as it stands, and never touches another lane.
 
-#include <algorithm>
 #include <array>
 #include <optional>
 

@@ -1,5 +1,4 @@
-// Nothing can see an invocation's outputs before it ends or emits, so until then they may live in
-// Private variables, which the ordinary passes turn into values:
+// Gives each output a shadow (rewrite/shadows.hpp), so that it is stored only at the exits:
 //
 //     out = a;  if c { return };  out.x = b     =>     scope { t = a;  if c { exit };  t.x = b }
 //                                                      out = t

@@ -11,6 +11,7 @@
 #include <bitset>
 #include <vector>
 
+#include "analysis/interpolation.hpp"
 #include "ir/constants.hpp"
 #include "link/accesses.hpp"
 #include "link/steps.hpp"
@@ -341,7 +342,7 @@ class Splitter {
     }
     InlineVector<Value, 2> operands;
     operands.push_back(pointer);
-    if (is_interpolation(original_->op) && original_->operand_count > 1) {
+    if (analysis::is_interpolation(original_->op) && original_->operand_count > 1) {
       operands.push_back(original_->operand(1));
     }
     return builder_.insert({original_->op, pointee_of(module_, pointer), operands});

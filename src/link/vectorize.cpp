@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/interpolation.hpp"
 #include "link/accesses.hpp"
 #include "link/steps.hpp"
 
@@ -153,7 +154,7 @@ class Vectorizer {
       builder.move_before(load->inst);
       const Inst& inst = module[load->inst];
       Value whole;
-      if (is_interpolation(inst.op)) {
+      if (analysis::is_interpolation(inst.op)) {
         whole = builder.insert({inst.op, type, inst.operands()});
         module.set_operand(whole, 0, variable);
       } else if (shared_by != nullptr && shared_by->run == load->run &&

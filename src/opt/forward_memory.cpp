@@ -18,7 +18,6 @@
 #include "analysis/memory.hpp"
 #include "ir/builder.hpp"
 #include "ir/constants.hpp"
-#include "ir/decorations.hpp"
 #include "ir/walk.hpp"
 
 namespace sinter::opt {

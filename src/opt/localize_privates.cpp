@@ -7,9 +7,6 @@
 
 #include "opt/localize_privates.hpp"
 
-#include <vector>
-
-#include "ir/builder.hpp"
 #include "ir/types.hpp"
 #include "ir/walk.hpp"
 

@@ -1,9 +1,6 @@
 #include "rewrite/parameters.hpp"
 
-#include <algorithm>
-
 #include "ir/builder.hpp"
-#include "ir/constants.hpp"
 #include "ir/control.hpp"
 
 namespace sinter::rewrite {

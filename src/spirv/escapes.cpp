@@ -1,7 +1,5 @@
 #include "spirv/escapes.hpp"
 
-#include <utility>
-
 #include "ir/control.hpp"
 #include "ir/types.hpp"
 

@@ -19,7 +19,8 @@ using grammar::Decoration;
 using grammar::StorageClass;
 
 /// Whether a variable, or a member of a struct, says itself how it gets its value.
-bool is_qualified(const ir::Module& module, Value target, std::optional<uint32_t> member = {}) {
+bool chooses_interpolation(const ir::Module& module, Value target,
+                           std::optional<uint32_t> member = {}) {
   return std::ranges::any_of(
       std::array{Decoration::Flat, Decoration::Centroid, Decoration::BuiltIn,
                  Decoration::PerVertexKHR, Decoration::PerPrimitiveEXT,
@@ -32,11 +33,12 @@ bool points_to_plain_input(const ir::Module& module, Value pointer) {
     Value type = pointee_of(module, module[pointer].pointer());
     for (const Value index : module[pointer].indices()) {
       const auto member = static_cast<uint32_t>(known_index(module, index).value_or(0));
-      if (module[type].op == Op::TypeStruct && is_qualified(module, type, member)) return false;
+      if (module[type].op == Op::TypeStruct && chooses_interpolation(module, type, member))
+        return false;
       type = member_type(module, type, member);
     }
   }
-  return module[pointer].op == Op::Variable && !is_qualified(module, pointer);
+  return module[pointer].op == Op::Variable && !chooses_interpolation(module, pointer);
 }
 
 Value load_at_center(Shader& shader, Value pointer) {

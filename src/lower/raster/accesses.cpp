@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/interpolation.hpp"
 #include "ir/constants.hpp"
 
 namespace sinter::lowering {
@@ -10,10 +11,7 @@ namespace {
 using namespace ir;
 using Path = std::vector<Value>;
 
-bool is_read(Op op) {
-  return op == Op::Load || op == Op::GlslInterpolateAtCentroid ||
-         op == Op::GlslInterpolateAtSample || op == Op::GlslInterpolateAtOffset;
-}
+bool is_read(Op op) { return op == Op::Load || analysis::is_interpolation(op); }
 
 /// The pointers into one variable, as a walk meets them.
 class Pointers {

@@ -8,7 +8,6 @@
 
 #include "ir/constants.hpp"
 #include "ir/declarations.hpp"
-#include "ir/decorations.hpp"
 #include "lower/raster/accesses.hpp"
 #include "lower/raster/locations.hpp"
 #include "sinter/state.hpp"

@@ -1,5 +1,6 @@
 #include <string>
 
+#include "analysis/interpolation.hpp"
 #include "analysis/memory.hpp"
 #include "ir/decorations.hpp"
 #include "ir/pointer_cast.hpp"
@@ -71,7 +72,7 @@ class Checker {
       refuse("variable", analysis::root_of(module_, inst.operand(0)),
              "is used through a pointer of the wrong storage class");
     }
-    if (is_interpolation(inst.op) &&
+    if (analysis::is_interpolation(inst.op) &&
         analysis::storage_of(module_, inst.operand(0)) != StorageClass::Input) {
       invalid("cannot legalise: a value that is interpolated is not an input");
     }

@@ -7,6 +7,7 @@
 #include <bit>
 #include <vector>
 
+#include "analysis/interpolation.hpp"
 #include "analysis/memory.hpp"
 #include "ir/builder.hpp"
 #include "ir/constants.hpp"
@@ -39,7 +40,7 @@ class OperandMender {
       const Value pointer = address_of(value, StorageClass::UniformConstant, 0);
       if (pointer) module_.define(value, {Op::Load, inst.type, {pointer}});
     } else if (needs_original(inst.op) && !pointee_of(module_, inst.operand(0))) {
-      if (is_interpolation(inst.op)) {
+      if (analysis::is_interpolation(inst.op)) {
         return module_.replace(value, interpolate(inst, inst.operand(0), 0));
       }
       const Value image = address_of(inst.operand(0), StorageClass::UniformConstant, 0);

@@ -9,7 +9,6 @@
 
 #include <string>
 #include <utility>
-#include <vector>
 
 #include "ir/builder.hpp"
 #include "ir/constants.hpp"

@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "analysis/interpolation.hpp"
 #include "ir/module.hpp"
 
 namespace sinter::opt::hlsl {
@@ -53,14 +54,9 @@ inline bool is_array(const ir::Inst& type) {
   return type.op == ir::Op::TypeArray || type.op == ir::Op::TypeRuntimeArray;
 }
 
-inline bool is_interpolation(ir::Op op) {
-  return op == ir::Op::GlslInterpolateAtCentroid || op == ir::Op::GlslInterpolateAtSample ||
-         op == ir::Op::GlslInterpolateAtOffset;
-}
-
 /// Whether the first operand must point to a binding or an input, and not to a copy of it.
 inline bool needs_original(ir::Op op) {
-  return op == ir::Op::ImageTexelPointer || is_interpolation(op);
+  return op == ir::Op::ImageTexelPointer || analysis::is_interpolation(op);
 }
 
 }  // namespace sinter::opt::hlsl

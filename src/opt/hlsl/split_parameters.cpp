@@ -6,8 +6,6 @@
 //
 // The old parameter is left with no users, for dead-code.
 
-#include <vector>
-
 #include "ir/builder.hpp"
 #include "ir/types.hpp"
 #include "ir/walk.hpp"
