@@ -15,7 +15,8 @@ LACKING = "VK_LAYER_SINTER_lacking"
 TIMER = "VK_LAYER_SINTER_timer"
 VALIDATION = "VK_LAYER_KHRONOS_validation"
 
-_TIMEOUT_SECONDS = 900
+# LLVM takes minutes over some of the tessellation tests.
+_TIMEOUT_SECONDS = 3600
 _MESSAGE_ID = re.compile(r"Validation (?:Error|Warning): \[ (\S+) \]")
 
 Command = Sequence[str | Path]
@@ -63,8 +64,8 @@ class Zink:
             try:
                 done = subprocess.run(command, env=environment, cwd=home, capture_output=True,
                                       timeout=_TIMEOUT_SECONDS, check=False)
-            except subprocess.TimeoutExpired:
-                done = subprocess.CompletedProcess(command, -1, b"", b"timed out")
+            except subprocess.TimeoutExpired as late:
+                done = subprocess.CompletedProcess(command, -1, late.stdout or b"", b"timed out")
             if VALIDATION in setup.layers and not (home / "validation.log").exists():
                 raise SystemExit(f"the validation layer did not start: {done.stderr!r}")
             return Run(done.returncode, done.stdout, done.stderr.decode(errors="replace"),
