@@ -20,6 +20,24 @@ function(sinter_add_layer target name dir description)
                         ./libVkLayer_sinter_${name}.so ${description})
 endfunction()
 
+# Pairs each structure of the Vulkan header with its sType, whose name differs only in style.
+block()
+  set(header ${SINTER_VULKAN_INCLUDE_DIR}/vulkan/vulkan_core.h)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+  file(STRINGS ${header} lines REGEX "^ +VK_STRUCTURE_TYPE_.* = [0-9]+,|^typedef struct Vk.* {")
+  foreach(line IN LISTS lines)
+    string(REGEX MATCH "(VK_STRUCTURE_TYPE_|Vk)([A-Za-z0-9_]+)" name "${line}")
+    string(REPLACE "_" "" key ${CMAKE_MATCH_2})
+    string(TOUPPER ${key} key)
+    if(name MATCHES "^VK_")
+      set(type_${key} ${name})
+    elseif(DEFINED type_${key})
+      string(APPEND cases "case ${type_${key}}: return sizeof(${name});\n")
+    endif()
+  endforeach()
+  file(CONFIGURE OUTPUT structure_sizes.inc CONTENT "${cases}")
+endblock()
+
 set(description "Specialises, optimises and links shaders with Sinter")
 sinter_add_layer(sinter_layer compiler ${PROJECT_BINARY_DIR}/layer ${description}
   compile.cpp
@@ -39,6 +57,7 @@ sinter_add_layer(sinter_layer compiler ${PROJECT_BINARY_DIR}/layer ${description
   emulation/offer.cpp
   emulation/recording.cpp
   emulation/render_passes.cpp)
+target_include_directories(sinter_layer SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(sinter_layer PRIVATE sinter::sinter SPIRV-Headers::SPIRV-Headers
                                            nlohmann_json::nlohmann_json)
 # The time goes in the library and the driver, so more optimisation would only slow the build.

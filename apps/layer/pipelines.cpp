@@ -45,7 +45,8 @@ class Rewriter {
     Job job = {.kind = "compute"};
     add_stage(job, info.stage);
     const Outcome outcome = device_.process(job);
-    if (outcome.is_compiled()) use_code(info.stage, outcome.code.front());
+    if (!outcome.is_compiled()) return refuse_if_impossible(job, outcome);
+    use_code(info.stage, outcome.code.front());
   }
 
   /// Returns what a draw with the pipeline will need.
@@ -62,7 +63,7 @@ class Rewriter {
     const Emulation& emulation = device_.emulation;
     const bool has_colors = emulation.lowers.reads_destination() && needs.layout &&
                             plan_blending(device_, info, *needs.layout, job);
-    if (emulation.lowers.clip) plan_clipping(job);
+    if (emulation.lowers.clip) plan_clipping(job, !emulation.lacks.clip);
     const Outcome outcome = device_.process(job);
     if (!outcome.is_compiled()) {
       refuse_if_impossible(job, outcome);
@@ -86,8 +87,7 @@ class Rewriter {
     } else if (const auto* given = find_in_chain<VkShaderModuleCreateInfo>(
                    stage.pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO)) {
       shader.code = std::as_bytes(std::span(given->pCode, given->codeSize / 4));
-      const void* chain = stage.pNext;
-      if (!copies.edit_in_chain<VkShaderModuleCreateInfo>(chain, given->sType)) {
+      if (!Copies::can_edit(stage.pNext, given->sType)) {
         job.obstacle = "a stage has an extension structure that the layer does not know";
       }
     }
@@ -124,7 +124,8 @@ class Rewriter {
   void refuse_if_impossible(const Job& job, const Outcome& outcome) const {
     const Lowerings& lacks = device_.emulation.lacks;
     if ((lacks.blend && uses_second_source(job.state)) ||
-        (lacks.logic_op && job.lowerings.logic_op) || (lacks.clip && job.lowerings.clip)) {
+        (lacks.logic_op && job.lowerings.logic_op) ||
+        (lacks.clip && std::ranges::any_of(job.shaders, declares_clip_distance, &Shader::code))) {
       warn("cannot emulate what a pipeline needs: " + outcome.reason);
       throw CallFailed{VK_ERROR_UNKNOWN};
     }

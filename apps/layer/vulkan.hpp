@@ -108,8 +108,11 @@ class Copies {
     return edit(item, 1).front();
   }
 
-  /// Copies `chain` as far as its structure of `type`, which it returns. Null if there is none, or
-  /// if one of unknown size comes first.
+  /// Whether `chain` has a structure of `type`, with none of unknown size before it.
+  static bool can_edit(const void* chain, VkStructureType type);
+
+  /// Copies `chain` as far as its structure of `type`, which it returns. Null if there is none. The
+  /// call fails if there is one that cannot be edited.
   template <class T>
   T* edit_in_chain(const void*& chain, VkStructureType type) {
     void* const* link = reach(chain, type);

@@ -71,6 +71,48 @@ TEST(Emulation, OffersTheFeaturesOfWhatIsLowered) {
   }
 }
 
+TEST(Emulation, NeverWritesToTheProgramsFeatures) {
+  const Program program(kLowered);
+  // These are in memory that cannot be written, and each needs changing but the second.
+  static constexpr VkPhysicalDeviceRasterizationOrderAttachmentAccessFeaturesEXT kOrder = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RASTERIZATION_ORDER_ATTACHMENT_ACCESS_FEATURES_EXT};
+  static const VkPhysicalDeviceVulkan12Features kOther = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+      const_cast<void*>(static_cast<const void*>(&kOrder))};
+  static const VkPhysicalDeviceFeatures2 kCore = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
+      const_cast<VkPhysicalDeviceVulkan12Features*>(&kOther),
+      {.logicOp = VK_TRUE}};
+  const float priority = 1;
+  const VkDeviceQueueCreateInfo queue = {
+      VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, 0, 1, &priority};
+  const VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, &kCore, 0, 1, &queue};
+  VkDevice device{};
+  ASSERT_EQ(vkCreateDevice(program.physical(), &info, nullptr, &device), VK_SUCCESS);
+  vkDestroyDevice(device, nullptr);
+}
+
+TEST(Emulation, LeavesToTheDeviceWhatAShaderWouldGetWrong) {
+  Program program({.environment = kLowered.environment, .validation = false});
+  Graphics early(program.layout(), program.render_pass());
+  add_stages(program, early, fragment_shader("layout(early_fragment_tests) in;", kSmallColor),
+             clipping_vertex());
+  program.pipeline(early.info);
+
+  Graphics smooth(program.layout(), program.render_pass());
+  add_stages(program, smooth, fragment_shader("", kSmallColor));
+  set_factors(smooth, VK_BLEND_FACTOR_SRC_ALPHA, VK_BLEND_FACTOR_ONE);
+  const VkPipelineRasterizationLineStateCreateInfoEXT lines = {
+      VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_LINE_STATE_CREATE_INFO_EXT, nullptr,
+      VK_LINE_RASTERIZATION_MODE_RECTANGULAR_SMOOTH_EXT};
+  VkPipelineRasterizationStateCreateInfo raster = *smooth.info.pRasterizationState;
+  raster.pNext = &lines;
+  smooth.info.pRasterizationState = &raster;
+  program.pipeline(smooth.info);
+  EXPECT_THAT(program.report(), Each(HasSubstr(R"("lowered":[])")));
+  EXPECT_THAT(program.report(), ElementsAre(HasSubstr("compiled"), HasSubstr("smooth lines")));
+}
+
 TEST(Emulation, BlendsInARenderPass) {
   Program program(kLowered);
   const VkPipeline pipeline = adding_pipeline(program, program.layout());

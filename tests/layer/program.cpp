@@ -213,9 +213,12 @@ void Program::create_target() {
                                               .initialLayout = color.layout,
                                               .finalLayout = color.layout};
   const VkSubpassDescription subpass = {.colorAttachmentCount = 1, .pColorAttachments = &color};
-  render_pass_ =
-      make(vkCreateRenderPass, vkDestroyRenderPass,
-           {VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO, nullptr, 0, 1, &attachment, 1, &subpass});
+  constexpr VkPipelineStageFlags kOutput = VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT;
+  const VkSubpassDependency dependency = {
+      VK_SUBPASS_EXTERNAL, 0, kOutput, kOutput, 0, VK_ACCESS_COLOR_ATTACHMENT_READ_BIT};
+  render_pass_ = make(vkCreateRenderPass, vkDestroyRenderPass,
+                      {VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO, nullptr, 0, 1, &attachment, 1,
+                       &subpass, 1, &dependency});
   framebuffer_ = make(vkCreateFramebuffer, vkDestroyFramebuffer,
                       {VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO, nullptr, 0, render_pass_, 1,
                        &view_, kSize, kSize, 1});

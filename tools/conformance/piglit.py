@@ -115,18 +115,21 @@ class Piglit:
     def _compare_all(self, tests: list[Path], setup: Setup) -> Verdict:
         """A test that passes with the layer cannot have regressed, so is not run without it."""
         on, verdict = self._run_all(tests, setup)
-        off, _ = self._run_all([test for test in on if on[test] != "pass"], OFF)
+        off, _ = self._run_all([test for test in on if on[test] == "skip"], OFF)
         for test in tests:
             if on.get(test) == "pass":
                 verdict += Verdict({"pass": 1})
-            elif test in on and on[test] == off.get(test):
-                verdict += Verdict({f"{on[test]} either way": 1})
+            elif on.get(test) == off.get(test) == "skip":
+                verdict += Verdict({"skip either way": 1})
             else:
+                # It may have failed for what an earlier test left behind.
                 verdict += self._compare_alone(test, setup)
         return verdict
 
     def _compare_alone(self, test: Path, setup: Setup) -> Verdict:
-        on, off = (_result(self._run(["shader_runner", str(test)], each)) for each in (setup, OFF))
+        words = ["shader_runner", str(test)]
+        on = _result(self._run(words, setup))
+        off = on if on == "pass" else _result(self._run(words, OFF))
         if on == off:
             return Verdict({"pass" if on == "pass" else f"{on} either way": 1})
         outcome = FAILED if off == "pass" or on == "crash" else f"{on}, but {off} without the layer"

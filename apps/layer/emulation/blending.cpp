@@ -19,11 +19,19 @@ std::vector<Subpass::Color> colors_of(const Device& device,
           info.pNext, VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO)) {
     // Unless they are mapped otherwise, colour attachment i is input attachment i.
     for (std::uint32_t i = 0; i < rendering->colorAttachmentCount; ++i) {
-      colors.push_back(
-          {.attachment = i, .format = rendering->pColorAttachmentFormats[i], .input_index = i});
+      colors.push_back({.format = rendering->pColorAttachmentFormats[i], .input_index = i});
     }
   }
   return colors;
+}
+
+/// The device multiplies their coverage into alpha between the shader and blending.
+bool has_smooth_lines(const VkGraphicsPipelineCreateInfo& info) {
+  const auto* lines = find_in_chain<VkPipelineRasterizationLineStateCreateInfoEXT>(
+      info.pRasterizationState->pNext,
+      VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_LINE_STATE_CREATE_INFO_EXT);
+  return lines != nullptr &&
+         lines->lineRasterizationMode == VK_LINE_RASTERIZATION_MODE_RECTANGULAR_SMOOTH_EXT;
 }
 
 state::Attachment describe(const VkPipelineColorBlendAttachmentState& blend, VkFormat format,
@@ -97,7 +105,7 @@ bool plan_blending(const Device& device, const VkGraphicsPipelineCreateInfo& inf
   if (!may_rasterize(info) || info.pColorBlendState == nullptr) return false;
   const std::vector<Subpass::Color> colors = colors_of(device, info);
   const auto is_unused = [](const Subpass::Color& color) {
-    return color.attachment == VK_ATTACHMENT_UNUSED;
+    return color.format == VK_FORMAT_UNDEFINED;
   };
   if (std::ranges::all_of(colors, is_unused)) return false;
   // Without a fragment shader the colours are undefined, blended or not.
@@ -123,7 +131,9 @@ bool plan_blending(const Device& device, const VkGraphicsPipelineCreateInfo& inf
       job.obstacle = "the device's limits leave no room to read attachment " + std::to_string(i);
     }
   }
-  if (job.lowerings.reads_destination()) describe_shared(info, set, job);
+  if (!job.lowerings.reads_destination()) return true;
+  if (has_smooth_lines(info)) job.obstacle = "a shader cannot blend smooth lines";
+  describe_shared(info, set, job);
   return true;
 }
 

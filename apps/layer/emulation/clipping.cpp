@@ -30,34 +30,39 @@ constexpr auto kEmptyFragmentShader = std::to_array<std::uint32_t>({
     op(spv::OpFunctionEnd, 1)});
 // clang-format on
 
-}  // namespace
-
-bool declares_clip_distance(std::span<const std::byte> code) {
-  const auto word = [&](std::size_t index) {
-    std::uint32_t value = 0;
-    if (index < code.size() / sizeof value)
-      std::memcpy(&value, &code[index * sizeof value], sizeof value);
-    return value;
-  };
-  constexpr std::size_t kHeaderWords = 5;
-  for (std::size_t at = kHeaderWords; word(at) > spv::OpCodeMask;
-       at += word(at) >> spv::WordCountShift) {
-    if (word(at) == op(spv::OpFunction, 5)) break;
-    if (word(at) == op(spv::OpCapability, 2) && word(at + 1) == spv::CapabilityClipDistance) {
-      return true;
-    }
-    if (word(at) == op(spv::OpDecorate, 4) && word(at + 2) == spv::DecorationBuiltIn &&
-        word(at + 3) == spv::BuiltInClipDistance) {
-      return true;
-    }
+/// Whether the module declares an instruction of this first word that ends in these words.
+bool declares(std::span<const std::byte> code, std::uint32_t first,
+              std::initializer_list<std::uint32_t> last) {
+  constexpr std::size_t kWord = sizeof first;
+  constexpr std::size_t kHeaderBytes = 5 * kWord;
+  for (std::size_t at = kHeaderBytes; at + kWord <= code.size();) {
+    std::uint32_t word = 0;
+    std::memcpy(&word, &code[at], kWord);
+    at += (word >> spv::WordCountShift) * kWord;
+    if (word <= spv::OpCodeMask || word == op(spv::OpFunction, 5) || at > code.size()) break;
+    const std::size_t bytes = last.size() * kWord;
+    if (word == first && std::memcmp(&code[at - bytes], last.begin(), bytes) == 0) return true;
   }
   return false;
 }
 
+bool tests_early(const Shader& shader) {
+  return shader.stage == VK_SHADER_STAGE_FRAGMENT_BIT &&
+         declares(shader.code, op(spv::OpExecutionMode, 3), {spv::ExecutionModeEarlyFragmentTests});
+}
+
+}  // namespace
+
+bool declares_clip_distance(std::span<const std::byte> code) {
+  return declares(code, op(spv::OpCapability, 2), {spv::CapabilityClipDistance}) ||
+         declares(code, op(spv::OpDecorate, 4), {spv::DecorationBuiltIn, spv::BuiltInClipDistance});
+}
+
 std::span<const std::uint32_t> empty_fragment_shader() { return kEmptyFragmentShader; }
 
-void plan_clipping(Job& job) {
+void plan_clipping(Job& job, bool device_can_clip) {
   if (std::ranges::none_of(job.shaders, declares_clip_distance, &Shader::code)) return;
+  if (device_can_clip && std::ranges::any_of(job.shaders, tests_early)) return;
   job.lowerings.clip = true;
   job.state.rasterization.clipping.as_varyings = true;
   if (std::ranges::count(job.shaders, VK_SHADER_STAGE_FRAGMENT_BIT, &Shader::stage) == 0) {

@@ -32,6 +32,10 @@ constexpr std::array kHiddenByBlending = {
     "VK_EXT_multisampled_render_to_single_sampled", "VK_EXT_multisampled_render_to_swapchain",
     "VK_AMD_mixed_attachment_samples", "VK_NV_framebuffer_mixed_samples",
     "VK_NV_coverage_reduction_mode", "VK_KHR_maintenance10",
+    // Fragments that cover several pixels.
+    "VK_KHR_fragment_shading_rate", "VK_NV_fragment_shading_rate_enums", "VK_NV_shading_rate_image",
+    "VK_EXT_fragment_density_map", "VK_EXT_fragment_density_map2",
+    "VK_EXT_fragment_density_map_offset", "VK_QCOM_fragment_density_map_offset",
     // Another way to change an image's layout.
     "VK_EXT_host_image_copy"};
 
@@ -176,32 +180,43 @@ bool enables_dynamic_rendering(const VkDeviceCreateInfo& info) {
   return (core && core->dynamicRendering) || (alone && alone->dynamicRendering);
 }
 
-/// Changes features where they stand, and puts them back. The chain cannot be copied: it may hold
-/// structures of any extension, whose sizes the layer does not know.
-class FeatureEdits {
- public:
-  FeatureEdits() = default;
-  FeatureEdits(const FeatureEdits&) = delete;
-  ~FeatureEdits() {
-    for (const auto& [feature, value] : undo_) *feature = value;
-  }
-
-  void set(const VkBool32& feature, VkBool32 value) {
-    if (feature == value) return;
-    undo_.emplace_back(const_cast<VkBool32*>(&feature), feature);
-    *undo_.back().first = value;
-  }
-
- private:
-  std::vector<std::pair<VkBool32*, VkBool32>> undo_;
-};
-
-/// The chain's structure of the type of `spare`, which joins the chain if there is none.
+/// Turns on a feature, in the chain's structure of `type` or else in a new one.
 template <class Features>
-const Features& find_or_add(VkDeviceCreateInfo& info, Features& spare) {
-  if (const auto* found = find_in_chain<Features>(info.pNext, spare.sType)) return *found;
-  spare.pNext = const_cast<void*>(std::exchange(info.pNext, &spare));
-  return spare;
+void enable_feature(Copies& copies, VkDeviceCreateInfo& info, VkStructureType type,
+                    VkBool32 Features::*feature) {
+  const Features added = {.sType = type, .pNext = const_cast<void*>(info.pNext)};
+  const Features* found = find_in_chain<Features>(info.pNext, type);
+  if (found == nullptr) {
+    found = &added;
+    copies.edit(found).*feature = VK_TRUE;
+    info.pNext = found;
+  } else if (!(found->*feature)) {
+    copies.edit_in_chain<Features>(info.pNext, type)->*feature = VK_TRUE;
+  }
+}
+
+/// The features of Vulkan 1.0, wherever the program gave them.
+VkPhysicalDeviceFeatures& edit_core_features(Copies& copies, VkDeviceCreateInfo& info) {
+  if (auto* chained = copies.edit_in_chain<VkPhysicalDeviceFeatures2>(
+          info.pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2)) {
+    return chained->features;
+  }
+  static constexpr VkPhysicalDeviceFeatures kNone = {};
+  if (info.pEnabledFeatures == nullptr) info.pEnabledFeatures = &kNone;
+  return copies.edit(info.pEnabledFeatures);
+}
+
+void enable_demote(Copies& copies, VkDeviceCreateInfo& info) {
+  enable_extension(copies, info, VK_EXT_SHADER_DEMOTE_TO_HELPER_INVOCATION_EXTENSION_NAME);
+  using Core = VkPhysicalDeviceVulkan13Features;
+  constexpr VkStructureType kCore = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES;
+  if (find_in_chain<Core>(info.pNext, kCore) != nullptr) {
+    return enable_feature(copies, info, kCore, &Core::shaderDemoteToHelperInvocation);
+  }
+  using Alone = VkPhysicalDeviceShaderDemoteToHelperInvocationFeatures;
+  enable_feature(copies, info,
+                 VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_DEMOTE_TO_HELPER_INVOCATION_FEATURES,
+                 &Alone::shaderDemoteToHelperInvocation);
 }
 
 }  // namespace
@@ -227,37 +242,22 @@ VkResult create_emulating_device(Device& device, VkDeviceCreateInfo info,
   device.emulation.lacks = offer.lacks;
 
   Copies copies;
-  VkPhysicalDeviceFeatures plain = {};
-  OrderFeatures order = {.sType = kOrderFeatures};
-  LocalReadFeatures local_read = {.sType = kLocalReadFeatures};
-  VkPhysicalDeviceShaderDemoteToHelperInvocationFeatures demote = {
-      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_DEMOTE_TO_HELPER_INVOCATION_FEATURES};
-  FeatureEdits edits;
-  const auto* chained = find_in_chain<VkPhysicalDeviceFeatures2>(
-      info.pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);
-  if (info.pEnabledFeatures != nullptr) plain = *info.pEnabledFeatures;
-  if (chained == nullptr) info.pEnabledFeatures = &plain;
-  const VkPhysicalDeviceFeatures& features = chained != nullptr ? chained->features : plain;
-  if (offer.lacks.blend) edits.set(features.dualSrcBlend, VK_FALSE);
-  if (offer.lacks.logic_op) edits.set(features.logicOp, VK_FALSE);
-  if (offer.lacks.clip) edits.set(features.shaderClipDistance, VK_FALSE);
+  VkPhysicalDeviceFeatures& features = edit_core_features(copies, info);
+  if (offer.lacks.blend) features.dualSrcBlend = VK_FALSE;
+  if (offer.lacks.logic_op) features.logicOp = VK_FALSE;
+  if (offer.lacks.clip) features.shaderClipDistance = VK_FALSE;
+  if (offer.lowers.reads_destination())
+    features.sampleRateShading = features.independentBlend = VK_TRUE;
 
-  if (offer.lowers.clip) {
-    enable_extension(copies, info, VK_EXT_SHADER_DEMOTE_TO_HELPER_INVOCATION_EXTENSION_NAME);
-    const auto* core = find_in_chain<VkPhysicalDeviceVulkan13Features>(
-        info.pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES);
-    edits.set(core != nullptr ? core->shaderDemoteToHelperInvocation
-                              : find_or_add(info, demote).shaderDemoteToHelperInvocation,
-              VK_TRUE);
-  }
+  if (offer.lowers.clip) enable_demote(copies, info);
   if (offer.lowers.reads_destination()) {
-    edits.set(features.sampleRateShading, VK_TRUE);
-    edits.set(features.independentBlend, VK_TRUE);
     enable_extension(copies, info, offer.order_extension);
-    edits.set(find_or_add(info, order).rasterizationOrderColorAttachmentAccess, VK_TRUE);
+    enable_feature(copies, info, kOrderFeatures,
+                   &OrderFeatures::rasterizationOrderColorAttachmentAccess);
     if (is_dynamic) {
       enable_extension(copies, info, kLocalRead);
-      edits.set(find_or_add(info, local_read).dynamicRenderingLocalRead, VK_TRUE);
+      enable_feature(copies, info, kLocalReadFeatures,
+                     &LocalReadFeatures::dynamicRenderingLocalRead);
     }
   }
   return instance.next.CreateDevice(device.physical, &info, allocator, handle);

@@ -19,6 +19,10 @@ Subpass make_readable(const Device& device, Copies& copies, Description& descrip
       resolve.layout = readable_layout(resolve.layout);
     }
   }
+  // Render passes are compatible with or without these, so must get the same indices.
+  std::uint32_t& count = description.inputAttachmentCount;
+  while (count != 0 && description.pInputAttachments[count - 1].attachment == VK_ATTACHMENT_UNUSED)
+    --count;
   Subpass subpass;
   for (auto& color : copies.edit(description.pColorAttachments, description.colorAttachmentCount)) {
     color.layout = readable_layout(color.layout);
@@ -27,7 +31,6 @@ Subpass make_readable(const Device& device, Copies& copies, Description& descrip
         {color.attachment, color.layout,
          is_used ? attachments[color.attachment].format : VK_FORMAT_UNDEFINED});
     // It is added even if unused, as a compatible render pass must have the same indices.
-    std::uint32_t& count = description.inputAttachmentCount;
     if (count >= device.emulation.limits.maxPerStageDescriptorInputAttachments) continue;
     auto& input = copies.edit(description.pInputAttachments, count, 1).back() = color;
     if constexpr (requires { input.aspectMask; }) input.aspectMask = VK_IMAGE_ASPECT_COLOR_BIT;
@@ -35,6 +38,17 @@ Subpass make_readable(const Device& device, Copies& copies, Description& descrip
   }
   description.flags |= VK_SUBPASS_DESCRIPTION_RASTERIZATION_ORDER_ATTACHMENT_COLOR_ACCESS_BIT_EXT;
   return subpass;
+}
+
+/// What the device's blending would have waited for, the fragment shader now must.
+template <class Dependency>
+void cover_shader_reads(Dependency& dependency) {
+  constexpr VkPipelineStageFlags kBlends = VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT |
+                                           VK_PIPELINE_STAGE_ALL_GRAPHICS_BIT |
+                                           VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+  if ((dependency.dstStageMask & kBlends) == 0) return;
+  dependency.dstStageMask |= VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT;
+  dependency.dstAccessMask |= VK_ACCESS_INPUT_ATTACHMENT_READ_BIT;
 }
 
 template <class Info, auto kCreate>
@@ -47,6 +61,15 @@ VkResult create_render_pass(Device& device, VkDevice handle, const Info* given,
     if (is_depth_or_stencil(attachment.format)) continue;
     attachment.initialLayout = readable_layout(attachment.initialLayout);
     attachment.finalLayout = readable_layout(attachment.finalLayout);
+  }
+  for (auto& dependency : copies.edit(info.pDependencies, info.dependencyCount)) {
+    if (dependency.dstSubpass == VK_SUBPASS_EXTERNAL) continue;
+    cover_shader_reads(dependency);
+    if constexpr (requires { dependency.pNext; }) {
+      auto* wide = copies.edit_in_chain<VkMemoryBarrier2>(dependency.pNext,
+                                                          VK_STRUCTURE_TYPE_MEMORY_BARRIER_2);
+      if (wide != nullptr) cover_shader_reads(*wide);
+    }
   }
   auto record = std::make_shared<RenderPass>();
   for (auto& subpass : copies.edit(info.pSubpasses, info.subpassCount)) {

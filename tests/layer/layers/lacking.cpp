@@ -101,6 +101,13 @@ VkResult create_render_pass(LayerDevice& device, VkDevice handle, const Info* in
     refuse_if(subpass.inputAttachmentCount != 0 && !is_ordered,
               "a subpass that reads out of order");
   }
+  for (const auto& dependency : std::span(info->pDependencies, info->dependencyCount)) {
+    refuse_if(dependency.dstSubpass != VK_SUBPASS_EXTERNAL &&
+                  info->pSubpasses[dependency.dstSubpass].inputAttachmentCount != 0 &&
+                  (dependency.dstAccessMask & VK_ACCESS_COLOR_ATTACHMENT_READ_BIT) != 0 &&
+                  (dependency.dstAccessMask & VK_ACCESS_INPUT_ATTACHMENT_READ_BIT) == 0,
+              "a dependency that covers blending but not reads in the shader");
+  }
   return (device.next.*kNext)(handle, info, allocator, render_pass);
 }
 
