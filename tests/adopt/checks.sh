@@ -114,6 +114,7 @@ builds_project() {
   cmake --build build
   build/game >game.spv
   holds "$(spirv-dis game.spv)" 12345
+  [[ $(spirv-dis build/shaders/scene.frag.spv) != *OpName* ]] || fail "OPTIONS had no effect"
   for shader in game.spv build/{shaders,linked}/scene.{vert,frag}.spv; do spirv-val "$shader"; done
   optimises build/optimize in.spv out.spv
   if [[ -e build/custom_pass ]]; then optimises sh -c 'build/custom_pass <in.spv >out.spv'; fi

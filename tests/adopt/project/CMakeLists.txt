@@ -24,7 +24,8 @@ target_link_libraries(game PRIVATE sinter::sinter)
 target_compile_options(game PRIVATE -std=c99 -Wall -Wextra -pedantic -Werror)
 sinter_add_shaders(game EMBED SOURCES shaders/scale.comp INCLUDE_DIRECTORIES shaders/include)
 sinter_add_shaders(game SOURCES shaders/scene.vert shaders/scene.frag STATE shaders/state.json
-                   INCLUDE_DIRECTORIES shaders/include OPTIONS -Os)
+                   INCLUDE_DIRECTORIES shaders/include
+                   OPTIONS "$<$<PLATFORM_ID:Linux>:-Os;--strip-debug>" $<$<CONFIG:Debug>:-O0>)
 sinter_add_shaders(game LINK SOURCES shaders/scene.vert shaders/scene.frag
                    INCLUDE_DIRECTORIES shaders/include LAYOUT shaders/layout.json
                    OUTPUT_DIRECTORY linked)
