@@ -1,6 +1,7 @@
 set(SINTER_TEST_ENVIRONMENT
     VK_ICD_FILENAMES=${SINTER_LAVAPIPE_ICD} VK_DRIVER_FILES=${SINTER_LAVAPIPE_ICD}
     MESA_SHADER_CACHE_DISABLE=true
+    TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/driver-races.supp
     LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/driver-leaks.supp)
 
 # sinter_add_test(NAME SOURCES file... [LIBRARIES target...])

@@ -66,7 +66,9 @@ class Zink:
                                       timeout=_TIMEOUT_SECONDS, check=False)
             except subprocess.TimeoutExpired as late:
                 done = subprocess.CompletedProcess(command, -1, late.stdout or b"", b"timed out")
-            if VALIDATION in setup.layers and not (home / "validation.log").exists():
+            # A test may be skipped before it starts Vulkan, but then there is no report either.
+            expects_log = VALIDATION in setup.layers and (home / "report.jsonl").exists()
+            if expects_log and not (home / "validation.log").exists():
                 raise SystemExit(f"the validation layer did not start: {done.stderr!r}")
             return Run(done.returncode, done.stdout, done.stderr.decode(errors="replace"),
                        *_summarise(_read(home / "report.jsonl")),
