@@ -132,7 +132,7 @@ class Piglit:
         off = on if on == "pass" else _result(self._run(words, OFF))
         if on == off:
             return Verdict({"pass" if on == "pass" else f"{on} either way": 1})
-        outcome = FAILED if off == "pass" or on == "crash" else f"{on}, but {off} without the layer"
+        outcome = FAILED if off == "pass" or on == "crash" else "different, but no worse"
         return Verdict({outcome: 1}, f"{self._name(test)}: {on} with the layer, {off} without")
 
     def _judge_lowered(self, words: list[str], setup: Setup, lowering: str | None) -> Verdict:
