@@ -138,7 +138,8 @@ class Piglit:
     def _judge_lowered(self, words: list[str], setup: Setup, lowering: str | None) -> Verdict:
         on = self._run(words, setup)
         if _result(on) != "pass":
-            return Verdict.of(on, FAILED, f"{_result(on)}: {on.stdout[-200:]!r}, {on.stderr[-200:]}")
+            output = on.stdout[-200:].decode(errors="replace") + on.stderr[-200:]
+            return Verdict.of(on, FAILED, f"{_result(on)}: {output}")
         if lowering and on.pipelines[lowering] == 0:
             return Verdict.of(on, FAILED, f"no pipeline had {lowering} lowered")
         return Verdict.of(on, "pass")
