@@ -105,7 +105,7 @@ struct Linked {
   /// The bytes of each stage, in the order of the inputs.
   std::vector<std::string> outputs;
   std::vector<LinkedInterface> interfaces;
-  std::optional<Preamble> preamble;
+  std::optional<PreambleFile> preamble;
 };
 
 Result<Linked> link_modules(std::span<Module> modules, const LinkOptions& options,
@@ -117,7 +117,8 @@ Result<Linked> link_modules(std::span<Module> modules, const LinkOptions& option
   }
   auto linked = sinter::link(modules, options, *preamble);
   if (!linked) return linked.error();
-  return Linked{{}, std::move(linked->interfaces), std::move(linked->preamble)};
+  return Linked{
+      {}, std::move(linked->interfaces), PreambleFile(std::move(linked->preamble), modules)};
 }
 
 Result<Linked> link_inputs(const Request& request, std::span<const Input> inputs,
@@ -170,9 +171,12 @@ Result<void> write_outputs(const Request& request, std::span<const Input> inputs
                      {ErrorKind::InvalidOption, "the output would overwrite this source text"});
     }
   }
-  const std::string preamble = preamble_path(request.inputs.front(), paths->front());
-  if (auto written = write_preamble(linked.preamble, preamble, request.output); !written)
-    return written;
+  if (linked.preamble) {
+    const std::string path = preamble_path(request.inputs.front(), paths->front());
+    const Result<std::string> warning = linked.preamble->write(path, request.output);
+    if (!warning) return warning.error();
+    print_to_stderr(*warning);
+  }
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     const auto bytes = std::as_bytes(std::span(contents[i]));
     if (auto written = request.output.write_module((*paths)[i], bytes); !written) return written;

@@ -49,9 +49,10 @@ Result<Words> transform(const Input& input, const Request& request, Job& job) {
   if (const std::optional<PreambleOptions> wanted = request.preamble.get()) {
     auto preamble = hoist_preamble(modules, *wanted, options);
     if (!preamble) return preamble.error();
-    const auto written =
-        write_preamble(*preamble, preamble_path(job.input, job.output), request.output);
-    if (!written) return written.error();
+    const auto warning = PreambleFile(*std::move(preamble), {&module, 1})
+                             .write(preamble_path(job.input, job.output), request.output);
+    if (!warning) return warning.error();
+    job.messages += *warning;
   }
   Result<Words> words = module.write();
   observer.end_step("write");

@@ -20,6 +20,41 @@ bool parse(std::string_view text, std::uint32_t& number) {
   return error == std::errc() && rest == end;
 }
 
+/// The flag of a stage that the preamble in `file` fills a block for, other than `models`.
+std::string_view other_stage_served(const std::string& file,
+                                    std::span<const std::uint32_t> models) {
+  struct Flag {
+    std::string_view name;
+    /// SPIR-V's execution models for it.
+    std::uint32_t model;
+    std::uint32_t vendor_model = model;
+  };
+  constexpr std::array<Flag, 8> kFlags = {{{"VK_SHADER_STAGE_VERTEX_BIT", 0},
+                                           {"VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT", 1},
+                                           {"VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT", 2},
+                                           {"VK_SHADER_STAGE_GEOMETRY_BIT", 3},
+                                           {"VK_SHADER_STAGE_FRAGMENT_BIT", 4},
+                                           {"VK_SHADER_STAGE_COMPUTE_BIT", 5},
+                                           {"VK_SHADER_STAGE_TASK_BIT_EXT", 5364, 5267},
+                                           {"VK_SHADER_STAGE_MESH_BIT_EXT", 5365, 5268}}};
+  std::error_code missing;
+  if (!fs::is_regular_file(file, missing)) return {};
+  const Result<std::string> bytes = read_file(file);
+  const Result<Module> shader =
+      bytes ? Module::read(std::as_bytes(std::span(*bytes))) : bytes.error();
+  const Result<Reflection> reflection = shader ? reflect(*shader) : shader.error();
+  if (!reflection) return {};
+  for (const reflection::Duty& duty : reflection->duties) {
+    for (const auto& [name, model, vendor_model] : kFlags) {
+      if (describes_preamble_block(duty) && duty.action.find(name) != std::string::npos &&
+          std::ranges::count(models, model) + std::ranges::count(models, vendor_model) == 0) {
+        return name;
+      }
+    }
+  }
+  return {};
+}
+
 }  // namespace
 
 void PreambleFlags::declare(Arguments& arguments) {
@@ -77,13 +112,37 @@ std::string preamble_path(const std::string& input, const std::string& output) {
   return (fs::path(output).parent_path() / name).string() + ".preamble.spv";
 }
 
-Result<void> write_preamble(std::optional<Preamble>& preamble, const std::string& path,
-                            const OutputOptions& output) {
-  if (!preamble) return {};
+PreambleFile::PreambleFile(std::optional<Preamble> found, std::span<const Module> stages)
+    : preamble(std::move(found)) {
+  for (const Module& stage : stages) {
+    const Result<Reflection> reflection = reflect(stage);
+    if (!reflection) continue;
+    for (const auto& entry : reflection->entry_points) {
+      execution_models.push_back(entry.execution_model);
+    }
+  }
+}
+
+Result<std::string> PreambleFile::write(const std::string& path, const OutputOptions& output) {
+  const std::string file = path + std::string(output.suffix());
+  const std::string_view other = other_stage_served(file, execution_models);
+  if (!preamble) {
+    std::error_code missing;
+    const bool is_stale = other.empty() && fs::exists(file, missing);
+    return is_stale ? warning_line(file, "nothing is hoisted now, so this file is out of date")
+                    : "";
+  }
+  if (!other.empty()) {
+    return Error{ErrorKind::InvalidOption,
+                 file + " is the preamble for " + std::string(other) +
+                     "; link the stages to share one, write to another folder, or remove it"};
+  }
   const auto words = preamble->shader.write();
   if (!words)
-    return Error{words.error().kind, "cannot write " + path + ": " + words.error().message};
-  return output.write_module(path + std::string(output.suffix()), std::as_bytes(std::span(*words)));
+    return Error{words.error().kind, "cannot write " + file + ": " + words.error().message};
+  const Result<void> written = output.write_module(file, std::as_bytes(std::span(*words)));
+  if (!written) return written.error();
+  return std::string();
 }
 
 }  // namespace sinter::cli

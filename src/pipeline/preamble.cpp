@@ -37,6 +37,9 @@ std::optional<Preamble> run_preamble(std::span<Module* const> stages,
   std::vector<uint64_t> revisions;
   for (Module* stage : stages) {
     modules.push_back(&ir_of(*stage));
+    if (preamble::has_preamble(*modules.back())) {
+      fail(ErrorKind::InvalidOption, "the shader has a preamble already; start from the original");
+    }
     revisions.push_back(modules.back()->revision());
   }
   std::vector<preamble::Stage> described = preamble::describe_stages(modules, optimizer.exact);
@@ -74,7 +77,7 @@ std::optional<Preamble> run_preamble(std::span<Module* const> stages,
                      .reads = std::move(reads),
                      .shader = std::move(shader)};
   if (evaluator) result.evaluator = *std::move(evaluator);
-  for (const ir::Duty& duty : preamble::list_duties(result, options)) {
+  for (const ir::Duty& duty : preamble::list_duties(result, options, hoister.first_pushed_byte())) {
     for (ir::Module* reader : readers) ir::add_duty(*reader, duty);
   }
   return result;

@@ -5,13 +5,14 @@
 //     (x - 0.5) * u + v    =>  x * u + (v - 0.5 * u)
 //     c ? x * u : x        =>  x * (c ? u : 1)
 //
-// A sum is multiplied out only if its offset or the factor is a constant, and never divided out by
-// a uniform. Else (x - u) * v would not be zero where x is u, and an infinite v would give NaN.
+// A sum is multiplied out only if its offset or the factor is a constant, or (x - u) * v would not
+// be zero where x is u. Nor is it if the factor may be infinite, which would give NaN for a step.
 
 #include <algorithm>
 #include <cmath>
 #include <optional>
 
+#include "analysis/memory.hpp"
 #include "ir/constants.hpp"
 #include "ir/walk.hpp"
 #include "preamble/draft.hpp"
@@ -27,6 +28,7 @@ using namespace ir;
 struct Coefficient {
   Value value;
   bool is_constant = true;
+  bool is_finite = true;
 };
 
 struct Form {
@@ -71,7 +73,32 @@ class AffineChains {
     return lanes_[first_lane_.get(value) + (count == 1 ? 0 : lane)];
   }
 
+  bool is_finite(Value value) const { return module_.is_global(value) || finite_.contains(value); }
+
+  /// The application's data is taken to be finite, and so is plain arithmetic on it.
+  bool keeps_finite(const Inst& inst) const {
+    switch (inst.op) {
+      case Op::Load: {
+        using enum grammar::StorageClass;
+        const grammar::StorageClass storage = analysis::storage_of(module_, inst.pointer());
+        return storage == Uniform || storage == PushConstant || storage == UniformConstant;
+      }
+      case Op::FDiv: return is_finite(inst.operand(0)) && is_constant(module_[inst.operand(1)]);
+      case Op::GlslSin:
+      case Op::GlslCos: return true;
+      case Op::Bitcast:
+      case Op::GlslLdexp:
+      case Op::GlslMatrixInverse:
+      case Op::GlslNormalize:
+      case Op::GlslUnpackHalf2x16: return false;
+      default:
+        return inst.has(Trait::Pure) && !inst.has(Trait::Costly) &&
+               std::ranges::all_of(inst.operands(), [&](Value v) { return is_finite(v); });
+    }
+  }
+
   void trace(Value value, const Inst& inst) {
+    if (keeps_finite(inst)) finite_.insert(value);
     const auto sources = moved_lanes(module_, inst);
     InlineVector<uint32_t, kMaxScalars> moved;
     for (const Source& source : sources) {
@@ -152,11 +179,11 @@ class AffineChains {
                             : shifted(negated(operand(1)), term);
       }
       case Op::FMul:
-      case Op::VectorTimesScalar: return scaled(x, lane, uniform(1 - varying), true);
+      case Op::VectorTimesScalar: return scaled(x, lane, uniform(1 - varying));
       case Op::FDiv: {
         if (varying != 0) return std::nullopt;
         const Coefficient reciprocal = apply(Op::FDiv, number(1), uniform(1));
-        Form form = scaled(x, lane, reciprocal, reciprocal.is_constant);
+        Form form = scaled(x, lane, reciprocal);
         form.cost += reciprocal.is_constant ? 0 : 1;
         return form;
       }
@@ -198,18 +225,21 @@ class AffineChains {
 
   Coefficient coefficient(Value value, uint32_t lane) {
     const uint32_t index = origin_of(value, lane);
-    return {take_lane(builder_, value, lane_of(value, lane)),
-            module_.is_global(origins_[index].source.value)};
+    const Value origin = origins_[index].source.value;
+    return {take_lane(builder_, value, lane_of(value, lane)), module_.is_global(origin),
+            is_finite(origin)};
   }
   Coefficient number(double value) {
     return {make_scalar(module_, real_, rewrite::encode_float(value, 32))};
   }
   Coefficient or_else(Coefficient c, double value) { return c.value ? c : number(value); }
   Coefficient apply(Op op, Coefficient a, Coefficient b) {
-    return {builder_.build(op, real_, {a.value, b.value}), a.is_constant && b.is_constant};
+    return {builder_.build(op, real_, {a.value, b.value}), a.is_constant && b.is_constant,
+            a.is_finite && (op == Op::FDiv ? b.is_constant : b.is_finite)};
   }
   Coefficient opposite(Coefficient c) {
-    return c.value ? Coefficient{builder_.build(Op::FNegate, real_, {c.value}), c.is_constant} : c;
+    if (c.value) c.value = builder_.build(Op::FNegate, real_, {c.value});
+    return c;
   }
 
   Form negated(Form form) {
@@ -225,9 +255,10 @@ class AffineChains {
     return form;
   }
 
-  Form scaled(Value value, uint32_t lane, Coefficient factor, bool is_finite) {
+  Form scaled(Value value, uint32_t lane, Coefficient factor) {
     Form form = absorbed(value, lane);
-    if (form.offset.value && !(is_finite && (form.offset.is_constant || factor.is_constant))) {
+    if (form.offset.value &&
+        !(factor.is_finite && (form.offset.is_constant || factor.is_constant))) {
       form = {origin_of(value, lane)};
     }
     form.scale = form.scale.value ? apply(Op::FMul, form.scale, factor) : factor;
@@ -237,7 +268,7 @@ class AffineChains {
   }
 
   Form mixed(Value value, uint32_t lane, Coefficient factor, Coefficient term) {
-    Form form = shifted(scaled(value, lane, factor, true), term);
+    Form form = shifted(scaled(value, lane, factor), term);
     ++form.cost;
     return form;
   }
@@ -248,7 +279,8 @@ class AffineChains {
       if (!a.value && !b.value) return a;
       const std::array operands = {condition.value, or_else(a, usual).value,
                                    or_else(b, usual).value};
-      return Coefficient{builder_.build(Op::Select, real_, operands), false};
+      return Coefficient{builder_.build(Op::Select, real_, operands), false,
+                         a.is_finite && b.is_finite};
     };
     return Form{yes.base, select(yes.scale, no.scale, 1), select(yes.offset, no.offset, 0),
                 yes.cost + no.cost + 1};
@@ -259,6 +291,7 @@ class AffineChains {
   Regrouping& edits_;
   Builder builder_{module_};
   Value real_;
+  IdSet<Value> finite_;
   std::vector<Origin> origins_;
   /// The origin of every lane, after one entry that is not used; and each value's first.
   std::vector<uint32_t> lanes_ = {0};

@@ -84,7 +84,7 @@ Value Draft::declare_buffer(Resource buffer, uint32_t length, bool is_written) {
   const bool is_storage = buffer.kind == ReadKind::StorageBuffer;
   const Value block = ir.create({Op::TypeStruct, {}, {array}});
   decorate(ir, block, is_storage ? Decoration::BufferBlock : Decoration::Block);
-  decorate_member(ir, block, 0, Decoration::Offset, 0);
+  if (buffer.kind != ReadKind::PushConstants) decorate_member(ir, block, 0, Decoration::Offset, 0);
   if (is_storage) {
     decorate_member(ir, block, 0, is_written ? Decoration::NonReadable : Decoration::NonWritable);
   }
@@ -112,7 +112,7 @@ Value Draft::word_pointer(Value variable, Values indices) {
   return builder_.build(Op::AccessChain, type, operands);
 }
 
-Value Draft::load_word(Resource buffer, Value index, uint64_t end) {
+Value Draft::load_word(Resource buffer, Value index, uint64_t first, uint64_t end) {
   const auto apply = [&](Op op, uint32_t number) {
     return builder_.build(op, word_, {index, make_uint(module(), number)});
   };
@@ -121,6 +121,7 @@ Value Draft::load_word(Resource buffer, Value index, uint64_t end) {
       words_per_element(buffer) == 1
           ? word_pointer(variable, {index})
           : word_pointer(variable, {apply(Op::ShiftRightLogical, 2), apply(Op::BitwiseAnd, 3)});
+  firsts_[pointer] = ends_.get(pointer) == 0 ? first : std::min(firsts_.get(pointer), first);
   ends_[pointer] = std::max(ends_.get(pointer), end);
   return builder_.load(pointer);
 }
@@ -155,6 +156,26 @@ void Draft::store_block(Values words, Slot slot) {
   }
 }
 
+/// The bytes before may be in another stage's range, or in none.
+void Draft::skip_unread_push_constants(Value variable) {
+  ir::Module& ir = module();
+  std::vector<Value> chains;
+  uint64_t first = kUnbounded;
+  walk(ir, body(), [&](Value value, const Inst& inst) {
+    if (!inst.is_access_chain() || inst.pointer() != variable) return;
+    chains.push_back(value);
+    first = std::min(first, firsts_.get(value));
+  });
+  first_pushed_byte_ = static_cast<uint32_t>(first);
+  const Value skipped = make_uint(ir, first_pushed_byte_ / 4);
+  Builder builder(ir);
+  for (const Value chain : chains) {
+    builder.move_before(chain);
+    ir.set_operand(chain, 2, builder.build(Op::ISub, word_, {ir[chain].operand(2), skipped}));
+  }
+  decorate_member(ir, pointee_of(ir, variable), 0, Decoration::Offset, first_pushed_byte_);
+}
+
 std::vector<Preamble::Read> Draft::settle_reads() {
   ir::Module& ir = module();
   IdMap<Value, uint64_t> reach;
@@ -165,11 +186,15 @@ std::vector<Preamble::Read> Draft::settle_reads() {
   std::vector<Preamble::Read> reads;
   for (const auto& [buffer, variable] : buffers_) {
     if (!ir[variable].parent) continue;
-    const auto bytes = static_cast<uint32_t>(reach.get(variable) < kUnbounded ? reach[variable] : 0);
+    const auto bytes =
+        static_cast<uint32_t>(reach.get(variable) < kUnbounded ? reach[variable] : 0);
     reads.push_back({buffer.kind, buffer.slot.set, buffer.slot.binding, bytes});
     if (buffer.kind == ReadKind::StorageBuffer) continue;
+    const bool is_pushed = buffer.kind == ReadKind::PushConstants;
+    if (is_pushed) skip_unread_push_constants(variable);
+    const uint32_t size = bytes - (is_pushed ? first_pushed_byte_ : 0);
     const uint32_t stride = 4 * words_per_element(buffer);
-    const Value length = make_uint(ir, (bytes + stride - 1) / stride);
+    const Value length = make_uint(ir, (size + stride - 1) / stride);
     ir.remove(length);
     ir.insert(ir::Module::section(Section::Globals), ir[word_].next, length);
     ir.set_operand(ir[pointee_of(ir, variable)].operand(0), 1, length);

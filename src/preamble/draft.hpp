@@ -59,8 +59,8 @@ class Draft {
   }
 
   ir::Value word_type() const { return word_; }
-  /// The word at `index`, which lies within the first `end` bytes.
-  ir::Value load_word(Resource buffer, ir::Value index, uint64_t end);
+  /// The word at `index`, which lies in the bytes from `first` to `end`.
+  ir::Value load_word(Resource buffer, ir::Value index, uint64_t first, uint64_t end);
   ir::Value count_words(Resource buffer);
   /// An image or a sampler, declared as `original` is.
   ir::Value handle_variable(const ir::Module& source, ir::Value original, Slot slot);
@@ -69,9 +69,12 @@ class Draft {
   void store_block(ir::Values words, Slot slot);
   /// Once dead code is gone, cuts each buffer to what is read, and lists that.
   std::vector<Preamble::Read> settle_reads();
+  /// After that, where the block of push constants starts.
+  uint32_t first_pushed_byte() const { return first_pushed_byte_; }
 
  private:
   ir::Value declare_buffer(Resource buffer, uint32_t length, bool is_written);
+  void skip_unread_push_constants(ir::Value variable);
   ir::Value buffer_variable(Resource buffer);
   ir::Value word_pointer(ir::Value variable, ir::Values indices);
 
@@ -81,8 +84,10 @@ class Draft {
   std::map<Resource, ir::Value> buffers_;
   /// By slot, type, and whether it is NonReadable.
   std::map<std::tuple<Slot, ir::Value, bool>, ir::Value> handles_;
-  /// For each access to a buffer, how far it may reach.
+  /// For each access to a buffer, the bytes that it may reach.
+  IdMap<ir::Value, uint64_t> firsts_;
   IdMap<ir::Value, uint64_t> ends_;
+  uint32_t first_pushed_byte_ = 0;
 };
 
 }  // namespace sinter::preamble

@@ -10,14 +10,21 @@ namespace {
 using ir::Duty;
 using std::to_string;
 
+constexpr const char* kBlock = "the preamble block";
+
 std::string place(uint32_t set, uint32_t binding) {
   return "set " + to_string(set) + " binding " + to_string(binding);
 }
 
 std::string spell_stages(uint32_t flags) {
-  constexpr std::array<std::string_view, 8> kNames = {
-      "VERTEX_BIT",   "TESSELLATION_CONTROL_BIT", "TESSELLATION_EVALUATION_BIT", "GEOMETRY_BIT",
-      "FRAGMENT_BIT", "COMPUTE_BIT",              "TASK_BIT_EXT",                "MESH_BIT_EXT"};
+  constexpr std::array<std::string_view, 8> kNames = {"VERTEX_BIT",
+                                                      "TESSELLATION_CONTROL_BIT",
+                                                      "TESSELLATION_EVALUATION_BIT",
+                                                      "GEOMETRY_BIT",
+                                                      "FRAGMENT_BIT",
+                                                      "COMPUTE_BIT",
+                                                      "TASK_BIT_EXT",
+                                                      "MESH_BIT_EXT"};
   std::string text;
   for (size_t i = 0; i < kNames.size(); ++i) {
     if ((flags >> i & 1) == 0) continue;
@@ -38,20 +45,22 @@ std::string spell_words(std::span<const Preamble::Word> words) {
   return text;
 }
 
-Duty duty_for(const Preamble::Read& read) {
-  using enum Preamble::Read::Kind;
-  const std::string what = read.bytes == 0 ? "it" : "its first " + to_string(read.bytes) + " bytes";
-  const std::string action =
-      "the preamble reads " + what + ": add VK_SHADER_STAGE_COMPUTE_BIT to ";
-  if (read.kind == PushConstants) {
-    return {Duty::Kind::Data, "the push constant block", action + "a range that has them"};
+Duty duty_for(const Preamble::Read& read, uint32_t first_pushed_byte) {
+  const std::string add = ": add VK_SHADER_STAGE_COMPUTE_BIT to ";
+  if (read.kind == Preamble::Read::Kind::PushConstants) {
+    return {Duty::Kind::Data, "the push constant block",
+            "the preamble reads " + to_string(read.bytes - first_pushed_byte) +
+                " bytes at offset " + to_string(first_pushed_byte) + add + "a range that has them"};
   }
-  return {Duty::Kind::Descriptor, place(read.set, read.binding), action + "stageFlags"};
+  const std::string what = read.bytes == 0 ? "it" : "its first " + to_string(read.bytes) + " bytes";
+  return {Duty::Kind::Descriptor, place(read.set, read.binding),
+          "the preamble reads " + what + add + "stageFlags"};
 }
 
 }  // namespace
 
-std::vector<Duty> list_duties(const Preamble& preamble, const PreambleOptions& options) {
+std::vector<Duty> list_duties(const Preamble& preamble, const PreambleOptions& options,
+                              uint32_t first_pushed_byte) {
   std::vector<Duty> duties = {
       {Duty::Kind::Descriptor, place(options.set, options.binding),
        "the preamble block: a uniform buffer of " + to_string(preamble.block_bytes()) +
@@ -60,7 +69,7 @@ std::vector<Duty> list_duties(const Preamble& preamble, const PreambleOptions& o
       {Duty::Kind::Descriptor, place(options.set, preamble.storage_binding),
        "the same bytes, for the preamble to write: a storage buffer with "
        "VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, for VK_SHADER_STAGE_COMPUTE_BIT"},
-      {Duty::Kind::Data, "the preamble block",
+      {Duty::Kind::Data, kBlock,
        preamble.evaluator ? "fill it first, by one workgroup of the preamble or on the CPU"
                           : "fill it first, by one workgroup of the preamble"}};
   // A duty's text is of limited length.
@@ -70,8 +79,14 @@ std::vector<Duty> list_duties(const Preamble& preamble, const PreambleOptions& o
     duties.push_back({Duty::Kind::Data, "the preamble block from byte " + to_string(4 * first),
                       spell_words(std::span(preamble.layout).subspan(first, count))});
   }
-  for (const Preamble::Read& read : preamble.reads) duties.push_back(duty_for(read));
+  for (const Preamble::Read& read : preamble.reads) {
+    duties.push_back(duty_for(read, first_pushed_byte));
+  }
   return duties;
+}
+
+bool has_preamble(const ir::Module& module) {
+  return std::ranges::count(ir::duties_of(module), kBlock, &Duty::subject) != 0;
 }
 
 }  // namespace sinter::preamble

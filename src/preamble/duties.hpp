@@ -8,6 +8,10 @@
 namespace sinter::preamble {
 
 /// All that the application must do for a preamble, in words.
-std::vector<ir::Duty> list_duties(const Preamble& preamble, const PreambleOptions& options);
+std::vector<ir::Duty> list_duties(const Preamble& preamble, const PreambleOptions& options,
+                                  uint32_t first_pushed_byte);
+
+/// Whether the module has such duties already.
+bool has_preamble(const ir::Module& module);
 
 }  // namespace sinter::preamble

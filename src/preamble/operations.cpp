@@ -137,7 +137,8 @@ Lanes Operations::copy_load(Value value, Path path) {
   for (uint32_t lane = 0; lane < count; ++lane) {
     const Value index = builder.build(Op::IAdd, word, {base, words(offset_of(lane))});
     lanes.push_back(draft_.guarded(path.condition, type, [&] {
-      const Value bits = draft_.load_word(buffer, index, offset_of(lane) + 4 + address->slack);
+      const Value bits =
+          draft_.load_word(buffer, index, offset_of(lane), offset_of(lane) + 4 + address->slack);
       return builder.build(Op::Bitcast, type, {bits});
     }));
   }

@@ -18,7 +18,8 @@ void main() { gl_Position = u.view * u.model * vec4(position.xy, 0, 1); })");
 layout(push_constant) uniform Push { vec4 x; } p;
 layout(binding = 1) uniform sampler2D image;
 layout(location = 0) out vec4 colour;
-void main() { colour = gl_FragCoord.x * )" + value + "; }");
+void main() { colour = gl_FragCoord.x * )" +
+                              value + "; }");
   }
 
   static constexpr const char* kLink = "sinter link blur*.{vert,frag} -o out --preamble 0:2 ";
@@ -67,6 +68,19 @@ TEST_F(PreambleCommand, OptGivesEachShaderItsOwnOrNone) {
   EXPECT_TRUE(exists("out/blur v2.preamble.spv"));
   EXPECT_FALSE(exists("out/a.preamble.spv"));
   EXPECT_EQ(read("out/a.spv"), optimized());
+}
+
+TEST_F(PreambleCommand, NoPreambleIsLostOrLeftStaleInSilence) {
+  succeeds("sinter opt blur*.vert -o out/ --preamble 0:5");
+  fails("sinter opt blur*.frag -o out/ --preamble 0:2", "for VK_SHADER_STAGE_VERTEX_BIT");
+  fails("sinter opt out/*.vert.spv -o out/ --preamble 0:8", "has a preamble already");
+  succeeds("sinter opt blur*.frag -o other/ --preamble 0:2");
+  fails("sinter verify blur*.{vert,frag} --against out/*.vert.spv other/*.frag.spv",
+        "have different preambles");
+  succeeds(kLink);
+  write_fragment("p.x");
+  EXPECT_THAT(shell("sinter opt blur*.frag -o other/ --preamble 0:2").err,
+              HasSubstr("out of date"));
 }
 
 TEST_F(PreambleCommand, BadRequestsAreRefused) {

@@ -331,6 +331,20 @@ TEST(Regrouping, KeepsAnExactZeroAndARoundingTrick) {
   EXPECT_THAT(trick.stage, HasSubstr("12582912"));
 }
 
+TEST(Regrouping, NeverMultipliesOutWhatMayBeInfinite) {
+  const auto words = [](const std::string& factor) {
+    return hoist({fragment("o.y *= slow(p.a.w); float k = " + factor +
+                           "; o.x = (v.x - 0.5) * k + 0.5;")})
+        .preamble.value()
+        .layout.size();
+  };
+  EXPECT_EQ(words("sin(p.a.x)"), 3);
+  for (const char* factor :
+       {"1.0 / p.a.x", "inversesqrt(p.a.x) + 1.0", "log(p.a.x)", "exp(p.a.x)"}) {
+    EXPECT_EQ(words(factor), 2) << factor;
+  }
+}
+
 // Linking.
 
 TEST(Linking, AUniformVaryingGoesIntoTheBlock) {
@@ -352,6 +366,13 @@ TEST(Bindings, OneThatIsTakenIsNamed) {
   const Source source = fragment("o *= slow(u.a);", "layout(binding = 9) uniform sampler2D next;");
   EXPECT_EQ(hoist({source}).preamble.value().storage_binding, 10);
   EXPECT_TRUE(moves("GlslAtan", source, {.preamble = {.set = 2}}));
+}
+
+TEST(Bindings, OnlyThePushConstantsThatAreReadAreAskedFor) {
+  const Hoisted hoisted = hoist({fragment("o *= slow(p.n[u.n.x & 3] + p.n.y * 0.5);")});
+  EXPECT_THAT(disassemble(hoisted.preamble_words),
+              AllOf(HasSubstr("0 Offset 16"), HasSubstr("reads 16 bytes at offset 16")));
+  EXPECT_EQ(run(hoisted), "same");
 }
 
 TEST(Bindings, BothModulesTellTheDuties) {
@@ -390,6 +411,11 @@ TEST(Cpu, GivesWhatGpusDoWhereSpirvDoesNotSay) {
     o.w *= log(p.a.y);)",
                        {1, 0, 0.25, 2.5}),
               ElementsAre(0.84375, 2, 0, -INFINITY));
+}
+
+TEST(Cpu, TakesWholePowersOfAnyNumber) {
+  EXPECT_THAT(evaluate("o.xyz *= pow(p.a.xyy, vec3(3, p.a.yz));", {-2, 0, 2, 0}),
+              ElementsAre(-8, 1, 0));
 }
 
 TEST(Cpu, IgnoresAndKeepsTheCallersRoundingMode) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
 #include "cli/files.hpp"
 #include "cli/preamble.hpp"
@@ -12,6 +13,16 @@ Result<std::optional<device::Binary>> find_preamble(std::span<const std::string>
                                                     std::span<const std::string> after_paths,
                                                     std::span<const device::Binary> after) {
   if (after_paths.empty()) return std::optional<device::Binary>();
+  std::set<std::string> blocks;
+  for (const device::Binary& stage : after) {
+    for (const reflection::Duty& duty : stage.reflection.duties) {
+      if (describes_preamble_block(duty)) blocks.insert(duty.subject + duty.action);
+    }
+  }
+  if (blocks.size() > 1) {
+    return Error{ErrorKind::InvalidInput,
+                 "the stages of AFTER have different preambles; verify each stage alone"};
+  }
   std::vector<std::string> paths;
   for (const std::string& output : after_paths) paths.push_back(preamble_path(output, output));
   for (const std::string& output : after_paths) {
@@ -27,14 +38,8 @@ Result<std::optional<device::Binary>> find_preamble(std::span<const std::string>
     if (!binary) return Error{binary.error().kind, path + ": " + binary.error().message};
     return std::optional(*std::move(binary));
   }
-  for (const device::Binary& stage : after) {
-    if (std::ranges::count(stage.reflection.duties, "the preamble block",
-                           &reflection::Duty::subject) != 0) {
-      return Error{ErrorKind::InvalidInput,
-                   "AFTER needs its preamble, but there is no " + paths[0]};
-    }
-  }
-  return std::optional<device::Binary>();
+  if (blocks.empty()) return std::optional<device::Binary>();
+  return Error{ErrorKind::InvalidInput, "AFTER needs its preamble, but there is no " + paths[0]};
 }
 
 }  // namespace sinter::cli

@@ -18,8 +18,8 @@ float usual_float(Op op, float x, float y, float z) {
     case Op::GlslLog2: return std::log2(x);
     case Op::GlslInverseSqrt: return 1 / std::sqrt(x);
     case Op::GlslAtanh: return std::atanh(x);
-    case Op::GlslPow: return std::exp2(y * std::log2(x));
-    case Op::GlslAtan2: return 0;
+    case Op::GlslPow: return std::pow(x, y);
+    case Op::GlslAtan2: return std::atan2(x, y);
     case Op::GlslFClamp:
     case Op::GlslNClamp: return std::fmin(std::fmax(x, y), z);
     case Op::GlslSmoothStep: {
