@@ -6,9 +6,9 @@
  * Memory. Each result that is const is freed by sinter_free, with all that it points to. Sinter
  * keeps no pointer that it is given once the call has returned.
  *
- * Growth. Zero is the default of every member. A struct that starts with `struct_size` may gain
- * members, so start it as `SinterOptions options = {sizeof options};`. A struct that Sinter returns
- * may gain members too, so reach it only through the pointer given.
+ * Growth. A struct that starts with `struct_size` may gain members, whose default is zero, so start
+ * it as `SinterOptions options = {sizeof options};`. So may one that Sinter returns a pointer to,
+ * so reach it only through that pointer. No other struct ever changes.
  *
  * Threads. There is no mutable global state. Threads may work on different objects at once, and may
  * share one among calls that take it as const.
@@ -175,9 +175,9 @@ typedef struct SinterOptions {
   void* user;
 } SinterOptions;
 
-/* Wherever a function takes options, NULL stands for the defaults. */
+/* NULL is the default SinterOptions. Only this and sinter_link specialise and run custom passes. */
 SINTER_API const SinterError* sinter_optimize(SinterModule* module, const SinterOptions* options);
-/* Runs these passes alone, in this order. */
+/* Runs these passes alone, in this order. A name may be that of a custom pass. */
 SINTER_API const SinterError* sinter_run_passes(SinterModule* module, const char* const* names,
                                                 size_t count, const SinterOptions* options);
 /* NULL past the last. */
@@ -234,7 +234,7 @@ typedef struct SinterAttachment {
 } SinterAttachment;
 
 typedef struct SinterAlphaTest {
-  /* VkCompareOp. */
+  /* VkCompareOp, in which 0 is NEVER. */
   uint32_t compare_op;
   const SinterFloats* reference;
 } SinterAlphaTest;

@@ -56,7 +56,10 @@ Options options_in(const SinterOptions* twin) {
 // Nothing may throw once a module is held, as it would then be destroyed.
 Borrowed::Borrowed(SinterModule* const* handles, size_t count) {
   const std::span<SinterModule* const> given = array(handles, count, "the array of modules");
-  for (SinterModule* const handle : given) required(handle, "a module");
+  for (auto at = given.begin(); at != given.end(); ++at) {
+    if (std::find(given.begin(), at, &required(*at, "a module")) != at)
+      fail(ErrorKind::InvalidOption, "a module is given twice");
+  }
   modules_.reserve(count);
   for (SinterModule* const handle : given) modules_.emplace_back(handle);
 }

@@ -68,6 +68,30 @@ Op op_of(const SinterInstruction& instruction) {
   return *op;
 }
 
+/// What the checks of types leave to the validator, and a user's pass may well get wrong.
+void check_sense(const ir::Module& module, const InstSpec& spec) {
+  if (spec.op == Op::TypeInt || spec.op == Op::TypeFloat) {
+    const uint32_t width = spec.literals[0];
+    const bool is_float = spec.op == Op::TypeFloat;
+    const bool is_allowed =
+        width == 32 || (width == 8 && !is_float && module.features.has(Feature::Int8)) ||
+        (width == 16 && module.features.has(is_float ? Feature::Float16 : Feature::Int16)) ||
+        (width == 64 && module.features.has(is_float ? Feature::Float64 : Feature::Int64));
+    if (!is_allowed && !module.find_global(spec))
+      mistake("no capability that is declared allows a number of ", width, " bits");
+  }
+  if (grammar::has(spec.op, Trait::Type)) return;
+  for (const Value operand : spec.operands) {
+    if (module[operand].has(Trait::Type))
+      mistake("an operand of ", grammar::name(spec.op), " is a type");
+  }
+  if (spec.op != Op::Store) return;
+  using enum grammar::StorageClass;
+  const grammar::StorageClass storage = analysis::storage_of(module, spec.operands[0]);
+  if (storage == Input || storage == PushConstant || storage == UniformConstant)
+    mistake("a store is to memory that is read-only");
+}
+
 bool is_terminated(const ir::Module& module, RegionId region) {
   return module[module[region].last].has(Trait::Terminator);
 }
@@ -143,6 +167,7 @@ Value SinterEditor::build(const SinterInstruction& instruction) {
   InstSpec spec = {op, type, operands, {instruction.literals, instruction.literal_count}};
   check_layout(spec);
   check_types(module_, module_[module_.create(spec)]);
+  check_sense(module_, spec);
   if (grammar::has(op, {Trait::Type, Trait::Constant}) || op == Op::Undef)
     return module_.intern(spec);
 
@@ -152,6 +177,11 @@ Value SinterEditor::build(const SinterInstruction& instruction) {
   // What stands for a precise instruction is precise too.
   if (grammar::has(op, Trait::Pure) && facts(module_, type).kind == ScalarKind::Float) {
     spec.flags = module_[current_].flags & Flag::NoContraction;
+  }
+  // The access that consumes a descriptor needs the mark, however the user rebuilt the way to it.
+  const bool is_way_to_descriptor = is_pointer(module_[type]) || is_handle(module_[type]);
+  for (const Value operand : operands) {
+    if (is_way_to_descriptor) spec.flags |= module_[operand].flags & Flag::NonUniform;
   }
   return builder_.build(spec);
 }

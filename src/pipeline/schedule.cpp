@@ -37,9 +37,13 @@ class Runner {
   bool operator()(Place place) {
     bool changed = false;
     for (const CustomPass& pass : options_.custom_passes) {
-      if (pass.place == place) changed |= run(pass.name, [&] { run_custom_pass(ir_, pass); });
+      if (pass.place == place) changed |= (*this)(pass);
     }
     return changed;
+  }
+
+  bool operator()(const CustomPass& pass) {
+    return run(pass.name, [&] { run_custom_pass(ir_, pass); });
   }
 
   /// Removed instructions keep their place in the store. In a large module they would spread the
@@ -135,17 +139,19 @@ void optimize(Runner& run) {
   if (run(Place::Last)) tidy(run);
 }
 
-void check_name(std::string_view name) {
+/// Null for one of Sinter's own. Fails if there is no pass of that name.
+const CustomPass* find_custom_pass(const Options& options, std::string_view name) {
+  const auto custom = std::ranges::find(options.custom_passes, name, &CustomPass::name);
+  if (custom != options.custom_passes.end()) return &*custom;
   if (find_pass(name) == nullptr)
     fail(ErrorKind::InvalidOption, "no pass is named ", printable(name));
+  return nullptr;
 }
 
 }  // namespace
 
 void run_schedule(ir::Module& ir, const Module& handle, const Options& options, Handles handles) {
-  for (const std::string& name : options.disabled_passes) {
-    if (std::ranges::count(options.custom_passes, name, &CustomPass::name) == 0) check_name(name);
-  }
+  for (const std::string& name : options.disabled_passes) find_custom_pass(options, name);
   Runner run(ir, handle, options);
   run.may_compact = handles == Handles::MayChange;
   if (options.strip_debug) run("strip-debug");
@@ -166,11 +172,15 @@ void run_passes(ir::Module& ir, const Module& handle, const Options& options,
 }
 
 void run_named_passes(Module& module, const Options& options, List<std::string_view> names) {
-  std::ranges::for_each(names, check_name);
+  for (const std::string_view name : names) find_custom_pass(options, name);
   ir::Features& features = ir_of(module).features;
   const bool is_exact_for_now = options.exact && !features.has(ir::Feature::ExactFloats);
   if (is_exact_for_now) features |= ir::Feature::ExactFloats;
-  run_passes(ir_of(module), module, options, names);
+  Runner run(ir_of(module), module, options);
+  for (const std::string_view name : names) {
+    const CustomPass* const custom = find_custom_pass(options, name);
+    custom != nullptr ? run(*custom) : run(name);
+  }
   if (is_exact_for_now) features = features.without(ir::Feature::ExactFloats);
 }
 

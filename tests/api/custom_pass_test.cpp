@@ -122,6 +122,31 @@ void main() { kept = v; mask = v * v; })",
       *optimize(as_bytes(input)));
 }
 
+TEST(CustomPass, RunsByNameAndKeepsNonUniform) {
+  const auto visit = [](Editor& e, Value value) {
+    SinterInstruction sample = e.inspect(value);
+    if (sample.opcode != spv::OpImageSampleImplicitLod) return;
+    const std::array operands = {e.build(e.inspect(sample.operands[0])), sample.operands[1]};
+    sample.operands = operands.data();
+    e.replace(e.build(sample));
+  };
+  Module module = *Module::read(as_bytes(compile_glsl(R"(#version 450
+#extension GL_EXT_nonuniform_qualifier : require
+layout(binding = 0) uniform sampler2D maps[];
+layout(location = 0) flat in int which; layout(location = 0) out vec4 c;
+void main() { c = texture(maps[nonuniformEXT(which)], vec2(0)); })",
+                                                      "frag")));
+  const std::string before = module.print();
+  ASSERT_TRUE(run_passes(module, std::array{std::string_view("again")},
+                         {.custom_passes = {{"again", visit}}}));
+  const std::string after = module.print();
+  EXPECT_NE(after, before);
+  const std::size_t load = after.rfind(" Load ");
+  const std::size_t start = after.rfind('\n', load);
+  EXPECT_THAT(after.substr(start, after.find('\n', load) - start), HasSubstr("NonUniform"));
+  EXPECT_EQ(validation_error(*module.write()), "");
+}
+
 TEST(CustomPass, AMistakeIsAnErrorThatNamesThePass) {
   const auto truth = [](Editor& e, Value x) { return uint_op(e, spv::OpIEqual, x, 0); };
   const std::vector<std::pair<std::function<Value(Editor&, Value)>, std::string>> cases = {
@@ -138,6 +163,12 @@ TEST(CustomPass, AMistakeIsAnErrorThatNamesThePass) {
        "bad OpFAdd"},
       {[](Editor& e, Value x) { return e.build(spv::OpNot, x, {x}); }, "not a type"},
       {[](Editor& e, Value x) { return e.build(spv::OpBranch, 0, {x}); }, "Branch cannot be built"},
+      {[](Editor& e, Value) {
+         return e.build(spv::OpDPdx, e.type(Scalar::Float), {e.type(Scalar::Float)});
+       },
+       "is a type"},
+      {[](Editor& e, Value) { return e.build(spv::OpTypeFloat, 0, {}, {64}); },
+       "a number of 64 bits"},
       {[](Editor& e, Value x) { return e.build(0xFFF0, 0, {x}); }, "no such opcode"},
       {[](Editor& e, Value) { return e.build(spv::OpKill, 0, {}); }, "can only end an arm"},
       {[](Editor& e, Value) { return e.constant(e.type(Scalar::Uint), 0.5); }, "does not fit"},
