@@ -10,11 +10,10 @@ inline bool forces_sample_shading(const ir::Module& module, ir::Value variable) 
   using grammar::BuiltIn;
   using grammar::Decoration;
   if (module[variable].storage_class() != grammar::StorageClass::Input) return false;
-  const auto built_in = ir::decoration_value(module, variable, Decoration::BuiltIn);
+  const BuiltIn built_in{ir::decoration_value(module, variable, Decoration::BuiltIn).value_or(0)};
   ir::Value type = ir::pointee_of(module, variable);
   while (module[type].op == ir::Op::TypeArray) type = module[type].operand(0);
-  return built_in == static_cast<uint32_t>(BuiltIn::SampleId) ||
-         built_in == static_cast<uint32_t>(BuiltIn::SamplePosition) ||
+  return built_in == BuiltIn::SampleId || built_in == BuiltIn::SamplePosition ||
          ir::has_decoration(module, variable, Decoration::Sample) ||
          ir::has_decoration(module, type, Decoration::Sample);
 }

@@ -38,14 +38,14 @@ class Term {
   uint32_t lanes() const { return ir::facts(builder_->module(), type()).lanes; }
 
   Term operator[](uint32_t lane) const { return swizzle({lane}); }
-  Term swizzle(ir::Words lanes) const;
+  Term swizzle(ir::Words picks) const;
   Term slice(uint32_t first, uint32_t count) const;
   /// `other`, a number or a scalar, with this term's lanes. A number also takes its type.
   Term like(const Term& other) const;
 
   /// The same value, as far as the other type can hold it. It may start at any width.
-  Term to(Scalar scalar) const;
-  Term bitcast(Scalar scalar) const;
+  Term to(Scalar target) const;
+  Term bitcast(Scalar target) const;
 
  private:
   ir::Builder* builder_ = nullptr;

@@ -25,8 +25,8 @@ struct SinterEditor {
   SinterInstruction inspect(Value value) const;
   Value build(const SinterInstruction& instruction);
   Value constant(Value type, double number);
-  Value encode(uint32_t format, uint32_t view_format, Value color);
-  Value decode(uint32_t format, uint32_t view_format, Value bits);
+  Value encode(uint32_t format_id, uint32_t view_id, Value color);
+  Value decode(uint32_t format_id, uint32_t view_id, Value bits);
 
   void begin_if(Value condition);
   void begin_else(Value result);

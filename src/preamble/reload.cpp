@@ -122,7 +122,9 @@ class Reloader {
 void reload(const Stage& stage, const Twins& twins, std::span<const BlockWord> words, Slot slot,
             bool gives_names) {
   Reloader reloader(*stage.module, twins, words, declare_block(stage, words, slot, gives_names));
-  for_each_function(*stage.module, [&](Value /*value*/, const Inst& function) { reloader.visit(function.body()); });
+  for_each_function(*stage.module, [&](Value /*value*/, const Inst& function) {
+    reloader.visit(function.body());
+  });
 }
 
 }  // namespace sinter::preamble

@@ -1,9 +1,8 @@
-// Judges what the device drew. 
+// Judges what the device drew.
 //
 // Frame i is compared with the model's result for triangle i on top of frame i - 1. Errors
 // therefore do not pile up, yet a draw that mishandles overlap still fails.
 #pragma once
-
 
 #include <string>
 
@@ -15,7 +14,8 @@ namespace sinter::test::blend {
 
 enum class Against { Model, ModelAndFixedFunction };
 
-/// Lowers, draws and compares, and returns the first fault or "". Fixed function gets as much of the state as the device has.
+/// Lowers, draws and compares, and returns the first fault or "". Fixed function gets as much of
+/// the state as the device has.
 std::string judge(Application& application, const Trial& trial, Against against, Tally& tally);
 
 }  // namespace sinter::test::blend

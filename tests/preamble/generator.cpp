@@ -68,7 +68,8 @@ vec4 work(int di, float df) {
   std::string expression(char type, int depth) {
     if (type == 'B') {
       if (depth <= 0 || below(3) != 0) {
-        return pick({"$I < $I", "($I & 1) == 0", "$i > 2", "u.n.y > p.n.x", "(di & 2) == 0"}, depth);
+        return pick({"$I < $I", "($I & 1) == 0", "$i > 2", "u.n.y > p.n.x", "(di & 2) == 0"},
+                    depth);
       }
       return pick({"$B && $B", "$B || $B", "!$B"}, depth);
     }

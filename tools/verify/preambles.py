@@ -29,7 +29,8 @@ def _is_valid(path: Path) -> bool:
 def _check(stages: list[Path], form: str, options: argparse.Namespace) -> Verdict:
     with tempfile.TemporaryDirectory() as name:
         out = Path(name)
-        command = [options.sinter, "link" if len(stages) > 1 else "opt", *stages, "-o", out]
+        verb = "link" if len(stages) > 1 else "opt"
+        command: list[str | Path] = [options.sinter, verb, *stages, "-o", out]
         command.append("--strict")
         if not all(map(_is_valid, stages)) or _run(command).returncode != 0:
             return Verdict("invalid, or no pipeline", "")

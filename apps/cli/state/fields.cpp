@@ -80,7 +80,7 @@ void describe_color_output(Fields& f, ColorOutput& c) {
   f.flag({"alphaToOneAllColors", "It applies to every colour, as in OpenGL"},
          c.alpha_to_one_all_colors);
   f.object({"alphaTest", "Discard unless the alpha of Location 0 passes"}, [&](Fields& inner) {
-    ColorOutput::AlphaTest& test = c.alpha_test.emplace();
+    ColorOutput::AlphaTest& test = c.alpha_test.emplace(ColorOutput::AlphaTest());
     inner.enumerant({"compareOp", "Of alpha with the reference", kRequired}, compare_ops(),
                     into(test.compare_op));
     inner.floats({"reference", "One float"}, 1, into(test.reference));

@@ -120,7 +120,8 @@ Coverage prepare(const state::ColorOutput& state, const Formats& formats, Colour
 
 Operation operation_of(const state::ColorOutput& state, std::uint32_t slot, const Format& format) {
   if (state.logic_op_enable) {
-    const bool passes_through = format.is_float() || format.numeric == Numeric::Srgb || state.logic_op == VK_LOGIC_OP_COPY;
+    const bool passes_through =
+        format.is_float() || format.numeric == Numeric::Srgb || state.logic_op == VK_LOGIC_OP_COPY;
     return passes_through ? Operation::Replace : Operation::Logic;
   }
   const state::Attachment& attachment = state.attachments[slot].value();
@@ -146,7 +147,9 @@ Expected write(const state::ColorOutput& state, std::uint32_t slot, const Format
   switch (operation_of(state, slot, format)) {
     case Operation::Replace: result = replace(format, source); break;
     case Operation::Logic: result = logic(state.logic_op, format, source, destination); break;
-    default: result = blend(state, attachment, format, {source, colours.second[slot], seen}, inexactness.nudge);
+    default:
+      result =
+          blend(state, attachment, format, {source, colours.second[slot], seen}, inexactness.nudge);
   }
 
   const bool is_enabled = state.color_write_enables.empty() || state.color_write_enables.at(slot);

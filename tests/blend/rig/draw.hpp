@@ -33,8 +33,8 @@ struct Target {
   std::optional<Reading> reading;
 };
 
-/// The fragment shader gets its triangle's number at Location 0, its place from -1 to 1 at Location 1, `storage` at binding 0 of set 0,
-/// and `uniforms` at binding 1.
+/// The fragment shader gets its triangle's number at Location 0, its place from -1 to 1 at Location
+/// 1, `storage` at binding 0 of set 0, and `uniforms` at binding 1.
 struct Draw {
   Shape shape;
   std::span<const Triangle> triangles;
