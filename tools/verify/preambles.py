@@ -14,7 +14,7 @@ from pathlib import Path
 from tools.verify.sets import find_pipelines
 from tools.verify.shaders import COMPUTE, Verdict, execution_model, make_parser, verify
 
-_FORMS = {"compute": [], "cpu": ["--preamble-cpu"]}
+_FORMS: dict[str, list[str]] = {"compute": [], "cpu": ["--preamble-cpu"]}
 
 
 def _run(command: list[str | Path]) -> subprocess.CompletedProcess[str]:
