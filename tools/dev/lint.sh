@@ -24,7 +24,8 @@ check() {
 tidy() {
   printf '%s\0' "$@" | xargs -0 -n 1 -P "$jobs" clang-tidy -p build --quiet \
     --header-filter="^$root/(include|src|apps|bench|tests)/" \
-    --extra-arg=-fno-caret-diagnostics --extra-arg=-Wno-ignored-optimization-argument
+    --extra-arg=-fno-caret-diagnostics --extra-arg=-Wno-ignored-optimization-argument \
+    --extra-arg=-Wno-unknown-warning-option
 }
 
 # The release build treats warnings as errors, and generates the headers that clang-tidy needs.
