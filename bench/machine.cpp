@@ -7,7 +7,7 @@
 
 #include "bench/shared.hpp"
 #include "cli/stats/pipelines.hpp"
-#include "device/stats/session.hpp"
+#include "device/stats/compile_pipelines.hpp"
 #include "sinter/preamble.hpp"
 #include "tests/support/files.hpp"
 
@@ -177,16 +177,16 @@ void print_table(std::span<const Measured> pipelines) {
   }
 }
 
-void print_preambles(const device::Session& session) {
+void print_preambles(const device::CompiledPipelines& compiled) {
   device::Figures totals;
   std::size_t count = 0;
-  for (const auto& code : session.pipelines) {
+  for (const auto& code : compiled.pipelines) {
     if (!code) continue;
     ++count;
     for (const device::Executable& executable : code->front()) totals += executable.figures;
   }
   fmt::print("Not counted above: {} instructions in {} of the {} preambles\n",
-             totals[kInstructions], count, session.pipelines.size());
+             totals[kInstructions], count, compiled.pipelines.size());
 }
 
 void measure_set(const std::string& folder, std::span<const std::string> gpus) {
@@ -207,17 +207,18 @@ void measure_set(const std::string& folder, std::span<const std::string> gpus) {
   }
 
   for (const std::string& gpu : gpus) {
-    const device::Session session = or_throw(device::compile_pipelines({.gpu = gpu}, jobs));
+    const device::CompiledPipelines compiled =
+        or_throw(device::compile_pipelines({.gpu = gpu}, jobs));
     std::vector<Measured> measured;
     std::map<std::string, std::size_t> left_out;
     for (std::size_t i = 0; i < jobs.size(); ++i) {
-      if (const auto& code = session.pipelines[i]) {
+      if (const auto& code = compiled.pipelines[i]) {
         measured.push_back(sum_up(pipelines[i].name, *code));
       } else {
         ++left_out[code.error().message];
       }
     }
-    fmt::print("{}: {} pipelines on {}\n", folder, measured.size(), session.device);
+    fmt::print("{}: {} pipelines on {}\n", folder, measured.size(), compiled.device);
     for (const auto& [reason, count] : left_out) fmt::print("{} left out: {}\n", count, reason);
     if (measured.empty()) throw std::runtime_error("no pipeline compiles in " + folder);
     print_table(measured);

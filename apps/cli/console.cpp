@@ -11,7 +11,7 @@ namespace sinter::cli {
 namespace {
 
 std::string line(std::string_view severity, std::string_view text) {
-  return "sinter: " + std::string(severity) + ": " + printable(text) + "\n";
+  return "sinter: " + std::string(severity) + ": " + escape_controls(text) + "\n";
 }
 
 std::string about(std::string_view file, std::string_view cause) {
@@ -22,7 +22,7 @@ std::string about(std::string_view file, std::string_view cause) {
 
 }  // namespace
 
-std::string printable(std::string_view text) {
+std::string escape_controls(std::string_view text) {
   constexpr std::string_view kDigits = "0123456789abcdef";
   std::string result;
   for (const char c : text) {

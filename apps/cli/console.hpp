@@ -10,7 +10,7 @@ namespace sinter::cli {
 
 /// `text` with its control characters escaped, so that a name from a file or a shader can neither
 /// break a line nor drive the terminal.
-std::string printable(std::string_view text);
+std::string escape_controls(std::string_view text);
 
 /// "sinter: error: FILE: CAUSE\n", where `file` is an argument as it was given.
 std::string error_line(std::string_view file, std::string_view cause);

@@ -164,7 +164,7 @@ Json describe(const Reflection& module) {
 }
 
 std::string plain(const Json& value) {
-  return value.is_string() ? printable(value.get_ref<const std::string&>()) : value.dump();
+  return value.is_string() ? escape_controls(value.get_ref<const std::string&>()) : value.dump();
 }
 
 /// A line for each element, with its lists of objects below it. What is usual goes unsaid.

@@ -20,7 +20,7 @@
 #include "cli/observer.hpp"
 #include "cli/preamble.hpp"
 #include "cli/report/page.hpp"
-#include "cli/statistics.hpp"
+#include "cli/summaries.hpp"
 
 namespace sinter::cli {
 namespace {
@@ -45,7 +45,7 @@ std::string place(const std::optional<Varying::Slot>& slot, std::uint32_t compon
 std::string table(const LinkedInterface& interface) {
   std::vector<std::array<std::string, 5>> rows = {{"varying", "was", "fate", "now", ""}};
   for (const Varying& varying : interface.varyings) {
-    std::string name = varying.name.empty() ? "(unnamed)" : printable(varying.name);
+    std::string name = varying.name.empty() ? "(unnamed)" : escape_controls(varying.name);
     rows.push_back({varying.from ? std::move(name) : "(result of moved code)",
                     place(varying.from, varying.components), std::string(fate_name(varying.fate)),
                     place(varying.to, varying.components),
@@ -206,7 +206,7 @@ int run(const Request& request) {
     const bool copy = request.may_copy_after(linked.error()) &&
                       std::ranges::count(*inputs, Format::IrText, &Input::format) == 0;
     if (!copy) return fail(linked.error().message);
-    print_to_stderr("sinter: warning: " + printable(linked.error().message) +
+    print_to_stderr("sinter: warning: " + escape_controls(linked.error().message) +
                     "; every stage is copied unchanged\n");
     linked = Linked();
     for (const Input& input : *inputs) linked->outputs.push_back(input.contents);

@@ -48,7 +48,7 @@ void Observer::after_pass(const PassReport& pass, const Module& module) {
   seen_.timings.add(pass.name, pass.time);
   if (!seen_.histories.empty()) seen_.histories[index].note(pass, module);
   if (std::ranges::count(request_.print_after, pass.name) != 0) {
-    seen_.printed += "// " + printable(input_name(inputs_[index])) + " after " +
+    seen_.printed += "// " + escape_controls(input_name(inputs_[index])) + " after " +
                      std::string(pass.name) + "\n" + module.print();
   }
   start_ += pass.time + (Clock::now() - entered);

@@ -8,7 +8,7 @@
 
 #include "cli/optimizer_options.hpp"
 #include "cli/report/history.hpp"
-#include "cli/statistics.hpp"
+#include "cli/summaries.hpp"
 
 namespace sinter::cli {
 

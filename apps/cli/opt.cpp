@@ -11,7 +11,7 @@
 #include "cli/observer.hpp"
 #include "cli/preamble.hpp"
 #include "cli/report/page.hpp"
-#include "cli/statistics.hpp"
+#include "cli/summaries.hpp"
 
 namespace sinter::cli {
 namespace {

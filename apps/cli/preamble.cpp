@@ -64,7 +64,7 @@ void PreambleFlags::declare(Arguments& arguments) {
         const std::size_t colon = text.find(':');
         is_wanted_ = colon != std::string::npos && parse(text.substr(0, colon), options_.set) &&
                      parse(text.substr(colon + 1), options_.binding);
-        return is_wanted_ ? "" : printable(text) + " is not SET:BINDING, such as 0:7";
+        return is_wanted_ ? "" : escape_controls(text) + " is not SET:BINDING, such as 0:7";
       },
       "Compute uniform values once, into a new uniform block there");
   arguments.number("--preamble-bytes", bytes_, "The most that block may hold (default 1024)", 4);

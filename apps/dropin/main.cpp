@@ -33,7 +33,7 @@ Header header_of(std::span<const std::byte> module) {
 }
 
 void report(std::string_view severity, std::string_view text) {
-  cli::print_to_stderr(fmt::format("sinter-opt: {}: {}\n", severity, cli::printable(text)));
+  cli::print_to_stderr(fmt::format("sinter-opt: {}: {}\n", severity, cli::escape_controls(text)));
 }
 
 Result<void> check_version(std::span<const std::byte> module, const Request& request) {

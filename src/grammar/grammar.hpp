@@ -126,7 +126,6 @@ inline std::optional<Op> glsl_op(uint32_t number) {
 }
 std::optional<Op> op_named(std::string_view name);
 
-inline bool is_enumeration(OperandKind kind) { return kind > OperandKind::Pair; }
 inline bool is_mask(OperandKind kind) { return tables::kKinds[static_cast<int>(kind)].is_mask; }
 std::string_view name(OperandKind kind);
 inline std::string_view name(const Enumerant& enumerant) { return tables::kText + enumerant.name; }

@@ -1,5 +1,6 @@
 #include "ir/builder.hpp"
 
+#include "ir/decorations.hpp"
 #include "ir/placement.hpp"
 #include "ir/types.hpp"
 
@@ -12,8 +13,7 @@ Value Builder::variable(Value type, Flags flags) {
   // Older validators want a variable of physical pointers to say whether they may alias.
   while (module_[type].op == Op::TypeArray) type = module_[type].operand(0);
   if (is_physical_pointer(module_[type])) {
-    constexpr auto kAliased = static_cast<uint32_t>(grammar::Decoration::AliasedPointer);
-    module_.annotate(value, {Op::Decorate, {}, {}, {kAliased}});
+    decorate(module_, value, grammar::Decoration::AliasedPointer);
   }
   return value;
 }

@@ -38,6 +38,25 @@ std::string name_of(const Module& module, Value target, std::optional<uint32_t> 
   return {};
 }
 
+void decorate(Module& module, Value target, grammar::Decoration decoration, Words parameters) {
+  std::vector<uint32_t> words = {static_cast<uint32_t>(decoration)};
+  words.insert(words.end(), parameters.begin(), parameters.end());
+  module.annotate(target, {Op::Decorate, {}, {}, words});
+}
+
+void decorate_member(Module& module, Value type, uint32_t member, grammar::Decoration decoration,
+                     Words parameters) {
+  std::vector<uint32_t> words = {member, static_cast<uint32_t>(decoration)};
+  words.insert(words.end(), parameters.begin(), parameters.end());
+  module.annotate(type, {Op::MemberDecorate, {}, {}, words});
+}
+
+void give_name(Module& module, Value target, std::string_view name) {
+  std::vector<uint32_t> words;
+  encode_string(name, words);
+  module.annotate(target, {Op::Name, {}, {}, words});
+}
+
 std::string decode_string(Words words) {
   std::string text;
   for (const uint32_t word : words) {

@@ -1,4 +1,4 @@
-// Reading the annotations that hang from an instruction, and SPIR-V's strings.
+// Reading and adding the annotations that hang from an instruction, and SPIR-V's strings.
 #pragma once
 
 #include <array>
@@ -53,6 +53,12 @@ bool has_decoration(const Module& module, Value target, grammar::Decoration deco
 
 /// Empty if there is none.
 std::string name_of(const Module& module, Value target, std::optional<uint32_t> member = {});
+
+/// The decoration's parameters must all be literals.
+void decorate(Module& module, Value target, grammar::Decoration decoration, Words parameters = {});
+void decorate_member(Module& module, Value type, uint32_t member, grammar::Decoration decoration,
+                     Words parameters = {});
+void give_name(Module& module, Value target, std::string_view name);
 
 /// A string ends in the first word that has a zero byte.
 inline bool ends_string(uint32_t word) { return ((word - 0x01010101) & ~word & 0x80808080) != 0; }

@@ -63,8 +63,17 @@ inline Value pointee_of(const Module& module, Value pointer) {
 inline bool is_pointer(const Inst& type) {
   return type.op == Op::TypePointer || type.op == Op::TypeUntypedPointerKHR;
 }
+inline bool is_array(const Inst& type) {
+  return type.op == Op::TypeArray || type.op == Op::TypeRuntimeArray;
+}
 inline bool is_handle(const Inst& type) {
   return type.op == Op::TypeImage || type.op == Op::TypeSampler || type.op == Op::TypeSampledImage;
+}
+
+/// The type at the bottom of any arrays.
+inline Value innermost_element(const Module& module, Value type) {
+  while (is_array(module[type])) type = module[type].operand(0);
+  return type;
 }
 
 /// Such a call has a result id in SPIR-V, but nothing may use it.

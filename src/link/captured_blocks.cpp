@@ -80,14 +80,14 @@ class BlockSplitter {
     const Value variable = stage_.add_variable(block.storage_class(), type, block.flags);
     members_.push_back(variable);
 
-    decorate(variable, {static_cast<uint32_t>(Decoration::Location), location});
+    decorate(module_, variable, Decoration::Location, {location});
     for (const Value value : module_.list(module_[type_].decorations)) {
       const Inst& annotation = module_[value];
       if (annotation.op != Op::MemberDecorate || annotation.literal(0) != index) continue;
-      decorate(variable, annotation.literals().subspan(1));
+      inherit(variable, annotation.literals().subspan(1));
     }
     for (const Value value : module_.list(block.decorations)) {
-      if (module_[value].op == Op::Decorate) decorate(variable, module_[value].literals());
+      if (module_[value].op == Op::Decorate) inherit(variable, module_[value].literals());
     }
 
     std::string name = name_of(module_, port_.variable);
@@ -96,8 +96,8 @@ class BlockSplitter {
     stage_.name_variable(variable, name);
   }
 
-  /// The first of each kind counts.
-  void decorate(Value variable, Words words) {
+  /// Takes a decoration of the block or its member. The first of each kind counts.
+  void inherit(Value variable, Words words) {
     const Decoration decoration{words.front()};
     const bool is_for_members = decoration == Decoration::RowMajor ||
                                 decoration == Decoration::ColMajor ||

@@ -24,14 +24,6 @@ constexpr std::array<std::pair<Qualifier, Decoration>, 7> kSpellings = {{
     {Qualifier::Invariant, Decoration::Invariant},
 }};
 
-/// The type at the bottom of any arrays.
-Value element_of(const ir::Module& module, Value type) {
-  while (module[type].op == Op::TypeArray || module[type].op == Op::TypeRuntimeArray) {
-    type = module[type].operand(0);
-  }
-  return type;
-}
-
 /// Finds the leaves of one variable.
 class PortReader {
  public:
@@ -45,7 +37,7 @@ class PortReader {
     if (variable.flags.has(Flag::RelaxedPrecision)) context.qualifiers |= Qualifier::Relaxed;
     apply_decorations(port_.variable, std::nullopt, context);
     if (variable.initializer()) port_.obstacle = kHasInitializer;
-    if (is_arrayed(element_of(module_, type))) {
+    if (stage_.is_per_vertex(port_.variable)) {
       if (module_[type].op != Op::TypeArray) reject("is not an array of vertices");
       if (!member_count(module_, type)) port_.obstacle = "its number of vertices is not fixed";
       port_.vertices = std::max(1U, member_count(module_, type).value_or(1));
@@ -68,22 +60,6 @@ class PortReader {
   [[noreturn]] void reject(std::string_view problem) const {
     const std::string name = printable(name_of(module_, port_.variable));
     unsupported(name.empty() ? "a varying" : name, " in ", stage_.title(), " ", problem);
-  }
-
-  bool is_arrayed(Value element) const {
-    const auto has = [&](Decoration decoration) {
-      return has_decoration(module_, port_.variable, decoration) ||
-             has_decoration(module_, element, decoration);
-    };
-    const bool is_input = module_[port_.variable].storage_class() == StorageClass::Input;
-    switch (stage_.kind()) {
-      case ShaderStage::TessellationControl: return !has(Decoration::Patch);
-      case ShaderStage::TessellationEvaluation: return is_input && !has(Decoration::Patch);
-      case ShaderStage::Geometry: return is_input;
-      case ShaderStage::Mesh: return !is_input;
-      case ShaderStage::Fragment: return is_input && has(Decoration::PerVertexKHR);
-      default: return false;
-    }
   }
 
   void apply_decorations(Value target, std::optional<uint32_t> member, Context& context) {
@@ -213,7 +189,7 @@ std::vector<Port> describe_ports(const Stage& stage, StorageClass storage) {
     const Inst& inst = module[variable];
     if (inst.op != Op::Variable || inst.storage_class() != storage || !seen.insert(variable) ||
         has_decoration(module, variable, Decoration::BuiltIn) ||
-        has_decoration(module, element_of(module, pointee_of(module, variable)),
+        has_decoration(module, innermost_element(module, pointee_of(module, variable)),
                        Decoration::BuiltIn)) {
       continue;
     }
@@ -230,14 +206,11 @@ std::vector<Port> describe_ports(const Stage& stage, StorageClass storage) {
 }
 
 void decorate_port(Stage& stage, Value variable, uint32_t slot, Qualifiers qualifiers) {
-  const auto decorate = [&](Decoration decoration, auto... arguments) {
-    stage.module().annotate(
-        variable, {Op::Decorate, {}, {}, {static_cast<uint32_t>(decoration), arguments...}});
-  };
-  decorate(Decoration::Location, location_of(slot));
-  if (slot % 4 != 0) decorate(Decoration::Component, slot % 4);
+  ir::Module& module = stage.module();
+  decorate(module, variable, Decoration::Location, {location_of(slot)});
+  if (slot % 4 != 0) decorate(module, variable, Decoration::Component, {slot % 4});
   for (const auto& [qualifier, spelling] : kSpellings) {
-    if (qualifiers.has(qualifier)) decorate(spelling);
+    if (qualifiers.has(qualifier)) decorate(module, variable, spelling);
   }
   if (qualifiers.has(Qualifier::Sample)) stage.require(grammar::Capability::SampleRateShading);
 }

@@ -51,7 +51,7 @@ bool is_block_member(const ir::Module& module, BuiltIn built_in) {
 std::optional<std::vector<Access>> find_accesses(const Stage& stage, const Kind& kind) {
   const ir::Module& module = stage.module();
   if (is_block_member(module, kind.built_in)) return std::nullopt;
-  const Port port = {.variable = stage.find_built_in(kind.built_in), .is_levels = true};
+  const Port port = {.variable = stage.built_in_variable(kind.built_in), .is_levels = true};
   if (!port.variable) return std::vector<Access>();
   const Inst& variable = module[port.variable];
   const Value type = pointee_of(module, port.variable);
@@ -99,7 +99,7 @@ void rewrite_load(const Stage& stage, const Kind& kind, const Access& load, cons
   ir::Module& module = stage.module();
   Builder builder(module);
   builder.move_before(load.inst);
-  const Value variable = stage.find_built_in(kind.built_in);
+  const Value variable = stage.built_in_variable(kind.built_in);
   const Value level = module[load.part.type].operand(0);
   const LaneMask reach = reach_of(module, load);
   InlineVector<Value, kMaxLanes> lanes;

@@ -8,7 +8,7 @@ using namespace ir;
 
 WeightedSums::WeightedSums(const Boundary& boundary)
     : module_(boundary.consumer.module()),
-      coordinate_(boundary.consumer.find_built_in(grammar::BuiltIn::TessCoord)),
+      coordinate_(boundary.consumer.built_in_variable(grammar::BuiltIn::TessCoord)),
       is_triangle_(boundary.has_mode(grammar::ExecutionMode::Triangles)) {}
 
 std::optional<WeightedSum> WeightedSums::match(Lane lane) const {

@@ -50,7 +50,7 @@ class BlockLayout {
       const uint64_t rows = facts(module_, inst.operand(0)).lanes;
       return layout.matrix_stride * (layout.is_row_major ? rows : inst.literal(0));
     }
-    if (inst.op == Op::TypeArray || inst.op == Op::TypeRuntimeArray) {
+    if (is_array(inst)) {
       return uint64_t{member_count(module_, type).value_or(UINT32_MAX)} * stride_of(type, layout);
     }
     if (inst.op != Op::TypeStruct) return sizeof(uint64_t);
@@ -63,7 +63,7 @@ class BlockLayout {
 
   uint32_t stride_of(Value type, Layout layout) const {
     const Inst& inst = module_[type];
-    if (inst.op == Op::TypeArray || inst.op == Op::TypeRuntimeArray) {
+    if (is_array(inst)) {
       return decoration_value(module_, type, Decoration::ArrayStride).value_or(0);
     }
     if (inst.op != Op::TypeMatrix && inst.op != Op::TypeVector) return 0;

@@ -4,6 +4,7 @@
 
 #include "ir/constants.hpp"
 #include "ir/decorations.hpp"
+#include "ir/versions.hpp"
 
 namespace sinter::lowering {
 namespace {
@@ -15,8 +16,6 @@ using grammar::StorageClass;
 
 /// Many times what devices offer.
 constexpr size_t kMaxLeaves = 1024;
-/// The version that deprecates OpKill.
-constexpr uint32_t kHasTerminate = 0x10600;
 
 class LeafFinder {
  public:
@@ -96,19 +95,7 @@ std::vector<Value> Shader::variables(StorageClass storage) const {
 }
 
 bool Shader::is_arrayed(Value variable) const {
-  const Inst& type = module()[pointee_of(module(), variable)];
-  if (type.op != Op::TypeArray || has_decoration(module(), variable, Decoration::Patch) ||
-      has_decoration(module(), type.operand(0), Decoration::Patch)) {
-    return false;
-  }
-  const bool is_input = module()[variable].storage_class() == StorageClass::Input;
-  switch (kind()) {
-    case ShaderStage::TessellationControl: return true;
-    case ShaderStage::TessellationEvaluation:
-    case ShaderStage::Geometry: return is_input;
-    case ShaderStage::Mesh: return !is_input;
-    default: return has_decoration(module(), variable, Decoration::PerVertexKHR);
-  }
+  return module()[pointee_of(module(), variable)].op == Op::TypeArray && is_per_vertex(variable);
 }
 
 std::vector<Leaf> Shader::leaves(Value variable) const {
@@ -146,18 +133,18 @@ std::optional<Place> Shader::find_built_in(StorageClass storage, BuiltIn which) 
 Place Shader::built_in(StorageClass storage, BuiltIn which, Value type) {
   if (std::optional<Place> place = find_built_in(storage, which)) return *std::move(place);
   const Value variable = add_variable(storage, type);
-  decorate(variable, Decoration::BuiltIn, {static_cast<uint32_t>(which)});
+  decorate(module(), variable, Decoration::BuiltIn, {static_cast<uint32_t>(which)});
   if (storage == StorageClass::Input && kind() == ShaderStage::Fragment &&
       facts(module(), type).kind == ScalarKind::Int) {
-    decorate(variable, Decoration::Flat);
+    decorate(module(), variable, Decoration::Flat);
   }
   return {variable, {}};
 }
 
 Value Shader::add_varying(StorageClass storage, Value type, uint32_t location, uint32_t component) {
   const Value variable = add_variable(storage, type);
-  decorate(variable, Decoration::Location, {location});
-  if (component != 0) decorate(variable, Decoration::Component, {component});
+  decorate(module(), variable, Decoration::Location, {location});
+  if (component != 0) decorate(module(), variable, Decoration::Component, {component});
   return variable;
 }
 
@@ -183,21 +170,9 @@ Value Shader::add_binding(std::string_view key, StorageClass storage, Value type
                           uint32_t binding) {
   check_free(key, set, binding);
   const Value variable = add_variable(storage, type);
-  decorate(variable, Decoration::DescriptorSet, {set});
-  decorate(variable, Decoration::Binding, {binding});
+  decorate(module(), variable, Decoration::DescriptorSet, {set});
+  decorate(module(), variable, Decoration::Binding, {binding});
   return variable;
-}
-
-void Shader::decorate(Value target, Decoration decoration, Words parameters) {
-  std::vector<uint32_t> words = {static_cast<uint32_t>(decoration)};
-  words.insert(words.end(), parameters.begin(), parameters.end());
-  module().annotate(target, {Op::Decorate, {}, {}, words});
-}
-
-void Shader::name(Value target, std::string_view text) {
-  std::vector<uint32_t> words;
-  encode_string(text, words);
-  module().annotate(target, {Op::Name, {}, {}, words});
 }
 
 std::vector<Value> Shader::privatize(Values variables) {
@@ -224,7 +199,7 @@ Value Shader::pointer(const Place& place) {
 void Shader::discard_if(const Term& condition) {
   if (known_bits(module(), condition.value()) == 0) return;
   build_if(condition, [&] {
-    builder_.insert({module().version >= kHasTerminate ? Op::TerminateInvocation : Op::Kill});
+    builder_.insert({has_core_discards(module()) ? Op::TerminateInvocation : Op::Kill});
   });
 }
 

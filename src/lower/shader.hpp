@@ -109,8 +109,6 @@ class Shader : public rewrite::Stage {
   void check_free(std::string_view key, uint32_t set, uint32_t binding) const;
   ir::Value add_binding(std::string_view key, grammar::StorageClass storage, ir::Value type,
                         uint32_t set, uint32_t binding);
-  void decorate(ir::Value target, grammar::Decoration decoration, ir::Words parameters = {});
-  void name(ir::Value target, std::string_view text);
 
   /// Sends every use of inputs or outputs to Private variables, and returns those, which have the
   /// bare types of rewrite::Shadows. The caller fills or drains them, and may remove the originals

@@ -81,8 +81,8 @@ class ValueLoader {
                                           type_of(module_, Scalar::Float),
                                           {},
                                           {std::bit_cast<uint32_t>(literal(i))}});
-      shader_.decorate(added, Decoration::SpecId, {id});
-      shader_.name(added, std::string(key_) + "_" + std::to_string(i));
+      decorate(shader_.module(), added, Decoration::SpecId, {id});
+      give_name(shader_.module(), added, std::string(key_) + "_" + std::to_string(i));
       module_.declare(Section::Globals, added);
       constants.push_back({added, {}});
     }
@@ -166,9 +166,8 @@ class ValueLoader {
     for (const Value first : {old.decorations, old.names}) {
       for (const Value note : module_.list(first)) module_.annotate(type, module_[note].spec());
     }
-    if (!block) shader_.decorate(type, Decoration::Block);
-    constexpr auto kOffset = static_cast<uint32_t>(Decoration::Offset);
-    module_.annotate(type, {Op::MemberDecorate, {}, {}, {index, kOffset, offset}});
+    if (!block) decorate(shader_.module(), type, Decoration::Block);
+    decorate_member(module_, type, index, Decoration::Offset, {offset});
     module_.declare(Section::Globals, type);
 
     const bool is_pushed = value_.from == From::PushConstant;

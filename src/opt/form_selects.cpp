@@ -15,6 +15,7 @@
 #include "ir/builder.hpp"
 #include "ir/control.hpp"
 #include "ir/types.hpp"
+#include "ir/versions.hpp"
 #include "ir/walk.hpp"
 
 namespace sinter::opt {
@@ -28,8 +29,6 @@ constexpr uint32_t kMaxCost = 16;
 constexpr uint32_t kMaxCostIfUniform = 6;
 constexpr uint32_t kMaxCostIfAsked = 128;
 constexpr uint32_t kMaxInstructions = 64;
-/// From this version on, one boolean may choose between composites.
-constexpr uint32_t kCompositeSelectVersion = 0x10400;
 
 class SelectFormer {
  public:
@@ -76,8 +75,8 @@ class SelectFormer {
   bool has_selectable_results(const Inst& op_if) const {
     for (const Value result : module_[op_if.merge()].params) {
       const TypeFacts type = facts_of(module_, result);
-      const bool is_composite_fine = module_.version >= kCompositeSelectVersion &&
-                                     module_[module_[result].type].op == Op::TypeMatrix;
+      const bool is_composite_fine =
+          selects_composites(module_) && module_[module_[result].type].op == Op::TypeMatrix;
       if (!type.is_data || module_[result].decorations ||
           (type.kind == ScalarKind::None && !is_composite_fine)) {
         return false;
@@ -97,7 +96,7 @@ class SelectFormer {
       const Inst& param = module_[result];
       Value condition = op_if.condition();
       const uint32_t lanes = facts(module_, param.type).lanes;
-      if (lanes > 1 && module_.version < kCompositeSelectVersion) {
+      if (lanes > 1 && !selects_composites(module_)) {
         if (!splats[lanes]) splats[lanes] = splat(condition, lanes);
         condition = splats[lanes];
       }

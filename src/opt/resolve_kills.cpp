@@ -12,6 +12,7 @@
 #include "ir/constants.hpp"
 #include "ir/declarations.hpp"
 #include "ir/decorations.hpp"
+#include "ir/versions.hpp"
 #include "ir/walk.hpp"
 #include "support/failure.hpp"
 
@@ -19,9 +20,6 @@ namespace sinter::opt {
 namespace {
 
 using namespace ir;
-
-/// The version that made both instructions core.
-constexpr uint32_t kCoreVersion = 0x10600;
 
 Value undefined(Module& module, Value type) {
   if (!facts(module, type).is_data) unsupported("a demote where a pointer or handle must be given");
@@ -79,8 +77,7 @@ void turn_kills_into_demotes(Module& module) {
   const std::vector<Value> kills = find_kills(module);
   if (kills.empty()) return;
   require_capability(module, grammar::Capability::DemoteToHelperInvocation);
-  if (module.version < kCoreVersion)
-    require_extension(module, "SPV_EXT_demote_to_helper_invocation");
+  if (!has_core_discards(module)) require_extension(module, "SPV_EXT_demote_to_helper_invocation");
   Builder builder(module);
   for (const Value kill : kills) {
     builder.move_before(kill);
@@ -93,7 +90,7 @@ void turn_kills_into_demotes(Module& module) {
 void turn_kills_into_terminates(Module& module) {
   const std::vector<Value> kills = find_kills(module);
   if (kills.empty()) return;
-  if (module.version < kCoreVersion) require_extension(module, "SPV_KHR_terminate_invocation");
+  if (!has_core_discards(module)) require_extension(module, "SPV_KHR_terminate_invocation");
   for (const Value kill : kills) module.define(kill, {Op::TerminateInvocation});
 }
 

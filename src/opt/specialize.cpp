@@ -151,9 +151,7 @@ class Specializer {
     if (inst.op == Op::SpecConstantOp && !inst.decorations) return fold(inst);
     // Apart from aggregates and pointers, a type may be declared only once.
     const bool is_unique =
-        inst.has(Trait::Type)
-            ? inst.op != Op::TypeArray && inst.op != Op::TypeRuntimeArray && !is_pointer(inst)
-            : is_constant(inst);
+        inst.has(Trait::Type) ? !is_array(inst) && !is_pointer(inst) : is_constant(inst);
     return is_unique ? module_.find_global(inst.spec()) : Value();
   }
 

@@ -144,16 +144,12 @@ class UniformVectorizer {
   }
 
   Value add_view(Value variable, Value vector, uint32_t lanes) {
-    const auto decorate = [&](Value target, Decoration decoration, uint32_t parameter) {
-      module_.annotate(target,
-                       {Op::Decorate, {}, {}, {static_cast<uint32_t>(decoration), parameter}});
-    };
     const FlatBuffer& buffer = buffers_.get(variable);
     const Inst& pointee = module_[pointee_of(module_, variable)];
     const Inst& block = buffer.is_arrayed ? module_[pointee.operand(0)] : pointee;
     const Value length = make_uint(module_, (buffer.word_count - lanes) / step_of(lanes) + 1);
     const Value array = module_.create({Op::TypeArray, {}, {vector, length}});
-    decorate(array, Decoration::ArrayStride, step_of(lanes) * kWordBytes);
+    decorate(module_, array, Decoration::ArrayStride, {step_of(lanes) * kWordBytes});
     module_.declare(Section::Globals, array);
 
     const auto declare_like = [&](const Inst& original, Value type, Values operands) {

@@ -78,13 +78,14 @@ Value Draft::declare_buffer(Resource buffer, uint32_t length, bool is_written) {
   const Value array = length == 0
                           ? ir.create({Op::TypeRuntimeArray, {}, {element}})
                           : ir.create({Op::TypeArray, {}, {element, make_uint(ir, length)}});
-  decorate(ir, array, Decoration::ArrayStride, 4 * words_per_element(buffer));
+  decorate(ir, array, Decoration::ArrayStride, {4 * words_per_element(buffer)});
   ir.declare(Section::Globals, array);
 
   const bool is_storage = buffer.kind == ReadKind::StorageBuffer;
   const Value block = ir.create({Op::TypeStruct, {}, {array}});
   decorate(ir, block, is_storage ? Decoration::BufferBlock : Decoration::Block);
-  if (buffer.kind != ReadKind::PushConstants) decorate_member(ir, block, 0, Decoration::Offset, 0);
+  if (buffer.kind != ReadKind::PushConstants)
+    decorate_member(ir, block, 0, Decoration::Offset, {0});
   if (is_storage) {
     decorate_member(ir, block, 0, is_written ? Decoration::NonReadable : Decoration::NonWritable);
   }
@@ -173,7 +174,7 @@ void Draft::skip_unread_push_constants(Value variable) {
     builder.move_before(chain);
     ir.set_operand(chain, 2, builder.build(Op::ISub, word_, {ir[chain].operand(2), skipped}));
   }
-  decorate_member(ir, pointee_of(ir, variable), 0, Decoration::Offset, first_pushed_byte_);
+  decorate_member(ir, pointee_of(ir, variable), 0, Decoration::Offset, {first_pushed_byte_});
 }
 
 std::vector<Preamble::Read> Draft::settle_reads() {

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "ir/constants.hpp"
+#include "ir/decorations.hpp"
+#include "ir/versions.hpp"
 #include "ir/walk.hpp"
 #include "preamble/draft.hpp"
 
@@ -12,9 +14,6 @@ namespace {
 using namespace ir;
 using grammar::Decoration;
 using grammar::StorageClass;
-
-/// From this version on, an entry point lists every global variable that it uses.
-constexpr uint32_t kListsAllVariables = 0x10400;
 
 Value stored_type(ir::Module& module, Preamble::Word kind) {
   if (kind == Preamble::Word::Float) return module.intern({Op::TypeFloat, {}, {}, {32}});
@@ -29,7 +28,7 @@ Value declare_block(const Stage& stage, std::span<const BlockWord> words, Slot s
   const Value type = module.create({Op::TypeStruct, {}, members});
   decorate(module, type, Decoration::Block);
   for (uint32_t i = 0; i < words.size(); ++i) {
-    decorate_member(module, type, i, Decoration::Offset, 4 * words[i].index);
+    decorate_member(module, type, i, Decoration::Offset, {4 * words[i].index});
   }
   module.declare(Section::Globals, type);
   const Value variable = declare_resource(module, StorageClass::Uniform, type, slot);
@@ -37,7 +36,7 @@ Value declare_block(const Stage& stage, std::span<const BlockWord> words, Slot s
     give_name(module, type, "Preamble");
     give_name(module, variable, "preamble");
   }
-  if (module.version >= kListsAllVariables) {
+  if (lists_all_variables(module)) {
     const Inst& entry = module[stage.entry];
     std::vector<Value> listed(entry.operands().begin(), entry.operands().end());
     listed.push_back(variable);

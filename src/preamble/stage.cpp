@@ -151,31 +151,13 @@ bool is_unchanging(const Stage& stage, Value variable) {
   return !stage.memory_changes || (has(Decoration::NonWritable) && has(Decoration::Restrict));
 }
 
-void decorate(ir::Module& module, Value target, Decoration decoration,
-              std::optional<uint32_t> number) {
-  const std::array words = {static_cast<uint32_t>(decoration), number.value_or(0)};
-  module.annotate(target, {Op::Decorate, {}, {}, Words(words.data(), number ? 2 : 1)});
-}
-
-void decorate_member(ir::Module& module, Value type, uint32_t member, Decoration decoration,
-                     std::optional<uint32_t> number) {
-  const std::array words = {member, static_cast<uint32_t>(decoration), number.value_or(0)};
-  module.annotate(type, {Op::MemberDecorate, {}, {}, Words(words.data(), number ? 3 : 2)});
-}
-
-void give_name(ir::Module& module, Value target, std::string_view name) {
-  std::vector<uint32_t> words;
-  encode_string(name, words);
-  module.annotate(target, {Op::Name, {}, {}, words});
-}
-
 Value declare_resource(ir::Module& module, grammar::StorageClass storage, Value type,
                        std::optional<Slot> slot) {
   const Value variable = module.create(
       {Op::Variable, pointer_type(module, storage, type), {}, {static_cast<uint32_t>(storage)}});
   if (slot) {
-    decorate(module, variable, Decoration::DescriptorSet, slot->set);
-    decorate(module, variable, Decoration::Binding, slot->binding);
+    decorate(module, variable, Decoration::DescriptorSet, {slot->set});
+    decorate(module, variable, Decoration::Binding, {slot->binding});
   }
   module.declare(Section::Globals, variable);
   return variable;

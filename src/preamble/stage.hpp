@@ -57,11 +57,6 @@ uint32_t claim_bindings(std::span<const Stage> stages, Slot block);
 /// Whether a storage buffer or image holds the same all through the draw.
 bool is_unchanging(const Stage& stage, ir::Value variable);
 
-void decorate(ir::Module& module, ir::Value target, grammar::Decoration decoration,
-              std::optional<uint32_t> number = {});
-void decorate_member(ir::Module& module, ir::Value type, uint32_t member,
-                     grammar::Decoration decoration, std::optional<uint32_t> number = {});
-void give_name(ir::Module& module, ir::Value target, std::string_view name);
 /// Push constants have no slot.
 ir::Value declare_resource(ir::Module& module, grammar::StorageClass storage, ir::Value type,
                            std::optional<Slot> slot);

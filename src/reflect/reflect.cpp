@@ -45,10 +45,6 @@ struct ImageType {
   bool is_storage;
 };
 
-bool is_array(const Inst& type) {
-  return type.op == Op::TypeArray || type.op == Op::TypeRuntimeArray;
-}
-
 bool is_resource(StorageClass storage) {
   return storage == StorageClass::UniformConstant || storage == StorageClass::Uniform ||
          storage == StorageClass::StorageBuffer || storage == StorageClass::AtomicCounter;

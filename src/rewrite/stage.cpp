@@ -7,6 +7,7 @@
 #include "ir/declarations.hpp"
 #include "ir/decorations.hpp"
 #include "ir/types.hpp"
+#include "ir/versions.hpp"
 #include "ir/walk.hpp"
 #include "support/failure.hpp"
 
@@ -16,9 +17,6 @@ namespace {
 using namespace ir;
 using grammar::StorageClass;
 using enum ShaderStage;
-
-/// From this version on, an entry point lists every global variable that it uses.
-constexpr uint32_t kListsAllVariables = 0x10400;
 
 constexpr std::array kOrder = {
     Vertex, TessellationControl, TessellationEvaluation, Geometry, Task, Mesh, Fragment};
@@ -76,12 +74,29 @@ std::string Stage::title() const {
   return "the " + std::string(stage_name(kind_)) + " stage (" + label_ + ")";
 }
 
-Value Stage::find_built_in(grammar::BuiltIn built_in) const {
+Value Stage::built_in_variable(grammar::BuiltIn built_in) const {
   for (const Value variable : listed_variables()) {
     const auto number = decoration_value(module(), variable, grammar::Decoration::BuiltIn);
     if (number == static_cast<uint32_t>(built_in)) return variable;
   }
   return {};
+}
+
+bool Stage::is_per_vertex(Value variable) const {
+  const Value element = innermost_element(module(), pointee_of(module(), variable));
+  const auto has = [&](grammar::Decoration decoration) {
+    return has_decoration(module(), variable, decoration) ||
+           has_decoration(module(), element, decoration);
+  };
+  const bool is_input = module()[variable].storage_class() == StorageClass::Input;
+  switch (kind_) {
+    case TessellationControl: return !has(grammar::Decoration::Patch);
+    case TessellationEvaluation: return is_input && !has(grammar::Decoration::Patch);
+    case Geometry: return is_input;
+    case Mesh: return !is_input;
+    case Fragment: return is_input && has(grammar::Decoration::PerVertexKHR);
+    default: return false;
+  }
 }
 
 bool Stage::has_mode(grammar::ExecutionMode mode) const {
@@ -107,7 +122,7 @@ Value Stage::add_variable(StorageClass storage, Value type, Flags flags) {
       module().create({Op::Variable, pointer, {}, {static_cast<uint32_t>(storage)}, flags});
   module().declare(Section::Globals, variable);
   if (storage == StorageClass::Input || storage == StorageClass::Output ||
-      module().version >= kListsAllVariables) {
+      lists_all_variables(module())) {
     unlisted_.push_back(variable);
   }
   return variable;
@@ -119,7 +134,7 @@ bool Stage::is_listed(Value variable) const {
 }
 
 void Stage::use_variable(Value variable) {
-  if (module().version >= kListsAllVariables && !is_listed(variable)) unlisted_.push_back(variable);
+  if (lists_all_variables(module()) && !is_listed(variable)) unlisted_.push_back(variable);
 }
 
 void Stage::require(grammar::Capability capability) { require_capability(module(), capability); }
@@ -128,9 +143,7 @@ void Stage::name_variable(Value variable, std::string_view name) const {
   if (name.empty()) return;
   // Names are joined from others, and must still fit an instruction.
   constexpr size_t kMaxBytes = 1024;
-  std::vector<uint32_t> words;
-  encode_string(name.size() <= kMaxBytes ? name : "varying", words);
-  module().annotate(variable, {Op::Name, {}, {}, words});
+  give_name(module(), variable, name.size() <= kMaxBytes ? name : "varying");
 }
 
 void Stage::commit() {

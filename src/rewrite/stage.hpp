@@ -25,7 +25,10 @@ class Stage {
   /// Whether it lists `variable`, or will after `commit`.
   bool is_listed(ir::Value variable) const;
   /// The listed variable that is this built-in, or null.
-  ir::Value find_built_in(grammar::BuiltIn built_in) const;
+  ir::Value built_in_variable(grammar::BuiltIn built_in) const;
+  /// Whether an input or output, unless it is a built-in, must be an array with an element for each
+  /// vertex or primitive.
+  bool is_per_vertex(ir::Value variable) const;
   bool has_mode(grammar::ExecutionMode mode) const;
   /// Everything that some code has as an operand.
   IdSet<ir::Value> used_values() const;

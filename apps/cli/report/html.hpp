@@ -10,7 +10,7 @@ namespace sinter::cli {
 /// One line of `text`, fit to stand in an element or a quoted attribute.
 inline std::string escaped(std::string_view text) {
   std::string html;
-  for (const char c : printable(text)) {
+  for (const char c : escape_controls(text)) {
     switch (c) {
       case '&': html += "&amp;"; break;
       case '<': html += "&lt;"; break;

@@ -11,7 +11,7 @@
 #include "cli/input.hpp"
 #include "cli/stats/pipelines.hpp"
 #include "cli/stats/report.hpp"
-#include "device/stats/session.hpp"
+#include "device/stats/compile_pipelines.hpp"
 
 namespace sinter::cli {
 namespace {
@@ -102,10 +102,10 @@ Result<std::string> compile(std::span<Subject> subjects, const device::Target& t
     loaded.push_back(&subject);
     pipelines.emplace_back(subject.binaries.begin(), subject.binaries.end());
   }
-  auto session = device::compile_pipelines(target, pipelines);
-  if (!session) return session.error();
+  auto compiled = device::compile_pipelines(target, pipelines);
+  if (!compiled) return compiled.error();
   for (std::size_t i = 0; i < loaded.size(); ++i) {
-    auto& versions = session->pipelines[i];
+    auto& versions = compiled->pipelines[i];
     if (!versions) {
       loaded[i]->problem = versions.error().message;
       continue;
@@ -116,7 +116,7 @@ Result<std::string> compile(std::span<Subject> subjects, const device::Target& t
       for (const auto& executable : measured.code) measured.figures += executable.figures;
     }
   }
-  return session->device;
+  return compiled->device;
 }
 
 Result<Report> make_report(const Request& request) {

@@ -43,7 +43,7 @@ std::string totals(const Report& report) {
   Rows rows = {{"", "total"}};
   if (report.compares()) rows = {{"", "before", "after", "change", "geomean", "helped", "hurt"}};
   for (const device::Change& change : report.changes()) {
-    rows.push_back({printable(change.name), number(change.before), number(change.after),
+    rows.push_back({escape_controls(change.name), number(change.before), number(change.after),
                     percent(change.before, change.after), percent(1, change.geometric_mean()),
                     std::to_string(change.helped), std::to_string(change.hurt)});
     rows.back().resize(rows.front().size());
@@ -53,13 +53,13 @@ std::string totals(const Report& report) {
 
 std::string most_hurt(const Report& report) {
   const std::string figure = report.ranking_figure();
-  Rows rows = {{"Most hurt: " + printable(figure), "before", "after", "change"}};
+  Rows rows = {{"Most hurt: " + escape_controls(figure), "before", "after", "change"}};
   for (const Report::Pipeline* pipeline : report.hurt()) {
     if (rows.size() > kMostHurt) break;
     const double before = pipeline->sides.front().figures[figure];
     const double after = pipeline->sides.back().figures[figure];
     rows.push_back(
-        {printable(pipeline->name), number(before), number(after), percent(before, after)});
+        {escape_controls(pipeline->name), number(before), number(after), percent(before, after)});
   }
   return rows.size() == 1 ? "" : "\n" + align(rows);
 }
@@ -78,7 +78,7 @@ std::string preambles(const Report& report) {
   }
   for (const auto& [name, sum] : all) {
     if (sum == 0) continue;
-    rows.push_back({printable(name)});
+    rows.push_back({escape_controls(name)});
     for (const device::Figures& side : sides) rows.back().push_back(number(side[name]));
   }
   return "\n" + align(rows);
@@ -89,7 +89,7 @@ std::string preambles(const Report& report) {
 std::string to_table(const Report& report) {
   std::string text = counted(report.pipelines.size(), "pipeline");
   if (!report.left_out.empty()) text += fmt::format(" ({} left out)", report.left_out.size());
-  if (!report.device.empty()) text += " on " + printable(report.device);
+  if (!report.device.empty()) text += " on " + escape_controls(report.device);
   text += '\n';
   if (!report.pipelines.empty()) text += '\n' + totals(report) + most_hurt(report);
   return text + preambles(report);

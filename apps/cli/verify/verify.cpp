@@ -116,7 +116,7 @@ Verdict compare(const Request& request, std::span<const Spirv> before, std::span
 }
 
 int report(const Verdict& verdict) {
-  const std::string message = printable(verdict.message);
+  const std::string message = escape_controls(verdict.message);
   switch (verdict.outcome) {
     case Outcome::Error: return fail(verdict.message);
     case Outcome::Same: fmt::print("same: {}\n", message); break;
@@ -132,7 +132,7 @@ void report_culprit(const Request& request, std::span<const Spirv> before) {
     return !lowered || compare(request, before, *lowered, "").outcome == Outcome::Different;
   });
   if (!culprit) return fmt::print("bisect: the difference did not happen again\n");
-  const std::string file = printable(input_name(request.before[culprit->module]));
+  const std::string file = escape_controls(input_name(request.before[culprit->module]));
   if (culprit->step == 0) return fmt::print("bisect: {} differs before any pass\n", file);
   fmt::print("bisect: {} first differs after {} (step {})\n", file, culprit->pass, culprit->step);
 }

@@ -1,4 +1,4 @@
-add_library(sinter_stats STATIC figures.cpp machine.cpp relay.cpp session.cpp size.cpp)
+add_library(sinter_stats STATIC compile_pipelines.cpp figures.cpp machine.cpp relay.cpp size.cpp)
 target_link_libraries(
   sinter_stats
   PUBLIC sinter_verifier

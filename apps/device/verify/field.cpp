@@ -68,14 +68,7 @@ std::uint64_t encode(const Field& field, double value) {
 
 }  // namespace
 
-std::string printable(std::string name) {
-  std::ranges::replace_if(
-      name, [](unsigned char c) { return c < ' ' || c == 0x7f; }, '?');
-  return name;
-}
-
 std::uint32_t Contents::add_name(std::string name) {
-  name = printable(std::move(name));
   if (names.empty() || names.back() != name) names.push_back(std::move(name));
   return static_cast<std::uint32_t>(names.size() - 1);
 }

@@ -83,9 +83,6 @@ struct Contents {
   std::uint32_t add_name(std::string name);
 };
 
-/// Replaces control characters, as names come from the shader and end up on a terminal.
-std::string printable(std::string name);
-
 std::uint64_t load_bits(std::span<const std::byte> element, const Field& field);
 double load(std::span<const std::byte> element, const Field& field);
 /// Rounds towards zero, and clamps to the range of a normalised or small float field.

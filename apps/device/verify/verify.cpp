@@ -205,8 +205,8 @@ Verdict verify(const Device& device, std::span<const Binary> before, std::span<c
   for (std::size_t i = 0; i < firsts->size(); ++i) {
     Verdict verdict = verify_program(device.context(), (*firsts)[i], (*seconds)[i], options);
     if (firsts->size() > 1 && verdict.outcome != Outcome::Same) {
-      verdict.message = concat("entry point ", printable((*firsts)[i].front().entry().name), ": ",
-                               verdict.message);
+      verdict.message =
+          concat("entry point ", (*firsts)[i].front().entry().name, ": ", verdict.message);
     }
     if (verdict.outcome == Outcome::Different) return verdict;
     if (!worst || worst->outcome == Outcome::Same) worst = std::move(verdict);

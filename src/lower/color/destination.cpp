@@ -2,6 +2,7 @@
 
 #include "ir/constants.hpp"
 #include "ir/declarations.hpp"
+#include "ir/decorations.hpp"
 
 namespace sinter::lowering {
 namespace {
@@ -126,14 +127,14 @@ void Destination::declare() {
   const std::string number = std::to_string(attachment_);
   variable_ = shader_.add_binding("attachments[" + number + "].destination",
                                   StorageClass::UniformConstant, image, state_.set, state_.binding);
-  shader_.name(variable_, "destination" + number);
+  give_name(shader_.module(), variable_, "destination" + number);
   if (state_.read == Read::InputAttachment) {
     shader_.require(Capability::InputAttachment);
-    shader_.decorate(variable_, Decoration::InputAttachmentIndex,
-                     {state_.input_attachment_index.value()});
+    decorate(shader_.module(), variable_, Decoration::InputAttachmentIndex,
+             {state_.input_attachment_index.value()});
   }
   if (is_storage && !has_vulkan_memory_model(module))
-    shader_.decorate(variable_, Decoration::Coherent);
+    decorate(shader_.module(), variable_, Decoration::Coherent);
   if (is_storage && samples_ > 1) {
     shader_.require_feature(Capability::StorageImageMultisample, "shaderStorageImageMultisample");
   }

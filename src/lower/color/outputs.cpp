@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "ir/constants.hpp"
+#include "ir/decorations.hpp"
 
 namespace sinter::lowering {
 namespace {
@@ -136,7 +137,8 @@ std::vector<OutputColor> ColorOutputs::load() {
 void ColorOutputs::write(const OutputColor& color) {
   const Term value = color.value.slice(0, std::min(color.lanes, color.value.lanes()));
   const Value variable = shader_.add_varying(StorageClass::Output, value.type(), color.location);
-  if (color.index != 0) shader_.decorate(variable, grammar::Decoration::Index, {color.index});
+  if (color.index != 0)
+    decorate(shader_.module(), variable, grammar::Decoration::Index, {color.index});
   shader_.module().edit(variable).names = color.names;
   shader_.store({variable, {}}, value);
 }

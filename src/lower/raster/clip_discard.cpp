@@ -7,6 +7,7 @@
 #include "analysis/aliasing.hpp"
 #include "ir/debug_info.hpp"
 #include "ir/declarations.hpp"
+#include "ir/versions.hpp"
 #include "lower/raster/accesses.hpp"
 #include "lower/raster/clip_distances.hpp"
 
@@ -15,9 +16,6 @@ namespace {
 
 using namespace ir;
 using grammar::Capability;
-
-/// The version that made demotion core.
-constexpr uint32_t kHasDemote = 0x10600;
 
 struct Behaviour {
   bool needs_helpers = false;
@@ -60,7 +58,7 @@ Behaviour behaviour_of(const ir::Module& module) {
 void demote_at_start(Shader& shader, const std::function<Term()>& is_clipped) {
   if (!has_capability(shader.module(), Capability::DemoteToHelperInvocation)) {
     shader.require_feature(Capability::DemoteToHelperInvocation, "shaderDemoteToHelperInvocation");
-    if (shader.module().version < kHasDemote) {
+    if (!has_core_discards(shader.module())) {
       require_extension(shader.module(), "SPV_EXT_demote_to_helper_invocation");
     }
   }

@@ -8,6 +8,7 @@
 
 #include "ir/constants.hpp"
 #include "ir/declarations.hpp"
+#include "ir/decorations.hpp"
 #include "lower/raster/accesses.hpp"
 #include "lower/raster/locations.hpp"
 #include "sinter/state.hpp"
@@ -30,7 +31,7 @@ Value move_distances(Shader& shader, const Place& from, StorageClass storage, ui
     type = module.intern({Op::TypeArray, {}, {type, vertices}});
   }
   const Value variable = shader.add_variable(storage, type);
-  shader.name(variable, "clipDistances");
+  give_name(shader.module(), variable, "clipDistances");
 
   const size_t member_at = is_arrayed ? 1 : 0;
   const size_t depth = member_at + from.path.size() + 1;
@@ -101,7 +102,8 @@ void pass_distances_as_varyings(Shader& producer, Shader& consumer) {
     const Value variable = move_distances(shader, distances.place,
                                           is_passed ? storage : StorageClass::Private, vectors);
     if (is_passed) {
-      shader.decorate(variable, grammar::Decoration::Location, {taken.first_free(vectors)});
+      decorate(shader.module(), variable, grammar::Decoration::Location,
+               {taken.first_free(vectors)});
     }
   };
   if (written) move(producer, *written, StorageClass::Output);

@@ -174,8 +174,8 @@ class Clipper {
       const Value type = type_of(shader.module(), Scalar::Float, lanes);
       const Value variable = storage == StorageClass::Output ? add_output(shader, type)
                                                              : shader.add_variable(storage, type);
-      shader.decorate(variable, Decoration::Location, {location_ + i});
-      shader.name(variable, "clipDistances" + std::to_string(i));
+      decorate(shader.module(), variable, Decoration::Location, {location_ + i});
+      give_name(shader.module(), variable, "clipDistances" + std::to_string(i));
       varyings.push_back({variable, {}});
     }
     return varyings;
@@ -232,9 +232,10 @@ class Clipper {
     const Value size = make_uint(module, static_cast<uint32_t>(std::bit_width(mask_)));
     const Value variable = add_output(
         shader, module.intern({Op::TypeArray, {}, {type_of(module, Scalar::Float), size}}));
-    shader.decorate(variable, Decoration::BuiltIn, {static_cast<uint32_t>(BuiltIn::ClipDistance)});
+    decorate(shader.module(), variable, Decoration::BuiltIn,
+             {static_cast<uint32_t>(BuiltIn::ClipDistance)});
     if (has_decoration(module, old, Decoration::Invariant)) {
-      shader.decorate(variable, Decoration::Invariant);
+      decorate(shader.module(), variable, Decoration::Invariant);
     }
     if (!own_) shader.require_feature(grammar::Capability::ClipDistance, "shaderClipDistance");
     return {variable, {}};

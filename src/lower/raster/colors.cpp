@@ -63,13 +63,12 @@ void make_flat(Shader& shader, Value variable, const std::set<uint32_t>& locatio
       unit.is_wanted = true;
     }
   }
-  constexpr auto kFlat = static_cast<uint32_t>(Decoration::Flat);
   for (const auto& [member, unit] : units) {
     if (!unit.is_wanted) continue;
     if (!unit.unlisted && block) {
-      shader.module().annotate(block, {Op::MemberDecorate, {}, {}, {member, kFlat}});
+      decorate_member(shader.module(), block, member, Decoration::Flat);
     } else if (!unit.unlisted) {
-      shader.decorate(variable, Decoration::Flat);
+      decorate(shader.module(), variable, Decoration::Flat);
     } else if (shader.kind() == ShaderStage::Fragment) {
       bad_state(kFlatKey, "Location ", *unit.unlisted,
                 " must be listed too, as it is part of the same input");
@@ -108,7 +107,7 @@ Place back_input(Shader& shader, const Leaf& front, uint32_t location) {
   shader.module().edit(back).flags = shader.module()[front.place.variable].flags;
   for (const Decoration qualifier :
        {Decoration::Flat, Decoration::NoPerspective, Decoration::Centroid, Decoration::Sample}) {
-    if (is_qualified(shader, front.place, qualifier)) shader.decorate(back, qualifier);
+    if (is_qualified(shader, front.place, qualifier)) decorate(shader.module(), back, qualifier);
   }
   return {back, {}};
 }

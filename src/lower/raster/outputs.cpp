@@ -41,7 +41,7 @@ Value add_loose_member(Shader& shader, Value block, uint32_t member) {
     if (!has_decoration(module, variable, decoration_of(note))) module.annotate(variable, note);
   }
   if (const std::string name = name_of(module, type, member); !name.empty()) {
-    shader.name(variable, name);
+    give_name(shader.module(), variable, name);
   }
   return variable;
 }
@@ -77,7 +77,7 @@ void edit_variable(Shader& shader, Value variable, const std::function<Value(Val
 
 void copy_decoration(Shader& shader, Value from, Value to, Decoration decoration) {
   if (const auto parameters = find_decoration(shader.module(), from, decoration)) {
-    shader.decorate(to, decoration, *parameters);
+    decorate(shader.module(), to, decoration, *parameters);
   }
 }
 
@@ -152,7 +152,7 @@ void capture_apart(Shader& shader, Value variable) {
       copy_decoration(shader, variable, copy, kept);
     }
     const auto floats = static_cast<uint32_t>(kMaxLanes * copies.size());
-    shader.decorate(copy, Decoration::Offset, {*offset + kFloatBytes * floats});
+    decorate(shader.module(), copy, Decoration::Offset, {*offset + kFloatBytes * floats});
     copies.push_back(copy);
   };
   edit_variable(shader, variable, [&](Value written) {

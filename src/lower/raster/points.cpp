@@ -38,7 +38,8 @@ Value point_size_output(Shader& shader) {
   }
   if (const Value declared = loose_output(shader, BuiltIn::PointSize)) return declared;
   const Value added = add_output(shader, type_of(shader.module(), Scalar::Float));
-  shader.decorate(added, grammar::Decoration::BuiltIn, {static_cast<uint32_t>(BuiltIn::PointSize)});
+  decorate(shader.module(), added, grammar::Decoration::BuiltIn,
+           {static_cast<uint32_t>(BuiltIn::PointSize)});
   return added;
 }
 

@@ -50,10 +50,6 @@ inline bool is_unshared(grammar::StorageClass storage) {
   return storage == grammar::StorageClass::Function || storage == grammar::StorageClass::Private;
 }
 
-inline bool is_array(const ir::Inst& type) {
-  return type.op == ir::Op::TypeArray || type.op == ir::Op::TypeRuntimeArray;
-}
-
 /// Whether the first operand must point to a binding or an input, and not to a copy of it.
 inline bool needs_original(ir::Op op) {
   return op == ir::Op::ImageTexelPointer || analysis::is_interpolation(op);

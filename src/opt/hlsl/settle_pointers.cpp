@@ -11,6 +11,7 @@
 #include "ir/builder.hpp"
 #include "ir/constants.hpp"
 #include "ir/pointer_cast.hpp"
+#include "ir/versions.hpp"
 #include "ir/walk.hpp"
 #include "opt/hlsl/steps.hpp"
 #include "support/failure.hpp"
@@ -20,7 +21,6 @@ namespace {
 
 using namespace ir;
 
-constexpr uint32_t kCopyLogicalVersion = 0x10400;
 /// In one value that changes its layout.
 constexpr uint32_t kMaxRebuiltMembers = 16'384;
 
@@ -129,7 +129,7 @@ class PointerSettler {
   }
 
   Value convert(Value value, Value type) {
-    if (module_[value].type != type && module_.version >= kCopyLogicalVersion) {
+    if (module_[value].type != type && has_copy_logical(module_)) {
       return builder_.build(Op::CopyLogical, type, {value});
     }
     uint32_t budget = kMaxRebuiltMembers;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "ir/versions.hpp"
 #include "rewrite/numbers.hpp"
 #include "rewrite/rules/site.hpp"
 
@@ -15,8 +16,6 @@ using ir::Flag;
 using ir::Op;
 using ir::ScalarKind;
 using ir::Value;
-
-constexpr uint32_t kVersionWithScalarSelect = 0x10400;
 
 /// Its data operands must have the very type of its result, signedness included.
 bool needs_one_type(Op op) {
@@ -229,8 +228,7 @@ class Firing {
     if (module_[values_[index]].op == Op::Undef) return false;
     if (op == Op::Select && position == 0) {
       return shape(terms_[index]).lanes == shape(terms_[root_]).lanes ||
-             !ir::facts(module_, spec_.type).is_vector() ||
-             module_.version >= kVersionWithScalarSelect;
+             !ir::facts(module_, spec_.type).is_vector() || ir::selects_composites(module_);
     }
     if (!needs_one_type(op) ||
         (position > 0 && op != Op::Select && op != Op::UDiv && op != Op::UMod))

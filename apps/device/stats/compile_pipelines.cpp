@@ -1,6 +1,6 @@
 // Opening a device takes longer than most pipelines, so one child compiles as many as it can. It
 // leaves a record of each in a file, and after a crash another child takes over from the next.
-#include "device/stats/session.hpp"
+#include "device/stats/compile_pipelines.hpp"
 
 #include <array>
 #include <cstdio>
@@ -113,23 +113,24 @@ Error cannot_start(const Target& target, const std::string& cause) {
 
 }  // namespace
 
-Result<Session> compile_pipelines(const Target& target, std::span<const Versions> pipelines) {
-  Session session;
+Result<CompiledPipelines> compile_pipelines(const Target& target,
+                                            std::span<const Versions> pipelines) {
+  CompiledPipelines compiled;
   do {
     const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::tmpfile(), std::fclose);
     if (!file) return Error{ErrorKind::Internal, "cannot make a temporary file"};
-    const auto rest = pipelines.subspan(session.pipelines.size());
+    const auto rest = pipelines.subspan(compiled.pipelines.size());
     const Verdict verdict = run_isolated(
         [&](const OnStep& on_step) { return compile_to(file.get(), target, rest, on_step); },
         kTimeLimit);
     std::istringstream in(contents_of(file.get()));
-    if (!(in >> std::quoted(session.device))) return cannot_start(target, verdict.message);
-    while (!(in >> std::ws).eof()) session.pipelines.push_back(read(in));
-    if (session.pipelines.size() < pipelines.size()) {
-      session.pipelines.emplace_back(Error{ErrorKind::Unsupported, verdict.message});
+    if (!(in >> std::quoted(compiled.device))) return cannot_start(target, verdict.message);
+    while (!(in >> std::ws).eof()) compiled.pipelines.push_back(read(in));
+    if (compiled.pipelines.size() < pipelines.size()) {
+      compiled.pipelines.emplace_back(Error{ErrorKind::Unsupported, verdict.message});
     }
-  } while (session.pipelines.size() < pipelines.size());
-  return session;
+  } while (compiled.pipelines.size() < pipelines.size());
+  return compiled;
 }
 
 }  // namespace sinter::device

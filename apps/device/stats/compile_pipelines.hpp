@@ -16,7 +16,7 @@ struct Target {
   std::string device;
 };
 
-struct Session {
+struct CompiledPipelines {
   /// The device's name and its driver's.
   std::string device;
   /// For each pipeline, the code of each version or why there is none.
@@ -25,6 +25,7 @@ struct Session {
 
 /// Fails only if there is no such device. A crash or a hang costs just the pipeline that caused it.
 /// The caller must have no other threads.
-Result<Session> compile_pipelines(const Target& target, std::span<const Versions> pipelines);
+Result<CompiledPipelines> compile_pipelines(const Target& target,
+                                            std::span<const Versions> pipelines);
 
 }  // namespace sinter::device

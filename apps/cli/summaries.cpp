@@ -1,4 +1,4 @@
-#include "cli/statistics.hpp"
+#include "cli/summaries.hpp"
 
 #include <fmt/core.h>
 
@@ -20,7 +20,8 @@ double milliseconds(std::chrono::duration<double, std::milli> time) { return tim
 
 std::string size_line(std::string_view name, std::size_t before, std::size_t after) {
   const double change = before == after ? 0 : percent(after, before) - 100;
-  return fmt::format("{}: {} -> {} bytes ({:+.1f}%)\n", printable(name), before, after, change);
+  return fmt::format("{}: {} -> {} bytes ({:+.1f}%)\n", escape_controls(name), before, after,
+                     change);
 }
 
 void Timings::add(std::string_view name, std::chrono::nanoseconds time, std::size_t runs) {
