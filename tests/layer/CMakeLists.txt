@@ -18,7 +18,7 @@ find_library(SINTER_VULKAN_LOADER vulkan REQUIRED)
 add_library(sinter_layer_program STATIC program.cpp)
 target_include_directories(sinter_layer_program SYSTEM PUBLIC ${SINTER_VULKAN_INCLUDE_DIR})
 target_link_libraries(sinter_layer_program PUBLIC sinter_test_support ${SINTER_VULKAN_LOADER}
-                                           PRIVATE sinter_warnings GTest::gtest)
+                                           PRIVATE sinter_warnings GTest::gtest ${CMAKE_DL_LIBS})
 target_compile_options(sinter_layer_program PRIVATE -O0)
 target_compile_definitions(
   sinter_layer_program

@@ -1,5 +1,6 @@
 #include "tests/layer/program.hpp"
 
+#include <dlfcn.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -118,6 +119,8 @@ void Program::create_instance(const Setup& setup) {
   defer([this] { vkDestroyInstance(instance_, nullptr); });
   std::uint32_t one = 1;
   check(vkEnumeratePhysicalDevices(instance_, &one, &physical_));
+  // The loader would close the driver, and what its globals hold would then look like leaks.
+  dlopen("libvulkan_lvp.so", RTLD_LAZY | RTLD_NOLOAD);
 
   const VkDebugUtilsMessengerCreateInfoEXT listener = {
       .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
