@@ -2,23 +2,17 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <filesystem>
 #include <unordered_map>
 
 #include "cli/console.hpp"
 #include "cli/files.hpp"
+#include "cli/numbers.hpp"
 
 namespace sinter::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool parse(std::string_view text, std::uint32_t& number) {
-  const char* const end = text.data() + text.size();
-  const auto [rest, error] = std::from_chars(text.data(), end, number);
-  return error == std::errc() && rest == end;
-}
 
 /// The flag of a stage that the preamble in `file` fills a block for, other than `models`.
 std::string_view other_stage_served(const std::string& file,
@@ -62,9 +56,15 @@ void PreambleFlags::declare(Arguments& arguments) {
       "--preamble", "SET:BINDING",
       [this](const std::string& text) -> std::string {
         const std::size_t colon = text.find(':');
-        is_wanted_ = colon != std::string::npos && parse(text.substr(0, colon), options_.set) &&
-                     parse(text.substr(colon + 1), options_.binding);
-        return is_wanted_ ? "" : escape_controls(text) + " is not SET:BINDING, such as 0:7";
+        const auto set = parse_number<std::uint32_t>(text.substr(0, colon));
+        const auto binding = parse_number<std::uint32_t>(text.substr(colon + 1));
+        if (colon == std::string::npos || !set || !binding) {
+          return escape_controls(text) + " is not SET:BINDING, such as 0:7";
+        }
+        options_.set = *set;
+        options_.binding = *binding;
+        is_wanted_ = true;
+        return "";
       },
       "Compute uniform values once, into a new uniform block there");
   arguments.number("--preamble-bytes", bytes_, "The most that block may hold (default 1024)", 4);

@@ -74,7 +74,9 @@ struct Preamble {
     Kind kind = Kind::PushConstants;
     std::uint32_t set = 0;
     std::uint32_t binding = 0;
-    /// It reads nothing past this many. 0 for an image, and where a run-time array decides.
+    /// It reads nothing outside the `bytes` that start at `offset`. Both are 0 for an image, and
+    /// `bytes` is 0 where a run-time array decides the end.
+    std::uint32_t offset = 0;
     std::uint32_t bytes = 0;
   };
 
@@ -96,8 +98,8 @@ struct Preamble {
 /// Hoists from a shader, or from stages of one pipeline, which then share the preamble. Optimise
 /// or link them first, and give the same `optimizer` again.
 ///
-/// Gives nothing, and changes nothing, if nothing is worth hoisting. A binding that is taken is an
-/// `InvalidOption`. After an error, discard the modules.
+/// Gives nothing if nothing is worth hoisting, but may still regroup arithmetic. A taken binding is
+/// an `InvalidOption`. After an error, discard the modules.
 Result<std::optional<Preamble>> hoist_preamble(std::span<Module> stages,
                                                const PreambleOptions& options,
                                                const Options& optimizer = {});

@@ -363,7 +363,9 @@ typedef struct SinterPreambleRead {
   uint32_t kind;
   uint32_t set;
   uint32_t binding;
-  /* It reads nothing past this many. 0 for an image, and where a run-time array decides. */
+  /* It reads nothing outside the `bytes` that start at `offset`. Both are 0 for an image, and
+   * `bytes` is 0 where a run-time array decides the end. */
+  uint32_t offset;
   uint32_t bytes;
 } SinterPreambleRead;
 
@@ -384,7 +386,7 @@ typedef struct SinterPreamble {
 } SinterPreamble;
 
 /* Hoists from an optimised shader, or from stages of one pipeline, which then share the preamble.
- * That is NULL, and nothing changes, if nothing is worth hoisting. */
+ * That is NULL if nothing is worth hoisting, though arithmetic may still be regrouped. */
 SINTER_API const SinterError* sinter_hoist(SinterModule* const* stages, size_t count,
                                            const SinterPreambleOptions* options,
                                            const SinterOptions* optimizer,

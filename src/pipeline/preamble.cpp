@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "ir/verifier.hpp"
 #include "pipeline/module.hpp"
 #include "pipeline/schedule.hpp"
 #include "preamble/duties.hpp"
@@ -77,7 +76,7 @@ std::optional<Preamble> run_preamble(std::span<Module* const> stages,
                      .reads = std::move(reads),
                      .shader = std::move(shader)};
   if (evaluator) result.evaluator = *std::move(evaluator);
-  for (const ir::Duty& duty : preamble::list_duties(result, options, hoister.first_pushed_byte())) {
+  for (const ir::Duty& duty : preamble::list_duties(result, options)) {
     for (ir::Module* reader : readers) ir::add_duty(*reader, duty);
   }
   return result;

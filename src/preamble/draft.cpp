@@ -122,14 +122,13 @@ Value Draft::load_word(Resource buffer, Value index, uint64_t first, uint64_t en
       words_per_element(buffer) == 1
           ? word_pointer(variable, {index})
           : word_pointer(variable, {apply(Op::ShiftRightLogical, 2), apply(Op::BitwiseAnd, 3)});
-  firsts_[pointer] = ends_.get(pointer) == 0 ? first : std::min(firsts_.get(pointer), first);
-  ends_[pointer] = std::max(ends_.get(pointer), end);
+  reaches_[pointer].add({first, end});
   return builder_.load(pointer);
 }
 
 Value Draft::count_words(Resource buffer) {
   const Value count = builder_.build(Op::ArrayLength, word_, {buffer_variable(buffer)}, {0});
-  ends_[count] = kUnbounded;
+  reaches_[count] = {0, kUnbounded};
   return count;
 }
 
@@ -158,42 +157,38 @@ void Draft::store_block(Values words, Slot slot) {
 }
 
 /// The bytes before may be in another stage's range, or in none.
-void Draft::skip_unread_push_constants(Value variable) {
+void Draft::skip_unread_push_constants(Value variable, uint32_t first) {
   ir::Module& ir = module();
   std::vector<Value> chains;
-  uint64_t first = kUnbounded;
   walk(ir, body(), [&](Value value, const Inst& inst) {
-    if (!inst.is_access_chain() || inst.pointer() != variable) return;
-    chains.push_back(value);
-    first = std::min(first, firsts_.get(value));
+    if (inst.is_access_chain() && inst.pointer() == variable) chains.push_back(value);
   });
-  first_pushed_byte_ = static_cast<uint32_t>(first);
-  const Value skipped = make_uint(ir, first_pushed_byte_ / 4);
+  const Value skipped = make_uint(ir, first / 4);
   Builder builder(ir);
   for (const Value chain : chains) {
     builder.move_before(chain);
     ir.set_operand(chain, 2, builder.build(Op::ISub, word_, {ir[chain].operand(2), skipped}));
   }
-  decorate_member(ir, pointee_of(ir, variable), 0, Decoration::Offset, {first_pushed_byte_});
+  decorate_member(ir, pointee_of(ir, variable), 0, Decoration::Offset, {first});
 }
 
 std::vector<Preamble::Read> Draft::settle_reads() {
   ir::Module& ir = module();
-  IdMap<Value, uint64_t> reach;
+  IdMap<Value, Reach> by_variable;
   walk(ir, body(), [&](Value value, const Inst& inst) {
-    const uint64_t end = ends_.get(value);
-    if (end != 0) reach[inst.pointer()] = std::max(reach.get(inst.pointer()), end);
+    if (reaches_.get(value).end != 0) by_variable[inst.pointer()].add(reaches_.get(value));
   });
   std::vector<Preamble::Read> reads;
   for (const auto& [buffer, variable] : buffers_) {
     if (!ir[variable].parent) continue;
-    const auto bytes =
-        static_cast<uint32_t>(reach.get(variable) < kUnbounded ? reach[variable] : 0);
-    reads.push_back({buffer.kind, buffer.slot.set, buffer.slot.binding, bytes});
+    const Reach reach = by_variable.get(variable);
+    const auto first = static_cast<uint32_t>(reach.first);
+    const auto bytes = static_cast<uint32_t>(reach.end < kUnbounded ? reach.end - first : 0);
+    reads.push_back({buffer.kind, buffer.slot.set, buffer.slot.binding, first, bytes});
     if (buffer.kind == ReadKind::StorageBuffer) continue;
     const bool is_pushed = buffer.kind == ReadKind::PushConstants;
-    if (is_pushed) skip_unread_push_constants(variable);
-    const uint32_t size = bytes - (is_pushed ? first_pushed_byte_ : 0);
+    if (is_pushed) skip_unread_push_constants(variable, first);
+    const uint32_t size = bytes + (is_pushed ? 0 : first);
     const uint32_t stride = 4 * words_per_element(buffer);
     const Value length = make_uint(ir, (size + stride - 1) / stride);
     ir.remove(length);

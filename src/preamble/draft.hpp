@@ -7,6 +7,7 @@
 // It sees each buffer as an array of words, and is SPIR-V 1.0, which every device takes.
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <string_view>
 #include <vector>
@@ -69,12 +70,18 @@ class Draft {
   void store_block(ir::Values words, Slot slot);
   /// Once dead code is gone, cuts each buffer to what is read, and lists that.
   std::vector<Preamble::Read> settle_reads();
-  /// After that, where the block of push constants starts.
-  uint32_t first_pushed_byte() const { return first_pushed_byte_; }
 
  private:
+  /// The bytes that may be read, which are none at first.
+  struct Reach {
+    uint64_t first = kUnbounded;
+    uint64_t end = 0;
+
+    void add(Reach other) { *this = {std::min(first, other.first), std::max(end, other.end)}; }
+  };
+
   ir::Value declare_buffer(Resource buffer, uint32_t length, bool is_written);
-  void skip_unread_push_constants(ir::Value variable);
+  void skip_unread_push_constants(ir::Value variable, uint32_t first);
   ir::Value buffer_variable(Resource buffer);
   ir::Value word_pointer(ir::Value variable, ir::Values indices);
 
@@ -84,10 +91,8 @@ class Draft {
   std::map<Resource, ir::Value> buffers_;
   /// By slot, type, and whether it is NonReadable.
   std::map<std::tuple<Slot, ir::Value, bool>, ir::Value> handles_;
-  /// For each access to a buffer, the bytes that it may reach.
-  IdMap<ir::Value, uint64_t> firsts_;
-  IdMap<ir::Value, uint64_t> ends_;
-  uint32_t first_pushed_byte_ = 0;
+  /// For each access to a buffer.
+  IdMap<ir::Value, Reach> reaches_;
 };
 
 }  // namespace sinter::preamble

@@ -45,22 +45,23 @@ std::string spell_words(std::span<const Preamble::Word> words) {
   return text;
 }
 
-Duty duty_for(const Preamble::Read& read, uint32_t first_pushed_byte) {
-  const std::string add = ": add VK_SHADER_STAGE_COMPUTE_BIT to ";
+std::string spell_range(const Preamble::Read& read) {
+  if (read.bytes != 0) return to_string(read.bytes) + " bytes at offset " + to_string(read.offset);
+  return read.offset == 0 ? "it" : "it from offset " + to_string(read.offset);
+}
+
+Duty duty_for(const Preamble::Read& read) {
+  const std::string action =
+      "the preamble reads " + spell_range(read) + ": add VK_SHADER_STAGE_COMPUTE_BIT to ";
   if (read.kind == Preamble::Read::Kind::PushConstants) {
-    return {Duty::Kind::Data, "the push constant block",
-            "the preamble reads " + to_string(read.bytes - first_pushed_byte) +
-                " bytes at offset " + to_string(first_pushed_byte) + add + "a range that has them"};
+    return {Duty::Kind::Data, "the push constant block", action + "a range that has them"};
   }
-  const std::string what = read.bytes == 0 ? "it" : "its first " + to_string(read.bytes) + " bytes";
-  return {Duty::Kind::Descriptor, place(read.set, read.binding),
-          "the preamble reads " + what + add + "stageFlags"};
+  return {Duty::Kind::Descriptor, place(read.set, read.binding), action + "stageFlags"};
 }
 
 }  // namespace
 
-std::vector<Duty> list_duties(const Preamble& preamble, const PreambleOptions& options,
-                              uint32_t first_pushed_byte) {
+std::vector<Duty> list_duties(const Preamble& preamble, const PreambleOptions& options) {
   std::vector<Duty> duties = {
       {Duty::Kind::Descriptor, place(options.set, options.binding),
        "the preamble block: a uniform buffer of " + to_string(preamble.block_bytes()) +
@@ -79,9 +80,7 @@ std::vector<Duty> list_duties(const Preamble& preamble, const PreambleOptions& o
     duties.push_back({Duty::Kind::Data, "the preamble block from byte " + to_string(4 * first),
                       spell_words(std::span(preamble.layout).subspan(first, count))});
   }
-  for (const Preamble::Read& read : preamble.reads) {
-    duties.push_back(duty_for(read, first_pushed_byte));
-  }
+  for (const Preamble::Read& read : preamble.reads) duties.push_back(duty_for(read));
   return duties;
 }
 

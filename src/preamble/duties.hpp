@@ -8,8 +8,7 @@
 namespace sinter::preamble {
 
 /// All that the application must do for a preamble, in words.
-std::vector<ir::Duty> list_duties(const Preamble& preamble, const PreambleOptions& options,
-                                  uint32_t first_pushed_byte);
+std::vector<ir::Duty> list_duties(const Preamble& preamble, const PreambleOptions& options);
 
 /// Whether the module has such duties already.
 bool has_preamble(const ir::Module& module);

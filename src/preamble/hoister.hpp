@@ -30,7 +30,6 @@ class Hoister {
   void store_block();
   /// Once that is gone.
   std::vector<Preamble::Read> settle_reads();
-  uint32_t first_pushed_byte() const { return draft_.first_pushed_byte(); }
 
  private:
   std::vector<Twins> mirror_stages(Draft& draft);

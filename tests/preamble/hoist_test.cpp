@@ -77,8 +77,8 @@ TEST(Movable, UniformsAndPushConstants) {
   EXPECT_THAT(preamble.layout, ElementsAre(Preamble::Word::Float, Preamble::Word::Float));
   EXPECT_EQ(preamble.stage_flags, 0x10);
   EXPECT_EQ(preamble.storage_binding, 9);
-  EXPECT_THAT(preamble.reads, ElementsAre(FieldsAre(Kind::PushConstants, 0, 0, 24),
-                                          FieldsAre(Kind::UniformBuffer, 0, 0, 20)));
+  EXPECT_THAT(preamble.reads, ElementsAre(FieldsAre(Kind::PushConstants, 0, 0, 8, 16),
+                                          FieldsAre(Kind::UniformBuffer, 0, 0, 4, 16)));
 }
 
 TEST(Movable, EveryLayoutOfABlock) {
@@ -386,11 +386,12 @@ TEST(Bindings, BothModulesTellTheDuties) {
   const auto says = [](const char* subject, const char* action) {
     return testing::Contains(FieldsAre(testing::_, subject, HasSubstr(action)));
   };
-  EXPECT_THAT(duties(hoisted.after[0]),
-              AllOf(says("set 0 binding 8", "8 bytes"), says("set 0 binding 8", "FRAGMENT_BIT"),
-                    says("set 0 binding 9", "VK_BUFFER_USAGE_STORAGE_BUFFER_BIT"),
-                    says("set 0 binding 0", "20 bytes: add VK_SHADER_STAGE_COMPUTE_BIT"),
-                    says("the preamble block from byte 0", "1 float, 1 int")));
+  EXPECT_THAT(
+      duties(hoisted.after[0]),
+      AllOf(says("set 0 binding 8", "8 bytes"), says("set 0 binding 8", "FRAGMENT_BIT"),
+            says("set 0 binding 9", "VK_BUFFER_USAGE_STORAGE_BUFFER_BIT"),
+            says("set 0 binding 0", "16 bytes at offset 4: add VK_SHADER_STAGE_COMPUTE_BIT"),
+            says("the preamble block from byte 0", "1 float, 1 int")));
 }
 
 /// The block for these push constants, from the preamble's SPIR-V alone.

@@ -28,6 +28,7 @@ struct Twin<SinterPreambleRead> {
     copy(cpp.kind, c.kind);
     copy(cpp.set, c.set);
     copy(cpp.binding, c.binding);
+    copy(cpp.offset, c.offset);
     copy(cpp.bytes, c.bytes);
   }
 };
