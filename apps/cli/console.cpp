@@ -46,6 +46,13 @@ std::string warning_line(std::string_view file, std::string_view cause) {
 
 void print_to_stderr(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
 
+int print_result(std::string_view text) {
+  const Result<void> written = write_file(std::string(kStandardStream), text);
+  return written ? kSuccess : fail(written.error().message);
+}
+
+void warn(std::string_view cause) { print_to_stderr(line("warning", cause)); }
+
 int fail(std::string_view cause) {
   print_to_stderr(line("error", cause));
   return kFailure;

@@ -1,4 +1,4 @@
-// Messages for the user. They all go to stderr, since stdout may be carrying a module.
+// What the user sees. Messages all go to stderr, since stdout may be carrying a module.
 #pragma once
 
 #include <chrono>
@@ -17,6 +17,10 @@ std::string error_line(std::string_view file, std::string_view cause);
 std::string warning_line(std::string_view file, std::string_view cause);
 
 void print_to_stderr(std::string_view text);
+/// Prints what a command was asked for, and returns the exit status.
+int print_result(std::string_view text);
+
+void warn(std::string_view cause);
 
 /// Prints an error, and returns `kFailure`.
 int fail(std::string_view cause);

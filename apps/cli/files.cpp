@@ -31,7 +31,10 @@ class Descriptor {
   int number_;
 };
 
-Error last_error() { return {ErrorKind::InvalidInput, std::generic_category().message(errno)}; }
+Error error_of(int code) {
+  return {ErrorKind::InvalidInput, std::generic_category().message(code)};
+}
+Error last_error() { return error_of(errno); }
 
 Error too_large() {
   return {ErrorKind::InvalidInput,
@@ -109,16 +112,7 @@ Result<void> replace(const fs::path& path, std::span<const std::byte> contents,
   }
 }
 
-}  // namespace
-
-Result<std::string> read_file(const std::string& path) {
-  if (path == kStandardStream) return read_all(STDIN_FILENO);
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!file) return last_error();
-  return read_all(*file);
-}
-
-Result<void> write_file(const std::string& path, std::span<const std::byte> contents) {
+Result<void> write_to(const std::string& path, std::span<const std::byte> contents) {
   if (path == kStandardStream) return write_all(STDOUT_FILENO, contents);
 
   struct stat old {};
@@ -135,6 +129,41 @@ Result<void> write_file(const std::string& path, std::span<const std::byte> cont
   // A rename would succeed on a read-only file too.
   if (access(path.c_str(), W_OK) != 0) return last_error();
   return replace(follow_links(path), contents, &old);
+}
+
+Error cannot_write(const std::string& path, const Error& cause) {
+  const std::string name = path == kStandardStream ? "to stdout" : path;
+  return {cause.kind, "cannot write " + name + ": " + cause.message};
+}
+
+}  // namespace
+
+Result<std::string> read_file(const std::string& path) {
+  if (path == kStandardStream) return read_all(STDIN_FILENO);
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file) return last_error();
+  return read_all(*file);
+}
+
+Result<void> write_file(const std::string& path, std::span<const std::byte> contents) {
+  const Result<void> written = write_to(path, contents);
+  return written ? written : cannot_write(path, written.error());
+}
+
+Result<void> check_writable(const std::string& path) {
+  if (path == kStandardStream) return {};
+  struct stat old {};
+  if (stat(path.c_str(), &old) == 0) {
+    if (S_ISDIR(old.st_mode)) return cannot_write(path, error_of(EISDIR));
+    if (is_stdout(old)) return {};
+    if (access(path.c_str(), W_OK) != 0) return cannot_write(path, last_error());
+    if (!S_ISREG(old.st_mode)) return {};
+  } else if (errno != ENOENT) {
+    return cannot_write(path, last_error());
+  }
+  const fs::path folder = follow_links(path).parent_path() / ".";
+  if (access(folder.c_str(), W_OK) != 0) return cannot_write(path, last_error());
+  return {};
 }
 
 }  // namespace sinter::cli

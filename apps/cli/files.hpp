@@ -1,4 +1,4 @@
-// Whole files in and out. Errors give the cause, and leave the file's name to the caller.
+// Whole files in and out.
 #pragma once
 
 #include <cstddef>
@@ -18,11 +18,17 @@ inline std::string input_name(std::string_view path) {
   return std::string(path == kStandardStream ? "<stdin>" : path);
 }
 
-/// Refuses more than `kMaxModuleBytes`.
+/// Refuses more than `kMaxModuleBytes`. An error leaves the file's name to the caller.
 Result<std::string> read_file(const std::string& path);
 
 /// Replaces a regular file all at once or not at all, keeping its permissions and any symbolic
-/// links to it. A device or a pipe is written directly.
+/// links to it. A device or a pipe is written directly. An error names the file.
 Result<void> write_file(const std::string& path, std::span<const std::byte> contents);
+inline Result<void> write_file(const std::string& path, std::string_view text) {
+  return write_file(path, std::as_bytes(std::span(text)));
+}
+
+/// The error that `write_file` would give, as far as it can be told without writing.
+Result<void> check_writable(const std::string& path);
 
 }  // namespace sinter::cli

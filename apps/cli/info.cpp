@@ -3,7 +3,6 @@
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
-#include "cli/files.hpp"
 #include "cli/info_report.hpp"
 #include "cli/input.hpp"
 #include "cli/state/state_file.hpp"
@@ -33,9 +32,7 @@ Result<Reflection> inspect(const Request& request) {
 int run(const Request& request) {
   const Result<Reflection> reflection = inspect(request);
   if (!reflection) return fail(request.input, reflection.error().message);
-  const std::string text = request.json ? info_json(*reflection) : info_text(*reflection);
-  const auto written = write_file(std::string(kStandardStream), std::as_bytes(std::span(text)));
-  return written ? kSuccess : fail("cannot write to stdout: " + written.error().message);
+  return print_result(request.json ? info_json(*reflection) : info_text(*reflection));
 }
 
 Action declare(Arguments& arguments) {

@@ -1,18 +1,16 @@
 #include "cli/input.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <filesystem>
 
 #include "cli/files.hpp"
 #include "cli/glsl_plugin.hpp"
+#include "cli/words.hpp"
 
 namespace sinter::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::uint32_t kMagic = 0x07230203;
 
 bool starts_with_magic(std::string_view contents) {
   return contents.starts_with("\x03\x02\x23\x07") || contents.starts_with("\x07\x23\x02\x03");
@@ -61,6 +59,12 @@ Result<Module> Input::to_module() const {
   return format == Format::IrText ? Module::parse(contents) : Module::read(bytes());
 }
 
+Result<void> Input::check_output(const std::string& path, const std::string& output) const {
+  std::error_code missing;
+  if (format == Format::Spirv || !fs::equivalent(path, output, missing)) return {};
+  return Error{ErrorKind::InvalidOption, "the output would overwrite this source text"};
+}
+
 Result<Input> load_input(const std::string& path, const glsl::Options& options) {
   auto contents = read_file(path);
   if (!contents) return contents.error();
@@ -85,12 +89,7 @@ Result<std::vector<std::uint32_t>> load_spirv(const std::string& path,
   if (input->contents.size() % 4 != 0) {
     return Error{ErrorKind::InvalidInput, "truncated: the size is not a multiple of 4"};
   }
-  std::vector<std::uint32_t> words(input->contents.size() / 4);
-  std::memcpy(words.data(), input->contents.data(), input->contents.size());
-  if (words[0] != kMagic) {
-    for (std::uint32_t& word : words) word = __builtin_bswap32(word);
-  }
-  return words;
+  return to_words(input->bytes());
 }
 
 }  // namespace sinter::cli

@@ -31,6 +31,8 @@ struct Input {
 
   std::span<const std::byte> bytes() const { return std::as_bytes(std::span(contents)); }
   Result<Module> to_module() const;
+  /// Fails if `output` is the file at `path` that this came from, and that holds source text.
+  Result<void> check_output(const std::string& path, const std::string& output) const;
 };
 
 Result<Input> load_input(const std::string& path, const glsl::Options& options);

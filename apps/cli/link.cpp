@@ -164,12 +164,8 @@ Result<void> write_outputs(const Request& request, std::span<const Input> inputs
   if (!paths) return paths.error();
   if (auto flags = request.output.check(request.inputs, *paths); !flags) return flags;
   for (std::size_t i = 0; i < inputs.size(); ++i) {
-    std::error_code missing;
-    if (inputs[i].format != Format::Spirv &&
-        std::filesystem::equivalent(request.inputs[i], (*paths)[i], missing)) {
-      return in_file(request.inputs[i],
-                     {ErrorKind::InvalidOption, "the output would overwrite this source text"});
-    }
+    const Result<void> safe = inputs[i].check_output(request.inputs[i], (*paths)[i]);
+    if (!safe) return in_file(request.inputs[i], safe.error());
   }
   if (linked.preamble) {
     const std::string path = preamble_path(request.inputs.front(), paths->front());
@@ -206,8 +202,7 @@ int run(const Request& request) {
     const bool copy = request.may_copy_after(linked.error()) &&
                       std::ranges::count(*inputs, Format::IrText, &Input::format) == 0;
     if (!copy) return fail(linked.error().message);
-    print_to_stderr("sinter: warning: " + escape_controls(linked.error().message) +
-                    "; every stage is copied unchanged\n");
+    warn(linked.error().message + "; every stage is copied unchanged");
     linked = Linked();
     for (const Input& input : *inputs) linked->outputs.push_back(input.contents);
   }
@@ -220,8 +215,7 @@ int run(const Request& request) {
   std::string text;
   for (const LinkedInterface& interface : linked->interfaces) text += table(interface);
   if (request.json) text = to_json(linked->interfaces);
-  const auto printed = write_file(std::string(kStandardStream), std::as_bytes(std::span(text)));
-  return printed ? kSuccess : fail("cannot print the table: " + printed.error().message);
+  return print_result(text);
 }
 
 Action declare(Arguments& arguments) {

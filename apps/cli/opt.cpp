@@ -1,6 +1,5 @@
 // sinter opt
 #include <algorithm>
-#include <filesystem>
 #include <memory>
 
 #include "cli/batch.hpp"
@@ -59,18 +58,10 @@ Result<Words> transform(const Input& input, const Request& request, Job& job) {
   return words;
 }
 
-bool would_lose_source(const Input& input, const Job& job) {
-  std::error_code missing;
-  return input.format != Format::Spirv &&
-         std::filesystem::equivalent(job.input, job.output, missing);
-}
-
 Result<void> process(const Request& request, Job& job) {
   const auto input = load_input(job.input, request.glsl);
   if (!input) return input.error();
-  if (would_lose_source(*input, job)) {
-    return Error{ErrorKind::InvalidOption, "the output would overwrite this source text"};
-  }
+  if (auto safe = input->check_output(job.input, job.output); !safe) return safe;
 
   const auto words = transform(*input, request, job);
   job.messages += job.seen.printed;

@@ -3,7 +3,6 @@
 #include <array>
 #include <optional>
 
-#include "cli/console.hpp"
 #include "cli/input.hpp"
 #include "cli/numbers.hpp"
 
@@ -30,11 +29,10 @@ std::optional<decltype(Specialization::value)> parse_value(std::string_view text
 std::string add_specialization(std::string_view text, std::vector<Specialization>& all) {
   const std::size_t equals = text.find('=');
   if (equals == 0 || equals == std::string_view::npos) {
-    return escape_controls(std::string(text)) + " is not ID=VALUE or NAME=VALUE";
+    return std::string(text) + " is not ID=VALUE or NAME=VALUE";
   }
   const auto value = parse_value(text.substr(equals + 1));
-  if (!value)
-    return "the value in " + escape_controls(std::string(text)) + " is not a number, true or false";
+  if (!value) return "the value in " + std::string(text) + " is not a number, true or false";
   const std::string_view constant = text.substr(0, equals);
   Specialization& added = all.emplace_back();
   added.value = *value;

@@ -31,7 +31,8 @@ class OutputOptions {
   /// Empty if none is wanted.
   const std::string& report() const { return report_; }
 
-  /// Before any work. Fails if the options would lose an input or an output.
+  /// Before anything is written. Fails if the options would lose an input or an output, or name a
+  /// file that cannot be written.
   Result<void> check(std::span<const std::string> inputs,
                      std::span<const std::string> outputs) const;
 

@@ -3,7 +3,6 @@
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
-#include "cli/files.hpp"
 #include "cli/input.hpp"
 
 namespace sinter::cli {
@@ -19,9 +18,7 @@ int run(const Request& request) {
   if (!input) return fail(request.input, input.error().message);
   const auto module = input->to_module();
   if (!module) return fail(request.input, module.error().message);
-  const std::string text = module->print();
-  const auto written = write_file(std::string(kStandardStream), std::as_bytes(std::span(text)));
-  return written ? kSuccess : fail("cannot write to stdout: " + written.error().message);
+  return print_result(module->print());
 }
 
 Action declare(Arguments& arguments) {

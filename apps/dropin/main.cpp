@@ -3,13 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <csignal>
-#include <cstring>
 
 #include "cli/console.hpp"
 #include "cli/errors.hpp"
 #include "cli/files.hpp"
+#include "cli/words.hpp"
 #include "dropin/command_line.hpp"
 #include "dropin/steps.hpp"
 
@@ -24,11 +23,7 @@ struct Header {
 
 /// `module` has been read, or refused only as unsupported, so its header is whole.
 Header header_of(std::span<const std::byte> module) {
-  std::array<std::uint32_t, 4> words{};
-  std::memcpy(words.data(), module.data(), sizeof words);
-  if (words[0] != 0x07230203) {
-    for (std::uint32_t& word : words) word = __builtin_bswap32(word);
-  }
+  const std::vector<std::uint32_t> words = cli::to_words(module.first(4 * sizeof(std::uint32_t)));
   return {.minor_version = words[1] >> 8 & 0xFF, .id_bound = words[3]};
 }
 
@@ -52,10 +47,7 @@ Result<void> write_output(std::span<const std::byte> module, const Request& requ
                  fmt::format("the output needs an id bound of {}, past --max-id-bound={}", bound,
                              request.max_id_bound)};
   }
-  const Result<void> written = cli::write_file(request.output, module);
-  if (written) return {};
-  return Error{written.error().kind,
-               fmt::format("cannot write {}: {}", request.output, written.error().message)};
+  return cli::write_file(request.output, module);
 }
 
 /// No words stand for the input itself.
@@ -91,7 +83,7 @@ Result<void> process(const Request& request) {
 }
 
 Result<void> print(const std::string& text) {
-  return cli::write_file(std::string(cli::kStandardStream), std::as_bytes(std::span(text)));
+  return cli::write_file(std::string(cli::kStandardStream), text);
 }
 
 Result<void> run(std::span<const std::string_view> arguments) {

@@ -103,6 +103,20 @@ TEST_F(Output, NoSourceIsLost) {
   EXPECT_EQ(read("a.spv") + read("outer.glsl"), before);
 }
 
+TEST_F(Output, AFileThatCannotBeWrittenBesideTheShadersLeavesThemAlone) {
+  const std::string before = read("a.spv");
+  for (const std::string flag : {" --report ", " --depfile "}) {
+    fails("sinter opt a.spv -o a.spv" + flag + "missing/x", "cannot write missing/x: No such file");
+    fails("sinter opt a.spv -o a.spv" + flag + ".", "cannot write .: Is a directory");
+    fails("sinter link a.vert a.frag -I my* -o out" + flag + "a.spv/x", "Not a directory");
+  }
+  fails("sinter opt a.spv -o a.spv --report x --depfile ./x", "name one file");
+  fails("sinter opt a.spv -o - --report -", "cannot both be stdout");
+  EXPECT_EQ(read("a.spv"), before);
+  EXPECT_FALSE(exists("out/a.vert.spv"));
+  succeeds("sinter opt a.spv -o new/ --report new/a.html --depfile /dev/null; test -s new/a.html");
+}
+
 TEST_F(Output, AFailureWritesNoDepfile) {
   fails("sinter opt a.spv --depfile a.d -o -", "--depfile needs an output with a name");
   fails("sinter opt a.spv --depfile a.d -o $'a\\nb'", "line break");

@@ -96,7 +96,7 @@ TEST_F(Stats, ComparesFolders) {
     write("new/" + std::string(name) + ".frag", fragment(after));
   }
   const json report = stats("old new --gpu navi21");
-  EXPECT_EQ(report["most_hurt"], json({"worst", "worse"}));
+  EXPECT_EQ(report["mostHurt"], json({"worst", "worse"}));
   double product = 1;
   double sum = 0;
   for (const json& pipeline : report["pipelines"]) {
@@ -180,7 +180,7 @@ TEST_F(Stats, WhatCannotBeComparedIsLeftOutOfBothSides) {
   EXPECT_THAT(run.err, HasSubstr("new/broken.spv: not SPIR-V"));
   EXPECT_THAT(run.err, HasSubstr("other: left out: the stages differ"));
   const json report = json::parse(run.out);
-  EXPECT_EQ(report["left_out"].size(), 3);
+  EXPECT_EQ(report["leftOut"].size(), 3);
   EXPECT_EQ(report["totals"]["SPIR-V bytes"]["before"],
             stats("a.spv")["totals"]["SPIR-V bytes"]["before"]);
 }

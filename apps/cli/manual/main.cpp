@@ -13,8 +13,8 @@ int main() {
                                                        {"_sinter", zsh_completion(commands)},
                                                        {"sinter.fish", fish_completion(commands)}};
   for (const auto& [path, text] : files) {
-    const auto written = write_file(path, std::as_bytes(std::span(text)));
-    if (!written) return fail(path, written.error().message);
+    const auto written = write_file(path, text);
+    if (!written) return fail(written.error().message);
   }
   return kSuccess;
 }

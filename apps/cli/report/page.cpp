@@ -162,9 +162,7 @@ Result<void> write_report(const std::string& path, std::span<const History> modu
     if (!history.steps().empty()) html += Section(history).html();
   }
   html += "</body></html>\n";
-  const Result<void> written = write_file(path, std::as_bytes(std::span(html)));
-  if (written) return {};
-  return Error{written.error().kind, "cannot write " + path + ": " + written.error().message};
+  return write_file(path, html);
 }
 
 }  // namespace sinter::cli

@@ -45,14 +45,13 @@ Json describe(const device::Change& change, bool compares) {
 std::string to_json(const Report& report) {
   Json json = {{"device", report.device.empty() ? Json() : Json(report.device)},
                {"totals", Json::object()}};
-  for (const char* list : {"most_hurt", "pipelines", "preambles", "left_out"}) {
+  for (const char* list : {"mostHurt", "pipelines", "preambles", "leftOut"}) {
     json[list] = Json::array();
   }
   for (const device::Change& change : report.changes()) {
     json["totals"][change.name] = describe(change, report.compares());
   }
-  for (const Report::Pipeline* pipeline : report.hurt())
-    json["most_hurt"].push_back(pipeline->name);
+  for (const Report::Pipeline* pipeline : report.hurt()) json["mostHurt"].push_back(pipeline->name);
   for (const auto& [name, sides] : report.pipelines) {
     Json& entry = json["pipelines"].emplace_back(Json{{"name", name}});
     for (std::size_t i = 0; i < sides.size(); ++i) entry[kSides.at(i)] = describe(sides[i]);
@@ -63,7 +62,7 @@ std::string to_json(const Report& report) {
     }
   }
   for (const auto& [name, reason] : report.left_out) {
-    json["left_out"].push_back({{"name", name}, {"reason", reason}});
+    json["leftOut"].push_back({{"name", name}, {"reason", reason}});
   }
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }

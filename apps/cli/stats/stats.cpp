@@ -157,9 +157,7 @@ int run(const Request& request) {
                              : warning_line(name, "left out: " + reason));
   }
   if (is_empty) return kFailure;
-  const std::string text = request.json ? to_json(*report) : to_table(*report);
-  const auto printed = write_file(std::string(kStandardStream), std::as_bytes(std::span(text)));
-  return printed ? kSuccess : fail("cannot print the report: " + printed.error().message);
+  return print_result(request.json ? to_json(*report) : to_table(*report));
 }
 
 Action declare(Arguments& arguments) {

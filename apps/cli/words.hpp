@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <vector>
+
+namespace sinter::cli {
+
+/// The words of SPIR-V of either byte order, in the machine's. There must be at least one.
+inline std::vector<std::uint32_t> to_words(std::span<const std::byte> spirv) {
+  constexpr std::uint32_t kMagic = 0x07230203;
+  std::vector<std::uint32_t> words(spirv.size() / 4);
+  std::memcpy(words.data(), spirv.data(), 4 * words.size());
+  if (words.at(0) != kMagic) {
+    for (std::uint32_t& word : words) word = __builtin_bswap32(word);
+  }
+  return words;
+}
+
+}  // namespace sinter::cli
