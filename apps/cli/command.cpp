@@ -50,6 +50,15 @@ std::string name_unknown_word(const CLI::App& app) {
          (meant.empty() ? " (see --help)" : "; did you mean " + std::string(meant) + "?");
 }
 
+/// What is wrong with `word`, or "".
+std::string check_choice(const std::string& word, const std::vector<std::string>& choices) {
+  if (std::ranges::count(choices, word) != 0) return "";
+  const std::string_view meant =
+      closest(word, std::vector<std::string_view>(choices.begin(), choices.end()));
+  if (!meant.empty()) return word + " is unknown; did you mean " + std::string(meant) + "?";
+  return word + " is not one of " + CLI::detail::join(choices, ", ");
+}
+
 Parameter with_value(const char* names, std::string_view placeholder, const char* help,
                      Arguments::Choices choices = {}) {
   const bool takes_paths = names[0] != '-' || placeholder.find("FILE") != std::string_view::npos ||
@@ -66,7 +75,11 @@ CLI::Option* Arguments::add(Parameter parameter, T& value) {
   CLI::Option* option = app_.add_option(std::string(parameter.names), value, help)
                             ->type_name(std::string(parameter.placeholder));
   if (option->get_positional()) option->required();
-  if (!parameter.choices.empty()) option->check(CLI::IsMember(parameter.choices).description(""));
+  if (!parameter.choices.empty()) {
+    option->check([choices = parameter.choices](const std::string& word) {
+      return check_choice(word, choices);
+    });
+  }
   parameters_.push_back(std::move(parameter));
   return option;
 }
@@ -159,7 +172,10 @@ int dispatch(const char* summary, std::span<const Command> commands, std::span<c
     return app.exit(help_or_version);
   } catch (const CLI::ParseError& error) {
     const std::string unknown = name_unknown_word(app);
-    return fail(unknown.empty() ? std::string(error.what()) + " (see --help)" : unknown);
+    const std::string cause = error.what();
+    return fail(!unknown.empty()       ? unknown
+                : cause.ends_with('?') ? cause
+                                       : cause + " (see --help)");
   } catch (const std::exception& error) {
     return fail(error.what());
   }

@@ -16,6 +16,10 @@ bool starts_with_magic(std::string_view contents) {
   return contents.starts_with("\x03\x02\x23\x07") || contents.starts_with("\x07\x23\x02\x03");
 }
 
+bool starts_as_ir(std::string_view contents) {
+  return contents.starts_with("sinter-ir ") || contents.starts_with("\xEF\xBB\xBFsinter-ir ");
+}
+
 /// "frag" for a.frag and for a.frag.glsl, and "" if the name gives no stage.
 std::string stage_from_name(fs::path path) {
   if (path.extension() == ".glsl") path = path.stem();
@@ -55,6 +59,13 @@ Format format_of(const std::string& path, const glsl::Options& options) {
   return glsl ? Format::Glsl : Format::Spirv;
 }
 
+bool holds_source(const std::string& path) {
+  std::error_code missing;
+  if (format_of(path, {}) == Format::Spirv || !fs::is_regular_file(path, missing)) return false;
+  const Result<std::string> contents = read_file(path);
+  return contents && !contents->empty() && !starts_with_magic(*contents);
+}
+
 Result<Module> Input::to_module() const {
   return format == Format::IrText ? Module::parse(contents) : Module::read(bytes());
 }
@@ -69,10 +80,13 @@ Result<Input> load_input(const std::string& path, const glsl::Options& options) 
   auto contents = read_file(path);
   if (!contents) return contents.error();
   if (contents->empty()) return Error{ErrorKind::InvalidInput, "the file is empty"};
-  // Some builds give a compiled shader the name of its source.
-  const Format format = starts_with_magic(*contents) ? Format::Spirv : format_of(path, options);
+  // Some builds give a compiled shader the name of its source, and a pipe has no name.
+  if (starts_with_magic(*contents)) return Input{Format::Spirv, *std::move(contents)};
+  const Format format = starts_as_ir(*contents) ? Format::IrText : format_of(path, options);
   if (format == Format::Glsl) return from_glsl(*contents, path, options);
-  return Input{format, *std::move(contents)};
+  if (format == Format::IrText) return Input{format, *std::move(contents)};
+  const std::string hint = path.ends_with(".spv") ? "" : "; if it is GLSL, use --stage";
+  return Error{ErrorKind::InvalidInput, "not SPIR-V: the magic number is wrong" + hint};
 }
 
 Result<std::vector<std::uint32_t>> load_spirv(const std::string& path,
@@ -82,9 +96,6 @@ Result<std::vector<std::uint32_t>> load_spirv(const std::string& path,
   if (input->format == Format::IrText) {
     auto module = input->to_module();
     return module ? module->write() : module.error();
-  }
-  if (!starts_with_magic(input->contents)) {
-    return Error{ErrorKind::InvalidInput, "not SPIR-V: wrong magic number"};
   }
   if (input->contents.size() % 4 != 0) {
     return Error{ErrorKind::InvalidInput, "truncated: the size is not a multiple of 4"};

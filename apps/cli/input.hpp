@@ -21,6 +21,9 @@ void declare_input_options(Arguments& arguments, glsl::Options& options);
 /// Decided by the name alone, so that a batch can be planned before anything is read.
 Format format_of(const std::string& path, const glsl::Options& options);
 
+/// Whether the file is there, has the name of GLSL or IR text, and is neither empty nor SPIR-V.
+bool holds_source(const std::string& path);
+
 struct Input {
   /// What the file held.
   Format format;

@@ -89,10 +89,12 @@ bool JsonNode::boolean() const {
 }
 
 std::uint32_t JsonNode::number() const {
-  if (!value_->is_number_unsigned() || value_->get<std::uint64_t>() > UINT32_MAX) {
+  // As in JSON Schema, 3.0 is a whole number too.
+  const double number = is_number() ? value_->get<double>() : -1;
+  if (number < 0 || number > UINT32_MAX || std::trunc(number) != number) {
     reject("must be a whole number that fits 32 bits");
   }
-  return value_->get<std::uint32_t>();
+  return static_cast<std::uint32_t>(number);
 }
 
 float JsonNode::real() const {
@@ -112,7 +114,9 @@ Result<void> read_json(std::string_view text, const std::function<void(const Jso
     read({parse(text), ""});
     return {};
   } catch (const Json::exception& error) {
-    const std::string_view message = error.what();
+    // What it last read may be the whole file.
+    std::string_view message = error.what();
+    message = message.substr(0, message.find("; last read"));
     return Error{ErrorKind::InvalidOption,
                  "not JSON in UTF-8: " + std::string(message.substr(message.find("] ") + 2))};
   } catch (const std::invalid_argument& error) {

@@ -146,11 +146,15 @@ Result<Linked> link_inputs(const Request& request, std::span<const Input> inputs
   return linked;
 }
 
+/// Each is "" if there is none.
+std::array<std::string, 2> settings_files(const Request& request) {
+  return {request.state.path(), request.layout == "all" ? "" : request.layout};
+}
+
 Dependencies dependencies(const Request& request, std::span<const Input> inputs,
                           std::vector<std::string> outputs) {
   Dependencies rule = {.outputs = std::move(outputs), .named = request.inputs};
-  rule.named.push_back(request.state.path());
-  if (request.layout != "all") rule.named.push_back(request.layout);
+  for (const std::string& path : settings_files(request)) rule.named.push_back(path);
   for (const Input& input : inputs) {
     rule.included.insert(rule.included.end(), input.included.begin(), input.included.end());
   }
@@ -162,7 +166,7 @@ Result<void> write_outputs(const Request& request, std::span<const Input> inputs
   const std::string folder = std::filesystem::path(request.destination) / "";
   const auto paths = plan_outputs(request.inputs, folder, request.glsl, request.output.suffix());
   if (!paths) return paths.error();
-  if (auto flags = request.output.check(request.inputs, *paths); !flags) return flags;
+  if (auto flags = request.output.check(request.inputs, *paths, settings_files(request)); !flags) return flags;
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     const Result<void> safe = inputs[i].check_output(request.inputs[i], (*paths)[i]);
     if (!safe) return in_file(request.inputs[i], safe.error());

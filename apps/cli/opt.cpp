@@ -1,5 +1,5 @@
 // sinter opt
-#include <algorithm>
+#include <array>
 #include <memory>
 
 #include "cli/batch.hpp"
@@ -114,7 +114,8 @@ int run(const Request& request) {
   const std::string_view suffix = request.output.suffix();
   const auto outputs = plan_outputs(request.inputs, request.destination, request.glsl, suffix);
   if (!outputs) return fail(outputs.error().message);
-  if (const auto flags = request.output.check(request.inputs, *outputs); !flags) {
+  const std::array settings = {request.state.path()};
+  if (const auto flags = request.output.check(request.inputs, *outputs, settings); !flags) {
     return fail(flags.error().message);
   }
   if (const auto flags = request.preamble.check(request.inputs, *outputs, suffix); !flags) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cctype>
 #include <filesystem>
@@ -10,6 +11,7 @@
 #include "cli/errors.hpp"
 #include "cli/files.hpp"
 #include "cli/words.hpp"
+#include "cli/input.hpp"
 
 namespace sinter::cli {
 namespace {
@@ -24,6 +26,14 @@ bool is_same_file(const std::string& a, const std::string& b) {
   std::error_code error;
   const fs::path first = fs::weakly_canonical(fs::absolute(a), error);
   return !error && first == fs::weakly_canonical(fs::absolute(b), error);
+}
+
+/// A slip such as `-o *.frag` must not cost the user a file that no tool can make again.
+Result<void> check_spares(const std::string& writer, const std::string& path,
+                          std::span<const std::string> settings) {
+  const auto is_it = [&](const std::string& setting) { return is_same_file(setting, path); };
+  if (!holds_source(path) && std::ranges::none_of(settings, is_it)) return {};
+  return bad_option(path + ": " + writer + " would overwrite this source text");
 }
 
 /// "blur_frag_spv" for blur.frag.spv.h or blur.frag.h. The ending keeps it from being a keyword.
@@ -93,16 +103,17 @@ void OutputOptions::declare(Arguments& arguments) {
 }
 
 Result<void> OutputOptions::check(std::span<const std::string> inputs,
-                                  std::span<const std::string> outputs) const {
+                                  std::span<const std::string> outputs, std::span<const std::string> settings) const {
+  const std::array side_files = {std::pair("--depfile", &depfile_), std::pair("--report", &report_)};
   for (std::size_t i = 0; i < outputs.size(); ++i) {
+    if (Result<void> safe = check_spares("the output", outputs[i], settings); !safe) return safe;
     if (is_header() && is_same_file(inputs[i], outputs[i])) {
       return bad_option("the header would overwrite " + inputs[i]);
     }
     if (!depfile_.empty() && outputs[i] == kStandardStream) {
       return bad_option("--depfile needs an output with a name; use -o FILE");
     }
-    for (const auto& [flag, path] :
-         {std::pair("--depfile", &depfile_), std::pair("--report", &report_)}) {
+    for (const auto& [flag, path] : side_files) {
       if (is_same_file(*path, inputs[i]) || is_same_file(*path, outputs[i])) {
         return bad_option(flag + (" would overwrite the shader " + *path));
       }
@@ -112,9 +123,10 @@ Result<void> OutputOptions::check(std::span<const std::string> inputs,
     }
   }
   if (is_same_file(depfile_, report_)) return bad_option("--depfile and --report name one file");
-  // They are written last, when a failure could no longer spare the shaders.
-  for (const std::string* path : {&depfile_, &report_}) {
+  for (const auto& [flag, path] : side_files) {
     if (path->empty()) continue;
+    if (Result<void> safe = check_spares(flag, *path, settings); !safe) return safe;
+    // It is written last, when a failure could no longer spare the shaders.
     if (Result<void> writable = check_writable(*path); !writable) return writable;
   }
   return {};

@@ -31,10 +31,10 @@ class OutputOptions {
   /// Empty if none is wanted.
   const std::string& report() const { return report_; }
 
-  /// Before anything is written. Fails if the options would lose an input or an output, or name a
-  /// file that cannot be written.
-  Result<void> check(std::span<const std::string> inputs,
-                     std::span<const std::string> outputs) const;
+  /// Before anything is written. Fails if the options would lose a source, an output or one of the
+  /// `settings` files, or name a file that cannot be written.
+  Result<void> check(std::span<const std::string> inputs, std::span<const std::string> outputs,
+                     std::span<const std::string> settings) const;
 
   Result<void> write_module(const std::string& path, std::span<const std::byte> spirv) const;
 

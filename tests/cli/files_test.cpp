@@ -24,7 +24,23 @@ TEST_F(Files, AModuleMayBeItsOwnOutput) {
 
 TEST_F(Files, SourceTextIsNeverOverwritten) {
   fails("sinter opt a.comp -o ./a.comp", "a.comp: the output would overwrite");
+  fails("cp a.comp b.comp; sinter opt -o *.comp", "a.comp: the output would overwrite");
+  fails("sinter opt a.spv -o b.spv --report a.comp", "a.comp: --report would overwrite");
+  fails("cp a.comp a.txt; sinter opt a.txt --stage comp -o a.txt", "the output would overwrite");
+  write("state.json", "{}");
+  for (const std::string rest : {"-o state.json", "-o b.spv --report ./state.json"}) {
+    fails("sinter opt a.spv --state state.json " + rest, "would overwrite this source text");
+  }
   EXPECT_EQ(read("a.comp"), kShader);
+  EXPECT_EQ(read("a.txt"), kShader);
+  EXPECT_EQ(read("state.json"), "{}");
+  succeeds("sinter opt a.comp -o built.comp; sinter opt a.comp -o built.comp");
+}
+
+TEST_F(Files, InputWithoutATellingNameIsKnownByItsStart) {
+  succeeds("sinter print a.spv | tee a.sir | sinter opt - -o b.spv; sinter opt a.sir -o c.spv");
+  EXPECT_EQ(read("b.spv"), read("c.spv"));
+  fails("sinter print - <a.comp", "if it is GLSL, use --stage");
 }
 
 TEST_F(Files, AFolderIsCreatedAndKeepsTheNames) {

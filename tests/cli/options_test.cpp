@@ -107,6 +107,9 @@ TEST_F(Flags, MistakesAreNamed) {
 }
 
 TEST_F(Flags, AMistypedWordGetsASuggestion) {
+  fails("sinter opt a.spv -o - --disable unrol", "unrol is unknown; did you mean unroll?\n");
+  fails("sinter opt a.comp -o - --stage compute", "did you mean comp?\n");
+  fails("sinter opt a.spv -o - --emit text", "text is not one of spirv, c-header");
   fails("sinter optimize a.spv -o b.spv", "unknown command optimize; did you mean opt?");
   fails("sinter lnik", "did you mean link?");
   fails("sinter --verison", "did you mean --version?");

@@ -99,7 +99,10 @@ TEST_F(Output, NoSourceIsLost) {
   fails("sinter opt a.spv --emit c-header -o ./a.spv", "would overwrite a.spv");
   fails("sinter opt a.spv --depfile ./a.spv -o b.spv", "--depfile would overwrite");
   fails("sinter opt a.spv --depfile b.spv -o b.spv", "--depfile would overwrite");
-  fails("sinter opt a.frag -I my* --depfile outer.glsl -o b.spv", "would overwrite outer.glsl");
+  fails("sinter opt a.frag -I my* --depfile outer.glsl -o b.spv", "outer.glsl: --depfile would");
+  write("b.comp", "#version 450\n#include \"b.h\"\n");
+  write("b.h", "void main() {}\n");
+  fails("sinter opt b.comp --depfile b.h -o b.spv", "--depfile would overwrite b.h");
   EXPECT_EQ(read("a.spv") + read("outer.glsl"), before);
 }
 

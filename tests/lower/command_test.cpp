@@ -30,6 +30,18 @@ TEST_F(StateCommand, InfoTellsWhatALoweredFileNeeds) {
   EXPECT_THAT(succeeds("sinter info a.frag"), Not(HasSubstr("estination")));
 }
 
+TEST_F(StateCommand, AWholeNumberMayHaveAPoint) {
+  const std::string info = "sinter info a.vert --state <(echo '{\"clampColorLocations\": [";
+  EXPECT_EQ(succeeds(info + "0.0]}')"), succeeds(info + "0]}')"));
+  fails(info + "0.5]}')", "clampColorLocations[0]: must be a whole number");
+}
+
+TEST_F(StateCommand, AFileThatIsNoJsonIsNotEchoed) {
+  write("notes.txt", "// a long comment\nwords");
+  EXPECT_THAT(shell("sinter info a.frag --state notes.txt").err,
+              testing::AllOf(HasSubstr("line 2"), Not(HasSubstr("long comment"))));
+}
+
 TEST_F(StateCommand, InfoGivesJson) {
   write("b.frag", R"(#version 450
 #extension GL_EXT_demote_to_helper_invocation : require

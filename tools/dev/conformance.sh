@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# ./dev conformance [--sample] ...   run piglit and two games' traces above the Vulkan layer
+# ./dev conformance [--sample] ...   run piglit and two programs' traces above the Vulkan layer
 # shellcheck source=tools/dev/common.sh
 source "$(dirname "$0")/common.sh"
 
