@@ -7,5 +7,3 @@ target_link_libraries(sinter_bench PRIVATE sinter_cli_stats sinter_test_support
 target_compile_definitions(sinter_bench PRIVATE SINTER_PROGRAM="$<TARGET_FILE:sinter_cli>"
                                                 SINTER_SPIRV_OPT="${SINTER_SPIRV_OPT}")
 add_dependencies(sinter_bench sinter_cli)
-# GCC 12 takes the copy of an empty std::optional for a read of its value.
-set_property(SOURCE state.cpp PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)

@@ -13,8 +13,8 @@
  * Threads. There is no mutable global state. Threads may work on different objects at once, and may
  * share one among calls that take it as const.
  *
- * A uint32_t whose comment names an enumeration of Vulkan or SPIR-V holds that enumeration's
- * values.
+ * A uint32_t whose comment names an enumeration of Vulkan or SPIR-V, or a prefix of this header's,
+ * holds those values. Later releases may add more.
  */
 #ifndef SINTER_SINTER_H
 #define SINTER_SINTER_H
@@ -50,7 +50,7 @@ enum {
 };
 
 typedef struct SinterError {
-  uint32_t kind;
+  uint32_t kind; /* SINTER_ERROR_ */
   /* One line that names the cause. */
   const char* message;
 } SinterError;
@@ -126,7 +126,7 @@ typedef struct SinterSpecialization {
   /* The constant's SpecId, unless it is given by `name`. */
   uint32_t id;
   const char* name;
-  uint32_t kind;
+  uint32_t kind; /* SINTER_NUMBER_ */
   union {
     uint64_t natural;
     int64_t integer;
@@ -146,14 +146,14 @@ typedef struct SinterPass SinterPass;
 
 typedef struct SinterOptions {
   size_t struct_size;
-  uint32_t level;
+  uint32_t level; /* SINTER_LEVEL_ */
   /* Drop names, source text, lines and debug records. */
   bool strip_debug;
   /* Drop unused bindings, specialisation constants and inputs. Outputs always stay. */
   bool prune_unused;
   /* Make no rewrite that could change a float result. */
   bool exact;
-  uint32_t discard;
+  uint32_t discard; /* SINTER_DISCARD_ */
   /* Constants to freeze. The last value for a constant counts. */
   const SinterSpecialization* specializations;
   size_t specialization_count;
@@ -162,8 +162,7 @@ typedef struct SinterOptions {
   const SinterPass* const* custom_passes;
   size_t custom_pass_count;
 
-  /* The rest are for finding faults. Check the IR after every pass, and name the one that broke it.
-   */
+  /* The rest are for finding faults. This checks the IR after each pass, and names the culprit. */
   bool verify_each;
   const char* const* disabled_passes;
   size_t disabled_pass_count;
@@ -195,7 +194,7 @@ enum {
 /* Where the shader finds one or more consecutive 32-bit floats. */
 typedef struct SinterFloats {
   size_t struct_size;
-  uint32_t from;
+  uint32_t from; /* SINTER_FROM_ */
   /* The literals, or the defaults of the specialisation constants. Missing ones are 0. */
   const float* values;
   size_t value_count;
@@ -209,7 +208,7 @@ enum { SINTER_READ_INPUT_ATTACHMENT, SINTER_READ_STORAGE_IMAGE, SINTER_READ_SAMP
 
 typedef struct SinterDestination {
   size_t struct_size;
-  uint32_t read;
+  uint32_t read; /* SINTER_READ_ */
   uint32_t set;
   uint32_t binding;
   SinterOptional input_attachment_index;
@@ -360,7 +359,7 @@ enum {
 
 /* To run the shader, add VK_SHADER_STAGE_COMPUTE_BIT to the stage flags of each of these. */
 typedef struct SinterPreambleRead {
-  uint32_t kind;
+  uint32_t kind; /* SINTER_SOURCE_ */
   uint32_t set;
   uint32_t binding;
   /* It reads nothing outside the `bytes` that start at `offset`. Both are 0 for an image, and
@@ -370,7 +369,7 @@ typedef struct SinterPreambleRead {
 } SinterPreambleRead;
 
 typedef struct SinterPreamble {
-  /* The kind of each word of the block. */
+  /* A SINTER_WORD_ for each word of the block. */
   const uint32_t* layout;
   size_t word_count;
   /* VkShaderStageFlags of the stages that read the block, as a uniform buffer. */
@@ -387,10 +386,10 @@ typedef struct SinterPreamble {
 
 /* Hoists from an optimised shader, or from stages of one pipeline, which then share the preamble.
  * That is NULL if nothing is worth hoisting, though arithmetic may still be regrouped. */
-SINTER_API const SinterError* sinter_hoist(SinterModule* const* stages, size_t count,
-                                           const SinterPreambleOptions* options,
-                                           const SinterOptions* optimizer,
-                                           const SinterPreamble** preamble);
+SINTER_API const SinterError* sinter_hoist_preamble(SinterModule* const* stages, size_t count,
+                                                    const SinterPreambleOptions* options,
+                                                    const SinterOptions* optimizer,
+                                                    const SinterPreamble** preamble);
 
 /* Runs a preamble on the CPU. */
 typedef struct SinterEvaluator SinterEvaluator;
@@ -475,7 +474,7 @@ typedef struct SinterVarying {
   /* NULL for the result of code that was moved to the producer. */
   const SinterVaryingSlot* from;
   uint32_t components;
-  uint32_t fate;
+  uint32_t fate; /* SINTER_FATE_ */
   /* NULL if it is gone. */
   const SinterVaryingSlot* to;
   bool made_flat;
@@ -543,7 +542,7 @@ enum {
 };
 
 typedef struct SinterType {
-  uint32_t kind;
+  uint32_t kind; /* SINTER_TYPE_ */
   /* Of a number. */
   uint32_t bits;
   /* Of a vector, a matrix or an array. The length is 0 where it is not known. */
@@ -583,7 +582,7 @@ typedef struct SinterBinding {
   const char* name;
   uint32_t set;
   uint32_t binding;
-  uint32_t kind;
+  uint32_t kind; /* SINTER_BINDING_ */
   /* The number of descriptors: 0 for a run-time array. */
   uint32_t count;
   /* A buffer's block, or the scalar type of an image's texels. */
@@ -648,7 +647,7 @@ enum { SINTER_DUTY_DESCRIPTOR, SINTER_DUTY_DATA, SINTER_DUTY_FEATURE, SINTER_DUT
 
 /* Something that the application must do, because state or a preamble was compiled in. */
 typedef struct SinterDuty {
-  uint32_t kind;
+  uint32_t kind; /* SINTER_DUTY_ */
   const char* subject;
   const char* action;
 } SinterDuty;
@@ -697,7 +696,7 @@ enum {
 struct SinterPass {
   size_t struct_size;
   const char* name;
-  uint32_t place;
+  uint32_t place; /* SINTER_PLACE_ */
   /* Called for each instruction of each function, in order, but for branches and phis. */
   void (*visit)(void* user, SinterEditor* editor, SinterValue instruction);
   void* user;

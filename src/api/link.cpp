@@ -47,9 +47,10 @@ const SinterError* sinter_link(SinterModule* const* stages, size_t count,
   });
 }
 
-const SinterError* sinter_hoist(SinterModule* const* stages, size_t count,
-                                const SinterPreambleOptions* options,
-                                const SinterOptions* optimizer, const SinterPreamble** preamble) {
+const SinterError* sinter_hoist_preamble(SinterModule* const* stages, size_t count,
+                                         const SinterPreambleOptions* options,
+                                         const SinterOptions* optimizer,
+                                         const SinterPreamble** preamble) {
   return guarded([&] {
     const SinterPreamble*& made = result(preamble);
     Borrowed modules(stages, count);

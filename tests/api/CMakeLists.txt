@@ -12,7 +12,8 @@ foreach(name custom_pass variants)
   target_link_libraries(example_${name} PRIVATE sinter::sinter SPIRV-Headers::SPIRV-Headers)
 endforeach()
 
-sinter_add_test(api SOURCES c_test.cpp custom_pass_test.cpp LIBRARIES sinter::sinter sinter_device)
+sinter_add_test(api SOURCES abi_test.cpp c_test.cpp custom_pass_test.cpp
+                LIBRARIES sinter::sinter sinter_device)
 target_compile_definitions(api_test PRIVATE EXAMPLE_OPTIMIZE="$<TARGET_FILE:example_optimize>"
                                             EXAMPLE_CUSTOM_PASS="$<TARGET_FILE:example_custom_pass>"
                                             EXAMPLE_VARIANTS="$<TARGET_FILE:example_variants>")

@@ -110,8 +110,11 @@ class FromC {
   template <class Cpp, class C>
   void operator()(std::optional<Cpp>& cpp, const C* const& c) {
     if (c == nullptr) return;
-    cpp = Cpp();
-    (*this)(*cpp, *c);
+    // Clang 14 refuses `emplace()` of a nested struct with default members, and GCC 12 takes
+    // `Cpp()` to leave it uninitialised.
+    Cpp value{};
+    (*this)(value, *c);
+    cpp = std::move(value);
   }
   template <class Cpp, class C, std::size_t kSize>
   void operator()(std::array<Cpp, kSize>& cpp, const C (&c)[kSize]) {

@@ -86,9 +86,9 @@ inline Result<std::optional<Preamble>> hoist_preamble(std::span<Module> stages,
                                                       const Options& optimizer) {
   detail::Call call(stages);
   const SinterPreamble* preamble = nullptr;
-  const SinterError* error =
-      sinter_hoist(call.handles(), stages.size(), call.twin<SinterPreambleOptions>(options),
-                   call.options(optimizer), &preamble);
+  const SinterError* error = sinter_hoist_preamble(call.handles(), stages.size(),
+                                                   call.twin<SinterPreambleOptions>(options),
+                                                   call.options(optimizer), &preamble);
   if (error != nullptr) return detail::take_error(error);
   const detail::Freed<SinterPreamble> owner(preamble);
   return detail::take_preamble(preamble);
