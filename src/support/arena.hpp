@@ -66,24 +66,32 @@ template <class Key, class T, uint32_t kChunk>
 class StableVector {
  public:
   explicit StableVector(Arena& arena) {
-    chunks_.reserve(16);
+    items_.reserve(4 * kChunk);
     add(arena);
   }
 
-  T& operator[](Key key) { return chunks_[key.index() / kChunk][key.index() % kChunk]; }
-  const T& operator[](Key key) const { return chunks_[key.index() / kChunk][key.index() % kChunk]; }
+  T& operator[](Key key) { return *items_[key.index()]; }
+  const T& operator[](Key key) const { return *items_[key.index()]; }
   uint32_t size() const { return size_; }
 
   Key add(Arena& arena) {
     if (size_ % kChunk == 0) [[unlikely]] {
-      chunks_.push_back(arena.allocate<T>(kChunk));
+      add_chunk(arena);
     }
-    new (chunks_.back() + size_ % kChunk) T();
+    new (items_[size_]) T();
     return Key(size_++);
   }
 
  private:
-  std::vector<T*> chunks_;
+  [[gnu::noinline]] void add_chunk(Arena& arena) {
+    T* next = arena.allocate<T>(kChunk);
+    items_.resize(size_ + kChunk);
+    std::generate_n(items_.begin() + size_, kChunk, [&] { return next++; });
+  }
+
+  // An address for each element: finding one is the commonest thing that a pass does, and working
+  // it out from a chunk's address takes three times the instructions.
+  std::vector<T*> items_;
   uint32_t size_ = 0;
 };
 
