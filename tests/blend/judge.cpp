@@ -77,6 +77,7 @@ class Comparer {
         const Format& format = *formats_[slot];
         Finding finding = {findings[slot].expected, findings[slot].stored};
         for (int c = 0; c < 4; ++c) {
+          if (!format.has(c)) continue;
           // Either may round an overflow to infinity.
           finding.expected.value[c] =
               std::clamp(references[slot].stored[c], format.lowest(c), format.highest(c));
