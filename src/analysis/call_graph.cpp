@@ -30,6 +30,14 @@ CallGraph::CallGraph(const Module& module) : module_(module) {
   sort();
 }
 
+void CallGraph::update(uint32_t index) {
+  FunctionSummary& summary = functions_[index];
+  for (const uint32_t callee : summary.callees) --functions_[callee].call_count;
+  summary = {
+      .function = summary.function, .call_count = summary.call_count, .is_root = summary.is_root};
+  summarize(index, module_[summary.function].body(), 0);
+}
+
 uint32_t CallGraph::discover(Value function) {
   if (!can_run(function)) {
     functions_.push_back({.function = function});

@@ -40,6 +40,9 @@ class CallGraph {
   bool can_run(ir::Value function) const { return numbers_.get(function) != 0; }
   uint32_t index_of(ir::Value function) const { return numbers_.get(function) - 1; }
 
+  /// Summarises again the code of a function that calls nothing new, however indirectly.
+  void update(uint32_t index);
+
  private:
   uint32_t discover(ir::Value function);
   /// Returns whether there were any.

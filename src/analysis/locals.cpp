@@ -5,6 +5,7 @@
 #include "analysis/memory.hpp"
 #include "ir/constants.hpp"
 #include "ir/decorations.hpp"
+#include "ir/pointer_cast.hpp"
 #include "ir/types.hpp"
 
 namespace sinter::analysis {
@@ -18,13 +19,44 @@ constexpr uint64_t kArgumentsPerInstruction = 32;
 void Locals::analyze(RegionId body) {
   variables_.assign(1, {.escapes = true});
   stores_.clear();
+  const bool knows_all_params = declare_params(body);
+  param_count_ = static_cast<uint32_t>(variables_.size() - 1);
   visit(body);
+  if (param_count_ != 0) settle_params(knows_all_params);
   for (Variable& variable : variables_) {
     const Inst& first = module_[variable.first_access];
     if (first.op == Op::Store && first.pointer() == variable.value &&
         first.parent == variable.home) {
       variable.start = variable.first_position;
     }
+  }
+}
+
+/// Returns whether every way into the caller's locals is now a variable.
+bool Locals::declare_params(RegionId body) {
+  // After a cast, a parameter may point to any memory at all.
+  if (module_.may_have(kPointerCast)) return false;
+  for (const Value param : module_[body].params) {
+    const Inst& type = module_[module_[param].type];
+    if (!is_pointer(type)) {
+      if (!is_handle(type) && facts_of(module_, param).has_opaque_part) return false;
+    } else if (type.storage_class() == grammar::StorageClass::Function) {
+      if (type.op != Op::TypePointer || !declare(param, module_[param])) return false;
+    }
+  }
+  return true;
+}
+
+/// Two parameters may point to one variable, so a write through any might change the others.
+void Locals::settle_params(bool knows_all) {
+  const std::span<Variable> params = std::span(variables_).subspan(1, param_count_);
+  const bool are_constant =
+      knows_all && std::ranges::none_of(params, &Variable::escapes) &&
+      std::ranges::none_of(stores_, [&](uint32_t index) { return index <= param_count_; });
+  for (Variable& param : params) {
+    // Reading it whole pays if it is small, and if that saves a load.
+    param.escapes = !are_constant || param.last_read == param.first_position ||
+                    facts(module_, pointee_of(module_, param.value)).kind == ScalarKind::None;
   }
 }
 
@@ -73,19 +105,20 @@ void Locals::pin_if_too_many(const Extent& extent) {
   for (const uint32_t index : stored) variables_[index].escapes = true;
 }
 
-void Locals::declare(Value value, const Inst& inst) {
+bool Locals::declare(Value value, const Inst& inst) {
   const TypeFacts type = facts(module_, pointee_of(module_, value));
-  if (!type.is_data || type.has_volatile_member) return;
+  if (!type.is_data || type.has_volatile_member) return false;
   for (const Value annotation : module_.list(inst.decorations)) {
     // These two describe the pointer that it holds, and a pointer may always lose them.
     const grammar::Decoration decoration = decoration_of(module_[annotation].spec());
     if (decoration != grammar::Decoration::AliasedPointer &&
         decoration != grammar::Decoration::RestrictPointer) {
-      return;
+      return false;
     }
   }
   index_of_[value] = static_cast<uint32_t>(variables_.size());
   variables_.push_back({.value = value, .start = position_});
+  return true;
 }
 
 void Locals::note_uses(Value value, const Inst& inst) {

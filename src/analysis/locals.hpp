@@ -51,6 +51,9 @@ class Locals {
 
   /// Variable 0 stands for none, and escapes.
   std::span<const Variable> variables() const { return variables_; }
+  /// The variables from 1 to this are pointer parameters. One that does not escape is never
+  /// written.
+  uint32_t param_count() const { return param_count_; }
   /// The variable that `pointer` leads into.
   uint32_t index_of(ir::Value pointer) const { return index_of_.get(pointer); }
   Extent extent(ir::RegionId label) const { return extents_.get(label); }
@@ -63,7 +66,9 @@ class Locals {
   void visit(ir::RegionId region);
   void visit_construct(const ir::Inst& construct);
   void pin_if_too_many(const Extent& extent);
-  void declare(ir::Value value, const ir::Inst& inst);
+  bool declare_params(ir::RegionId body);
+  void settle_params(bool knows_all);
+  bool declare(ir::Value value, const ir::Inst& inst);
   void note_uses(ir::Value value, const ir::Inst& inst);
   bool is_followable(const ir::Inst& chain) const;
   void note_access(uint32_t index, ir::Value value, const ir::Inst& inst);
@@ -74,6 +79,7 @@ class Locals {
   IdMap<ir::RegionId, Extent> extents_;
   IdSet<ir::RegionId> open_;
   std::vector<uint32_t> stores_;
+  uint32_t param_count_ = 0;
   uint32_t position_ = 0;
 };
 

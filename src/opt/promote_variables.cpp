@@ -4,7 +4,8 @@
 //
 //     store x, 0;  if c { store x, 1 };  load x     =>     %x = if c { exit(1) } else { exit(0) }
 //
-// Parameters whose arguments all turn out the same are left for `simplify`.
+// Parameters whose arguments all turn out the same are left for `simplify`. A pointer parameter
+// that the function only reads is a variable too, whose value is loaded once, on entry.
 
 #include "opt/promote_variables.hpp"
 
@@ -36,7 +37,18 @@ class Promoter {
     if (std::ranges::all_of(variables_, &Locals::Variable::escapes)) return;
     states_.assign(variables_.size(), {});
     declarations_.clear();
+    for (uint32_t param = 1; param <= locals_.param_count(); ++param) {
+      const Locals::Variable& local = variables_[param];
+      if (local.escapes) continue;
+      const Flags flags = module_[local.value].flags & Flag::RelaxedPrecision;
+      states_[param].current = module_.create({Op::Load, type_of(param), {local.value}, {}, flags});
+    }
     visit(body);
+    // Only now, or the walk would have promoted these loads too.
+    for (uint32_t param = locals_.param_count(); param != 0; --param) {
+      if (const Value load = states_[param].current)
+        module_.insert(body, module_[body].first, load);
+    }
   }
 
  private:
@@ -258,6 +270,11 @@ void promote_variables(Module& module) {
   Promoter promoter(module);
   for_each_function(module,
                     [&](Value /*value*/, const Inst& function) { promoter.run(function.body()); });
+}
+
+void promote_variables_in(Module& module, List<RegionId> bodies) {
+  Promoter promoter(module);
+  for (const RegionId body : bodies) promoter.run(body);
 }
 
 }  // namespace sinter::opt

@@ -271,4 +271,9 @@ void simplify(Module& module) {
       module, [&](Value /*value*/, const Inst& function) { simplifier.visit(function.body()); });
 }
 
+void simplify_in(Module& module, List<RegionId> bodies) {
+  Simplifier simplifier(module);
+  for (const RegionId body : bodies) simplifier.visit(body);
+}
+
 }  // namespace sinter::opt

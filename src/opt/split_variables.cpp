@@ -223,4 +223,9 @@ void split_variables(Module& module) {
                     [&](Value /*value*/, const Inst& function) { splitter.run(function.body()); });
 }
 
+void split_variables_in(Module& module, List<RegionId> bodies) {
+  Splitter splitter(module);
+  for (const RegionId body : bodies) splitter.run(body);
+}
+
 }  // namespace sinter::opt

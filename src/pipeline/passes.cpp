@@ -17,6 +17,7 @@
 #include "opt/promote_variables.hpp"
 #include "opt/remove_dead_code.hpp"
 #include "opt/resolve_kills.hpp"
+#include "opt/shrink_callees.hpp"
 #include "opt/simplify.hpp"
 #include "opt/specialize.hpp"
 #include "opt/split_variables.hpp"
@@ -27,9 +28,10 @@
 namespace sinter::pipeline {
 namespace {
 
-void inline_calls(ir::Module& module, const Options& options) {
+template <void (*kPass)(ir::Module&, opt::InlineGoal)>
+void with_goal(ir::Module& module, const Options& options) {
   using enum opt::InlineGoal;
-  opt::inline_calls(module, options.level == Level::Size ? Size : Speed);
+  kPass(module, options.level == Level::Size ? Size : Speed);
 }
 
 void remove_dead_code(ir::Module& module, const Options& options) {
@@ -58,7 +60,8 @@ constexpr std::array kPasses = {
     Pass{"strip-debug", without_options<opt::strip_debug_info>},
     Pass{"specialize", specialize},
     Pass{"discard", resolve_kills},
-    Pass{"inline", inline_calls},
+    Pass{"shrink-callees", with_goal<opt::shrink_callees>},
+    Pass{"inline", with_goal<opt::inline_calls>},
     Pass{"localize", without_options<opt::localize_privates>},
     Pass{"split", without_options<opt::split_variables>},
     Pass{"promote", without_options<opt::promote_variables>},

@@ -60,6 +60,11 @@ class Runner {
     compact_size_ = ir_.value_count();
   }
 
+  bool allows(std::initializer_list<std::string_view> names) const {
+    return std::ranges::find_first_of(options_.disabled_passes, names) ==
+           options_.disabled_passes.end();
+  }
+
   bool has_locals() const {
     bool found = false;
     ir::for_each_function(ir_, [&](ir::Value /*value*/, const ir::Inst& function) {
@@ -75,9 +80,7 @@ class Runner {
  private:
   template <class Pass>
   bool run(std::string_view name, Pass pass) {
-    if (steps_ == options_.pass_limit || std::ranges::count(options_.disabled_passes, name) != 0) {
-      return false;
-    }
+    if (steps_ == options_.pass_limit || !allows({name})) return false;
     ++steps_;
     using Clock = std::chrono::steady_clock;
     const Clock::time_point start = options_.after_pass ? Clock::now() : Clock::time_point();
@@ -120,6 +123,8 @@ bool step(Runner& run, std::initializer_list<std::string_view> passes) {
 }
 
 void optimize(Runner& run) {
+  // It does the work of these four, so it must not stand in for one that is turned off.
+  if (run.allows({"inline", "split", "promote", "simplify"})) run("shrink-callees");
   for (const std::string_view pass :
        {"inline", "localize", "split", "promote", "simplify", "dead-code"}) {
     run(pass);

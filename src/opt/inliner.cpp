@@ -1,0 +1,200 @@
+// The walk goes on into what it has just inlined, so each instruction of the result is handled
+// once. The last call to a function takes its code rather than a copy.
+//
+// A callee whose only return ends it is spliced in. Any other gets a Scope, and its returns become
+// exits, which reconverge where the call did:
+//
+//     %r = call f      =>      %r = scope { if c { exit(a) }  ...  exit(b) }
+
+#include "opt/inliner.hpp"
+
+#include <algorithm>
+
+#include "ir/decorations.hpp"
+#include "ir/inlined_locations.hpp"
+#include "ir/types.hpp"
+#include "ir/walk.hpp"
+
+namespace sinter::opt {
+namespace {
+
+using namespace ir;
+using analysis::CallGraph;
+using analysis::FunctionSummary;
+
+// Calls can multiply exponentially. The result is kept within this, in instructions.
+constexpr uint64_t kGrowthAllowance = 20'000;
+constexpr uint64_t kGrowthFactor = 16;
+
+bool is_return(const Inst& inst) { return inst.op == Op::Return || inst.op == Op::ReturnValue; }
+
+bool returns_only_at_end(const Module& module, const FunctionSummary& summary) {
+  return summary.return_count == 1 &&
+         is_return(module[module[module[summary.function].body()].last]);
+}
+
+bool can_inline(const Module& module, const FunctionSummary& summary) {
+  const Inst& function = module[summary.function];
+  constexpr auto kDontInline = static_cast<uint32_t>(grammar::FunctionControl::DontInline);
+  if (!module[function.body()].first || (function.literal(0) & kDontInline) != 0) return false;
+  if (summary.names_function) return false;
+  // These would have to move to the accesses made through the parameter.
+  for (const Value param : module[function.body()].params) {
+    if (has_decoration(module, param, grammar::Decoration::Volatile) ||
+        has_decoration(module, param, grammar::Decoration::Coherent)) {
+      return false;
+    }
+  }
+  if (returns_only_at_end(module, summary)) return true;
+  return !summary.yields_non_data &&
+         (module[function.type].op == Op::TypeVoid || facts(module, function.type).is_data);
+}
+
+/// Marks the functions to inline: those called once, and those for which `is_small(summary, size)`
+/// holds of their size with their own callees inlined. Returns the size of the result.
+template <class IsSmall>
+uint64_t choose(const Module& module, const CallGraph& graph, std::vector<bool>& chosen,
+                IsSmall is_small) {
+  std::vector<uint64_t> sizes(graph.size());
+  uint64_t total = 0;
+  for (auto at = graph.callers_first().rbegin(); at != graph.callers_first().rend(); ++at) {
+    const FunctionSummary& summary = graph[*at];
+    uint64_t size = summary.size;
+    for (const uint32_t callee : summary.callees) size += chosen[callee] ? sizes[callee] : 0;
+    sizes[*at] = std::min<uint64_t>(size, UINT32_MAX);
+    const bool is_only_call = summary.call_count == 1 && !summary.is_root;
+    chosen[*at] = can_inline(module, summary) && (is_only_call || is_small(summary, size));
+    if (summary.is_root || !chosen[*at]) total += sizes[*at];
+  }
+  return total;
+}
+
+}  // namespace
+
+Inliner::Inliner(Module& module, InlineGoal goal)
+    : module_(module), graph_(module), chosen_(graph_.size()), calls_left_(graph_.size()) {
+  goal == InlineGoal::Size ? choose_for_size() : choose_for_speed();
+  for (uint32_t index = 0; index < graph_.size(); ++index) {
+    calls_left_[index] = graph_[index].call_count;
+  }
+  // Calls from these are not counted, so they must go before any callee does.
+  for (const Value value : module_.insts(Section::Functions)) {
+    if (module_[value].op == Op::Function && !graph_.can_run(value)) module_.remove(value);
+  }
+}
+
+void Inliner::choose_for_size() {
+  choose(module_, graph_, chosen_, [&](const FunctionSummary& summary, uint64_t size) {
+    // A call passes its arguments through variables, and a function has a head and a type.
+    const uint64_t params = module_[module_[summary.function].body()].params.size();
+    const uint64_t call_cost = 2 + 3 * params;
+    return summary.call_count * size <= size + 4 + params + summary.call_count * call_cost;
+  });
+}
+
+void Inliner::choose_for_speed() {
+  uint64_t budget = kGrowthAllowance;
+  for (uint32_t index = 0; index < graph_.size(); ++index) {
+    budget += kGrowthFactor * graph_[index].size;
+  }
+  uint64_t limit = budget;
+  const auto is_small = [&](const FunctionSummary& /*summary*/, uint64_t size) {
+    is_held_back_ = is_held_back_ || size > limit;
+    return size <= limit;
+  };
+  while (choose(module_, graph_, chosen_, is_small) > budget) limit /= 4;
+}
+
+void Inliner::inline_into(uint32_t index) {
+  const Inst& function = module_[graph_[index].function];
+  if (function.parent && !graph_[index].callees.empty()) visit(function.body(), {});
+}
+
+void Inliner::visit(RegionId region, Place place) {
+  for (Value value = module_[region].first; value;) {
+    const Inst& inst = module_[value];
+    module_.resolve_operands(value);
+    if (inst.op == Op::FunctionCall && should_inline(inst, place)) {
+      const Value previous = inst.previous;
+      inline_call(value);
+      value = previous ? module_[previous].next : module_[region].first;
+      continue;
+    }
+    if (inst.is_construct()) {
+      resolve_initializers(module_, inst);
+      for (const RegionId inner : module_.regions(inst)) {
+        visit(inner, {place.depth + 1,
+                      place.in_continuing || module_[inner].kind == RegionKind::Continuing});
+      }
+    }
+    value = inst.next;
+  }
+}
+
+bool Inliner::should_inline(const Inst& call, Place place) const {
+  const uint32_t index = graph_.index_of(call.callee());
+  const FunctionSummary& callee = graph_[index];
+  return chosen_[index] && place.depth + callee.height < kMaxNesting &&
+         !(place.in_continuing && callee.may_terminate);
+}
+
+void Inliner::inline_call(Value call) {
+  const Inst& inst = module_[call];
+  const uint32_t index = graph_.index_of(inst.callee());
+  const FunctionSummary& callee = graph_[index];
+  const RegionId source = module_[callee.function].body();
+  const bool is_flat = returns_only_at_end(module_, callee);
+  const bool takes_code = --calls_left_[index] == 0 && !callee.is_root;
+
+  builder_.move_before(call);
+  const Values params = module_[source].params;
+  for (size_t i = 0; i < params.size(); ++i) {
+    const Value argument = inst.call_arguments()[i];
+    // A copy of a pointer could not be passed on to another function.
+    const bool is_pointer_param = is_pointer(module_[module_[argument].type]);
+    const Value value = is_pointer_param
+                            ? argument
+                            : builder_.keeping_non_uniform(argument, module_[params[i]].flags);
+    takes_code ? module_.replace(params[i], value) : cloner_.map(params[i], value);
+  }
+  const Value scope = builder_.construct(Op::Scope);
+  const RegionId body = module_.first_region(module_[scope]);
+  if (takes_code) {
+    module_.splice(module_[source].first, body, {});
+    module_.remove(callee.function);
+  } else {
+    cloner_.clone(source, body);
+    for (const uint32_t nested : callee.callees) ++calls_left_[nested];
+  }
+  mark_inlined(module_, body, inst.location);
+
+  const Value result = is_flat ? flatten(scope) : turn_returns_into_exits(scope, inst.type);
+  builder_.move_before(call);
+  if (result) {
+    module_.replace(call, builder_.keeping_non_uniform(result, inst.flags));
+  } else {
+    module_.remove(call);
+  }
+}
+
+Value Inliner::flatten(Value scope) {
+  const Region& body = module_[module_.first_region(module_[scope])];
+  const Value last = body.last;
+  const Value result = module_[last].op == Op::ReturnValue ? module_[last].operand(0) : Value();
+  module_.splice(body.first, module_[scope].parent, scope);
+  module_.remove(last);
+  module_.remove(scope);
+  return module_.resolve(result);
+}
+
+Value Inliner::turn_returns_into_exits(Value scope, Value type) {
+  const RegionId merge = module_[scope].merge();
+  walk(module_, module_[merge].next, [&](Value value, const Inst& inst) {
+    if (!is_return(inst)) return;
+    module_.define(value, {Op::Jump, {}, inst.operands()});
+    module_.edit(value).link = merge.index();
+  });
+  return module_[type].op == Op::TypeVoid ? Value() : module_.add_param(merge, type);
+}
+
+}  // namespace sinter::opt
