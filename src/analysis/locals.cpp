@@ -122,6 +122,9 @@ bool Locals::declare(Value value, const Inst& inst) {
 }
 
 void Locals::note_uses(Value value, const Inst& inst) {
+  uint32_t any_variable = 0;
+  inst.touch_operands([&](Value operand) { any_variable |= index_of_.get(operand); });
+  if (any_variable == 0) return;
   for (uint32_t i = 0; i < inst.operand_count; ++i) {
     const uint32_t index = index_of_.get(inst.operand(i));
     if (index == 0) continue;

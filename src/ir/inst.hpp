@@ -21,6 +21,7 @@
 // body, which may follow a conditional exit to the merge.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 
@@ -75,7 +76,7 @@ struct InstSpec {
 ///     Function    as in SPIR-V; `body()` has the parameters, and no code if it is imported
 ///     Variable    may stand in any region; its contents start afresh each time that it is reached
 ///     Replaced    what is left of an instruction; Module::resolve finds its successor
-struct Inst {
+struct alignas(64) Inst {
   Op op = Op::Nop;
   Flags flags;
   /// A Jump whose arguments have grown has room for 2^capacity_log2 of them.
@@ -95,6 +96,8 @@ struct Inst {
   Value decorations;
   Value names;
   LocationId location;
+  /// Where `words` points if they are few.
+  std::array<Value, 3> own_words;
 
   std::span<const Value> operands() const { return {words, operand_count}; }
   std::span<const uint32_t> literals() const {
@@ -103,6 +106,17 @@ struct Inst {
   Value operand(size_t index) const { return words[index]; }
   uint32_t literal(size_t index) const { return literals()[index]; }
   InstSpec spec() const { return {op, type, operands(), literals(), flags, decorations}; }
+
+  /// Calls `visit` on each operand at least once, in no fixed order. Most instructions have one or
+  /// two, and a plain loop would mispredict which.
+  template <class Visit>
+  void touch_operands(Visit visit) const {
+    const uint32_t count = operand_count;
+    if (count == 0) return;
+    visit(words[0]);
+    visit(words[count - 1]);
+    for (uint32_t i = 2; i < count; ++i) visit(words[i - 1]);
+  }
 
   bool has(grammar::Traits traits) const { return grammar::has(op, traits); }
   bool is_construct() const {
@@ -129,7 +143,7 @@ struct Inst {
   /// Of a Variable or a pointer type.
   grammar::StorageClass storage_class() const { return grammar::StorageClass{literal(0)}; }
 };
-static_assert(sizeof(Inst) <= 56, "instructions are the hot data");
+static_assert(sizeof(Inst) == 64, "an instruction is one cache line");
 
 enum class RegionKind : uint8_t {
   Section,

@@ -72,8 +72,7 @@ void Module::declare(Section part, Value value) {
     if (inst.has(Trait::Type)) inst.link = std::bit_cast<uint32_t>(derive_facts(*this, inst));
     // Structs have identity.
     if (inst.op == Op::TypeStruct) return;
-    const uint32_t hash = ValueTable::hash(inst.spec());
-    if (!inst.decorations && !globals_.find(*this, inst.spec(), hash)) globals_.insert(value, hash);
+    if (!inst.decorations) globals_.find_or_insert(*this, value);
   }
 }
 
@@ -162,8 +161,11 @@ Value Module::append_to_list(Value& head, Value item) {
 
 void Module::add_argument(Value jump, Value argument) {
   Inst& inst = edit(jump);
-  if (inst.capacity_log2 == 0 || inst.operand_count == uint32_t{1} << inst.capacity_log2) {
-    inst.capacity_log2 = static_cast<uint8_t>(std::bit_width(inst.operand_count | 2));
+  const size_t capacity = inst.words == inst.own_words.data() ? inst.own_words.size()
+                          : inst.capacity_log2 == 0           ? inst.operand_count
+                                                              : size_t{1} << inst.capacity_log2;
+  if (inst.operand_count == capacity) {
+    inst.capacity_log2 = static_cast<uint8_t>(std::bit_width(inst.operand_count | 4));
     Value* words = arena_.allocate<Value>(size_t{1} << inst.capacity_log2);
     std::copy_n(inst.words, inst.operand_count, words);
     inst.words = words;

@@ -196,8 +196,9 @@ class Module {
     return value;
   }
   void resolve_operands(Value value) {
-    const Inst& inst = insts_[value];
-    for (Value& operand : std::span(inst.words, inst.operand_count)) operand = resolve(operand);
+    insts_[value].touch_operands([&](Value& operand) {
+      while (insts_[operand].op == Op::Replaced) operand = Value(insts_[operand].link);
+    });
   }
 
   // Debug records (DebugDeclare, DebugValue) hang in front of an instruction rather than standing
@@ -239,7 +240,11 @@ inline Value Module::reserve() {
 
 inline void Module::define(Value reserved, const InstSpec& spec) {
   Inst& inst = edit(reserved);
-  Value* words = arena_.allocate<Value>(spec.operands.size() + spec.literals.size());
+  const size_t count = spec.operands.size() + spec.literals.size();
+  // The words of an earlier definition stay as they are, since `spec` may name them.
+  Value* words = count <= inst.own_words.size() && inst.words == nullptr
+                     ? inst.own_words.data()
+                     : arena_.allocate<Value>(count);
   ops_[static_cast<size_t>(spec.op)] = true;
   inst.op = spec.op;
   inst.type = spec.type;

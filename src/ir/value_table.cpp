@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <utility>
 
 #include "ir/module.hpp"
 
@@ -43,13 +42,21 @@ bool matches(const Module& module, const Inst& inst, const InstSpec& spec) {
 
 }  // namespace
 
-Value ValueTable::find(const Module& module, const InstSpec& spec, uint32_t hash) const {
-  if (buckets_.empty()) return {};
-  for (uint32_t at = buckets_[bucket_of(hash)]; at != 0; at = entries_[at - 1].older) {
+Value ValueTable::search(const Module& module, const InstSpec& spec, uint32_t hash) const {
+  for (uint32_t at = buckets_[bucket_of(hash)].newest; at != 0;) {
     const Entry& entry = entries_[at - 1];
     if (entry.hash == hash && matches(module, module[entry.value], spec)) return entry.value;
+    at = entry.older.newest;
   }
   return {};
+}
+
+Value ValueTable::find_or_insert(const Module& module, Value value) {
+  const InstSpec spec = module[value].spec();
+  const uint32_t code = hash(spec);
+  const Value match = find(module, spec, code);
+  if (!match) insert(value, code);
+  return match;
 }
 
 void ValueTable::truncate(size_t size) {
@@ -59,13 +66,11 @@ void ValueTable::truncate(size_t size) {
 }
 
 void ValueTable::grow() {
-  buckets_.assign(std::max<size_t>(256, 4 * buckets_.size()), 0);
+  buckets_.assign(std::max<size_t>(256, 4 * buckets_.size()), {});
   entries_.reserve(buckets_.size() / 2);
   shift_ = 32 - static_cast<uint32_t>(std::countr_zero(buckets_.size()));
   uint32_t count = 0;
-  for (Entry& entry : entries_) {
-    entry.older = std::exchange(buckets_[bucket_of(entry.hash)], ++count);
-  }
+  for (Entry& entry : entries_) link(entry, ++count);
 }
 
 }  // namespace sinter::ir

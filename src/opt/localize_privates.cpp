@@ -7,6 +7,9 @@
 
 #include "opt/localize_privates.hpp"
 
+#include <utility>
+#include <vector>
+
 #include "ir/types.hpp"
 #include "ir/walk.hpp"
 
@@ -29,9 +32,7 @@ class Localizer {
       check_uses(inst.body(), entry_points_.contains(function));
     });
     if (calls_entry_point_) return;
-    for_each_function(module_, [&](Value function, const Inst& inst) {
-      if (entry_points_.contains(function)) localize(inst.body());
-    });
+    for (const auto& [user, body] : users_) localize(user, body);
   }
 
  private:
@@ -48,6 +49,9 @@ class Localizer {
 
   void check_uses(RegionId body, bool is_entry_point) {
     walk(module_, body, [&](Value value, const Inst& inst) {
+      calls_entry_point_ |= inst.op == Op::FunctionCall && entry_points_.contains(inst.callee());
+      if (!uses_candidate(inst)) return;
+      if (is_entry_point) users_.emplace_back(value, body);
       const bool takes_pointer =
           inst.op == Op::Load || inst.op == Op::Store || inst.is_access_chain();
       for (uint32_t i = 0; i < inst.operand_count; ++i) {
@@ -57,23 +61,27 @@ class Localizer {
         if (!is_access || !is_entry_point) pinned_.insert(root);
         if (inst.is_access_chain()) roots_[value] = root;
       }
-      calls_entry_point_ |= inst.op == Op::FunctionCall && entry_points_.contains(inst.callee());
     });
   }
 
-  void localize(RegionId body) {
-    walk(module_, body, [&](Value value, const Inst& inst) {
-      for (uint32_t i = 0; i < inst.operand_count; ++i) {
-        const Value operand = inst.operand(i);
-        const Value root = roots_.get(operand);
-        if (!root || pinned_.contains(root)) continue;
-        if (operand == root) module_.set_operand(value, i, local_for(root, body));
-        if (inst.is_access_chain()) {
-          module_.edit(value).type =
-              pointer_type(module_, StorageClass::Function, pointee_of(module_, value));
-        }
+  bool uses_candidate(const Inst& inst) const {
+    uint32_t roots = 0;
+    inst.touch_operands([&](Value operand) { roots |= roots_.get(operand).index(); });
+    return roots != 0;
+  }
+
+  void localize(Value value, RegionId body) {
+    const Inst& inst = module_[value];
+    for (uint32_t i = 0; i < inst.operand_count; ++i) {
+      const Value operand = inst.operand(i);
+      const Value root = roots_.get(operand);
+      if (!root || pinned_.contains(root)) continue;
+      if (operand == root) module_.set_operand(value, i, local_for(root, body));
+      if (inst.is_access_chain()) {
+        module_.edit(value).type =
+            pointer_type(module_, StorageClass::Function, pointee_of(module_, value));
       }
-    });
+    }
   }
 
   Value local_for(Value global, RegionId body) {
@@ -95,6 +103,8 @@ class Localizer {
   bool calls_entry_point_ = false;
   /// The candidate that each pointer leads into.
   IdMap<Value, Value> roots_;
+  /// What uses such a pointer in an entry point, with that entry point's body.
+  std::vector<std::pair<Value, RegionId>> users_;
   IdSet<Value> pinned_;
   IdMap<Value, Value> locals_;
 };

@@ -7,9 +7,13 @@
 //
 // So a loop or a branch with no effect goes as a whole, and so do values that only feed each other
 // round a loop. Debug info keeps no code and no variable alive.
+//
+// One walk goes backwards, so it meets nearly every value after all its uses, and knows by then
+// whether it is live. A work list takes the few that turn out live after it has passed them.
 
 #include "opt/remove_dead_code.hpp"
 
+#include <utility>
 #include <vector>
 
 #include "analysis/aliasing.hpp"
@@ -75,61 +79,102 @@ bool must_stay(const Module& module, Value global, Pruning pruning) {
 
 class DeadCode {
  public:
-  explicit DeadCode(Module& module) : module_(module), live_(module.value_count()) {
-    live_.insert({});
-    work_.reserve(256);
+  explicit DeadCode(Module& module) : module_(module), states_(module.value_count()) {
+    doubtful_.reserve(256);
   }
 
   void run(Pruning pruning) {
     for (const Section part : {Section::Header, Section::Sources}) {
-      for (const Value value : module_.insts(part)) mark(value);
-    }
-    for (const Section part : {Section::Globals, Section::Functions}) {
       for (const Value value : module_.insts(part)) {
-        if (must_stay(module_, value, pruning)) mark(value);
+        mark(value);
+        pass(value, module_[value]);
       }
     }
-    while (!work_.empty()) {
-      const Value value = work_.back();
-      work_.pop_back();
-      follow(value, module_[value]);
+    for (const Section part : {Section::Functions, Section::Globals}) {
+      for (Value value = module_[Module::section(part)].last; value;) {
+        const Inst& inst = module_[value];
+        if (!is_live(value) && must_stay(module_, value, pruning)) mark(value);
+        pass(value, inst);
+        value = inst.previous;
+      }
+      scan_live_functions();
     }
-    sweep_module();
+    sweep();
   }
 
  private:
+  enum class State : uint8_t { Unknown, Live, Passed };
+
   struct PendingStore {
     Value store;
     /// One more than an index into `stores_`.
     uint32_t earlier;
   };
 
+  bool is_live(Value value) const { return states_[value.index()] == State::Live; }
+
   void mark(Value value) {
-    if (live_.insert(value)) work_.push_back(value);
+    if (std::exchange(states_[value.index()], State::Live) == State::Passed) [[unlikely]] {
+      late_.push_back(value);
+    }
   }
   void mark_all(Values values) {
     for (const Value value : values) mark(value);
+  }
+
+  void pass(Value value, const Inst& inst) {
+    if (is_live(value)) return follow(value, inst);
+    states_[value.index()] = State::Passed;
+    doubtful_.push_back(value);
+  }
+
+  void catch_up() {
+    while (!late_.empty()) {
+      const Value value = late_.back();
+      late_.pop_back();
+      follow(value, module_[value]);
+    }
+  }
+
+  void scan_live_functions() {
+    for (catch_up(); !bodies_.empty(); catch_up()) {
+      const RegionId body = bodies_.back();
+      bodies_.pop_back();
+      mark_all(module_[body].params);
+      scan(body, {});
+    }
   }
 
   void follow(Value value, const Inst& inst) {
     mark(inst.type);
     mark(module_[inst.parent].owner);
     if (inst.location) mark_location(inst.location);
-    for (const Value decoration :
-         module_.list(decorations_name_ids_ ? inst.decorations : Value())) {
+    if (decorations_name_ids_) mark_decorations(inst);
+    if (is_special(inst.op) && !follow_special(value, inst)) return;
+    inst.touch_operands([&](Value operand) { mark(operand); });
+  }
+
+  void mark_decorations(const Inst& inst) {
+    for (const Value decoration : module_.list(inst.decorations)) {
       mark_all(module_[decoration].operands());
     }
+  }
+
+  static bool is_special(Op op) {
+    return op == Op::Param || !grammar::has(op, {Trait::Pure, Trait::Type, Trait::Constant});
+  }
+
+  /// Returns whether its operands are live too.
+  bool follow_special(Value value, const Inst& inst) {
     switch (inst.op) {
-      case Op::Jump: return;
-      case Op::EntryPoint: return mark(inst.operand(0));
+      case Op::Jump: return false;
+      case Op::EntryPoint: mark(inst.operand(0)); return false;
       case Op::ExtInst:
       case Op::ExtInstWithForwardRefsKHR:
-        if (module_.is_global(value) && debug_op(module_, inst.spec())) return mark_weakly(inst);
-        break;
-      case Op::Function:
-        mark_all(module_[inst.body()].params);
-        scan(inst.body(), {});
-        break;
+        if (!module_.is_global(value) || !debug_op(module_, inst.spec())) break;
+        mark_weakly(inst);
+        return false;
+      case Op::Function: bodies_.push_back(inst.body()); break;
       case Op::Param:
         for (const Value jump : edges_.to(inst.parent))
           mark(module_[jump].operand(inst.position()));
@@ -149,7 +194,7 @@ class DeadCode {
         break;
       default: break;
     }
-    mark_all(inst.operands());
+    return true;
   }
 
   /// Keeps the constants and other records that a debug instruction names.
@@ -171,26 +216,44 @@ class DeadCode {
     mark_weakly(module_[module_[id].debug_scope]);
   }
 
-  /// Finds the effects, jumps and stores of a live function.
   void scan(RegionId region, Value loop) {
-    for (const Value value : module_.insts(region)) {
+    for (Value value = module_[region].last; value;) {
       const Inst& inst = module_[value];
       if (module_.has_records()) keep_records(value);
-      if (inst.has(Trait::Pure)) continue;
-      if (inst.is_construct()) {
-        for (const RegionId inner : module_.regions(inst))
-          scan(inner, inst.op == Op::Loop ? value : loop);
-      } else if (inst.op == Op::Jump) {
-        edges_.add(value);
-      } else if (inst.op == Op::Unreachable) {
-        mark_location(inst.location);
-      } else if (inst.op == Op::Store) {
-        scan_store(value, inst);
-      } else if (inst.has(Trait::Terminator) || analysis::has_effects(module_, inst)) {
-        mark(value);
-      } else if (loop && may_be_waiting(inst)) {
-        mark(loop);
+      if (!inst.has(Trait::Pure)) scan_impure(value, inst, loop);
+      pass(value, inst);
+      value = inst.previous;
+    }
+    for (const Value param : module_[region].params) pass(param, module_[param]);
+  }
+
+  void scan_impure(Value value, const Inst& inst, Value loop) {
+    if (inst.is_construct()) {
+      scan(inst.merge(), loop);
+      for (const RegionId inner : module_.regions(inst)) {
+        scan(inner, inst.op == Op::Loop ? value : loop);
       }
+      catch_up();
+    } else if (inst.op == Op::Jump) {
+      scan_jump(value, inst);
+    } else if (inst.op == Op::Unreachable) {
+      mark_location(inst.location);
+    } else if (inst.op == Op::Store) {
+      scan_store(value, inst);
+    } else if (inst.has(Trait::Terminator) || analysis::has_effects(module_, inst)) {
+      mark(value);
+    } else if (loop && may_be_waiting(inst)) {
+      mark(loop);
+    }
+  }
+
+  /// What is live already will not look at this jump again.
+  void scan_jump(Value value, const Inst& jump) {
+    edges_.add(value);
+    const Region& target = module_[jump.target()];
+    if (is_live(target.owner)) mark(value);
+    for (uint32_t i = 0; i < jump.operand_count; ++i) {
+      if (is_live(target.params[i])) mark(jump.operand(i));
     }
   }
 
@@ -215,44 +278,26 @@ class DeadCode {
     const bool is_unshared =
         variable.op == Op::Variable && (variable.storage_class() == StorageClass::Function ||
                                         variable.storage_class() == StorageClass::Private);
-    if (!is_unshared || live_.contains(root) || !analysis::is_plain_access(module_, inst.spec())) {
+    if (!is_unshared || is_live(root) || !analysis::is_plain_access(module_, inst.spec())) {
       return mark(store);
     }
     stores_.push_back({store, last_store_.get(root)});
     last_store_[root] = static_cast<uint32_t>(stores_.size());
   }
 
-  void sweep_module() {
+  void sweep() {
     for (const Value value : module_.insts(Section::Header)) {
       const Inst& inst = module_[value];
       if (inst.op != Op::EntryPoint) continue;
-      module_.filter_operands(value, [&](uint32_t i) { return live_.contains(inst.operand(i)); });
+      module_.filter_operands(value, [&](uint32_t i) { return is_live(inst.operand(i)); });
     }
-    for (const Section part : {Section::Globals, Section::Functions}) {
-      for (const Value value : module_.insts(part)) {
-        const Inst& inst = module_[value];
-        if (!live_.contains(inst.op == Op::TypeForwardPointer ? inst.operand(0) : value)) {
-          module_.remove(value);
-        } else if (inst.op == Op::Function) {
-          sweep(inst.body());
-        }
-      }
-    }
-  }
-
-  void sweep(RegionId region) {
-    for (const Value value : module_.insts(region)) {
+    for (const Value value : doubtful_) {
       const Inst& inst = module_[value];
-      if (!live_.contains(value)) {
-        if (inst.next) module_.remove(value);
-      } else if (inst.is_construct()) {
-        for (RegionId label = inst.merge(); label; label = module_[label].next) {
-          if (!module_[label].params.empty()) {
-            edges_.filter_params(module_, label,
-                                 [&](Value param) { return live_.contains(param); });
-          }
-          sweep(label);
-        }
+      if (is_live(inst.op == Op::TypeForwardPointer ? inst.operand(0) : value)) continue;
+      if (inst.op != Op::Param) {
+        if (!inst.has(Trait::Terminator)) module_.remove(value);
+      } else if (inst.parent) {
+        edges_.filter_params(module_, inst.parent, [&](Value param) { return is_live(param); });
       }
     }
   }
@@ -260,9 +305,14 @@ class DeadCode {
   Module& module_;
   bool decorations_name_ids_ =
       module_.may_have(Op::DecorateId) || module_.may_have(Op::MemberDecorateIdEXT);
-  IdSet<Value> live_;
+  /// By a value's index. Nothing is added to the module meanwhile.
+  std::vector<State> states_;
   IdSet<LocationId> live_locations_;
-  std::vector<Value> work_;
+  /// What was not known to be live when the walk passed it, and what has turned out live since.
+  std::vector<Value> doubtful_;
+  std::vector<Value> late_;
+  /// Of the live functions that are still to be scanned.
+  std::vector<RegionId> bodies_;
   Edges edges_{module_};
   /// The stores that wait for their variable to be read.
   std::vector<PendingStore> stores_;

@@ -69,6 +69,9 @@ class Splitter {
       node_of_[value] = index;
     }
     if (nodes_.size() == 1) return;
+    uint32_t any_node = 0;
+    inst.touch_operands([&](Value operand) { any_node |= node_of_.get(operand); });
+    if (any_node == 0) return;
     for (uint32_t i = 0; i < inst.operand_count; ++i) {
       const uint32_t node = node_of_.get(inst.operand(i));
       if (node == 0) continue;

@@ -30,10 +30,7 @@ Value FoldingBuilder::improve(Value value) {
   if (!is_mergeable(spec)) return {};
   move_before(value);
   if (const Value folded = fold(spec)) return folded;
-  const uint32_t hash = ValueTable::hash(spec);
-  const Value match = available_.find(module(), spec, hash);
-  if (!match) available_.insert(value, hash);
-  return match;
+  return available_.find_or_insert(module(), value);
 }
 
 Value FoldingBuilder::fold(const InstSpec& spec) {

@@ -20,7 +20,12 @@ class Arena {
  public:
   template <class T>
   T* allocate(size_t count) {
-    static_assert(std::is_trivially_destructible_v<T> && alignof(T) <= kAlignment);
+    static_assert(std::is_trivially_destructible_v<T>);
+    if constexpr (alignof(T) > kAlignment) {
+      size_t room = count * sizeof(T) + alignof(T);
+      void* start = allocate<std::byte>(room);
+      return static_cast<T*>(std::align(alignof(T), count * sizeof(T), start, room));
+    }
     const size_t bytes = (count * sizeof(T) + kAlignment - 1) & ~(kAlignment - 1);
     if (bytes > left_) [[unlikely]] {
       add_block(bytes);
@@ -34,7 +39,7 @@ class Arena {
  private:
   static constexpr size_t kAlignment = 8;
   // Below the size at which malloc turns to mmap, whose fresh pages would fault for each module.
-  static constexpr size_t kSmallBlock = size_t{48} << 10;
+  static constexpr size_t kSmallBlock = size_t{50} << 10;
   // A large module takes huge pages, which halves its page faults.
   static constexpr size_t kHugePage = size_t{2} << 20;
   static constexpr size_t kSmallBlockCount = 2 * kHugePage / kSmallBlock;
