@@ -40,8 +40,11 @@ class Edges {
 
   void add(Value jump) {
     Label& label = labels_[module_[jump].target()];
-    edges_.push_back({jump, label.latest});
-    label = {static_cast<uint32_t>(edges_.size()), label.count + 1};
+    Edge& edge = edges_.emplace_back();
+    edge.jump = jump;
+    edge.earlier = label.latest;
+    label.latest = static_cast<uint32_t>(edges_.size());
+    ++label.count;
   }
   void clear(RegionId label) { labels_[label] = {}; }
   void forget_removed(RegionId label) {

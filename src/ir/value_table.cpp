@@ -2,11 +2,15 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "ir/module.hpp"
 
 namespace sinter::ir {
 namespace {
+
+/// What a bucket can number, and as many values as a module can have.
+constexpr uint32_t kMaxEntries = (1U << 24) - 1;
 
 // A plain loop: these lists are a word or two long, and std::equal would call memcmp.
 template <class T>
@@ -40,37 +44,83 @@ bool matches(const Module& module, const Inst& inst, const InstSpec& spec) {
          same_decorations(module, inst.decorations, spec.decorations);
 }
 
+/// The first and the last operand count alike, as those of a commutative instruction must.
+inline uint32_t hash_of(const InstSpec& spec) {
+  uint64_t state = uint64_t{static_cast<uint16_t>(spec.op)} << 48 |
+                   uint64_t{spec.flags.bits()} << 32 | spec.type.index();
+  const auto mix = [&](uint64_t word) {
+    state = (std::rotl(state, 23) ^ word) * 0x9E3779B97F4A7C15;
+  };
+  if (const size_t count = spec.operands.size(); count != 0) {
+    const uint64_t first = spec.operands.front().index();
+    const uint64_t last = spec.operands.back().index();
+    mix(std::min(first, last) << 32 | std::max(first, last));
+    for (size_t i = 2; i < count; ++i) mix(spec.operands[i - 1].index());
+  }
+  for (const uint32_t literal : spec.literals) mix(literal);
+  mix(state >> 32);
+  return static_cast<uint32_t>(state >> 32);
+}
+
+uint32_t filter_bit(uint32_t hash) { return 1U << hash % 8; }
+
 }  // namespace
 
-Value ValueTable::search(const Module& module, const InstSpec& spec, uint32_t hash) const {
-  for (uint32_t at = buckets_[bucket_of(hash)].newest; at != 0;) {
-    const Entry& entry = entries_[at - 1];
-    if (entry.hash == hash && matches(module, module[entry.value], spec)) return entry.value;
-    at = entry.older.newest;
-  }
-  return {};
+Value ValueTable::find(const Module& module, const InstSpec& spec) const {
+  const uint32_t hash = hash_of(spec);
+  return may_hold(hash) ? search(module, spec, hash) : Value();
+}
+
+void ValueTable::insert(const Module& module, Value value) {
+  add(value, hash_of(module[value].spec()));
 }
 
 Value ValueTable::find_or_insert(const Module& module, Value value) {
-  const InstSpec spec = module[value].spec();
-  const uint32_t code = hash(spec);
-  const Value match = find(module, spec, code);
-  if (!match) insert(value, code);
+  const uint32_t hash = hash_of(module[value].spec());
+  const Value match = may_hold(hash) ? search(module, module[value].spec(), hash) : Value();
+  if (!match) add(value, hash);
   return match;
 }
 
 void ValueTable::truncate(size_t size) {
-  for (; entries_.size() > size; entries_.pop_back()) {
-    buckets_[bucket_of(entries_.back().hash)] = entries_.back().older;
+  for (; size_ > size; --size_) {
+    const Entry& entry = entries_[size_ - 1];
+    buckets_[entry.hash >> shift_] = entry.older;
   }
 }
 
+inline bool ValueTable::may_hold(uint32_t hash) const {
+  return size_ != 0 && (buckets_[hash >> shift_] & filter_bit(hash)) != 0;
+}
+
+Value ValueTable::search(const Module& module, const InstSpec& spec, uint32_t hash) const {
+  for (Bucket at = buckets_[hash >> shift_]; (at & filter_bit(hash)) != 0;) {
+    const Entry& entry = entries_[(at >> 8) - 1];
+    if (entry.hash == hash && matches(module, module[entry.value], spec)) return entry.value;
+    at = entry.older;
+  }
+  return {};
+}
+
+inline void ValueTable::add(Value value, uint32_t hash) {
+  if (size_ == entries_.size()) [[unlikely]] {
+    if (size_ == kMaxEntries) return;
+    grow();
+  }
+  Bucket& bucket = buckets_[hash >> shift_];
+  Entry& entry = entries_[size_++];
+  entry.value = value;
+  entry.hash = hash;
+  entry.older = bucket;
+  bucket = size_ << 8 | (entry.older & 0xFF) | filter_bit(hash);
+}
+
 void ValueTable::grow() {
-  buckets_.assign(std::max<size_t>(256, 4 * buckets_.size()), {});
-  entries_.reserve(buckets_.size() / 2);
+  buckets_.assign(std::max<size_t>(256, 4 * buckets_.size()), 0);
+  entries_.resize(std::min<size_t>(buckets_.size() / 2, kMaxEntries));
   shift_ = 32 - static_cast<uint32_t>(std::countr_zero(buckets_.size()));
-  uint32_t count = 0;
-  for (Entry& entry : entries_) link(entry, ++count);
+  const uint32_t count = std::exchange(size_, 0);
+  for (uint32_t i = 0; i < count; ++i) add(entries_[i].value, entries_[i].hash);
 }
 
 }  // namespace sinter::ir

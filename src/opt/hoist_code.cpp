@@ -100,10 +100,10 @@ class Hoister {
   }
 
   void visit_movable(Value value, const Inst& inst) {
-    const uint32_t hash = ValueTable::hash(inst.spec());
-    const Value twin = seen_.find(module_, inst.spec(), hash);
-    if (twin && bring_into_scope(twin, inst)) return module_.replace(value, twin);
-    seen_.insert(value, hash);
+    if (const Value twin = seen_.find_or_insert(module_, value)) {
+      if (bring_into_scope(twin, inst)) return module_.replace(value, twin);
+      seen_.insert(module_, value);
+    }
     while (is_invariant(inst) && (is_sure_to_run(inst.parent) || speculation_.cost(inst))) {
       module_.hoist(value, module_[inst.parent].owner);
     }

@@ -115,9 +115,7 @@ void Inliner::visit(RegionId region, Place place) {
     const Inst& inst = module_[value];
     module_.resolve_operands(value);
     if (inst.op == Op::FunctionCall && should_inline(inst, place)) {
-      const Value previous = inst.previous;
-      inline_call(value);
-      value = previous ? module_[previous].next : module_[region].first;
+      value = inline_call(value);
       continue;
     }
     if (inst.is_construct()) {
@@ -138,8 +136,12 @@ bool Inliner::should_inline(const Inst& call, Place place) const {
          !(place.in_continuing && callee.may_terminate);
 }
 
-void Inliner::inline_call(Value call) {
+/// Returns the instruction to visit next.
+Value Inliner::inline_call(Value call) {
   const Inst& inst = module_[call];
+  const RegionId region = inst.parent;
+  const Value previous = inst.previous;
+  const Value next = inst.next;
   const uint32_t index = graph_.index_of(inst.callee());
   const FunctionSummary& callee = graph_[index];
   const RegionId source = module_[callee.function].body();
@@ -175,6 +177,9 @@ void Inliner::inline_call(Value call) {
   } else {
     module_.remove(call);
   }
+  // A copy has no stale operand, so only a call would make it worth walking.
+  if (!takes_code && callee.callees.empty()) return next;
+  return previous ? module_[previous].next : module_[region].first;
 }
 
 Value Inliner::flatten(Value scope) {

@@ -35,7 +35,7 @@ class Inliner {
   void choose_for_speed();
   void visit(ir::RegionId region, Place place);
   bool should_inline(const ir::Inst& call, Place place) const;
-  void inline_call(ir::Value call);
+  ir::Value inline_call(ir::Value call);
   ir::Value flatten(ir::Value scope);
   ir::Value turn_returns_into_exits(ir::Value scope, ir::Value type);
 

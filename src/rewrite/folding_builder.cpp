@@ -18,10 +18,9 @@ Value FoldingBuilder::build(const InstSpec& spec) {
 }
 
 Value FoldingBuilder::find_or_insert(const InstSpec& spec) {
-  const uint32_t hash = ValueTable::hash(spec);
-  if (const Value match = available_.find(module(), spec, hash)) return match;
+  if (const Value match = available_.find(module(), spec)) return match;
   const Value value = insert(spec);
-  available_.insert(value, hash);
+  available_.insert(module(), value);
   return value;
 }
 

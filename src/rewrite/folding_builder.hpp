@@ -23,8 +23,7 @@ class FoldingBuilder final : public ir::Builder {
 
   /// Lets later instructions be merged with `value`.
   void offer(ir::Value value) {
-    const ir::InstSpec spec = module()[value].spec();
-    if (is_mergeable(spec)) available_.insert(value, ir::ValueTable::hash(spec));
+    if (is_mergeable(module()[value].spec())) available_.insert(module(), value);
   }
 
   size_t open_scope() override { return available_.size(); }

@@ -147,12 +147,11 @@ void Speller::choose_inline() {
     if (inst.decorations || !(inst.has({Trait::Type, Trait::Constant}) || inst.op == Op::Undef)) {
       continue;
     }
-    const uint32_t hash = ir::ValueTable::hash(inst.spec());
-    if (const Value twin = seen.find(module_, inst.spec(), hash)) {
+    if (const Value twin = seen.find(module_, inst.spec())) {
       declared.insert(twin);
       declared.insert(global);
     } else {
-      seen.insert(global, hash);
+      seen.insert(module_, global);
     }
   }
 

@@ -33,9 +33,7 @@ class Editing : public testing::Test {
     verify(module);
     return print_snippet(module);
   }
-  void remember(ValueTable& table, Value value) const {
-    table.insert(value, ValueTable::hash(module[value].spec()));
-  }
+  void remember(ValueTable& table, Value value) const { table.insert(module, value); }
 
   Module module;
   Value x, y, sum, difference, uint;

@@ -38,7 +38,7 @@ void table_acts_as_a_stack(const Steps& steps) {
       table.truncate(model.size());
     } else if (found == model.end()) {
       module.append(Module::section(Section::Globals), model.emplace_back(module.create(spec)));
-      table.insert(model.back(), ValueTable::hash(spec));
+      table.insert(module, model.back());
     }
   }
 }
