@@ -41,6 +41,7 @@ endblock()
 set(description "Specialises, optimises and links shaders with Sinter")
 sinter_add_layer(sinter_layer compiler ${PROJECT_BINARY_DIR}/layer ${description}
   compile.cpp
+  declarations.cpp
   dispatch.cpp
   dump.cpp
   objects.cpp

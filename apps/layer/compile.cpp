@@ -5,6 +5,7 @@
 #include <cstring>
 #include <spirv/unified1/spirv.hpp>
 
+#include "layer/declarations.hpp"
 #include "sinter/reflection.hpp"
 
 namespace sinter::layer {
@@ -57,6 +58,15 @@ Result<std::vector<Specialization>> values_for(const Module& module,
   return values;
 }
 
+Result<void> freeze(Module& module, const VkSpecializationInfo* info, const Settings& settings) {
+  Result<std::vector<Specialization>> values = values_for(module, info);
+  if (!values) return values.error();
+  return module.optimize({.level = Level::None,
+                          .specializations = *std::move(values),
+                          .freeze_specialization = true,
+                          .disabled_passes = settings.optimizer.disabled_passes});
+}
+
 Error in_stage(const Shader& shader, Error error) {
   error.message.insert(0, std::string(short_name(shader.stage)) + ": ");
   return error;
@@ -72,13 +82,16 @@ Result<Outcome> try_compile(const Job& job, const Settings& settings, bool linke
     modules.push_back(*std::move(module));
     link_options.labels.emplace_back(short_name(shader.stage));
   }
-  if (job.lowerings.any()) {
-    const Result<LoweredState> lowered = lower(modules, job.state, settings.optimizer);
+  if (job.lowerings.any() || (linked && job.idle_outputs != 0)) {
+    // Every stage is about to be optimised anyway.
+    const Options options = {.level = Level::None, .exact = settings.optimizer.exact};
+    const Result<LoweredState> lowered = lower(modules, state_to_lower(job, linked), options);
     if (!lowered) return lowered.error();
     outcome.state = *lowered;
   }
   if (linked) {
     link_options.layout = job.layout;
+    link_options.optimizer.prune_unused = true;
     if (const auto done = link(modules, link_options); !done) return done.error();
   }
   for (std::size_t i = 0; i < modules.size(); ++i) {
@@ -121,19 +134,25 @@ Result<Module> prepare(const Shader& shader, const Settings& settings) {
   const Result<void> selected =
       select_entry_point(*module, shader.entry_point, kind_of(shader.stage).execution_model);
   if (!selected) return selected.error();
-  Result<std::vector<Specialization>> values = values_for(*module, shader.specialization);
-  if (!values) return values.error();
-  const Result<void> frozen =
-      module->optimize({.level = Level::None,
-                        .specializations = *std::move(values),
-                        .freeze_specialization = true,
-                        .disabled_passes = settings.optimizer.disabled_passes});
-  if (!frozen) return frozen.error();
+  if (declares_specialization(shader.code)) {
+    const Result<void> frozen = freeze(*module, shader.specialization, settings);
+    if (!frozen) return frozen.error();
+  }
   if (settings.vectorize_uniforms) {
     const Result<void> done = run_passes(*module, {{kVectorizeUniforms}});
     if (!done) return done.error();
   }
   return module;
+}
+
+PipelineState state_to_lower(const Job& job, bool linked) {
+  PipelineState state = job.state;
+  for (std::uint32_t i = 0; linked && i < state::kMaxAttachments; ++i) {
+    if ((job.idle_outputs >> i & 1) == 0) continue;
+    // As nothing is written, any format will do.
+    state.color_output.attachments[i] = {.format = VK_FORMAT_R8G8B8A8_UNORM, .color_write_mask = 0};
+  }
+  return state;
 }
 
 std::string_view short_name(VkShaderStageFlagBits stage) { return kind_of(stage).name; }

@@ -31,6 +31,8 @@ struct Job {
   /// The state to lower, and what kinds it is of.
   PipelineState state;
   Lowerings lowerings;
+  /// Bit i is set if the fragment shader has an output at Location i that goes nowhere.
+  std::uint32_t idle_outputs = 0;
   /// If not empty, why the shaders must be left alone.
   std::string obstacle;
 };
@@ -52,6 +54,9 @@ Outcome compile(const Job& job, const Settings& settings);
 /// The steps that the command line cannot take: choosing the entry point, giving the stage its own
 /// constants, and vectorising uniforms.
 Result<Module> prepare(const Shader& shader, const Settings& settings);
+
+/// The job's state and, if its stages are linked, an empty write mask for each idle output.
+PipelineState state_to_lower(const Job& job, bool linked);
 
 /// As glslang names it, such as "vert".
 std::string_view short_name(VkShaderStageFlagBits stage);

@@ -26,7 +26,10 @@ Json describe(const PipelineLayout& layout) {
 }
 
 Json describe(const state::Attachment& attachment) {
-  const state::Destination& destination = attachment.destination.value();
+  if (!attachment.destination) {
+    return {{"format", attachment.format}, {"colorWriteMask", attachment.color_write_mask}};
+  }
+  const state::Destination& destination = *attachment.destination;
   return {{"format", attachment.format},
           {"blendEnable", attachment.blend_enable},
           {"srcColorBlendFactor", attachment.src_color_blend_factor},
@@ -47,12 +50,12 @@ Json describe(const state::Attachment& attachment) {
 Json describe(const PipelineState& state, const Lowerings& lowerings) {
   Json json = Json::object();
   if (lowerings.clip) json["clipping"] = {{"asVaryings", true}};
-  if (!lowerings.reads_destination()) return json;
-
   const state::ColorOutput& output = state.color_output;
   for (std::size_t i = 0; i < output.attachments.size(); ++i) {
     if (output.attachments[i]) json["attachments"][i] = describe(*output.attachments[i]);
   }
+  if (!lowerings.reads_destination()) return json;
+
   json.update({{"rasterizationSamples", output.rasterization_samples},
                {"sampleShadingEnable", output.sample_shading_enable},
                {"alphaToCoverageEnable", output.alpha_to_coverage_enable},
@@ -98,7 +101,7 @@ fs::path make_folder(const fs::path& parent) {
 void save_all(const fs::path& folder, const Job& job, const Outcome& outcome,
               const Settings& settings) {
   save_json(folder / "layout.json", describe(job.layout));
-  save_json(folder / "state.json", describe(job.state, job.lowerings));
+  save_json(folder / "state.json", describe(state_to_lower(job, outcome.linked), job.lowerings));
   for (std::size_t i = 0; i < job.shaders.size(); ++i) {
     const Shader& shader = job.shaders[i];
     if (shader.code.empty()) continue;

@@ -1,8 +1,12 @@
 #include "layer/context.hpp"
+#include "layer/declarations.hpp"
 #include "layer/emulation/clipping.hpp"
 
 namespace sinter::layer {
 namespace {
+
+/// VK_DESCRIPTOR_SET_LAYOUT_CREATE_PER_STAGE_BIT_NV: one number names another buffer in each stage.
+constexpr VkDescriptorSetLayoutCreateFlags kPerStageBindings = 0x40;
 
 VkResult create_shader_module(Device& device, VkDevice handle, const VkShaderModuleCreateInfo* info,
                               const VkAllocationCallbacks* allocator, VkShaderModule* module) {
@@ -95,7 +99,7 @@ Layout Objects::describe_layout(std::span<const VkDescriptorSetLayout> sets,
   Layout layout;
   for (std::uint32_t set = 0; set < sets.size(); ++set) {
     layout.sets.push_back(set_layouts.find(sets[set]));
-    if (!layout.sets.back()) continue;
+    if (!layout.sets.back() || (layout.sets.back()->flags & kPerStageBindings) != 0) continue;
     for (const SetLayout::Binding& binding : layout.sets.back()->bindings) {
       layout.visibility.bindings.push_back({set, binding.binding, binding.stages});
     }

@@ -2,6 +2,7 @@
 // modules that last for the call.
 
 #include "layer/context.hpp"
+#include "layer/declarations.hpp"
 #include "layer/emulation/blending.hpp"
 #include "layer/emulation/clipping.hpp"
 
@@ -34,6 +35,23 @@ bool has_own_shaders(const VkGraphicsPipelineCreateInfo& info) {
   return !is_library(info) && (parts == nullptr || parts->libraryCount == 0);
 }
 
+/// The fragment outputs beyond the last colour attachment, where the create-info itself says which
+/// that is. Two always stay: coverage may come from the first, and some drivers take the second as
+/// the second source of blending.
+std::uint32_t idle_outputs(const VkGraphicsPipelineCreateInfo& info, const Job& job) {
+  const auto* rendering = find_in_chain<VkPipelineRenderingCreateInfo>(
+      info.pNext, VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO);
+  const auto shader = std::ranges::find(job.shaders, VK_SHADER_STAGE_FRAGMENT_BIT, &Shader::stage);
+  if (rendering == nullptr || info.renderPass || shader == job.shaders.end() ||
+      has(info, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT) ||
+      has(info, VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_LOCATION_INFO_KHR)) {
+    return 0;
+  }
+  const std::uint32_t first =
+      std::clamp(rendering->colorAttachmentCount, 2U, state::kMaxAttachments);
+  return output_locations(shader->code) >> first << first;
+}
+
 /// Rewrites the create-infos of one call, and keeps alive what they then point to.
 class Rewriter {
  public:
@@ -44,8 +62,9 @@ class Rewriter {
   void rewrite(VkComputePipelineCreateInfo& info) {
     Job job = {.kind = "compute"};
     add_stage(job, info.stage);
-    const Outcome outcome = device_.process(job);
+    Outcome outcome = device_.process(job);
     if (!outcome.is_compiled()) return refuse_if_impossible(job, outcome);
+    if (device_.emulation.lacks.clip) remove_clip_capability(outcome.code.front());
     use_code(info.stage, outcome.code.front());
   }
 
@@ -56,6 +75,7 @@ class Rewriter {
     Job job = {.kind = is_library(info) ? "library" : "graphics"};
     if (needs.layout) job.layout = needs.layout->visibility;
     for (const StageInfo& stage : std::span(info.pStages, info.stageCount)) add_stage(job, stage);
+    job.idle_outputs = idle_outputs(info, job);
     if (has(info, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_SHADER_GROUPS_CREATE_INFO_NV)) {
       job.obstacle = "it has shader groups";
     }

@@ -57,6 +57,8 @@ struct VkPhysicalDeviceDynamicRenderingLocalReadFeaturesKHR {
 };
 inline constexpr auto VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DYNAMIC_RENDERING_LOCAL_READ_FEATURES_KHR =
     static_cast<VkStructureType>(1000232000);
+inline constexpr auto VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_LOCATION_INFO_KHR =
+    static_cast<VkStructureType>(1000232001);
 #endif
 // NOLINTEND(readability-identifier-naming)
 

@@ -25,7 +25,8 @@ target_compile_definitions(
   PRIVATE SINTER_LAYER_PATH="$<TARGET_FILE_DIR:sinter_layer>:$<TARGET_FILE_DIR:sinter_layer_lacking>")
 add_dependencies(sinter_layer_program sinter_layer sinter_layer_lacking)
 
-sinter_add_test(layer SOURCES compile_test.cpp emulation_test.cpp LIBRARIES sinter_layer_program)
+sinter_add_test(layer SOURCES compile_test.cpp emulation_test.cpp structures_test.cpp
+                LIBRARIES sinter_layer_program)
 target_compile_definitions(layer_test PRIVATE SINTER_PROGRAM="$<TARGET_FILE:sinter_cli>")
 add_dependencies(layer_test sinter_cli)
 sinter_add_test(layer_threads SOURCES threads_test.cpp LIBRARIES sinter_layer_program)

@@ -116,6 +116,72 @@ TEST(Layer, MovesAUniformReadOnlyWhereTheLayoutAllows) {
   }
 }
 
+TEST(Layer, MovesNoReadOfABindingThatEachStageHasItsOwnOf) {
+  // Lavapipe lacks VK_NV_per_stage_descriptor_set, and passes over its flag.
+  Program program({.validation = false});
+  constexpr VkDescriptorSetLayoutCreateFlags kPerStage = 0x40;
+  Graphics graphics(program.layout({program.set_layout(VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
+                                                       VK_SHADER_STAGE_ALL, kPerStage)}),
+                    program.render_pass());
+  graphics.add_stage(
+      kVertex,
+      program.module(vertex_shader(
+          "layout(binding = 0) uniform U { vec4 given; }; layout(location = 3) out vec4 tint;",
+          "tint = given;")));
+  graphics.add_stage(kFragment, program.module(tint_fragment()));
+  program.pipeline(graphics.info);
+  EXPECT_THAT(program.sent("frag"), Not(HasSubstr("Binding")));
+}
+
+TEST(Layer, DropsOutputsThatHaveNoAttachment) {
+  Program program({.extensions = {"VK_KHR_dynamic_rendering"}});
+  const VkPipelineRenderingCreateInfo formats = {VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
+                                                 nullptr, 0, 1, &Program::kFormat};
+  Graphics graphics(program.layout(), {});
+  graphics.info.pNext = &formats;
+  graphics.add_stage(kVertex, program.module(tint_vertex()));
+  graphics.add_stage(kFragment, program.module(fragment_shader(
+                                    R"(layout(location = 1) in vec2 unread;
+                                       layout(location = 3) in vec4 tint;
+                                       layout(location = 1) out vec4 pair[2];
+                                       layout(location = 7) out ivec2 last;)",
+                                    R"(last = ivec2(unread); pair[0] = vec4(0); pair[1] = tint;
+                                       color = pair[1];)")));
+  const VkPipeline pipeline = program.pipeline(graphics.info);
+  const auto draw = [&](VkCommandBuffer commands) { draw_with(commands, pipeline); };
+  EXPECT_THAT(program.draw_dynamically(draw), Each(kTint));
+  EXPECT_THAT(program.sent("frag"), AllOf(HasSubstr("Location 1"), Not(HasSubstr("Location 7"))));
+  EXPECT_THAT(program.sent("vert"), Not(HasSubstr("Location")));
+  EXPECT_THAT(read_file(program.dump() / "state.json"), HasSubstr(R"("colorWriteMask": 0)"));
+}
+
+TEST(Layer, KeepsOutputsThatMayHaveAnAttachment) {
+  const std::array formats = {Program::kFormat, Program::kFormat, Program::kFormat};
+  const std::uint32_t location = 2;
+  const struct {
+    VkStructureType type;
+    const void* next;
+    std::uint32_t count;
+    const std::uint32_t* locations;
+  } remapped = {VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_LOCATION_INFO_KHR, nullptr, 1, &location};
+  for (const bool is_remapped : {false, true}) {
+    Program program({.validation = false, .extensions = {"VK_KHR_dynamic_rendering"}});
+    const VkPipelineRenderingCreateInfo rendering = {
+        VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO, is_remapped ? &remapped : nullptr, 0,
+        is_remapped ? 1U : 3U, formats.data()};
+    Graphics graphics(program.layout(), {});
+    graphics.info.pNext = &rendering;
+    const std::array attachments = {graphics.attachment, graphics.attachment, graphics.attachment};
+    graphics.blend.attachmentCount = rendering.colorAttachmentCount;
+    graphics.blend.pAttachments = attachments.data();
+    graphics.add_stage(kVertex, program.module(vertex_shader()));
+    graphics.add_stage(kFragment, program.module(fragment_shader(
+                                      "layout(location = 2) out vec4 third;", "third = vec4(1);")));
+    program.pipeline(graphics.info);
+    EXPECT_THAT(program.sent("frag"), HasSubstr("Location 2"));
+  }
+}
+
 TEST(Layer, LoadsWholeVectorsFromAFlatUniformBuffer) {
   struct Case {
     const char* color;

@@ -4,7 +4,7 @@
 #include <set>
 #include <sstream>
 
-#include "tests/layer/program.hpp"
+#include "tests/layer/lowered.hpp"
 #include "tests/support/process.hpp"
 
 namespace sinter::test {
@@ -14,36 +14,6 @@ using testing::AllOf;
 using testing::Each;
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-constexpr Pixel kBackground = Program::kBackground;
-/// The background, and twice the colour (10, 20, 30, 0).
-constexpr Pixel kAddedTwice = {71, 142, 213, 255};
-constexpr const char* kSmallColor = "color = vec4(10, 20, 30, 0) / 255;";
-const Setup kLowered = {.environment = {{"SINTER_LOWER", "blend,logic-op,clip"}},
-                        .lacking = true,
-                        .extensions = {"VK_KHR_dynamic_rendering"}};
-
-auto lowered(const std::string& names) { return HasSubstr(R"("lowered":[")" + names + "\"]"); }
-
-void add_stages(Program& program, Graphics& graphics, const Words& fragment,
-                const Words& vertex = vertex_shader()) {
-  graphics.add_stage(VK_SHADER_STAGE_VERTEX_BIT, program.module(vertex));
-  graphics.add_stage(VK_SHADER_STAGE_FRAGMENT_BIT, program.module(fragment));
-}
-
-void set_factors(Graphics& graphics, VkBlendFactor source, VkBlendFactor destination) {
-  graphics.attachment = {VK_TRUE, source,      destination,     VK_BLEND_OP_ADD,
-                         source,  destination, VK_BLEND_OP_ADD, 0xF};
-}
-
-VkPipeline adding_pipeline(Program& program, VkPipelineLayout layout) {
-  Graphics graphics(layout, program.render_pass());
-  add_stages(program, graphics, fragment_shader("", kSmallColor));
-  set_factors(graphics, VK_BLEND_FACTOR_ONE, VK_BLEND_FACTOR_ONE);
-  return program.pipeline(graphics.info);
-}
-
-Words clipping_vertex() { return vertex_shader("", "gl_ClipDistance[0] = position.x;"); }
 
 TEST(Emulation, TheLackingLayerRefusesWhatItHides) {
   Program program({.sinter = false, .lacking = true});
@@ -69,27 +39,6 @@ TEST(Emulation, OffersTheFeaturesOfWhatIsLowered) {
     EXPECT_EQ(program.offers("VK_EXT_extended_dynamic_state3"), name.empty() || name == "clip");
     EXPECT_EQ(program.offers("VK_EXT_graphics_pipeline_library"), name.empty());
   }
-}
-
-TEST(Emulation, NeverWritesToTheProgramsFeatures) {
-  const Program program(kLowered);
-  // These are in memory that cannot be written, and each needs changing but the second.
-  static constexpr VkPhysicalDeviceRasterizationOrderAttachmentAccessFeaturesEXT kOrder = {
-      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RASTERIZATION_ORDER_ATTACHMENT_ACCESS_FEATURES_EXT};
-  static const VkPhysicalDeviceVulkan12Features kOther = {
-      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
-      const_cast<void*>(static_cast<const void*>(&kOrder))};
-  static const VkPhysicalDeviceFeatures2 kCore = {
-      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
-      const_cast<VkPhysicalDeviceVulkan12Features*>(&kOther),
-      {.logicOp = VK_TRUE}};
-  const float priority = 1;
-  const VkDeviceQueueCreateInfo queue = {
-      VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, 0, 1, &priority};
-  const VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, &kCore, 0, 1, &queue};
-  VkDevice device{};
-  ASSERT_EQ(vkCreateDevice(program.physical(), &info, nullptr, &device), VK_SUCCESS);
-  vkDestroyDevice(device, nullptr);
 }
 
 TEST(Emulation, LeavesToTheDeviceWhatAShaderWouldGetWrong) {
@@ -233,6 +182,36 @@ TEST(Emulation, ClipsAShaderThatOmitsTheCapability) {
   EXPECT_THAT(program.report(), ElementsAre(lowered("clip")));
 }
 
+TEST(Emulation, ClipsBeforeEarlyTestsOnADeviceThatCannot) {
+  Program program(kLowered);
+  Graphics graphics(program.layout(), program.render_pass());
+  add_stages(program, graphics, fragment_shader("layout(early_fragment_tests) in;", kSmallColor),
+             clipping_vertex());
+  EXPECT_THAT(program.draw(program.pipeline(graphics.info)),
+              ElementsAre(kBackground, kBackground, Pixel{10, 20, 30, 0}, Pixel{10, 20, 30, 0}));
+}
+
+TEST(Emulation, AComputeShaderMayShareAModuleThatClips) {
+  std::string text = read_file(SINTER_TEST_DIR "/clip-without-capability.spvasm");
+  text.insert(text.find("OpMemoryModel"), "OpCapability ClipDistance\n");
+  text.insert(text.find("OpDecorate"),
+              "OpEntryPoint GLCompute %work \"work\"\nOpExecutionMode %work LocalSize 1 1 1\n");
+  text += "%work = OpFunction %void None %signature\n%2 = OpLabel\nOpReturn\nOpFunctionEnd\n";
+  Program program(kLowered);
+  VkComputePipelineCreateInfo info = {
+      .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+      .stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0,
+                VK_SHADER_STAGE_COMPUTE_BIT, program.module(assemble(text, "vulkan1.1")), "work"},
+      .layout = program.layout()};
+  EXPECT_NO_THROW(program.pipeline(info));
+
+  // The device has only a stand-in for the module, so this cannot go down untouched.
+  info.stage.pName = "absent";
+  testing::internal::CaptureStderr();
+  EXPECT_THROW(program.pipeline(info), layer::CallFailed);
+  EXPECT_THAT(testing::internal::GetCapturedStderr(), HasSubstr("cannot emulate"));
+}
+
 TEST(Emulation, ClipsWithoutAFragmentShader) {
   Program program(kLowered);
   Graphics graphics(program.layout(), program.render_pass());
@@ -351,7 +330,7 @@ TEST(Emulation, TheCommandLineRepeatsADump) {
   const std::filesystem::path dump = program.dump();
   const Finished done = run_program(
       {SINTER_PROGRAM, "link", dump / "prepared/shader.vert.spv", dump / "prepared/shader.frag.spv",
-       "--layout", dump / "layout.json", "--state", dump / "state.json", "-o", dump / "again/"});
+       "--prune-unused", "--layout", dump / "layout.json", "--state", dump / "state.json", "-o", dump / "again/"});
   ASSERT_EQ(done.status, 0) << done.err;
   for (const std::string stage : {"vert", "frag"}) {
     const Words again = read_words(dump / "again" / ("shader." + stage + ".spv"));

@@ -17,6 +17,7 @@ constexpr VkImageSubresourceRange kWholeImage = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1
 /// The features structure of each of these extensions has one member.
 const std::map<std::string, VkStructureType> kFeatureOf = {
     {"VK_KHR_dynamic_rendering", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DYNAMIC_RENDERING_FEATURES},
+    {"VK_KHR_synchronization2", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SYNCHRONIZATION_2_FEATURES},
     {"VK_KHR_uniform_buffer_standard_layout",
      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_UNIFORM_BUFFER_STANDARD_LAYOUT_FEATURES},
     {"VK_EXT_shader_object", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_OBJECT_FEATURES_EXT},
@@ -233,10 +234,10 @@ VkShaderModule Program::module(const Words& code) {
       {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, code.size() * 4, code.data()});
 }
 
-VkDescriptorSetLayout Program::set_layout(VkDescriptorType type, VkShaderStageFlags stages) {
+VkDescriptorSetLayout Program::set_layout(VkDescriptorType type, VkShaderStageFlags stages, VkDescriptorSetLayoutCreateFlags flags) {
   const VkDescriptorSetLayoutBinding binding = {0, type, 1, stages};
   return make(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout,
-              {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr, 0, 1, &binding});
+              {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr, flags, 1, &binding});
 }
 
 VkPipelineLayout Program::layout(const std::vector<VkDescriptorSetLayout>& sets) {

@@ -152,12 +152,18 @@ class Traces:
 
     def _time(self, trace: Path) -> Verdict:
         """The best of several rounds, taken in turn. Writing the report is not part of the cost."""
-        def milliseconds(*layers: str) -> float:
+        def time_calls(*layers: str) -> list[int]:
             run = self._replay(trace, Setup((TIMER, *layers), {"SINTER_REPORT": ""}))
-            return sum(map(int, _NANOSECONDS.findall(run.stderr))) / 1e6
+            return list(map(int, _NANOSECONDS.findall(run.stderr))) if run.status == 0 else []
 
-        rounds = [(milliseconds(*DEFAULT.layers), milliseconds()) for _ in range(_TIMING_ROUNDS)]
-        on, off = min(each[0] for each in rounds), min(each[1] for each in rounds)
-        outcome = "pass" if on <= off * _MOST_TIME else FAILED
-        return Verdict.of(self._replay(trace, DEFAULT), outcome,
-                          f"{on:.1f} ms with the layer, {off:.1f} ms without: {on / off - 1:+.1%}")
+        rounds = [(time_calls(*DEFAULT.layers), time_calls()) for _ in range(_TIMING_ROUNDS)]
+        reported = self._replay(trace, DEFAULT)
+        # A replay that ends early would look fast.
+        counts = sorted({len(calls) for pair in rounds for calls in pair})
+        if len(counts) != 1 or counts[0] == 0:
+            return Verdict.of(reported, FAILED, f"the replays made {counts} calls")
+        on, off = (min(map(sum, side)) / 1e6 for side in zip(*rounds))
+        added = [sum(with_layer) / sum(without) - 1 for with_layer, without in rounds]
+        return Verdict.of(reported, "pass" if on <= off * _MOST_TIME else FAILED,
+                          f"{on:.1f} ms with the layer, {off:.1f} ms without: {on / off - 1:+.1%}; "
+                          f"single rounds gave {min(added):+.1%} to {max(added):+.1%}")

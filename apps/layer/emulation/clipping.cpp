@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <spirv/unified1/spirv.hpp>
+
+#include "layer/declarations.hpp"
 
 namespace sinter::layer {
 namespace {
@@ -30,35 +31,21 @@ constexpr auto kEmptyFragmentShader = std::to_array<std::uint32_t>({
     op(spv::OpFunctionEnd, 1)});
 // clang-format on
 
-/// Whether the module declares an instruction of this first word that ends in these words.
-bool declares(std::span<const std::byte> code, std::uint32_t first,
-              std::initializer_list<std::uint32_t> last) {
-  constexpr std::size_t kWord = sizeof first;
-  constexpr std::size_t kHeaderBytes = 5 * kWord;
-  for (std::size_t at = kHeaderBytes; at + kWord <= code.size();) {
-    std::uint32_t word = 0;
-    std::memcpy(&word, &code[at], kWord);
-    at += (word >> spv::WordCountShift) * kWord;
-    if (word <= spv::OpCodeMask || word == op(spv::OpFunction, 5) || at > code.size()) break;
-    const std::size_t bytes = last.size() * kWord;
-    if (word == first && std::memcmp(&code[at - bytes], last.begin(), bytes) == 0) return true;
-  }
-  return false;
-}
-
 bool tests_early(const Shader& shader) {
   return shader.stage == VK_SHADER_STAGE_FRAGMENT_BIT &&
-         declares(shader.code, op(spv::OpExecutionMode, 3), {spv::ExecutionModeEarlyFragmentTests});
+         declares_early_tests(shader.code);
 }
 
 }  // namespace
 
-bool declares_clip_distance(std::span<const std::byte> code) {
-  return declares(code, op(spv::OpCapability, 2), {spv::CapabilityClipDistance}) ||
-         declares(code, op(spv::OpDecorate, 4), {spv::DecorationBuiltIn, spv::BuiltInClipDistance});
-}
-
 std::span<const std::uint32_t> empty_fragment_shader() { return kEmptyFragmentShader; }
+
+void remove_clip_capability(Words& code) {
+  constexpr std::ptrdiff_t kHeaderWords = 5;
+  for (auto at = code.begin() + kHeaderWords; *at == op(spv::OpCapability, 2);) {
+    at = at[1] == spv::CapabilityClipDistance ? code.erase(at, at + 2) : at + 2;
+  }
+}
 
 void plan_clipping(Job& job, bool device_can_clip) {
   if (std::ranges::none_of(job.shaders, declares_clip_distance, &Shader::code)) return;

@@ -4,12 +4,11 @@
 
 namespace sinter::layer {
 
-/// Whether a module has the ClipDistance capability or, like Zink's, a variable of that built-in
-/// without it. A member of gl_PerVertex does not count: glslang declares that in every shader.
-bool declares_clip_distance(std::span<const std::byte> code);
-
 /// Its entry point is "main".
 std::span<const std::uint32_t> empty_fragment_shader();
+
+/// For a compute shader that Sinter took from a module whose other entry points clip.
+void remove_clip_capability(Words& code);
 
 /// Asks for the job's clip distances, if it has any, to be lowered. Where there is no fragment
 /// shader to discard in, one is added after the others. A discard comes too late for early

@@ -63,7 +63,8 @@ void Recording::bind_sets(VkPipelineLayout layout, std::uint32_t first,
                           std::span<const VkDescriptorSet> sets,
                           std::span<const std::uint32_t> dynamic_offsets) {
   const auto record = device_.objects.pipeline_layouts.find(layout);
-  if (record != bound_.intruder) bound_.destinations = {};
+  // Even with the same layout, this disturbs later sets if what it replaces was not compatible.
+  bound_.destinations = {};
   bound_.program_sets.resize(std::max(bound_.program_sets.size(), first + sets.size()));
   for (std::size_t i = 0; i < sets.size(); ++i) {
     ProgramSet& slot = bound_.program_sets[first + i];

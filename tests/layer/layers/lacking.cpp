@@ -102,10 +102,16 @@ VkResult create_render_pass(LayerDevice& device, VkDevice handle, const Info* in
               "a subpass that reads out of order");
   }
   for (const auto& dependency : std::span(info->pDependencies, info->dependencyCount)) {
+    VkFlags64 access = dependency.dstAccessMask;
+    if constexpr (requires { dependency.pNext; }) {
+      const auto* wide =
+          find_in_chain<VkMemoryBarrier2>(dependency.pNext, VK_STRUCTURE_TYPE_MEMORY_BARRIER_2);
+      if (wide != nullptr) access = wide->dstAccessMask;
+    }
     refuse_if(dependency.dstSubpass != VK_SUBPASS_EXTERNAL &&
                   info->pSubpasses[dependency.dstSubpass].inputAttachmentCount != 0 &&
-                  (dependency.dstAccessMask & VK_ACCESS_COLOR_ATTACHMENT_READ_BIT) != 0 &&
-                  (dependency.dstAccessMask & VK_ACCESS_INPUT_ATTACHMENT_READ_BIT) == 0,
+                  (access & VK_ACCESS_COLOR_ATTACHMENT_READ_BIT) != 0 &&
+                  (access & VK_ACCESS_INPUT_ATTACHMENT_READ_BIT) == 0,
               "a dependency that covers blending but not reads in the shader");
   }
   return (device.next.*kNext)(handle, info, allocator, render_pass);

@@ -1,0 +1,20 @@
+// Quick looks at a module's declarations, to decide what it needs before Sinter reads it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace sinter::layer {
+
+/// Whether a module has the ClipDistance capability or, like Zink's, a variable of that built-in
+/// without it. A member of gl_PerVertex does not count: glslang declares that in every shader.
+bool declares_clip_distance(std::span<const std::byte> code);
+
+bool declares_early_tests(std::span<const std::byte> code);
+bool declares_specialization(std::span<const std::byte> code);
+
+/// Bit i is set if an output variable starts at Location i.
+std::uint32_t output_locations(std::span<const std::byte> code);
+
+}  // namespace sinter::layer
