@@ -132,7 +132,7 @@ TEST_F(CApi, TellsTheCallerOfEachPass) {
           },
       .user = &passes};
   EXPECT_EQ(outcome(sinter_optimize(fragment(), &options)), "");
-  EXPECT_EQ(passes, "inline localize ");
+  EXPECT_EQ(passes, "shrink-callees inline ");
 }
 
 TEST_F(CApi, SpecialisesLowersLinksHoistsAndReflects) {
