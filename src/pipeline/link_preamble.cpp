@@ -29,24 +29,31 @@ std::vector<preamble::Feed> find_feeds(Boundary& boundary) {
     const auto is_same = [&](const linker::Use& use) {
       return producer[use.inst].stored_value() == stored;
     };
-    if (std::ranges::all_of(stores, is_same)) feeds.push_back({stored, scalar.input.variable});
+    if (!std::ranges::all_of(stores, is_same)) continue;
+    feeds.push_back({stored, scalar.input.variable});
+    if (boundary.is_interpolated(scalar) && !scalar.is_convergent &&
+        ir::facts_of(producer, stored).width == 32) {
+      feeds.back().interpolation = scalar.qualifiers.bits();
+    }
   }
   return feeds;
 }
 
-void prune(Boundary& boundary) {
-  std::vector<Scalar*> present;
+void prune(Boundary& boundary, ir::Values derived) {
+  std::vector<std::pair<Scalar*, bool>> present;
   for (Scalar& scalar : boundary.scalars) {
-    if (scalar.fate == linker::Fate::Packed) present.push_back(&scalar);
+    if (scalar.fate == linker::Fate::Packed) {
+      present.emplace_back(&scalar, std::ranges::count(derived, scalar.input.variable) != 0);
+    }
   }
   linker::Survey survey(boundary);
   linker::remove_unread(survey, linker::Demand(boundary.consumer.module()));
   boundary.producer.commit();
   boundary.consumer.commit();
-  for (Scalar* scalar : present) {
+  for (const auto& [scalar, is_derived] : present) {
     if (scalar->fate != linker::Fate::Removed) continue;
     scalar->fate = linker::Fate::MovedToConsumer;
-    scalar->reason = "the preamble computes it";
+    scalar->reason = is_derived ? "it follows from another varying" : "the preamble computes it";
   }
 }
 
@@ -54,7 +61,8 @@ void prune(Boundary& boundary) {
 
 Varyings varyings_across(Boundary& boundary) {
   if (!boundary.is_vertex_to_fragment() || !boundary.may_change_rounding()) return {};
-  return {find_feeds(boundary), [&boundary] { prune(boundary); }};
+  return {[&boundary] { return find_feeds(boundary); },
+          [&boundary](ir::Values derived) { prune(boundary, derived); }};
 }
 
 }  // namespace sinter::pipeline

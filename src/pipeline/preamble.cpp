@@ -6,22 +6,44 @@
 #include "pipeline/schedule.hpp"
 #include "preamble/duties.hpp"
 #include "preamble/hoister.hpp"
+#include "preamble/loops.hpp"
 #include "support/failure.hpp"
 
 namespace sinter::pipeline {
 namespace {
 
 /// Hoisting takes no input away: the stage before still writes it.
-void tidy(Module& stage, const Options& optimizer, bool has_hoisted) {
+void run_with_inputs(Module& stage, const Options& optimizer, List<std::string_view> passes) {
   ir::Module& ir = ir_of(stage);
   const ir::Features features = ir.features;
   ir.features |= ir::Feature::FixedInputs;
-  run_passes(ir, stage, optimizer, {"dead-code"});
-  if (has_hoisted && optimizer.level != Level::None) {
-    run_passes(ir, stage, optimizer,
-               {"simplify", "dead-code", "trim-lanes", "simplify", "dead-code", "narrow-loads"});
-  }
+  run_passes(ir, stage, optimizer, passes);
   ir.features = features;
+}
+
+void unroll(Module& stage, const Options& optimizer) {
+  if (optimizer.level != Level::Speed || !preamble::ask_to_unroll(ir_of(stage))) return;
+  run_with_inputs(stage, optimizer,
+                  {"unroll", "simplify", "dead-code", "split", "promote", "simplify", "dead-code"});
+}
+
+/// Returns whether the stage now reads the block.
+bool hoist_from(preamble::Hoister& hoister, size_t index, Module& stage, const Options& optimizer) {
+  Stopwatch watch(optimizer);
+  const bool has_hoisted = hoister.hoist_from(index, !optimizer.strip_debug);
+  watch.report("preamble", stage);
+  run_with_inputs(stage, optimizer, {"dead-code"});
+  bool has_changed = has_hoisted;
+  if (!has_hoisted && optimizer.level == Level::Speed) {
+    has_changed = hoister.regroup_constants(index);
+    run_with_inputs(stage, optimizer, {"dead-code"});
+  }
+  if (has_changed && optimizer.level != Level::None) {
+    run_with_inputs(
+        stage, optimizer,
+        {"simplify", "dead-code", "trim-lanes", "simplify", "dead-code", "narrow-loads"});
+  }
+  return has_hoisted;
 }
 
 }  // namespace
@@ -33,16 +55,15 @@ std::optional<Preamble> run_preamble(std::span<Module* const> stages,
     fail(ErrorKind::InvalidOption, "a preamble may have at most ", kMaxPreambleBytes, " bytes");
   }
   std::vector<ir::Module*> modules;
-  std::vector<uint64_t> revisions;
   for (Module* stage : stages) {
     modules.push_back(&ir_of(*stage));
     if (preamble::has_preamble(*modules.back())) {
       fail(ErrorKind::InvalidOption, "the shader has a preamble already; start from the original");
     }
-    revisions.push_back(modules.back()->revision());
   }
+  for (Module* stage : stages) unroll(*stage, optimizer);
   std::vector<preamble::Stage> described = preamble::describe_stages(modules, optimizer.exact);
-  if (!described.empty()) described.back().feeds = std::move(varyings.feeds);
+  if (varyings.find_feeds) described.back().feeds = varyings.find_feeds();
 
   Module shader = parse_module(preamble::kEmptyShader);
   Module scratch = parse_module(preamble::kEmptyShader);
@@ -50,13 +71,8 @@ std::optional<Preamble> run_preamble(std::span<Module* const> stages,
   preamble::Hoister hoister(std::move(described), options, ir, ir_of(scratch));
   std::vector<ir::Module*> readers = {&ir};
   for (const size_t i : hoister.order()) {
-    Stopwatch watch(optimizer);
-    const bool has_hoisted = hoister.hoist_from(i, !optimizer.strip_debug);
-    if (has_hoisted) watch.report("preamble", *stages[i]);
-    if (modules[i]->revision() != revisions[i]) tidy(*stages[i], optimizer, has_hoisted);
-    if (!has_hoisted) continue;
-    readers.push_back(modules[i]);
-    if (i + 1 == stages.size() && varyings.prune) varyings.prune();
+    if (hoist_from(hoister, i, *stages[i], optimizer)) readers.push_back(modules[i]);
+    if (i + 1 == stages.size() && varyings.prune) varyings.prune(hoister.derived_inputs());
   }
   if (hoister.layout().empty()) return std::nullopt;
 

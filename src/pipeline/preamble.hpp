@@ -16,9 +16,9 @@ namespace sinter::pipeline {
 
 /// What the linker knows of the last stage's inputs.
 struct Varyings {
-  std::vector<preamble::Feed> feeds;
-  /// Called once that stage reads the block, to drop the outputs that it no longer needs.
-  std::function<void()> prune;
+  std::function<std::vector<preamble::Feed>()> find_feeds;
+  /// Drops the outputs that it no longer needs. It takes the inputs that now follow from others.
+  std::function<void(ir::Values)> prune;
 };
 
 /// Between the sweeps and packing.

@@ -11,6 +11,7 @@
 #include "preamble/choose.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "ir/walk.hpp"
 
@@ -51,7 +52,6 @@ Cost cost_of(const ir::Module& module, const Inst& inst) {
     case Op::LogicalNot: return 0;
     case Op::CopyObject: return kVarying;
     case Op::Load: return kLoad;
-    case Op::FDiv: return is_known(1) ? kAdd : kSlow + (is_known(0) ? 0 : kAdd);
     case Op::GlslFMix:
     case Op::GlslFClamp:
     case Op::GlslStep: return 2 * kAdd;
@@ -99,7 +99,7 @@ class Chooser {
     });
   }
 
-  std::vector<Value> run() {
+  Choice run() {
     for (const Demand& demand : offer_.demands) {
       Node& node = nodes_[demand.twin];
       node.is_candidate = true;
@@ -118,9 +118,18 @@ class Chooser {
       total += benefit(value);
       return false;
     });
-    if (total <= kBinding) return {};
-    std::ranges::sort(chosen);
-    return chosen;
+    Choice with_block = {chosen, {}};
+    Choice without;
+    for (const Derived& input : offer_.derived) {
+      if (module_.is_global(input.scale) && module_.is_global(input.offset)) {
+        with_block.derived.push_back(input);
+        without.derived.push_back(input);
+      } else {
+        total += add_derived(input, with_block, free_words);
+      }
+    }
+    std::ranges::sort(with_block.words);
+    return total > kBinding ? with_block : without;
   }
 
  private:
@@ -128,6 +137,8 @@ class Chooser {
     bool is_candidate = false;
     bool has_unfused_use = false;
     uint32_t users = 0;
+    /// How many of those divide by it.
+    uint32_t quotients = 0;
     Cost worth = 0;
     /// What it costs to compute in the stage, if its operands may be loaded.
     Cost upkeep = 0;
@@ -149,6 +160,7 @@ class Chooser {
     for (auto at = order_.rbegin(); at != order_.rend(); ++at) {
       if (!is_live(*at)) continue;
       const Op op = module_[*at].op;
+      if (op == Op::FDiv) ++nodes_[module_[*at].operand(1)].quotients;
       for_each_operand(*at, [&](Value operand) {
         ++nodes_[operand].users;
         nodes_[operand].has_unfused_use |= op != Op::FAdd && op != Op::FSub;
@@ -156,12 +168,21 @@ class Chooser {
     }
   }
 
+  /// A GPU divides by multiplying, and takes the reciprocal of each divisor once.
+  Cost own_cost(Value value, const Inst& inst) const {
+    if (inst.op != Op::FMul && inst.op != Op::FDiv) return cost_of(module_, inst);
+    const Cost product = nodes_.get(value).has_unfused_use ? kAdd : kFused;
+    if (inst.op == Op::FMul || module_.is_global(inst.operand(1))) return product;
+    const bool is_reciprocal =
+        known_bits(module_, inst.operand(0)) == std::bit_cast<uint32_t>(1.0F);
+    return kSlow / nodes_.get(inst.operand(1)).quotients + (is_reciprocal ? 0 : product);
+  }
+
   void appraise() {
     for (const Value value : order_) {
       if (!is_live(value)) continue;
       const Inst& inst = module_[value];
-      const bool is_fused = inst.op == Op::FMul && !nodes_[value].has_unfused_use;
-      Cost worth = is_fused ? kFused : cost_of(module_, inst);
+      Cost worth = own_cost(value, inst);
       Cost upkeep = worth;
       for_each_operand(value, [&](Value operand) {
         const Node node = nodes_.get(operand);
@@ -181,6 +202,20 @@ class Chooser {
   Cost benefit(Value value) const { return nodes_.get(value).worth - reload_cost(value); }
   bool is_cheaper_to_load(Value value) const {
     return offer_.replaceable.contains(value) && nodes_.get(value).upkeep > reload_cost(value);
+  }
+
+  /// Returns the benefit, which is 0 if there is no space.
+  Cost add_derived(const Derived& input, Choice& choice, uint32_t& free_words) const {
+    if (free_words < 2) return 0;
+    Cost saved = kVarying;
+    for (const Value word : {input.scale, input.offset}) {
+      if (module_.is_global(word) || std::ranges::count(choice.words, word) != 0) continue;
+      choice.words.push_back(word);
+      saved -= kReload;
+      --free_words;
+    }
+    choice.derived.push_back(input);
+    return saved;
   }
 
   std::vector<Value> choose() {
@@ -206,8 +241,6 @@ class Chooser {
 
 }  // namespace
 
-std::vector<Value> choose_words(const Draft& draft, const Offer& offer) {
-  return Chooser(draft, offer).run();
-}
+Choice choose_words(const Draft& draft, const Offer& offer) { return Chooser(draft, offer).run(); }
 
 }  // namespace sinter::preamble

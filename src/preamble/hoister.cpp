@@ -5,6 +5,7 @@
 
 #include "preamble/choose.hpp"
 #include "preamble/mirror.hpp"
+#include "preamble/noise.hpp"
 #include "preamble/operations.hpp"
 #include "preamble/reload.hpp"
 
@@ -28,6 +29,7 @@ Hoister::Hoister(std::vector<Stage> stages, const PreambleOptions& options, ir::
       options_(options),
       storage_binding_(claim_bindings(stages_, {options.set, options.binding})),
       draft_(shader) {
+  find_noise(stages_);
   Draft survey(scratch);
   const std::vector<Twins> uniform = mirror_stages(survey);
   for (size_t i = 0; i < stages_.size(); ++i) {
@@ -62,14 +64,19 @@ std::vector<size_t> Hoister::order() const {
 bool Hoister::hoist_from(size_t index, bool gives_names) {
   const Stage& stage = stages_[index];
   if (!stage.entry) return false;
-  const Twins& twins = twins_[index];
+  Twins& twins = twins_[index];
   IdSet<Value> replaceable;
   for (uint32_t i = 1; i < stage.module->value_count(); ++i) {
     for (const Value twin : twins.of(Value(i))) replaceable.insert(twin);
   }
   const auto free_words = static_cast<uint32_t>(options_.max_bytes / 4 - words_.size());
-  const std::vector<Value> chosen =
-      choose_words(draft_, {find_demands(*stage.module, twins), replaceable, stored_, free_words});
+  const std::vector<Derived> offered =
+      stage.feeds.empty() ? std::vector<Derived>()
+                          : find_derived(stages_[index - 1], twins_[index - 1], stage, draft_);
+  const auto [chosen, derived] = choose_words(
+      draft_, {find_demands(*stage.module, twins), replaceable, stored_, free_words, offered});
+  derive_inputs(*stage.module, derived, draft_.module(), twins);
+  for (const Derived& input : derived) derived_inputs_.push_back(input.input);
   if (chosen.empty()) {
     regroupings_[index].undo();
     return false;
@@ -88,6 +95,10 @@ bool Hoister::hoist_from(size_t index, bool gives_names) {
   reload(stage, twins, words, {options_.set, options_.binding}, gives_names);
   stage_flags_ |= stage.flag;
   return true;
+}
+
+bool Hoister::regroup_constants(size_t index) {
+  return Regrouping(stages_[index], Twins()).has_changed();
 }
 
 void Hoister::store_block() { draft_.store_block(words_, {options_.set, storage_binding_}); }

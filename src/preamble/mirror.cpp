@@ -31,10 +31,11 @@ class Mirror {
     for (const Value value : source_.insts(Section::Globals)) {
       set(value, operations_.copy_constant(value));
     }
-    for (const auto& [stored, input] : stage_.feeds) {
-      const Value twin = producer->get(stored, 0);
+    for (const Feed& feed : stage_.feeds) {
+      const Value twin = producer->get(feed.stored, 0);
       // The copy stands for the cost of passing the value on.
-      if (twin) fed_[input] = draft_.builder().insert({Op::CopyObject, type_of(twin), {twin}});
+      if (!twin) continue;
+      fed_[feed.input] = draft_.builder().insert({Op::CopyObject, type_of(twin), {twin}});
     }
     for_each_function(source_, [&](Value /*value*/, const Inst& function) {
       const Path start = {draft_.always()};

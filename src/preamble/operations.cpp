@@ -9,13 +9,15 @@
 #include <algorithm>
 
 #include "ir/decorations.hpp"
+#include "preamble/noise.hpp"
 
 namespace sinter::preamble {
 namespace {
 
 using namespace ir;
 
-bool is_safe_divisor(const ir::Module& module, Value divisor) {
+bool is_safe_divisor(const ir::Module& module, Op op, Value divisor) {
+  if (op == Op::UDiv && module[divisor].op == Op::GlslUMax) divisor = module[divisor].operand(1);
   const uint64_t bits = known_bits(module, divisor).value_or(0);
   return bits != 0 && bits != UINT32_MAX;
 }
@@ -62,6 +64,7 @@ Lanes Operations::copy(Value value, Path path) {
     case Op::FmaKHR: return lanes;
     default: break;
   }
+  if (stage_.noisy.contains(value) && !is_exact(inst.op)) return lanes;
   if (is_lanewise(source_, inst)) return copy_lanewise(inst, path);
   return is_whole_operation(inst.op) ? copy_whole(inst) : copy_image_access(inst, path);
 }
@@ -80,7 +83,8 @@ Lanes Operations::copy_lanewise(const Inst& inst, Path path) {
     };
     if (std::ranges::count(operands, Value()) != 0) {
       lanes.push_back({});
-    } else if (!inst.has(Trait::Guarded) || is_safe_divisor(draft_.module(), operands[1])) {
+    } else if (!inst.has(Trait::Guarded) ||
+               is_safe_divisor(draft_.module(), inst.op, operands[1])) {
       lanes.push_back(make());
     } else {
       lanes.push_back(path.divergence == 0 ? draft_.guarded(path.condition, type, make) : Value());
@@ -159,16 +163,17 @@ Lanes Operations::copy_length(const Inst& inst, Path path) {
   return split(apply(Op::UDiv, rest, array->stride));
 }
 
-/// An element of a short local array that keeps its initializer.
+/// An element of a short local array that never changes.
 Lanes Operations::copy_table_entry(const Inst& load) {
   constexpr uint32_t kMaxEntries = 32;
   const Inst& chain = source_[load.pointer()];
   if (!chain.is_access_chain() || chain.indices().size() != 1 ||
-      !stage_.tables.contains(chain.pointer()) || !twins_.is_whole(chain.indices()[0])) {
+      !stage_.tables.get(chain.pointer()) || !twins_.is_whole(chain.indices()[0])) {
     return {};
   }
-  const Inst& table = source_[source_[chain.pointer()].initializer()];
-  if (table.op != Op::ConstantComposite || table.operand_count > kMaxEntries ||
+  const Inst& table = source_[stage_.tables.get(chain.pointer())];
+  if ((table.op != Op::ConstantComposite && table.op != Op::CompositeConstruct) ||
+      source_[table.type].op != Op::TypeArray || table.operand_count > kMaxEntries ||
       !std::ranges::all_of(table.operands(), [&](Value v) { return twins_.is_whole(v); })) {
     return {};
   }

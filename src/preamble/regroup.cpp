@@ -2,6 +2,8 @@
 
 #include "analysis/uses.hpp"
 #include "ir/builder.hpp"
+#include "preamble/loops.hpp"
+#include "preamble/pressure.hpp"
 
 namespace sinter::preamble {
 
@@ -9,7 +11,10 @@ using namespace ir;
 
 Regrouping::Regrouping(const Stage& stage, const Twins& twins) : stage_(&stage) {
   if (!stage.entry || !stage.may_round) return;
+  counted_ = find_counted_values(*stage.module);
   multiply_matrices_first(*stage.module, twins, *this);
+  // Each divisor then takes two more words.
+  if (!is_short_of_registers(*stage.module)) multiply_for_divisions(*stage.module, twins, *this);
   collapse_affine_chains(*stage.module, twins, *this);
 }
 
@@ -25,7 +30,8 @@ bool Regrouping::may_change(Value value) const {
   return lane_count(module, inst.type) != 0 &&
          column_facts(module, inst.type).kind == ScalarKind::Float && !inst.decorations &&
          !inst.flags.has({Flag::NoContraction, Flag::NonUniform}) &&
-         !stage_->pinned.contains(value);
+         !stage_->pinned.contains(value) && !stage_->noisy.contains(value) &&
+         !counted_.contains(value);
 }
 
 void Regrouping::change(Value value, Op op, Values operands) {

@@ -15,6 +15,7 @@ class Regrouping {
  public:
   Regrouping(const Stage& stage, const Twins& twins);
 
+  bool has_changed() const { return !originals_.empty(); }
   void undo();
 
   /// Whether the result of `value` is made of floats that may round differently.
@@ -23,11 +24,14 @@ class Regrouping {
 
  private:
   const Stage* stage_;
+  /// Once a driver has unrolled their loop, it finds the equal ones, but only as they are written.
+  IdSet<ir::Value> counted_;
   std::vector<std::pair<ir::Value, ir::Inst>> originals_;
 };
 
-// Its two parts.
+// Its parts.
 void multiply_matrices_first(ir::Module& module, const Twins& twins, Regrouping& edits);
+void multiply_for_divisions(ir::Module& module, const Twins& twins, Regrouping& edits);
 void collapse_affine_chains(ir::Module& module, const Twins& twins, Regrouping& edits);
 
 }  // namespace sinter::preamble

@@ -67,21 +67,27 @@ bool may_write_memory(const ir::Module& module) {
   return writes;
 }
 
-IdSet<Value> find_tables(const ir::Module& module) {
-  IdSet<Value> tables;
+/// A variable that is read before its one store is undefined, so the order does not matter.
+IdMap<Value, Value> find_tables(const ir::Module& module) {
+  IdMap<Value, Value> tables;
+  IdSet<Value> unwritten;
   const auto note = [&](Value value, const Inst& inst) {
     using enum grammar::StorageClass;
-    if (inst.op == Op::Variable && inst.initializer() &&
+    if (inst.op == Op::Variable &&
         (inst.storage_class() == Function || inst.storage_class() == Private)) {
-      tables.insert(value);
+      tables[value] = inst.initializer();
+      if (!inst.initializer()) unwritten.insert(value);
     }
     if (inst.op == Op::Load) return;
     // A chain from a chain could hide a store from `root_of`.
     if (inst.is_access_chain() && module[inst.pointer()].op == Op::Variable) return;
+    const bool fills = inst.op == Op::Store && unwritten.contains(inst.pointer());
     for (const Value operand : inst.operands()) {
       const Value root = analysis::root_of(module, operand);
-      if (tables.contains(root)) tables.erase(root);
+      tables[root] = {};
+      unwritten.erase(root);
     }
+    if (fills) tables[inst.pointer()] = inst.stored_value();
   };
   for (const Value value : module.insts(Section::Globals)) {
     if (module[value].op == Op::Variable) note(value, module[value]);

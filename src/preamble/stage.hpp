@@ -15,6 +15,8 @@ namespace sinter::preamble {
 struct Feed {
   ir::Value stored;
   ir::Value input;
+  /// For an interpolated 32-bit float, a number that is shared by those interpolated alike.
+  std::optional<uint32_t> interpolation;
 };
 
 struct Stage {
@@ -29,8 +31,10 @@ struct Stage {
   bool memory_changes = false;
   /// What its Invariant outputs depend on.
   IdSet<ir::Value> pinned{0};
-  /// Its local variables that are only read, and so keep their initializers.
-  IdSet<ir::Value> tables{0};
+  /// What goes into its hashes, as `find_noise` says.
+  IdSet<ir::Value> noisy{0};
+  /// For each local variable that only ever holds one value, that value.
+  IdMap<ir::Value, ir::Value> tables{0};
   std::vector<Feed> feeds;
 
   ir::RegionId body() const { return (*module)[(*module)[entry].operand(0)].body(); }

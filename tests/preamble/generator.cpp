@@ -76,7 +76,8 @@ vec4 work(int di, float df) {
     if (type == 'I') {
       if (depth <= 0) return pick({"$i", "$i", "u.n.y", "u.n.z", "p.n.x", "u.last", "3"}, depth);
       return pick({"$I + $I", "$I * $I", "$I ^ ($I >> 1)", "min($I, $I)", "$B ? $I : $I", "$I / 3",
-                   "u.pairs[$I & 3].step", "table[$I & 3]", "bitCount($I)", "u.n[$I & 3]"},
+                   "u.pairs[$I & 3].step", "table[$I & 3]", "bitCount($I)", "u.n[$I & 3]",
+                   "$I / (u.last & 15 | 2)", "($I & 4095) % (p.n.x & 7 | 1)"},
                   depth);
     }
     if (type == 'V') {
@@ -88,6 +89,14 @@ vec4 work(int di, float df) {
     if (depth <= 0) return pick({"$f", "$f", "u.x.y", "p.x.x", "$v.y", "0.75"}, depth);
     if (reads_images_ && below(8) == 0) {
       return pick({"textureLod(image, u.x.xy, 1.0).g", "float(textureSize(image, 0).x) * $F"}, 1);
+    }
+    if (below(4) == 0) {
+      return pick({"step(float($I & 3), 1.5)", "$F * (1.0 - step(1.5, float($I & 3)))",
+                   "mix($F, $F, step(1.5, float($I & 3)))", "float($B) * $F", "abs($F * $F)",
+                   "exp(clamp($F, -1.0, 1.0) * u.x.y)", "log(2.0 + abs($F))", "cos($F * 3.0 + $F)",
+                   "smoothstep(-abs($F) - 0.5, abs($F), $F)", "mod(float($I & 15) * 0.5, 4.0)",
+                   "0.3 * $F + 0.6 * $F", "$F / (3.0 * (1.0 + abs($F)))", "$F - 2.0 * df"},
+                  depth);
     }
     return pick({"$F + $F", "$F - $F", "$F * $F", "-$F", "sin($F)", "$F / (1.0 + abs($F))",
                  "mix($F, $F, $F)", "max($F, $F)", "$B ? $F : $F", "dot($V, $V)", "float($I & 7)",
@@ -113,6 +122,7 @@ vec4 work(int di, float df) {
                  "switch ($I & 3) { case 0: $S case 1: $S break; case 3: default: $S }",
                  "switch ($I & 3) { case 2: if ($B) break; $S break; case 1: $S }",
                  "for (int j = 0; j < (u.n.z & 3); ++j) { $S if ($B) break; $S }",
+                 "for (int k = 0; k < 5; ++k) f3 = clamp(f3 + sin($F * k), -2.0, 2.0);",
                  "do { $S if ($B) break; $S } while (false);"},
                 depth);
   }
@@ -138,19 +148,23 @@ void main() {
 layout(location = 0) in vec2 position;
 layout(location = 0) out vec4 fixed_part;
 layout(location = 1) flat out vec4 part;
+layout(location = 2) out vec4 lines;
 void main() {
   gl_Position = vec4(position, 0, 1);
   fixed_part = work(u.last, u.x.z);
   part = work(gl_VertexIndex, position.x);
+  lines = vec4(position.x * 2.0 + u.x.x, fixed_part.x - position.x, (position.x + 0.5) * p.x);
 })"},
           {"frag", generator.work() + R"(
 layout(location = 0) in vec4 fixed_part;
 layout(location = 1) flat in vec4 part;
-layout(location = 0) out vec4 colour[3];
+layout(location = 2) in vec4 lines;
+layout(location = 0) out vec4 colour[4];
 void main() {
   colour[0] = work(int(gl_FragCoord.x), gl_FragCoord.y / 16.0);
   colour[1] = fixed_part;
   colour[2] = part;
+  colour[3] = lines;
 })"}};
 }
 

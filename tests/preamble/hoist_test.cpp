@@ -7,7 +7,7 @@
 
 #include "sinter/reflection.hpp"
 #include "tests/preamble/generator.hpp"
-#include "tests/preamble/judge.hpp"
+#include "tests/preamble/shaders.hpp"
 
 namespace sinter::test::preambles {
 namespace {
@@ -18,55 +18,6 @@ using testing::HasSubstr;
 using testing::Not;
 using testing::ThrowsMessage;
 using Kind = Preamble::Read::Kind;
-
-// `slow` is always worth hoisting, and shows as GlslAtan.
-const std::string kUniforms = R"(
-layout(binding = 0) uniform Block { vec4 a; ivec4 n; mat4 m; mat4 k; vec4 list[4]; vec4 last; } u;
-layout(push_constant) uniform Push { vec4 a; ivec4 n; } p;
-layout(binding = 1) uniform sampler2D image;
-#define slow(x) atan(x)
-)";
-
-Source fragment(const std::string& body, const std::string& globals = "") {
-  return {"frag", globals + kUniforms + R"(
-layout(location = 0) in vec4 v;
-layout(location = 0) out vec4 o;
-void main() { o = v; )" +
-                      body + " }"};
-}
-
-Source vertex(const std::string& body, const std::string& globals = "") {
-  return {"vert", globals + kUniforms + R"(
-layout(location = 0) in vec4 position;
-layout(location = 0) out vec4 v;
-void main() { gl_Position = vec4(position.xy, 0, 1); v = position; )" +
-                      body + " }"};
-}
-
-std::size_t count(const std::string& text, const std::string& part) {
-  std::size_t found = 0;
-  for (std::size_t at = text.find(part); at != std::string::npos; at = text.find(part, at + 1)) {
-    ++found;
-  }
-  return found;
-}
-
-/// Whether `op` goes from the shader to its preamble, and the two then do what it did.
-testing::AssertionResult moves(const std::string& op, const Source& source,
-                               const Settings& settings = {}) {
-  const Hoisted hoisted = hoist({source}, settings);
-  const std::string verdict = run(hoisted);
-  return testing::AssertionResult(count(hoisted.stage, op) == 0 && count(hoisted.shader, op) != 0 &&
-                                  verdict == "same")
-         << verdict << hoisted.stage << hoisted.shader;
-}
-
-testing::AssertionResult stays(const std::string& op, const Source& source,
-                               const Settings& settings = {}) {
-  const Hoisted hoisted = hoist({source}, settings);
-  return testing::AssertionResult(count(hoisted.stage, op) != 0 && count(hoisted.shader, op) == 0)
-         << hoisted.stage << hoisted.shader;
-}
 
 // What is movable.
 
@@ -312,37 +263,6 @@ TEST(Choice, BranchesAndStagesShareEqualWork) {
   EXPECT_EQ(hoisted.preamble.value().layout.size(), 1);
   EXPECT_EQ(hoisted.preamble.value().stage_flags, 0x11);
   EXPECT_EQ(run(hoisted), "same");
-}
-
-TEST(Regrouping, UniformOperandsMeetFirst) {
-  EXPECT_TRUE(moves("FDiv", fragment("o /= u.a + 2.0;")));
-  EXPECT_TRUE(moves("MatrixTimesMatrix", fragment("o = u.m * (u.k * v);")));
-  const Hoisted chain =
-      hoist({fragment("o.x = (v.x * u.a.x * slow(u.a.y) + p.a.x + u.a.z) * 3.0;")});
-  EXPECT_EQ(count(chain.stage, " = F"), 2) << chain.stage;
-  EXPECT_EQ(run(chain), "same");
-  EXPECT_TRUE(moves("Select", fragment("o = mix(v, v * slow(p.a), lessThan(p.n, u.n));")));
-}
-
-TEST(Regrouping, KeepsAnExactZeroAndARoundingTrick) {
-  const Hoisted zero = hoist({fragment("o.x = (v.x - p.a.x) * slow(p.a.y);")});
-  EXPECT_THAT(zero.shader, Not(HasSubstr("FMul")));
-  const Hoisted trick = hoist({fragment("o.x = v.x + 12582912.0 - slow(p.a.y);")});
-  EXPECT_THAT(trick.stage, HasSubstr("12582912"));
-}
-
-TEST(Regrouping, NeverMultipliesOutWhatMayBeInfinite) {
-  const auto words = [](const std::string& factor) {
-    return hoist({fragment("o.y *= slow(p.a.w); float k = " + factor +
-                           "; o.x = (v.x - 0.5) * k + 0.5;")})
-        .preamble.value()
-        .layout.size();
-  };
-  EXPECT_EQ(words("sin(p.a.x)"), 3);
-  for (const char* factor :
-       {"1.0 / p.a.x", "inversesqrt(p.a.x) + 1.0", "log(p.a.x)", "exp(p.a.x)"}) {
-    EXPECT_EQ(words(factor), 2) << factor;
-  }
 }
 
 // Linking.

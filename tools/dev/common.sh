@@ -81,8 +81,16 @@ build() {
   cmake --build "$(build_dir "$1")" --parallel "$jobs" ${2:+--target "${@:2}"} </dev/null >&2
 }
 
-# use_lavapipe PRESET: gives later commands the Vulkan driver that the preset's tests run on.
-use_lavapipe() {
-  VK_ICD_FILENAMES="$(sed -n 's/^SINTER_LAVAPIPE_ICD:[A-Z]*=//p' "$(build_dir "$1")/CMakeCache.txt")"
+# Gives later commands the Vulkan driver that the tests run on, unless the user has named one.
+choose_driver() {
+  VK_ICD_FILENAMES="${VK_ICD_FILENAMES:-${VK_DRIVER_FILES:-}}"
+  [[ -n $VK_ICD_FILENAMES ]] ||
+    VK_ICD_FILENAMES="$(sed -n 's/^SINTER_LAVAPIPE_ICD:[A-Z]*=//p' "$root/build/CMakeCache.txt")"
   export VK_ICD_FILENAMES
+}
+
+# For long runs, in which compiling each shader once is nearly all that lavapipe does.
+choose_quick_driver() {
+  choose_driver
+  export GALLIVM_PERF="${GALLIVM_PERF-nopt}" LP_NUM_THREADS=0 MESA_SHADER_CACHE_DISABLE=true
 }

@@ -6,7 +6,7 @@ source "$(dirname "$0")/common.sh"
 need_packages libgl1-mesa-dri libegl1 libgles2 piglit glmark2-x11 neverball apitrace \
   apitrace-tracers xvfb
 build release sinter_layer sinter_layer_lacking sinter_layer_timer
-[[ -n ${VK_ICD_FILENAMES:-} ]] || use_lavapipe release
+choose_driver
 
 # Debian's validation layer knows nothing of local read, which conda-forge's lavapipe has.
 validation=/usr

@@ -4,5 +4,5 @@
 source "$(dirname "$0")/common.sh"
 
 build release sinter_blend_soak
-[[ -n ${VK_ICD_FILENAMES:-}${VK_DRIVER_FILES:-} ]] || use_lavapipe release
+choose_driver
 exec "$root/build/tests/blend/sinter_blend_soak" picture -o "$root/docs/images/blending.png"

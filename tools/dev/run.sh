@@ -7,6 +7,6 @@ build release sinter_cli
 
 # With no GPU and no choice of driver by the user, shaders run on the tests' lavapipe.
 if [[ -z ${VK_ICD_FILENAMES:-}${VK_DRIVER_FILES:-} && ! -e /dev/dri && ! -e /dev/nvidiactl ]]; then
-  use_lavapipe release
+  choose_driver
 fi
 exec "$root/build/sinter" "$@"

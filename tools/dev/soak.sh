@@ -4,10 +4,7 @@
 source "$(dirname "$0")/common.sh"
 
 build release sinter_soak
-[[ -n ${VK_ICD_FILENAMES:-}${VK_DRIVER_FILES:-} ]] || use_lavapipe release
-
-# Compiling each shader is nearly all that lavapipe does here, and no shader is seen twice.
-export GALLIVM_PERF="${GALLIVM_PERF-nopt}" LP_NUM_THREADS=0 MESA_SHADER_CACHE_DISABLE=true
+choose_quick_driver
 (($# == 0)) || exec "$root/build/tests/random/sinter_soak" "$@"
 
 # With no options, lowered blending is checked too, whatever becomes of the programs.

@@ -4,7 +4,7 @@
 source "$(dirname "$0")/common.sh"
 
 build release sinter_cli
-[[ -n ${VK_ICD_FILENAMES:-} ]] || use_lavapipe release
+choose_driver
 PATH="$conda/bin:$PATH"
 export PYTHONPATH="$root"
 exec python3 -m tools.verify.mutants --sinter "$root/build/sinter" --jobs "$jobs" "$@"

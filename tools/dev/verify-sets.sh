@@ -4,6 +4,6 @@
 source "$(dirname "$0")/common.sh"
 
 build release sinter_cli
-[[ -n ${VK_ICD_FILENAMES:-} ]] || use_lavapipe release
+choose_driver
 export PYTHONPATH="$root"
 exec python3 -m tools.verify.sets --sinter "$root/build/sinter" --jobs "$jobs" "$@"

@@ -1,0 +1,161 @@
+// Shaders make noise by scaling a number up and keeping only its low digits:
+//
+//     fract(sin(x) * 43758.5453)
+//
+// One unit in the last place of x then gives another picture. No preamble can round as the shader
+// would have, since a driver reorders sums and products as it likes, and differently in each
+// shader. So arithmetic that goes into such a hash is neither moved nor regrouped, unless it is
+// first mixed with an interpolated input, whose last bits nothing can rely on.
+//
+// The gain of a value estimates how far an error in it is magnified on the way to a periodic
+// function. It is worked out from last to first.
+
+#include "preamble/noise.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "ir/constants.hpp"
+#include "ir/decorations.hpp"
+#include "ir/walk.hpp"
+#include "preamble/lanes.hpp"
+#include "rewrite/compute/compute.hpp"
+
+namespace sinter::preamble {
+namespace {
+
+using namespace ir;
+
+/// This makes an error of 2^-24 as large as a step of a 14-bit colour.
+constexpr double kNoisy = 1024;
+/// A fraction that goes into another is one round of a hash, whatever it is multiplied by.
+constexpr double kRound = 32;
+
+bool is_stepped(Op op) { return op == Op::GlslFloor || op == Op::GlslCeil || op == Op::GlslStep; }
+
+class Gains {
+ public:
+  explicit Gains(const Stage& stage) : module_(*stage.module) {
+    for (const Value value : module_.insts(Section::Globals)) {
+      if (stage.flag == static_cast<uint32_t>(ShaderStage::Fragment) && is_interpolated(value)) {
+        loose_.insert(value);
+      }
+    }
+    for (const Feed& feed : stage.feeds) {
+      if (!feed.interpolation) loose_.erase(feed.input);
+    }
+    for_each_function(module_, [&](Value /*value*/, const Inst& function) {
+      walk(module_, function.body(), [&](Value value, const Inst& inst) { trace(value, inst); });
+    });
+  }
+
+  double of(Value value) const { return gains_.get(value); }
+  void raise(Value value, double gain) {
+    if (gain > of(value) && is_float(value) && !loose_.contains(value)) {
+      gains_[value] = std::min(gain, kNoisy);
+    }
+  }
+
+  /// The second round carries gains around loops, and from loads to stores.
+  void spread() {
+    for (int round = 0; round < 2; ++round) {
+      for (size_t i = code_.size(); i-- != 0;) {
+        if (!loose_.contains(code_[i])) visit(module_[code_[i]], of(code_[i]));
+      }
+    }
+  }
+
+ private:
+  bool is_float(Value value) const {
+    return lanes_in(module_, value) != 0 &&
+           column_facts(module_, module_[value].type).kind == ScalarKind::Float;
+  }
+
+  bool is_interpolated(Value variable) const {
+    const Inst& inst = module_[variable];
+    return inst.op == Op::Variable && inst.storage_class() == grammar::StorageClass::Input &&
+           !has_decoration(module_, variable, grammar::Decoration::Flat) &&
+           !has_decoration(module_, variable, grammar::Decoration::BuiltIn);
+  }
+
+  void trace(Value value, const Inst& inst) {
+    code_.push_back(value);
+    const auto is_loose = [&](Value operand) { return loose_.contains(operand); };
+    if (inst.op == Op::Jump) {
+      for (const Value param : module_[inst.target()].params) {
+        if (is_loose(inst.operand(module_[param].position()))) loose_.insert(param);
+      }
+    } else if ((is_float(value) || inst.is_access_chain()) && !is_stepped(inst.op) &&
+               std::ranges::any_of(inst.operands(), is_loose)) {
+      loose_.insert(value);
+    }
+  }
+
+  /// At least 1.
+  double magnitude(Value value) const {
+    double most = 1;
+    if (facts_of(module_, value).width != 32) return most;
+    for (const uint64_t bits : known_lanes(module_, value).value_or(LaneBits())) {
+      most = std::max(most, std::abs(rewrite::decode_float(bits, 32)));
+    }
+    return most;
+  }
+
+  void visit(const Inst& inst, double gain) {
+    switch (inst.op) {
+      case Op::Jump:
+        for (const Value param : module_[inst.target()].params) {
+          raise(inst.operand(module_[param].position()), of(param));
+        }
+        return;
+      case Op::Load:
+        if (gain != 0) gains_[inst.pointer()] = std::max(of(inst.pointer()), gain);
+        return;
+      case Op::Store: return raise(inst.stored_value(), of(inst.pointer()));
+      case Op::GlslFract: gain = std::max(1.0, gain * kRound); break;
+      case Op::FMod:
+      case Op::GlslSin:
+      case Op::GlslCos: gain = std::max(1.0, gain); break;
+      case Op::FMul:
+      case Op::VectorTimesScalar:
+      case Op::Dot:
+        if (gain != 0) gain *= magnitude(inst.operand(0)) * magnitude(inst.operand(1));
+        break;
+      default:
+        if (is_stepped(inst.op) || (!inst.has(Trait::Pure) && inst.op != Op::Param)) return;
+    }
+    for (const Value operand : inst.operands()) raise(operand, gain);
+  }
+
+  const ir::Module& module_;
+  std::vector<Value> code_;
+  /// What changes with the last bit of an interpolated input.
+  IdSet<Value> loose_;
+  IdMap<Value, double> gains_;
+};
+
+}  // namespace
+
+void find_noise(std::span<Stage> stages) {
+  std::vector<std::pair<Value, double>> outputs;
+  for (size_t i = stages.size(); i-- != 0;) {
+    Stage& stage = stages[i];
+    Gains gains(stage);
+    for (const auto& [stored, gain] : outputs) gains.raise(stored, gain);
+    gains.spread();
+    for (uint32_t index = 1; index < stage.module->value_count(); ++index) {
+      if (gains.of(Value(index)) >= kNoisy) stage.noisy.insert(Value(index));
+    }
+    outputs.clear();
+    for (const Feed& feed : stage.feeds) outputs.emplace_back(feed.stored, gains.of(feed.input));
+  }
+}
+
+bool is_exact(Op op) {
+  using enum Op;
+  constexpr std::array kOps = {Bitcast,  ConvertSToF, ConvertUToF, FNegate,  Select,   GlslCeil,
+                               GlslFAbs, GlslFClamp,  GlslFloor,   GlslFMax, GlslFMin, GlslStep};
+  return std::ranges::find(kOps, op) != kOps.end();
+}
+
+}  // namespace sinter::preamble
