@@ -1,6 +1,5 @@
 // sinter.h: modules, and optimising them.
 #include "api/boundary.hpp"
-#include "ir/copy.hpp"
 #include "opt/select_entry_point.hpp"
 #include "pipeline/passes.hpp"
 #include "pipeline/schedule.hpp"
@@ -26,9 +25,7 @@ const SinterError* sinter_module_parse(const char* text, size_t length, SinterMo
 const SinterError* sinter_module_copy(const SinterModule* module, SinterModule** copy) {
   return guarded([&] {
     SinterModule*& made = result(copy);
-    auto twin = std::make_unique<SinterModule>();
-    ir::copy_module(required(module, "module").ir, twin->ir);
-    made = twin.release();
+    made = new SinterModule{ir::Module(required(module, "module").ir)};
   });
 }
 

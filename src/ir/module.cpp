@@ -57,6 +57,32 @@ Module::Module() {
   for (int i = 0; i <= static_cast<int>(Section::Functions); ++i) regions_.add(arena_);
 }
 
+Module::Module(const Module& other)
+    : version(other.version),
+      generator(other.generator),
+      features(other.features),
+      locations_(other.locations_),
+      records_(other.records_),
+      globals_(other.globals_),
+      ops_(other.ops_) {
+  for (uint32_t index = 1; index < other.value_count(); ++index) {
+    const Inst& original = other[Value(index)];
+    Inst& inst = insts_[insts_.add(arena_)] = original;
+    if (original.words == original.own_words.data()) {
+      inst.words = inst.own_words.data();
+    } else if (original.words != nullptr) {
+      inst.words = arena_.copy(original.words, inst.operand_count + inst.literal_count);
+      inst.capacity_log2 = 0;
+    }
+  }
+  for (uint32_t index = 1; index < other.region_count(); ++index) {
+    Region& region = regions_[regions_.add(arena_)] = other[RegionId(index)];
+    region.param_capacity = static_cast<uint32_t>(region.params.size());
+    region.params = {arena_.copy(region.params.data(), region.params.size()), region.params.size()};
+    set_case_values(RegionId(index), region.case_values);
+  }
+}
+
 void Module::refuse_more_values() { invalid("more than ", kMaxValues, " instructions"); }
 
 void Module::declare(Section part, Value value) {
@@ -97,9 +123,7 @@ RegionId Module::add_region(Value owner, RegionKind kind, RegionId after) {
 }
 
 void Module::set_case_values(RegionId region, std::span<const uint64_t> values) {
-  auto* copy = arena_.allocate<uint64_t>(values.size());
-  std::copy(values.begin(), values.end(), copy);
-  edit(region).case_values = {copy, values.size()};
+  edit(region).case_values = {arena_.copy(values.data(), values.size()), values.size()};
 }
 
 Value Module::add_param(RegionId region, Value type, Value initializer) {

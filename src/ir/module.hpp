@@ -83,6 +83,12 @@ class Chain {
 class Module {
  public:
   Module();
+  /// With the same handles. It only reads `other`, so threads may copy one module at once.
+  explicit Module(const Module& other);
+  Module(Module&&) = default;
+  Module& operator=(const Module&) = delete;
+  Module& operator=(Module&&) = default;
+  ~Module() = default;
 
   /// As in the SPIR-V header.
   uint32_t version = 0x10000;

@@ -9,7 +9,6 @@
 
 #include "opt/legalize_hlsl.hpp"
 
-#include "ir/copy.hpp"
 #include "ir/pointer_cast.hpp"
 #include "opt/hlsl/resources.hpp"
 #include "opt/hlsl/steps.hpp"
@@ -74,8 +73,7 @@ bool may_copy_resources(const Module& module) {
 
 /// A failure leaves a module half done, so this tries a copy.
 bool can_legalize(const Module& module) {
-  Module trial;
-  copy_module(module, trial);
+  Module trial(module);
   try {
     legalize_hlsl(trial);
     return true;

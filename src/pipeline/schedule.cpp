@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <chrono>
 
-#include "ir/copy.hpp"
+#include "ir/compact.hpp"
 #include "ir/verifier.hpp"
 #include "ir/walk.hpp"
 #include "pipeline/editor.hpp"
@@ -53,10 +53,8 @@ class Runner {
     if (!may_compact ||
         ir_.value_count() < std::max(kWorthwhile, compact_size_ + compact_size_ / 2))
       return;
-    ir::Module copy;
-    ir::copy_module(ir_, copy);
-    copy.after_rule = options_.after_rule;
-    ir_ = std::move(copy);
+    ir_ = ir::compact(ir_);
+    ir_.after_rule = options_.after_rule;
     compact_size_ = ir_.value_count();
   }
 

@@ -36,6 +36,13 @@ class Arena {
     return result;
   }
 
+  template <class T>
+  T* copy(const T* first, size_t count) {
+    T* result = allocate<T>(count);
+    std::copy_n(first, count, result);
+    return result;
+  }
+
  private:
   static constexpr size_t kAlignment = 8;
   // Below the size at which malloc turns to mmap, whose fresh pages would fault for each module.

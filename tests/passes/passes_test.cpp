@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "device/device.hpp"
+#include "ir/compact.hpp"
 #include "ir/verifier.hpp"
 #include "spirv/writer.hpp"
 #include "tests/passes/case_file.hpp"
@@ -120,6 +121,7 @@ TEST_P(Pass, Gives) {
   }
 
   const std::string after = text::print(module);
+  EXPECT_EQ(text::print(ir::compact(module)), after);
   const std::string actual = after == before ? "unchanged\n" : remove_scaffold(test.source, after);
   if (std::getenv("SINTER_BLESS") == nullptr) {
     EXPECT_EQ(actual, test.expected) << "If that is right, run ./dev bless";

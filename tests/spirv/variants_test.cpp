@@ -140,7 +140,11 @@ TEST(Variants, ACopyIsTheSameModuleWithItsDebugInfo) {
                                    "comp", kDefaultEnv, glsl::DebugInfo::Full);
   Module module = *Module::read(as_bytes(input));
   ASSERT_TRUE(module.optimize());
-  EXPECT_EQ(*module.copy()->write(), *module.write());
+  Module copy = *module.copy();
+  const Words output = *module.write();
+  // The copy must hold nothing of the original's.
+  module = *Module::read(as_bytes(input));
+  EXPECT_EQ(*copy.write(), output);
 }
 
 TEST(Size, IsNeverLargerThanTheInput) {

@@ -1,4 +1,4 @@
-#include "ir/copy.hpp"
+#include "ir/compact.hpp"
 
 namespace sinter::ir {
 namespace {
@@ -46,14 +46,14 @@ class Copier {
   void copy_annotations(const Inst& original, Value copy) {
     Inst& twin = to_.edit(copy);
     twin.flags = original.flags;
-    twin.names = copy_list(original.names);
-    twin.decorations = copy_list(original.decorations);
-    twin.location = copy_location(original.location);
+    if (original.names) twin.names = copy_list(original.names);
+    if (original.decorations) twin.decorations = copy_list(original.decorations);
+    if (original.location) twin.location = copy_location(original.location);
   }
 
   /// Lists that are shared stay so.
   Value copy_list(Value first) {
-    if (!first || values_.get(first)) return values_.get(first);
+    if (values_.get(first)) return values_.get(first);
     Value last;
     for (const Value item : from_.list(first)) {
       const Value copy = copy_of(item);
@@ -65,7 +65,7 @@ class Copier {
   }
 
   LocationId copy_location(LocationId id) {
-    if (!id || locations_.get(id)) return locations_.get(id);
+    if (locations_.get(id)) return locations_.get(id);
     const auto part = [&](Value value) {
       return value && !values_.get(value) ? copy_of(value) : mapped(value);
     };
@@ -117,6 +117,10 @@ class Copier {
 
 }  // namespace
 
-void copy_module(const Module& source, Module& copy) { Copier(source, copy).run(); }
+Module compact(const Module& source) {
+  Module copy;
+  Copier(source, copy).run();
+  return copy;
+}
 
 }  // namespace sinter::ir
