@@ -21,10 +21,11 @@ void run_with_inputs(Module& stage, const Options& optimizer, List<std::string_v
   ir.features = features;
 }
 
-void unroll(Module& stage, const Options& optimizer) {
-  if (optimizer.level != Level::Speed || !preamble::ask_to_unroll(ir_of(stage))) return;
+bool unroll(Module& stage, const Options& optimizer) {
+  if (optimizer.level != Level::Speed || !preamble::ask_to_unroll(ir_of(stage))) return false;
   run_with_inputs(stage, optimizer,
                   {"unroll", "simplify", "dead-code", "split", "promote", "simplify", "dead-code"});
+  return true;
 }
 
 /// Returns whether the stage now reads the block.
@@ -61,8 +62,12 @@ std::optional<Preamble> run_preamble(std::span<Module* const> stages,
       fail(ErrorKind::InvalidOption, "the shader has a preamble already; start from the original");
     }
   }
-  for (Module* stage : stages) unroll(*stage, optimizer);
   std::vector<preamble::Stage> described = preamble::describe_stages(modules, optimizer.exact);
+  bool has_unrolled = false;
+  for (size_t i = 0; i < stages.size(); ++i) {
+    if (described[i].entry && described[i].may_round) has_unrolled |= unroll(*stages[i], optimizer);
+  }
+  if (has_unrolled) described = preamble::describe_stages(modules, optimizer.exact);
   if (varyings.find_feeds) described.back().feeds = varyings.find_feeds();
 
   Module shader = parse_module(preamble::kEmptyShader);

@@ -9,7 +9,6 @@
 // A user takes over the form of an operand only if the operand's own code then goes.
 
 #include <algorithm>
-#include <cmath>
 #include <numbers>
 #include <optional>
 
@@ -66,7 +65,8 @@ class AffineChains {
     Lanes lanes;
     for (uint32_t lane = 0; lane < count; ++lane) {
       const OriginId origin = origins_.find(value, lane);
-      is_coordinate_ = by_lane && origins_[origin].is_coordinate();
+      slack_ = origins_[origin].zero_matters ? Slack::None : Slack::Usual;
+      if (by_lane && origins_[origin].is_coordinate()) slack_ = Slack::Any;
       is_added_ = !by_lane || origins_[origin].additions != 0;
       std::optional<Form> form;
       if (!origins_.is_uniform(origin)) form = by_lane ? form_of(inst, lane) : row(inst, lane);
@@ -104,9 +104,11 @@ class AffineChains {
   }
 
   Coefficient coefficient(Operand operand) {
-    return {forms_.scalar(operand.origin), origins_.is_finite(operand.origin),
+    return {forms_.scalar(operand.origin), origins_.size(operand.origin) == Size::Moderate,
             operand.rank == Operand::Uniform, operand.is_splat};
   }
+
+  bool is_extreme(Operand operand) const { return origins_.size(operand.origin) == Size::Extreme; }
 
   /// The steps that lead to an operand, if they go once the users at hand take them over.
   Form absorbed(Operand operand, uint32_t users = 1) {
@@ -130,7 +132,8 @@ class AffineChains {
       all.push_back(operand(value, lane, lane_count(module_, inst.type) > 1));
       top = std::max(top, all[all.size() - 1].rank);
     }
-    if (top == Operand::Uniform) return std::nullopt;
+    const auto is_extreme_part = [&](Operand x) { return x.rank < top && is_extreme(x); };
+    if (top == Operand::Uniform || std::ranges::any_of(all, is_extreme_part)) return std::nullopt;
     switch (inst.op) {
       case Op::FNegate: return forms_.negated(absorbed(all[0]));
       case Op::GlslFAbs: return forms_.absolute(absorbed(all[0]));
@@ -166,6 +169,7 @@ class AffineChains {
       const Operand a = operand(inst.operand(side), i, false);
       const Operand b =
           operand(inst.operand(1 - side), side == 1 ? i * rows + lane : lane * length + i, false);
+      if (is_extreme(a.rank < b.rank ? a : b)) return std::nullopt;
       if (a.rank == Operand::Uniform && b.rank == Operand::Uniform) {
         offsets.push_back(forms_.combine(Op::FMul, {coefficient(a), coefficient(b)}));
       } else {
@@ -188,16 +192,15 @@ class AffineChains {
     if (a.rank == b.rank) return forms_.sum(absorbed(a), signed_form(b, subtracts));
     const bool is_first = a.rank > b.rank;
     Coefficient term = coefficient(is_first ? b : a);
-    // Adding so large a constant may be a way to round.
-    constexpr double kLargest = 256;
-    if (std::abs(forms_.known(term).value_or(0)) > kLargest) return std::nullopt;
+    // Adding a large constant may be a way to round.
+    if (size_of(forms_.known(term).value_or(0)) != Size::Moderate) return std::nullopt;
     if (is_first && subtracts) term = forms_.combine(Op::FNegate, {term});
     return forms_.shifted(signed_form(is_first ? a : b, subtracts && !is_first), term);
   }
 
   Form multiply(Operand a, Operand b) {
     if (a.rank < b.rank) std::swap(a, b);
-    if (a.rank > b.rank) return forms_.scaled(absorbed(a), coefficient(b), is_coordinate_);
+    if (a.rank > b.rank) return forms_.scaled(absorbed(a), coefficient(b), slack_);
     const uint32_t users = a.origin == b.origin ? 2 : 1;
     return forms_.product(absorbed(a, users), absorbed(b, users));
   }
@@ -212,7 +215,7 @@ class AffineChains {
     }
     Coefficient inverse = forms_.combine(Op::FDiv, {forms_.number(1), coefficient(b)});
     inverse.work = 0;
-    Form form = forms_.scaled(absorbed(a), inverse, is_coordinate_);
+    Form form = forms_.scaled(absorbed(a), inverse, slack_);
     if (inverse.is_uniform && !forms_.known(inverse)) form.saving += kInstruction;
     return form;
   }
@@ -324,8 +327,8 @@ class AffineChains {
   Forms forms_{builder_, origins_};
   /// Building one of these costs as much as it saves.
   IdMap<OriginId, Form> known_;
-  /// Of the lane at hand. A coordinate need not be exactly zero, and is no use if infinite.
-  bool is_coordinate_ = false;
+  /// Of the lane at hand.
+  Slack slack_ = Slack::Usual;
   /// If it is added to something, that takes the place of an offset in the instruction.
   bool is_added_ = false;
 };

@@ -50,6 +50,7 @@ Cost cost_of(const ir::Module& module, const Inst& inst) {
     case Op::FNegate:
     case Op::GlslFAbs:
     case Op::LogicalNot: return 0;
+    // In a draft, a copy stands for a value that one stage passes to the next.
     case Op::CopyObject: return kVarying;
     case Op::Load: return kLoad;
     case Op::GlslFMix:

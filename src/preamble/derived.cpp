@@ -34,6 +34,14 @@ class Lines {
     const double size = std::abs(rewrite::decode_float(bits, 32));
     return size >= 0.25 && size <= 4;
   }
+  /// Whether `to` can be had from `from` with the precision that it has now.
+  bool follows(const Line& to, const Line& from) const {
+    if (from.x.value != to.x.value || from.x.lane != to.x.lane) return false;
+    // A large offset has swallowed the low bits of x, and an infinite one all of them.
+    const std::optional<uint64_t> offset = known_bits(builder_.module(), from.offset);
+    return offset && std::abs(rewrite::decode_float(*offset, 32)) <= 4 &&
+           (from.scale == to.scale || is_moderate(from.scale));
+  }
   Value number(double value) {
     return make_scalar(builder_.module(), real_, rewrite::encode_float(value, 32));
   }
@@ -97,12 +105,10 @@ std::vector<Derived> find_derived(const Stage& producer, const Twins& producer_t
   std::vector<Derived> derived;
   for (const Output& output : outputs) {
     const auto base = std::ranges::find_if(bases, [&](const Output& other) {
-      const Line& a = other.second;
-      const Line& b = output.second;
-      return other.first.interpolation == output.first.interpolation && a.x.value == b.x.value &&
-             a.x.lane == b.x.lane && (a.scale == b.scale || lines.is_moderate(a.scale));
+      return other.first.interpolation == output.first.interpolation &&
+             lines.follows(output.second, other.second);
     });
-    if (base == bases.end() || consumer.noisy.contains(output.first.input)) {
+    if (base == bases.end()) {
       bases.push_back(output);
       continue;
     }

@@ -1,6 +1,3 @@
-// A sum is multiplied out only if its offset or the factor is a constant, or (x - u) * v would not
-// be zero where x is u. Nor is it if the factor may be infinite, which would give NaN for a step.
-
 #include "preamble/forms.hpp"
 
 #include <algorithm>
@@ -14,6 +11,15 @@
 namespace sinter::preamble {
 
 using namespace ir;
+
+namespace {
+
+bool is_power_of_two(std::optional<double> number) {
+  int exponent = 0;
+  return number && std::abs(std::frexp(*number, &exponent)) == 0.5;
+}
+
+}  // namespace
 
 Value Forms::scalar(OriginId origin) {
   const Source source = origins_[origin].source;
@@ -34,13 +40,18 @@ Coefficient Forms::combine(Op op, std::initializer_list<Coefficient> operands) {
   InlineVector<Value, 3> values;
   for (const Coefficient& c : operands) {
     values.push_back(c.value);
-    result.is_finite &= c.is_finite;
+    result.is_moderate &= c.is_moderate;
     result.is_uniform &= c.is_uniform;
     result.is_splat &= c.is_splat;
     result.work += c.work;
   }
   result.value = apply(op, values);
-  if (op == Op::FDiv && known(operands.begin()[1]).value_or(0) == 0) result.is_finite = false;
+  if (const std::optional<double> constant = known(result)) {
+    result.is_moderate = size_of(*constant) == Size::Moderate;
+  } else if (op == Op::FDiv) {
+    const double divisor = known(operands.begin()[1]).value_or(0);
+    result.is_moderate &= divisor != 0 && size_of(1 / divisor) == Size::Moderate;
+  }
   // Signs are free.
   if (!result.is_uniform && op != Op::FNegate && op != Op::GlslFAbs) {
     result.work += (op == Op::GlslFMix ? 2 : 1) * (result.is_splat ? share() : kInstruction);
@@ -76,9 +87,8 @@ Value Forms::term(OriginId base, const Coefficient& scale) {
 
 Value Forms::build(const Form& form) {
   if (form.condition) {
-    const Coefficient yes = plus(or_else(form.scale, 1), form.offset);
     return apply(Op::Select,
-                 {form.condition, or_else(yes, 0).value, or_else(form.offset, 0).value});
+                 {form.condition, or_else(form.scale, 1).value, or_else(form.offset, 0).value});
   }
   const Value scaled = term(form.base, form.scale);
   // A rule could take the coefficients apart again, as for x * (1 - t) + y * t.
@@ -107,18 +117,29 @@ Form Forms::negated(Form form) {
 }
 
 Form Forms::shifted(Form form, const Coefficient& term) {
+  if (form.condition) form.scale = combine(Op::FAdd, {or_else(form.scale, 1), term});
   form.offset = plus(form.offset, term);
   if (!std::exchange(form.ends_in_product, false)) form.saving += kInstruction;
   form.original = {};
   return form;
 }
 
-Form Forms::scaled(Form form, const Coefficient& factor, bool is_lenient) {
-  const bool is_safe = factor.is_finite && (known(form.offset) || known(factor));
-  const bool is_uniform = factor.is_uniform && form.offset.is_uniform;
-  if (form.condition ? !is_uniform
-                     : form.offset.value && !(is_uniform && (is_safe || is_lenient))) {
-    form = settled(form);
+// Where x is near c, x * k - c * k keeps only the rounding error of c * k. That is large if the
+// product is, NaN if it is infinite, and none if either factor is a power of two. If neither is a
+// constant, nothing is known of it.
+bool Forms::may_multiply_out(const Coefficient& offset, const Coefficient& factor, Slack slack) {
+  if (slack == Slack::Any) return true;
+  const bool is_bounded = slack == Slack::None
+                              ? is_power_of_two(known(offset)) || is_power_of_two(known(factor))
+                              : known(offset) || known(factor);
+  return is_bounded && factor.is_moderate && (!known(offset) || times(offset, factor).is_moderate);
+}
+
+Form Forms::scaled(Form form, const Coefficient& factor, Slack slack) {
+  if (form.condition || form.offset.value) {
+    const bool may_spread = factor.is_uniform && form.offset.is_uniform &&
+                            (form.condition || may_multiply_out(form.offset, factor, slack));
+    if (!may_spread) form = settled(form);
   }
   form.scale = times(form.scale, factor);
   if (form.offset.value) form.offset = times(form.offset, factor);
@@ -128,13 +149,13 @@ Form Forms::scaled(Form form, const Coefficient& factor, bool is_lenient) {
   return form;
 }
 
-/// Whole numbers are kept whole, as they may be an index.
+/// A sum with short coefficients, such as 3 and 4.5, may be exact, and an index.
 bool Forms::may_divide(const Coefficient& scale, const Coefficient& by) const {
   constexpr double kWidest = 1 << 20;
   const double divisor = std::abs(known(by).value_or(0));
   if (!known(scale) || divisor < 1 / kWidest || divisor > kWidest) return false;
-  int exponent = 0;
-  return divisor != std::floor(divisor) || std::frexp(divisor, &exponent) == 0.5;
+  constexpr double kFinestStep = 1.0 / 256;
+  return std::fmod(divisor, kFinestStep) != 0 || is_power_of_two(divisor);
 }
 
 // a * x + b * y is a * (x + (b / a) * y), which leaves the first product for the user to absorb.
@@ -184,7 +205,7 @@ Form Forms::masked(Form mask, const Form& form) {
 Form Forms::product(Form a, Form b) {
   const auto is_mask = [&](const Form& form) {
     return form.condition && form.scale.is_uniform && form.offset.is_uniform &&
-           (!form.offset.value || !plus(or_else(form.scale, 1), form.offset).value);
+           (!form.offset.value || known(form.scale) == 0);
   };
   if (is_mask(b)) std::swap(a, b);
   b = as_multiple(b);

@@ -18,7 +18,7 @@ inline constexpr Work kInstruction = 144;
 /// scale of 1, or an offset of 0.
 struct Coefficient {
   ir::Value value;
-  bool is_finite = true;
+  bool is_moderate = true;
   bool is_uniform = true;
   bool is_splat = true;
   /// What each lane pays to compute it from those that the stage had.
@@ -29,7 +29,7 @@ struct Form {
   OriginId base;
   Coefficient scale;
   Coefficient offset;
-  /// If this is set, x is 1 where it holds, and 0 elsewhere.
+  /// If this is set, the form is `scale` where it holds, and `offset` elsewhere.
   ir::Value condition;
   /// The instructions that go if the form is used, less those that were added to make x.
   Work saving = 0;
@@ -40,6 +40,15 @@ struct Form {
   bool ends_in_product = false;
   /// Whether x is new code, that nothing uses yet.
   bool is_tentative = false;
+};
+
+/// How much the use of a result lets a sum be multiplied out.
+enum class Slack : uint8_t {
+  /// What was exactly zero must stay so.
+  None,
+  Usual,
+  /// For a texture coordinate, which need not be exactly zero and is no use if infinite.
+  Any,
 };
 
 /// New code goes where the builder stands. What no form is built from stays dead.
@@ -69,8 +78,7 @@ class Forms {
 
   Form negated(Form form);
   Form shifted(Form form, const Coefficient& term);
-  /// Multiplying out a sum is allowed if `is_lenient`, and otherwise only where it is safe.
-  Form scaled(Form form, const Coefficient& factor, bool is_lenient = false);
+  Form scaled(Form form, const Coefficient& factor, Slack slack = Slack::Usual);
   Form sum(Form a, Form b);
   Form product(Form a, Form b);
   Form quotient(Form a, Form b);
@@ -87,6 +95,7 @@ class Forms {
   Coefficient times(const Coefficient& a, const Coefficient& b);
   Coefficient plus(const Coefficient& a, const Coefficient& b);
   bool is_unit(const Coefficient& scale) const;
+  bool may_multiply_out(const Coefficient& offset, const Coefficient& factor, Slack slack);
   bool may_divide(const Coefficient& scale, const Coefficient& by) const;
   ir::Value term(OriginId base, const Coefficient& scale);
   Form masked(Form mask, const Form& form);

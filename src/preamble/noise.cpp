@@ -15,6 +15,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/call_graph.hpp"
+#include "analysis/memory.hpp"
 #include "ir/constants.hpp"
 #include "ir/decorations.hpp"
 #include "ir/walk.hpp"
@@ -44,9 +46,14 @@ class Gains {
     for (const Feed& feed : stage.feeds) {
       if (!feed.interpolation) loose_.erase(feed.input);
     }
-    for_each_function(module_, [&](Value /*value*/, const Inst& function) {
-      walk(module_, function.body(), [&](Value value, const Inst& inst) { trace(value, inst); });
-    });
+    const analysis::CallGraph graph(module_);
+    for (const uint32_t index : graph.callers_first()) {
+      const Value function = graph[index].function;
+      walk(module_, module_[function].body(), [&](Value value, const Inst& inst) {
+        if (inst.op == Op::ReturnValue) returns_from_[value] = function;
+        trace(value, inst);
+      });
+    }
   }
 
   double of(Value value) const { return gains_.get(value); }
@@ -56,11 +63,11 @@ class Gains {
     }
   }
 
-  /// The second round carries gains around loops, and from loads to stores.
+  /// The second round carries gains around loops, from loads to stores, and into callees.
   void spread() {
     for (int round = 0; round < 2; ++round) {
       for (size_t i = code_.size(); i-- != 0;) {
-        if (!loose_.contains(code_[i])) visit(module_[code_[i]], of(code_[i]));
+        if (!loose_.contains(code_[i])) visit(code_[i], module_[code_[i]]);
       }
     }
   }
@@ -101,23 +108,45 @@ class Gains {
     return most;
   }
 
-  void visit(const Inst& inst, double gain) {
+  /// A variable has the gain of what is loaded from it, and a function that of its result.
+  void raise_holder(Value holder, double gain) {
+    if (gain > of(holder)) gains_[holder] = gain;
+  }
+
+  void visit_call(const Inst& call, double gain) {
+    raise_holder(call.callee(), gain);
+    for (const Value param : module_[module_[call.callee()].body()].params) {
+      const Value argument = call.operand(1 + module_[param].position());
+      if (is_pointer(module_[module_[param].type])) {
+        const Value root = analysis::root_of(module_, argument);
+        raise_holder(root, of(param));
+        raise_holder(param, of(root));
+      } else {
+        raise(argument, of(param));
+      }
+    }
+  }
+
+  void visit(Value value, const Inst& inst) {
+    double gain = of(value);
     switch (inst.op) {
       case Op::Jump:
         for (const Value param : module_[inst.target()].params) {
           raise(inst.operand(module_[param].position()), of(param));
         }
         return;
-      case Op::Load:
-        if (gain != 0) gains_[inst.pointer()] = std::max(of(inst.pointer()), gain);
-        return;
-      case Op::Store: return raise(inst.stored_value(), of(inst.pointer()));
+      case Op::FunctionCall: return visit_call(inst, gain);
+      case Op::ReturnValue: return raise(inst.operand(0), of(returns_from_.get(value)));
+      case Op::Load: return raise_holder(analysis::root_of(module_, inst.pointer()), gain);
+      case Op::Store:
+        return raise(inst.stored_value(), of(analysis::root_of(module_, inst.pointer())));
       case Op::GlslFract: gain = std::max(1.0, gain * kRound); break;
       case Op::FMod:
       case Op::GlslSin:
       case Op::GlslCos: gain = std::max(1.0, gain); break;
       case Op::FMul:
       case Op::VectorTimesScalar:
+      case Op::GlslFma:
       case Op::Dot:
         if (gain != 0) gain *= magnitude(inst.operand(0)) * magnitude(inst.operand(1));
         break;
@@ -128,10 +157,12 @@ class Gains {
   }
 
   const ir::Module& module_;
+  /// Callers first.
   std::vector<Value> code_;
   /// What changes with the last bit of an interpolated input.
   IdSet<Value> loose_;
   IdMap<Value, double> gains_;
+  IdMap<Value, Value> returns_from_;
 };
 
 }  // namespace
@@ -151,7 +182,7 @@ void find_noise(std::span<Stage> stages) {
   }
 }
 
-bool is_exact(Op op) {
+bool is_reproducible(Op op) {
   using enum Op;
   constexpr std::array kOps = {Bitcast,  ConvertSToF, ConvertUToF, FNegate,  Select,   GlslCeil,
                                GlslFAbs, GlslFClamp,  GlslFloor,   GlslFMax, GlslFMin, GlslStep};

@@ -11,6 +11,6 @@ namespace sinter::preamble {
 void find_noise(std::span<Stage> stages);
 
 /// Whether every driver and the CPU give the same bits for it, wherever it stands.
-bool is_exact(ir::Op op);
+bool is_reproducible(ir::Op op);
 
 }  // namespace sinter::preamble

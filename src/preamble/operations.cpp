@@ -64,7 +64,7 @@ Lanes Operations::copy(Value value, Path path) {
     case Op::FmaKHR: return lanes;
     default: break;
   }
-  if (stage_.noisy.contains(value) && !is_exact(inst.op)) return lanes;
+  if (stage_.noisy.contains(value) && !is_reproducible(inst.op)) return lanes;
   if (is_lanewise(source_, inst)) return copy_lanewise(inst, path);
   return is_whole_operation(inst.op) ? copy_whole(inst) : copy_image_access(inst, path);
 }

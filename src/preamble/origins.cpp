@@ -1,26 +1,61 @@
 #include "preamble/origins.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 
 #include "analysis/memory.hpp"
 #include "ir/constants.hpp"
 #include "ir/walk.hpp"
+#include "rewrite/compute/compute.hpp"
 
 namespace sinter::preamble {
 
 using namespace ir;
 
+namespace {
+
+/// Whether it has a jump at zero, or its domain ends there.
+bool has_edge_at_zero(const ir::Module& module, const Inst& inst) {
+  using enum Op;
+  constexpr std::array kOps = {
+      ConvertFToS, ConvertFToU,     FMod,    FRem,     GlslCeil, GlslFloor, GlslFract,
+      GlslFSign,   GlslInverseSqrt, GlslLog, GlslLog2, GlslPow,  GlslSqrt,  GlslStep};
+  return facts(module, inst.type).kind == ScalarKind::Bool ||
+         std::ranges::find(kOps, inst.op) != kOps.end();
+}
+
+bool passes_zero_on(Op op) {
+  using enum Op;
+  constexpr std::array kOps = {FDiv,     FMul,     FNegate, GlslFMax,
+                               GlslFMin, GlslFMix, Select,  VectorTimesScalar};
+  return std::ranges::find(kOps, op) != kOps.end();
+}
+
+}  // namespace
+
+Size size_of(double constant) {
+  constexpr double kModerate = 256;
+  constexpr double kExtreme = 0x1p40;
+  const double size = std::abs(constant);
+  if (size == 0 || (size >= 1 / kExtreme && size <= kModerate)) return Size::Moderate;
+  return size > kModerate && size <= kExtreme ? Size::Large : Size::Extreme;
+}
+
 Origins::Origins(const ir::Module& module, const Twins& twins) : module_(module), twins_(twins) {
   std::vector<Value> computed;
   for_each_function(module, [&](Value /*value*/, const Inst& function) {
     walk(module, function.body(), [&](Value value, const Inst& inst) {
-      if (keeps_finite(inst)) finite_.insert(value);
+      sizes_[value] = size_of_result(inst);
       if (trace_moves(value, inst)) return;
       count_uses(value, inst);
       computed.push_back(value);
     });
   });
-  for (size_t i = computed.size(); i-- != 0;) count_coordinates(computed[i], module[computed[i]]);
+  for (size_t i = computed.size(); i-- != 0;) {
+    count_coordinates(computed[i], module[computed[i]]);
+    mark_zeros(computed[i], module[computed[i]]);
+  }
 }
 
 OriginId Origins::find(Value value, uint32_t lane) {
@@ -48,24 +83,44 @@ bool Origins::is_splat(Value value) {
   return true;
 }
 
-bool Origins::keeps_finite(const Inst& inst) const {
+Size Origins::size(Value value, bool is_inverted) const {
+  if (!module_.is_global(value)) {
+    return std::max(sizes_.get(value).value_or(Size::Large),
+                    is_inverted ? Size::Large : Size::Moderate);
+  }
+  const std::optional<LaneBits> known = known_lanes(module_, value);
+  const TypeFacts type = facts_of(module_, value);
+  if (!known) return is_inverted ? Size::Large : Size::Moderate;
+  Size most = Size::Moderate;
+  if (type.kind != ScalarKind::Float || type.width != 32) return most;
+  for (const uint64_t bits : *known) {
+    const double lane = rewrite::decode_float(bits, 32);
+    most = std::max(most, size_of(is_inverted ? 1 / lane : lane));
+  }
+  return most;
+}
+
+Size Origins::size_of_result(const Inst& inst) const {
+  Size most = Size::Moderate;
+  for (const Value operand : inst.operands()) most = std::max(most, size(operand));
   switch (inst.op) {
     case Op::Load: {
       using enum grammar::StorageClass;
       const grammar::StorageClass storage = analysis::storage_of(module_, inst.pointer());
-      return storage == Uniform || storage == PushConstant || storage == UniformConstant;
+      const bool is_data =
+          storage == Uniform || storage == PushConstant || storage == UniformConstant;
+      return is_data ? Size::Moderate : Size::Large;
     }
-    case Op::FDiv: return is_finite(inst.operand(0)) && is_constant(module_[inst.operand(1)]);
+    case Op::FDiv: return std::max(size(inst.operand(0)), size(inst.operand(1), true));
     case Op::GlslSin:
-    case Op::GlslCos: return true;
+    case Op::GlslCos: return Size::Moderate;
     case Op::Bitcast:
     case Op::GlslLdexp:
     case Op::GlslMatrixInverse:
     case Op::GlslNormalize:
-    case Op::GlslUnpackHalf2x16: return false;
+    case Op::GlslUnpackHalf2x16: return std::max(most, Size::Large);
     default:
-      return inst.has(Trait::Pure) && !inst.has(Trait::Costly) &&
-             std::ranges::all_of(inst.operands(), [&](Value v) { return is_finite(v); });
+      return inst.has(Trait::Pure) && !inst.has(Trait::Costly) ? most : std::max(most, Size::Large);
   }
 }
 
@@ -117,7 +172,7 @@ bool Origins::scales(const Inst& inst, uint32_t operand, uint32_t lane) {
       const Value other = inst.operand(1 - operand);
       if (lane >= lanes_in(module_, other) && lanes_in(module_, other) != 1) return false;
       const OriginId factor = find(other, lane);
-      return is_uniform(factor) && is_finite(factor);
+      return is_uniform(factor) && size(factor) == Size::Moderate;
     }
     default: return false;
   }
@@ -134,6 +189,15 @@ void Origins::count_coordinates(Value value, const Inst& inst) {
       if (!edit(value, lane).is_coordinate()) continue;
       for (const Value operand : inst.operands()) ++edit(operand, lane).coordinates;
     }
+  }
+}
+
+void Origins::mark_zeros(Value value, const Inst& inst) {
+  const bool has_edge = has_edge_at_zero(module_, inst);
+  if ((!has_edge && !passes_zero_on(inst.op)) || !is_lanewise(module_, inst)) return;
+  for (uint32_t lane = 0; lane < lanes_in(module_, value); ++lane) {
+    if (!has_edge && !edit(value, lane).zero_matters) continue;
+    for (const Value operand : inst.operands()) edit(operand, lane).zero_matters = true;
   }
 }
 

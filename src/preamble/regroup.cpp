@@ -19,7 +19,7 @@ Regrouping::Regrouping(const Stage& stage, const Twins& twins) : stage_(&stage) 
 }
 
 void Regrouping::undo() {
-  for (auto at = originals_.rbegin(); at != originals_.rend(); ++at) {
+  for (auto at = replaced_.rbegin(); at != replaced_.rend(); ++at) {
     stage_->module->define(at->first, at->second.spec());
   }
 }
@@ -36,7 +36,7 @@ bool Regrouping::may_change(Value value) const {
 
 void Regrouping::change(Value value, Op op, Values operands) {
   ir::Module& module = *stage_->module;
-  originals_.emplace_back(value, module[value]);
+  replaced_.emplace_back(value, module[value]);
   module.define(value, {op, module[value].type, operands});
   module.edit(value).flags = {};
 }

@@ -15,7 +15,7 @@ class Regrouping {
  public:
   Regrouping(const Stage& stage, const Twins& twins);
 
-  bool has_changed() const { return !originals_.empty(); }
+  bool has_changed() const { return !replaced_.empty(); }
   void undo();
 
   /// Whether the result of `value` is made of floats that may round differently.
@@ -26,7 +26,7 @@ class Regrouping {
   const Stage* stage_;
   /// Once a driver has unrolled their loop, it finds the equal ones, but only as they are written.
   IdSet<ir::Value> counted_;
-  std::vector<std::pair<ir::Value, ir::Inst>> originals_;
+  std::vector<std::pair<ir::Value, ir::Inst>> replaced_;
 };
 
 // Its parts.

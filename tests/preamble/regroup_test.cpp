@@ -50,6 +50,26 @@ TEST(Regrouping, NeverMultipliesOutWhatMayBeInfinite) {
   }
 }
 
+TEST(Regrouping, LosesNothingToLargeOrTinyNumbers) {
+  for (const char* expression : {
+           "greaterThan((step(0.5, v) - 0.5) / zero, vec4(0))",
+           "greaterThan((v - 0.5) * uintBitsToFloat(0x7f800000u) + 0.5, vec4(0))",
+           "min((1.0 - clamp(v * 4.0, 0.0, 1.0)) * 1e9 + 0.5, 2.0)",
+           "min((1.0 - clamp(v * 4.0, 0.0, 1.0)) * (u.a * u.a * 1e9) + p.a, 2.0)",
+           "min((1.0 - step(0.5, v)) * 1e9 + p.a, 2.0)",
+           "clamp((v * 20.0 - 10.0) * 1e38 + 0.5, 0.0, 1.0)",
+           "exp(-square(floor(v * 4.0) / max(zero, 1e-20)))",
+           "min((v.y * 0.5 + floor(fract(v.x)) * 3e38) * 0.3, 1.0)",
+           "floor((floor(v.x * 64.0) * 3.5 + floor(v.y * 64.0) * 4.5) * 2.0)",
+           "lessThan((max(v, 0.7) - 0.7) * abs(u.a) * 3.0, vec4(0))",
+       }) {
+    const std::string body =
+        std::string("vec4 zero = floor(fract(u.a)); o = vec4(") + expression + ") + slow(u.last);";
+    EXPECT_EQ(run(hoist({fragment(body, "vec4 square(vec4 x) { return x * x; }")})), "same")
+        << expression;
+  }
+}
+
 TEST(Regrouping, FactorsPassThroughProductsAndQuotients) {
   const Hoisted hoisted = hoist(
       {fragment("o.x = abs(v.x * slow(p.a.x)) * (v.y / (p.a.y + 2.0)) / ((v.z + 2.0) * 3.0);")});
@@ -134,6 +154,12 @@ TEST(Loops, AreUnrolledIfEachIterationHasUniformWork) {
   EXPECT_TRUE(stays("GlslAtan", fragment(loop), {.optimizer = {.level = Level::Size}}));
 }
 
+TEST(Loops, StayWhereNoFloatMayMove) {
+  const Source loop = fragment(
+      "for (int i = 0; i < 9; ++i) o += textureLod(image, v.xy + 0.1 * i, 0) * slow(p.a.x * i);");
+  EXPECT_EQ(count(hoist({loop}, {.optimizer = {.exact = true}}).stage, "GlslAtan"), 1);
+}
+
 TEST(Tables, OneOfUniformsIsReadInThePreamble) {
   EXPECT_TRUE(moves("GlslAtan", fragment(R"(
     float t[3] = float[](p.a.x, u.a.y, 4.0);
@@ -147,6 +173,23 @@ TEST(Noise, ASeedStaysWhereItIsRoundedAsBefore) {
   EXPECT_TRUE(
       stays("GlslAtan", fragment("o.x = fract((gl_FragCoord.x + slow(p.a.x)) * 10000.0);")));
   EXPECT_TRUE(moves("GlslAtan", fragment("o.x = fract(v.x * slow(p.a.x) * 0.5);")));
+}
+
+TEST(Noise, ASeedIsFollowedThroughCallsAndArrays) {
+  EXPECT_TRUE(stays("GlslAtan", fragment("o.x = fract(fma(sin(slow(p.a.x)), 43758.5, 0.1));")));
+  EXPECT_TRUE(stays("GlslAtan", fragment(R"(
+    float t[4] = float[](0, 1, 2, 3);
+    t[int(gl_FragCoord.x) & 3] = slow(p.a.x);
+    o.x = fract(sin(t[int(gl_FragCoord.y) & 3]) * 43758.5);)")));
+  const std::string functions = R"(
+    float hash(float x) {
+      for (int i = 0; i < int(gl_FragCoord.x) % 3; ++i) x = x * x + cos(x);
+      return fract(sin(x) * 43758.5);
+    })";
+  const Hoisted hoisted =
+      hoist({fragment("o.xyz = vec3(hash(slow(p.a.x)), hash(p.a.y), hash(p.a.z));", functions)},
+            {.optimizer = {.level = Level::Size}});
+  EXPECT_THAT(hoisted.stage, testing::AllOf(HasSubstr("FunctionCall"), HasSubstr("GlslAtan")));
 }
 
 TEST(Noise, ASeedStaysInTheStageBeforeToo) {
@@ -167,6 +210,11 @@ TEST(Varyings, OneThatIsLinearInAnotherIsComputedFromIt) {
   EXPECT_TRUE(derives(hoisted));
   EXPECT_THAT(hoisted.stage, HasSubstr("vec2<f32> = Load %v"));
   EXPECT_EQ(run(hoisted), "same");
+}
+
+TEST(Varyings, NotFromOneWhoseOffsetMayBeLarge) {
+  EXPECT_FALSE(derives(
+      hoist({vertex("v = vec4(v.xy + u.a.xy, v.xy * 300.0);"), fragment("o *= slow(p.a);")})));
 }
 
 TEST(Varyings, NotIfTheyAreInterpolatedDifferently) {
