@@ -31,7 +31,7 @@ struct Job {
   /// The state to lower, and what kinds it is of.
   PipelineState state;
   Lowerings lowerings;
-  /// Bit i is set if the fragment shader has an output at Location i that goes nowhere.
+  /// Bit i is set if what the fragment shader writes at Location i goes nowhere.
   std::uint32_t idle_outputs = 0;
   /// If not empty, why the shaders must be left alone.
   std::string obstacle;

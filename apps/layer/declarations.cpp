@@ -22,7 +22,6 @@ struct Declaration {
 /// Tries each instruction before the first function, as far as they are whole.
 template <class Test>
 bool any_declaration(std::span<const std::byte> code, Test test) {
-  constexpr std::size_t kHeaderWords = 5;
   // Vulkan requires SPIR-V to be aligned.
   const std::span words(reinterpret_cast<const std::uint32_t*>(code.data()), code.size() / 4);
   for (std::size_t at = kHeaderWords; at < words.size();) {

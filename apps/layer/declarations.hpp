@@ -7,6 +7,8 @@
 
 namespace sinter::layer {
 
+inline constexpr std::uint32_t kHeaderWords = 5;
+
 /// Whether a module has the ClipDistance capability or, like Zink's, a variable of that built-in
 /// without it. A member of gl_PerVertex does not count: glslang declares that in every shader.
 bool declares_clip_distance(std::span<const std::byte> code);

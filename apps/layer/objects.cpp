@@ -1,3 +1,5 @@
+#include <atomic>
+
 #include "layer/context.hpp"
 #include "layer/declarations.hpp"
 #include "layer/emulation/clipping.hpp"
@@ -12,10 +14,15 @@ VkResult create_shader_module(Device& device, VkDevice handle, const VkShaderMod
                               const VkAllocationCallbacks* allocator, VkShaderModule* module) {
   auto code = std::make_shared<Words>(info->pCode, info->pCode + info->codeSize / 4);
   VkShaderModuleCreateInfo sent = *info;
+  Words stand_in;
   if (device.emulation.lacks.clip && declares_clip_distance(std::as_bytes(std::span(*code)))) {
     // The device may not see this code. Every pipeline will get a lowered module instead.
-    sent.pCode = empty_fragment_shader().data();
-    sent.codeSize = empty_fragment_shader().size_bytes();
+    // Each stand-in has its own generator number, as a driver may give equal modules one handle.
+    static std::atomic<std::uint32_t> stand_ins;
+    stand_in.assign(empty_fragment_shader().begin(), empty_fragment_shader().end());
+    stand_in[2] = stand_ins++;
+    sent.pCode = stand_in.data();
+    sent.codeSize = std::span(stand_in).size_bytes();
   }
   check(device.next.CreateShaderModule(handle, &sent, allocator, module));
   device.objects.modules.add(*module, std::move(code));

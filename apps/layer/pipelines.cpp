@@ -49,7 +49,8 @@ std::uint32_t idle_outputs(const VkGraphicsPipelineCreateInfo& info, const Job& 
   }
   const std::uint32_t first =
       std::clamp(rendering->colorAttachmentCount, 2U, state::kMaxAttachments);
-  return output_locations(shader->code) >> first << first;
+  // An array takes the Locations after its own too.
+  return output_locations(shader->code) >> first != 0 ? ~0U << first : 0;
 }
 
 /// Rewrites the create-infos of one call, and keeps alive what they then point to.
@@ -102,7 +103,8 @@ class Rewriter {
   void add_stage(Job& job, const StageInfo& stage) {
     Shader shader = {stage.stage, {}, stage.pName, stage.pSpecializationInfo};
     if (const auto code = device_.objects.modules.find(stage.module)) {
-      // The program keeps the module until the call returns.
+      // Another thread may replace the record, by creating an equal module.
+      sources_.push_back(code);
       shader.code = std::as_bytes(std::span(*code));
     } else if (const auto* given = find_in_chain<VkShaderModuleCreateInfo>(
                    stage.pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO)) {
@@ -152,6 +154,7 @@ class Rewriter {
   }
 
   Device& device_;
+  std::vector<std::shared_ptr<const Words>> sources_;
   std::vector<Owned<VkShaderModule>> modules_;
 };
 

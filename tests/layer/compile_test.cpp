@@ -140,12 +140,13 @@ TEST(Layer, DropsOutputsThatHaveNoAttachment) {
   Graphics graphics(program.layout(), {});
   graphics.info.pNext = &formats;
   graphics.add_stage(kVertex, program.module(tint_vertex()));
-  graphics.add_stage(kFragment, program.module(fragment_shader(
-                                    R"(layout(location = 1) in vec2 unread;
+  graphics.add_stage(kFragment,
+                     program.module(fragment_shader(
+                         R"(layout(location = 1) in vec2 unread;
                                        layout(location = 3) in vec4 tint;
                                        layout(location = 1) out vec4 pair[2];
-                                       layout(location = 7) out ivec2 last;)",
-                                    R"(last = ivec2(unread); pair[0] = vec4(0); pair[1] = tint;
+                                       layout(location = 6) out ivec2 last[2];)",
+                         R"(last[0] = last[1] = ivec2(unread); pair[0] = vec4(0); pair[1] = tint;
                                        color = pair[1];)")));
   const VkPipeline pipeline = program.pipeline(graphics.info);
   const auto draw = [&](VkCommandBuffer commands) { draw_with(commands, pipeline); };

@@ -32,8 +32,7 @@ constexpr auto kEmptyFragmentShader = std::to_array<std::uint32_t>({
 // clang-format on
 
 bool tests_early(const Shader& shader) {
-  return shader.stage == VK_SHADER_STAGE_FRAGMENT_BIT &&
-         declares_early_tests(shader.code);
+  return shader.stage == VK_SHADER_STAGE_FRAGMENT_BIT && declares_early_tests(shader.code);
 }
 
 }  // namespace
@@ -41,7 +40,6 @@ bool tests_early(const Shader& shader) {
 std::span<const std::uint32_t> empty_fragment_shader() { return kEmptyFragmentShader; }
 
 void remove_clip_capability(Words& code) {
-  constexpr std::ptrdiff_t kHeaderWords = 5;
   for (auto at = code.begin() + kHeaderWords; *at == op(spv::OpCapability, 2);) {
     at = at[1] == spv::CapabilityClipDistance ? code.erase(at, at + 2) : at + 2;
   }
