@@ -40,7 +40,8 @@ class CallGraph {
   bool can_run(ir::Value function) const { return numbers_.get(function) != 0; }
   uint32_t index_of(ir::Value function) const { return numbers_.get(function) - 1; }
 
-  /// Summarises again the code of a function that calls nothing new, however indirectly.
+  /// Summarises again the code of a function that calls nothing new, however indirectly. Calls
+  /// that it no longer makes may stay in their callees' counts.
   void update(uint32_t index);
 
  private:

@@ -54,7 +54,7 @@ void Locals::settle_params(bool knows_all) {
       knows_all && std::ranges::none_of(params, &Variable::escapes) &&
       std::ranges::none_of(stores_, [&](uint32_t index) { return index <= param_count_; });
   for (Variable& param : params) {
-    // Reading it whole pays if it is small, and if that saves a load.
+    // Reading it whole pays if it is a scalar or vector, and if that saves a load.
     param.escapes = !are_constant || param.last_read == param.first_position ||
                     facts(module_, pointee_of(module_, param.value)).kind == ScalarKind::None;
   }

@@ -16,7 +16,7 @@ class Locals {
   struct Variable {
     ir::Value value;
     /// Whether anything but a plain load or store, along a constant path, uses its address. The
-    /// last step of a path may be a dynamic lane.
+    /// last step of a path may be a dynamic lane. Also set where promoting would not pay.
     bool escapes = false;
     /// Where its contents begin to matter: its declaration or, if every other access is in the
     /// scope of a store to all of it, that store.

@@ -42,6 +42,7 @@ class Promoter {
       if (local.escapes) continue;
       const Flags flags = module_[local.value].flags & Flag::RelaxedPrecision;
       states_[param].current = module_.create({Op::Load, type_of(param), {local.value}, {}, flags});
+      module_.edit(states_[param].current).location = module_[local.first_access].location;
     }
     visit(body);
     // Only now, or the walk would have promoted these loads too.

@@ -87,14 +87,14 @@ class DeadCode {
     for (const Section part : {Section::Header, Section::Sources}) {
       for (const Value value : module_.insts(part)) {
         mark(value);
-        pass(value, module_[value]);
+        reach(value, module_[value]);
       }
     }
     for (const Section part : {Section::Functions, Section::Globals}) {
       for (Value value = module_[Module::section(part)].last; value;) {
         const Inst& inst = module_[value];
         if (!is_live(value) && must_stay(module_, value, pruning)) mark(value);
-        pass(value, inst);
+        reach(value, inst);
         value = inst.previous;
       }
       scan_live_functions();
@@ -103,7 +103,7 @@ class DeadCode {
   }
 
  private:
-  enum class State : uint8_t { Unknown, Live, Passed };
+  enum class State : uint8_t { Unknown, Live, Doubtful };
 
   struct PendingStore {
     Value store;
@@ -114,7 +114,7 @@ class DeadCode {
   bool is_live(Value value) const { return states_[value.index()] == State::Live; }
 
   void mark(Value value) {
-    if (std::exchange(states_[value.index()], State::Live) == State::Passed) [[unlikely]] {
+    if (std::exchange(states_[value.index()], State::Live) == State::Doubtful) [[unlikely]] {
       late_.push_back(value);
     }
   }
@@ -122,9 +122,9 @@ class DeadCode {
     for (const Value value : values) mark(value);
   }
 
-  void pass(Value value, const Inst& inst) {
+  void reach(Value value, const Inst& inst) {
     if (is_live(value)) return follow(value, inst);
-    states_[value.index()] = State::Passed;
+    states_[value.index()] = State::Doubtful;
     doubtful_.push_back(value);
   }
 
@@ -221,10 +221,10 @@ class DeadCode {
       const Inst& inst = module_[value];
       if (module_.has_records()) keep_records(value);
       if (!inst.has(Trait::Pure)) scan_impure(value, inst, loop);
-      pass(value, inst);
+      reach(value, inst);
       value = inst.previous;
     }
-    for (const Value param : module_[region].params) pass(param, module_[param]);
+    for (const Value param : module_[region].params) reach(param, module_[param]);
   }
 
   void scan_impure(Value value, const Inst& inst, Value loop) {

@@ -39,6 +39,27 @@ Batches form_batches(const Inliner& inliner) {
   return batches;
 }
 
+/// Splitting leaves an extraction for every member, which inlining would count and copy.
+void remove_unused(Module& module, RegionId region, IdSet<Value>& used) {
+  const auto note_operands = [&](const Inst& inst) {
+    inst.touch_operands([&](Value operand) { used.insert(module.resolve(operand)); });
+  };
+  for (Value value = module[region].last; value;) {
+    const Inst& inst = module[value];
+    const Value previous = inst.previous;
+    if (inst.has(Trait::Pure) && !used.contains(value)) {
+      module.remove(value);
+    } else {
+      note_operands(inst);
+      if (inst.is_construct()) {
+        for (const RegionId inner : module.regions(inst)) remove_unused(module, inner, used);
+      }
+    }
+    value = previous;
+  }
+  for (const Value param : module[region].params) note_operands(module[param]);
+}
+
 }  // namespace
 
 void shrink_callees(Module& module, InlineGoal goal) {
@@ -57,6 +78,8 @@ void shrink_callees(Module& module, InlineGoal goal) {
     split_variables_in(module, bodies);
     promote_variables_in(module, bodies);
     simplify_in(module, bodies);
+    IdSet<Value> used(module.value_count());
+    for (const RegionId body : bodies) remove_unused(module, body, used);
     for (const uint32_t index : batch) inliner.update(index);
   }
 }
