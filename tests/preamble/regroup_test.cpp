@@ -32,6 +32,10 @@ TEST(Regrouping, UniformOperandsMeetFirst) {
 TEST(Regrouping, KeepsAnExactZeroAndARoundingTrick) {
   const Hoisted zero = hoist({fragment("o.x = (v.x - p.a.x) * slow(p.a.y);")});
   EXPECT_THAT(zero.shader, Not(HasSubstr("FMul")));
+  const Hoisted sign = hoist({fragment(R"(
+    o = vec4(lessThan((max(v, 0.7) - 0.7) * abs(u.a) * 3.0, vec4(0)));
+    o += vec4(greaterThan(slow(u.last), vec4(9)));)")});
+  EXPECT_EQ(run(sign, true), "same");
   const Hoisted trick = hoist({fragment("o.x = v.x + 12582912.0 - slow(p.a.y);")});
   EXPECT_THAT(trick.stage, HasSubstr("12582912"));
 }
@@ -61,7 +65,6 @@ TEST(Regrouping, LosesNothingToLargeOrTinyNumbers) {
            "exp(-square(floor(v * 4.0) / max(zero, 1e-20)))",
            "min((v.y * 0.5 + floor(fract(v.x)) * 3e38) * 0.3, 1.0)",
            "floor((floor(v.x * 64.0) * 3.5 + floor(v.y * 64.0) * 4.5) * 2.0)",
-           "lessThan((max(v, 0.7) - 0.7) * abs(u.a) * 3.0, vec4(0))",
        }) {
     const std::string body =
         std::string("vec4 zero = floor(fract(u.a)); o = vec4(") + expression + ") + slow(u.last);";
