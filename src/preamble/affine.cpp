@@ -169,7 +169,7 @@ class AffineChains {
       const Operand a = operand(inst.operand(side), i, false);
       const Operand b =
           operand(inst.operand(1 - side), side == 1 ? i * rows + lane : lane * length + i, false);
-      if (is_extreme(a.rank < b.rank ? a : b)) return std::nullopt;
+      if (a.rank != b.rank && is_extreme(a.rank < b.rank ? a : b)) return std::nullopt;
       if (a.rank == Operand::Uniform && b.rank == Operand::Uniform) {
         offsets.push_back(forms_.combine(Op::FMul, {coefficient(a), coefficient(b)}));
       } else {

@@ -39,7 +39,8 @@ Size size_of(double constant) {
   constexpr double kExtreme = 0x1p40;
   const double size = std::abs(constant);
   if (size == 0 || (size >= 1 / kExtreme && size <= kModerate)) return Size::Moderate;
-  return size > kModerate && size <= kExtreme ? Size::Large : Size::Extreme;
+  const bool is_large = std::isinf(size) || (size > kModerate && size <= kExtreme);
+  return is_large ? Size::Large : Size::Extreme;
 }
 
 Origins::Origins(const ir::Module& module, const Twins& twins) : module_(module), twins_(twins) {

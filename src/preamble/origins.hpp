@@ -15,7 +15,7 @@ enum class Size : uint8_t {
   Moderate,
   /// Perhaps infinite.
   Large,
-  /// So large or so small that a product of two could leave the range of floats.
+  /// Finite, but so large or so small that a product of two could leave the range of floats.
   Extreme,
 };
 
