@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 from tools.conformance.checks import FAILED, Check, Verdict, judge_messages
 from tools.conformance.zink import DEFAULT, EXACT, LOWERED, OFF, TIMER, Run, Setup, Zink
@@ -26,7 +27,7 @@ _SCENES = ("build", "texture", "shading:shading=phong", "bump:bump-render=normal
            "ideas", "jellyfish", "terrain", "shadow", "refract", "conditionals", "function", "loop")
 _SAMPLED_SCENES = ("jellyfish", "desktop:effect=shadow")
 
-_TIMING_ROUNDS = 5
+_TIMING_ROUNDS = 25
 _MOST_TIME = 1.10
 _NANOSECONDS = re.compile(r"creation nanoseconds: (\d+)")
 
@@ -151,8 +152,9 @@ class Traces:
         return Verdict.of(on, "pass" if worst_share <= tolerance.share else FAILED, detail)
 
     def _time(self, trace: Path) -> Verdict:
-        """The best of several rounds, taken in turn. Writing the report is not part of the cost."""
+        """Each call's median, over rounds taken in turn: a whole round's time is far noisier."""
         def time_calls(*layers: str) -> list[int]:
+            # Writing the report is not part of the cost.
             run = self._replay(trace, Setup((TIMER, *layers), {"SINTER_REPORT": ""}))
             return list(map(int, _NANOSECONDS.findall(run.stderr))) if run.status == 0 else []
 
@@ -162,7 +164,7 @@ class Traces:
         counts = sorted({len(calls) for pair in rounds for calls in pair})
         if len(counts) != 1 or counts[0] == 0:
             return Verdict.of(reported, FAILED, f"the replays made {counts} calls")
-        on, off = (min(map(sum, side)) / 1e6 for side in zip(*rounds))
+        on, off = (sum(map(median, zip(*side))) / 1e6 for side in zip(*rounds))
         added = [sum(with_layer) / sum(without) - 1 for with_layer, without in rounds]
         return Verdict.of(reported, "pass" if on <= off * _MOST_TIME else FAILED,
                           f"{on:.1f} ms with the layer, {off:.1f} ms without: {on / off - 1:+.1%}; "
