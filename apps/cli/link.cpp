@@ -166,7 +166,8 @@ Result<void> write_outputs(const Request& request, std::span<const Input> inputs
   const std::string folder = std::filesystem::path(request.destination) / "";
   const auto paths = plan_outputs(request.inputs, folder, request.glsl, request.output.suffix());
   if (!paths) return paths.error();
-  if (auto flags = request.output.check(request.inputs, *paths, settings_files(request)); !flags) return flags;
+  if (auto flags = request.output.check(request.inputs, *paths, settings_files(request)); !flags)
+    return flags;
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     const Result<void> safe = inputs[i].check_output(request.inputs[i], (*paths)[i]);
     if (!safe) return in_file(request.inputs[i], safe.error());

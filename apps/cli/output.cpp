@@ -10,8 +10,8 @@
 
 #include "cli/errors.hpp"
 #include "cli/files.hpp"
-#include "cli/words.hpp"
 #include "cli/input.hpp"
+#include "cli/words.hpp"
 
 namespace sinter::cli {
 namespace {
@@ -103,8 +103,10 @@ void OutputOptions::declare(Arguments& arguments) {
 }
 
 Result<void> OutputOptions::check(std::span<const std::string> inputs,
-                                  std::span<const std::string> outputs, std::span<const std::string> settings) const {
-  const std::array side_files = {std::pair("--depfile", &depfile_), std::pair("--report", &report_)};
+                                  std::span<const std::string> outputs,
+                                  std::span<const std::string> settings) const {
+  const std::array side_files = {std::pair("--depfile", &depfile_),
+                                 std::pair("--report", &report_)};
   for (std::size_t i = 0; i < outputs.size(); ++i) {
     if (Result<void> safe = check_spares("the output", outputs[i], settings); !safe) return safe;
     if (is_header() && is_same_file(inputs[i], outputs[i])) {

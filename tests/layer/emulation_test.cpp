@@ -328,9 +328,10 @@ TEST(Emulation, TheCommandLineRepeatsADump) {
   program.pipeline(graphics.info);
 
   const std::filesystem::path dump = program.dump();
-  const Finished done = run_program(
-      {SINTER_PROGRAM, "link", dump / "prepared/shader.vert.spv", dump / "prepared/shader.frag.spv",
-       "--prune-unused", "--layout", dump / "layout.json", "--state", dump / "state.json", "-o", dump / "again/"});
+  const Finished done =
+      run_program({SINTER_PROGRAM, "link", dump / "prepared/shader.vert.spv",
+                   dump / "prepared/shader.frag.spv", "--prune-unused", "--layout",
+                   dump / "layout.json", "--state", dump / "state.json", "-o", dump / "again/"});
   ASSERT_EQ(done.status, 0) << done.err;
   for (const std::string stage : {"vert", "frag"}) {
     const Words again = read_words(dump / "again" / ("shader." + stage + ".spv"));

@@ -12,13 +12,15 @@ inline constexpr Pixel kBackground = Program::kBackground;
 inline constexpr Pixel kAddedTwice = {71, 142, 213, 255};
 inline constexpr const char* kSmallColor = "color = vec4(10, 20, 30, 0) / 255;";
 inline const Setup kLowered = {.environment = {{"SINTER_LOWER", "blend,logic-op,clip"}},
-                        .lacking = true,
-                        .extensions = {"VK_KHR_dynamic_rendering"}};
+                               .lacking = true,
+                               .extensions = {"VK_KHR_dynamic_rendering"}};
 
-inline auto lowered(const std::string& names) { return testing::HasSubstr(R"("lowered":[")" + names + "\"]"); }
+inline auto lowered(const std::string& names) {
+  return testing::HasSubstr(R"("lowered":[")" + names + "\"]");
+}
 
 inline void add_stages(Program& program, Graphics& graphics, const Words& fragment,
-                const Words& vertex = vertex_shader()) {
+                       const Words& vertex = vertex_shader()) {
   graphics.add_stage(VK_SHADER_STAGE_VERTEX_BIT, program.module(vertex));
   graphics.add_stage(VK_SHADER_STAGE_FRAGMENT_BIT, program.module(fragment));
 }

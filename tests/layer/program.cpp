@@ -234,7 +234,8 @@ VkShaderModule Program::module(const Words& code) {
       {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, code.size() * 4, code.data()});
 }
 
-VkDescriptorSetLayout Program::set_layout(VkDescriptorType type, VkShaderStageFlags stages, VkDescriptorSetLayoutCreateFlags flags) {
+VkDescriptorSetLayout Program::set_layout(VkDescriptorType type, VkShaderStageFlags stages,
+                                          VkDescriptorSetLayoutCreateFlags flags) {
   const VkDescriptorSetLayoutBinding binding = {0, type, 1, stages};
   return make(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout,
               {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr, flags, 1, &binding});

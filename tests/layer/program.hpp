@@ -72,7 +72,8 @@ class Program {
   void defer(std::function<void()> action);
   VkShaderModule module(const Words& code);
   /// It has one buffer, at binding 0.
-  VkDescriptorSetLayout set_layout(VkDescriptorType type, VkShaderStageFlags stages, VkDescriptorSetLayoutCreateFlags flags = 0);
+  VkDescriptorSetLayout set_layout(VkDescriptorType type, VkShaderStageFlags stages,
+                                   VkDescriptorSetLayoutCreateFlags flags = 0);
   VkPipelineLayout layout(const std::vector<VkDescriptorSetLayout>& sets = {});
   /// For a layout from `set_layout`. The buffer starts with `values`, and is mapped at `mapped`.
   VkDescriptorSet buffer_set(VkDescriptorSetLayout layout, VkDescriptorType type,

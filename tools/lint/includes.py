@@ -38,7 +38,7 @@ _ALLOWED = {
     "apps/cli": ("sinter/", "glsl/", "device/"),
     "apps/dropin": (
         "sinter/", "cli/console.hpp", "cli/errors.hpp", "cli/files.hpp", "cli/numbers.hpp",
-        "cli/suggest.hpp",
+        "cli/suggest.hpp", "cli/words.hpp",
     ),
     "apps/layer": ("sinter/",),
 }
