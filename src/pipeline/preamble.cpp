@@ -51,7 +51,7 @@ bool hoist_from(preamble::Hoister& hoister, size_t index, Module& stage, const O
 
 std::optional<Preamble> run_preamble(std::span<Module* const> stages,
                                      const PreambleOptions& options, const Options& optimizer,
-                                     Varyings varyings) {
+                                     const Varyings& varyings) {
   if (options.max_bytes > kMaxPreambleBytes) {
     fail(ErrorKind::InvalidOption, "a preamble may have at most ", kMaxPreambleBytes, " bytes");
   }

@@ -26,6 +26,6 @@ Varyings varyings_across(linker::Boundary& boundary);
 
 std::optional<Preamble> run_preamble(std::span<Module* const> stages,
                                      const PreambleOptions& options, const Options& optimizer,
-                                     Varyings varyings = {});
+                                     const Varyings& varyings = {});
 
 }  // namespace sinter::pipeline
