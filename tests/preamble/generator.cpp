@@ -93,9 +93,10 @@ vec4 work(int di, float df) {
     if (below(4) == 0) {
       return pick({"step(float($I & 3), 1.5)", "$F * (1.0 - step(1.5, float($I & 3)))",
                    "mix($F, $F, step(1.5, float($I & 3)))", "float($B) * $F", "abs($F * $F)",
-                   "exp(clamp($F, -1.0, 1.0) * u.x.y)", "log(2.0 + abs($F))", "cos($F * 3.0 + $F)",
-                   "smoothstep(-abs($F) - 0.5, abs($F), $F)", "mod(float($I & 15) * 0.5, 4.0)",
-                   "0.3 * $F + 0.6 * $F", "$F / (3.0 * (1.0 + abs($F)))", "$F - 2.0 * df"},
+                   "exp(clamp($F, -1.0, 1.0) * min(u.x.y, 2.0))", "log(2.0 + abs($F))",
+                   "cos($F * 3.0 + $F)", "smoothstep(-abs($F) - 0.5, abs($F), $F)",
+                   "mod(float($I & 15) * 0.5, 4.0)", "0.3 * $F + 0.6 * $F",
+                   "$F / (3.0 * (1.0 + abs($F)))", "$F - 2.0 * df"},
                   depth);
     }
     return pick({"$F + $F", "$F - $F", "$F * $F", "-$F", "sin($F)", "$F / (1.0 + abs($F))",
