@@ -20,7 +20,7 @@ namespace sinter::lowering {
 /// Refuses the state. The message starts with the JSON key that is at fault.
 template <class... Parts>
 [[noreturn]] void bad_state(std::string_view key, Parts... parts) {
-  fail(ErrorKind::InvalidOption, key, ": ", parts...);
+  fail(ErrorKind::InvalidOption, key, ": ", parts...);  // NOLINT(performance-*)
 }
 
 /// A variable, or a part of it.

@@ -9,7 +9,7 @@ namespace sinter::pipeline {
 
 template <class... Parts>
 [[noreturn]] void mistake(Parts... parts) {
-  fail(ErrorKind::InvalidOption, parts...);
+  fail(ErrorKind::InvalidOption, parts...);  // NOLINT(performance-*)
 }
 
 /// Fails unless the opcode is one that a pass may build.

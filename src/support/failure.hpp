@@ -26,8 +26,8 @@ inline void append(std::string& text, std::string_view part) { text += part; }
 void append(std::string& text, std::integral auto number) { text += std::to_string(number); }
 }  // namespace detail
 
-/// Throws a Failure whose message joins `parts`, which are text or integers.
-template <class... Parts>
+/// Throws a Failure whose message joins `parts`: text or integers, by value to keep callers small.
+template <class... Parts>  // NOLINTNEXTLINE(performance-*)
 [[noreturn, gnu::cold, gnu::noinline]] void fail(ErrorKind kind, Parts... parts) {
   std::string message;
   (detail::append(message, parts), ...);
@@ -36,12 +36,12 @@ template <class... Parts>
 
 template <class... Parts>
 [[noreturn]] void invalid(Parts... parts) {
-  fail(ErrorKind::InvalidInput, parts...);
+  fail(ErrorKind::InvalidInput, parts...);  // NOLINT(performance-*)
 }
 
 template <class... Parts>
 [[noreturn]] void unsupported(Parts... parts) {
-  fail(ErrorKind::Unsupported, parts...);
+  fail(ErrorKind::Unsupported, parts...);  // NOLINT(performance-*)
 }
 
 /// Makes text from a module fit for a one-line message.

@@ -3,7 +3,19 @@
 # shellcheck source=tools/dev/common.sh
 source "$(dirname "$0")/common.sh"
 
-need_packages git clang-format clang-tidy flake8 mypy shellcheck
+need_packages git clang-format flake8 mypy shellcheck
+
+# From release 22, clang-tidy passes over system headers, and takes less than half the time.
+clang_tidy="$root/.deps/tidy/bin/clang-tidy"
+if ! command -v micromamba >/dev/null; then
+  need_packages clang-tidy
+  clang_tidy=clang-tidy
+elif [[ ! -x $clang_tidy ]]; then
+  say "installing conda-forge's clang-tidy in .deps/tidy"
+  micromamba create --yes --quiet --prefix "$root/.deps/tidy" --override-channels \
+    --channel conda-forge clang-tools=22 clang-22 </dev/null >&2
+fi
+
 mapfile -t paths < <(git ls-files --full-name --cached --others --exclude-standard -- "${@:-$root}")
 ((${#paths[@]})) || die "git lists no files to check"
 cd "$root" || exit
@@ -21,11 +33,12 @@ check() {
   "${@:3}" "${files[@]}" || failed+=("$1")
 }
 
+# Clang reports what libstdc++ 12 itself uses of deprecated functions; the build catches the rest.
 tidy() {
-  printf '%s\0' "$@" | xargs -0 -n 1 -P "$jobs" clang-tidy -p build --quiet \
+  printf '%s\0' "$@" | xargs -0 -n 1 -P "$jobs" "$clang_tidy" -p build --quiet \
     --header-filter="^$root/(include|src|apps|bench|tests)/" \
     --extra-arg=-fno-caret-diagnostics --extra-arg=-Wno-ignored-optimization-argument \
-    --extra-arg=-Wno-unknown-warning-option
+    --extra-arg=-Wno-unknown-warning-option --extra-arg=-Wno-deprecated-declarations
 }
 
 # The release build treats warnings as errors, and generates the headers that clang-tidy needs.
