@@ -41,6 +41,12 @@ need_packages() {
     apt-get install -qq --yes --no-install-recommends "${missing[@]}" </dev/null >&2
 }
 
+# conda_install PREFIX PACKAGE...
+conda_install() {
+  micromamba create --yes --quiet --prefix "$1" --override-channels --channel conda-forge \
+    "${@:2}" </dev/null >&2
+}
+
 # Debian's Khronos packages date from 2023, so conda-forge's are preferred where they can be had.
 need_conda_packages() {
   command -v micromamba >/dev/null || return 0
@@ -48,8 +54,7 @@ need_conda_packages() {
   for package in "${conda_packages[@]}"; do
     compgen -G "$conda/conda-meta/$package-[0-9]*.json" >/dev/null && continue
     say "installing conda-forge's ${conda_packages[*]} in .deps/conda"
-    if ! micromamba create --yes --quiet --prefix "$conda" --override-channels \
-      --channel conda-forge "${conda_packages[@]}" </dev/null >&2; then
+    if ! conda_install "$conda" "${conda_packages[@]}"; then
       say "that failed; using the system's packages"
       rm -rf "$conda"
       return 0

@@ -12,8 +12,7 @@ if ! command -v micromamba >/dev/null; then
   clang_tidy=clang-tidy
 elif [[ ! -x $clang_tidy ]]; then
   say "installing conda-forge's clang-tidy in .deps/tidy"
-  micromamba create --yes --quiet --prefix "$root/.deps/tidy" --override-channels \
-    --channel conda-forge clang-tools=22 clang-22 </dev/null >&2
+  conda_install "$root/.deps/tidy" clang-tools=22 clang-22
 fi
 
 mapfile -t paths < <(git ls-files --full-name --cached --others --exclude-standard -- "${@:-$root}")
