@@ -1,6 +1,10 @@
+# Up to GCC 13, the sanitisers misread the bounds of a loaded library's thread-local block when it
+# starts 16 bytes into a page, and the leak check then crashes (google/sanitizers#1322). With
+# intercept_tls_get_addr=0 they do not look for those bounds, and still report leaks.
 set(SINTER_TEST_ENVIRONMENT
     VK_ICD_FILENAMES=${SINTER_LAVAPIPE_ICD} VK_DRIVER_FILES=${SINTER_LAVAPIPE_ICD}
     MESA_SHADER_CACHE_DISABLE=true
+    ASAN_OPTIONS=intercept_tls_get_addr=0
     TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/driver-races.supp
     LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/driver-leaks.supp)
 
