@@ -24,6 +24,9 @@ constexpr uint32_t kMaxTrips = 32;
 /// take.
 constexpr uint64_t kMaxInStage = 800;
 constexpr uint64_t kMaxInPreamble = 8192;
+/// Mesa unrolls a larger loop if it counts through a local array, and then shares what the copies
+/// repeat. Regrouping the body beforehand would make equal sums look different.
+constexpr uint64_t kMaxWithTable = 3200;
 
 /// What a value depends on.
 enum class Input : uint8_t { Uniforms = 1, Counter = 2, Invocation = 4 };
@@ -35,12 +38,19 @@ struct Tally {
   uint64_t varying = 0;
   uint64_t hoistable = 0;
   bool has_loop = false;
+  bool indexes_table = false;
 
   void add(const Tally& other, uint64_t times) {
     size += other.size * times;
     varying += other.varying * times;
     hoistable += other.hoistable * times;
     has_loop |= other.has_loop;
+    indexes_table |= other.indexes_table;
+  }
+
+  uint64_t limit() const {
+    if (varying == 0) return kMaxInPreamble;
+    return indexes_table ? kMaxWithTable : kMaxInStage;
   }
 };
 
@@ -125,8 +135,11 @@ class Hints {
         const uint32_t copies = inst.op == Op::Loop ? ask(value, inner) : 1;
         total.add(inner, std::max(copies, 1U));
         total.has_loop |= copies == 0;
-      } else if (inst.op != Op::Jump && !inst.is_access_chain() &&
-                 moved_lanes(module_, inst).empty()) {
+      } else if (inst.is_access_chain()) {
+        total.indexes_table |=
+            analysis::storage_of(module_, value) == grammar::StorageClass::Function &&
+            std::ranges::any_of(inst.indices(), [&](Value i) { return dependence_.is_counted(i); });
+      } else if (inst.op != Op::Jump && moved_lanes(module_, inst).empty()) {
         const uint64_t lanes =
             std::max(1U, lanes_in(module_, inst.operand_count != 0 ? inst.operand(0) : value));
         const uint64_t size = lanes * (inst.has(Trait::Costly) ? 2 : 1);
@@ -147,8 +160,7 @@ class Hints {
   uint32_t ask(Value loop, const Tally& body) {
     const Inst& inst = module_[loop];
     const uint32_t trips = dependence_.trips(loop);
-    const uint64_t limit = body.varying == 0 ? kMaxInPreamble : kMaxInStage;
-    if (trips == 0 || body.has_loop || body.hoistable == 0 || body.size * trips > limit ||
+    if (trips == 0 || body.has_loop || body.hoistable == 0 || body.size * trips > body.limit() ||
         has_control(inst, grammar::LoopControl::DontUnroll)) {
       return 0;
     }

@@ -157,6 +157,21 @@ TEST(Loops, AreUnrolledIfEachIterationHasUniformWork) {
   EXPECT_TRUE(stays("GlslAtan", fragment(loop), {.optimizer = {.level = Level::Size}}));
 }
 
+TEST(Loops, ALongOneIsUnrolledOnlyIfItCountsThroughATable) {
+  const auto loop = [](const std::string& offset) {
+    std::string body = "float x = " + offset + ";";
+    for (int row = 1; row <= 16; ++row) {
+      body += "o += textureLod(image, v.xy + vec2(x, " + std::to_string(row) + ") / 32, 0) * x;";
+    }
+    return fragment(
+        "float t[8] = float[](1, 2, 3, 5, 8, 13, 21, 34);"
+        "for (int i = 0; i < 8; ++i) {" +
+        body + "o.x += slow(p.a.x * x); }");
+  };
+  EXPECT_TRUE(moves("GlslAtan", loop("t[i]")));
+  EXPECT_TRUE(stays("GlslAtan", loop("i")));
+}
+
 TEST(Loops, StayWhereNoFloatMayMove) {
   const Source loop = fragment(
       "for (int i = 0; i < 9; ++i) o += textureLod(image, v.xy + 0.1 * i, 0) * slow(p.a.x * i);");
