@@ -24,12 +24,6 @@ struct Request {
 
 using Stages = std::vector<Words>;
 
-template <class T>
-T or_throw(Result<T> result) {
-  if (!result) throw std::runtime_error(result.error().message);
-  return *std::move(result);
-}
-
 Stages by_peer(Stages stages) {
   for (Words& words : stages) {
     words = run_peer(words, Level::Speed);

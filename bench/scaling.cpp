@@ -77,10 +77,8 @@ Sample make_sample(std::size_t lines, const std::filesystem::path& folder) {
 
 void time_once(Sample& sample) {
   const Words words = test::read_words(sample.path);
-  sample.seconds = std::min(sample.seconds, cpu_seconds([&] {
-                              const auto output = optimize(test::as_bytes(words));
-                              if (!output) throw std::runtime_error(output.error().message);
-                            }));
+  sample.seconds =
+      std::min(sample.seconds, cpu_seconds([&] { or_throw(optimize(test::as_bytes(words))); }));
 }
 
 void print_row(const char* name, const Sample& sample) {

@@ -6,7 +6,6 @@
 #include <ctime>
 #include <filesystem>
 #include <optional>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -14,12 +13,14 @@
 #include "device/stats/size.hpp"
 #include "sinter/sinter.hpp"
 #include "tests/support/process.hpp"
+#include "tests/support/result.hpp"
 #include "tests/support/spirv.hpp"
 
 namespace sinter::bench {
 
 using device::measure;
 using device::Size;
+using test::or_throw;
 using test::Words;
 
 struct Shader {
@@ -45,12 +46,6 @@ double cpu_seconds(Work work) {
   const std::clock_t start = std::clock();
   work();
   return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
-}
-
-template <class T>
-T checked(Result<T> result) {
-  if (!result) throw std::runtime_error(result.error().message);
-  if constexpr (!std::is_void_v<T>) return *std::move(result);
 }
 
 template <class T>

@@ -43,7 +43,7 @@ double best_seconds(std::uint32_t rounds, Work work) {
 }
 
 int run(const Request& request) {
-  const PipelineState state = checked(cli::parse_state(kAlphaOver));
+  const PipelineState state = or_throw(cli::parse_state(kAlphaOver));
   std::size_t count = 0;
   std::size_t invalid = 0;
   double first_seconds = 0;
@@ -52,14 +52,14 @@ int run(const Request& request) {
     const std::optional<std::string> env = valid_env(shader.words);
     const auto bytes = test::as_bytes(shader.words);
     Result<Module> base = Module::read(bytes);
-    if (!env || !base || !has_float_color(checked(reflect(*base)))) continue;
-    checked(base->optimize());
+    if (!env || !base || !has_float_color(or_throw(reflect(*base)))) continue;
+    or_throw(base->optimize());
     Words output;
-    first_seconds += best_seconds(request.rounds, [&] { output = checked(optimize(bytes)); });
+    first_seconds += best_seconds(request.rounds, [&] { output = or_throw(optimize(bytes)); });
     variant_seconds += best_seconds(request.rounds, [&] {
-      Module variant = checked(base->copy());
-      checked(lower({&variant, 1}, state));
-      output = checked(variant.write());
+      Module variant = or_throw(base->copy());
+      or_throw(lower({&variant, 1}, state));
+      output = or_throw(variant.write());
     });
     ++count;
     if (const std::string error = test::validation_error(output, *env); !error.empty()) {

@@ -107,9 +107,9 @@ Words own_variant(const Module& base, const std::vector<std::uint32_t>& values) 
     options.specializations[id].constant = id;
     options.specializations[id].value = Specialization::Bits{values[id]};
   }
-  Module variant = checked(base.copy());
-  checked(variant.optimize(options));
-  return checked(variant.write());
+  Module variant = or_throw(base.copy());
+  or_throw(variant.optimize(options));
+  return or_throw(variant.write());
 }
 
 Words peer_variant(const Words& input, const std::vector<std::uint32_t>& values) {
@@ -150,8 +150,8 @@ struct Totals {
 
 int run(const Request& request) {
   const Words input = test::compile_glsl(generate(), "frag");
-  Module base = checked(Module::read(test::as_bytes(input)));
-  const double first = cpu_seconds([&] { checked(base.optimize()); });
+  Module base = or_throw(Module::read(test::as_bytes(input)));
+  const double first = cpu_seconds([&] { or_throw(base.optimize()); });
 
   std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the same variants on every run
   Totals own;

@@ -4,24 +4,20 @@
 #include <bit>
 #include <utility>
 
+#include "tests/support/result.hpp"
+
 namespace sinter::test::blend {
 namespace {
 
 /// Fills what the shader has no business reading.
 constexpr float kJunk = 7;
 
-template <class T>
-T take(Result<T> result) {
-  if (!result) throw std::runtime_error(result.error().message);
-  if constexpr (!std::is_void_v<T>) return *std::move(result);
-}
-
 device::Device open_device(std::vector<std::string>* complaints) {
   device::DeviceOptions options;
   if (complaints != nullptr) {
     options.on_validation_error = [=](std::string_view text) { complaints->emplace_back(text); };
   }
-  return take(device::Device::open(options));
+  return or_throw(device::Device::open(options));
 }
 
 // Of a value's specialisation constants, the odd ones keep their defaults and the even ones are
@@ -164,20 +160,20 @@ const SrgbCurve& Application::srgb_curve() {
 Variant Application::lower(const std::string& glsl, const std::string& stage,
                            const FragmentShader& how, const PipelineState& state) {
   const auto read = [&] {
-    return take(Module::read(as_bytes(compile_glsl(glsl, stage, how.env))));
+    return or_throw(Module::read(as_bytes(compile_glsl(glsl, stage, how.env))));
   };
   const std::string key = how.env + glsl;
   if (how.is_optimised && !optimised_.contains(key)) {
-    take(optimised_.emplace(key, read()).first->second.optimize());
+    or_throw(optimised_.emplace(key, read()).first->second.optimize());
   }
-  Module module = how.is_optimised ? take(optimised_.at(key).copy()) : read();
+  Module module = how.is_optimised ? or_throw(optimised_.at(key).copy()) : read();
   const Options options{.level = how.is_optimised ? Level::Speed : Level::None,
                         .verify_each = true};
-  Variant variant{.state = take(sinter::lower({&module, 1}, state, options))};
-  variant.spirv = take(module.write());
+  Variant variant{.state = or_throw(sinter::lower({&module, 1}, state, options))};
+  variant.spirv = or_throw(module.write());
   const std::string error = validation_error(variant.spirv, how.env);
   if (!error.empty()) throw std::runtime_error("invalid output: " + error);
-  variant.reflection = take(reflect(take(Module::read(as_bytes(variant.spirv)))));
+  variant.reflection = or_throw(reflect(or_throw(Module::read(as_bytes(variant.spirv)))));
   return variant;
 }
 

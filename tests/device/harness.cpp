@@ -1,8 +1,9 @@
 #include "tests/device/harness.hpp"
 
 #include <optional>
-#include <stdexcept>
 #include <utility>
+
+#include "tests/support/result.hpp"
 
 namespace sinter::device {
 namespace {
@@ -29,9 +30,7 @@ test::Words compile(const Source& source, const std::string& prelude) {
 std::vector<Binary> load_all(const Sources& sources, const std::string& prelude) {
   std::vector<Binary> binaries;
   for (const Source& source : sources) {
-    auto binary = load_binary(test::as_bytes(compile(source, prelude)));
-    if (!binary) throw std::runtime_error(binary.error().message);
-    binaries.push_back(*std::move(binary));
+    binaries.push_back(test::or_throw(load_binary(test::as_bytes(compile(source, prelude)))));
   }
   return binaries;
 }
@@ -40,8 +39,7 @@ const Device& OnDevice::device() {
   if (shared.device) return *shared.device;
   auto opened = Device::open(
       {.on_validation_error = [](std::string_view text) { shared.errors.emplace_back(text); }});
-  if (!opened) throw std::runtime_error(opened.error().message);
-  return shared.device.emplace(*std::move(opened));
+  return shared.device.emplace(test::or_throw(std::move(opened)));
 }
 
 std::vector<std::string> OnDevice::take_validation_errors() {

@@ -7,6 +7,7 @@
 #include "sinter/sinter.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/process.hpp"
+#include "tests/support/result.hpp"
 #include "tests/support/spirv.hpp"
 
 namespace sinter::test {
@@ -60,11 +61,7 @@ class Dropin : public testing::Test {
   }
 
   static Words run(const Words& spirv, const Words& buffer) {
-    const Result<device::Device> device = device::Device::open();
-    if (!device) throw std::runtime_error(device.error().message);
-    const Result<Words> result = device->run_compute(spirv, buffer);
-    if (!result) throw std::runtime_error(result.error().message);
-    return *result;
+    return or_throw(or_throw(device::Device::open()).run_compute(spirv, buffer));
   }
 
   TempDir dir_;

@@ -1,23 +1,17 @@
 #include "tests/link/judge.hpp"
 
 #include <array>
-#include <stdexcept>
 
 #include "device/verify/verify.hpp"
+#include "tests/support/result.hpp"
 
 namespace sinter::test::pipelines {
 namespace {
 
-template <class T>
-T value_of(Result<T> result) {
-  if (!result) throw std::runtime_error(result.error().message);
-  return *std::move(result);
-}
-
 std::vector<device::Binary> load(const Stages& stages) {
   std::vector<device::Binary> binaries;
   for (const Words& words : stages) {
-    binaries.push_back(value_of(device::load_binary(as_bytes(words))));
+    binaries.push_back(or_throw(device::load_binary(as_bytes(words))));
   }
   return binaries;
 }
@@ -66,7 +60,7 @@ Judge::Judge(std::uint32_t runs, OnStep on_step) : runs_(runs), on_step_(std::mo
   const auto record = [this](std::string_view message) {
     if (messages_ != nullptr) messages_->emplace(message.substr(0, message.find(']') + 1), message);
   };
-  device_ = value_of(device::Device::open({.on_validation_error = record}));
+  device_ = or_throw(device::Device::open({.on_validation_error = record}));
 }
 
 Judgement Judge::judge(const Stages& before, const Linked& after, const std::string& env) {

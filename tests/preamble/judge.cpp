@@ -4,18 +4,13 @@
 #include <utility>
 
 #include "device/verify/verify.hpp"
+#include "tests/support/result.hpp"
 
 namespace sinter::test::preambles {
 namespace {
 
-template <class T>
-T must(Result<T> result) {
-  if (!result) throw std::runtime_error(result.error().message);
-  if constexpr (!std::is_void_v<T>) return *std::move(result);
-}
-
 Words write_valid(Module& module, const std::string& env) {
-  Words words = must(module.write());
+  Words words = or_throw(module.write());
   const std::string error = validation_error(words, env);
   if (!error.empty()) throw std::runtime_error(error + "\n" + module.print());
   return words;
@@ -29,7 +24,9 @@ std::string code_of(const Module& module) {
 std::vector<device::Binary> load_all(const std::vector<Words>& stages) {
   std::vector<device::Binary> binaries;
   binaries.reserve(stages.size());
-  for (const Words& words : stages) binaries.push_back(must(device::load_binary(as_bytes(words))));
+  for (const Words& words : stages) {
+    binaries.push_back(or_throw(device::load_binary(as_bytes(words))));
+  }
   return binaries;
 }
 
@@ -44,15 +41,16 @@ Hoisted hoist(const std::vector<Source>& sources, const Settings& settings) {
     hoisted.before.push_back(text.starts_with("OpCapability")
                                  ? assemble(text, settings.env)
                                  : compile_glsl("#version 460\n" + text, stage, settings.env));
-    modules.push_back(must(Module::read(as_bytes(hoisted.before.back()))));
+    modules.push_back(or_throw(Module::read(as_bytes(hoisted.before.back()))));
   }
   if (modules.size() > 1 && settings.links) {
-    LinkedWithPreamble linked = must(link(modules, {.optimizer = optimizer}, settings.preamble));
+    LinkedWithPreamble linked =
+        or_throw(link(modules, {.optimizer = optimizer}, settings.preamble));
     hoisted.interfaces = std::move(linked.interfaces);
     hoisted.preamble = std::move(linked.preamble);
   } else {
-    for (Module& module : modules) must(module.optimize(optimizer));
-    hoisted.preamble = must(hoist_preamble(modules, settings.preamble, optimizer));
+    for (Module& module : modules) or_throw(module.optimize(optimizer));
+    hoisted.preamble = or_throw(hoist_preamble(modules, settings.preamble, optimizer));
   }
   for (Module& module : modules) {
     hoisted.stages.push_back(code_of(module));
@@ -68,10 +66,10 @@ Hoisted hoist(const std::vector<Source>& sources, const Settings& settings) {
 
 std::string run(const Hoisted& hoisted, bool exact) {
   std::string complaint;
-  const device::Device device = must(device::Device::open(
+  const device::Device device = or_throw(device::Device::open(
       {.on_validation_error = [&](std::string_view text) { complaint = text; }}));
   std::optional<device::Binary> preamble;
-  if (hoisted.preamble) preamble = must(device::load_binary(as_bytes(hoisted.preamble_words)));
+  if (hoisted.preamble) preamble = or_throw(device::load_binary(as_bytes(hoisted.preamble_words)));
   for (const bool on_cpu : {false, true}) {
     if (on_cpu && !(hoisted.preamble && hoisted.preamble->evaluator)) break;
     const device::Verdict verdict =

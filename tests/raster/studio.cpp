@@ -11,6 +11,7 @@
 
 #include "device/rig.hpp"
 #include "sinter/link.hpp"
+#include "tests/support/result.hpp"
 #include "tests/support/spirv.hpp"
 
 namespace sinter::test {
@@ -34,10 +35,8 @@ struct Lab : testing::Environment {
 
   const device::Context& context() {
     if (!opened) {
-      auto result = device::Device::open(
-          {.on_validation_error = [this](std::string_view text) { errors += text; }});
-      if (!result) throw std::runtime_error(result.error().message);
-      opened.emplace(*std::move(result));
+      opened.emplace(or_throw(device::Device::open(
+          {.on_validation_error = [this](std::string_view text) { errors += text; }})));
     }
     return opened->context();
   }
@@ -46,15 +45,9 @@ struct Lab : testing::Environment {
 
 Lab& lab = *static_cast<Lab*>(testing::AddGlobalTestEnvironment(new Lab));
 
-template <class T>
-T take(Result<T> result) {
-  if (!result) throw std::runtime_error(result.error().message);
-  if constexpr (!std::is_void_v<T>) return *std::move(result);
-}
-
 std::vector<Module> read(const Stages& stages) {
   std::vector<Module> modules;
-  for (const auto& stage : stages) modules.push_back(take(Module::read(as_bytes(stage.spirv))));
+  for (const auto& stage : stages) modules.push_back(or_throw(Module::read(as_bytes(stage.spirv))));
   return modules;
 }
 
@@ -137,12 +130,14 @@ device::Shader plain_fragment_shader() {
 Stages lowered(Stages stages, const State& state, Treatment treatment) {
   std::vector<Module> modules = read(stages);
   if (treatment == Treatment::OptimiseFirst) {
-    for (Module& module : modules) take(module.optimize());
+    for (Module& module : modules) or_throw(module.optimize());
   }
-  take(lower_modules(modules, state));
-  if (treatment == Treatment::LinkAfter) take(link(modules, {.optimizer = {.verify_each = true}}));
+  or_throw(lower_modules(modules, state));
+  if (treatment == Treatment::LinkAfter) {
+    or_throw(link(modules, {.optimizer = {.verify_each = true}}));
+  }
   for (std::size_t i = 0; i < stages.size(); ++i) {
-    stages[i].spirv = take(modules[i].write());
+    stages[i].spirv = or_throw(modules[i].write());
     const std::string error = validation_error(stages[i].spirv);
     if (!error.empty()) throw std::runtime_error(error + "\n" + disassemble(stages[i].spirv));
   }
@@ -158,7 +153,7 @@ std::string refusal(const Stages& stages, const State& state, ErrorKind kind) {
 
 std::uint32_t changed_stages(const Stages& stages, const State& state) {
   std::vector<Module> modules = read(stages);
-  return take(lower_modules(modules, state)).changed_stages;
+  return or_throw(lower_modules(modules, state)).changed_stages;
 }
 
 std::string duties(const Stages& stages, const State& state) {
