@@ -5,5 +5,7 @@ source "$(dirname "$0")/common.sh"
 
 build release sinter_cli
 choose_quick_driver
+# Debian's validator refuses whatever Slang compiled.
+PATH="$conda/bin:$PATH"
 export PYTHONPATH="$root"
 exec python3 -m tools.verify.preambles --sinter "$root/build/sinter" --jobs "$jobs" "$@"

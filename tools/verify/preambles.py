@@ -32,8 +32,11 @@ def _check(stages: list[Path], form: str, options: argparse.Namespace) -> Verdic
         verb = "link" if len(stages) > 1 else "opt"
         command: list[str | Path] = [options.sinter, verb, *stages, "-o", out]
         command.append("--strict")
-        if not all(map(_is_valid, stages)) or _run(command).returncode != 0:
-            return Verdict("invalid, or no pipeline", "")
+        if not all(map(_is_valid, stages)):
+            return Verdict("left out", "spirv-val refuses the input")
+        plain = _run(command)
+        if plain.returncode != 0:
+            return Verdict("left out", plain.stderr.strip())
         made = _run([*command, "--preamble", options.binding, *_FORMS[form]])
         if made.returncode != 0:
             return Verdict("error", made.stderr.strip())
@@ -54,7 +57,7 @@ def _survey(folder: Path, form: str, options: argparse.Namespace) -> bool:
         verdicts = pool.map(lambda stages: _check(stages, form, options), programs)
         for stages, verdict in zip(programs, verdicts):
             outcomes[verdict.outcome] += 1
-            if verdict.outcome in ("different", "error", "inconclusive"):
+            if verdict.outcome not in ("same", "no preamble"):
                 print(f"{verdict.outcome}: {stages[0]}: {verdict.message}", flush=True)
     print(f"\n{folder}, {form} form: {len(programs)} pipelines")
     for outcome, count in outcomes.most_common():
