@@ -92,6 +92,27 @@ TEST_F(Verdicts, WhatBecomesOfANanAlongTheWayIsNoDifference) {
   EXPECT_TRUE(is(verify_sources(before, after), Outcome::Same));
 }
 
+TEST_F(Verdicts, AQuotientByAHugeDivisorIsNoEvidence) {
+  const auto ratio = [](const std::string& size) {
+    const std::string huge = "((1 + fract(uv.x) / 2) * " + size + ")";
+    return Sources{shade("((1 + fract(uv.y) / 2) * " + size + ") / " + huge)};
+  };
+  EXPECT_TRUE(is(verify_sources(ratio("9e37"), {shade("0")}), Outcome::Inconclusive));
+  EXPECT_TRUE(is(verify_sources(ratio("5e37"), {shade("0")}), Outcome::Different));
+}
+
+TEST_F(Verdicts, ZeroHasNoPowerOfZeroOrLess) {
+  const auto power = [](const std::string& y) { return Sources{shade("pow(n, " + y + ")")}; };
+  const auto with_five = [](const std::string& y) {
+    return Sources{shade("n == 0 ? 5 : pow(n, " + y + ")")};
+  };
+  for (const char* y : {"-abs(c) - 0.5", "float(n / 100)"}) {
+    EXPECT_TRUE(is(verify_sources(power(y), with_five(y)), Outcome::Same)) << y;
+  }
+  const std::string y = "abs(c) + 0.5";
+  EXPECT_TRUE(is(verify_sources(power(y), with_five(y)), Outcome::Different));
+}
+
 TEST_F(Verdicts, WhatBecomesOfAnUnsetValueIsNoDifference) {
   const Sources before = {
       shade("f()", "float f() { float x; if (gl_FragCoord.x > 2) x = 1; return x; }")};
@@ -99,6 +120,34 @@ TEST_F(Verdicts, WhatBecomesOfAnUnsetValueIsNoDifference) {
                  Outcome::Inconclusive, "unset value"));
   EXPECT_TRUE(is(verify_sources(before, {shade("gl_FragCoord.x > 3 ? 1 : 5")}), Outcome::Different,
                  "pixel (2, 0)"));
+}
+
+TEST_F(Verdicts, PartsOfArraysAndStructsMayBeUnsetToo) {
+  const Sources before = {shade("f()", R"(
+    struct S { vec2 v[2]; };
+    float f() { S s; if (gl_FragCoord.x > 2) s.v[1].y = 1; return s.v[1].y; })")};
+  EXPECT_TRUE(is(verify_sources(before, {shade("gl_FragCoord.x > 2 ? 1 : 5")}),
+                 Outcome::Inconclusive, "unset value"));
+  EXPECT_TRUE(is(verify_sources(before, {shade("gl_FragCoord.x > 3 ? 1 : 5")}), Outcome::Different,
+                 "pixel (2, 0)"));
+}
+
+TEST_F(Verdicts, AMatrixThatAStageLeavesUnsetIsNoDifference) {
+  const auto pipeline = [](const std::string& statement) {
+    return Sources{{"vert", R"(
+      layout(binding = 0) uniform U { int n; };
+      layout(location = 0) in vec4 position;
+      layout(location = 0) out mat2 m;
+      void main() { gl_Position = position; )" +
+                                statement + "; }"},
+                   {"frag", R"(
+      layout(location = 0) in mat2 m;
+      layout(location = 0) out float colour;
+      void main() { colour = m[1].y; })"}};
+  };
+  const Sources before = pipeline("if (n > 1) m = mat2(3)");
+  EXPECT_TRUE(is(verify_sources(before, pipeline("m = mat2(n > 1 ? 3 : 5)")), Outcome::Same));
+  EXPECT_TRUE(is(verify_sources(before, pipeline("m = mat2(5)")), Outcome::Different));
 }
 
 TEST_F(Verdicts, DataReachesBranches) {

@@ -26,9 +26,15 @@ constexpr std::size_t kBoundWord = 3;
 constexpr std::uint32_t kLowBits = 8;
 constexpr std::uint32_t kMantissaBits = 23;
 constexpr std::uint32_t kExponentBits = 8;
+constexpr std::uint32_t kSignBit = 31;
+constexpr std::uint32_t kSpecialExponent = 255;
+/// That of 2^126. Past it, a reciprocal may be flushed to zero, and Vulkan bounds no quotient.
+constexpr std::uint32_t kHugeDivisorExponent = 253;
 /// Vulkan allows a division to be out by 2.5.
 constexpr std::uint32_t kSteps = 2;
 constexpr std::uint32_t kNan = 0x7fc00000;
+/// A longer array gets no NaN: its initialiser would be slow to compile.
+constexpr std::uint32_t kLongestArray = 256;
 /// From this version, an entry point lists every global variable that it uses.
 constexpr std::uint32_t kFullInterface = 0x10400;
 
@@ -75,23 +81,30 @@ class Editor {
  private:
   Id fresh() { return globals_[kBoundWord]++; }
 
+  /// The operands of a constant of `type` that is all NaN.
+  Words nan_parts(Id type) {
+    if (type == float_) return {kNan};
+    Words parts = float_parts_.at(type);
+    for (Id& part : parts) part = nan_constant(part);
+    return parts;
+  }
+
   Id nan_constant(Id type) {
     Id& id = nans_[type];
     if (id != 0) return id;
-    const std::uint32_t lanes = float_lanes_.at(type);
-    Words operands(lanes, lanes == 1 ? kNan : nan_constant(float_));
+    Words operands = nan_parts(type);
     operands.insert(operands.begin(), {type, id = fresh()});
-    append(globals_, lanes == 1 ? OpConstant : OpConstantComposite, operands);
+    append(globals_, type == float_ ? OpConstant : OpConstantComposite, operands);
     return id;
   }
 
   /// Turns an undefined value, or a variable with no initialiser, into one that is NaN.
   void define_as_nan(spv::Op& op, Words& operands) {
-    if (op == OpUndef && float_lanes_.contains(operands.at(0))) {
-      const std::uint32_t lanes = float_lanes_.at(operands[0]);
+    if (op == OpUndef && float_parts_.contains(operands.at(0))) {
       if (code_.empty()) {
-        op = lanes == 1 ? OpConstant : OpConstantComposite;
-        operands.insert(operands.end(), lanes, lanes == 1 ? kNan : nan_constant(float_));
+        op = operands[0] == float_ ? OpConstant : OpConstantComposite;
+        const Words parts = nan_parts(operands[0]);
+        operands.insert(operands.end(), parts.begin(), parts.end());
       } else {
         op = OpCopyObject;
         operands.push_back(nan_constant(operands[0]));
@@ -114,9 +127,33 @@ class Editor {
     }
     append(code_, op, operands);
     if (preserves_specials_ || !may_change(op, operands)) return;
-    const Id word = bits_of(operands[0], operands[1]);
-    const Id special =
-        carry(emit(OpShiftRightLogical, {word, bits(kMantissaBits)}), kExponentBits, 1);
+    const Id type = operands[0];
+    taint_if(reaches(type, operands[1], kSpecialExponent));
+    if (op == OpFDiv) taint_if(reaches(type, operands[3], kHugeDivisorExponent));
+    if (op == OpExtInst && operands[3] == GLSLstd450Pow) {
+      taint_if(is_pole(type, operands.at(4), operands.at(5)));
+    }
+  }
+
+  /// In each lane, 1 if `value` has the biased `exponent` or a greater one.
+  Id reaches(Id type, Id value, std::uint32_t exponent) {
+    const Id word = bits_of(type, value);
+    return carry(emit(OpShiftRightLogical, {word, bits(kMantissaBits)}), kExponentBits,
+                 (1U << kExponentBits) - exponent);
+  }
+
+  /// In each lane, 1 if `base` is zero and `power` is not above zero. Some drivers then give zero.
+  Id is_pole(Id type, Id base, Id power) {
+    const auto is_zero = [&](Id word) {
+      return emit(OpBitwiseXor, {carry(word, kSignBit, (1U << kSignBit) - 1), bits(1)});
+    };
+    const Id word = bits_of(type, power);
+    const Id sign = emit(OpShiftRightLogical, {word, bits(kSignBit)});
+    return emit(OpBitwiseAnd,
+                {is_zero(bits_of(type, base)), emit(OpBitwiseOr, {sign, is_zero(word)})});
+  }
+
+  void taint_if(Id special) {
     Id taint = emit(OpLoad, {taint_}, 1);
     for (std::uint32_t lane = 0; lane < lanes_; ++lane) {
       const Id one = lanes_ == 1 ? special : emit(OpCompositeExtract, {special, lane}, 1);
@@ -141,12 +178,12 @@ class Editor {
   /// Finds the pointers, and pointer types, through which floats leave the shader.
   void note_pointer(spv::Op op, const Words& operands) {
     if (operands.size() < 3) return;
-    if (op == OpTypePointer && float_lanes_.contains(operands[2])) {
+    if (op == OpTypePointer && float_parts_.contains(operands[2])) {
       using enum spv::StorageClass;
       const spv::StorageClass storage{operands[1]};
       const bool own = storage == Function || storage == Private;
-      if (!own) outward_[operands[0]] = operands[2];
-      if (own || storage == Output) initialisable_[operands[0]] = operands[2];
+      if (!own && float_lanes_.contains(operands[2])) outward_[operands[0]] = operands[2];
+      if (own || (storage == Output && !shares_outputs_)) initialisable_[operands[0]] = operands[2];
     }
     const bool points = op == OpVariable || op == OpAccessChain || op == OpInBoundsAccessChain;
     if (points && outward_.contains(operands[0])) outward_[operands[1]] = outward_.at(operands[0]);
@@ -159,15 +196,37 @@ class Editor {
     if (op == OpTypeInt || op == OpTypeVector) types_[{op, rest}] = id;
     if (op == OpTypeFloat && rest == Words{32}) float_lanes_[float_ = id] = 1;
     if (op == OpTypeVector && float_lanes_.contains(rest.front())) float_lanes_[id] = rest.back();
+    note_float_parts(op, id, rest);
+    if (op == OpEntryPoint) {
+      using enum spv::ExecutionModel;
+      const spv::ExecutionModel model{id};
+      shares_outputs_ |= model == TessellationControl || model == MeshEXT || model == MeshNV;
+    }
     if (op == OpExecutionMode) {
       preserves_specials_ |=
           spv::ExecutionMode{rest.front()} == spv::ExecutionMode::SignedZeroInfNanPreserve;
     }
-    if (op == OpDecorate && spv::Decoration{rest.front()} == spv::Decoration::NoContraction) {
-      precise_.insert(id);
+    if (op == OpDecorate) {
+      const spv::Decoration decoration{rest.front()};
+      if (decoration == spv::Decoration::NoContraction) precise_.insert(id);
+      if (decoration == spv::Decoration::Block) blocks_.insert(id);
     }
     const std::string_view name(reinterpret_cast<const char*>(rest.data()), 4 * rest.size());
     if (op == OpExtInstImport && name.starts_with("GLSL.std.450")) glsl_ = id;
+  }
+
+  void note_float_parts(spv::Op op, Id id, const Words& rest) {
+    if (op == OpConstant) constants_[rest.front()] = rest.at(1);
+    Words parts;
+    if (op == OpTypeVector || op == OpTypeMatrix) parts.assign(rest.back(), rest.front());
+    // An initialiser of gl_PerVertex would write the distances that the shader leaves alone.
+    if (op == OpTypeStruct && !blocks_.contains(id)) parts = rest;
+    if (op == OpTypeArray && constants_[rest.back()] <= kLongestArray) {
+      parts.assign(constants_[rest.back()], rest.front());
+    }
+    const auto is_float = [&](Id part) { return float_parts_.contains(part); };
+    if (!parts.empty() && std::ranges::all_of(parts, is_float)) float_parts_[id] = parts;
+    if (op == OpTypeFloat && id == float_) float_parts_[id] = {};
   }
 
   bool may_change(spv::Op op, const Words& operands) const {
@@ -246,12 +305,19 @@ class Editor {
   /// A private variable: 1 once the invocation has made an infinity or a NaN.
   Id taint_;
   bool preserves_specials_ = false;
+  /// Among invocations, so that an initialiser would race with their stores.
+  bool shares_outputs_ = false;
   std::uint32_t lanes_ = 1;
   Id glsl_ = 0;
   Id float_ = 0;
   /// Of each type that is a 32-bit float or a vector of them.
   std::map<Id, std::uint32_t> float_lanes_;
+  /// The types of the parts of each type that holds nothing but 32-bit floats.
+  std::map<Id, Words> float_parts_;
+  /// The low word of each.
+  std::map<Id, std::uint32_t> constants_;
   std::set<Id> precise_;
+  std::set<Id> blocks_;
   /// These two give the pointee.
   std::map<Id, Id> outward_;
   std::map<Id, Id> initialisable_;

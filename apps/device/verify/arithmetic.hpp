@@ -13,9 +13,9 @@ enum class Arithmetic {
   /// by two units in the last place. Arithmetic on small whole numbers stays exact.
   RoundedOutwards,
   RoundedInwards,
-  /// Once an invocation has made an infinity or a NaN, which Vulkan lets a compiler assume away,
-  /// every float that it stores to an output or a buffer is NaN. So is each float scalar or vector
-  /// that is undefined or never set.
+  /// Once an invocation has made an infinity or a NaN, which Vulkan lets a compiler assume away, or
+  /// a quotient or power that it leaves undefined, every float that it stores to an output or a
+  /// buffer is NaN. So is each value of nothing but floats that is undefined or never set.
   Tainting,
 };
 
