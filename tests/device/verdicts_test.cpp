@@ -92,6 +92,23 @@ TEST_F(Verdicts, WhatBecomesOfANanAlongTheWayIsNoDifference) {
   EXPECT_TRUE(is(verify_sources(before, after), Outcome::Same));
 }
 
+TEST_F(Verdicts, AnInfinityAheadOfThePositionIsNoEvidence) {
+  const auto pipeline = [](const std::string& at_zero) {
+    return Sources{{"vert", R"(
+      layout(binding = 0) uniform U { int n; };
+      layout(location = 0) in vec4 position;
+      layout(location = 0) out float x;
+      void main() { x = min(1.0 / n, )" +
+                                at_zero + "); gl_Position = position; }"},
+                   {"frag", R"(
+      layout(location = 0) in float x;
+      layout(location = 0) out float colour;
+      void main() { colour = x; })"}};
+  };
+  EXPECT_TRUE(is(verify_sources(pipeline("2"), pipeline("3"), {}), Outcome::Same));
+  EXPECT_TRUE(is(verify_sources(pipeline("2"), pipeline("0.9"), {}), Outcome::Different));
+}
+
 TEST_F(Verdicts, AQuotientByAHugeDivisorIsNoEvidence) {
   const auto ratio = [](const std::string& size) {
     const std::string huge = "((1 + fract(uv.x) / 2) * " + size + ")";

@@ -211,12 +211,10 @@ class Comparison {
   void rule_out_specials(std::vector<Suspect>& suspects) const {
     if (precision_ == Precision::Exact) return;
     const Outputs tainted = execute_(Side::Before, {.arithmetic = Arithmetic::Tainting});
+    // The NaN may show only as a change: a normalised channel cannot hold it, and a triangle with
+    // it in a position is not drawn.
     std::erase_if(suspects, [&](const Suspect& suspect) {
-      // A normalised channel cannot hold the NaN, but shows it as a change.
-      const Field& field = *suspect.site.field;
-      const bool is_normalised = field.encoding != Encoding::Float && !field.is_integer();
-      return std::isnan(number(tainted, suspect.site)) ||
-             (is_normalised && !agree_at(before_, tainted, suspect.site));
+      return !agree_at(before_, tainted, suspect.site);
     });
   }
 
