@@ -7,8 +7,11 @@
 // shader. So arithmetic that goes into such a hash is neither moved nor regrouped, unless it is
 // first mixed with an interpolated input, whose last bits nothing can rely on.
 //
-// The gain of a value estimates how far an error in it is magnified on the way to a periodic
-// function. It is worked out from last to first.
+// Value noise suffers most: it has seams unless hash(i + 1) in one cell is hash(i) in the next.
+//
+// The size of a value is guessed from the constants in it, first to last, and its rounding error
+// is in proportion. Its gain estimates how far that error is magnified on the way to a periodic
+// function, and is worked out from last to first.
 
 #include "preamble/noise.hpp"
 
@@ -32,6 +35,12 @@ using namespace ir;
 constexpr double kNoisy = 1024;
 /// A fraction that goes into another is one round of a hash, whatever it is multiplied by.
 constexpr double kRound = 32;
+/// The size of a whole number, which is mostly the index of a pixel or a cell.
+constexpr double kCell = 32;
+
+bool is_product(Op op) {
+  return op == Op::FMul || op == Op::VectorTimesScalar || op == Op::GlslFma || op == Op::Dot;
+}
 
 bool is_stepped(Op op) { return op == Op::GlslFloor || op == Op::GlslCeil || op == Op::GlslStep; }
 
@@ -57,6 +66,9 @@ class Gains {
   }
 
   double of(Value value) const { return gains_.get(value); }
+  bool is_noisy(Value value) const {
+    return of(value) * std::max(1.0, sizes_.get(value)) >= kNoisy;
+  }
   void raise(Value value, double gain) {
     if (gain > of(value) && is_float(value) && !loose_.contains(value)) {
       gains_[value] = std::min(gain, kNoisy);
@@ -87,6 +99,7 @@ class Gains {
 
   void trace(Value value, const Inst& inst) {
     code_.push_back(value);
+    if (is_float(value)) sizes_[value] = std::min(size_of_result(inst), kNoisy);
     const auto is_loose = [&](Value operand) { return loose_.contains(operand); };
     if (inst.op == Op::Jump) {
       for (const Value param : module_[inst.target()].params) {
@@ -98,12 +111,24 @@ class Gains {
     }
   }
 
-  /// At least 1.
-  double magnitude(Value value) const {
-    double most = 1;
-    if (facts_of(module_, value).width != 32) return most;
-    for (const uint64_t bits : known_lanes(module_, value).value_or(LaneBits())) {
+  /// That of the largest lane, if it is a constant.
+  double size(Value value) const {
+    const std::optional<LaneBits> known = known_lanes(module_, value);
+    if (!known || facts_of(module_, value).width != 32) return std::max(1.0, sizes_.get(value));
+    double most = 0;
+    for (const uint64_t bits : *known) {
       most = std::max(most, std::abs(rewrite::decode_float(bits, 32)));
+    }
+    return most;
+  }
+
+  double size_of_result(const Inst& inst) const {
+    if (is_product(inst.op)) return size(inst.operand(0)) * size(inst.operand(1));
+    if (inst.op == Op::FDiv) return size(inst.operand(0)) / std::max(1.0, size(inst.operand(1)));
+    if (inst.op == Op::GlslFloor) return kCell;
+    double most = 1;
+    if (inst.op == Op::FAdd || inst.op == Op::FSub || !moved_lanes(module_, inst).empty()) {
+      for (const Value operand : inst.operands()) most = std::max(most, size(operand));
     }
     return most;
   }
@@ -144,16 +169,13 @@ class Gains {
       case Op::FMod:
       case Op::GlslSin:
       case Op::GlslCos: gain = std::max(1.0, gain); break;
-      case Op::FMul:
-      case Op::VectorTimesScalar:
-      case Op::GlslFma:
-      case Op::Dot:
-        if (gain != 0) gain *= magnitude(inst.operand(0)) * magnitude(inst.operand(1));
-        break;
       default:
         if (is_stepped(inst.op) || (!inst.has(Trait::Pure) && inst.op != Op::Param)) return;
     }
-    for (const Value operand : inst.operands()) raise(operand, gain);
+    for (uint32_t i = 0; i < inst.operand_count; ++i) {
+      const bool is_factor = gain != 0 && is_product(inst.op) && i < 2;
+      raise(inst.operand(i), is_factor ? gain * std::max(1.0, size(inst.operand(1 - i))) : gain);
+    }
   }
 
   const ir::Module& module_;
@@ -162,6 +184,8 @@ class Gains {
   /// What changes with the last bit of an interpolated input.
   IdSet<Value> loose_;
   IdMap<Value, double> gains_;
+  /// Of the floats that are computed.
+  IdMap<Value, double> sizes_;
   IdMap<Value, Value> returns_from_;
 };
 
@@ -175,7 +199,7 @@ void find_noise(std::span<Stage> stages) {
     for (const auto& [stored, gain] : outputs) gains.raise(stored, gain);
     gains.spread();
     for (uint32_t index = 1; index < stage.module->value_count(); ++index) {
-      if (gains.of(Value(index)) >= kNoisy) stage.noisy.insert(Value(index));
+      if (gains.is_noisy(Value(index))) stage.noisy.insert(Value(index));
     }
     outputs.clear();
     for (const Feed& feed : stage.feeds) outputs.emplace_back(feed.stored, gains.of(feed.input));

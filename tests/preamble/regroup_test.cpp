@@ -210,6 +210,22 @@ TEST(Noise, ASeedIsFollowedThroughCallsAndArrays) {
   EXPECT_THAT(hoisted.stage, testing::AllOf(HasSubstr("FunctionCall"), HasSubstr("GlslAtan")));
 }
 
+TEST(Noise, NeighbouringCellsAgreeOnTheirCorner) {
+  for (const std::string hash : {
+           "return fract(sin(c.x + c.y * 157.0) * 687.3);",
+           "return fract(sin(c.x * 12.9 + c.y * 78.2) * 43.7);",
+           "vec2 q = fract(c * 0.103); q += dot(q, q.yx + 19.2); return fract(q.x * q.y);",
+           "c = fract(c * 0.318 + 0.1) * 17.0; return fract(c.x * c.y * (c.x + c.y));",
+       }) {
+    const Hoisted hoisted = hoist({fragment(R"(
+      vec2 cell = floor(gl_FragCoord.xy * 7.3 + 300.0);
+      o = vec4(h(cell), h(cell + vec2(1, 0)), h(cell + vec2(0, 1)), h(cell + 1.0));
+      o += floor(slow(p.a));)",
+                                            "float h(vec2 c) {" + hash + "}")});
+    EXPECT_EQ(run(hoisted, true), "same") << hash << hoisted.stage;
+  }
+}
+
 TEST(Noise, ASeedStaysInTheStageBeforeToo) {
   const Hoisted hoisted = hoist(
       {vertex("v.z = slow(u.a.x);"), fragment("o.x = fract(sin(v.z) * 43758.5453); o.z = 0;")});
