@@ -39,6 +39,22 @@ TEST_F(Verdicts, RoundingPassesUnlessExact) {
   EXPECT_TRUE(is(verify_sources(before, before, {.exact = true}), Outcome::Same));
 }
 
+// Mesa multiplies constant factors first, where it sees that they are constant.
+TEST_F(Verdicts, TheDriversOwnReorderingIsNoExactDifference) {
+  const Sources seen = {shade("uv.x * 0.7 * 1.1")};
+  const Sources unseen = {shade("uv.x * 0.7 * (n < 9 ? 1.1 : a)")};
+  EXPECT_TRUE(is(verify_sources(seen, unseen, {.exact = true}), Outcome::Same));
+  EXPECT_TRUE(is(verify_sources(seen, {shade("uv.x * (0.7 * 1.1) + 1e-7")}, {.exact = true}),
+                 Outcome::Different));
+}
+
+TEST_F(Verdicts, LosingPreciseIsAnExactDifference) {
+  const std::string scale = "float f(float x) { precise float r = x * 0.7 * 1.1; return r; }";
+  EXPECT_TRUE(
+      is(verify_sources({shade("f(uv.x)", scale)}, {shade("uv.x * 0.7 * 1.1")}, {.exact = true}),
+         Outcome::Different));
+}
+
 TEST_F(Verdicts, OnePartInAThousandFails) {
   EXPECT_TRUE(is(verify_sources({shade("uv.x")}, {shade("uv.x * 1.001")}), Outcome::Different));
 }

@@ -10,6 +10,8 @@
 #include <string_view>
 #include <utility>
 
+#include "device/instructions.hpp"
+#include "device/verify/pin.hpp"
 #include "device/vulkan.hpp"
 
 namespace sinter::device {
@@ -19,7 +21,6 @@ using enum spv::Op;
 using Id = std::uint32_t;
 using Words = std::vector<std::uint32_t>;
 
-constexpr std::size_t kHeaderWords = 5;
 constexpr std::size_t kVersionWord = 1;
 constexpr std::size_t kBoundWord = 3;
 /// A result with any of these low bits set has almost surely been rounded.
@@ -331,14 +332,11 @@ class Editor {
 std::vector<std::uint32_t> with_arithmetic(std::span<const std::uint32_t> spirv,
                                            Arithmetic arithmetic) {
   if (arithmetic == Arithmetic::Plain) return {spirv.begin(), spirv.end()};
+  if (arithmetic == Arithmetic::Pinned) return with_pins(spirv);
   Editor editor(spirv.first(kHeaderWords), arithmetic);
-  for (auto rest = spirv.subspan(kHeaderWords); !rest.empty();) {
-    const std::size_t size =
-        std::clamp<std::size_t>(rest[0] >> spv::WordCountShift, 1, rest.size());
-    const auto operands = rest.subspan(1, size - 1);
-    editor.add(spv::Op{rest[0] & spv::OpCodeMask}, {operands.begin(), operands.end()});
-    rest = rest.subspan(size);
-  }
+  for_each_instruction(spirv, [&](spv::Op op, std::span<const std::uint32_t> operands) {
+    editor.add(op, {operands.begin(), operands.end()});
+  });
   return std::move(editor).finish();
 }
 

@@ -9,6 +9,8 @@ namespace sinter::device {
 
 enum class Arithmetic {
   Plain,
+  /// The driver may not reorder or fuse anything; see `with_pins`.
+  Pinned,
   /// Each result that looks rounded, and each quotient by a divisor with no exact reciprocal, moves
   /// by two units in the last place. Arithmetic on small whole numbers stays exact.
   RoundedOutwards,
@@ -19,8 +21,9 @@ enum class Arithmetic {
   Tainting,
 };
 
-/// Only 32-bit operations change, and not those whose results the module pins down with
-/// NoContraction or, for `Tainting`, with SignedZeroInfNanPreserve. `spirv` must be valid.
+/// Only 32-bit operations round otherwise or taint, and not those whose results the module pins
+/// down with NoContraction or, for `Tainting`, with SignedZeroInfNanPreserve. `spirv` must be
+/// valid.
 std::vector<std::uint32_t> with_arithmetic(std::span<const std::uint32_t> spirv,
                                            Arithmetic arithmetic);
 

@@ -7,6 +7,7 @@
 #include "device/rig.hpp"
 #include "device/verify/data.hpp"
 #include "device/verify/interface.hpp"
+#include "device/verify/pin.hpp"
 #include "device/verify/preamble.hpp"
 #include "device/verify/state.hpp"
 #include "device/verify/text.hpp"
@@ -55,7 +56,10 @@ class Trial {
     std::string instability;
     RunResult shown;
     for (std::uint32_t run = 0; run < options_.runs; ++run) {
-      RunResult result = compare(run);
+      RunResult result = compare(run, Arithmetic::Plain);
+      if (result.finding == Finding::Different && may_pin()) {
+        result = compare(run, Arithmetic::Pinned);
+      }
       ++counts[result.finding];
       if (result.finding == Finding::Different) {
         show(result);
@@ -83,12 +87,21 @@ class Trial {
  private:
   Bench& bench(Side side) { return side == Side::After && after_bench_ ? *after_bench_ : bench_; }
 
-  RunResult compare(std::uint32_t run) {
+  /// Pins that a side has of its own are part of what is checked, so none are added to them.
+  bool may_pin() const {
+    const auto is_pinned = [](const Stage& stage) { return has_pins(stage.binary().spirv); };
+    return precision_ == Precision::Exact && std::ranges::none_of(before_, is_pinned) &&
+           std::ranges::none_of(after_, is_pinned);
+  }
+
+  RunResult compare(std::uint32_t run, Arithmetic usual) {
     const Inputs initial = make_inputs(plan_, {options_.seed, run});
     Inputs nudged;
     std::uint32_t last_nudge = 0;
     return compare_run(plan_, initial, precision_, [&](Side side, Variation variation) {
-      const auto [nudge, arithmetic] = variation;
+      const std::uint32_t nudge = variation.nudge;
+      const Arithmetic arithmetic =
+          variation.arithmetic == Arithmetic::Plain ? usual : variation.arithmetic;
       if (nudge != 0 && nudge != last_nudge) {
         nudged = make_inputs(plan_, {options_.seed, run, nudge});
         last_nudge = nudge;
