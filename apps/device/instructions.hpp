@@ -1,14 +1,25 @@
-// Walks a binary without Sinter's reader, so that a fault there cannot hide itself.
+// Walks and extends a binary without Sinter's reader and writer, so that a fault in those cannot
+// hide itself.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
 #include <span>
 #include <spirv/unified1/spirv.hpp11>
+#include <vector>
 
 namespace sinter::device {
 
 constexpr std::size_t kHeaderWords = 5;
+
+using Operands = std::span<const std::uint32_t>;
+
+inline void append(std::vector<std::uint32_t>& section, spv::Op op,
+                   const std::vector<std::uint32_t>& operands) {
+  const auto size = static_cast<std::uint32_t>(operands.size() + 1);
+  section.push_back(size << spv::WordCountShift | static_cast<std::uint32_t>(op));
+  section.insert(section.end(), operands.begin(), operands.end());
+}
 
 /// Calls `visit(op, operands)` for each instruction.
 template <class Visit>

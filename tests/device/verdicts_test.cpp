@@ -21,6 +21,19 @@ Source kernel(const std::string& statement, const std::string& declarations = ""
                       statement + ";}"};
 }
 
+/// A vertex stage that runs `statements`, and a fragment stage that shows its varying `x`.
+Sources pass_on(const std::string& type, const std::string& statements, const std::string& shown) {
+  return {{"vert", "layout(location = 0) out " + type + R"( x;
+    layout(binding = 0) uniform U { int n; };
+    layout(location = 0) in vec4 position;
+    void main() { )" + statements +
+                       "; }"},
+          {"frag", "layout(location = 0) in " + type + R"( x;
+    layout(location = 0) out float colour;
+    void main() { colour = )" +
+                       shown + "; }"}};
+}
+
 // Every other test relies on the layer to find mistakes.
 TEST_F(Verdicts, TheValidationLayerIsActive) {
   const Context& context = device().context();
@@ -110,16 +123,7 @@ TEST_F(Verdicts, WhatBecomesOfANanAlongTheWayIsNoDifference) {
 
 TEST_F(Verdicts, AnInfinityAheadOfThePositionIsNoEvidence) {
   const auto pipeline = [](const std::string& at_zero) {
-    return Sources{{"vert", R"(
-      layout(binding = 0) uniform U { int n; };
-      layout(location = 0) in vec4 position;
-      layout(location = 0) out float x;
-      void main() { x = min(1.0 / n, )" +
-                                at_zero + "); gl_Position = position; }"},
-                   {"frag", R"(
-      layout(location = 0) in float x;
-      layout(location = 0) out float colour;
-      void main() { colour = x; })"}};
+    return pass_on("float", "x = min(1.0 / n, " + at_zero + "); gl_Position = position", "x");
   };
   EXPECT_TRUE(is(verify_sources(pipeline("2"), pipeline("3"), {}), Outcome::Same));
   EXPECT_TRUE(is(verify_sources(pipeline("2"), pipeline("0.9"), {}), Outcome::Different));
@@ -167,20 +171,11 @@ TEST_F(Verdicts, PartsOfArraysAndStructsMayBeUnsetToo) {
 
 TEST_F(Verdicts, AMatrixThatAStageLeavesUnsetIsNoDifference) {
   const auto pipeline = [](const std::string& statement) {
-    return Sources{{"vert", R"(
-      layout(binding = 0) uniform U { int n; };
-      layout(location = 0) in vec4 position;
-      layout(location = 0) out mat2 m;
-      void main() { gl_Position = position; )" +
-                                statement + "; }"},
-                   {"frag", R"(
-      layout(location = 0) in mat2 m;
-      layout(location = 0) out float colour;
-      void main() { colour = m[1].y; })"}};
+    return pass_on("mat2", "gl_Position = position; " + statement, "x[1].y");
   };
-  const Sources before = pipeline("if (n > 1) m = mat2(3)");
-  EXPECT_TRUE(is(verify_sources(before, pipeline("m = mat2(n > 1 ? 3 : 5)")), Outcome::Same));
-  EXPECT_TRUE(is(verify_sources(before, pipeline("m = mat2(5)")), Outcome::Different));
+  const Sources before = pipeline("if (n > 1) x = mat2(3)");
+  EXPECT_TRUE(is(verify_sources(before, pipeline("x = mat2(n > 1 ? 3 : 5)")), Outcome::Same));
+  EXPECT_TRUE(is(verify_sources(before, pipeline("x = mat2(5)")), Outcome::Different));
 }
 
 TEST_F(Verdicts, DataReachesBranches) {

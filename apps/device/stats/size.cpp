@@ -11,8 +11,6 @@
 namespace sinter::device {
 namespace {
 
-using Operands = std::span<const std::uint32_t>;
-
 /// OpExtInstWithForwardRefsKHR, which older headers lack.
 constexpr auto kOpExtInstWithForwardRefs = static_cast<spv::Op>(4433);
 

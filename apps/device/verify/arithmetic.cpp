@@ -12,7 +12,6 @@
 
 #include "device/instructions.hpp"
 #include "device/verify/pin.hpp"
-#include "device/vulkan.hpp"
 
 namespace sinter::device {
 namespace {
@@ -43,11 +42,6 @@ bool is_inexact_glsl(std::uint32_t number) {
   return (number >= GLSLstd450Radians && number <= GLSLstd450InverseSqrt) ||
          (number >= GLSLstd450Length && number <= GLSLstd450Refract) || number == GLSLstd450FMix ||
          number == GLSLstd450SmoothStep || number == GLSLstd450Fma;
-}
-
-void append(Words& section, spv::Op op, const Words& operands) {
-  section.push_back((count_of(operands) + 1) << spv::WordCountShift | static_cast<Id>(op));
-  section.insert(section.end(), operands.begin(), operands.end());
 }
 
 class Editor {
@@ -303,7 +297,7 @@ class Editor {
   Words globals_;
   Words code_;
   Arithmetic arithmetic_;
-  /// A private variable: 1 once the invocation has made an infinity or a NaN.
+  /// A private variable: 1 once the invocation has made a result that Vulkan leaves open.
   Id taint_;
   bool preserves_specials_ = false;
   /// Among invocations, so that an initialiser would race with their stores.
@@ -334,7 +328,7 @@ std::vector<std::uint32_t> with_arithmetic(std::span<const std::uint32_t> spirv,
   if (arithmetic == Arithmetic::Plain) return {spirv.begin(), spirv.end()};
   if (arithmetic == Arithmetic::Pinned) return with_pins(spirv);
   Editor editor(spirv.first(kHeaderWords), arithmetic);
-  for_each_instruction(spirv, [&](spv::Op op, std::span<const std::uint32_t> operands) {
+  for_each_instruction(spirv, [&](spv::Op op, Operands operands) {
     editor.add(op, {operands.begin(), operands.end()});
   });
   return std::move(editor).finish();

@@ -8,7 +8,6 @@ namespace sinter::device {
 namespace {
 
 using enum spv::Op;
-using Operands = std::span<const std::uint32_t>;
 
 /// Older SPIRV-Headers lack this capability.
 constexpr std::uint32_t kFloatControls2 = 6029;
@@ -45,14 +44,14 @@ std::vector<std::uint32_t> with_pins(std::span<const std::uint32_t> spirv) {
     }
     const bool computes = (op >= OpFNegate && op <= OpDot) || op == OpExtInst;
     if (computes && float_types.contains(operands[0])) {
-      pins.insert(pins.end(),
-                  {3 << spv::WordCountShift | static_cast<std::uint32_t>(OpDecorate), operands[1],
-                   static_cast<std::uint32_t>(spv::Decoration::NoContraction)});
+      append(pins, OpDecorate,
+             {operands[1], static_cast<std::uint32_t>(spv::Decoration::NoContraction)});
     }
   });
   std::vector<std::uint32_t> pinned(spirv.begin(), spirv.end());
-  if (!pins.empty())
+  if (!pins.empty()) {
     pinned.insert(pinned.begin() + (first_type - spirv.data()), pins.begin(), pins.end());
+  }
   return pinned;
 }
 
