@@ -83,7 +83,7 @@ bool check_folder(const std::string& folder) {
   return failed == 0 && passed > 0;
 }
 
-cli::Action declare(cli::Arguments& arguments) {
+cli::Action declare_check(cli::Arguments& arguments) {
   const auto folders = std::make_shared<std::vector<std::string>>();
   arguments.list("DIR", "", *folders, "Folders of .spv files, or single files");
   return [folders] {
@@ -97,7 +97,7 @@ cli::Action declare(cli::Arguments& arguments) {
 
 cli::Command check_command() {
   return {"check", "Optimise at every level, and validate each output", "  ./dev check shaders/",
-          declare};
+          declare_check};
 }
 
 }  // namespace sinter::bench

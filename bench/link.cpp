@@ -15,7 +15,7 @@
 namespace sinter::bench {
 namespace {
 
-struct Request {
+struct LinkRequest {
   std::vector<std::string> folders;
   std::uint32_t rounds = 5;
 };
@@ -159,8 +159,8 @@ bool measure_set(const std::string& folder, std::uint32_t rounds) {
   return columns[0].invalid + columns[1].invalid == 0;
 }
 
-cli::Action declare(cli::Arguments& arguments) {
-  const auto request = std::make_shared<Request>();
+cli::Action declare_link(cli::Arguments& arguments) {
+  const auto request = std::make_shared<LinkRequest>();
   arguments.list("DIR", "", request->folders, "Each is one set: the .spv files below it");
   arguments.number("--rounds", request->rounds, "Take the best of N rounds; by default 5", 1);
   return [request] {
@@ -176,7 +176,7 @@ cli::Action declare(cli::Arguments& arguments) {
 
 cli::Command link_command() {
   return {"link", "Locations, transformations and time of linking vertex and fragment pairs",
-          "  ./dev bench link shaders/", declare};
+          "  ./dev bench link shaders/", declare_link};
 }
 
 }  // namespace sinter::bench

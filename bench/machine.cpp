@@ -17,7 +17,7 @@ namespace {
 constexpr std::string_view kInstructions = "Instructions";
 constexpr double kNoticeable = 1.03;
 
-struct Request {
+struct MachineRequest {
   std::vector<std::string> folders;
   std::vector<std::string> gpus;
 };
@@ -221,8 +221,8 @@ void measure_set(const std::string& folder, std::span<const std::string> gpus) {
   }
 }
 
-cli::Action declare(cli::Arguments& arguments) {
-  const auto request = std::make_shared<Request>();
+cli::Action declare_machine(cli::Arguments& arguments) {
+  const auto request = std::make_shared<MachineRequest>();
   arguments.list("DIR", "", request->folders, "Each is one set: the .spv files below it");
   arguments.repeated("--gpu", "FAMILY", request->gpus, "By default, navi21 and vega10");
   return [request] {
@@ -236,7 +236,7 @@ cli::Action declare(cli::Arguments& arguments) {
 
 cli::Command machine_command() {
   return {"machine", "AMD machine code of pipelines, beside that of spirv-opt's output",
-          "  ./dev bench machine shaders/", declare};
+          "  ./dev bench machine shaders/", declare_machine};
 }
 
 }  // namespace sinter::bench

@@ -13,7 +13,7 @@ namespace {
 
 constexpr double kMebibyte = 1 << 20;
 
-struct Request {
+struct ScalingRequest {
   std::uint32_t lines = 3000;
   std::uint32_t rounds = 5;
   std::string keep;
@@ -87,7 +87,7 @@ void print_row(const char* name, const Sample& sample) {
              static_cast<double>(sample.peak_bytes) / kMebibyte);
 }
 
-int run(const Request& request) {
+int run(const ScalingRequest& request) {
   const test::TempDir temporary;
   const std::filesystem::path folder =
       request.keep.empty() ? temporary.path().string() : request.keep;
@@ -111,8 +111,8 @@ int run(const Request& request) {
   return cli::kSuccess;
 }
 
-cli::Action declare(cli::Arguments& arguments) {
-  const auto request = std::make_shared<Request>();
+cli::Action declare_scaling(cli::Arguments& arguments) {
+  const auto request = std::make_shared<ScalingRequest>();
   arguments.number("--lines", request->lines, "The smaller shader's length; by default 3000", 100);
   arguments.number("--rounds", request->rounds, "Take the best of N rounds; by default 5", 1);
   arguments.text("--keep", "DIR", request->keep, "Leave the two shaders here");
@@ -123,7 +123,7 @@ cli::Action declare(cli::Arguments& arguments) {
 
 cli::Command scaling_command() {
   return {"scaling", "Time and memory on a generated shader, and on one ten times as long",
-          "  ./dev bench scaling", declare};
+          "  ./dev bench scaling", declare_scaling};
 }
 
 }  // namespace sinter::bench

@@ -13,7 +13,7 @@
 namespace sinter::bench {
 namespace {
 
-struct Request {
+struct SetsRequest {
   std::vector<std::string> folders;
   std::uint32_t rounds = 3;
   std::uint32_t behind = 0;
@@ -126,7 +126,7 @@ void print_behind(const std::vector<Shader>& shaders, const Run& ours, const Run
   }
 }
 
-void compare(const std::string& folder, const Request& request) {
+void compare(const std::string& folder, const SetsRequest& request) {
   std::vector<Shader> shaders = load_shaders(folder);
   const std::size_t invalid =
       std::erase_if(shaders, [](const Shader& shader) { return !valid_env(shader.words); });
@@ -155,7 +155,7 @@ void compare(const std::string& folder, const Request& request) {
   fmt::print("\n");
 }
 
-void run_alone(const std::string& folder, const Request& request) {
+void run_alone(const std::string& folder, const SetsRequest& request) {
   std::vector<Shader> shaders = load_shaders(folder);
   Run run{"Sinter -O", run_sinter, Level::Speed};
   first_round(shaders, {&run, 1});
@@ -165,8 +165,8 @@ void run_alone(const std::string& folder, const Request& request) {
              run.size().bytes);
 }
 
-cli::Action declare(cli::Arguments& arguments) {
-  const auto request = std::make_shared<Request>();
+cli::Action declare_sets(cli::Arguments& arguments) {
+  const auto request = std::make_shared<SetsRequest>();
   arguments.list("DIR", "", request->folders, "Each is one set: the .spv files below it");
   arguments.number("--rounds", request->rounds, "Take the best of N rounds; by default 3", 1);
   arguments.number("--behind", request->behind, "List the N shaders where Sinter is most behind");
@@ -186,7 +186,7 @@ cli::Command sets_command() {
   return {"sets", "Speed and output size beside spirv-opt",
           "  ./dev bench --behind 10 shaders/\n"
           "  valgrind --tool=callgrind build/bench/sinter_bench sets --alone --rounds 1 shaders/",
-          declare};
+          declare_sets};
 }
 
 }  // namespace sinter::bench

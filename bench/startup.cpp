@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t kSmallBytes = 4096;
 constexpr std::size_t kSampleSize = 100;
 
-struct Request {
+struct StartupRequest {
   std::string folder;
   std::uint32_t rounds = 3;
 };
@@ -40,7 +40,7 @@ double seconds_for(std::vector<std::string> command, const std::string& input) {
   return run_or_throw(command).elapsed.count();
 }
 
-int run(const Request& request) {
+int run(const StartupRequest& request) {
   const std::vector<std::string> paths = sample(request.folder);
   double our_total = 0;
   double their_total = 0;
@@ -60,8 +60,8 @@ int run(const Request& request) {
   return cli::kSuccess;
 }
 
-cli::Action declare(cli::Arguments& arguments) {
-  const auto request = std::make_shared<Request>();
+cli::Action declare_startup(cli::Arguments& arguments) {
+  const auto request = std::make_shared<StartupRequest>();
   arguments.required_text("DIR", "", request->folder, "Shaders of up to 4 KiB are taken from here");
   arguments.number("--rounds", request->rounds, "Take the best of N rounds; by default 3", 1);
   return [request] { return run(*request); };
@@ -71,7 +71,7 @@ cli::Action declare(cli::Arguments& arguments) {
 
 cli::Command startup_command() {
   return {"startup", "One process per small shader, beside spirv-opt",
-          "  ./dev bench startup shaders/", declare};
+          "  ./dev bench startup shaders/", declare_startup};
 }
 
 }  // namespace sinter::bench

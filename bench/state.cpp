@@ -19,7 +19,7 @@ constexpr std::string_view kAlphaOver = R"({"attachments": [{
   "srcAlphaBlendFactor": "ONE", "dstAlphaBlendFactor": "ZERO",
   "destination": {"read": "inputAttachment", "set": 3, "binding": 0}}]})";
 
-struct Request {
+struct StateRequest {
   std::string folder;
   std::uint32_t rounds = 9;
 };
@@ -42,7 +42,7 @@ double best_seconds(std::uint32_t rounds, Work work) {
   return best;
 }
 
-int run(const Request& request) {
+int run(const StateRequest& request) {
   const PipelineState state = or_throw(cli::parse_state(kAlphaOver));
   std::size_t count = 0;
   std::size_t invalid = 0;
@@ -73,8 +73,8 @@ int run(const Request& request) {
   return count != 0 && invalid == 0 ? cli::kSuccess : cli::kFailure;
 }
 
-cli::Action declare(cli::Arguments& arguments) {
-  const auto request = std::make_shared<Request>();
+cli::Action declare_state(cli::Arguments& arguments) {
+  const auto request = std::make_shared<StateRequest>();
   arguments.required_text("DIR", "", request->folder, "A folder of .spv files");
   arguments.number("--rounds", request->rounds, "Take the best of N rounds; by default 9", 1);
   return [request] { return run(*request); };
@@ -84,7 +84,7 @@ cli::Action declare(cli::Arguments& arguments) {
 
 cli::Command state_command() {
   return {"state", "Time of a variant with blending, beside the first compile",
-          "  ./dev bench state shaders/", declare};
+          "  ./dev bench state shaders/", declare_state};
 }
 
 }  // namespace sinter::bench

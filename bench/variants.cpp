@@ -20,12 +20,12 @@ constexpr std::uint32_t kBlends = 4;
 /// Each layer has these: whether it is on, its pattern, its blend mode and its number of octaves.
 constexpr std::uint32_t kConstantsPerLayer = 4;
 
-struct Request {
+struct VariantsRequest {
   std::uint32_t variants = 8;
   std::uint32_t rounds = 5;
 };
 
-constexpr std::string_view kPrologue = R"(#version 450
+constexpr std::string_view kMaterialPrologue = R"(#version 450
 struct Layer { vec4 tint; vec4 transform; vec4 shape; };
 layout(binding = 0) uniform Material { Layer layers[20]; vec4 light; } material;
 layout(binding = 1) uniform sampler2D maps[20];
@@ -74,7 +74,7 @@ constexpr std::string_view kLayerTail = R"(  }}
 
 /// A layered material.
 std::string generate() {
-  std::string source(kPrologue);
+  std::string source(kMaterialPrologue);
   std::string main = "void main() {\n  vec4 c = vec4(0.0);\n";
   for (std::uint32_t layer = 0; layer < kLayers; ++layer) {
     const std::uint32_t id = layer * kConstantsPerLayer;
@@ -148,7 +148,7 @@ struct Totals {
   }
 };
 
-int run(const Request& request) {
+int run(const VariantsRequest& request) {
   const Words input = test::compile_glsl(generate(), "frag");
   Module base = or_throw(Module::read(test::as_bytes(input)));
   const double first = cpu_seconds([&] { or_throw(base.optimize()); });
@@ -176,8 +176,8 @@ int run(const Request& request) {
   return cli::kSuccess;
 }
 
-cli::Action declare(cli::Arguments& arguments) {
-  const auto request = std::make_shared<Request>();
+cli::Action declare_variants(cli::Arguments& arguments) {
+  const auto request = std::make_shared<VariantsRequest>();
   arguments.number("--variants", request->variants, "How many to make; by default 8", 1);
   arguments.number("--rounds", request->rounds, "Take Sinter's best of N rounds; by default 5", 1);
   return [request] { return run(*request); };
@@ -187,7 +187,7 @@ cli::Action declare(cli::Arguments& arguments) {
 
 cli::Command variants_command() {
   return {"variants", "Time and size of one variant of a generated ubershader",
-          "  ./dev bench variants", declare};
+          "  ./dev bench variants", declare_variants};
 }
 
 }  // namespace sinter::bench

@@ -16,10 +16,12 @@ function(sinter_add_part name)
   endforeach()
 endfunction()
 
+# File by file unless asked, as in the source archive, so that a missing include is found.
+set(CMAKE_UNITY_BUILD ${SINTER_UNITY_LIBRARY})
+
 if(NOT PROJECT_IS_TOP_LEVEL)
   # Folding needs exact floats, and errors need exceptions, whatever the parent project chooses.
   add_compile_options("$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-fast-math;-fexceptions>")
-  set(CMAKE_UNITY_BUILD OFF)
   set(CMAKE_COMPILE_WARNING_AS_ERROR OFF)
 endif()
 

@@ -10,14 +10,14 @@
 namespace sinter::cli {
 namespace {
 
-struct Request {
+struct InfoRequest {
   std::string input;
   bool json = false;
   StateOption state;
   glsl::Options glsl;
 };
 
-Result<Reflection> inspect(const Request& request) {
+Result<Reflection> inspect(const InfoRequest& request) {
   const auto input = load_input(request.input, request.glsl);
   if (!input) return input.error();
   auto module = input->to_module();
@@ -29,14 +29,14 @@ Result<Reflection> inspect(const Request& request) {
   return reflect(*module);
 }
 
-int run(const Request& request) {
+int run(const InfoRequest& request) {
   const Result<Reflection> reflection = inspect(request);
   if (!reflection) return fail(request.input, reflection.error().message);
   return print_result(request.json ? info_json(*reflection) : info_text(*reflection));
 }
 
-Action declare(Arguments& arguments) {
-  const auto request = std::make_shared<Request>();
+Action declare_info(Arguments& arguments) {
+  const auto request = std::make_shared<InfoRequest>();
   arguments.required_text("INPUT", "", request->input, "SPIR-V, GLSL or IR text; - is stdin");
   arguments.flag("--json", request->json, "Print JSON");
   request->state.declare(arguments);
@@ -50,7 +50,7 @@ Command info_command() {
   return {"info", "Say what a shader uses, and what the application must do for it",
           "  sinter info shader.spv --json\n"
           "  sinter info shader.frag --state blend.json",
-          declare};
+          declare_info};
 }
 
 }  // namespace sinter::cli

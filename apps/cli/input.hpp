@@ -13,6 +13,8 @@
 
 namespace sinter::cli {
 
+using Words = std::vector<std::uint32_t>;
+
 enum class Format { Spirv, Glsl, IrText };
 
 /// `--stage`, `--target-env`, `-I` and `-D`. The stage stays empty unless it is given.

@@ -25,7 +25,7 @@
 namespace sinter::cli {
 namespace {
 
-struct Request : SharedOptions {
+struct LinkRequest : SharedOptions {
   std::vector<std::string> inputs;
   std::string destination;
   std::string layout;
@@ -66,7 +66,7 @@ std::string table(const LinkedInterface& interface) {
   return text;
 }
 
-Result<LinkOptions> link_options(const Request& request) {
+Result<LinkOptions> link_options(const LinkRequest& request) {
   LinkOptions options{.optimizer = request.optimizer.get(), .pack = !request.no_pack};
   for (const std::string& input : request.inputs) options.labels.push_back(input_name(input));
   for (const std::string& text : request.keep) {
@@ -83,7 +83,7 @@ Result<LinkOptions> link_options(const Request& request) {
   return options;
 }
 
-Result<std::vector<Input>> load_inputs(const Request& request) {
+Result<std::vector<Input>> load_inputs(const LinkRequest& request) {
   std::vector<Result<Input>> loaded(request.inputs.size(), Error{});
   run_batch(loaded.size(), request.threads, [&](std::size_t i) {
     try {
@@ -121,7 +121,7 @@ Result<Linked> link_modules(std::span<Module> modules, const LinkOptions& option
       {}, std::move(linked->interfaces), PreambleFile(std::move(linked->preamble), modules)};
 }
 
-Result<Linked> link_inputs(const Request& request, std::span<const Input> inputs,
+Result<Linked> link_inputs(const LinkRequest& request, std::span<const Input> inputs,
                            LinkOptions options, Observations& seen) {
   std::vector<Module> modules;
   Observer observer(request, request.inputs, modules, options.optimizer, seen);
@@ -147,11 +147,11 @@ Result<Linked> link_inputs(const Request& request, std::span<const Input> inputs
 }
 
 /// Each is "" if there is none.
-std::array<std::string, 2> settings_files(const Request& request) {
+std::array<std::string, 2> settings_files(const LinkRequest& request) {
   return {request.state.path(), request.layout == "all" ? "" : request.layout};
 }
 
-Dependencies dependencies(const Request& request, std::span<const Input> inputs,
+Dependencies dependencies(const LinkRequest& request, std::span<const Input> inputs,
                           std::vector<std::string> outputs) {
   Dependencies rule = {.outputs = std::move(outputs), .named = request.inputs};
   for (const std::string& path : settings_files(request)) rule.named.push_back(path);
@@ -161,7 +161,8 @@ Dependencies dependencies(const Request& request, std::span<const Input> inputs,
   return rule;
 }
 
-Result<void> write_outputs(const Request& request, std::span<const Input> inputs, Linked& linked) {
+Result<void> write_outputs(const LinkRequest& request, std::span<const Input> inputs,
+                           Linked& linked) {
   const std::vector<std::string>& contents = linked.outputs;
   const std::string folder = std::filesystem::path(request.destination) / "";
   const auto paths = plan_outputs(request.inputs, folder, request.glsl, request.output.suffix());
@@ -189,7 +190,7 @@ Result<void> write_outputs(const Request& request, std::span<const Input> inputs
   return request.output.write_depfile({&rule, 1});
 }
 
-int run(const Request& request) {
+int run(const LinkRequest& request) {
   if (request.destination == kStandardStream) return fail("-o needs a folder, as in -o DIR/");
   if (std::ranges::count(request.inputs, kStandardStream) != 0) {
     return fail("a stage cannot come from stdin, since its output takes its name");
@@ -223,8 +224,8 @@ int run(const Request& request) {
   return print_result(text);
 }
 
-Action declare(Arguments& arguments) {
-  const auto request = std::make_shared<Request>();
+Action declare_link(Arguments& arguments) {
+  const auto request = std::make_shared<LinkRequest>();
   arguments.list("STAGE", "", request->inputs, "SPIR-V, GLSL or IR text, in any order");
   arguments.required_text("-o", "DIR/", request->destination, "The folder for the linked stages");
   arguments.text("--layout", "FILE|all", request->layout,
@@ -243,7 +244,7 @@ Command link_command() {
   return {"link", "Optimise and pack the varyings between the stages of a pipeline",
           "  sinter link scene.vert scene.frag -o out/\n"
           "  sinter link terrain.*.spv --layout all --keep 3 --json -o out/",
-          declare};
+          declare_link};
 }
 
 }  // namespace sinter::cli

@@ -15,9 +15,7 @@
 namespace sinter::cli {
 namespace {
 
-using Words = std::vector<std::uint32_t>;
-
-struct Request : SharedOptions {
+struct OptRequest : SharedOptions {
   std::vector<std::string> inputs;
   std::string destination;
   PreambleFlags preamble;
@@ -35,7 +33,7 @@ struct Job {
   Dependencies dependencies;
 };
 
-Result<Words> transform(const Input& input, const Request& request, Job& job) {
+Result<Words> transform(const Input& input, const OptRequest& request, Job& job) {
   Options options = request.optimizer.get();
   std::vector<Module> modules;
   Observer observer(request, {&job.input, 1}, modules, options, job.seen);
@@ -58,7 +56,7 @@ Result<Words> transform(const Input& input, const Request& request, Job& job) {
   return words;
 }
 
-Result<void> process(const Request& request, Job& job) {
+Result<void> process(const OptRequest& request, Job& job) {
   const auto input = load_input(job.input, request.glsl);
   if (!input) return input.error();
   if (auto safe = input->check_output(job.input, job.output); !safe) return safe;
@@ -82,7 +80,7 @@ Result<void> process(const Request& request, Job& job) {
   return {};
 }
 
-void run_job(const Request& request, Job& job) {
+void run_job(const OptRequest& request, Job& job) {
   Result<void> result;
   try {
     result = process(request, job);
@@ -93,7 +91,7 @@ void run_job(const Request& request, Job& job) {
   if (job.failed) job.messages += error_line(job.input, result.error().message);
 }
 
-int summarise(const Request& request, std::span<Job> jobs) {
+int summarise(const OptRequest& request, std::span<Job> jobs) {
   Job total;
   for (Job& job : jobs) {
     total.failed |= job.failed;
@@ -110,7 +108,7 @@ int summarise(const Request& request, std::span<Job> jobs) {
   return total.failed ? kFailure : kSuccess;
 }
 
-int run(const Request& request) {
+int run(const OptRequest& request) {
   const std::string_view suffix = request.output.suffix();
   const auto outputs = plan_outputs(request.inputs, request.destination, request.glsl, suffix);
   if (!outputs) return fail(outputs.error().message);
@@ -137,8 +135,8 @@ int run(const Request& request) {
   return written ? kSuccess : fail(written.error().message);
 }
 
-Action declare(Arguments& arguments) {
-  const auto request = std::make_shared<Request>();
+Action declare_opt(Arguments& arguments) {
+  const auto request = std::make_shared<OptRequest>();
   arguments.list("INPUT", "", request->inputs, "SPIR-V, GLSL or IR text; - is stdin");
   arguments.required_text("-o", "FILE|DIR/", request->destination, "The output; - is stdout");
   request->preamble.declare(arguments);
@@ -153,7 +151,7 @@ Command opt_command() {
           "  sinter opt shader.spv -o shader.spv\n"
           "  sinter opt -Os --strip-debug -DQUALITY=2 shaders/*.frag -o out/\n"
           "  sinter opt blur.frag --emit c-header --depfile blur.d -o blur.h",
-          declare};
+          declare_opt};
 }
 
 }  // namespace sinter::cli

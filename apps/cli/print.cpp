@@ -8,12 +8,12 @@
 namespace sinter::cli {
 namespace {
 
-struct Request {
+struct PrintRequest {
   std::string input;
   glsl::Options glsl;
 };
 
-int run(const Request& request) {
+int run(const PrintRequest& request) {
   const auto input = load_input(request.input, request.glsl);
   if (!input) return fail(request.input, input.error().message);
   const auto module = input->to_module();
@@ -21,8 +21,8 @@ int run(const Request& request) {
   return print_result(module->print());
 }
 
-Action declare(Arguments& arguments) {
-  const auto request = std::make_shared<Request>();
+Action declare_print(Arguments& arguments) {
+  const auto request = std::make_shared<PrintRequest>();
   arguments.required_text("INPUT", "", request->input, "SPIR-V, GLSL or IR text; - is stdin");
   declare_input_options(arguments, request->glsl);
   return [request] { return run(*request); };
@@ -34,7 +34,7 @@ Command print_command() {
   return {"print", "Print a shader as IR text",
           "  sinter print shader.spv > shader.sir\n"
           "  sinter opt shader.frag -o - | sinter print -",
-          declare};
+          declare_print};
 }
 
 }  // namespace sinter::cli

@@ -12,9 +12,6 @@ using namespace ir;
 using grammar::Decoration;
 using Layout = analysis::MemberLayout;
 
-constexpr uint32_t kFloatBytes = 4;
-constexpr uint32_t kVectorBytes = 16;
-
 class BlockLayout {
  public:
   explicit BlockLayout(const ir::Module& module) : module_(module) {}

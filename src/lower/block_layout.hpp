@@ -9,6 +9,9 @@
 
 namespace sinter::lowering {
 
+inline constexpr uint32_t kFloatBytes = 4;
+inline constexpr uint32_t kVectorBytes = 16;
+
 struct Occupant {
   /// Whether the bytes are exactly a 32-bit float or a raw word, to which `path` then leads.
   bool is_float = false;

@@ -20,8 +20,6 @@ using grammar::Decoration;
 using grammar::StorageClass;
 using From = state::Value::From;
 
-constexpr uint32_t kFloatBytes = 4;
-constexpr uint32_t kVectorBytes = 16;
 /// Above any device's limit on the part of a uniform buffer that a shader may see.
 constexpr uint32_t kMaxOffset = uint32_t{1} << 30;
 

@@ -36,7 +36,7 @@ void fold_uniform(Module& module) {
     }
   };
   for_each_function(module, [&](Value /*value*/, const Inst& function) {
-    rewrite(module, function.body(), fold);
+    ir::rewrite(module, function.body(), fold);
   });
 }
 

@@ -49,7 +49,7 @@ void narrow_loads(Module& module) {
     module.remove(pointer);
   };
   for_each_function(module, [&](Value /*value*/, const Inst& function) {
-    rewrite(module, function.body(), narrow);
+    ir::rewrite(module, function.body(), narrow);
   });
 }
 

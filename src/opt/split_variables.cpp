@@ -39,7 +39,7 @@ class Splitter {
     walk(module_, body, [&](Value value, const Inst& inst) { survey(value, inst); });
     const auto is_split_root = [&](const Node& node) { return node.size != 0 && is_split(node); };
     if (std::ranges::none_of(nodes_, is_split_root)) return;
-    rewrite(module_, body, [&](Value value, const Inst& inst) { split(value, inst); });
+    ir::rewrite(module_, body, [&](Value value, const Inst& inst) { split(value, inst); });
   }
 
  private:

@@ -29,7 +29,7 @@ void visit_all(Module& module, Visit visit) {
     for (const Value value : module.insts(part)) visit(value, module[value]);
   }
   for_each_function(module, [&](Value /*value*/, const Inst& function) {
-    rewrite(module, function.body(), visit);
+    ir::rewrite(module, function.body(), visit);
   });
 }
 

@@ -44,7 +44,7 @@ class Stripper {
       for (const Value value : module_.insts(part)) visit(value, module_[value]);
     }
     for_each_function(module_, [&](Value /*value*/, const Inst& function) {
-      rewrite(module_, function.body(), visit);
+      ir::rewrite(module_, function.body(), visit);
     });
     // Debug info keeps the whole source text in strings.
     for (const Value value : module_.insts(Section::Sources)) {

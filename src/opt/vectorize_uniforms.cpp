@@ -59,7 +59,7 @@ class UniformVectorizer {
     if (buffers_.empty()) return;
     const uint64_t revision = module_.revision();
     for_each_function(module_, [&](Value /*value*/, const Inst& function) {
-      rewrite(module_, function.body(), [&](Value value, const Inst& inst) {
+      ir::rewrite(module_, function.body(), [&](Value value, const Inst& inst) {
         if (inst.op == Op::CompositeConstruct) load_whole(value, inst);
       });
     });

@@ -26,7 +26,7 @@ void prune(ir::Module& module) {
   opt::remove_dead_code(module, kPruning);
 }
 
-constexpr std::array kPasses = {
+constexpr std::array kRequestedPasses = {
     Pass{"legalize-hlsl", without_options<opt::legalize_hlsl>},
     Pass{"legalize-if-needed", without_options<opt::legalize_hlsl_if_needed>},
     Pass{"set-defaults", set_defaults},
@@ -44,6 +44,6 @@ constexpr std::array kPasses = {
 
 }  // namespace
 
-std::span<const Pass> requested_passes() { return kPasses; }
+std::span<const Pass> requested_passes() { return kRequestedPasses; }
 
 }  // namespace sinter::pipeline

@@ -7,6 +7,9 @@
 
 namespace sinter::preamble {
 
+// Not the Module of the API, whose header is included above.
+using ir::Module;
+
 /// All that the application must do for a preamble, in words.
 std::vector<ir::Duty> list_duties(const Preamble& preamble, const PreambleOptions& options);
 

@@ -11,6 +11,9 @@
 
 namespace sinter::preamble {
 
+// Not the Module of the API, whose header is included above.
+using ir::Module;
+
 /// A scalar input variable, and the only value that the stage before stores for it.
 struct Feed {
   ir::Value stored;

@@ -20,7 +20,7 @@ using namespace ir;
 namespace {
 
 /// Operands are already folded, so origins are near.
-constexpr int kMaxSteps = 8;
+constexpr int kMaxLaneSteps = 8;
 
 using Lanes = InlineVector<Lane, kMaxLanes>;
 
@@ -58,7 +58,7 @@ bool lists_lanes(const Module& module, const InstSpec& spec) {
 }
 
 Lane trace(Module& module, Lane lane) {
-  for (int steps = 0; steps < kMaxSteps && lane.vector; ++steps) {
+  for (int steps = 0; steps < kMaxLaneSteps && lane.vector; ++steps) {
     const Inst& inst = module[lane.vector];
     if (!is_transparent(inst)) break;
     if (inst.op == Op::Undef) return {};

@@ -15,6 +15,7 @@ namespace sinter::spirv {
 namespace {
 
 using namespace ir;
+using ir::Module;
 
 class ModuleWriter {
  public:

@@ -7,8 +7,6 @@
 namespace sinter::test::blend {
 namespace {
 
-constexpr Against kBoth = Against::ModelAndFixedFunction;
-
 using Equations = OnDriver;
 using Judge = OnDriver;
 

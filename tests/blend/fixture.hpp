@@ -31,6 +31,8 @@ state::ColorOutput output(const std::vector<state::Attachment>& attachments,
                           std::uint32_t samples = 1, Read read = Read::InputAttachment);
 state::ColorOutput with_logic_op(std::uint32_t op, state::ColorOutput state);
 
+inline constexpr Against kBoth = Against::ModelAndFixedFunction;
+
 /// Runs on a device that all tests share, and fails a test that upsets the validation layer.
 class OnDriver : public testing::Test {
  protected:

@@ -7,7 +7,6 @@
 namespace sinter::test::blend {
 namespace {
 
-constexpr Against kBoth = Against::ModelAndFixedFunction;
 constexpr VkBlendFactor kZero = VK_BLEND_FACTOR_ZERO;
 constexpr VkBlendFactor kOne = VK_BLEND_FACTOR_ONE;
 

@@ -107,10 +107,10 @@ TEST(Isolation, EndsAHang) {
 
 TEST(Bisect, NamesTheModuleAndThePass) {
   const std::string output = "layout(location = 0) out float c;";
-  const std::vector<cli::Spirv> modules = {
+  const std::vector<cli::Words> modules = {
       compile({"vert", output + "void main() { c = 1; }"}),
       compile({"frag", output + "float f() { return 1; } void main() { c = f(); }"})};
-  const auto has_no_call = [](std::span<const cli::Spirv> current) {
+  const auto has_no_call = [](std::span<const cli::Words> current) {
     return test::disassemble(current[1]).find("OpFunctionCall") == std::string::npos;
   };
   const auto culprit = cli::bisect(modules, {}, has_no_call);

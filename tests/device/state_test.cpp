@@ -11,7 +11,7 @@ using Read = state::Destination::Read;
 using From = state::Value::From;
 
 /// Its triangles overlap.
-const Source kVertex = {"vert", R"(
+const Source kStateVertex = {"vert", R"(
   layout(location = 0) in vec3 p; layout(location = 1) in vec4 a; layout(location = 0) out vec4 v;
   void main() { gl_Position = vec4(p.xy + 0.4 * a.xy, p.z, 1); v = a; })"};
 const Source kFragment = {"frag", R"(
@@ -59,7 +59,7 @@ class WithState : public OnDevice {
   static void expect_blends(const Attachment& right, const std::string& lowered = "") {
     Attachment wrong = right;
     wrong.dst_color_blend_factor = VK_BLEND_FACTOR_ONE_MINUS_SRC_COLOR;
-    expect_told_apart({kVertex, kFragment}, with(right), with(wrong), lowered);
+    expect_told_apart({kStateVertex, kFragment}, with(right), with(wrong), lowered);
   }
 };
 
@@ -127,18 +127,19 @@ TEST_F(WithState, AppliesLogicOpsAndMasks) {
 }
 
 TEST_F(WithState, MovesThePositionOnTheDevice) {
-  expect_told_apart({kVertex, kFragment}, {.rasterization = {.negative_one_to_one = true}}, {});
+  expect_told_apart({kStateVertex, kFragment}, {.rasterization = {.negative_one_to_one = true}},
+                    {});
   const PipelineState flip = {.rasterization = {.flip_y = {{.values = {16}}}}};
-  expect_told_apart({kVertex, kFragment}, flip, {});
-  expect_told_apart({kVertex}, flip, {}, "flipY");
+  expect_told_apart({kStateVertex, kFragment}, flip, {});
+  expect_told_apart({kStateVertex}, flip, {}, "flipY");
 }
 
 TEST_F(WithState, FetchesAttributesOnTheDevice) {
   const auto fetching = [](const char* format) {
     return PipelineState{.vertex_attributes = {{1, state::find_format(format).value()}}};
   };
-  expect_told_apart({kVertex}, fetching("R8G8B8A8_SNORM"), fetching("R8G8B8A8_UNORM"));
-  expect_told_apart({kVertex}, fetching("R32G32_UNORM"), fetching("R32G32_SNORM"),
+  expect_told_apart({kStateVertex}, fetching("R8G8B8A8_SNORM"), fetching("R8G8B8A8_UNORM"));
+  expect_told_apart({kStateVertex}, fetching("R32G32_UNORM"), fetching("R32G32_SNORM"),
                     "vertexAttributes");
 }
 
@@ -149,8 +150,10 @@ TEST_F(WithState, LowersWhatNoDeviceHasOnBothSides) {
     result.rasterization.clipping = {.planes = {{.values = {plane, 0, 0, 0}}}, .as_varyings = true};
     return result;
   };
-  expect_told_apart({kVertex, kFragment}, state(1, 0.5), state(-1, 0.5), "clipping, alphaTest");
-  EXPECT_TRUE(is(check({kVertex, kFragment}, state(1, 0.5), state(1, 0.7F)), Outcome::Different));
+  expect_told_apart({kStateVertex, kFragment}, state(1, 0.5), state(-1, 0.5),
+                    "clipping, alphaTest");
+  EXPECT_TRUE(
+      is(check({kStateVertex, kFragment}, state(1, 0.5), state(1, 0.7F)), Outcome::Different));
 }
 
 TEST_F(WithState, SaysWhatItCannotRun) {

@@ -13,7 +13,7 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 
-constexpr const char* kShader = R"(#version 450
+constexpr const char* kOptionsShader = R"(#version 450
 struct Light { vec3 direction; float unread_power; };
 layout(set = 1, binding = 2, std140) uniform Scene { mat3 unread_matrix; Light lights[2]; } scene;
 layout(set = 3, binding = 4) uniform sampler2D unused_texture;
@@ -33,7 +33,7 @@ void main() {
 })";
 
 std::string output_with(const Options& options) {
-  const Words output = optimized(compile_glsl(kShader, "frag"), options);
+  const Words output = optimized(compile_glsl(kOptionsShader, "frag"), options);
   EXPECT_EQ(validation_error(output), "");
   return disassemble(output);
 }
@@ -109,7 +109,7 @@ TEST(Output, KeepsEachVersion) {
 }
 
 TEST(Output, IsTheSameOnEveryRunAndThread) {
-  const Words input = compile_glsl(kShader, "frag", kDefaultEnv, glsl::DebugInfo::Full);
+  const Words input = compile_glsl(kOptionsShader, "frag", kDefaultEnv, glsl::DebugInfo::Full);
   const Words first = optimized(input);
   std::vector<std::future<Words>> runs(8);
   for (auto& run : runs) run = std::async(std::launch::async, [&] { return optimized(input); });
@@ -128,7 +128,7 @@ TEST(Output, WritingTwiceGivesTheSameBytes) {
 
 TEST(Output, AnUnknownPassIsAnInvalidOption) {
   const Result<Words> output =
-      optimize(as_bytes(compile_glsl(kShader, "frag")), {.disabled_passes = {"polish"}});
+      optimize(as_bytes(compile_glsl(kOptionsShader, "frag")), {.disabled_passes = {"polish"}});
   ASSERT_FALSE(output);
   EXPECT_EQ(output.error().kind, ErrorKind::InvalidOption);
   EXPECT_THAT(output.error().message, HasSubstr("polish"));

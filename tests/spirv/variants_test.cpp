@@ -15,7 +15,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
 
-constexpr const char* kShader = R"(#version 460
+constexpr const char* kVariantShader = R"(#version 460
 #extension GL_EXT_shader_explicit_arithmetic_types : require
 layout(local_size_x_id = 7) in;
 layout(binding = 0) buffer Data { uint w[]; };
@@ -39,7 +39,7 @@ void main() {
 })";
 
 Module optimized_once() {
-  Module module = *Module::read(as_bytes(compile_glsl(kShader)));
+  Module module = *Module::read(as_bytes(compile_glsl(kVariantShader)));
   EXPECT_TRUE(module.optimize());
   return module;
 }

@@ -12,14 +12,14 @@ using Json = nlohmann::ordered_json;
 
 constexpr std::array kSides = {"before", "after"};
 
-Json number(double value) {
+Json json_number(double value) {
   const bool whole = std::trunc(value) == value && std::abs(value) < 0x1p53;
   return whole ? Json(static_cast<std::int64_t>(value)) : Json(value);
 }
 
 Json describe(const device::Figures& figures) {
   Json json = Json::object();
-  for (const auto& [name, value] : figures) json[name] = number(value);
+  for (const auto& [name, value] : figures) json[name] = json_number(value);
   return json;
 }
 
@@ -32,9 +32,9 @@ Json describe(const Measured& measured) {
 }
 
 Json describe(const device::Change& change, bool compares) {
-  if (!compares) return {{"before", number(change.before)}};
-  return {{"before", number(change.before)},
-          {"after", number(change.after)},
+  if (!compares) return {{"before", json_number(change.before)}};
+  return {{"before", json_number(change.before)},
+          {"after", json_number(change.after)},
           {"geomean", change.geometric_mean()},
           {"helped", change.helped},
           {"hurt", change.hurt}};

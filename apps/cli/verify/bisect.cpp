@@ -2,9 +2,9 @@
 
 namespace sinter::cli {
 
-std::optional<Culprit> bisect(std::span<const Spirv> modules, const Options& options,
-                              const std::function<bool(std::span<const Spirv>)>& differs) {
-  std::vector<Spirv> current(modules.begin(), modules.end());
+std::optional<Culprit> bisect(std::span<const Words> modules, const Options& options,
+                              const std::function<bool(std::span<const Words>)>& differs) {
+  std::vector<Words> current(modules.begin(), modules.end());
   for (std::size_t index = 0; index < modules.size(); ++index) {
     for (std::size_t limit = 0;; ++limit) {
       Culprit last{index, 0, ""};

@@ -7,11 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "cli/input.hpp"
 #include "sinter/sinter.hpp"
 
 namespace sinter::cli {
-
-using Spirv = std::vector<std::uint32_t>;
 
 struct Culprit {
   /// An index into the modules.
@@ -24,7 +23,7 @@ struct Culprit {
 /// Optimises one module after another, a pass at a time, until `differs` holds for the result or
 /// it cannot be written. Every step that changes something is tried, since a later pass can hide a
 /// fault again, and halving the range would then miss the first.
-std::optional<Culprit> bisect(std::span<const Spirv> modules, const Options& options,
-                              const std::function<bool(std::span<const Spirv>)>& differs);
+std::optional<Culprit> bisect(std::span<const Words> modules, const Options& options,
+                              const std::function<bool(std::span<const Words>)>& differs);
 
 }  // namespace sinter::cli

@@ -54,20 +54,20 @@ Result<std::vector<T>> for_each_file(const std::vector<std::string>& paths, cons
   return items;
 }
 
-Result<std::vector<Spirv>> load(const std::vector<std::string>& paths, const Request& request) {
-  return for_each_file<Spirv>(paths,
+Result<std::vector<Words>> load(const std::vector<std::string>& paths, const Request& request) {
+  return for_each_file<Words>(paths,
                               [&](std::size_t i) { return load_spirv(paths[i], request.glsl); });
 }
 
 Result<std::vector<device::Binary>> reflect_all(const std::vector<std::string>& paths,
-                                                std::span<const Spirv> modules) {
+                                                std::span<const Words> modules) {
   return for_each_file<device::Binary>(paths, [&](std::size_t i) {
     return device::load_binary(std::as_bytes(std::span(modules[i])));
   });
 }
 
 /// Compiles the state, if there is any, into `stages`.
-Result<std::vector<Spirv>> with_state(std::span<const Spirv> stages, const Request& request) {
+Result<std::vector<Words>> with_state(std::span<const Words> stages, const Request& request) {
   if (!request.state.get()) return std::vector(stages.begin(), stages.end());
   auto modules = for_each_file<Module>(request.before, [&](std::size_t i) {
     return Module::read(std::as_bytes(std::span(stages[i])));
@@ -75,10 +75,10 @@ Result<std::vector<Spirv>> with_state(std::span<const Spirv> stages, const Reque
   if (!modules) return modules.error();
   const Result<void> lowered = request.state.apply(*modules, request.optimizer.get());
   if (!lowered) return lowered.error();
-  return for_each_file<Spirv>(request.before, [&](std::size_t i) { return (*modules)[i].write(); });
+  return for_each_file<Words>(request.before, [&](std::size_t i) { return (*modules)[i].write(); });
 }
 
-Verdict compare(const Request& request, std::span<const Spirv> before, std::span<const Spirv> after,
+Verdict compare(const Request& request, std::span<const Words> before, std::span<const Words> after,
                 const std::string& images) {
   const auto firsts = reflect_all(request.before, before);
   if (!firsts) return device::verdict_of(firsts.error());
@@ -126,8 +126,8 @@ int report(const Verdict& verdict) {
   return static_cast<int>(verdict.outcome);
 }
 
-void report_culprit(const Request& request, std::span<const Spirv> before) {
-  const auto culprit = bisect(before, request.optimizer.get(), [&](std::span<const Spirv> after) {
+void report_culprit(const Request& request, std::span<const Words> before) {
+  const auto culprit = bisect(before, request.optimizer.get(), [&](std::span<const Words> after) {
     const auto lowered = with_state(after, request);
     return !lowered || compare(request, before, *lowered, "").outcome == Outcome::Different;
   });
@@ -146,7 +146,7 @@ int run(const Request& request) {
   const auto optimise = [&](std::size_t i) {
     return optimize(std::as_bytes(std::span((*before)[i])), request.optimizer.get());
   };
-  auto after = request.after.empty() ? for_each_file<Spirv>(request.before, optimise)
+  auto after = request.after.empty() ? for_each_file<Words>(request.before, optimise)
                                      : load(request.after, request);
   if (after && request.after.empty()) after = with_state(*after, request);
   if (!after) return report(device::verdict_of(after.error()));

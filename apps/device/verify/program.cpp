@@ -5,7 +5,7 @@
 
 namespace sinter::device {
 
-using enum spv::ExecutionModel;
+using Model = spv::ExecutionModel;
 
 Result<Binary> load_binary(std::span<const std::byte> spirv) {
   const auto module = Module::read(spirv);
@@ -27,30 +27,33 @@ spv::ExecutionModel Stage::model() const {
 
 std::string_view Stage::kind() const {
   switch (model()) {
-    case Vertex: return "vertex";
-    case TessellationControl: return "tessellation control";
-    case TessellationEvaluation: return "tessellation evaluation";
-    case Geometry: return "geometry";
-    case Fragment: return "fragment";
-    case GLCompute: return "compute";
-    case Kernel: return "kernel";
-    case TaskNV:
-    case TaskEXT: return "task";
-    case MeshNV:
-    case MeshEXT: return "mesh";
+    case Model::Vertex: return "vertex";
+    case Model::TessellationControl: return "tessellation control";
+    case Model::TessellationEvaluation: return "tessellation evaluation";
+    case Model::Geometry: return "geometry";
+    case Model::Fragment: return "fragment";
+    case Model::GLCompute: return "compute";
+    case Model::Kernel: return "kernel";
+    case Model::TaskNV:
+    case Model::TaskEXT: return "task";
+    case Model::MeshNV:
+    case Model::MeshEXT: return "mesh";
     default: return "ray tracing";
   }
 }
 
 VkShaderStageFlagBits Stage::flag() const {
-  if (model() == TaskEXT) return VK_SHADER_STAGE_TASK_BIT_EXT;
-  if (model() == MeshEXT) return VK_SHADER_STAGE_MESH_BIT_EXT;
-  if (model() > GLCompute) throw Unsupported("cannot run a " + std::string(kind()) + " stage");
+  if (model() == Model::TaskEXT) return VK_SHADER_STAGE_TASK_BIT_EXT;
+  if (model() == Model::MeshEXT) return VK_SHADER_STAGE_MESH_BIT_EXT;
+  if (model() > Model::GLCompute)
+    throw Unsupported("cannot run a " + std::string(kind()) + " stage");
   // SPIR-V and Vulkan list these six stages in the same order.
   return static_cast<VkShaderStageFlagBits>(1U << entry_->execution_model);
 }
 
-bool Stage::is_mesh_or_task() const { return model() == MeshEXT || model() == TaskEXT; }
+bool Stage::is_mesh_or_task() const {
+  return model() == Model::MeshEXT || model() == Model::TaskEXT;
+}
 
 const reflection::ExecutionMode* Stage::find_mode(spv::ExecutionMode mode) const {
   const auto found = std::ranges::find(entry_->modes, static_cast<std::uint32_t>(mode),
@@ -94,7 +97,7 @@ Result<std::vector<Program>> group_stages(std::span<const Binary> binaries) {
   }
   std::vector<Program> programs;
   for (const Stage& stage : stages) {
-    const bool is_alone = stage.model() >= GLCompute && !stage.is_mesh_or_task();
+    const bool is_alone = stage.model() >= Model::GLCompute && !stage.is_mesh_or_task();
     if (programs.empty() || apart || is_alone) programs.emplace_back();
     programs.back().push_back(stage);
   }

@@ -5,6 +5,7 @@
 #include "ir/constants.hpp"
 #include "ir/declarations.hpp"
 #include "ir/decorations.hpp"
+#include "lower/block_layout.hpp"
 #include "lower/raster/accesses.hpp"
 #include "lower/raster/locations.hpp"
 
@@ -15,8 +16,6 @@ using namespace ir;
 using grammar::BuiltIn;
 using grammar::Decoration;
 using grammar::StorageClass;
-
-constexpr uint32_t kFloatBytes = 4;
 
 bool is_built_in_block(const ir::Module& module, Value variable) {
   const Value type = pointee_of(module, variable);

@@ -36,7 +36,7 @@ class Flattener {
     }
     if (old_types_.empty()) return;
     for_each_function(module_, [&](Value /*value*/, const Inst& function) {
-      rewrite(module_, function.body(), [&](Value value, const Inst& inst) {
+      ir::rewrite(module_, function.body(), [&](Value value, const Inst& inst) {
         for (const Value operand : inst.operands()) {
           if (old_types_.get(operand)) return reindex(value, inst, operand);
         }

@@ -122,8 +122,8 @@ class OperandMender {
 void mend_operands(Module& module, const Resources& resources) {
   OperandMender mender(module, resources);
   for_each_function(module, [&](Value /*value*/, const Inst& function) {
-    rewrite(module, function.body(),
-            [&](Value value, const Inst& inst) { mender.visit(value, inst); });
+    ir::rewrite(module, function.body(),
+                [&](Value value, const Inst& inst) { mender.visit(value, inst); });
   });
 }
 

@@ -29,7 +29,7 @@ class ChoiceResolver {
 
   void run(RegionId body) {
     walk(module_, body, [&](Value value, const Inst& inst) { survey(value, inst); });
-    rewrite(module_, body, [&](Value value, const Inst& inst) { resolve(value, inst); });
+    ir::rewrite(module_, body, [&](Value value, const Inst& inst) { resolve(value, inst); });
   }
 
  private:

@@ -30,7 +30,7 @@ class PointerSettler {
       : module_(module), resources_(resources) {}
 
   void run(RegionId body) {
-    rewrite(module_, body, [&](Value value, const Inst& inst) { settle(value, inst); });
+    ir::rewrite(module_, body, [&](Value value, const Inst& inst) { settle(value, inst); });
     std::vector<Value> casts;
     walk(module_, body, [&](Value value, const Inst& inst) {
       if (inst.op == kPointerCast) casts.push_back(value);

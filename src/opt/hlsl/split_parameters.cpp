@@ -87,8 +87,8 @@ class ParameterSplitter {
 void split_parameters(Module& module, const Resources& resources) {
   ParameterSplitter splitter(module, resources);
   for_each_function(module, [&](Value /*value*/, const Inst& function) {
-    rewrite(module, function.body(),
-            [&](Value value, const Inst& inst) { splitter.visit(value, inst); });
+    ir::rewrite(module, function.body(),
+                [&](Value value, const Inst& inst) { splitter.visit(value, inst); });
   });
 }
 

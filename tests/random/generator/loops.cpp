@@ -4,9 +4,6 @@
 #include "generator.hpp"
 
 namespace sinter::random {
-namespace {
-
-constexpr Word kMaxTrips = 5;
 
 enum class Form {
   /// Tests in the header.
@@ -22,6 +19,10 @@ enum class Form {
   /// The header is its own continue target.
   SingleBlock,
 };
+
+namespace {
+
+constexpr Word kMaxTrips = 5;
 
 bool holds(spv::Op op, std::uint64_t a, std::uint64_t b, Type type) {
   const bool is_signed = op == spv::OpSLessThan || op == spv::OpSLessThanEqual ||
