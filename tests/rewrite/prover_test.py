@@ -26,6 +26,27 @@ FALSE_RULES = {
     "wrong-side": "real {}: MatrixTimesVector(Transpose(m), v) => MatrixTimesVector(m, v)",
 }
 
+# True of real numbers, but not of floats.
+UNSAFE_RULES = {
+    "select-float-extreme": (
+        "real {}: Select(FOrdGreaterThan(x, y), x, y) => FMax(y, x)", "the chosen bits"),
+    "select-float-abs": (
+        "real {}: Select(FOrdLessThan(x, 0.0), FNegate(x), x) => FAbs(x)", "the chosen bits"),
+    "absorbed-epsilon": (
+        "real {}: FAdd(FSub(A, x), B) => FSub(FAdd(A, B), x) if FOrdLessThanEqual(FAbs(A), 256.0)",
+        "a finite number|an exact result"),
+    "inexact-quotient": ("real {}: FDiv(x, A) => FMul(x, FDiv(1.0, A))", "an exact result"),
+    "rounded-product": ("real {}: FDiv(FMul(x, A), B) => FMul(x, FDiv(A, B))", "an exact|a finite"),
+    "lost-nan-guard": ("real {}: FClamp(f@Fract(x), 0.0, 1.0) => f", "an exact result"),
+    "other-bound": ("real {}: FMax(FMin(x, 1.0), 0.0) => FClamp(x, 0.0, 1.0)", "an exact result"),
+    "infinite-end": ("real {}: FMix(1.0, y, FSub(1.0, t)) => FMix(y, 1.0, t)", "an infinity|a fin"),
+    "equal-infinities": (
+        "real {}: FOrdLessThanEqual(FSub(x, y), 0.0) => FOrdLessThanEqual(x, y)",
+        "an exact result"),
+    "overflow": ("real {}: FDiv(x, FDiv(1.0, y)) => FMul(x, y)", "a finite number|an infinity"),
+    "wrong-power": ("tested {}: Pow(x, 3.0) => FMul(x, x)", "a finite number"),
+}
+
 MALFORMED_RULES = {
     "exact r: IAdd(x, y) => IAdd(y, x)": "no lower in the cost order",
     "exact r: Not(BitwiseAnd(x, y)) => BitwiseOr(Not(x), Not(y))": "no lower|one instruction",
@@ -56,6 +77,12 @@ class ProverTest(unittest.TestCase):
         self.assertEqual(result.returncode, 1)
         for name in FALSE_RULES:
             self.assertRegex(result.stderr, f"{name}: .*\n  counterexample")
+
+    def test_holds_rules_to_the_float_contract(self) -> None:
+        result = prove("\n".join(rule.format(name) for name, (rule, _) in UNSAFE_RULES.items()))
+        self.assertEqual(result.returncode, 1)
+        for name, (_, what) in UNSAFE_RULES.items():
+            self.assertRegex(result.stderr, f"{name}: .*\n  it changes ({what})")
 
     def test_fails_on_a_time_out(self) -> None:
         result = prove("exact r: FMul(FNegate(x), A) => FMul(x, FNegate(A))", "--timeout=0.01")

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from .checks import load
 from .forms import Form, forms_of
-from .operations import FLOAT, MOVES, operations
+from .operations import FLOAT, MOVES, PREDICATES, operations
 from .shapes import Dimension, Typing
 from .syntax import Role, RuleError, Term
 
@@ -55,7 +55,7 @@ class Table:
             return "Number" if number_of(term) is not None else term.text.capitalize()
         if term.role != Role.OPERATION:
             return term.role.name.capitalize()
-        return "PowerOfTwo" if term.text == "power_of_two" else "Operation"
+        return PREDICATES.get(term.text, "Operation")
 
     def term_row(self, term: Term) -> str:
         if len(term.operands) > MAX_OPERANDS:

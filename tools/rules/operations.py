@@ -48,6 +48,7 @@ WORD = (INT, 32, 1, 1)
 TEMPLATES: dict[str, Template] = {
     "splat": [("k", "w", "n", 1), ("k", "w", 1, 1)],
     "power_of_two": [(BOOL, 1, "n", 1), ("k", "w", "n", 1)],
+    "unrounded": [(BOOL, 1, "n", 1), (FLOAT, "w", "n", 1)],
     "resign": [(INT, "w", "n", 1), (INT, "w", "n", 1)],
     "Select": [ANY, (BOOL, 1, "m", 1), ANY, ANY],
     "Bitcast": [("k", "w", "n", 1), ("j", "v", "m", 1)],
@@ -62,7 +63,9 @@ TEMPLATES: dict[str, Template] = {
     **packing("Snorm2x16", WORD, (FLOAT, 32, 2, 1)),
     **packing("Double2x32", (FLOAT, 64, 1, 1), (INT, 32, 2, 1)),
 }
-PSEUDO = {"splat": "CompositeConstruct", "resign": "Bitcast", "power_of_two": "Nop"}
+# With their roles in src/rewrite/rules/table.hpp.
+PREDICATES = {"power_of_two": "PowerOfTwo", "unrounded": "Unrounded"}
+PSEUDO = {"splat": "CompositeConstruct", "resign": "Bitcast", **dict.fromkeys(PREDICATES, "Nop")}
 # Lanewise, once a scalar operand is repeated in each lane.
 BROADCASTS = frozenset(
     "splat power_of_two Select VectorTimesScalar MatrixTimesScalar BitFieldUExtract "

@@ -1,4 +1,7 @@
-"""Proves rules with Z3. A counterexample, a time-out or an error fails."""
+"""Proves rules with Z3, and holds the inexact ones to the float contract on special values.
+
+A counterexample, a time-out or an error fails.
+"""
 
 from __future__ import annotations
 
@@ -12,6 +15,7 @@ from functools import partial
 from pathlib import Path
 
 from .checks import load
+from .contract import find_breach
 from .obligations import queries
 from .operations import BOOL, FLOAT, INT
 from .shapes import Instance, Typing
@@ -53,6 +57,15 @@ def prove(seconds: float, typing: Typing) -> tuple[int, str]:
     return len(asked), str(rule.error(f"{rule.text}\n  {problem}"))
 
 
+def check(seconds: float, typing: Typing) -> tuple[int, str]:
+    """As `prove`, by all the means that the rule's label calls for."""
+    rule = typing.rule
+    count, problem = (0, "") if rule.label == "tested" else prove(seconds, typing)
+    if not problem and rule.label != "exact" and (breach := find_breach(typing)):
+        problem = str(rule.error(f"{rule.text}\n  {breach}"))
+    return count, problem
+
+
 def main() -> None:
     parser = argparse.ArgumentParser("./dev prove", description=__doc__)
     parser.add_argument("files", nargs="+", type=Path, metavar="RULES")
@@ -60,14 +73,14 @@ def main() -> None:
     arguments = parser.parse_args()
 
     typings = load(arguments.files)
-    provable = [typing for typing in typings if typing.rule.label != "tested"]
     with ProcessPoolExecutor(os.cpu_count()) as pool:
-        results = list(pool.map(partial(prove, arguments.timeout), provable))
+        results = list(pool.map(partial(check, arguments.timeout), typings))
     if problems := [problem for _, problem in results if problem]:
         sys.exit("\n".join(problems))
     labels = Counter({typing.rule.name: typing.rule.label for typing in typings}.values())
     print(f"Proved {labels['exact']} exact and {labels['real']} real-number rules in "
-          f"{sum(count for count, _ in results)} queries; {labels['tested']} are only tested.")
+          f"{sum(count for count, _ in results)} queries; {labels['tested']} are only tested. "
+          f"The {labels['real'] + labels['tested']} inexact ones keep the float contract.")
 
 
 if __name__ == "__main__":

@@ -131,6 +131,7 @@ class Reals(Floats):
         "SmoothStep": Meaning(
             f"(let ((t {clamp('(/ (- {2} {0}) (- {1} {0}))', '0.0', '1.0')})) "
             "(* t t (- 3.0 (* 2.0 t))))", "(>= {0} {1})"),
+        "unrounded": Meaning("true"),
         # All that a proof may assume of it.
         "power_of_two": Meaning("(and (distinct {0} 0.0) (is_power_of_two {0}))"),
     }

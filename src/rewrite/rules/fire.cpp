@@ -33,6 +33,15 @@ bool is_power_of_two(uint64_t bits, const Shape& shape) {
   return wide << 12 == 0 && wide << 1 != 0 && ~wide << 1 >> 53 != 0;
 }
 
+/// A device may get any quotient slightly wrong, so `compute` calls none exact.
+bool is_unrounded(Op op, std::span<const Numbers> operands, const Numbers& result,
+                  Fidelity fidelity) {
+  if (op != Op::FDiv) return fidelity == Fidelity::Exact;
+  const std::optional<Computed> back =
+      compute(Op::FMul, result.shape, std::array{result, operands[1]});
+  return back && back->fidelity == Fidelity::Exact && back->columns == operands[0].columns;
+}
+
 class Firing {
  public:
   Firing(ir::Builder& builder, const ir::InstSpec& spec, const Rule& rule, const Value* values)
@@ -129,7 +138,7 @@ class Firing {
       }
       Numbers& numbers = *new (&storage_.numbers[i]) Numbers{shape(term)};
       known_ |= 1U << i;
-      if (!(i < root_ ? read(i, numbers) : derive(term, numbers))) return false;
+      if (!(i < root_ ? read(i, numbers) : derive(i, numbers))) return false;
       const auto lanes = std::span(numbers.columns[0]).first(numbers.shape.lanes);
       if (term.is_guard && std::find(lanes.begin(), lanes.end(), 0) != lanes.end()) return false;
     }
@@ -153,7 +162,8 @@ class Firing {
     return true;
   }
 
-  bool derive(const Term& term, Numbers& numbers) const {
+  bool derive(uint32_t index, Numbers& numbers) {
+    const Term& term = terms_[index];
     if (term.role == Role::Operation && term.op != Op::CompositeConstruct) {
       InlineVector<Numbers, 3> operands;
       for (uint32_t i = 0; i < term.operand_count; ++i) operands.push_back(operand(term, i));
@@ -162,6 +172,7 @@ class Firing {
       if (!computed || computed->fidelity > (is_exact ? Fidelity::Exact : Fidelity::Approximate))
         return false;
       numbers.columns = computed->columns;
+      if (!is_unrounded(term.op, operands, numbers, computed->fidelity)) rounded_ |= 1U << index;
       return true;
     }
     for (uint32_t column = 0; column < numbers.shape.columns; ++column) {
@@ -171,6 +182,8 @@ class Firing {
           bits = operand(term, 0).lane(lane);
         } else if (term.role == Role::PowerOfTwo) {
           bits = is_power_of_two(operand(term, 0).lane(lane), operand(term, 0).shape);
+        } else if (term.role == Role::Unrounded) {
+          bits = ~rounded_ >> term.operands[0] & 1;
         } else {
           bits = literal(term, column, lane);
         }
@@ -271,6 +284,8 @@ class Firing {
   /// A bit for each term whose numbers are filled in. Clearing them all would cost more than the
   /// rest of a firing.
   uint32_t known_ = 0;
+  /// A bit for each of those that was rounded, in some lane.
+  uint32_t rounded_ = 0;
   union Storage {
     Storage() {}
     Numbers numbers[kMaxTerms];

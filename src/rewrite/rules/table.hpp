@@ -21,6 +21,7 @@ enum class Role : uint8_t {
   Constant,
   Operation,
   PowerOfTwo,
+  Unrounded,
 
   // Literals. The last four follow from the width of their operand.
   Number,
