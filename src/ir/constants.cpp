@@ -7,9 +7,7 @@ std::optional<uint64_t> known_bits(const Module& module, Value value) {
   if (!is_constant(inst)) return std::nullopt;
   const TypeFacts type = facts(module, inst.type);
   if (!type.is_scalar()) return std::nullopt;
-  if (inst.op != Op::Constant) return inst.op == Op::ConstantTrue ? 1 : 0;
-  const uint64_t high = type.width == 64 ? inst.literal(1) : 0;
-  return (high << 32 | inst.literal(0)) & width_mask(type.width);
+  return spelt_bits(inst, type.width);
 }
 
 std::optional<LaneBits> known_lanes(const Module& module, Value value) {

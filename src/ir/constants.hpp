@@ -24,6 +24,14 @@ inline int64_t sign_extend(uint64_t bits, uint32_t width) {
   return static_cast<int64_t>(bits << (64 - width)) >> (64 - width);
 }
 
+/// The bits that a scalar constant, or the default of a specialisation constant, is written with.
+inline uint64_t spelt_bits(const Inst& inst, uint32_t width) {
+  if (inst.literal_count == 0)
+    return inst.op == Op::ConstantTrue || inst.op == Op::SpecConstantTrue;
+  const uint64_t high = width == 64 ? inst.literal(1) : 0;
+  return (high << 32 | inst.literal(0)) & width_mask(width);
+}
+
 /// The bits of a known scalar.
 std::optional<uint64_t> known_bits(const Module& module, Value value);
 /// The bits of a scalar or vector whose every lane is known.

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "analysis/memory.hpp"
+#include "eval/evaluate.hpp"
 #include "ir/constants.hpp"
 #include "ir/decorations.hpp"
 #include "ir/walk.hpp"
-#include "rewrite/folds.hpp"
 
 namespace sinter::linker {
 namespace {
@@ -67,7 +67,7 @@ Value evaluate(ir::Module& module, Lane lane, int depth) {
     operands.push_back(known);
   }
   const Op op = inst.op == Op::VectorTimesScalar ? Op::FMul : inst.op;
-  return rewrite::evaluate(module, {op, scalar_type(module, inst.type), operands, {}, inst.flags});
+  return eval::evaluate(module, {op, scalar_type(module, inst.type), operands, {}, inst.flags});
 }
 
 }  // namespace

@@ -12,11 +12,11 @@
 #include <algorithm>
 #include <vector>
 
+#include "eval/compute.hpp"
 #include "ir/builder.hpp"
 #include "ir/constants.hpp"
 #include "ir/declarations.hpp"
 #include "ir/walk.hpp"
-#include "rewrite/compute/compute.hpp"
 
 namespace sinter::opt {
 namespace {
@@ -85,7 +85,7 @@ class HalfConverter {
     const Value type = half_type(module_[value].type);
     std::optional<LaneBits> lanes = known_lanes(module_, value);
     if (!lanes) return builder_.build(Op::FConvert, type, {value});
-    for (uint64_t& bits : *lanes) bits = rewrite::encode_float(rewrite::decode_float(bits, 32), 16);
+    for (uint64_t& bits : *lanes) bits = eval::encode_float(eval::decode_float(bits, 32), 16);
     return make_constant(module_, type, *lanes);
   }
 

@@ -5,6 +5,7 @@
 #include <array>
 #include <string>
 
+#include "eval/evaluate.hpp"
 #include "ir/constants.hpp"
 #include "ir/decorations.hpp"
 #include "opt/specialize.hpp"
@@ -44,7 +45,7 @@ void set_defaults(Module& module, std::span<const Specialization> values) {
       fail(ErrorKind::InvalidOption, "the default would give an array a length below 1");
     }
     const std::optional<uint32_t> id = decoration_value(module, value, grammar::Decoration::SpecId);
-    if (!id || !is_settable(inst)) continue;
+    if (!id || !eval::is_settable(inst)) continue;
     for (const Specialization& request : values) {
       if (!is_for(module, request, value, *id)) continue;
       const TypeFacts type = facts_of(module, value);

@@ -8,13 +8,12 @@
 #include <string>
 #include <vector>
 
+#include "eval/compute.hpp"
+#include "eval/evaluate.hpp"
 #include "ir/constants.hpp"
 #include "ir/decorations.hpp"
 #include "ir/verifier.hpp"
 #include "ir/walk.hpp"
-#include "rewrite/compute/compute.hpp"
-#include "rewrite/constant_composites.hpp"
-#include "rewrite/folds.hpp"
 #include "support/failure.hpp"
 
 namespace sinter::opt {
@@ -40,9 +39,8 @@ struct Encoder {
   }
   std::optional<uint64_t> operator()(double value) const {
     if (type.kind != ScalarKind::Float) return std::nullopt;
-    const uint64_t bits = rewrite::encode_float(value, type.width);
-    const bool overflows =
-        std::isinf(rewrite::decode_float(bits, type.width)) && !std::isinf(value);
+    const uint64_t bits = eval::encode_float(value, type.width);
+    const bool overflows = std::isinf(eval::decode_float(bits, type.width)) && !std::isinf(value);
     return overflows ? std::nullopt : std::optional(bits);
   }
   std::optional<uint64_t> operator()(uint64_t value) const {
@@ -65,7 +63,7 @@ class Specializer {
 
   void run(std::span<const Specialization> requests) {
     for (const Value value : module_.insts(Section::Globals)) {
-      if (!is_settable(module_[value])) continue;
+      if (!eval::is_settable(module_[value])) continue;
       const std::optional<Words> id = find_decoration(module_, value, Decoration::SpecId);
       if (id) settable_.push_back({value, id->front()});
     }
@@ -141,14 +139,18 @@ class Specializer {
 
   /// What should stand for a global from now on, if not itself.
   Value equivalent_of(Value value, const Inst& inst) {
-    if (is_settable(inst)) return frozen(value, inst);
+    if (eval::is_settable(inst)) return frozen(value, inst);
     const auto is_known = [&](Value operand) {
       return is_constant(module_[operand]) || module_[operand].op == Op::Undef;
     };
     if (inst.op == Op::SpecConstantComposite && std::ranges::all_of(inst.operands(), is_known)) {
       module_.edit(value).op = Op::ConstantComposite;
     }
-    if (inst.op == Op::SpecConstantOp && !inst.decorations) return fold(inst);
+    // An operation that is undefined on these operands is left for the driver.
+    if (inst.op == Op::SpecConstantOp && !inst.decorations) {
+      return eval::evaluate_operation(module_,
+                                      {inst.op, inst.type, inst.operands(), inst.literals()});
+    }
     // Apart from aggregates and pointers, a type may be declared only once.
     const bool is_unique =
         inst.has(Trait::Type) ? !is_array(inst) && !is_pointer(inst) : is_constant(inst);
@@ -158,25 +160,7 @@ class Specializer {
   Value frozen(Value value, const Inst& inst) {
     if (const std::optional<uint64_t> bits = chosen_.get(value))
       return make_scalar(module_, inst.type, *bits);
-    if (!freeze_rest_) return {};
-    const Op op = inst.op == Op::SpecConstant       ? Op::Constant
-                  : inst.op == Op::SpecConstantTrue ? Op::ConstantTrue
-                                                    : Op::ConstantFalse;
-    return module_.intern({op, inst.type, {}, inst.literals()});
-  }
-
-  /// An operation that is undefined on these operands is left for the driver.
-  Value fold(const Inst& inst) {
-    Inst operation = inst;
-    operation.op = grammar::core_op(inst.literal(0)).value_or(Op::Nop);
-    if (!operation.has(Trait::Pure) || !operation.has(Trait::HasType) || inst.operand_count == 0 ||
-        !facts(module_, inst.type).is_data) {
-      return {};
-    }
-    const InstSpec spec = {operation.op, inst.type, inst.operands(), inst.literals().subspan(1)};
-    check_types(module_, module_[module_.create(spec)]);
-    if (const Value folded = rewrite::evaluate_composite(module_, spec)) return folded;
-    return rewrite::evaluate(module_, spec);
+    return freeze_rest_ ? eval::default_of(module_, inst) : Value();
   }
 
   void check_type(Value value, const Inst& type) {

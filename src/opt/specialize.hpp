@@ -9,11 +9,6 @@
 
 namespace sinter::opt {
 
-inline bool is_settable(const ir::Inst& inst) {
-  return inst.op == ir::Op::SpecConstant || inst.op == ir::Op::SpecConstantTrue ||
-         inst.op == ir::Op::SpecConstantFalse;
-}
-
 /// The bits of the requested value in a constant of `type`, if it fits.
 std::optional<uint64_t> encode_specialization(ir::TypeFacts type, const Specialization& request);
 

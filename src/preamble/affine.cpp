@@ -12,12 +12,12 @@
 #include <numbers>
 #include <optional>
 
+#include "eval/compute.hpp"
 #include "ir/constants.hpp"
 #include "ir/walk.hpp"
 #include "preamble/draft.hpp"
 #include "preamble/forms.hpp"
 #include "preamble/regroup.hpp"
-#include "rewrite/compute/compute.hpp"
 #include "rewrite/folding_builder.hpp"
 
 namespace sinter::preamble {

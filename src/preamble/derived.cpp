@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "eval/compute.hpp"
 #include "ir/walk.hpp"
-#include "rewrite/compute/compute.hpp"
 
 namespace sinter::preamble {
 namespace {
@@ -31,7 +31,7 @@ class Lines {
   /// Whether dividing by it loses no more than a few bits.
   bool is_moderate(Value scale) const {
     const uint64_t bits = known_bits(builder_.module(), scale).value_or(0);
-    const double size = std::abs(rewrite::decode_float(bits, 32));
+    const double size = std::abs(eval::decode_float(bits, 32));
     return size >= 0.25 && size <= 4;
   }
   /// Whether `to` can be had from `from` with the precision that it has now.
@@ -39,11 +39,11 @@ class Lines {
     if (from.x.value != to.x.value || from.x.lane != to.x.lane) return false;
     // A large offset has swallowed the low bits of x, and an infinite one all of them.
     const std::optional<uint64_t> offset = known_bits(builder_.module(), from.offset);
-    return offset && std::abs(rewrite::decode_float(*offset, 32)) <= 4 &&
+    return offset && std::abs(eval::decode_float(*offset, 32)) <= 4 &&
            (from.scale == to.scale || is_moderate(from.scale));
   }
   Value number(double value) {
-    return make_scalar(builder_.module(), real_, rewrite::encode_float(value, 32));
+    return make_scalar(builder_.module(), real_, eval::encode_float(value, 32));
   }
 
   Line find(Source lane, int depth = 0) {

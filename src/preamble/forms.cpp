@@ -4,9 +4,9 @@
 #include <cmath>
 #include <utility>
 
+#include "eval/compute.hpp"
 #include "ir/constants.hpp"
 #include "preamble/draft.hpp"
-#include "rewrite/compute/compute.hpp"
 
 namespace sinter::preamble {
 
@@ -27,12 +27,12 @@ Value Forms::scalar(OriginId origin) {
 }
 
 Coefficient Forms::number(double value) {
-  return {make_scalar(builder_.module(), real_, rewrite::encode_float(value, 32))};
+  return {make_scalar(builder_.module(), real_, eval::encode_float(value, 32))};
 }
 
 std::optional<double> Forms::known(const Coefficient& c) const {
   const std::optional<uint64_t> bits = known_bits(builder_.module(), c.value);
-  return bits ? std::optional(rewrite::decode_float(*bits, 32)) : std::nullopt;
+  return bits ? std::optional(eval::decode_float(*bits, 32)) : std::nullopt;
 }
 
 Coefficient Forms::combine(Op op, std::initializer_list<Coefficient> operands) {

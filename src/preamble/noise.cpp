@@ -20,11 +20,11 @@
 
 #include "analysis/call_graph.hpp"
 #include "analysis/memory.hpp"
+#include "eval/compute.hpp"
 #include "ir/constants.hpp"
 #include "ir/decorations.hpp"
 #include "ir/walk.hpp"
 #include "preamble/lanes.hpp"
-#include "rewrite/compute/compute.hpp"
 
 namespace sinter::preamble {
 namespace {
@@ -117,7 +117,7 @@ class Gains {
     if (!known || facts_of(module_, value).width != 32) return std::max(1.0, sizes_.get(value));
     double most = 0;
     for (const uint64_t bits : *known) {
-      most = std::max(most, std::abs(rewrite::decode_float(bits, 32)));
+      most = std::max(most, std::abs(eval::decode_float(bits, 32)));
     }
     return most;
   }

@@ -5,9 +5,9 @@
 #include <cmath>
 
 #include "analysis/memory.hpp"
+#include "eval/compute.hpp"
 #include "ir/constants.hpp"
 #include "ir/walk.hpp"
-#include "rewrite/compute/compute.hpp"
 
 namespace sinter::preamble {
 
@@ -95,7 +95,7 @@ Size Origins::size(Value value, bool is_inverted) const {
   Size most = Size::Moderate;
   if (type.kind != ScalarKind::Float || type.width != 32) return most;
   for (const uint64_t bits : *known) {
-    const double lane = rewrite::decode_float(bits, 32);
+    const double lane = eval::decode_float(bits, 32);
     most = std::max(most, size_of(is_inverted ? 1 / lane : lane));
   }
   return most;

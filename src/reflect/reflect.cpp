@@ -4,10 +4,11 @@
 #include <map>
 
 #include "analysis/sample_shading.hpp"
+#include "eval/defaults.hpp"
 #include "ir/decorations.hpp"
 #include "ir/duties.hpp"
 #include "ir/types.hpp"
-#include "reflect/defaults.hpp"
+#include "reflect/sizes.hpp"
 #include "reflect/type_table.hpp"
 #include "reflect/usage.hpp"
 
@@ -94,8 +95,8 @@ class Reflector {
   }
 
  private:
-  uint32_t number(Value constant) const {
-    return static_cast<uint32_t>(defaults_.bits(constant).value_or(0));
+  uint32_t number(Value constant, uint32_t lane = 0) const {
+    return static_cast<uint32_t>(defaults_.bits(constant, lane).value_or(0));
   }
 
   void add_capability(uint32_t capability) {
@@ -119,7 +120,7 @@ class Reflector {
     } else if (const auto id = decoration_value(module_, value, Decoration::SpecId)) {
       result_.spec_constants.push_back(
           {ir::name_of(module_, value), *id, types_.index_of(inst.type),
-           defaults_.bits(value).value_or(0), defaults_.sets_size(value)});
+           defaults_.bits(value).value_or(0), size_setters_.contains(value)});
     }
   }
 
@@ -208,10 +209,9 @@ class Reflector {
       }
     }
     // The built-in constant takes precedence over the modes.
-    const auto sizes = module_[workgroup_size_].operands();
-    if (sizes.size() != entry.workgroup_size.size()) return;
-    std::ranges::transform(sizes, entry.workgroup_size.begin(),
-                           [&](Value size) { return number(size); });
+    for (uint32_t i = 0; workgroup_size_ && i < entry.workgroup_size.size(); ++i) {
+      entry.workgroup_size[i] = number(workgroup_size_, i);
+    }
   }
 
   void add_interface(reflection::EntryPoint& entry, Value variable, const Reach& reach) {
@@ -249,7 +249,8 @@ class Reflector {
   }
 
   const ir::Module& module_;
-  Defaults defaults_;
+  eval::Defaults defaults_;
+  IdSet<Value> size_setters_ = find_size_setters(module_);
   TypeTable types_;
   Usage usage_;
   Reflection result_;

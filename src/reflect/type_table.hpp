@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "eval/defaults.hpp"
 #include "ir/module.hpp"
-#include "reflect/defaults.hpp"
 #include "sinter/reflection.hpp"
 
 namespace sinter::reflecting {
@@ -11,7 +11,7 @@ namespace sinter::reflecting {
 /// Describes each type once, when it is first asked for.
 class TypeTable {
  public:
-  TypeTable(const ir::Module& module, const Defaults& defaults)
+  TypeTable(const ir::Module& module, const eval::Defaults& defaults)
       : module_(module), defaults_(defaults) {}
 
   reflection::TypeIndex index_of(ir::Value type);
@@ -24,7 +24,7 @@ class TypeTable {
   std::vector<reflection::Member> describe_members(const ir::Inst& type);
 
   const ir::Module& module_;
-  const Defaults& defaults_;
+  const eval::Defaults& defaults_;
   std::vector<reflection::Type> types_;
   IdMap<ir::Value, std::optional<reflection::TypeIndex>> indices_;
 };

@@ -10,10 +10,6 @@ add_custom_command(
   VERBATIM)
 
 sinter_add_part(rewrite USES sinter_analysis SOURCES
-  composites.cpp constant_composites.cpp evaluate.cpp folding_builder.cpp lanes.cpp numbers.cpp
-  parameters.cpp restructure.cpp shadows.cpp stage.cpp trip_count.cpp
-  compute/compute.cpp compute/float.cpp compute/float_math.cpp compute/integer.cpp
-  compute/linear.cpp compute/packing.cpp
+  composites.cpp folding_builder.cpp lanes.cpp parameters.cpp restructure.cpp shadows.cpp stage.cpp
+  trip_count.cpp
   rules/fire.cpp rules/site.cpp ${matchers})
-# A folded constant must not depend on whether the host can fuse a multiply and an add.
-target_compile_options(sinter_rewrite PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-ffp-contract=off>)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "eval/evaluate.hpp"
 #include "ir/constants.hpp"
 #include "rewrite/composites.hpp"
 #include "rewrite/folds.hpp"
@@ -50,7 +51,7 @@ Value FoldingBuilder::fold(const InstSpec& spec) {
     result = fold_composite(*this, spec);
   } else {
     const auto is_known = [&](Value operand) { return is_constant(ir[operand]); };
-    if (std::ranges::all_of(spec.operands, is_known)) result = evaluate(ir, spec);
+    if (std::ranges::all_of(spec.operands, is_known)) result = eval::evaluate(ir, spec);
     if (!result && rule_depth_ < kMaxRuleDepth) {
       ++rule_depth_;
       result = apply_rules(*this, spec);

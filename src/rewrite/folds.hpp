@@ -9,9 +9,6 @@
 
 namespace sinter::rewrite {
 
-/// Computes an instruction whose operands are all constants (ir::is_constant).
-ir::Value evaluate(ir::Module& module, const ir::InstSpec& spec);
-
 /// Applies the first algebraic rule that matches.
 ir::Value apply_rules(ir::Builder& builder, const ir::InstSpec& spec);
 

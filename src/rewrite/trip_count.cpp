@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include "eval/compute.hpp"
 #include "ir/constants.hpp"
 #include "ir/control.hpp"
 #include "ir/walk.hpp"
-#include "rewrite/compute/compute.hpp"
 
 namespace sinter::rewrite {
 
@@ -72,7 +72,7 @@ class Simulation {
     std::array<uint32_t, kMaxOperands> operands{};
   };
 
-  Shape shape_of(Value value) const {
+  eval::Shape shape_of(Value value) const {
     const TypeFacts type = facts_of(module_, value);
     return {type.kind, type.width, 1};
   }
@@ -124,15 +124,15 @@ class Simulation {
     for (Slot& slot : std::span(slots_.data() + first, end - first)) {
       if (!slot.is_computed) continue;
       const Inst& inst = module_[slot.value];
-      std::array<Numbers, kMaxOperands> operands;
+      std::array<eval::Numbers, kMaxOperands> operands;
       for (uint32_t i = 0; i < inst.operand_count; ++i) {
         const Slot& operand = slots_[slot.operands[i]];
         operands[i] = {shape_of(operand.value), {{{operand.bits}}}};
       }
-      const std::optional<Computed> result =
-          compute(inst.op, shape_of(slot.value), std::span(operands).first(inst.operand_count));
+      const std::optional<eval::Computed> result = eval::compute(
+          inst.op, shape_of(slot.value), std::span(operands).first(inst.operand_count));
       // A count must not hang on how a device rounds.
-      if (!result || result->fidelity != Fidelity::Exact) return false;
+      if (!result || result->fidelity != eval::Fidelity::Exact) return false;
       slot.bits = result->columns[0][0];
     }
     return true;

@@ -14,10 +14,10 @@
 namespace sinter::test {
 namespace {
 
+using eval::Fidelity;
+using eval::Numbers;
+using eval::Shape;
 using ir::ScalarKind;
-using rewrite::Fidelity;
-using rewrite::Numbers;
-using rewrite::Shape;
 
 constexpr uint32_t kRounds = 400;
 constexpr Shape kBool = {ScalarKind::Bool, 1, 1};
@@ -169,11 +169,10 @@ class Trial {
     }
   }
 
-  static std::optional<rewrite::Computed> fold(const Step& step,
-                                               const std::vector<Numbers>& values) {
+  static std::optional<eval::Computed> fold(const Step& step, const std::vector<Numbers>& values) {
     std::vector<Numbers> operands;
     for (const size_t index : step.operands) operands.push_back(values[index]);
-    return rewrite::compute(grammar::op_named(step.name).value(), step.shape, operands);
+    return eval::compute(grammar::op_named(step.name).value(), step.shape, operands);
   }
 
   /// A bad division is undefined behaviour, so the driver is never given one.
@@ -201,17 +200,17 @@ class Trial {
            std::ranges::any_of(step.operands, is_negative);
   }
 
-  static bool is_close(const Shape& shape, const rewrite::Computed& all, uint64_t folded,
+  static bool is_close(const Shape& shape, const eval::Computed& all, uint64_t folded,
                        uint64_t driven) {
     const Fidelity fidelity = all.fidelity;
     if (shape.kind != ScalarKind::Float) return folded == driven;
-    const double x = rewrite::decode_float(folded, shape.width);
-    const double y = rewrite::decode_float(driven, shape.width);
+    const double x = eval::decode_float(folded, shape.width);
+    const double y = eval::decode_float(driven, shape.width);
     if (x == y || fidelity == Fidelity::Exact) return x == y;
     if (fidelity == Fidelity::Rounded) return folded - driven == 1 || driven - folded == 1;
     double scale = std::max(1.0, std::abs(x));
     for (const uint64_t lane : all.columns[0])
-      scale = std::max(scale, std::abs(rewrite::decode_float(lane, shape.width)));
+      scale = std::max(scale, std::abs(eval::decode_float(lane, shape.width)));
     return std::abs(x - y) <= (shape.width == 16 ? 0x1p-6 : 0x1p-9) * scale;
   }
 

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <sstream>
 
+#include "eval/numbers.hpp"
 #include "opt/simplify.hpp"
-#include "rewrite/numbers.hpp"
 #include "text/parser.hpp"
 
 #ifdef __SSE2__
@@ -24,7 +24,7 @@ std::string describe_lane(const ir::TypeFacts& type, uint64_t bits) {
   std::ostringstream text;
   text.precision(type.width == 64 ? 17 : 9);
   if (type.kind == ir::ScalarKind::Float) {
-    text << rewrite::decode_float(bits, type.width);
+    text << eval::decode_float(bits, type.width);
   } else if (type.is_signed) {
     text << ir::sign_extend(bits, type.width);
   } else {
@@ -148,13 +148,13 @@ TEST_F(Folding, RoundsOnce) {
 
 TEST(FloatEncoding, EveryHalfSurvivesAndTiesGoToEven) {
   for (uint64_t bits = 0; bits < 0x7C00; ++bits) {
-    const double value = rewrite::decode_float(bits, 16);
-    const double next = bits == 0x7BFF ? 65536 : rewrite::decode_float(bits + 1, 16);
+    const double value = eval::decode_float(bits, 16);
+    const double next = bits == 0x7BFF ? 65536 : eval::decode_float(bits + 1, 16);
     const auto exponent = static_cast<int>(bits >> 10);
     ASSERT_EQ(value, std::ldexp(static_cast<double>(bits % 1024 + (exponent > 0 ? 1024 : 0)),
                                 std::max(exponent, 1) - 25));
-    ASSERT_EQ(rewrite::encode_float(-value, 16), bits | 0x8000);
-    ASSERT_EQ(rewrite::encode_float((value + next) / 2, 16), bits + bits % 2);
+    ASSERT_EQ(eval::encode_float(-value, 16), bits | 0x8000);
+    ASSERT_EQ(eval::encode_float((value + next) / 2, 16), bits + bits % 2);
   }
 }
 
@@ -176,10 +176,10 @@ TEST_F(Folding, ObeysNoContractionAndFloatControls) {
 }
 
 TEST(FloatEnvironment, NeitherAffectsFoldingNorIsChanged) {
-  const rewrite::Shape f64 = {ir::ScalarKind::Float, 64, 1};
+  const eval::Shape f64 = {ir::ScalarKind::Float, 64, 1};
   const auto run = [&](Op op, uint64_t a, uint64_t b) {
-    const rewrite::Numbers operands[] = {{f64, {{{a}}}}, {f64, {{{b}}}}};
-    return rewrite::compute(op, f64, operands).value().columns[0][0];
+    const eval::Numbers operands[] = {{f64, {{{a}}}}, {f64, {{{b}}}}};
+    return eval::compute(op, f64, operands).value().columns[0][0];
   };
   std::fenv_t saved;
   std::fegetenv(&saved);

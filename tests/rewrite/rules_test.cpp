@@ -8,8 +8,8 @@
 #include <fstream>
 #include <map>
 
+#include "eval/numbers.hpp"
 #include "rewrite/folds.hpp"
-#include "rewrite/numbers.hpp"
 #include "spirv/writer.hpp"
 #include "tests/rewrite/samples.hpp"
 #include "tests/support/spirv.hpp"
@@ -18,11 +18,11 @@
 namespace sinter::test {
 namespace {
 
+using eval::Numbers;
+using eval::Shape;
 using ir::Op;
 using ir::ScalarKind;
 using ir::Value;
-using rewrite::Numbers;
-using rewrite::Shape;
 
 constexpr int kAttempts = 100;
 constexpr int kFiringsWanted = 2;
@@ -54,7 +54,7 @@ std::istream& operator>>(std::istream& in, Term& term) {
     for (uint32_t lane = 0; lane < shape.lanes; ++lane) {
       if (term.role == "identity") real = column == lane;
       term.literal.columns[column][lane] =
-          shape.kind == ScalarKind::Float ? rewrite::encode_float(real, shape.width) : number;
+          shape.kind == ScalarKind::Float ? eval::encode_float(real, shape.width) : number;
     }
   }
   return in;
@@ -90,14 +90,14 @@ struct Interpreter {
 
   std::optional<Numbers> run(Value value) {
     const ir::Inst& inst = module[value];
-    Numbers result = {*rewrite::shape_of(module, inst.type)};
+    Numbers result = {*eval::shape_of(module, inst.type)};
     if (inst.op == Op::Load) {
       result = inputs.at(value);
-    } else if (!rewrite::read_numbers(module, value, result) && !compute(inst, result)) {
+    } else if (!eval::read_numbers(module, value, result) && !compute(inst, result)) {
       return std::nullopt;
     }
     for (uint32_t i = 0; i < result.shape.lanes && result.shape.kind == ScalarKind::Float; ++i) {
-      scale = std::max(scale, std::abs(rewrite::decode_float(result.lane(i), result.shape.width)));
+      scale = std::max(scale, std::abs(eval::decode_float(result.lane(i), result.shape.width)));
     }
     return result;
   }
@@ -111,9 +111,9 @@ struct Interpreter {
       operands.push_back(*numbers);
     }
     if (inst.op == Op::CompositeConstruct) return true;
-    const auto computed = rewrite::compute(inst.op, result.shape, operands);
+    const auto computed = eval::compute(inst.op, result.shape, operands);
     if (!computed) return false;
-    is_exceptional |= computed->fidelity == rewrite::Fidelity::Exceptional;
+    is_exceptional |= computed->fidelity == eval::Fidelity::Exceptional;
     result.columns = computed->columns;
     return true;
   }
@@ -128,8 +128,8 @@ bool agree(const Numbers& before, const Numbers& after, std::optional<double> sc
     const uint64_t new_bits = after.columns[i / shape.lanes][i % shape.lanes];
     if (old_bits == new_bits) continue;
     if (shape.kind != ScalarKind::Float) return false;
-    const double x = rewrite::decode_float(old_bits, shape.width);
-    const double y = rewrite::decode_float(new_bits, shape.width);
+    const double x = eval::decode_float(old_bits, shape.width);
+    const double y = eval::decode_float(new_bits, shape.width);
     if (!(scale ? std::abs(x - y) <= 8 * epsilon * *scale : std::isnan(x) && std::isnan(y))) {
       return false;
     }
@@ -213,7 +213,7 @@ class Bench {
     }
     if (term.op == Op::Nop) {
       const bool is_free = term.role == "constant";
-      return rewrite::make_numbers(
+      return eval::make_numbers(
           module_, type, is_free ? sampler_.numbers(term.literal.shape, floats) : term.literal);
     }
     std::vector<Value> operands;

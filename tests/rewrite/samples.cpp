@@ -4,7 +4,7 @@
 
 namespace sinter::test {
 
-using rewrite::Numbers;
+using eval::Numbers;
 
 uint64_t Sampler::integer(uint32_t width) {
   switch (below(8)) {
@@ -24,17 +24,17 @@ uint64_t Sampler::integer(uint32_t width) {
 uint64_t Sampler::real(uint32_t width, Floats floats) {
   const uint64_t sign = below(3) == 0 ? uint64_t{1} << (width - 1) : 0;
   if (floats == Floats::All && below(3) == 0) {
-    const uint64_t infinity = rewrite::encode_float(HUGE_VAL, width);
+    const uint64_t infinity = eval::encode_float(HUGE_VAL, width);
     const uint64_t edges[] = {1, infinity - 1, infinity, infinity + 1, ~uint64_t{0}, random_()};
     return sign | edges[below(std::size(edges))];
   }
   constexpr double kEdges[] = {0, 0, 1, 1, 2, 0.5, 0.25, 0.1, 1.0 / 3, 1.5, 2.5, 3, 7.25, 100};
   const double value =
       below(4) == 0 ? static_cast<double>(below(40000)) / 9973 : kEdges[below(std::size(kEdges))];
-  return sign | rewrite::encode_float(value, width);
+  return sign | eval::encode_float(value, width);
 }
 
-Numbers Sampler::numbers(const rewrite::Shape& shape, Floats floats) {
+Numbers Sampler::numbers(const eval::Shape& shape, Floats floats) {
   Numbers result = {shape};
   const bool is_splat = shape.columns == 1 && below(2) == 0;
   for (uint32_t column = 0; column < shape.columns; ++column) {
@@ -57,7 +57,7 @@ std::string to_string(const Numbers& numbers) {
     const uint64_t bits = numbers.columns[i / numbers.shape.lanes][i % numbers.shape.lanes];
     text << (i == 0 ? "" : " ");
     if (numbers.shape.kind == ir::ScalarKind::Float) {
-      text << rewrite::decode_float(bits, numbers.shape.width);
+      text << eval::decode_float(bits, numbers.shape.width);
     } else {
       text << bits;
     }

@@ -3,7 +3,7 @@
 
 #include <random>
 
-#include "rewrite/compute/compute.hpp"
+#include "eval/compute.hpp"
 
 namespace sinter::test {
 
@@ -19,7 +19,7 @@ class Sampler {
  public:
   uint64_t below(uint64_t limit) { return random_() % limit; }
   /// Mostly edge values. Often all the lanes are equal, so that guards can pass.
-  rewrite::Numbers numbers(const rewrite::Shape& shape, Floats floats);
+  eval::Numbers numbers(const eval::Shape& shape, Floats floats);
 
  private:
   uint64_t integer(uint32_t width);
@@ -28,6 +28,6 @@ class Sampler {
   std::mt19937_64 random_{1};
 };
 
-std::string to_string(const rewrite::Numbers& numbers);
+std::string to_string(const eval::Numbers& numbers);
 
 }  // namespace sinter::test

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 _OPEN_TO_LIBRARY = ("support/", "grammar/", "sinter/result.hpp")
-_FOR_PASSES = (*_OPEN_TO_LIBRARY, "ir/", "analysis/", "rewrite/")
+_FOR_PASSES = (*_OPEN_TO_LIBRARY, "ir/", "eval/", "analysis/", "rewrite/")
 
 # The prefixes of the quoted includes that a folder may use, beside its own headers.
 _ALLOWED = {
@@ -19,9 +19,10 @@ _ALLOWED = {
     "src/ir": _OPEN_TO_LIBRARY,
     "src/spirv": (*_OPEN_TO_LIBRARY, "ir/", "sinter/sinter.hpp"),
     "src/text": (*_OPEN_TO_LIBRARY, "ir/"),
-    "src/analysis": (*_OPEN_TO_LIBRARY, "ir/"),
-    "src/rewrite": (*_OPEN_TO_LIBRARY, "ir/", "analysis/", "sinter/stage.hpp"),
-    "src/reflect": (*_OPEN_TO_LIBRARY, "ir/", "analysis/", "sinter/reflection.hpp"),
+    "src/eval": (*_OPEN_TO_LIBRARY, "ir/"),
+    "src/analysis": (*_OPEN_TO_LIBRARY, "ir/", "eval/"),
+    "src/rewrite": (*_OPEN_TO_LIBRARY, "ir/", "eval/", "analysis/", "sinter/stage.hpp"),
+    "src/reflect": (*_OPEN_TO_LIBRARY, "ir/", "eval/", "analysis/", "sinter/reflection.hpp"),
     "src/opt": (*_FOR_PASSES, "sinter/specialization.hpp"),
     "src/preamble": (*_FOR_PASSES, "sinter/preamble.hpp"),
     "src/link": (*_FOR_PASSES, "sinter/link.hpp"),

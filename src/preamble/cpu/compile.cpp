@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <map>
 
+#include "eval/numbers.hpp"
 #include "ir/constants.hpp"
 #include "preamble/cpu/program.hpp"
 #include "preamble/lanes.hpp"
-#include "rewrite/numbers.hpp"
 #include "support/failure.hpp"
 
 namespace sinter::preamble::cpu {
@@ -225,8 +225,8 @@ class Compiler {
   uint32_t add_compute(const Inst& inst, std::optional<uint32_t> only) {
     const auto shape = [&](Value type) {
       if (lane_count(module_, type) == 0) refuse(inst.op);
-      return rewrite::shape_of(module_, only ? lane_type(module_, type) : type)
-          .value_or(rewrite::Shape());
+      return eval::shape_of(module_, only ? lane_type(module_, type) : type)
+          .value_or(eval::Shape());
     };
     const auto first_argument = static_cast<uint32_t>(program_.arguments.size());
     Signature& signature = program_.signatures.emplace_back(Signature{inst.op, shape(inst.type)});

@@ -6,16 +6,16 @@
 #include <span>
 #include <vector>
 
+#include "eval/compute.hpp"
 #include "preamble/addresses.hpp"
-#include "rewrite/compute/compute.hpp"
 
 namespace sinter::preamble::cpu {
 
-/// An operation for `rewrite::compute`.
+/// An operation for `eval::compute`.
 struct Signature {
   ir::Op op;
-  rewrite::Shape result;
-  InlineVector<rewrite::Shape, 4> operands;
+  eval::Shape result;
+  InlineVector<eval::Shape, 4> operands;
 };
 
 /// `a`, `b` and `c` are registers unless the kind says otherwise.
@@ -70,6 +70,6 @@ void run(const Program& program, std::span<const PreambleEvaluator::Buffer> buff
          std::span<const std::byte> push_constants, std::span<std::byte> block);
 
 /// What GPUs commonly give where SPIR-V leaves a scalar undefined. Shaders rely on some of it.
-uint32_t usual_result(ir::Op op, std::span<const rewrite::Numbers> operands);
+uint32_t usual_result(ir::Op op, std::span<const eval::Numbers> operands);
 
 }  // namespace sinter::preamble::cpu

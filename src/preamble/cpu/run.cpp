@@ -2,8 +2,8 @@
 #include <bit>
 #include <cstring>
 
+#include "eval/environment.hpp"
 #include "preamble/cpu/program.hpp"
-#include "rewrite/compute/environment.hpp"
 #include "support/failure.hpp"
 
 namespace sinter::preamble::cpu {
@@ -13,8 +13,8 @@ using Bytes = std::span<const std::byte>;
 
 void compute(const Signature& signature, const uint32_t* arguments, std::span<uint32_t> registers,
              uint32_t result) {
-  InlineVector<rewrite::Numbers, 4> operands;
-  for (const rewrite::Shape& shape : signature.operands) {
+  InlineVector<eval::Numbers, 4> operands;
+  for (const eval::Shape& shape : signature.operands) {
     operands.push_back({shape});
     for (uint32_t column = 0; column < shape.columns; ++column) {
       for (uint32_t lane = 0; lane < shape.lanes; ++lane) {
@@ -22,8 +22,8 @@ void compute(const Signature& signature, const uint32_t* arguments, std::span<ui
       }
     }
   }
-  const std::optional<rewrite::Computed> computed =
-      rewrite::compute_in_default_environment(signature.op, signature.result, operands);
+  const std::optional<eval::Computed> computed =
+      eval::compute_in_default_environment(signature.op, signature.result, operands);
   for (uint32_t column = 0; column < signature.result.columns; ++column) {
     for (uint32_t lane = 0; lane < signature.result.lanes; ++lane) {
       registers[result++] = computed ? static_cast<uint32_t>(computed->columns[column][lane])
@@ -65,7 +65,7 @@ void run(const Program& program, std::span<const PreambleEvaluator::Buffer> buff
     memory.push_back(wanted.kind == ReadKind::PushConstants ? push_constants : bytes);
   }
 
-  const rewrite::DefaultFloatEnvironment environment;
+  const eval::DefaultFloatEnvironment environment;
   std::vector<uint32_t> r = program.registers;
   const auto real = [&](uint32_t index) { return std::bit_cast<float>(r[index]); };
   const auto bits = [](float value) { return std::bit_cast<uint32_t>(value); };

@@ -31,7 +31,7 @@ float usual_float(Op op, float x, float y, float z) {
 }
 
 /// Each field is rounded to the nearest even number.
-uint32_t usual_packing(const rewrite::Numbers& vector, bool is_signed) {
+uint32_t usual_packing(const eval::Numbers& vector, bool is_signed) {
   const uint32_t width = 32 / std::max(2U, vector.shape.lanes);
   const auto largest = static_cast<float>(ir::width_mask(width - (is_signed ? 1 : 0)));
   uint64_t word = 0;
@@ -52,7 +52,7 @@ uint32_t saturated(float x) {
 
 }  // namespace
 
-uint32_t usual_result(Op op, std::span<const rewrite::Numbers> operands) {
+uint32_t usual_result(Op op, std::span<const eval::Numbers> operands) {
   const auto word = [&](size_t i) {
     return i < operands.size() ? static_cast<uint32_t>(operands[i].lane(0)) : 0;
   };

@@ -4,13 +4,14 @@
 #include <algorithm>
 #include <bit>
 
+#include "eval/numbers.hpp"
 #include "ir/versions.hpp"
-#include "rewrite/numbers.hpp"
 #include "rewrite/rules/site.hpp"
 
 namespace sinter::rewrite::rules {
 namespace {
 
+using namespace eval;
 using ir::Feature;
 using ir::Flag;
 using ir::Op;

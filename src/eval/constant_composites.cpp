@@ -1,11 +1,11 @@
-#include "rewrite/constant_composites.hpp"
+#include "eval/constant_composites.hpp"
 
 #include <algorithm>
 #include <vector>
 
 #include "ir/constants.hpp"
 
-namespace sinter::rewrite {
+namespace sinter::eval {
 
 using namespace ir;
 
@@ -77,4 +77,4 @@ Value evaluate_composite(Module& module, const InstSpec& spec) {
   return spec.op == Op::VectorShuffle ? shuffled(module, spec) : Value();
 }
 
-}  // namespace sinter::rewrite
+}  // namespace sinter::eval

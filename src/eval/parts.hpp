@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "rewrite/compute/compute.hpp"
+#include "eval/compute.hpp"
 
-namespace sinter::rewrite {
+namespace sinter::eval {
 
 using Operands = std::span<const Numbers>;
 
@@ -66,4 +66,4 @@ std::optional<Computed> compute_linear(ir::Op op, const Shape& result, Operands 
 /// Bitcast, pack and unpack.
 std::optional<Computed> compute_packing(ir::Op op, const Shape& result, const Numbers& operand);
 
-}  // namespace sinter::rewrite
+}  // namespace sinter::eval

@@ -1,8 +1,8 @@
 // Lower lanes always take the lower bits.
 
-#include "rewrite/compute/parts.hpp"
+#include "eval/parts.hpp"
 
-namespace sinter::rewrite {
+namespace sinter::eval {
 namespace {
 
 using ir::Op;
@@ -101,4 +101,4 @@ std::optional<Computed> compute_packing(Op op, const Shape& result, const Number
   }
 }
 
-}  // namespace sinter::rewrite
+}  // namespace sinter::eval

@@ -1,9 +1,9 @@
 // Between a module's constants and the plain numbers of `compute`.
 #pragma once
 
-#include "rewrite/compute/compute.hpp"
+#include "eval/compute.hpp"
 
-namespace sinter::rewrite {
+namespace sinter::eval {
 
 std::optional<Shape> shape_of(const ir::Module& module, ir::Value type);
 
@@ -12,4 +12,4 @@ bool read_numbers(const ir::Module& module, ir::Value constant, Numbers& numbers
 
 ir::Value make_numbers(ir::Module& module, ir::Value type, const Numbers& numbers);
 
-}  // namespace sinter::rewrite
+}  // namespace sinter::eval

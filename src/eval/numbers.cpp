@@ -1,6 +1,6 @@
-#include "rewrite/numbers.hpp"
+#include "eval/numbers.hpp"
 
-namespace sinter::rewrite {
+namespace sinter::eval {
 
 using ir::Module;
 using ir::Op;
@@ -40,4 +40,4 @@ Value make_numbers(Module& module, Value type, const Numbers& numbers) {
   return module.intern({Op::ConstantComposite, type, members});
 }
 
-}  // namespace sinter::rewrite
+}  // namespace sinter::eval

@@ -1,13 +1,17 @@
 // Constant folding: `compute` says what an instruction gives and how sure that is, and the module
 // says how sure it has to be.
 
-#include "rewrite/folds.hpp"
-#include "rewrite/numbers.hpp"
+#include "eval/evaluate.hpp"
 
-namespace sinter::rewrite {
+#include "eval/constant_composites.hpp"
+#include "eval/numbers.hpp"
+#include "ir/verifier.hpp"
+
+namespace sinter::eval {
 namespace {
 
 using ir::Module;
+using ir::Op;
 using ir::Value;
 
 constexpr size_t kMaxOperands = 4;
@@ -35,4 +39,24 @@ Value evaluate(Module& module, const ir::InstSpec& spec) {
   return make_numbers(module, spec.type, {*result, computed->columns});
 }
 
-}  // namespace sinter::rewrite
+Value evaluate_operation(Module& module, const ir::InstSpec& spec_constant_op) {
+  ir::InstSpec spec = spec_constant_op;
+  spec.op = grammar::core_op(spec.literals[0]).value_or(Op::Nop);
+  spec.literals = spec.literals.subspan(1);
+  if (!grammar::has(spec.op, ir::Trait::Pure) || !grammar::has(spec.op, ir::Trait::HasType) ||
+      spec.operands.empty() || !ir::facts(module, spec.type).is_data) {
+    return {};
+  }
+  ir::check_types(module, module[module.create(spec)]);
+  if (const Value folded = evaluate_composite(module, spec)) return folded;
+  return evaluate(module, spec);
+}
+
+Value default_of(Module& module, const ir::Inst& settable) {
+  const Op op = settable.op == Op::SpecConstant       ? Op::Constant
+                : settable.op == Op::SpecConstantTrue ? Op::ConstantTrue
+                                                      : Op::ConstantFalse;
+  return module.intern({op, settable.type, {}, settable.literals()});
+}
+
+}  // namespace sinter::eval

@@ -3,9 +3,9 @@
 
 #include <cfenv>
 
-#include "rewrite/compute/compute.hpp"
+#include "eval/compute.hpp"
 
-namespace sinter::rewrite {
+namespace sinter::eval {
 
 /// Games and drivers often run with denormals flushed, another rounding mode, or traps on.
 class DefaultFloatEnvironment {
@@ -26,4 +26,4 @@ class DefaultFloatEnvironment {
 std::optional<Computed> compute_in_default_environment(ir::Op op, const Shape& result,
                                                        std::span<const Numbers> operands);
 
-}  // namespace sinter::rewrite
+}  // namespace sinter::eval

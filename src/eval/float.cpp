@@ -3,9 +3,9 @@
 
 #include <numbers>
 
-#include "rewrite/compute/parts.hpp"
+#include "eval/parts.hpp"
 
-namespace sinter::rewrite {
+namespace sinter::eval {
 namespace {
 
 using ir::Op;
@@ -215,4 +215,4 @@ std::optional<Computed> compute_float(Op op, const Shape& result, Operands opera
   return with_fidelity(computed, std::max(from.fidelity(), to.fidelity()));
 }
 
-}  // namespace sinter::rewrite
+}  // namespace sinter::eval

@@ -1,9 +1,9 @@
-#include "rewrite/compute/compute.hpp"
+#include "eval/compute.hpp"
 
-#include "rewrite/compute/environment.hpp"
-#include "rewrite/compute/parts.hpp"
+#include "eval/environment.hpp"
+#include "eval/parts.hpp"
 
-namespace sinter::rewrite {
+namespace sinter::eval {
 namespace {
 
 using ir::Op;
@@ -40,4 +40,4 @@ std::optional<Computed> compute_in_default_environment(Op op, const Shape& resul
   return compute_packing(op, result, operands[0]);
 }
 
-}  // namespace sinter::rewrite
+}  // namespace sinter::eval

@@ -8,7 +8,7 @@
 
 #include "ir/constants.hpp"
 
-namespace sinter::rewrite {
+namespace sinter::eval {
 
 /// A scalar, a vector or a matrix. The two members of an extended-arithmetic result are columns.
 struct Shape {
@@ -56,4 +56,4 @@ double decode_float(uint64_t bits, uint32_t width);
 /// Rounds to the nearest, with ties to even.
 uint64_t encode_float(double value, uint32_t width);
 
-}  // namespace sinter::rewrite
+}  // namespace sinter::eval

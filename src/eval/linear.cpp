@@ -1,8 +1,8 @@
 // Vectors and matrices. Lanes and columns past a shape's end are zero, so one size serves for all.
 
-#include "rewrite/compute/parts.hpp"
+#include "eval/parts.hpp"
 
-namespace sinter::rewrite {
+namespace sinter::eval {
 namespace {
 
 using ir::kMaxLanes;
@@ -148,4 +148,4 @@ std::optional<Computed> compute_linear(Op op, const Shape& result, Operands oper
   return with_fidelity(computed, math.fidelity());
 }
 
-}  // namespace sinter::rewrite
+}  // namespace sinter::eval

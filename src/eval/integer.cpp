@@ -2,9 +2,9 @@
 
 #include <bit>
 
-#include "rewrite/compute/parts.hpp"
+#include "eval/parts.hpp"
 
-namespace sinter::rewrite {
+namespace sinter::eval {
 namespace {
 
 using ir::Op;
@@ -174,4 +174,4 @@ std::optional<Computed> compute_integer(Op op, const Shape& result, Operands ope
   }
 }
 
-}  // namespace sinter::rewrite
+}  // namespace sinter::eval

@@ -2,9 +2,9 @@
 
 #include <bit>
 
-#include "rewrite/compute/parts.hpp"
+#include "eval/parts.hpp"
 
-namespace sinter::rewrite {
+namespace sinter::eval {
 namespace {
 
 struct Format {
@@ -104,4 +104,4 @@ double FloatMath::unless_vanished(double value, bool should_be_nonzero) {
   return value;
 }
 
-}  // namespace sinter::rewrite
+}  // namespace sinter::eval
