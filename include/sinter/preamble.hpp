@@ -98,8 +98,8 @@ struct Preamble {
 /// Hoists from a shader, or from stages of one pipeline, which then share the preamble. Optimise
 /// or link them first, and give the same `optimizer` again.
 ///
-/// Gives nothing if nothing is worth hoisting, but may still regroup arithmetic. A taken binding is
-/// an `InvalidOption`. After an error, discard the modules.
+/// Gives nothing if nothing is worth hoisting. A taken binding is an `InvalidOption`. After an
+/// error, discard the modules.
 Result<std::optional<Preamble>> hoist_preamble(std::span<Module> stages,
                                                const PreambleOptions& options,
                                                const Options& optimizer = {});

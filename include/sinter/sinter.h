@@ -385,7 +385,7 @@ typedef struct SinterPreamble {
 } SinterPreamble;
 
 /* Hoists from an optimised shader, or from stages of one pipeline, which then share the preamble.
- * That is NULL if nothing is worth hoisting, though arithmetic may still be regrouped. */
+ * That is NULL if nothing is worth hoisting. */
 SINTER_API const SinterError* sinter_hoist_preamble(SinterModule* const* stages, size_t count,
                                                     const SinterPreambleOptions* options,
                                                     const SinterOptions* optimizer,

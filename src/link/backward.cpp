@@ -1,9 +1,9 @@
 // Removes what the consumer does not read, and moves its first steps to the producer, which runs
 // less often:
 //
-//     out a, b  |  in a, b;  a * 2 + b      =>      out a * 2 + b  |  in c
+//     out a, b  |  in a, b;  a / 2 + b / 4      =>      out a / 2 + b / 4  |  in c
 //
-// Any arithmetic commutes with passing a flat or per-patch value along. Only affine arithmetic
+// Any arithmetic commutes with passing a flat or per-patch value along. Only what affine.hpp allows
 // commutes with interpolation, and then all the inputs must be interpolated alike: by the
 // rasteriser, or by a weighted sum in an evaluation stage. Code moves only if it frees as many
 // scalars of the result's class as it takes, so no Location is ever added.
@@ -13,7 +13,9 @@
 #include <map>
 #include <vector>
 
+#include "analysis/last_bits.hpp"
 #include "ir/constants.hpp"
+#include "link/affine.hpp"
 #include "link/lanes.hpp"
 #include "link/mover.hpp"
 #include "link/steps.hpp"
@@ -41,42 +43,6 @@ struct Mode {
   bool operator==(const Mode&) const = default;
   bool reads_inputs() const { return kind > Uniform; }
 };
-
-bool is_never_zero(const ir::Module& module, Value divisor) {
-  const std::optional<LaneBits> lanes = known_lanes(module, divisor);
-  const TypeFacts type = facts_of(module, divisor);
-  return lanes && std::all_of(lanes->begin(), lanes->begin() + type.lanes, [&](uint64_t bits) {
-           return (bits & width_mask(type.width - 1)) != 0;
-         });
-}
-
-/// `varies(i)` says whether operand i is interpolated; the others are the same at every vertex.
-template <class Varies>
-bool is_affine(const ir::Module& module, const Inst& inst, Varies varies) {
-  // A constant lane would come out of interpolation only nearly the same.
-  const auto all_vary = [&](uint32_t first) {
-    for (uint32_t i = first; i < inst.operand_count; ++i) {
-      if (!varies(i) && module[module.resolve(inst.operand(i))].op != Op::Undef) return false;
-    }
-    return true;
-  };
-  switch (inst.op) {
-    case Op::FAdd:
-    case Op::FSub:
-    case Op::FNegate: return true;
-    case Op::FMul:
-    case Op::GlslFma:
-    case Op::Dot:
-    case Op::VectorTimesScalar:
-    case Op::VectorTimesMatrix:
-    case Op::MatrixTimesVector: return !varies(0) || !varies(1);
-    // Interpolation would turn the infinity from a zero divisor into a NaN.
-    case Op::FDiv: return is_never_zero(module, module.resolve(inst.operand(1)));
-    case Op::GlslFMix: return !varies(2) || (!varies(0) && !varies(1));
-    case Op::Select: return !varies(0) && all_vary(1);
-    default: return only_moves_lanes(module, inst) && all_vary(0);
-  }
-}
 
 Value join(Builder& builder, Number number, const InlineVector<Value, kMaxLanes>& lanes) {
   if (lanes.size() == 1) return lanes[0];
@@ -120,6 +86,8 @@ class Backward {
  private:
   struct Node {
     Mode mode;
+    /// If it is interpolated, as in AffineOperand.
+    double bound = kLargestFloat;
     uint32_t uses = 0;
     /// Of a load: one more than the index of its scalar.
     uint32_t scalar = 0;
@@ -192,12 +160,24 @@ class Backward {
       if (mode.kind == Mode::Immovable || clashes) return {};
       if (mode.kind > result.kind) result = mode;
     }
-    const auto varies = [&](uint32_t i) {
-      return mode_of(inst.operand(i)).kind == Mode::Interpolated;
-    };
-    const bool can_move = mover_.can_copy_operation(inst) &&
-                          (result.kind != Mode::Interpolated || is_affine(consumer_, inst, varies));
-    return can_move ? result : Mode();
+    if (!mover_.can_copy_operation(inst)) return {};
+    if (result.kind != Mode::Interpolated) return result;
+    std::vector<AffineOperand> operands;
+    for (const Value stale : inst.operands()) {
+      const Value operand = consumer_.resolve(stale);
+      operands.push_back(
+          {operand, mode_of(operand).kind == Mode::Interpolated, nodes_.get(operand).bound});
+    }
+    nodes_[value].bound = affine_bound(consumer_, inst, operands);
+    return nodes_[value].bound <= kLargestFloat ? result : Mode();
+  }
+
+  /// Across interpolation the arithmetic is regrouped, and what was exact may no longer be.
+  bool keeps_last_bits(Value root) {
+    if (!last_bits_) last_bits_.emplace(consumer_);
+    return (nodes_[root].mode.kind != Mode::Interpolated ||
+            last_bits_->of(root) == analysis::Magnified::No) &&
+           std::ranges::all_of(expression_, [&](Value part) { return last_bits_->may_move(part); });
   }
 
   /// Adds the instructions of an expression to `expression_`, each after its operands.
@@ -275,7 +255,7 @@ class Backward {
     const LaneMask lanes = demand_.lanes(root) & ((1U << facts_of(consumer_, root).lanes) - 1);
     if (std::cmp_greater(std::popcount(lanes), donors.size())) return;
     const Use* last_store = find_last_store();
-    if (last_store == nullptr) return;
+    if (last_store == nullptr || !keeps_last_bits(root)) return;
 
     pass_result(root, lanes, donors, *last_store);
     for (const Value value : expression_) nodes_[value].uses -= nodes_[value].lost_uses;
@@ -358,6 +338,7 @@ class Backward {
   Mover mover_;
   IdMap<Value, Node> nodes_;
   std::vector<Value> expression_;
+  std::optional<analysis::LastBits> last_bits_;
   // For an evaluation stage.
   std::optional<WeightedSums> matcher_;
   std::vector<Weights> weights_;

@@ -74,9 +74,9 @@ class Forward {
     for (const Use& store : survey_.outputs.stores(index)) {
       if (!propagator_.agree(only, origin(store))) return false;
     }
-    const std::optional<Fate> fate = propagator_.fate_of(only);
-    if (!fate) return false;
     Scalar& scalar = boundary_.scalars[index];
+    const std::optional<Fate> fate = propagator_.fate_of(only, scalar.input.variable);
+    if (!fate) return false;
     if (!only.value) scalar.reason = "it is never written, and now reads as zero";
     replace_loads(index, *fate, [&](const Use& load) {
       return propagator_.compute(builder_, only, consumer_[load.inst].type);

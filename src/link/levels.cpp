@@ -78,7 +78,7 @@ LaneMask reach_of(const ir::Module& module, const Access& access) {
 using KnownLanes = std::array<std::optional<Lane>, kMaxLanes>;
 
 std::optional<Lane> find_only_value(const ir::Module& module, std::span<const Access> accesses,
-                                    uint32_t lane, Propagator& propagator) {
+                                    uint32_t lane, Value input, Propagator& propagator) {
   Lane only;
   for (const Access& access : accesses) {
     if (module[access.inst].op != Op::Store || (reach_of(module, access) >> lane & 1) == 0)
@@ -91,7 +91,7 @@ std::optional<Lane> find_only_value(const ir::Module& module, std::span<const Ac
     }
     if (!propagator.agree(only, origin_of(module, {stored}))) return {};
   }
-  return propagator.fate_of(only) ? std::optional(only) : std::nullopt;
+  return propagator.fate_of(only, input) ? std::optional(only) : std::nullopt;
 }
 
 void rewrite_load(const Stage& stage, const Kind& kind, const Access& load, const KnownLanes& known,
@@ -132,7 +132,8 @@ bool propagate_levels(Boundary& boundary, Propagator& propagator) {
     KnownLanes known;
     const auto stores = find_accesses(boundary.producer, kind);
     for (uint32_t i = 0; stores && boundary.may_change_rounding() && i < kind.lanes; ++i) {
-      known[i] = find_only_value(boundary.producer.module(), *stores, i, propagator);
+      known[i] = find_only_value(boundary.producer.module(), *stores, i,
+                                 boundary.consumer.built_in_variable(kind.built_in), propagator);
     }
     for (const Access& load : *loads) {
       if (boundary.consumer.module()[load.inst].op != Op::Load) continue;

@@ -40,13 +40,15 @@ bool Propagator::agree(Lane& only, Lane stored) const {
   return !stored.value || are_equal(producer_, only, stored);
 }
 
-std::optional<Fate> Propagator::fate_of(Lane lane) {
+std::optional<Fate> Propagator::fate_of(Lane lane, Value input) {
   if (!lane.value) return Fate::Removed;
   if (constant_bits(producer_, lane)) return Fate::Constant;
   int budget = kMaxMovedInstructions;
-  const bool is_cheap = can_move(lane.value, budget) &&
-                        cost(lane.value, 1U << lane.index) <= cost_limit(consumer_.kind());
-  return is_cheap ? std::optional(Fate::MovedToConsumer) : std::nullopt;
+  std::vector<Value> parts;
+  const bool moves = can_move(lane.value, budget, parts) &&
+                     cost(lane.value, 1U << lane.index) <= cost_limit(consumer_.kind()) &&
+                     keeps_last_bits(parts, input);
+  return moves ? std::optional(Fate::MovedToConsumer) : std::nullopt;
 }
 
 Value Propagator::compute(Builder& builder, Lane lane, Value type) {
@@ -58,12 +60,28 @@ Value Propagator::compute(Builder& builder, Lane lane, Value type) {
   return facts_of(consumer_.module(), copy).is_vector() ? builder.extract(copy, lane.index) : copy;
 }
 
-bool Propagator::can_move(Value value, int& budget) {
+bool Propagator::can_move(Value value, int& budget, std::vector<Value>& parts) {
   if (--budget < 0) return false;
   if (mover_.can_copy_leaf(value)) return true;
   const Inst& inst = producer_[value];
-  return mover_.can_copy_operation(inst) &&
-         std::ranges::all_of(inst.operands(), [&](Value part) { return can_move(part, budget); });
+  parts.push_back(value);
+  return mover_.can_copy_operation(inst) && std::ranges::all_of(inst.operands(), [&](Value part) {
+           return can_move(part, budget, parts);
+         });
+}
+
+/// The first part is the value that is stored.
+bool Propagator::keeps_last_bits(Values parts, Value input) {
+  const auto rounds = [&](Value part) {
+    return analysis::LastBits::rounds(producer_, producer_[part]);
+  };
+  if (std::ranges::none_of(parts, rounds)) return true;
+  if (!producer_bits_ || !consumer_bits_) {
+    producer_bits_.emplace(producer_);
+    consumer_bits_.emplace(consumer_.module());
+  }
+  producer_bits_->raise(parts[0], consumer_bits_->of(input));
+  return std::ranges::all_of(parts, [&](Value part) { return producer_bits_->may_move(part); });
 }
 
 int Propagator::cost(Value value, LaneMask lanes) const {

@@ -31,29 +31,23 @@ std::vector<preamble::Feed> find_feeds(Boundary& boundary) {
     };
     if (!std::ranges::all_of(stores, is_same)) continue;
     feeds.push_back({stored, scalar.input.variable});
-    if (boundary.is_interpolated(scalar) && !scalar.is_convergent &&
-        ir::facts_of(producer, stored).width == 32) {
-      feeds.back().interpolation = scalar.qualifiers.bits();
-    }
   }
   return feeds;
 }
 
-void prune(Boundary& boundary, ir::Values derived) {
-  std::vector<std::pair<Scalar*, bool>> present;
+void prune(Boundary& boundary) {
+  std::vector<Scalar*> present;
   for (Scalar& scalar : boundary.scalars) {
-    if (scalar.fate == linker::Fate::Packed) {
-      present.emplace_back(&scalar, std::ranges::count(derived, scalar.input.variable) != 0);
-    }
+    if (scalar.fate == linker::Fate::Packed) present.push_back(&scalar);
   }
   linker::Survey survey(boundary);
   linker::remove_unread(survey, linker::Demand(boundary.consumer.module()));
   boundary.producer.commit();
   boundary.consumer.commit();
-  for (const auto& [scalar, is_derived] : present) {
+  for (Scalar* scalar : present) {
     if (scalar->fate != linker::Fate::Removed) continue;
     scalar->fate = linker::Fate::MovedToConsumer;
-    scalar->reason = is_derived ? "it follows from another varying" : "the preamble computes it";
+    scalar->reason = "the preamble computes it";
   }
 }
 
@@ -61,8 +55,7 @@ void prune(Boundary& boundary, ir::Values derived) {
 
 Varyings varyings_across(Boundary& boundary) {
   if (!boundary.is_vertex_to_fragment() || !boundary.may_change_rounding()) return {};
-  return {[&boundary] { return find_feeds(boundary); },
-          [&boundary](ir::Values derived) { prune(boundary, derived); }};
+  return {[&boundary] { return find_feeds(boundary); }, [&boundary] { prune(boundary); }};
 }
 
 }  // namespace sinter::pipeline

@@ -34,12 +34,7 @@ bool hoist_from(preamble::Hoister& hoister, size_t index, Module& stage, const O
   const bool has_hoisted = hoister.hoist_from(index, !optimizer.strip_debug);
   watch.report("preamble", stage);
   run_with_inputs(stage, optimizer, {"dead-code"});
-  bool has_changed = has_hoisted;
-  if (!has_hoisted && optimizer.level == Level::Speed) {
-    has_changed = hoister.regroup_constants(index);
-    run_with_inputs(stage, optimizer, {"dead-code"});
-  }
-  if (has_changed && optimizer.level != Level::None) {
+  if (has_hoisted && optimizer.level != Level::None) {
     run_with_inputs(
         stage, optimizer,
         {"simplify", "dead-code", "trim-lanes", "simplify", "dead-code", "narrow-loads"});
@@ -77,7 +72,7 @@ std::optional<Preamble> run_preamble(std::span<Module* const> stages,
   std::vector<ir::Module*> readers = {&ir};
   for (const size_t i : hoister.order()) {
     if (hoist_from(hoister, i, *stages[i], optimizer)) readers.push_back(modules[i]);
-    if (i + 1 == stages.size() && varyings.prune) varyings.prune(hoister.derived_inputs());
+    if (i + 1 == stages.size() && varyings.prune) varyings.prune();
   }
   if (hoister.layout().empty()) return std::nullopt;
 

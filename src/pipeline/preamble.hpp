@@ -17,8 +17,8 @@ namespace sinter::pipeline {
 /// What the linker knows of the last stage's inputs.
 struct Varyings {
   std::function<std::vector<preamble::Feed>()> find_feeds;
-  /// Drops the outputs that it no longer needs. It takes the inputs that now follow from others.
-  std::function<void(ir::Values)> prune;
+  /// Drops the outputs that it no longer needs.
+  std::function<void()> prune;
 };
 
 /// Between the sweeps and packing.

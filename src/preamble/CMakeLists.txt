@@ -1,24 +1,18 @@
 sinter_add_part(preamble USES sinter_rewrite SOURCES
   addresses.cpp
-  affine.cpp
   choose.cpp
   demand.cpp
-  derived.cpp
   division.cpp
   draft.cpp
   duties.cpp
-  forms.cpp
   hoister.cpp
   images.cpp
   invariance.cpp
   lanes.cpp
   loops.cpp
   mirror.cpp
-  noise.cpp
   operations.cpp
-  origins.cpp
   pressure.cpp
-  regroup.cpp
   reload.cpp
   stage.cpp
   cpu/compile.cpp

@@ -100,7 +100,7 @@ class Chooser {
     });
   }
 
-  Choice run() {
+  std::vector<Value> run() {
     for (const Demand& demand : offer_.demands) {
       Node& node = nodes_[demand.twin];
       node.is_candidate = true;
@@ -119,18 +119,8 @@ class Chooser {
       total += benefit(value);
       return false;
     });
-    Choice with_block = {chosen, {}};
-    Choice without;
-    for (const Derived& input : offer_.derived) {
-      if (module_.is_global(input.scale) && module_.is_global(input.offset)) {
-        with_block.derived.push_back(input);
-        without.derived.push_back(input);
-      } else {
-        total += add_derived(input, with_block, free_words);
-      }
-    }
-    std::ranges::sort(with_block.words);
-    return total > kBinding ? with_block : without;
+    std::ranges::sort(chosen);
+    return total > kBinding ? chosen : std::vector<Value>();
   }
 
  private:
@@ -205,20 +195,6 @@ class Chooser {
     return offer_.replaceable.contains(value) && nodes_.get(value).upkeep > reload_cost(value);
   }
 
-  /// Returns the benefit, which is 0 if there is no space.
-  Cost add_derived(const Derived& input, Choice& choice, uint32_t& free_words) const {
-    if (free_words < 2) return 0;
-    Cost saved = kVarying;
-    for (const Value word : {input.scale, input.offset}) {
-      if (module_.is_global(word) || std::ranges::count(choice.words, word) != 0) continue;
-      choice.words.push_back(word);
-      saved -= kReload;
-      --free_words;
-    }
-    choice.derived.push_back(input);
-    return saved;
-  }
-
   std::vector<Value> choose() {
     std::vector<Value> chosen;
     for (auto at = order_.rbegin(); at != order_.rend(); ++at) {
@@ -242,6 +218,8 @@ class Chooser {
 
 }  // namespace
 
-Choice choose_words(const Draft& draft, const Offer& offer) { return Chooser(draft, offer).run(); }
+std::vector<Value> choose_words(const Draft& draft, const Offer& offer) {
+  return Chooser(draft, offer).run();
+}
 
 }  // namespace sinter::preamble

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "preamble/demand.hpp"
-#include "preamble/derived.hpp"
 #include "preamble/draft.hpp"
 
 namespace sinter::preamble {
@@ -17,16 +16,9 @@ struct Offer {
   /// Those that are in the block already, and how many more fit.
   const IdSet<ir::Value>& stored;
   uint32_t free_words = 0;
-  std::span<const Derived> derived;
 };
 
-struct Choice {
-  /// In the order in which the stage needs them. Empty unless they pay for the binding.
-  std::vector<ir::Value> words;
-  /// The inputs to compute, from those words and constants.
-  std::vector<Derived> derived;
-};
-
-Choice choose_words(const Draft& draft, const Offer& offer);
+/// In the order in which the stage needs them. Empty unless they pay for the binding.
+std::vector<ir::Value> choose_words(const Draft& draft, const Offer& offer);
 
 }  // namespace sinter::preamble

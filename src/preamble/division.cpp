@@ -3,13 +3,14 @@
 //
 //     q = high(x * m);  r = x - q * d;  x / d = r >= d ? q + 1 : q
 
+#include "preamble/division.hpp"
+
 #include <algorithm>
 #include <array>
 
 #include "ir/builder.hpp"
 #include "ir/constants.hpp"
 #include "ir/walk.hpp"
-#include "preamble/regroup.hpp"
 
 namespace sinter::preamble {
 namespace {
@@ -18,7 +19,7 @@ using namespace ir;
 
 class Divisions {
  public:
-  Divisions(ir::Module& module, Regrouping& edits) : module_(module), edits_(edits) {}
+  explicit Divisions(ir::Module& module) : module_(module) {}
 
   void replace(Value value, const Inst& inst) {
     builder_.move_before(value);
@@ -40,7 +41,8 @@ class Divisions {
                        ? apply(Op::Select, {is_short, apply(Op::IAdd, {q, number(1)}), q})
                        : apply(Op::Select, {is_short, apply(Op::ISub, {r, d}), r});
     if (is_signed) result = give_sign(inst.op, result, dividend, divisor);
-    edits_.change(value, inst.type == word_ ? Op::CopyObject : Op::Bitcast, {result});
+    module_.define(value, {inst.type == word_ ? Op::CopyObject : Op::Bitcast, inst.type, {result}});
+    module_.edit(value).flags = {};
   }
 
  private:
@@ -73,7 +75,6 @@ class Divisions {
   }
 
   ir::Module& module_;
-  Regrouping& edits_;
   Builder builder_{module_};
   Value word_;
   Value boolean_;
@@ -82,18 +83,25 @@ class Divisions {
 
 }  // namespace
 
-void multiply_for_divisions(ir::Module& module, const Twins& twins, Regrouping& edits) {
-  Divisions divisions(module, edits);
+Originals multiply_for_divisions(ir::Module& module, const Twins& twins) {
+  Divisions divisions(module);
+  Originals originals;
   const auto visit = [&](Value value, const Inst& inst) {
     constexpr std::array kOps = {Op::UDiv, Op::UMod, Op::SDiv, Op::SMod, Op::SRem};
     if (std::ranges::count(kOps, inst.op) != 0 && twins.is_whole(inst.operand(1)) &&
         !is_constant(module[inst.operand(1)]) && twins.of(inst.operand(0)).empty() &&
         !inst.decorations && !inst.flags.has(Flag::NonUniform)) {
+      originals.emplace_back(value, inst);
       divisions.replace(value, inst);
     }
   };
   for_each_function(
       module, [&](Value /*value*/, const Inst& function) { walk(module, function.body(), visit); });
+  return originals;
+}
+
+void restore(ir::Module& module, const Originals& originals) {
+  for (const auto& [value, inst] : originals) module.define(value, inst.spec());
 }
 
 }  // namespace sinter::preamble

@@ -5,8 +5,8 @@
 
 #include "preamble/choose.hpp"
 #include "preamble/mirror.hpp"
-#include "preamble/noise.hpp"
 #include "preamble/operations.hpp"
+#include "preamble/pressure.hpp"
 #include "preamble/reload.hpp"
 
 namespace sinter::preamble {
@@ -20,6 +20,16 @@ Preamble::Word kind_of(TypeFacts type) {
   return type.kind == ScalarKind::Bool ? Bool : Float;
 }
 
+/// What a stage magnifies, the one before it must not round otherwise either.
+void find_last_bits(std::span<Stage> stages) {
+  for (Stage& stage : stages) stage.last_bits = analysis::LastBits(*stage.module);
+  for (size_t i = stages.size(); i-- > 1;) {
+    for (const Feed& feed : stages[i].feeds) {
+      stages[i - 1].last_bits.raise(feed.stored, stages[i].last_bits.of(feed.input));
+    }
+  }
+}
+
 }  // namespace
 
 // The first copy only tells what is uniform, and how much of each buffer is always read.
@@ -29,11 +39,14 @@ Hoister::Hoister(std::vector<Stage> stages, const PreambleOptions& options, ir::
       options_(options),
       storage_binding_(claim_bindings(stages_, {options.set, options.binding})),
       draft_(shader) {
-  find_noise(stages_);
+  find_last_bits(stages_);
   Draft survey(scratch);
   const std::vector<Twins> uniform = mirror_stages(survey);
   for (size_t i = 0; i < stages_.size(); ++i) {
-    regroupings_.emplace_back(stages_[i], uniform[i]);
+    ir::Module& module = *stages_[i].module;
+    // Each divisor takes two more words.
+    const bool pays = stages_[i].entry && stages_[i].may_round && !is_short_of_registers(module);
+    divisions_.push_back(pays ? multiply_for_divisions(module, uniform[i]) : Originals());
   }
   twins_ = mirror_stages(draft_);
 }
@@ -64,21 +77,16 @@ std::vector<size_t> Hoister::order() const {
 bool Hoister::hoist_from(size_t index, bool gives_names) {
   const Stage& stage = stages_[index];
   if (!stage.entry) return false;
-  Twins& twins = twins_[index];
+  const Twins& twins = twins_[index];
   IdSet<Value> replaceable;
   for (uint32_t i = 1; i < stage.module->value_count(); ++i) {
     for (const Value twin : twins.of(Value(i))) replaceable.insert(twin);
   }
   const auto free_words = static_cast<uint32_t>(options_.max_bytes / 4 - words_.size());
-  const std::vector<Derived> offered =
-      stage.feeds.empty() ? std::vector<Derived>()
-                          : find_derived(stages_[index - 1], twins_[index - 1], stage, draft_);
-  const auto [chosen, derived] = choose_words(
-      draft_, {find_demands(*stage.module, twins), replaceable, stored_, free_words, offered});
-  derive_inputs(*stage.module, derived, draft_.module(), twins);
-  for (const Derived& input : derived) derived_inputs_.push_back(input.input);
+  const std::vector<Value> chosen =
+      choose_words(draft_, {find_demands(*stage.module, twins), replaceable, stored_, free_words});
   if (chosen.empty()) {
-    regroupings_[index].undo();
+    restore(*stage.module, divisions_[index]);
     return false;
   }
 
@@ -97,11 +105,13 @@ bool Hoister::hoist_from(size_t index, bool gives_names) {
   return true;
 }
 
-bool Hoister::regroup_constants(size_t index) {
-  return Regrouping(stages_[index], Twins()).has_changed();
+void Hoister::store_block() {
+  draft_.store_block(words_, {options_.set, storage_binding_});
+  const BlockWord last = {words_.back(), indices_.get(words_.back()), layout_.back()};
+  for (const Stage& stage : stages_) {
+    extend_block(*stage.module, {options_.set, options_.binding}, last);
+  }
 }
-
-void Hoister::store_block() { draft_.store_block(words_, {options_.set, storage_binding_}); }
 
 std::vector<Preamble::Read> Hoister::settle_reads() {
   std::vector<Preamble::Read> reads = draft_.settle_reads();

@@ -3,8 +3,8 @@
 
 #include <vector>
 
+#include "preamble/division.hpp"
 #include "preamble/draft.hpp"
-#include "preamble/regroup.hpp"
 #include "preamble/twins.hpp"
 
 namespace sinter::preamble {
@@ -21,16 +21,12 @@ class Hoister {
   /// Takes what is worth most, of the space that is left. Returns whether the stage now reads the
   /// block; if so, passes may then run on it.
   bool hoist_from(size_t index, bool gives_names);
-  /// For a stage that does not, once its dead code is gone. Returns whether that changed it.
-  bool regroup_constants(size_t index);
 
-  /// The input variables that their stage now computes from others.
-  ir::Values derived_inputs() const { return derived_inputs_; }
   const std::vector<Preamble::Word>& layout() const { return layout_; }
   uint32_t stage_flags() const { return stage_flags_; }
   uint32_t storage_binding() const { return storage_binding_; }
 
-  /// Ends the shader, which then has much dead code.
+  /// Ends the shader, which then has much dead code, and settles the block's size in each stage.
   void store_block();
   /// Once that is gone.
   std::vector<Preamble::Read> settle_reads();
@@ -44,9 +40,8 @@ class Hoister {
   Draft draft_;
   Extents extents_;
   std::vector<Twins> twins_;
-  std::vector<Regrouping> regroupings_;
+  std::vector<Originals> divisions_;
 
-  std::vector<ir::Value> derived_inputs_;
   std::vector<ir::Value> words_;
   IdSet<ir::Value> stored_;
   IdMap<ir::Value, uint32_t> indices_;

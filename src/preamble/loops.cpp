@@ -24,8 +24,7 @@ constexpr uint32_t kMaxTrips = 32;
 /// take.
 constexpr uint64_t kMaxInStage = 800;
 constexpr uint64_t kMaxInPreamble = 8192;
-/// Mesa unrolls a larger loop if it counts through a local array, and then shares what the copies
-/// repeat. Regrouping the body beforehand would make equal sums look different.
+/// Mesa unrolls a larger loop if it counts through a local array.
 constexpr uint64_t kMaxWithTable = 3200;
 
 /// What a value depends on.
@@ -179,15 +178,5 @@ class Hints {
 }  // namespace
 
 bool ask_to_unroll(ir::Module& module) { return module.may_have(Op::Loop) && Hints(module).run(); }
-
-IdSet<Value> find_counted_values(const ir::Module& module) {
-  IdSet<Value> counted;
-  if (!module.may_have(Op::Loop)) return counted;
-  const Dependence dependence(module);
-  for (uint32_t index = 1; index < module.value_count(); ++index) {
-    if (dependence.is_counted(Value(index))) counted.insert(Value(index));
-  }
-  return counted;
-}
 
 }  // namespace sinter::preamble

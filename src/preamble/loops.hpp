@@ -8,7 +8,4 @@ namespace sinter::preamble {
 /// such as the weight of a tap. Returns whether there are any.
 bool ask_to_unroll(ir::Module& module);
 
-/// What would be uniform if the other short loops were unrolled too, as a driver may do.
-IdSet<ir::Value> find_counted_values(const ir::Module& module);
-
 }  // namespace sinter::preamble

@@ -9,7 +9,6 @@
 #include <algorithm>
 
 #include "ir/decorations.hpp"
-#include "preamble/noise.hpp"
 
 namespace sinter::preamble {
 namespace {
@@ -64,7 +63,7 @@ Lanes Operations::copy(Value value, Path path) {
     case Op::FmaKHR: return lanes;
     default: break;
   }
-  if (stage_.noisy.contains(value) && !is_reproducible(inst.op)) return lanes;
+  if (!stage_.last_bits.may_move(value)) return lanes;
   if (is_lanewise(source_, inst)) return copy_lanewise(inst, path);
   return is_whole_operation(inst.op) ? copy_whole(inst) : copy_image_access(inst, path);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/member_layout.hpp"
 #include "ir/constants.hpp"
 #include "ir/decorations.hpp"
 #include "ir/versions.hpp"
@@ -124,6 +125,23 @@ void reload(const Stage& stage, const Twins& twins, std::span<const BlockWord> w
   for_each_function(*stage.module, [&](Value /*value*/, const Inst& function) {
     reloader.visit(function.body());
   });
+}
+
+void extend_block(ir::Module& module, Slot slot, const BlockWord& last) {
+  for (const Value variable : module.insts(Section::Globals)) {
+    if (slot_of(module, variable) != slot) continue;
+    const Value block = pointee_of(module, variable);
+    if (analysis::layouts_of(module, block).back().offset == 4 * last.index) return;
+    std::vector<Value> members(module[block].operands().begin(), module[block].operands().end());
+    members.push_back(stored_type(module, last.kind));
+    // The type may be new, and so stand after the block.
+    const RegionId globals = ir::Module::section(Section::Globals);
+    if (module[globals].first != members.back())
+      module.hoist(members.back(), module[globals].first);
+    decorate_member(module, block, module[block].operand_count, Decoration::Offset,
+                    {4 * last.index});
+    return module.define(block, {Op::TypeStruct, {}, members});
+  }
 }
 
 }  // namespace sinter::preamble

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "preamble/stage.hpp"
 #include "preamble/twins.hpp"
 
 namespace sinter::preamble {
@@ -17,5 +18,9 @@ struct BlockWord {
 /// one of them a load. The code that computed it is left dead.
 void reload(const Stage& stage, const Twins& twins, std::span<const BlockWord> words, Slot slot,
             bool gives_names);
+
+/// Makes the module's block, if it has one, end with `last`. A buffer that is sized by the
+/// reflection of any one stage then holds all that the preamble writes.
+void extend_block(ir::Module& module, Slot slot, const BlockWord& last);
 
 }  // namespace sinter::preamble

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "analysis/last_bits.hpp"
 #include "ir/module.hpp"
 #include "sinter/preamble.hpp"
 
@@ -18,8 +19,6 @@ using ir::Module;
 struct Feed {
   ir::Value stored;
   ir::Value input;
-  /// For an interpolated 32-bit float, a number that is shared by those interpolated alike.
-  std::optional<uint32_t> interpolation;
 };
 
 struct Stage {
@@ -34,8 +33,8 @@ struct Stage {
   bool memory_changes = false;
   /// What its Invariant outputs depend on.
   IdSet<ir::Value> pinned{0};
-  /// What goes into its hashes, as `find_noise` says.
-  IdSet<ir::Value> noisy{0};
+  /// The hoister fills this in, once it has the feeds.
+  analysis::LastBits last_bits{};
   /// For each local variable that only ever holds one value, that value.
   IdMap<ir::Value, ir::Value> tables{0};
   std::vector<Feed> feeds;

@@ -10,8 +10,8 @@ target_compile_options(sinter_link_judge PRIVATE -O0)
 target_compile_options(sinter_link_soak PRIVATE -O0)
 
 sinter_add_test(link
-  SOURCES command_test.cpp fixture.cpp match_test.cpp optimise_test.cpp pack_test.cpp
-          random_test.cpp tessellation_test.cpp
+  SOURCES command_test.cpp fixture.cpp floats_test.cpp match_test.cpp optimise_test.cpp
+          pack_test.cpp random_test.cpp tessellation_test.cpp
   LIBRARIES sinter_link_judge)
 target_compile_definitions(link_test PRIVATE SINTER_BUILD_DIR="${PROJECT_BINARY_DIR}")
 add_dependencies(link_test sinter_cli)

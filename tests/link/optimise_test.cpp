@@ -59,13 +59,14 @@ TEST(Link, LeavesCostlyUniformCodeAndASecondPushBlockBehind) {
 
 TEST(Link, StagesThatBothHavePushConstantsUseTheirOwnBlocks) {
   const Outcome outcome = check(
-      {vert("layout(push_constant) uniform P { float i; float j; float k; }; AT(0) out vec3 a;",
+      {vert("layout(push_constant) uniform P { float i; float j; float k; };"
+            "AT(0) flat out vec3 a;",
             "a = vec3(i, j, q.x);"),
        frag("layout(push_constant) uniform Q { layout(offset = 4) float j; float k; float l; };"
-            "AT(0) in vec3 a;",
+            "AT(0) flat in vec3 a;",
             "vec4(a.xy, a.z * k, l)")},
       kSeeAll);
-  EXPECT_EQ(outcome.table(), "a.x>0.1 a.y:forward a.z:back new>0.0");
+  EXPECT_EQ(outcome.table(), "a.x>0.0 a.y:forward a.z:back new>0.1");
   for (const std::string& code : {outcome.code(0), outcome.code(1)}) {
     EXPECT_EQ(code.find("= OpVariable %_ptr_PushConstant"),
               code.rfind("= OpVariable %_ptr_PushConstant"));
@@ -76,9 +77,9 @@ TEST(Link, ABufferReadAfterAnEarlyExitStaysInItsStage) {
   const std::string push = "layout(push_constant) uniform P { float k; };";
   const auto backward = [&](const std::string& start, const std::string& factor, Level level) {
     const std::string head = push +
-                             "AT(0) in float a; AT(0) out vec4 o;"
+                             "AT(0) flat in float a; AT(0) out vec4 o;"
                              "void leave() { if (gl_FragCoord.x < 4) discard; }";
-    return check({vert("AT(0) out float a;", "a = q.x;"),
+    return check({vert("AT(0) flat out float a;", "a = q.x;"),
                   stage("frag", head, start + "o = vec4(a * " + factor + ", gl_FragCoord.xyx);")},
                  {.optimizer = {.level = level}, .layout = {.all = true}})
         .table();
@@ -103,7 +104,7 @@ TEST(Link, ABufferReadAfterAnEarlyExitStaysInItsStage) {
 TEST(Link, CodeStaysWithItsFloatModes) {
   const auto table = [](const std::string& in_vertex, const std::string& in_fragment) {
     return check({vert(in_vertex + "AT(0) out vec2 a;", "a = vec2(u.a.x * 3, q.x);"),
-                  frag(in_fragment + "AT(0) in vec2 a;", "vec4(a.x, a.y * 3, 1, 1)")},
+                  frag(in_fragment + "AT(0) in vec2 a;", "vec4(a.x, a.y / 3, 1, 1)")},
                  kSeeAll, Driver::MayLackFeature)
         .table();
   };
@@ -165,21 +166,10 @@ TEST(Link, MovesOnlyAffineCodeAcrossInterpolation) {
                   frag(head(" in vec2 "), "(" + value + ").xyxy")})
         .table();
   };
-  EXPECT_EQ(with("", "a * 2 - b"), "a:back b:back new>0.0");
+  EXPECT_EQ(with("", "a / 2 - b / 4"), "a:back b:back new>0.0");
   EXPECT_EQ(with("", "a * b"), "a>0.0 b>0.2");
   EXPECT_EQ(with("flat", "sin(a * b)"), "a:back b:back new>0.0");
   EXPECT_EQ(with("", "a * u.a.xy * b"), "a>0.0 b>0.2");
-}
-
-TEST(Link, MovesADivisionAcrossInterpolationOnlyIfItStaysFinite) {
-  const auto table = [](const std::string& divisor) {
-    return check({vert("AT(0) out float a;", "a = q.x;"),
-                  frag("AT(0) in float a;", "vec4(a / " + divisor + ")")},
-                 kSeeAll)
-        .table();
-  };
-  EXPECT_THAT(table("3.0"), HasSubstr("a:back"));
-  EXPECT_EQ(table("u.a.x"), "a>0.0");
 }
 
 TEST(Link, KeepsAPreciseUniformReadFromARelaxedTwin) {

@@ -121,15 +121,19 @@ TEST(Link, AffineCodeMovesAcrossAWeightedSum) {
   };
   const std::string moved = "a:back b:back new>0.0";
   const std::string stayed = "a>0.0 b>0.2";
-  const std::string affine = "SUM(a) * 2 - SUM(b) + 0.5";
+  const std::string affine = "SUM(a) / 2 - SUM(b) / 4 + 0.5";
   const std::string triangle = "e[2] * T.x + T.z * e[0] + e[1] * T.y";
   EXPECT_EQ(table("triangles", triangle, affine), moved);
   EXPECT_EQ(table("isolines", "mix(e[0], e[2], T.x)", affine), moved);
   EXPECT_EQ(table("quads", "mix(mix(e[0], e[1], T.y), mix(e[2], e[1], T.y), T.x)", affine), moved);
 
   EXPECT_EQ(table("triangles", triangle, "SUM(a) * SUM(b)"), stayed);
-  EXPECT_EQ(table("triangles", triangle, "SUM(a) + mix(b[0], b[1], T.x)"), stayed);
-  EXPECT_EQ(table("triangles", triangle, "SUM(a) + SUM(b) + a[0] * b[0]"), stayed);
+  // Each half moves, but they have different weights, so their sum does not.
+  EXPECT_EQ(table("triangles", triangle, "SUM(a) / 2 + mix(b[0], b[1], T.x) / 2"),
+            "a:back b:back new>0.0 new>0.2");
+  EXPECT_EQ(table("triangles", triangle, "SUM(a) / 2 + SUM(b) / 2 + a[0] * b[0]"), stayed);
+  // This could overflow at a vertex.
+  EXPECT_EQ(table("triangles", triangle, "SUM(a) + SUM(b)"), stayed);
   // These weights do not add up to one.
   EXPECT_EQ(table("quads", triangle, affine), stayed);
   EXPECT_EQ(table("triangles", "e[0] * T.x + e[1] * T.y", affine), stayed);

@@ -31,7 +31,7 @@ TEST_F(PreambleCommand, LinkWritesOnePreambleThatVerifyRunsInEitherForm) {
   succeeds(kLink);
   EXPECT_THAT(assembly("out/blur v2.preamble.spv"), HasSubstr("OpMatrixTimesMatrix"));
   for (const std::string file : {"out/*.vert.spv", "out/*.preamble.spv"}) {
-    EXPECT_THAT(succeeds("sinter info " + file), HasSubstr("16 float"));
+    EXPECT_THAT(succeeds("sinter info " + file), HasSubstr("20 float"));
   }
   for (const std::string form : {"compute", "cpu"}) {
     EXPECT_THAT(succeeds(kVerify + ("--preamble-form " + form)), HasSubstr("same"));

@@ -5,9 +5,12 @@
 #include <cmath>
 #include <stdexcept>
 
+#include <algorithm>
+
 #include "sinter/reflection.hpp"
 #include "tests/preamble/generator.hpp"
 #include "tests/preamble/shaders.hpp"
+#include "tests/support/result.hpp"
 
 namespace sinter::test::preambles {
 namespace {
@@ -389,6 +392,19 @@ TEST(Random, ProgramsDoWhatTheyDid) {
     if (verdict == "same" && hoisted.preamble) ++checked;
   }
   EXPECT_GE(checked, kCount * 2 / 3);
+}
+
+TEST(Block, EveryStageDeclaresAllThatThePreambleWrites) {
+  const Hoisted hoisted = hoist(
+      {vertex("gl_Position.z = v.z * (u.n.x / (u.n.y | 1)) / 1e9;"), fragment("o *= slow(p.a);")});
+  ASSERT_EQ(hoisted.preamble.value().layout.size(), 5);
+  for (const Words& stage : hoisted.after) {
+    const Reflection seen = or_throw(reflect(or_throw(Module::read(as_bytes(stage)))));
+    const auto block = std::ranges::find(seen.bindings, 8U, &reflection::Binding::binding);
+    ASSERT_NE(block, seen.bindings.end());
+    EXPECT_EQ(seen.types[block->type].members.back().offset + 4, hoisted.preamble->block_bytes());
+  }
+  EXPECT_EQ(run(hoisted), "same");
 }
 
 }  // namespace

@@ -22,9 +22,11 @@ LEAST_NORMAL = 2.0**-126
 # The least size that rounds to infinity.
 OVERFLOW = 2.0**128 - 2.0**103
 FLOAT32 = struct.Struct("f")
-RELATIONS = {"Equal": operator.eq, "LessThan": operator.lt, "LessThanEqual": operator.le,
-             "GreaterThan": operator.gt, "GreaterThanEqual": operator.ge,
-             "NotEqual": lambda x, y: x < y or x > y}
+RELATIONS: dict[str, Callable[[Lane, Lane], Lane]] = {
+    "Equal": operator.eq, "LessThan": operator.lt, "LessThanEqual": operator.le,
+    "GreaterThan": operator.gt, "GreaterThanEqual": operator.ge,
+    "NotEqual": lambda x, y: x < y or x > y,
+}
 
 
 def is_finite(x: Lane) -> bool:
