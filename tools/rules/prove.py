@@ -12,6 +12,7 @@ import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 
 from .checks import load
@@ -37,16 +38,16 @@ def describe(instance: Instance) -> str:
     )
 
 
-def prove(seconds: float, typing: Typing) -> tuple[int, str]:
+def prove(seconds: float, choices: list[Typing]) -> tuple[int, str]:
     """Returns the number of queries, and what went wrong, if anything did."""
-    rule = typing.rule
-    asked = queries(typing)
+    asked = {query: (typing.rule, instance)
+             for typing in choices for query, instance in queries(typing).items()}
     output = z3("".join(f"(push)\n{query}\n{CHECK}\n(pop)\n" for query in asked), seconds)
     answers = output.splitlines()
     if answers == ["unsat"] * len(asked):
         return len(asked), ""
-    problem = f"Z3 failed: {output}"
-    for (query, instance), answer in zip(asked.items(), answers):
+    rule, problem = choices[0].rule, f"Z3 failed: {output}"
+    for (query, (rule, instance)), answer in zip(asked.items(), answers):
         if answer == "sat":
             model = z3(f"{query}\n{CHECK}\n(get-model)", seconds).removeprefix("sat")
             problem = f"counterexample where {describe(instance)}:{model}"
@@ -57,12 +58,13 @@ def prove(seconds: float, typing: Typing) -> tuple[int, str]:
     return len(asked), str(rule.error(f"{rule.text}\n  {problem}"))
 
 
-def check(seconds: float, typing: Typing) -> tuple[int, str]:
-    """As `prove`, by all the means that the rule's label calls for."""
-    rule = typing.rule
-    count, problem = (0, "") if rule.label == "tested" else prove(seconds, typing)
-    if not problem and rule.label != "exact" and (breach := find_breach(typing)):
-        problem = str(rule.error(f"{rule.text}\n  {breach}"))
+def check(seconds: float, choices: list[Typing]) -> tuple[int, str]:
+    """As `prove`, by all the means that the label calls for. A rule's choices share one Z3."""
+    label = choices[0].rule.label
+    count, problem = (0, "") if label == "tested" else prove(seconds, choices)
+    for typing in choices:
+        if not problem and label != "exact" and (breach := find_breach(typing)):
+            problem = str(typing.rule.error(f"{typing.rule.text}\n  {breach}"))
     return count, problem
 
 
@@ -73,8 +75,9 @@ def main() -> None:
     arguments = parser.parse_args()
 
     typings = load(arguments.files)
+    rules = [list(choices) for _, choices in groupby(typings, lambda typing: typing.rule.name)]
     with ProcessPoolExecutor(os.cpu_count()) as pool:
-        results = list(pool.map(partial(check, arguments.timeout), typings))
+        results = list(pool.map(partial(check, arguments.timeout), rules))
     if problems := [problem for _, problem in results if problem]:
         sys.exit("\n".join(problems))
     labels = Counter({typing.rule.name: typing.rule.label for typing in typings}.values())
