@@ -45,7 +45,10 @@ void keep_libraries_loaded() {
 VkBool32 forward_message(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
                          VkDebugUtilsMessageTypeFlagsEXT /*type*/,
                          const VkDebugUtilsMessengerCallbackDataEXT* data, void* options) {
-  static_cast<const DeviceOptions*>(options)->on_validation_error(data->pMessage);
+  // A layer that is older than the headers objects to each feature struct that it does not know.
+  if (std::string_view(data->pMessage).find("unknown VkStructureType") == std::string_view::npos) {
+    static_cast<const DeviceOptions*>(options)->on_validation_error(data->pMessage);
+  }
   return VK_FALSE;
 }
 
@@ -105,9 +108,10 @@ void Context::create_instance() {
   const auto create = reinterpret_cast<PFN_vkCreateInstance>(find(nullptr, "vkCreateInstance"));
   check(create(&info, nullptr, &instance_), "start Vulkan");
 
-#define SINTER_LOAD(name) vk_.name = reinterpret_cast<PFN_vk##name>(find(instance_, "vk" #name));
-  SINTER_VULKAN_FUNCTIONS(SINTER_LOAD)
-#undef SINTER_LOAD
+#define SINTER_VULKAN_FUNCTION(name) \
+  vk_.name = reinterpret_cast<PFN_vk##name>(find(instance_, "vk" #name));
+#include <vulkan_functions.inc>
+#undef SINTER_VULKAN_FUNCTION
   scope_.defer([this] { vk_.DestroyInstance(instance_, nullptr); });
 
   if (!options_.on_validation_error) return;

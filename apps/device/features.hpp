@@ -2,6 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <list>
+#include <map>
+#include <set>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -19,35 +23,40 @@ class Features {
   const VkPhysicalDeviceFeatures2& chain() const { return head_; }
   const VkPhysicalDeviceFeatures& core() const { return head_.features; }
   const std::vector<const char*>& extensions() const { return extensions_; }
+  std::uint32_t subgroup_size() const { return subgroup_size_; }
 
-  /// Whether a shader may declare this SPIR-V capability. False for one that is not known here.
+  /// Whether a version, extension, feature or property is enabled, by its name in Vulkan.
+  bool has(std::string_view name) const { return enabled_.contains(name); }
+  bool has_extension(std::string_view name) const { return has(name); }
+  /// Whether a shader may declare this SPIR-V capability.
   bool allows(std::uint32_t capability) const;
-  bool has_extension(std::string_view name) const;
+
+  /// These throw `Unsupported`, which says whether the device or Sinter lacks something.
+  void require_capability(std::uint32_t capability, std::string_view name) const;
+  void require_spirv_extension(std::string_view name) const;
 
   /// Returns whether the device has any. Switches off robust access, which costs instructions that
   /// few applications pay for.
   bool prepare_for_statistics();
 
  private:
+  void enable_extensions(const Functions& vk, VkPhysicalDevice device);
+  void enable_features(const Functions& vk, VkPhysicalDevice device);
+  void read_properties(const Functions& vk, VkPhysicalDevice device);
+  void disable(std::string_view feature);
+  bool meets(std::string_view needs) const;
+  void require(std::string_view needs, const std::string& subject) const;
+
+  std::set<std::string_view> enabled_;
+  /// Extensions that the device has, and that are not enabled.
+  std::set<std::string_view> withheld_;
   std::vector<const char*> extensions_;
-  VkSubgroupFeatureFlags subgroup_operations_ = 0;
-  VkPhysicalDeviceFloatControlsProperties float_controls_{};
-  VkPhysicalDeviceFeatures2 head_{};
-  VkPhysicalDeviceVulkan11Features v11_{};
-  VkPhysicalDeviceVulkan12Features v12_{};
-  VkPhysicalDeviceVulkan13Features v13_{};
-  VkPhysicalDeviceShaderAtomicFloatFeaturesEXT atomic_float_{};
-  VkPhysicalDeviceShaderAtomicFloat2FeaturesEXT atomic_float2_{};
-  VkPhysicalDeviceShaderClockFeaturesKHR clock_{};
-  VkPhysicalDeviceFragmentShaderInterlockFeaturesEXT interlock_{};
-  VkPhysicalDeviceFragmentShaderBarycentricFeaturesKHR barycentric_{};
-  VkPhysicalDeviceComputeShaderDerivativesFeaturesNV derivatives_{};
-  VkPhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR workgroup_layout_{};
-  VkPhysicalDeviceTransformFeedbackFeaturesEXT transform_feedback_{};
-  VkPhysicalDeviceMeshShaderFeaturesEXT mesh_{};
-  VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR executables_{};
-  VkPhysicalDeviceRasterizationOrderAttachmentAccessFeaturesEXT rasterization_order_{};
-  VkPhysicalDeviceDepthClipControlFeaturesEXT depth_clip_control_{};
+  std::uint32_t subgroup_size_ = 0;
+  VkPhysicalDeviceFeatures2 head_{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
+  /// Each is a VkBaseOutStructure, and then room for its flags.
+  std::list<std::vector<VkBaseOutStructure>> structs_;
+  /// Where the chain holds each feature.
+  std::multimap<std::string_view, std::byte*> flags_;
 };
 
 }  // namespace sinter::device

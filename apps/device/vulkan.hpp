@@ -15,85 +15,11 @@
 
 namespace sinter::device {
 
-#define SINTER_VULKAN_FUNCTIONS(X)          \
-  X(AllocateCommandBuffers)                 \
-  X(AllocateDescriptorSets)                 \
-  X(AllocateMemory)                         \
-  X(BeginCommandBuffer)                     \
-  X(BindBufferMemory)                       \
-  X(BindImageMemory)                        \
-  X(CmdBeginRenderPass)                     \
-  X(CmdBeginTransformFeedbackEXT)           \
-  X(CmdBindDescriptorSets)                  \
-  X(CmdBindPipeline)                        \
-  X(CmdBindTransformFeedbackBuffersEXT)     \
-  X(CmdBindVertexBuffers)                   \
-  X(CmdCopyBufferToImage)                   \
-  X(CmdCopyImageToBuffer)                   \
-  X(CmdDispatch)                            \
-  X(CmdDraw)                                \
-  X(CmdDrawMeshTasksEXT)                    \
-  X(CmdEndRenderPass)                       \
-  X(CmdEndTransformFeedbackEXT)             \
-  X(CmdPipelineBarrier)                     \
-  X(CmdPushConstants)                       \
-  X(CreateBuffer)                           \
-  X(CreateBufferView)                       \
-  X(CreateCommandPool)                      \
-  X(CreateComputePipelines)                 \
-  X(CreateDebugUtilsMessengerEXT)           \
-  X(CreateDescriptorPool)                   \
-  X(CreateDescriptorSetLayout)              \
-  X(CreateDevice)                           \
-  X(CreateFramebuffer)                      \
-  X(CreateGraphicsPipelines)                \
-  X(CreateImage)                            \
-  X(CreateImageView)                        \
-  X(CreatePipelineLayout)                   \
-  X(CreateRenderPass)                       \
-  X(CreateSampler)                          \
-  X(CreateShaderModule)                     \
-  X(DestroyBuffer)                          \
-  X(DestroyBufferView)                      \
-  X(DestroyCommandPool)                     \
-  X(DestroyDebugUtilsMessengerEXT)          \
-  X(DestroyDescriptorPool)                  \
-  X(DestroyDescriptorSetLayout)             \
-  X(DestroyDevice)                          \
-  X(DestroyFramebuffer)                     \
-  X(DestroyImage)                           \
-  X(DestroyImageView)                       \
-  X(DestroyInstance)                        \
-  X(DestroyPipeline)                        \
-  X(DestroyPipelineLayout)                  \
-  X(DestroyRenderPass)                      \
-  X(DestroySampler)                         \
-  X(DestroyShaderModule)                    \
-  X(EndCommandBuffer)                       \
-  X(EnumerateDeviceExtensionProperties)     \
-  X(EnumeratePhysicalDevices)               \
-  X(FreeMemory)                             \
-  X(GetBufferMemoryRequirements)            \
-  X(GetDeviceQueue)                         \
-  X(GetImageMemoryRequirements)             \
-  X(GetPhysicalDeviceFeatures2)             \
-  X(GetPhysicalDeviceFormatProperties)      \
-  X(GetPhysicalDeviceImageFormatProperties) \
-  X(GetPhysicalDeviceMemoryProperties)      \
-  X(GetPhysicalDeviceProperties)            \
-  X(GetPhysicalDeviceProperties2)           \
-  X(GetPhysicalDeviceQueueFamilyProperties) \
-  X(GetPipelineExecutablePropertiesKHR)     \
-  X(GetPipelineExecutableStatisticsKHR)     \
-  X(MapMemory)                              \
-  X(QueueSubmit)                            \
-  X(QueueWaitIdle)                          \
-  X(UpdateDescriptorSets)
-
+/// Null where neither the loader nor a driver has the function.
 struct Functions {
-#define SINTER_DECLARE(name) PFN_vk##name name = nullptr;
-  SINTER_VULKAN_FUNCTIONS(SINTER_DECLARE)
-#undef SINTER_DECLARE
+#define SINTER_VULKAN_FUNCTION(name) PFN_vk##name name = nullptr;
+#include <vulkan_functions.inc>
+#undef SINTER_VULKAN_FUNCTION
 };
 
 /// Something that the device, or this code, cannot do. It leaves this folder as an `Error`.

@@ -15,7 +15,7 @@ build_packages=(
   libgtest-dev libgmock-dev librapidcheck-dev
   make pkgconf man-db fish zsh
 )
-conda_packages=(spirv-headers spirv-tools glslang mesa-lavapipe)
+conda_packages=(spirv-headers spirv-tools glslang libvulkan-headers mesa-lavapipe)
 
 say() { echo "dev: $*" >&2; }
 

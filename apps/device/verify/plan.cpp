@@ -19,8 +19,7 @@ void check_stage(const Context& context, const Stage& stage) {
     throw Unsupported(concat("the device cannot run SPIR-V 1.", version >> 8 & 0xff));
   }
   for (const auto& [capability, name] : stage.module().capabilities) {
-    if (context.features().allows(capability)) continue;
-    throw Unsupported(concat("cannot enable the capability ", name, " on this device"));
+    context.features().require_capability(capability, name);
   }
   if (stage.find_mode(spv::ExecutionMode::OriginLowerLeft) != nullptr ||
       stage.uses(spv::BuiltIn::VertexId) || stage.uses(spv::BuiltIn::InstanceId)) {
