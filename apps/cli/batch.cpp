@@ -11,7 +11,6 @@
 #include "cli/console.hpp"
 #include "cli/errors.hpp"
 #include "cli/files.hpp"
-#include "cli/input.hpp"
 
 namespace sinter::cli {
 namespace {
@@ -79,6 +78,30 @@ void run_batch(std::size_t count, std::size_t threads,
     // The threads that did start share the work.
   }
   work();
+}
+
+Loaded load(const std::string& path, const glsl::Options& options) {
+  Loaded loaded;
+  try {
+    loaded.input = load_input(path, options, &loaded.included);
+  } catch (const std::bad_alloc&) {
+    loaded.input = Error{ErrorKind::Internal, "out of memory"};
+  }
+  return loaded;
+}
+
+std::vector<Loaded> load_all(std::span<const std::string> paths, const glsl::Options& options,
+                             std::size_t threads, Sources& sources) {
+  std::vector<Loaded> all(paths.size());
+  run_batch(paths.size(), threads, [&](std::size_t i) {
+    all[i] = load(paths[i], options);
+    return std::string();
+  });
+  for (std::size_t i = 0; i < paths.size(); ++i) {
+    sources.add(paths[i]);
+    for (const std::string& path : all[i].included) sources.add(path);
+  }
+  return all;
 }
 
 }  // namespace sinter::cli

@@ -12,10 +12,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool starts_with_magic(std::string_view contents) {
-  return contents.starts_with("\x03\x02\x23\x07") || contents.starts_with("\x07\x23\x02\x03");
-}
-
 bool starts_as_ir(std::string_view contents) {
   return contents.starts_with("sinter-ir ") || contents.starts_with("\xEF\xBB\xBFsinter-ir ");
 }
@@ -27,17 +23,15 @@ std::string stage_from_name(fs::path path) {
   return std::count(glsl::kStages.begin(), glsl::kStages.end(), stage) != 0 ? stage : "";
 }
 
-Result<Input> from_glsl(std::string_view source, const std::string& path, glsl::Options options) {
+Result<Input> from_glsl(std::string_view source, const std::string& path, glsl::Options options,
+                        std::vector<std::string>* included) {
   if (options.stage.empty()) options.stage = stage_from_name(path);
   if (options.stage.empty()) {
     return Error{ErrorKind::InvalidInput, "the name does not give the stage; use --stage"};
   }
-  std::vector<std::string> included;
-  const auto words = compile_glsl(source, input_name(path), options, &included);
+  const auto words = compile_glsl(source, input_name(path), options, included);
   if (!words) return words.error();
-  return Input{Format::Glsl,
-               {reinterpret_cast<const char*>(words->data()), 4 * words->size()},
-               std::move(included)};
+  return Input{Format::Glsl, {reinterpret_cast<const char*>(words->data()), 4 * words->size()}};
 }
 
 }  // namespace
@@ -59,31 +53,19 @@ Format format_of(const std::string& path, const glsl::Options& options) {
   return glsl ? Format::Glsl : Format::Spirv;
 }
 
-bool holds_source(const std::string& path) {
-  std::error_code missing;
-  if (format_of(path, {}) == Format::Spirv || !fs::is_regular_file(path, missing)) return false;
-  const Result<std::string> contents = read_file(path);
-  return contents && !contents->empty() && !starts_with_magic(*contents);
-}
-
 Result<Module> Input::to_module() const {
   return format == Format::IrText ? Module::parse(contents) : Module::read(bytes());
 }
 
-Result<void> Input::check_output(const std::string& path, const std::string& output) const {
-  std::error_code missing;
-  if (format == Format::Spirv || !fs::equivalent(path, output, missing)) return {};
-  return Error{ErrorKind::InvalidOption, "the output would overwrite this source text"};
-}
-
-Result<Input> load_input(const std::string& path, const glsl::Options& options) {
+Result<Input> load_input(const std::string& path, const glsl::Options& options,
+                         std::vector<std::string>* included) {
   auto contents = read_file(path);
   if (!contents) return contents.error();
   if (contents->empty()) return Error{ErrorKind::InvalidInput, "the file is empty"};
   // Some builds give a compiled shader the name of its source, and a pipe has no name.
   if (starts_with_magic(*contents)) return Input{Format::Spirv, *std::move(contents)};
   const Format format = starts_as_ir(*contents) ? Format::IrText : format_of(path, options);
-  if (format == Format::Glsl) return from_glsl(*contents, path, options);
+  if (format == Format::Glsl) return from_glsl(*contents, path, options, included);
   if (format == Format::IrText) return Input{format, *std::move(contents)};
   const std::string hint = path.ends_with(".spv") ? "" : "; if it is GLSL, use --stage";
   return Error{ErrorKind::InvalidInput, "not SPIR-V: the magic number is wrong" + hint};

@@ -83,22 +83,29 @@ Result<LinkOptions> link_options(const LinkRequest& request) {
   return options;
 }
 
-Result<std::vector<Input>> load_inputs(const LinkRequest& request) {
-  std::vector<Result<Input>> loaded(request.inputs.size(), Error{});
-  run_batch(loaded.size(), request.threads, [&](std::size_t i) {
-    try {
-      loaded[i] = load_input(request.inputs[i], request.glsl);
-    } catch (const std::bad_alloc&) {
-      loaded[i] = Error{ErrorKind::Internal, "out of memory"};
-    }
-    return std::string();
-  });
+/// All that a run reads.
+struct Reading {
   std::vector<Input> inputs;
-  for (std::size_t i = 0; i < loaded.size(); ++i) {
-    if (!loaded[i]) return in_file(request.inputs[i], loaded[i].error());
-    inputs.push_back(*std::move(loaded[i]));
+  Sources sources;
+  /// Without its outputs.
+  Dependencies dependencies;
+};
+
+Result<Reading> read_inputs(const LinkRequest& request) {
+  Reading reading = {.dependencies = {.named = request.inputs}};
+  for (const std::string& path :
+       {request.state.path(), request.layout == "all" ? "" : request.layout}) {
+    reading.sources.add(path);
+    reading.dependencies.named.push_back(path);
   }
-  return inputs;
+  std::vector<Loaded> all =
+      load_all(request.inputs, request.glsl, request.threads, reading.sources);
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (!all[i].input) return in_file(request.inputs[i], all[i].input.error());
+    reading.inputs.push_back(*std::move(all[i].input));
+    std::ranges::move(all[i].included, std::back_inserter(reading.dependencies.included));
+  }
+  return reading;
 }
 
 struct Linked {
@@ -146,36 +153,19 @@ Result<Linked> link_inputs(const LinkRequest& request, std::span<const Input> in
   return linked;
 }
 
-/// Each is "" if there is none.
-std::array<std::string, 2> settings_files(const LinkRequest& request) {
-  return {request.state.path(), request.layout == "all" ? "" : request.layout};
-}
-
-Dependencies dependencies(const LinkRequest& request, std::span<const Input> inputs,
-                          std::vector<std::string> outputs) {
-  Dependencies rule = {.outputs = std::move(outputs), .named = request.inputs};
-  for (const std::string& path : settings_files(request)) rule.named.push_back(path);
-  for (const Input& input : inputs) {
-    rule.included.insert(rule.included.end(), input.included.begin(), input.included.end());
-  }
-  return rule;
-}
-
-Result<void> write_outputs(const LinkRequest& request, std::span<const Input> inputs,
-                           Linked& linked) {
+Result<void> write_outputs(const LinkRequest& request, Reading& reading, Linked& linked) {
+  const std::vector<Input>& inputs = reading.inputs;
   const std::vector<std::string>& contents = linked.outputs;
   const std::string folder = std::filesystem::path(request.destination) / "";
   const auto paths = plan_outputs(request.inputs, folder, request.glsl, request.output.suffix());
   if (!paths) return paths.error();
-  if (auto flags = request.output.check(request.inputs, *paths, settings_files(request)); !flags)
-    return flags;
-  for (std::size_t i = 0; i < inputs.size(); ++i) {
-    const Result<void> safe = inputs[i].check_output(request.inputs[i], (*paths)[i]);
-    if (!safe) return in_file(request.inputs[i], safe.error());
-  }
+  if (auto flags = request.output.check(request.inputs, *paths); !flags) return flags;
+  const std::string preamble = preamble_path(request.inputs.front(), paths->front());
+  std::vector<std::string> files = *paths;
+  if (linked.preamble) files.push_back(preamble + std::string(request.output.suffix()));
+  if (auto safe = request.output.check_spares(reading.sources, files); !safe) return safe;
   if (linked.preamble) {
-    const std::string path = preamble_path(request.inputs.front(), paths->front());
-    const Result<std::string> warning = linked.preamble->write(path, request.output);
+    const Result<std::string> warning = linked.preamble->write(preamble, request.output);
     if (!warning) return warning.error();
     print_to_stderr(*warning);
   }
@@ -186,8 +176,8 @@ Result<void> write_outputs(const LinkRequest& request, std::span<const Input> in
     print_to_stderr(
         size_line(input_name(request.inputs[i]), inputs[i].contents.size(), contents[i].size()));
   }
-  const Dependencies rule = dependencies(request, inputs, *paths);
-  return request.output.write_depfile({&rule, 1});
+  reading.dependencies.outputs = *paths;
+  return request.output.write_depfile({&reading.dependencies, 1});
 }
 
 int run(const LinkRequest& request) {
@@ -198,21 +188,22 @@ int run(const LinkRequest& request) {
   if (const auto flags = request.preamble.check(); !flags) return fail(flags.error().message);
   Result<LinkOptions> options = link_options(request);
   if (!options) return fail(options.error().message);
-  const auto inputs = load_inputs(request);
-  if (!inputs) return fail(inputs.error().message);
+  Result<Reading> reading = read_inputs(request);
+  if (!reading) return fail(reading.error().message);
+  const std::vector<Input>& inputs = reading->inputs;
 
   Observations seen;
-  Result<Linked> linked = link_inputs(request, *inputs, *std::move(options), seen);
+  Result<Linked> linked = link_inputs(request, inputs, *std::move(options), seen);
   print_to_stderr(seen.printed);
   if (!linked) {
     const bool copy = request.may_copy_after(linked.error()) &&
-                      std::ranges::count(*inputs, Format::IrText, &Input::format) == 0;
+                      std::ranges::count(inputs, Format::IrText, &Input::format) == 0;
     if (!copy) return fail(linked.error().message);
     warn(linked.error().message + "; every stage is copied unchanged");
     linked = Linked();
-    for (const Input& input : *inputs) linked->outputs.push_back(input.contents);
+    for (const Input& input : inputs) linked->outputs.push_back(input.contents);
   }
-  if (const auto written = write_outputs(request, *inputs, *linked); !written) {
+  if (const auto written = write_outputs(request, *reading, *linked); !written) {
     return fail(written.error().message);
   }
   const auto reported = write_report(request.output.report(), seen.histories, linked->interfaces);

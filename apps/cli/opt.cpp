@@ -1,6 +1,6 @@
 // sinter opt
-#include <array>
 #include <memory>
+#include <optional>
 
 #include "cli/batch.hpp"
 #include "cli/command.hpp"
@@ -25,6 +25,8 @@ struct OptRequest : SharedOptions {
 struct Job {
   std::string input;
   std::string output;
+  /// Empty unless it had to be read before the other jobs began.
+  std::optional<Loaded> loaded;
   bool failed = false;
   std::string messages;
   std::size_t bytes_before = 0;
@@ -57,9 +59,9 @@ Result<Words> transform(const Input& input, const OptRequest& request, Job& job)
 }
 
 Result<void> process(const OptRequest& request, Job& job) {
-  const auto input = load_input(job.input, request.glsl);
+  Loaded loaded = job.loaded ? *std::move(job.loaded) : load(job.input, request.glsl);
+  const Result<Input>& input = loaded.input;
   if (!input) return input.error();
-  if (auto safe = input->check_output(job.input, job.output); !safe) return safe;
 
   const auto words = transform(*input, request, job);
   job.messages += job.seen.printed;
@@ -70,7 +72,7 @@ Result<void> process(const OptRequest& request, Job& job) {
   }
   const auto bytes = words ? std::as_bytes(std::span(*words)) : input->bytes();
   if (auto written = request.output.write_module(job.output, bytes); !written) return written;
-  job.dependencies = {{job.output}, {job.input, request.state.path()}, input->included};
+  job.dependencies = {{job.output}, {job.input, request.state.path()}, std::move(loaded.included)};
 
   job.bytes_before = input->contents.size();
   job.bytes_after = bytes.size();
@@ -108,23 +110,41 @@ int summarise(const OptRequest& request, std::span<Job> jobs) {
   return total.failed ? kFailure : kSuccess;
 }
 
+/// Any input may include a file that another's output would replace. So where that could happen,
+/// all are read first.
+Result<void> spare_sources(const OptRequest& request, std::span<Job> jobs) {
+  std::vector<std::string> written;
+  for (const Job& job : jobs) {
+    written.push_back(job.output);
+    if (!request.preamble.get()) continue;
+    written.push_back(preamble_path(job.input, job.output).append(request.output.suffix()));
+  }
+  if (!request.output.replaces_text(written)) return {};
+  Sources sources;
+  sources.add(request.state.path());
+  std::vector<Loaded> all = load_all(request.inputs, request.glsl, request.threads, sources);
+  for (std::size_t i = 0; i < jobs.size(); ++i) jobs[i].loaded = std::move(all[i]);
+  return request.output.check_spares(sources, written);
+}
+
 int run(const OptRequest& request) {
   const std::string_view suffix = request.output.suffix();
   const auto outputs = plan_outputs(request.inputs, request.destination, request.glsl, suffix);
   if (!outputs) return fail(outputs.error().message);
-  const std::array settings = {request.state.path()};
-  if (const auto flags = request.output.check(request.inputs, *outputs, settings); !flags) {
+  if (const auto flags = request.output.check(request.inputs, *outputs); !flags) {
     return fail(flags.error().message);
   }
   if (const auto flags = request.preamble.check(request.inputs, *outputs, suffix); !flags) {
     return fail(flags.error().message);
   }
   std::vector<Job> jobs(request.inputs.size());
+  for (std::size_t i = 0; i < jobs.size(); ++i) {
+    jobs[i] = {.input = request.inputs[i], .output = (*outputs)[i]};
+  }
+  if (const auto safe = spare_sources(request, jobs); !safe) return fail(safe.error().message);
   run_batch(jobs.size(), request.threads, [&](std::size_t index) {
-    Job& job = jobs[index];
-    job = {.input = request.inputs[index], .output = (*outputs)[index]};
-    run_job(request, job);
-    return std::move(job.messages);
+    run_job(request, jobs[index]);
+    return std::move(jobs[index].messages);
   });
   if (summarise(request, jobs) != kSuccess) return kFailure;
 

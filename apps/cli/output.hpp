@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
+#include "cli/sources.hpp"
 #include "sinter/result.hpp"
 
 namespace sinter::cli {
@@ -31,10 +32,14 @@ class OutputOptions {
   /// Empty if none is wanted.
   const std::string& report() const { return report_; }
 
-  /// Before anything is written. Fails if the options would lose a source, an output or one of the
-  /// `settings` files, or name a file that cannot be written.
-  Result<void> check(std::span<const std::string> inputs, std::span<const std::string> outputs,
-                     std::span<const std::string> settings) const;
+  /// Fails if the options would lose an input or an output, or name a file that cannot be written.
+  Result<void> check(std::span<const std::string> inputs,
+                     std::span<const std::string> outputs) const;
+
+  /// Whether one of `outputs`, or a file beside them, would replace text. If so, every input must
+  /// be read, and `check_spares` must pass, before anything is written.
+  bool replaces_text(std::span<const std::string> outputs) const;
+  Result<void> check_spares(const Sources& sources, std::span<const std::string> outputs) const;
 
   Result<void> write_module(const std::string& path, std::span<const std::byte> spirv) const;
 

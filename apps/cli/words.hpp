@@ -4,9 +4,14 @@
 #include <cstdint>
 #include <cstring>
 #include <span>
+#include <string_view>
 #include <vector>
 
 namespace sinter::cli {
+
+inline bool starts_with_magic(std::string_view contents) {
+  return contents.starts_with("\x03\x02\x23\x07") || contents.starts_with("\x07\x23\x02\x03");
+}
 
 /// The words of SPIR-V of either byte order, in the machine's. There must be at least one.
 inline std::vector<std::uint32_t> to_words(std::span<const std::byte> spirv) {

@@ -8,6 +8,7 @@
 #include "cli/console.hpp"
 #include "cli/errors.hpp"
 #include "cli/files.hpp"
+#include "cli/sources.hpp"
 #include "cli/words.hpp"
 #include "dropin/command_line.hpp"
 #include "dropin/steps.hpp"
@@ -47,6 +48,7 @@ Result<void> write_output(std::span<const std::byte> module, const Request& requ
                  fmt::format("the output needs an id bound of {}, past --max-id-bound={}", bound,
                              request.max_id_bound)};
   }
+  if (auto safe = cli::Sources().check_spared("the output", request.output); !safe) return safe;
   return cli::write_file(request.output, module);
 }
 

@@ -37,6 +37,43 @@ TEST_F(Files, SourceTextIsNeverOverwritten) {
   succeeds("sinter opt a.comp -o built.comp; sinter opt a.comp -o built.comp");
 }
 
+TEST_F(Files, NoFileThatTheRunReadIsOverwritten) {
+  write("b.comp", "#version 450\n#include \"table\"\n#include \"a.comp.spv\"\nvoid main() {}\n");
+  write("broken.comp", "#version 450\n#include \"table\"\nvoid main() { nothing(); }\n");
+  write("table", "const int kSize = 3;\n");
+  write("a.comp.spv", "");
+  fails("sinter opt b.comp -o table", "table: the output would overwrite");
+  fails("sinter opt b.comp --emit c-header -o table", "table: the output would overwrite");
+  fails("ln -s table alias; sinter opt b.comp -o alias", "alias: the output would overwrite");
+  fails("sinter opt broken.comp -o b.spv --report table", "table: --report would overwrite");
+  // The first job would be done before the second began.
+  fails("sinter opt -j 1 a.comp b.comp -o .", "a.comp.spv: the output would overwrite");
+  write("v.vert", "#version 450\n#include \"v.vert.spv\"\nvoid main() {}\n");
+  write("v.vert.spv", "const int kSize = 3;\n");
+  fails("sinter link v.vert -o .", "v.vert.spv: the output would overwrite");
+  write("plain", "#define ONE 1\nvoid main() {}\n");
+  fails("sinter opt - --stage comp -o plain < plain", "plain: the output would overwrite");
+  EXPECT_EQ(read("table") + read("a.comp.spv"), read("v.vert.spv"));
+}
+
+TEST_F(Files, SourceIsKnownByItsNameOrItsFirstLine) {
+  using namespace std::string_literals;
+  for (const auto& [name, text] : std::vector<std::pair<std::string, std::string>>{
+           {"b.fs", "void main() {}"},
+           {"B.HLSL", "float4 main() : SV_Target { return 0; }"},
+           {"b.txt", "\xEF\xBB\xBF// A note\r\n/* and\r\n a licence */\r\n # version 450\r\n"},
+           {"wide", "\xFF\xFE#\0v\0e\0r\0s\0i\0o\0n\0"s},
+           {"b.spv", "; SPIR-V\n"}}) {
+    write(name, text);
+    fails("sinter opt --stage comp -o " + name + " a.comp", name + ": the output would overwrite");
+    fails("sinter-opt -O a.spv -o " + name, name + ": the output would overwrite");
+    EXPECT_EQ(read(name), text);
+  }
+  write("old.h", "// From another tool\n#pragma once\nconst uint32_t kCode[] = {0};\n");
+  succeeds("for to in old.h new.fs new.fs; do sinter opt a.comp --emit c-header -o $to; done");
+  EXPECT_THAT(read("old.h"), HasSubstr("old_spv"));
+}
+
 TEST_F(Files, InputWithoutATellingNameIsKnownByItsStart) {
   succeeds("sinter print a.spv | tee a.sir | sinter opt - -o b.spv; sinter opt a.sir -o c.spv");
   EXPECT_EQ(read("b.spv"), read("c.spv"));

@@ -102,7 +102,7 @@ TEST_F(Output, NoSourceIsLost) {
   fails("sinter opt a.frag -I my* --depfile outer.glsl -o b.spv", "outer.glsl: --depfile would");
   write("b.comp", "#version 450\n#include \"b.h\"\n");
   write("b.h", "void main() {}\n");
-  fails("sinter opt b.comp --depfile b.h -o b.spv", "--depfile would overwrite b.h");
+  fails("sinter opt b.comp --depfile b.h -o b.spv", "b.h: --depfile would overwrite");
   EXPECT_EQ(read("a.spv") + read("outer.glsl"), before);
 }
 
