@@ -66,6 +66,12 @@ class BuiltInUses {
       data = {Data::Position, Data::PointSize, Data::ClipDistance, Data::CullDistance, Data::Other};
     }
     behind_[variable] = data;
+    // Such an input goes on to the rasteriser with no code to read it.
+    constexpr auto kPassthrough = grammar::Decoration::PassthroughNV;
+    if (has_decoration(module_, variable, kPassthrough) ||
+        has_decoration(module_, type, kPassthrough)) {
+      read_ |= data;
+    }
   }
 
   void visit(Value value, const Inst& inst) {

@@ -174,6 +174,14 @@ Value Number::type_in(ir::Module& module, uint32_t lanes) const {
   return vector_type(module, scalar, lanes);
 }
 
+Qualifiers Leaf::interpolation() const {
+  using enum Qualifier;
+  const bool is_flat = qualifiers.has({Flat, PerPrimitive}) || number.kind != ScalarKind::Float ||
+                       number.width == 64;
+  return (qualifiers & Sample) |
+         (is_flat ? Qualifiers(Flat) : qualifiers & Qualifiers(NoPerspective, Centroid));
+}
+
 bool Port::has(Qualifier qualifier) const {
   return std::ranges::any_of(leaves,
                              [&](const Leaf& leaf) { return leaf.qualifiers.has(qualifier); });

@@ -61,6 +61,8 @@ struct Leaf {
 
   uint32_t slots_per_lane() const { return number.width == 64 ? 2 : 1; }
   uint32_t end_slot() const { return slot + lanes * slots_per_lane(); }
+  /// As a fragment input: Flat unless it is interpolated, and the qualifiers that then matter.
+  Qualifiers interpolation() const;
 };
 
 inline constexpr std::string_view kHasInitializer = "it has an initializer";

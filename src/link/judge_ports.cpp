@@ -3,6 +3,7 @@
 // it.
 
 #include <algorithm>
+#include <array>
 #include <bitset>
 #include <utility>
 #include <vector>
@@ -96,6 +97,22 @@ void drop_unused(Side& outputs, Side& inputs) {
   }
 }
 
+/// The later steps take a Location to be interpolated in one way.
+void keep_mixed_locations(Side& inputs) {
+  if (inputs.stage.kind() != ShaderStage::Fragment) return;
+  std::array<const Leaf*, kMaxLocations> firsts{};
+  for (size_t i = 0; i < inputs.ports.size(); ++i) {
+    if (inputs.is_dropped[i]) continue;
+    for (const Leaf& leaf : inputs.ports[i].leaves) {
+      const Leaf*& first = firsts[location_of(leaf.slot)];
+      if (first == nullptr) first = &leaf;
+      if (first->interpolation() != leaf.interpolation() && inputs.is_split(i)) {
+        inputs.ports[i].obstacle = "it shares a Location with one that is interpolated otherwise";
+      }
+    }
+  }
+}
+
 /// Keeps whatever shares a Location with something that is kept.
 void spread_obstacles(Side& outputs, Side& inputs) {
   std::vector<const Port*> holders;
@@ -141,6 +158,7 @@ void judge_ports(const Boundary& boundary, Side& outputs, Side& inputs) {
   find_obstacles(inputs);
   keep_copied_halves(boundary, outputs);
   drop_unused(outputs, inputs);
+  keep_mixed_locations(inputs);
   spread_obstacles(outputs, inputs);
 }
 

@@ -1,14 +1,17 @@
 // Scalars may share a Location if they are of one class: interpolated alike and of one width, or
 // not interpolated, and all per-vertex, per-patch or per-primitive. Each class gets the fewest
 // Locations that hold it. Within that, vectors stay whole where they can, which saves shuffles.
+// Each Location held one class before, so there are never more.
 //
 // Two 16-bit scalars that are not interpolated share a component. A convergent scalar becomes flat,
 // unless it saves a Location by filling a gap in an interpolated one.
 
 #include <algorithm>
+#include <array>
 #include <bitset>
 #include <vector>
 
+#include "link/side.hpp"
 #include "link/steps.hpp"
 #include "support/failure.hpp"
 
@@ -36,6 +39,15 @@ constexpr Qualifiers kOfScalarAlone = {Qualifier::Invariant, Qualifier::Relaxed}
 void set_class(Scalar& scalar, Qualifiers qualifiers) {
   scalar.qualifiers = qualifiers | (scalar.qualifiers & kOfScalarAlone);
   scalar.made_flat = qualifiers.has(Qualifier::Flat);
+}
+
+using LocationSet = std::bitset<kMaxLocations>;
+
+/// One past the highest.
+size_t end_of(const LocationSet& locations) {
+  size_t end = kMaxLocations;
+  while (end != 0 && !locations[end - 1]) --end;
+  return end;
 }
 
 class Packer {
@@ -137,31 +149,41 @@ class Packer {
     for (const Cell& cell : left_over) place({&cell, 1});
   }
 
-  /// Locations keep the order of their first scalars, and pass over those that are kept.
-  void number(const std::vector<Cells>& locations) {
-    std::bitset<kMaxLocations> is_taken;
+  bool is_patch(const Cells& cells) const {
+    return scalars_[cells[0].scalar].slot >= kFirstPatchSlot;
+  }
+
+  /// Locations keep the order of their first scalars, and pass over those that are kept. Devices
+  /// limit the highest per-vertex and per-patch Locations, and neither may rise. So the two kinds
+  /// are numbered apart if they were before; and if not, the kind that ended lower goes first.
+  void number(std::vector<Cells>& locations) {
+    std::array<LocationSet, 2> declared;
+    std::array<LocationSet, 2> taken;
     for (const auto& [stage, ports] : {std::pair(&boundary_.producer, &boundary_.outputs),
                                        std::pair(&boundary_.consumer, &boundary_.inputs)}) {
       for (const Port& port : *ports) {
-        if (!stage->module()[port.variable].parent) continue;
-        for (const Leaf& leaf : port.leaves) {
-          is_taken[location_of(leaf.slot)] = is_taken[location_of(leaf.end_slot() - 1)] = true;
-        }
+        for_each_slot(port, [&, is_kept = bool{stage->module()[port.variable].parent}](
+                                const Leaf& /*leaf*/, uint32_t slot) {
+          declared[slot / kFirstPatchSlot].set(location_of(slot));
+          if (is_kept) taken[slot / kFirstPatchSlot].set(location_of(slot));
+        });
       }
     }
-    std::vector<std::pair<uint32_t, uint32_t>> order;
-    order.reserve(locations.size());
+    const bool are_apart = (declared[0] & declared[1]).any();
+    const bool starts_with_patches = end_of(declared[1]) < end_of(declared[0]);
+    if (!are_apart) taken[0] |= taken[1];
+    std::ranges::stable_sort(locations, {}, [&](const Cells& cells) {
+      return std::pair(is_patch(cells) != starts_with_patches, scalars_[cells[0].scalar].slot);
+    });
     for (const Cells& cells : locations) {
-      order.emplace_back(scalars_[cells[0].scalar].slot, order.size());
-    }
-    std::ranges::sort(order);
-    uint32_t location = 0;
-    for (const auto& [first_slot, index] : order) {
-      while (location < kMaxLocations && is_taken[location]) ++location;
+      LocationSet& used = taken[are_apart && is_patch(cells) ? 1 : 0];
+      uint32_t location = 0;
+      while (location < kMaxLocations && used[location]) ++location;
       if (location == kMaxLocations)
         unsupported(boundary_.producer.title(), " has too many outputs");
-      uint32_t slot = 4 * location++;
-      for (const Cell& cell : locations[index]) {
+      used.set(location);
+      uint32_t slot = 4 * location + (is_patch(cells) ? kFirstPatchSlot : 0);
+      for (const Cell& cell : cells) {
         scalars_[cell.partner.value_or(cell.scalar)].destination = slot;
         scalars_[cell.scalar].destination = slot++;
       }

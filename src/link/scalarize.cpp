@@ -18,10 +18,7 @@ Qualifiers qualifiers_for(const Boundary& boundary, const Leaf& output, const Le
   if (input != nullptr && !input->qualifiers.has(Relaxed)) result = result.without(Relaxed);
   if (boundary.consumer.kind() != ShaderStage::Fragment) return result;
   if (input == nullptr) return result | Flat;
-  const bool is_flat = input->qualifiers.has({Flat, PerPrimitive}) ||
-                       input->number.kind != ScalarKind::Float || input->number.width == 64;
-  return result | (input->qualifiers & Sample) |
-         (is_flat ? Qualifiers(Flat) : input->qualifiers & Qualifiers(NoPerspective, Centroid));
+  return result | input->interpolation();
 }
 
 /// Returns the index of the scalar in each slot that is split.

@@ -95,7 +95,9 @@ class Vectorizer {
     for (const uint32_t index : group) {
       const End& part = scalar(index).*side;
       end.vertices = std::max(end.vertices, part.vertices);
-      qualifiers |= scalar(index).qualifiers;
+      // Each side is as invariant as it was declared, so two that matched still do.
+      qualifiers |= scalar(index).qualifiers.without(Qualifier::Invariant);
+      if (part.leaf != nullptr) qualifiers |= part.leaf->qualifiers & Qualifier::Invariant;
       is_relaxed &=
           scalar(index).qualifiers.has(Qualifier::Relaxed) && scalar(index).number == number_;
       if (std::exchange(end.leaf, part.leaf) != part.leaf && part.leaf != nullptr &&
@@ -104,7 +106,6 @@ class Vectorizer {
       }
     }
     declare_end(stage, storage, end, number_, lanes_of(group));
-    if (storage == StorageClass::Input) qualifiers = qualifiers.without(Qualifier::Invariant);
     decorate_port(stage, end.variable, slot(group.front()), qualifiers);
     if (is_relaxed) stage.module().edit(end.variable).flags |= Flag::RelaxedPrecision;
     if (give_names_) stage.name_variable(end.variable, name);

@@ -29,6 +29,15 @@ void count_fates(const LinkedInterface& interface, Tally& tally) {
   tally["Locations after"] += interface.locations_after;
 }
 
+std::uint32_t highest(const LinkedInterface& interface,
+                      std::optional<Varying::Slot> Varying::*side) {
+  std::uint32_t location = 0;
+  for (const Varying& varying : interface.varyings) {
+    if (varying.*side) location = std::max(location, (varying.*side)->location);
+  }
+  return location;
+}
+
 }  // namespace
 
 Stages compile(const std::vector<Source>& sources, const std::string& env) {
@@ -68,6 +77,8 @@ Judgement Judge::judge(const Stages& before, const Linked& after, const std::str
   for (const LinkedInterface& interface : after.interfaces) {
     count_fates(interface, judgement.tally);
     if (interface.locations_after > interface.locations_before) judgement.fault = "more Locations";
+    if (highest(interface, &Varying::to) > highest(interface, &Varying::from))
+      judgement.fault = "a higher Location";
   }
   for (const Words& words : after.stages) {
     const std::string error = validation_error(words, env);

@@ -100,6 +100,71 @@ TEST(Link, InvariantOutputsKeepTheirCodeAndWhatFeedsIt) {
       "a>0.0");
 }
 
+/// For what GLSL cannot say.
+Words edited(const Words& stage, const std::string& from, const std::string& to) {
+  std::string text = disassemble(stage);
+  return assemble(text.replace(text.find(from), from.size(), to), kEnv);
+}
+
+TEST(Link, InvariantStaysOnEachSideThatHadIt) {
+  Stages stages =
+      compile({vert("AT(0) invariant out vec2 a; AT(1) out vec2 b;", "a = q.xy; b = q.zw;"),
+               frag("AT(0) in vec2 a; AT(1) in vec2 b;", "vec4(a, b)")},
+              kEnv);
+  stages[1] = edited(stages[1], "OpDecorate %a ", "OpDecorate %a Invariant\nOpDecorate %a ");
+  for (const bool pack : {true, false}) {
+    const Outcome outcome = check_binaries(stages, {.pack = pack});
+    const auto is_invariant = HasSubstr(pack ? "%a_b Invariant" : "%a Invariant");
+    EXPECT_THAT(outcome.code(0), is_invariant);
+    EXPECT_THAT(outcome.code(1), is_invariant);
+  }
+}
+
+TEST(Link, ComponentsThatAreInterpolatedOtherwiseStayApart) {
+  const std::string head = "AT(0) IO vec2 a; layout(location = 0, component = 2) IO vec2 b;";
+  Stages stages = compile({vert("\n#define IO out\n" + head, "a = q.xy; b = q.zw;"),
+                           frag("\n#define IO in\n" + head, "vec4(a, b)")},
+                          kEnv);
+  stages[1] = edited(stages[1], "OpDecorate %b ", "OpDecorate %b Flat\nOpDecorate %b ");
+  for (const bool pack : {true, false}) {
+    const Outcome outcome = check_binaries(stages, {.pack = pack});
+    EXPECT_EQ(outcome.table(), "a:kept>0.0 b:kept>0.2");
+    EXPECT_THAT(outcome.code(1), testing::AllOf(HasSubstr("%b Flat"), Not(HasSubstr("%a Flat"))));
+  }
+}
+
+TEST(Link, NeitherThePatchesNorTheVerticesHighestLocationRises) {
+  const std::string head = "AT(0) patch IO vec4 c; AT(1) IO vec4 a[]; AT(2) IO vec4 b[];";
+  Stages stages = compile(
+      {vert("AT(0) out vec4 v;", "v = q;"),
+       tesc("AT(0) in vec4 v[];\n#define IO out\n" + head,
+            "a[ID] = v[ID]; b[ID] = sin(v[ID]); c = v[0].wzyx;"),
+       tese("\n#define IO in\n" + head, "gl_Position += a[1] * b[2] * c * gl_TessCoord.x / 9;"),
+       frag("", "vec4(1)")},
+      kEnv);
+  EXPECT_EQ(check_binaries(stages).table(1), "a>1.0 b>2.0 c>0.0");
+  // Some compilers number the two kinds apart.
+  for (const std::size_t i : {1, 2})
+    stages[i] = edited(stages[i], "%b Location 2", "%b Location 0");
+  EXPECT_EQ(link_stages(stages, {})->interfaces[1].locations_after, 2U);
+  EXPECT_EQ(summary(link_stages(stages, {})->interfaces[1]), "b>0.0 a>1.0 c>0.0");
+}
+
+TEST(Link, APositionThatPassesThroughAGeometryStageIsStored) {
+  const Stages stages = compile({vert("", "gl_PointSize = q.x;"), {"geom", R"(#version 460
+      #extension GL_NV_geometry_shader_passthrough : require
+      layout(triangles) in;
+      layout(passthrough) in gl_PerVertex { vec4 gl_Position; } gl_in[];
+      void main() { gl_Layer = gl_PrimitiveIDIn % 6; })"}},
+                                kEnv);
+  const Result<Linked> linked = link_stages(stages, {.optimizer = {.prune_unused = true}});
+  ASSERT_TRUE(linked) << linked.error().message;
+  for (const Words& words : linked->stages) EXPECT_EQ(validation_error(words, kEnv), "");
+  EXPECT_THAT(disassemble(linked->stages[0]),
+              testing::ContainsRegex("OpAccessChain %_ptr_Output_v4float"));
+  EXPECT_THAT(disassemble(linked->stages[1]), HasSubstr("%gl_in PassthroughNV"));
+}
+
 TEST(Link, KeepsWhatIsIndexedCapturedOrAskedFor) {
   const Outcome outcome = check(
       {vert("AT(0) out float a[2]; layout(location = 2, xfb_buffer = 1, xfb_offset = 4) out vec2 b;"

@@ -42,7 +42,7 @@ TEST(Link, ControlStoresAreNeverWidened) {
        tese("AT(0) patch in vec2 a; AT(2) in float c[]; AT(0) out vec4 w;",
             "w = vec4(a, c[0], c[1]) * gl_TessCoord.x;"),
        frag("AT(0) in vec4 w;", "w")});
-  EXPECT_EQ(outcome.table(1), "b>0.0 c>0.1 a>1.0");
+  EXPECT_EQ(outcome.table(1), "b>1.0 c>1.1 a>0.0");
   EXPECT_THAT(outcome.code(1), Not(HasSubstr("_ptr_Output_v2float")));
 }
 
