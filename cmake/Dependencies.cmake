@@ -38,4 +38,9 @@ if(SINTER_BUILD_TESTS)
     PATH_SUFFIXES share/vulkan/icd.d
     DOC "The manifest of the Vulkan driver that the tests run on"
     REQUIRED)
+  find_file(
+    SINTER_SWIFTSHADER_ICD vk_swiftshader_icd.json
+    PATH_SUFFIXES chromium lib/chromium share/vulkan/icd.d
+    DOC "The manifest of a driver that lacks features, for the layer's tests"
+    REQUIRED)
 endif()

@@ -142,6 +142,10 @@ Result<Module> prepare(const Shader& shader, const Settings& settings) {
     const Result<void> done = run_passes(*module, {{kVectorizeUniforms}});
     if (!done) return done.error();
   }
+  if (shader.drops_second_source) {
+    const Result<void> done = run_passes(*module, {{"drop-second-source"}});
+    if (!done) return done.error();
+  }
   return module;
 }
 

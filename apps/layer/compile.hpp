@@ -20,6 +20,8 @@ struct Shader {
   std::span<const std::byte> code;
   const char* entry_point = "main";
   const VkSpecializationInfo* specialization = nullptr;
+  /// It declares a second source, which blending does not use and the device must not see.
+  bool drops_second_source = false;
 };
 
 struct Job {
@@ -52,7 +54,7 @@ struct Outcome {
 Outcome compile(const Job& job, const Settings& settings);
 
 /// The steps that the command line cannot take: choosing the entry point, giving the stage its own
-/// constants, and vectorising uniforms.
+/// constants, vectorising uniforms, and dropping a second source.
 Result<Module> prepare(const Shader& shader, const Settings& settings);
 
 /// The job's state and, if its stages are linked, an empty write mask for each idle output.

@@ -50,6 +50,12 @@ bool declares_early_tests(std::span<const std::byte> code) {
   });
 }
 
+bool declares_second_source(std::span<const std::byte> code) {
+  return any_declaration(code, [](const Declaration& each) {
+    return each.is(spv::OpDecorate, 1, spv::DecorationIndex) && each.is(spv::OpDecorate, 2, 1);
+  });
+}
+
 bool declares_specialization(std::span<const std::byte> code) {
   return any_declaration(code, [](const Declaration& each) {
     return each.opcode >= spv::OpSpecConstantTrue && each.opcode <= spv::OpSpecConstantOp;

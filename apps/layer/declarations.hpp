@@ -14,6 +14,7 @@ inline constexpr std::uint32_t kHeaderWords = 5;
 bool declares_clip_distance(std::span<const std::byte> code);
 
 bool declares_early_tests(std::span<const std::byte> code);
+bool declares_second_source(std::span<const std::byte> code);
 bool declares_specialization(std::span<const std::byte> code);
 
 /// Bit i is set if an output variable starts at Location i.

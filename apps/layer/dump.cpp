@@ -14,10 +14,7 @@ using Json = nlohmann::ordered_json;
 
 /// As `sinter link --layout` reads it.
 Json describe(const PipelineLayout& layout) {
-  Json json = {{"bindings", Json::array()}, {"pushConstantRanges", Json::array()}};
-  for (const auto& [set, binding, stages] : layout.bindings) {
-    json["bindings"].push_back({{"set", set}, {"binding", binding}, {"stageFlags", stages}});
-  }
+  Json json = {{"pushConstantRanges", Json::array()}};
   for (const auto& [stages, offset, size] : layout.push_constant_ranges) {
     json["pushConstantRanges"].push_back(
         {{"stageFlags", stages}, {"offset", offset}, {"size", size}});

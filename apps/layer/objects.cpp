@@ -7,9 +7,6 @@
 namespace sinter::layer {
 namespace {
 
-/// VK_DESCRIPTOR_SET_LAYOUT_CREATE_PER_STAGE_BIT_NV: one number names another buffer in each stage.
-constexpr VkDescriptorSetLayoutCreateFlags kPerStageBindings = 0x40;
-
 VkResult create_shader_module(Device& device, VkDevice handle, const VkShaderModuleCreateInfo* info,
                               const VkAllocationCallbacks* allocator, VkShaderModule* module) {
   auto code = std::make_shared<Words>(info->pCode, info->pCode + info->codeSize / 4);
@@ -104,13 +101,7 @@ std::uint32_t SetLayout::count(std::initializer_list<VkDescriptorType> types,
 Layout Objects::describe_layout(std::span<const VkDescriptorSetLayout> sets,
                                 std::span<const VkPushConstantRange> ranges) const {
   Layout layout;
-  for (std::uint32_t set = 0; set < sets.size(); ++set) {
-    layout.sets.push_back(set_layouts.find(sets[set]));
-    if (!layout.sets.back() || (layout.sets.back()->flags & kPerStageBindings) != 0) continue;
-    for (const SetLayout::Binding& binding : layout.sets.back()->bindings) {
-      layout.visibility.bindings.push_back({set, binding.binding, binding.stages});
-    }
-  }
+  for (const VkDescriptorSetLayout set : sets) layout.sets.push_back(set_layouts.find(set));
   for (const VkPushConstantRange& range : ranges) {
     layout.visibility.push_constant_ranges.push_back({range.stageFlags, range.offset, range.size});
   }

@@ -66,6 +66,8 @@ struct SetLayout {
 struct Layout {
   /// A library's layout may have null ones.
   std::vector<std::shared_ptr<const SetLayout>> sets;
+  /// Of the push constants alone. A buffer's read must stay in its stage, whatever the layout
+  /// allows, since the program's barriers may cover only that stage.
   PipelineLayout visibility;
 
   /// While blending is lowered: the same layout with the destination set after the others, which

@@ -85,6 +85,12 @@ class Rewriter {
     const bool has_colors = emulation.lowers.reads_destination() && needs.layout &&
                             plan_blending(device_, info, *needs.layout, job);
     if (emulation.lowers.clip) plan_clipping(job, !emulation.lacks.clip);
+    if (emulation.lacks.blend && !uses_second_source(job.state)) {
+      for (Shader& shader : job.shaders) {
+        shader.drops_second_source =
+            shader.stage == VK_SHADER_STAGE_FRAGMENT_BIT && declares_second_source(shader.code);
+      }
+    }
     const Outcome outcome = device_.process(job);
     if (!outcome.is_compiled()) {
       refuse_if_impossible(job, outcome);
@@ -113,8 +119,6 @@ class Rewriter {
         job.obstacle = "a stage has an extension structure that the layer does not know";
       }
     }
-    // Stages may then differ in what a read out of bounds gives, so no read may move.
-    if (has(stage, VK_STRUCTURE_TYPE_PIPELINE_ROBUSTNESS_CREATE_INFO_EXT)) job.layout = {};
     job.shaders.push_back(shader);
   }
 
@@ -146,6 +150,7 @@ class Rewriter {
   void refuse_if_impossible(const Job& job, const Outcome& outcome) const {
     const Lowerings& lacks = device_.emulation.lacks;
     if ((lacks.blend && uses_second_source(job.state)) ||
+        std::ranges::any_of(job.shaders, &Shader::drops_second_source) ||
         (lacks.logic_op && job.lowerings.logic_op) ||
         (lacks.clip && std::ranges::any_of(job.shaders, declares_clip_distance, &Shader::code))) {
       warn("cannot emulate what a pipeline needs: " + outcome.reason);

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "opt/convert_relaxed_to_half.hpp"
+#include "opt/drop_second_source.hpp"
 #include "opt/legalize_hlsl.hpp"
 #include "opt/merge_returns.hpp"
 #include "opt/relax_floats.hpp"
@@ -37,6 +38,7 @@ constexpr std::array kRequestedPasses = {
     Pass{"remove-duplicates", without_options<opt::remove_duplicates>},
     Pass{"trim-interfaces", without_options<opt::trim_interfaces>},
     Pass{"vectorize-uniforms", without_options<opt::vectorize_uniforms>},
+    Pass{"drop-second-source", without_options<opt::drop_second_source>},
     Pass{"prune-bindings", without_options<prune<opt::Pruning{.bindings = true}>>},
     Pass{"prune-inputs", without_options<prune<opt::Pruning{.inputs = true}>>},
     Pass{"prune-constants", without_options<prune<opt::Pruning{.constants = true}>>},

@@ -30,3 +30,15 @@ sinter_add_test(layer SOURCES compile_test.cpp emulation_test.cpp structures_tes
 target_compile_definitions(layer_test PRIVATE SINTER_PROGRAM="$<TARGET_FILE:sinter_cli>")
 add_dependencies(layer_test sinter_cli)
 sinter_add_test(layer_threads SOURCES threads_test.cpp LIBRARIES sinter_layer_program)
+
+# SwiftShader is not Mesa's, and really lacks dual sources and logic ops. The tests left out count on
+# lavapipe's extensions, its exact interpolation at a tie, its spare descriptor set, and its leaving
+# alone a pointer that Vulkan says to ignore.
+set(for_lavapipe *.OffersTheFeaturesOfWhatIsLowered *.ACentreOnAPlane* *.WhatCannotBeLowered*
+                 *.BlendStateIsIgnored*)
+list(JOIN for_lavapipe : for_lavapipe)
+add_custom_target(layer_swiftshader_test DEPENDS layer_test)
+add_test(NAME layer_swiftshader COMMAND layer_test --gtest_brief=1 --gtest_filter=-${for_lavapipe}
+         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+string(REPLACE ${SINTER_LAVAPIPE_ICD} ${SINTER_SWIFTSHADER_ICD} environment "${SINTER_TEST_ENVIRONMENT}")
+set_tests_properties(layer_swiftshader PROPERTIES ENVIRONMENT "${environment}")

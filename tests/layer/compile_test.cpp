@@ -49,8 +49,8 @@ std::vector<float> compute(Program& program, const Words& code,
                            const VkSpecializationInfo* constants = nullptr) {
   const VkDescriptorSetLayout set_layout = program.set_layout(kStorage, VK_SHADER_STAGE_ALL);
   const VkPipelineLayout layout = program.layout({set_layout});
-  const float* data = nullptr;
-  const VkDescriptorSet set = program.buffer_set(set_layout, kStorage, {1, 2, 3, 4}, &data);
+  Program::Buffer buffer;
+  const VkDescriptorSet set = program.buffer_set(set_layout, kStorage, {1, 2, 3, 4}, &buffer);
   const VkPipeline pipeline = program.pipeline(VkComputePipelineCreateInfo{
       .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
       .stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0,
@@ -62,7 +62,7 @@ std::vector<float> compute(Program& program, const Words& code,
                             nullptr);
     vkCmdDispatch(commands, 1, 1, 1);
   });
-  return {data, data + 4};
+  return {buffer.values, buffer.values + 4};
 }
 
 TEST(Layer, FreezesSpecializationConstants) {
@@ -92,45 +92,67 @@ TEST(Layer, LinksStages) {
   EXPECT_EQ(read_words(program.dump() / "before/shader.vert.spv"), tint_vertex());
 }
 
-TEST(Layer, MovesAUniformReadOnlyWhereTheLayoutAllows) {
+TEST(Layer, MovesAReadOfPushConstantsOnlyWhereTheLayoutAllows) {
   for (const VkShaderStageFlags stages : {VK_SHADER_STAGE_VERTEX_BIT, VK_SHADER_STAGE_ALL}) {
     Program program;
-    constexpr VkDescriptorType kType = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
-    const VkDescriptorSetLayout set_layout = program.set_layout(kType, stages);
-    const VkDescriptorSet set = program.buffer_set(set_layout, kType, {1, 0.2F, 0, 0.4F});
-    Graphics graphics(program.layout({set_layout}), program.render_pass());
+    const std::array tint = {1.0F, 0.2F, 0.0F, 0.4F};
+    const VkPushConstantRange range = {stages, 0, sizeof tint};
+    Graphics graphics(program.make(vkCreatePipelineLayout, vkDestroyPipelineLayout,
+                                   {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                    .pushConstantRangeCount = 1,
+                                    .pPushConstantRanges = &range}),
+                      program.render_pass());
     graphics.add_stage(
         kVertex,
         program.module(vertex_shader(
-            "layout(binding = 0) uniform U { vec4 given; }; layout(location = 3) out vec4 tint;",
+            "layout(push_constant) uniform U { vec4 given; }; layout(location = 3) out vec4 tint;",
             "tint = given;")));
     graphics.add_stage(kFragment, program.module(tint_fragment()));
     const VkPipeline pipeline = program.pipeline(graphics.info);
     const auto row = program.draw([&](VkCommandBuffer commands) {
-      vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, graphics.info.layout, 0, 1,
-                              &set, 0, nullptr);
+      vkCmdPushConstants(commands, graphics.info.layout, stages, 0, sizeof tint, tint.data());
       draw_with(commands, pipeline);
     });
     EXPECT_THAT(row, Each(kTint));
-    EXPECT_EQ(program.sent("frag").find("Binding") != std::string::npos, stages != kVertex);
+    EXPECT_EQ(program.sent("frag").find("PushConstant") != std::string::npos, stages != kVertex);
   }
 }
 
-TEST(Layer, MovesNoReadOfABindingThatEachStageHasItsOwnOf) {
-  // Lavapipe lacks VK_NV_per_stage_descriptor_set, and passes over its flag.
-  Program program({.validation = false});
-  constexpr VkDescriptorSetLayoutCreateFlags kPerStage = 0x40;
-  Graphics graphics(program.layout({program.set_layout(VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
-                                                       VK_SHADER_STAGE_ALL, kPerStage)}),
-                    program.render_pass());
+TEST(Layer, MovesNoReadOfABufferOutOfTheReachOfABarrier) {
+  Program program(
+      {.environment = {
+           {"VK_LAYER_ENABLES", "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT"}}});
+  constexpr VkDescriptorType kType = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+  const VkDescriptorSetLayout set_layout = program.set_layout(kType, VK_SHADER_STAGE_ALL_GRAPHICS);
+  Program::Buffer buffer;
+  const VkDescriptorSet set = program.buffer_set(set_layout, kType, {0, 0, 0, 0}, &buffer);
+  Graphics graphics(program.layout({set_layout}), program.render_pass());
+  graphics.add_stage(kVertex,
+                     program.module(vertex_shader("layout(location = 0) out vec4 shade;",
+                                                  "shade = vec4(1 + position.xyxy / 4096);")));
   graphics.add_stage(
-      kVertex,
-      program.module(vertex_shader(
-          "layout(binding = 0) uniform U { vec4 given; }; layout(location = 3) out vec4 tint;",
-          "tint = given;")));
-  graphics.add_stage(kFragment, program.module(tint_fragment()));
-  program.pipeline(graphics.info);
-  EXPECT_THAT(program.sent("frag"), Not(HasSubstr("Binding")));
+      kFragment,
+      program.module(fragment_shader(
+          "layout(binding = 0) uniform U { vec4 tint; }; layout(location = 0) in vec4 shade;",
+          "color = shade * tint;")));
+  const VkPipeline pipeline = program.pipeline(graphics.info);
+  const auto upload = [&](VkCommandBuffer commands) {
+    const std::array tint = {1.0F, 0.2F, 0.0F, 0.4F};
+    vkCmdUpdateBuffer(commands, buffer.handle, 0, sizeof tint, tint.data());
+    const VkMemoryBarrier barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr,
+                                     VK_ACCESS_TRANSFER_WRITE_BIT, VK_ACCESS_UNIFORM_READ_BIT};
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT,
+                         VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT, 0, 1, &barrier, 0, nullptr, 0,
+                         nullptr);
+  };
+  const auto draw = [&](VkCommandBuffer commands) {
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, graphics.info.layout, 0, 1,
+                            &set, 0, nullptr);
+    draw_with(commands, pipeline);
+  };
+  EXPECT_THAT(program.draw(draw, VK_SUBPASS_CONTENTS_INLINE, upload), Each(kTint));
+  EXPECT_THAT(program.report(), ElementsAre(kLinked));
+  EXPECT_THAT(program.sent("vert"), Not(HasSubstr("Binding")));
 }
 
 TEST(Layer, DropsOutputsThatHaveNoAttachment) {
@@ -338,8 +360,8 @@ TEST(Layer, CompilesShaderObjects) {
   EXPECT_THAT(program.report(), Each(kCompiled));
   EXPECT_THAT(program.report(), ElementsAre(kLinked, Not(kLinked), Not(kLinked), Not(kLinked)));
 
-  const float* data = nullptr;
-  const VkDescriptorSet set = program.buffer_set(set_layout, kStorage, {1, 2, 3, 4}, &data);
+  Program::Buffer buffer;
+  const VkDescriptorSet set = program.buffer_set(set_layout, kStorage, {1, 2, 3, 4}, &buffer);
   program.submit([&](VkCommandBuffer commands) {
     function<void (*)(VkCommandBuffer, std::uint32_t, const void*, const VkShaderEXT*)>(
         program, "vkCmdBindShadersEXT")(commands, 1, &stages[1], &apart[1]);
@@ -347,7 +369,7 @@ TEST(Layer, CompilesShaderObjects) {
                             0, 1, &set, 0, nullptr);
     vkCmdDispatch(commands, 1, 1, 1);
   });
-  EXPECT_THAT(std::vector(data, data + 4), ElementsAre(4, 3, 2, 1));
+  EXPECT_THAT(std::vector(buffer.values, buffer.values + 4), ElementsAre(4, 3, 2, 1));
 }
 
 TEST(Layer, DisablesPassesAndLinking) {

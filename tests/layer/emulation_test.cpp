@@ -120,6 +120,20 @@ TEST(Emulation, EachDrawHasItsOwnBlendConstants) {
   EXPECT_THAT(row, Each(Pixel{51 + 100, 102 + 50, 153 + 7, 255}));
 }
 
+TEST(Emulation, TheDeviceSeesNoSecondSourceThatBlendingDoesNotUse) {
+  for (const bool blends : {false, true}) {
+    Program program(kLowered);
+    Graphics graphics(program.layout(), program.render_pass());
+    add_stages(
+        program, graphics,
+        fragment_shader("layout(location = 0, index = 1) out vec4 second;",
+                        "color.r = 1; second = vec4(0, 0.5, 0, 0.5); color.gba = 2 * second.rba;"));
+    if (blends) set_factors(graphics, VK_BLEND_FACTOR_SRC_ALPHA, VK_BLEND_FACTOR_ZERO);
+    EXPECT_THAT(program.draw(program.pipeline(graphics.info)), Each(Pixel{255, 0, 0, 255}));
+    EXPECT_THAT(program.sent("frag"), testing::Not(HasSubstr(" Index 1")));
+  }
+}
+
 TEST(Emulation, BlendsWithASecondSource) {
   Program program(kLowered);
   Graphics graphics(program.layout(), program.render_pass());

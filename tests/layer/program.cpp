@@ -98,6 +98,7 @@ void Program::create_instance(const Setup& setup) {
   environment.insert({{"VK_ADD_LAYER_PATH", SINTER_LAYER_PATH},
                       {"SINTER_REPORT", folder_ / "the répört.jsonl"},
                       {"SINTER_DUMP", folder_ / "the dümp"},
+                      {"VK_LAYER_ENABLES", ""},
                       {"SINTER_LOWER", ""},
                       {"SINTER_DISABLE", ""},
                       {"SINTER_EXACT", ""}});
@@ -121,7 +122,8 @@ void Program::create_instance(const Setup& setup) {
   std::uint32_t one = 1;
   check(vkEnumeratePhysicalDevices(instance_, &one, &physical_));
   // The loader would close the driver, and what its globals hold would then look like leaks.
-  dlopen("libvulkan_lvp.so", RTLD_LAZY | RTLD_NOLOAD);
+  for (const char* driver : {"libvulkan_lvp.so", "libvk_swiftshader.so"})
+    dlopen(driver, RTLD_LAZY | RTLD_NOLOAD);
 
   const VkDebugUtilsMessengerCreateInfoEXT listener = {
       .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
@@ -175,13 +177,26 @@ void Program::create_device(const Setup& setup) {
       make(vkCreateCommandPool, vkDestroyCommandPool, {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO});
 }
 
-/// All of lavapipe's memory can be mapped.
-VkDeviceMemory Program::allocate(const VkMemoryRequirements& requirements, void** mapped) {
-  const VkDeviceMemory memory =
-      make(vkAllocateMemory, vkFreeMemory,
-           {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, requirements.size, 0});
-  check(vkMapMemory(device_, memory, 0, VK_WHOLE_SIZE, 0, mapped));
-  return memory;
+/// All of a software driver's memory can be mapped.
+VkDeviceMemory Program::allocate(const VkMemoryRequirements& requirements) {
+  return make(vkAllocateMemory, vkFreeMemory,
+              {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, requirements.size, 0});
+}
+
+Program::Buffer Program::buffer(const std::vector<float>& values) {
+  const VkBuffer handle =
+      make(vkCreateBuffer, vkDestroyBuffer,
+           {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, values.size() * sizeof(float),
+            VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                VK_BUFFER_USAGE_TRANSFER_DST_BIT});
+  VkMemoryRequirements requirements;
+  vkGetBufferMemoryRequirements(device_, handle, &requirements);
+  const VkDeviceMemory memory = allocate(requirements);
+  check(vkBindBufferMemory(device_, handle, memory, 0));
+  void* mapped = nullptr;
+  check(vkMapMemory(device_, memory, 0, VK_WHOLE_SIZE, 0, &mapped));
+  std::ranges::copy(values, static_cast<float*>(mapped));
+  return {handle, static_cast<float*>(mapped)};
 }
 
 void Program::create_target() {
@@ -193,11 +208,11 @@ void Program::create_target() {
                  .mipLevels = 1,
                  .arrayLayers = 1,
                  .samples = VK_SAMPLE_COUNT_1_BIT,
-                 .tiling = VK_IMAGE_TILING_LINEAR,
-                 .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT});
+                 .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT});
   VkMemoryRequirements requirements;
   vkGetImageMemoryRequirements(device_, image_, &requirements);
-  check(vkBindImageMemory(device_, image_, allocate(requirements, &pixels_), 0));
+  check(vkBindImageMemory(device_, image_, allocate(requirements), 0));
+  first_row_ = buffer(std::vector<float>(kSize));
   static constexpr VkImageViewUsageCreateInfo kUsage = {
       VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO, nullptr, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT};
   view_ = make(vkCreateImageView, vkDestroyImageView,
@@ -234,11 +249,10 @@ VkShaderModule Program::module(const Words& code) {
       {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, code.size() * 4, code.data()});
 }
 
-VkDescriptorSetLayout Program::set_layout(VkDescriptorType type, VkShaderStageFlags stages,
-                                          VkDescriptorSetLayoutCreateFlags flags) {
+VkDescriptorSetLayout Program::set_layout(VkDescriptorType type, VkShaderStageFlags stages) {
   const VkDescriptorSetLayoutBinding binding = {0, type, 1, stages};
   return make(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout,
-              {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr, flags, 1, &binding});
+              {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr, 0, 1, &binding});
 }
 
 VkPipelineLayout Program::layout(const std::vector<VkDescriptorSetLayout>& sets) {
@@ -248,17 +262,9 @@ VkPipelineLayout Program::layout(const std::vector<VkDescriptorSetLayout>& sets)
 }
 
 VkDescriptorSet Program::buffer_set(VkDescriptorSetLayout layout, VkDescriptorType type,
-                                    const std::vector<float>& values, const float** mapped) {
-  const VkBuffer buffer =
-      make(vkCreateBuffer, vkDestroyBuffer,
-           {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, values.size() * sizeof(float),
-            VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT});
-  VkMemoryRequirements requirements;
-  vkGetBufferMemoryRequirements(device_, buffer, &requirements);
-  void* memory = nullptr;
-  check(vkBindBufferMemory(device_, buffer, allocate(requirements, &memory), 0));
-  std::ranges::copy(values, static_cast<float*>(memory));
-  if (mapped != nullptr) *mapped = static_cast<float*>(memory);
+                                    const std::vector<float>& values, Buffer* made) {
+  const Buffer filled = buffer(values);
+  if (made != nullptr) *made = filled;
 
   const VkDescriptorPoolSize size = {type, 1};
   const VkDescriptorSetAllocateInfo info = {
@@ -269,7 +275,8 @@ VkDescriptorSet Program::buffer_set(VkDescriptorSetLayout layout, VkDescriptorTy
   VkDescriptorSet set{};
   check(vkAllocateDescriptorSets(device_, &info, &set));
   const bool is_dynamic = type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC;
-  const VkDescriptorBufferInfo range = {buffer, 0, is_dynamic ? 4 * sizeof(float) : VK_WHOLE_SIZE};
+  const VkDescriptorBufferInfo range = {filled.handle, 0,
+                                        is_dynamic ? 4 * sizeof(float) : VK_WHOLE_SIZE};
   const VkWriteDescriptorSet write = {
       VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, set, 0, 0, 1, type, nullptr, &range};
   vkUpdateDescriptorSets(device_, 1, &write, 0, nullptr);
@@ -316,27 +323,35 @@ void Program::submit(const Record& record) {
 std::vector<Pixel> Program::render(const Record& record) {
   submit([&](VkCommandBuffer commands) {
     const auto change_layout = [&](VkImageLayout from, VkImageLayout to) {
-      const VkImageMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-                                            .oldLayout = from,
-                                            .newLayout = to,
-                                            .image = image_,
-                                            .subresourceRange = kWholeImage};
+      const VkImageMemoryBarrier barrier = {
+          .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+          .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+          .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
+          .oldLayout = from,
+          .newLayout = to,
+          .image = image_,
+          .subresourceRange = kWholeImage};
       constexpr VkPipelineStageFlags kAll = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
       vkCmdPipelineBarrier(commands, kAll, kAll, 0, 0, nullptr, 0, nullptr, 1, &barrier);
     };
     change_layout(VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL);
     record(commands);
     change_layout(VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL, VK_IMAGE_LAYOUT_GENERAL);
+    const VkBufferImageCopy copy = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+                                    .imageExtent = {kSize, 1, 1}};
+    vkCmdCopyImageToBuffer(commands, image_, VK_IMAGE_LAYOUT_GENERAL, first_row_.handle, 1, &copy);
   });
   std::vector<Pixel> row(kSize);
   for (std::size_t x = 0; x < kSize; ++x) {
-    std::copy_n(static_cast<const std::uint8_t*>(pixels_) + 4 * x, 4, row[x].begin());
+    std::copy_n(reinterpret_cast<const std::uint8_t*>(first_row_.values + x), 4, row[x].begin());
   }
   return row;
 }
 
-std::vector<Pixel> Program::draw(const Record& record, VkSubpassContents contents) {
+std::vector<Pixel> Program::draw(const Record& record, VkSubpassContents contents,
+                                 const Record& before_pass) {
   return render([&](VkCommandBuffer commands) {
+    if (before_pass) before_pass(commands);
     const VkRenderPassBeginInfo begin = {VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
                                          nullptr,
                                          render_pass_,

@@ -72,12 +72,15 @@ class Program {
   void defer(std::function<void()> action);
   VkShaderModule module(const Words& code);
   /// It has one buffer, at binding 0.
-  VkDescriptorSetLayout set_layout(VkDescriptorType type, VkShaderStageFlags stages,
-                                   VkDescriptorSetLayoutCreateFlags flags = 0);
+  VkDescriptorSetLayout set_layout(VkDescriptorType type, VkShaderStageFlags stages);
   VkPipelineLayout layout(const std::vector<VkDescriptorSetLayout>& sets = {});
-  /// For a layout from `set_layout`. The buffer starts with `values`, and is mapped at `mapped`.
+  struct Buffer {
+    VkBuffer handle{};
+    const float* values = nullptr;
+  };
+  /// For a layout from `set_layout`. The buffer starts with `values`.
   VkDescriptorSet buffer_set(VkDescriptorSetLayout layout, VkDescriptorType type,
-                             const std::vector<float>& values, const float** mapped = nullptr);
+                             const std::vector<float>& values, Buffer* made = nullptr);
   VkPipeline pipeline(const VkGraphicsPipelineCreateInfo& info);
   VkPipeline pipeline(const VkComputePipelineCreateInfo& info);
   VkCommandBuffer command_buffer(VkCommandBufferLevel level);
@@ -86,7 +89,8 @@ class Program {
   void submit(const Record& record);
   /// These clear the target, record commands that draw to it, and give its first row.
   std::vector<Pixel> draw(const Record& record,
-                          VkSubpassContents contents = VK_SUBPASS_CONTENTS_INLINE);
+                          VkSubpassContents contents = VK_SUBPASS_CONTENTS_INLINE,
+                          const Record& before_pass = {});
   std::vector<Pixel> draw_dynamically(const Record& record);
   std::vector<Pixel> draw(VkPipeline pipeline);
 
@@ -108,7 +112,8 @@ class Program {
   void create_instance(const Setup& setup);
   void create_device(const Setup& setup);
   void create_target();
-  VkDeviceMemory allocate(const VkMemoryRequirements& requirements, void** mapped);
+  VkDeviceMemory allocate(const VkMemoryRequirements& requirements);
+  Buffer buffer(const std::vector<float>& values);
   std::vector<Pixel> render(const Record& record);
 
   TempDir folder_;
@@ -118,7 +123,7 @@ class Program {
   VkCommandPool pool_{};
   VkImage image_{};
   VkImageView view_{};
-  void* pixels_ = nullptr;
+  Buffer first_row_;
   VkRenderPass render_pass_{};
   VkFramebuffer framebuffer_{};
   Cleanup cleanup_;

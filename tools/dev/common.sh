@@ -11,7 +11,7 @@ build_packages=(
   g++ cmake ninja-build python3
   spirv-headers spirv-tools glslang-dev glslang-tools
   libcli11-dev libfmt-dev nlohmann-json3-dev libpng-dev
-  libvulkan-dev mesa-vulkan-drivers vulkan-validationlayers
+  libvulkan-dev mesa-vulkan-drivers vulkan-validationlayers chromium-common
   libgtest-dev libgmock-dev librapidcheck-dev
   make pkgconf man-db fish zsh
 )
