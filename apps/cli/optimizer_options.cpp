@@ -46,6 +46,13 @@ std::string add_specialization(std::string_view text, std::vector<Specialization
 
 }  // namespace
 
+void declare_specializations(Arguments& arguments, std::vector<Specialization>& values,
+                             const char* help) {
+  arguments.each(
+      "--spec", "ID=VALUE",
+      [&values](const std::string& text) { return add_specialization(text, values); }, help);
+}
+
 void OptimizerOptions::declare(Arguments& arguments) {
   arguments.level(level_, "Optimise for speed (the default); -Os for size, -O0 not at all");
   arguments.flag("--strip-debug", options_.strip_debug,
@@ -54,12 +61,8 @@ void OptimizerOptions::declare(Arguments& arguments) {
                  "Drop unused bindings, specialisation constants and inputs");
   arguments.flag("--exact", options_.exact, "Allow no change to any float result");
   arguments.text("--discard", "MEANING", discard_, "Say what OpKill means", kDiscards);
-  arguments.each(
-      "--spec", "ID=VALUE",
-      [this](const std::string& text) {
-        return add_specialization(text, options_.specializations);
-      },
-      "Freeze a specialisation constant, by its id or name");
+  declare_specializations(arguments, options_.specializations,
+                          "Freeze a specialisation constant, by its id or name");
   arguments.flag("--freeze-spec", options_.freeze_specialization,
                  "Freeze the other specialisation constants at their defaults");
   arguments.repeated("--disable", "PASS", options_.disabled_passes, "Skip a pass", pass_names());

@@ -13,6 +13,10 @@
 
 namespace sinter::cli {
 
+/// Declares `--spec`.
+void declare_specializations(Arguments& arguments, std::vector<Specialization>& values,
+                             const char* help);
+
 class OptimizerOptions {
  public:
   void declare(Arguments& arguments);

@@ -7,10 +7,13 @@
 #include <cctype>
 #include <optional>
 
+#include "device/storage.hpp"
+
 namespace sinter::device {
 namespace {
 
 constexpr std::uint32_t kNewestApi = VK_API_VERSION_1_3;
+constexpr std::size_t kArenaBytes = 64 << 20;
 
 std::string describe(VkResult result) {
   switch (result) {
@@ -208,7 +211,10 @@ bool Context::supports(const VkImageCreateInfo& image) const {
 }
 
 VkDeviceMemory Context::allocate(Scope& scope, const VkMemoryRequirements& requirements,
-                                 VkMemoryPropertyFlags flags) const {
+                                 VkMemoryPropertyFlags flags, bool addressed) const {
+  const VkMemoryAllocateFlagsInfo with_address{
+      .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+      .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
   VkPhysicalDeviceMemoryProperties memory;
   vk_.GetPhysicalDeviceMemoryProperties(physical_, &memory);
   for (std::uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
@@ -216,11 +222,26 @@ VkDeviceMemory Context::allocate(Scope& scope, const VkMemoryRequirements& requi
     if ((memory.memoryTypes[type].propertyFlags & flags) != flags) continue;
     return scope.create(device_, vk_.AllocateMemory, vk_.FreeMemory,
                         {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                         .pNext = addressed ? &with_address : nullptr,
                          .allocationSize = requirements.size,
                          .memoryTypeIndex = type},
                         "device memory");
   }
   throw Unsupported("the device has no suitable memory");
+}
+
+const Arena& Context::arena() const {
+  if (!arena_.bytes.empty()) return arena_;
+  const Storage storage(
+      *this, scope_, {.bytes = kArenaBytes},
+      {.buffer = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT});
+  const VkBufferDeviceAddressInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
+                                       .buffer = storage.buffer()};
+  const VkDeviceAddress start = api_version() >= VK_API_VERSION_1_2
+                                    ? vk_.GetBufferDeviceAddress(device_, &info)
+                                    : vk_.GetBufferDeviceAddressKHR(device_, &info);
+  const std::size_t skipped = Arena::kAlignment - start % Arena::kAlignment;
+  return arena_ = {storage.bytes().subspan(skipped), start + skipped};
 }
 
 void Context::submit(const std::function<void(VkCommandBuffer)>& record) const {

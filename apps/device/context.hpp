@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 
 #include "device/device.hpp"
@@ -9,6 +10,26 @@
 #include "device/vulkan.hpp"
 
 namespace sinter::device {
+
+/// Memory with a device address, which all rigs share. Robust access does not cover addresses, so
+/// each buffer in it has a margin of zeros on both sides.
+struct Arena {
+  static constexpr std::size_t kAlignment = 256;
+  static constexpr std::size_t kMargin = 256 << 10;
+
+  std::span<std::byte> bytes;
+  VkDeviceAddress address = 0;
+};
+
+/// An OpTypeCooperativeMatrixKHR, with SPIR-V's numbers for its scope and use.
+struct MatrixType {
+  bool is_float;
+  std::uint32_t bits;
+  std::uint32_t scope;
+  std::uint32_t rows;
+  std::uint32_t columns;
+  std::uint32_t use;
+};
 
 class Context {
  public:
@@ -28,8 +49,12 @@ class Context {
 
   VkFormatProperties format_properties(VkFormat format) const;
   bool supports(const VkImageCreateInfo& image) const;
+  /// `invocations` is the size of the workgroup.
+  bool supports(const MatrixType& matrix, std::uint32_t invocations) const;
   VkDeviceMemory allocate(Scope& scope, const VkMemoryRequirements& requirements,
-                          VkMemoryPropertyFlags flags) const;
+                          VkMemoryPropertyFlags flags, bool addressed = false) const;
+  /// Made at the first call. The device must have buffer device addresses.
+  const Arena& arena() const;
   /// Records commands, runs them, and waits for them to finish.
   void submit(const std::function<void(VkCommandBuffer)>& record) const;
 
@@ -48,7 +73,8 @@ class Context {
   VkDevice device_{};
   VkQueue queue_{};
   VkCommandBuffer commands_{};
-  Scope scope_;
+  mutable Arena arena_;
+  mutable Scope scope_;
 };
 
 }  // namespace sinter::device

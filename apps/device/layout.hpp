@@ -41,6 +41,8 @@ struct Resource {
   std::optional<ImageShape> image;
   /// Whether a run returns its contents.
   bool read_back = false;
+  /// For a buffer that is reached by its address: where it starts in the context's arena.
+  std::optional<std::size_t> arena_offset = {};
 };
 
 struct Descriptor {

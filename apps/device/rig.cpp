@@ -1,6 +1,9 @@
 #include "device/rig.hpp"
 
 #include <algorithm>
+#include <cstring>
+
+#include "device/instructions.hpp"
 
 namespace sinter::device {
 namespace {
@@ -49,6 +52,17 @@ std::vector<Storage> create_storage(const Context& context, Scope& scope, const 
   return storage;
 }
 
+/// Cooperative matrices need whole subgroups, which only SPIR-V 1.6 gets without asking.
+VkPipelineShaderStageCreateFlags stage_flags(const Features& features, const Shader& shader) {
+  constexpr std::uint32_t kCooperativeMatrix = 6022;  // Older SPIRV-Headers lack it.
+  bool needed = false;
+  for_each_instruction(shader.spirv, [&](spv::Op op, Operands operands) {
+    needed |= op == spv::Op::OpCapability && operands[0] == kCooperativeMatrix;
+  });
+  needed &= shader.stage == VK_SHADER_STAGE_COMPUTE_BIT && features.has("computeFullSubgroups");
+  return needed ? VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT : 0;
+}
+
 }  // namespace
 
 Rig::Rig(const Context& context, Layout layout)
@@ -72,6 +86,7 @@ VkPipeline Rig::compile(std::span<const Shader> shaders, const SpecializationDat
   for (const Shader& shader : shaders) {
     stages.push_back(
         {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+         .flags = stage_flags(context_.features(), shader),
          .stage = shader.stage,
          .module = modules.create(device, vk.CreateShaderModule, vk.DestroyShaderModule,
                                   {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
@@ -98,6 +113,11 @@ VkPipeline Rig::compile(std::span<const Shader> shaders, const SpecializationDat
 
 Outputs Rig::run(const Inputs& inputs, std::span<const Launch> launches) const {
   for (std::size_t id = 0; id < storage_.size(); ++id) {
+    if (const auto offset = layout_.resources[id].arena_offset) {
+      const std::span<std::byte> arena = context_.arena().bytes;
+      std::memset(&arena[*offset - Arena::kMargin], 0, Arena::kMargin);
+      std::memset(&arena[*offset + layout_.resources[id].bytes], 0, Arena::kMargin);
+    }
     std::ranges::copy(inputs.resources[id], storage_[id].bytes().begin());
   }
   context_.submit([&](VkCommandBuffer commands) {

@@ -29,6 +29,10 @@ Unsupported missing_format(VkFormat format) {
 
 Storage::Storage(const Context& context, Scope& scope, const Resource& resource, Usage usage)
     : context_(&context) {
+  if (resource.arena_offset) {
+    bytes_ = context.arena().bytes.subspan(*resource.arena_offset, resource.bytes);
+    return;
+  }
   if (resource.bytes != 0) create_buffer(scope, resource, usage.buffer);
   if (!resource.image) return;
   const ImageShape& shape = *resource.image;
@@ -55,9 +59,10 @@ void Storage::create_buffer(Scope& scope, const Resource& resource, VkBufferUsag
       "a buffer");
   VkMemoryRequirements requirements;
   vk.GetBufferMemoryRequirements(device, buffer_, &requirements);
-  VkDeviceMemory memory = context_->allocate(
-      scope, requirements,
-      VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
+  VkDeviceMemory memory =
+      context_->allocate(scope, requirements,
+                         VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
+                         (usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) != 0);
   check(vk.BindBufferMemory(device, buffer_, memory, 0), "bind memory");
   void* mapped = nullptr;
   check(vk.MapMemory(device, memory, 0, VK_WHOLE_SIZE, 0, &mapped), "map memory");

@@ -67,15 +67,20 @@ class Scope {
   std::vector<std::function<void()>> actions_;
 };
 
-/// Makes the two calls by which Vulkan returns a list.
+/// Makes the two calls by which Vulkan returns a list. Each item starts as `blank`.
 template <class T, class Query, class... Arguments>
-std::vector<T> enumerate(Query query, Arguments... arguments) {
+std::vector<T> enumerate_as(const T& blank, Query query, Arguments... arguments) {
   std::uint32_t count = 0;
   query(arguments..., &count, nullptr);
-  std::vector<T> items(count);
+  std::vector<T> items(count, blank);
   query(arguments..., &count, items.data());
   items.resize(count);
   return items;
+}
+
+template <class T, class Query, class... Arguments>
+std::vector<T> enumerate(Query query, Arguments... arguments) {
+  return enumerate_as(T{}, query, arguments...);
 }
 
 template <class Container>

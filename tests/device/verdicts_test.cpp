@@ -243,9 +243,6 @@ TEST_F(Verdicts, WhatCannotBeRunIsInconclusiveWithTheReason) {
        "push constant bytes"},
       {{kernel("w[0] = x[w[1]]", "layout(binding = 1) buffer H { uint x[1 << 28]; };")},
        "too large"},
-      {{kernel("w[0] = p.x", R"(#extension GL_EXT_buffer_reference : require
-           layout(buffer_reference) buffer R { uint x; }; layout(binding = 1) uniform U { R p; };)")},
-       "buffer device addresses"},
       {{kernel("", "layout(local_size_x = 1024, local_size_y = 1024) in;")}, "workgroup"},
   };
   for (const auto& [sources, reason] : cases) {

@@ -206,6 +206,44 @@ TEST_F(Stats, ADriversCrashCostsOnePipeline) {
   EXPECT_THAT(run.out, HasSubstr("2 pipelines (1 left out)"));
 }
 
+TEST_F(Stats, TakesAddressesAndBindlessArrays) {
+  write("address.comp", R"(#version 450
+    #extension GL_EXT_buffer_reference : require
+    layout(buffer_reference) buffer Out { float v; };
+    layout(push_constant) uniform P { Out p; };
+    void main() { p.v = WORK(p.v); })");
+  write("heap.frag", R"(#version 450
+    #extension GL_EXT_nonuniform_qualifier : require
+    layout(binding = 0) uniform sampler2D flat_maps[];
+    layout(binding = 0) uniform samplerCube cube_maps[];
+    layout(location = 0) in vec3 at;
+    layout(location = 0) out vec4 colour;
+    void main() {
+      colour = WORK(texture(flat_maps[int(at.z)], at.xy) + texture(cube_maps[1], at));
+    })");
+  for (const std::string file : {"address.comp", "heap.frag"}) {
+    EXPECT_GT(instructions(file + " -DWORK=sin"), instructions(file + " -DWORK=")) << file;
+  }
+}
+
+TEST_F(Stats, TheDriverGetsTheGivenConstants) {
+  write("s.comp", R"(#version 450
+    layout(constant_id = 3) const int steps = 1;
+    layout(constant_id = 4) const bool on = true;
+    layout(binding = 0) buffer B { float v; };
+    void main() { for (int i = 0; on && i < steps; ++i) v = sin(v); })");
+  const int usual = instructions("s.comp");
+  EXPECT_GT(instructions("s.comp --spec 3=6"), usual);
+  EXPECT_LT(instructions("s.comp --spec on=false"), usual);
+  EXPECT_LT(instructions("s.comp --spec steps=-1"), usual);
+  // BEFORE's names serve for both sides, and a pipeline may lack the constant.
+  succeeds("cp s.comp a.spv old/; cp a.spv new/; sinter opt s.comp -O0 --strip-debug -o new/");
+  EXPECT_EQ(stats("old new --gpu navi21 --spec steps=6")["totals"]["Instructions"]["geomean"], 1);
+  fails("sinter stats s.comp --gpu navi21 --spec 9=1", "no shader has the specialisation constant");
+  fails("sinter stats s.comp --gpu navi21 --spec 3=0.5", "3");
+  fails("sinter stats s.comp --spec 3=1", "needs --gpu or --device");
+}
+
 TEST_F(Stats, MistakesAreNamed) {
   fails("sinter stats missing.spv", "missing.spv: ");
   fails("sinter stats old", "old: there is no shader");

@@ -9,6 +9,7 @@
 #include "cli/errors.hpp"
 #include "cli/files.hpp"
 #include "cli/input.hpp"
+#include "cli/optimizer_options.hpp"
 #include "cli/stats/pipelines.hpp"
 #include "cli/stats/report.hpp"
 #include "device/stats/compile_pipelines.hpp"
@@ -93,6 +94,30 @@ std::string load(Subject& subject, const glsl::Options& options) {
   return alike ? "" : "the stages differ";
 }
 
+/// A pipeline may lack a constant, as in Vulkan. But some module of BEFORE must have it, and its
+/// value must fit each that does.
+Result<void> check_constant(const Specialization& given, std::span<const Subject> subjects) {
+  using Key = decltype(Specialization::constant);
+  const auto is_given = [&](const reflection::SpecConstant& constant) {
+    return given.constant == Key(constant.id) || given.constant == Key(constant.name);
+  };
+  bool found = false;
+  for (const Subject& subject : subjects) {
+    for (const device::Binary& binary : subject.binaries.front()) {
+      if (std::ranges::none_of(binary.reflection.spec_constants, is_given)) continue;
+      found = true;
+      const auto fitted = optimize(std::as_bytes(std::span(binary.spirv)),
+                                   {.level = Level::None, .specializations = {given}});
+      if (!fitted) return in_file(subject.name, fitted.error());
+    }
+  }
+  if (found) return {};
+  const auto* id = std::get_if<std::uint32_t>(&given.constant);
+  return Error{ErrorKind::InvalidInput,
+               "no shader has the specialisation constant " +
+                   (id != nullptr ? std::to_string(*id) : std::get<std::string>(given.constant))};
+}
+
 /// Returns the device's name.
 Result<std::string> compile(std::span<Subject> subjects, const device::Target& target) {
   std::vector<Subject*> loaded;
@@ -123,6 +148,9 @@ Result<Report> make_report(const Request& request) {
   auto subjects = find_subjects(request.paths);
   if (!subjects) return subjects.error();
   for (Subject& subject : *subjects) subject.problem = load(subject, request.glsl);
+  for (const Specialization& given : request.target.constants.values) {
+    if (const auto checked = check_constant(given, *subjects); !checked) return checked.error();
+  }
   Report report;
   if (!request.target.gpu.empty() || !request.target.device.empty()) {
     auto device = compile(*subjects, request.target);
@@ -148,6 +176,10 @@ int run(const Request& request) {
   if (!request.target.gpu.empty() && !request.target.device.empty()) {
     return fail("--gpu and --device cannot go together");
   }
+  const device::Target& target = request.target;
+  if (!target.constants.values.empty() && target.gpu.empty() && target.device.empty()) {
+    return fail("--spec changes only machine code, so it needs --gpu or --device");
+  }
   const Result<Report> report = make_report(request);
   if (!report) return fail(report.error().message);
   const bool is_empty = report->pipelines.empty() && report->preambles.front().empty() &&
@@ -168,6 +200,8 @@ Action declare(Arguments& arguments) {
                  "Measure machine code for an AMD family such as navi21; needs RADV, but no GPU");
   arguments.text("--device", "NAME", request->target.device,
                  "Measure machine code on the Vulkan device with this in its name");
+  declare_specializations(arguments, request->target.constants.values,
+                          "Have the driver compile with this specialisation constant");
   arguments.flag("--json", request->json, "Print every pipeline's figures as JSON");
   declare_input_options(arguments, request->glsl);
   return [request] { return run(*request); };

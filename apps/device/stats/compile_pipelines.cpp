@@ -84,8 +84,9 @@ Verdict compile_to(std::FILE* file, const Target& target, std::span<const Versio
     if (std::fputs(out.str().c_str(), file) < 0 || std::fflush(file) != 0) break;
     out.str("");
     on_step(Side::Before);
-    write(out, catch_unsupported(
-                   [&] { return compile_versions(device->context(), versions, on_step); }));
+    write(out, catch_unsupported([&] {
+            return compile_versions(device->context(), versions, target.constants, on_step);
+          }));
   }
   if (std::fputs(out.str().c_str(), file) < 0 || std::fflush(file) != 0 || std::ferror(file) != 0) {
     return {Outcome::Error, "cannot write a temporary file"};

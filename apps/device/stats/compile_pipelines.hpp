@@ -14,6 +14,8 @@ struct Target {
   std::string gpu;
   /// Otherwise, part of the name of a real device.
   std::string device;
+  /// For each pipeline that has them.
+  Frozen constants;
 };
 
 struct CompiledPipelines {

@@ -6,6 +6,7 @@
 
 #include "device/rig.hpp"
 #include "device/stats/relay.hpp"
+#include "device/verify/bindless.hpp"
 #include "device/verify/interface.hpp"
 #include "device/verify/plan.hpp"
 
@@ -85,7 +86,7 @@ Plan plan_with_relay(const Context& context, Program before, const Program& othe
 
 /// The programs of each version, which must match stage for stage. Stages of the first that do not
 /// fit together are taken apart in all.
-std::vector<std::vector<Program>> find_programs(const Versions& versions) {
+std::vector<std::vector<Program>> find_programs(const Sides& versions) {
   std::vector<std::vector<Program>> all;
   for (const auto& binaries : versions) {
     auto programs = group_stages(binaries);
@@ -111,8 +112,14 @@ std::vector<std::vector<Program>> find_programs(const Versions& versions) {
 }  // namespace
 
 std::vector<MachineCode> compile_versions(const Context& context, const Versions& versions,
-                                          const OnStep& on_step) {
-  const auto programs = find_programs(versions);
+                                          const Frozen& constants, const OnStep& on_step) {
+  Sides sides;
+  for (const auto& binaries : versions) sides.emplace_back(binaries.begin(), binaries.end());
+  if (const auto done = set_defaults(sides, constants); !done) {
+    throw Unsupported(done.error().message);
+  }
+  separate_bindings(sides);
+  const auto programs = find_programs(sides);
   std::vector<MachineCode> code(versions.size());
   for (std::size_t i = 0; i < programs.front().size(); ++i) {
     const Program& before = programs.front()[i];

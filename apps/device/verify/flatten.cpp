@@ -40,7 +40,7 @@ Meaning guess_meaning(std::string name, const Type& scalar, std::uint32_t lanes,
 }
 
 Field scalar_field(const Type& scalar, Meaning meaning, std::uint32_t row, std::uint32_t column) {
-  if (scalar.kind == TypeKind::Pointer) throw Unsupported("cannot provide buffer device addresses");
+  if (scalar.kind == TypeKind::Pointer) return {.bits = 64, .encoding = Encoding::Uint};
   if (scalar.bits < 8 || scalar.bits > 64 || (scalar.kind == TypeKind::Float && scalar.bits < 16)) {
     throw Unsupported("cannot provide values of a type that the shader uses");
   }
@@ -124,7 +124,7 @@ class BlockWalker {
   void add_numbers(const Grid& grid, const Place& place) {
     const Meaning meaning = grid.meaning(place.path, place.meaning);
     const std::uint32_t name = contents_.add_name(place.path);
-    const std::uint64_t size = grid.scalar.bits / 8;
+    const std::uint64_t size = scalar_field(grid.scalar, meaning, 0, 0).bits / 8;
     std::uint64_t row_step = size;
     std::uint64_t column_step = 0;
     if (grid.columns > 1 && place.member != nullptr) {

@@ -53,6 +53,8 @@ constexpr Row kFormats[] = {
     {Declared::R11fG11fB10f, {VK_FORMAT_B10G11R11_UFLOAT_PACK32, Float, {11, 11, 10}}},
     {Declared::Rgb10A2, {VK_FORMAT_A2B10G10R10_UNORM_PACK32, Unorm, {10, 10, 10, 2}}},
     {Declared::Rgb10a2ui, {VK_FORMAT_A2B10G10R10_UINT_PACK32, Uint, {10, 10, 10, 2}}},
+    {Declared::R64i, {VK_FORMAT_R64_SINT, Int, {64}}},
+    {Declared::R64ui, {VK_FORMAT_R64_UINT, Uint, {64}}},
     {Declared::Unknown, {VK_FORMAT_R64G64B64A64_SFLOAT, Float, {64, 64, 64, 64}}},
     {Declared::Unknown, {VK_FORMAT_R64G64B64A64_SINT, Int, {64, 64, 64, 64}}},
     {Declared::Unknown, {VK_FORMAT_R64G64B64A64_UINT, Uint, {64, 64, 64, 64}}},

@@ -2,44 +2,15 @@
 
 #include <algorithm>
 
-#include "device/verify/text.hpp"
+#include "device/verify/bindless.hpp"
 
 namespace sinter::device {
 namespace {
 
-std::uint32_t newest_spirv(std::uint32_t api_version) {
-  if (api_version >= VK_API_VERSION_1_3) return 0x10600;
-  return api_version >= VK_API_VERSION_1_2 ? 0x10500 : 0x10300;
-}
-
-void check_stage(const Context& context, const Stage& stage) {
-  stage.flag();
-  const std::uint32_t version = stage.binary().spirv[1];
-  if (version > newest_spirv(context.api_version())) {
-    throw Unsupported(concat("the device cannot run SPIR-V 1.", version >> 8 & 0xff));
-  }
-  for (const auto& [capability, name] : stage.module().capabilities) {
-    context.features().require_capability(capability, name);
-  }
-  if (stage.find_mode(spv::ExecutionMode::OriginLowerLeft) != nullptr ||
-      stage.uses(spv::BuiltIn::VertexId) || stage.uses(spv::BuiltIn::InstanceId)) {
-    throw Unsupported("cannot run a shader for OpenGL");
-  }
-}
-
 /// Workgroups that cannot tell themselves apart would race, so there are several only along the
 /// axes where the shader probably expects them.
-std::array<std::uint32_t, 3> choose_workgroups(const Context& context, const Stage& stage) {
+std::array<std::uint32_t, 3> choose_workgroups(const Stage& stage) {
   const auto& size = stage.entry().workgroup_size;
-  const VkPhysicalDeviceLimits& limits = context.properties().limits;
-  std::uint64_t invocations = 1;
-  for (std::size_t axis = 0; axis < size.size(); ++axis) {
-    invocations *= size[axis];
-    if (size[axis] == 0 || size[axis] > limits.maxComputeWorkGroupSize[axis] ||
-        invocations > limits.maxComputeWorkGroupInvocations) {
-      throw Unsupported("the device cannot run a workgroup of this size");
-    }
-  }
   if (!stage.uses(spv::BuiltIn::GlobalInvocationId) && !stage.uses(spv::BuiltIn::WorkgroupId)) {
     return {1, 1, 1};
   }
@@ -79,13 +50,22 @@ void Plan::bind(ResourceId resource, VkDescriptorType type, VkShaderStageFlags s
   layout.descriptors.push_back({0, free_binding(), type, stages, {resource}});
 }
 
+Result<Sides> prepare_sides(std::span<const Binary> before, std::span<const Binary> after,
+                            const Frozen& frozen, const Binary* preamble) {
+  Sides sides = {{before.begin(), before.end()}, {after.begin(), after.end()}};
+  if (const auto done = set_defaults(sides, frozen); !done) return done.error();
+  separate_bindings(sides, preamble);
+  for (auto& side : sides) std::ranges::for_each(side, wrap_descriptor_indices);
+  return sides;
+}
+
 Plan make_plan(const Context& context, const Program& before, const Program& after,
                const Binary* preamble) {
   for (const Stage& stage : before) check_stage(context, stage);
   for (const Stage& stage : after) check_stage(context, stage);
   Plan plan;
   if (before.front().model() == spv::ExecutionModel::GLCompute) {
-    plan.launch.workgroups = choose_workgroups(context, before.front());
+    plan.launch.workgroups = choose_workgroups(before.front());
   } else {
     plan.layout.graphics = {.extent = kScreen};
   }

@@ -13,6 +13,7 @@
 #include "device/verify/field.hpp"
 #include "device/verify/formats.hpp"
 #include "device/verify/program.hpp"
+#include "device/verify/specialization.hpp"
 
 namespace sinter::device {
 
@@ -81,13 +82,22 @@ struct Plan {
   void bind(ResourceId resource, VkDescriptorType type, VkShaderStageFlags stages);
 };
 
+/// Copies BEFORE and AFTER, with the constants and the bindless arrays that a plan expects.
+Result<std::vector<std::vector<Binary>>> prepare_sides(std::span<const Binary> before,
+                                                       std::span<const Binary> after,
+                                                       const Frozen& frozen,
+                                                       const Binary* preamble);
+
 /// Throws `Unsupported` with the reason why the two cannot be run.
 Plan make_plan(const Context& context, const Program& before, const Program& after,
                const Binary* preamble = nullptr);
 
 // The parts of `make_plan`.
+void check_stage(const Context& context, const Stage& stage);
 void plan_bindings(Plan& plan, const Context& context, const Program& before, const Program& after,
                    const Binary* preamble);
+void plan_addresses(Plan& plan, const Context& context, const Program& before, const Program& after,
+                    std::uint32_t invocations);
 void plan_graphics(Plan& plan, const Context& context, const Program& program);
 void plan_feedback(Plan& plan, const Program& program);
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <map>
 
+#include "device/verify/bindless.hpp"
 #include "device/verify/flatten.hpp"
 #include "device/verify/partners.hpp"
 #include "device/verify/plan.hpp"
@@ -14,7 +15,6 @@ namespace {
 using reflection::Binding;
 using reflection::BindingKind;
 
-constexpr std::uint32_t kRuntimeDescriptors = 16;
 /// Longer descriptor arrays repeat their resources.
 constexpr std::uint32_t kDistinctDescriptors = 16;
 constexpr std::uint32_t kMaxDescriptors = 1 << 16;
@@ -42,17 +42,10 @@ VkDescriptorType descriptor_type(BindingKind kind) {
     case BindingKind::UniformBuffer: return VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
     case BindingKind::StorageBuffer: return VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
     case BindingKind::InputAttachment: return VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT;
-    case BindingKind::AccelerationStructure:
-      throw Unsupported("cannot provide an acceleration structure");
+    case BindingKind::AccelerationStructure: return VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR;
     case BindingKind::Other: break;
   }
   throw Unsupported("cannot provide a resource that is not one of Vulkan's descriptors");
-}
-
-/// HLSL compilers declare a combined descriptor as an image and a sampler at one binding.
-bool is_part_of_combined(BindingKind kind) {
-  return kind == BindingKind::Sampler || kind == BindingKind::SampledImage ||
-         kind == BindingKind::CombinedImageSampler;
 }
 
 ImageShape shape_of(const reflection::Image& image, bool mipmapped) {
@@ -100,18 +93,24 @@ class BindingPlanner {
     }
   }
 
+  std::uint32_t invocations() const { return invocations_; }
+
   void add(const Uses& uses) {
-    const auto with_image =
-        std::ranges::find_if(uses, [](const Use& use) { return use.binding->image.has_value(); });
-    const Use& model = with_image != uses.end() ? *with_image : uses.front();
+    // The first that says most of the image.
+    const Use& model = *std::ranges::max_element(uses, {}, [](const Use& use) {
+      return std::pair(use.binding->image.has_value(),
+                       use.binding->image && use.binding->image->image_format != 0);
+    });
     const Binding& binding = *model.binding;
-    const std::string label = concat("set ", binding.set, " binding ", binding.binding);
+    const auto& moved = model.stage->binary().declared_bindings;
+    const std::string label =
+        moved.contains(binding.binding)
+            ? concat("set ", binding.set, " binding ", moved.at(binding.binding), " (another type)")
+            : concat("set ", binding.set, " binding ", binding.binding);
     Descriptor descriptor{binding.set, binding.binding, descriptor_type(binding.kind)};
     std::uint32_t count = 0;
     for (const auto& [stage, other] : uses) {
-      const bool combined = is_part_of_combined(binding.kind) && is_part_of_combined(other->kind);
-      if ((other->kind != binding.kind && !combined) ||
-          (other->image && other->image != binding.image)) {
+      if (!may_share_descriptor(model.stage->module(), binding, stage->module(), *other)) {
         throw Unsupported(label + " is declared as two kinds of resource");
       }
       if (other->kind != binding.kind) descriptor.type = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
@@ -157,6 +156,8 @@ class BindingPlanner {
   ResourceId add_resource(const Use& model, const Uses& uses, bool compare,
                           const std::string& label, std::uint32_t element) {
     switch (model.binding->kind) {
+      // An acceleration structure is only ever compiled against.
+      case BindingKind::AccelerationStructure:
       case BindingKind::Sampler: return 0;
       case BindingKind::UniformBuffer:
       case BindingKind::StorageBuffer: return add_block(uses, label);
@@ -211,8 +212,9 @@ class BindingPlanner {
       throw Unsupported("cannot compare a multisampled storage image");
     }
     const Format format = format_of(use, compare);
-    const ResourceId id = plan_.add_image(format, shape_of(image, is_part_of_combined(kind)),
-                                          Role::Texels, label, storage);
+    const ResourceId id =
+        plan_.add_image(format, shape_of(image, !storage && kind != BindingKind::InputAttachment),
+                        Role::Texels, label, storage);
     if (image.multisampled) multisampled_.emplace_back(id, format);
     return id;
   }
@@ -244,6 +246,9 @@ void plan_bindings(Plan& plan, const Context& context, const Program& before, co
   }
   BindingPlanner planner(plan, context, before.front());
   for (const auto& slot : slots) planner.add(slot.second);
+  if (!context.is_for_statistics()) {
+    plan_addresses(plan, context, before, after, planner.invocations());
+  }
   if (preamble != nullptr) plan_preamble(plan, *preamble, before);
   planner.fill_multisampled_images();
 }

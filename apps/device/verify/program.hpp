@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <span>
 #include <vector>
@@ -17,6 +18,8 @@ namespace sinter::device {
 struct Binary {
   std::vector<std::uint32_t> spirv;
   Reflection reflection;
+  /// For each binding that `separate_bindings` made, the number that the shader gave it.
+  std::map<std::uint32_t, std::uint32_t> declared_bindings = {};
 };
 
 /// Takes SPIR-V of either byte order.

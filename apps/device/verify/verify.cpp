@@ -201,6 +201,10 @@ Verdict verdict_of(const Error& error) {
 
 Verdict verify(const Device& device, std::span<const Binary> before, std::span<const Binary> after,
                const VerifyOptions& options) {
+  const auto sides = prepare_sides(before, after, options.frozen, options.preamble);
+  if (!sides) return verdict_of(sides.error());
+  before = sides->front();
+  after = sides->back();
   const auto firsts = group_stages(before);
   if (!firsts) return verdict_of(firsts.error());
   const auto seconds = group_stages(after);
