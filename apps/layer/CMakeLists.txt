@@ -24,7 +24,11 @@ endfunction()
 block()
   set(header ${SINTER_VULKAN_INCLUDE_DIR}/vulkan/vulkan_core.h)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
-  file(STRINGS ${header} lines REGEX "^ +VK_STRUCTURE_TYPE_.* = [0-9]+,|^typedef struct Vk.* {")
+  file(READ ${header} text)
+  # The types of provisional extensions are hidden from the compiler.
+  string(REGEX REPLACE "#ifdef VK_ENABLE_BETA_EXTENSIONS[^#]*#endif" "" text "${text}")
+  string(REGEX MATCHALL "VK_STRUCTURE_TYPE_[A-Za-z0-9_]+ = [0-9]+,|typedef struct Vk[A-Za-z0-9]+ {"
+         lines "${text}")
   foreach(line IN LISTS lines)
     string(REGEX MATCH "(VK_STRUCTURE_TYPE_|Vk)([A-Za-z0-9_]+)" name "${line}")
     string(REPLACE "_" "" key ${CMAKE_MATCH_2})
