@@ -32,14 +32,6 @@ check() {
   "${@:3}" "${files[@]}" || failed+=("$1")
 }
 
-# Clang reports what libstdc++ 12 itself uses of deprecated functions; the build catches the rest.
-tidy() {
-  printf '%s\0' "$@" | xargs -0 -n 1 -P "$jobs" "$clang_tidy" -p build --quiet \
-    --header-filter="^$root/(include|src|apps|bench|tests)/" \
-    --extra-arg=-fno-caret-diagnostics --extra-arg=-Wno-ignored-optimization-argument \
-    --extra-arg=-Wno-unknown-warning-option --extra-arg=-Wno-deprecated-declarations
-}
-
 # The release build treats warnings as errors, and generates the headers that clang-tidy needs.
 build release
 
@@ -48,6 +40,7 @@ check includes '^(include|src|apps)/.*\.[ch]pp$' python3 tools/lint/includes.py
 check flake8 '\.py$' flake8 --max-line-length 100
 check mypy '\.py$' mypy --strict --explicit-package-bases --no-error-summary
 check shellcheck '\.sh$|^dev$|^\.ci/run$' shellcheck --external-sources
-check clang-tidy '\.cpp$' tidy
+check clang-tidy '\.cpp$' python3 tools/lint/tidy.py --clang-tidy "$clang_tidy" --build build \
+  --jobs "$jobs"
 
 ((${#failed[@]} == 0)) || die "failed: ${failed[*]}"
