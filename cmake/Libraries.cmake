@@ -13,6 +13,10 @@ foreach(flag ${SINTER_CXX_RUNTIME})
   target_link_libraries(sinter INTERFACE $<$<LINK_LANGUAGE:C>:${flag}>)
 endforeach()
 
+# For std::thread, where the C library lacks threads.
+find_package(Threads REQUIRED)
+list(APPEND SINTER_CXX_RUNTIME ${CMAKE_THREAD_LIBS_INIT})
+
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
   add_library(sinter_shared SHARED)
   add_library(sinter::shared ALIAS sinter_shared)
@@ -31,6 +35,7 @@ if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
 endif()
 
 foreach(library ${SINTER_LIBRARIES})
+  target_link_libraries(${library} PRIVATE ${CMAKE_THREAD_LIBS_INIT})
   # A project in C alone knows no feature of C++.
   target_compile_features(${library} INTERFACE $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_20>)
   target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

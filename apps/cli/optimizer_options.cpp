@@ -65,6 +65,8 @@ void OptimizerOptions::declare(Arguments& arguments) {
                           "Freeze a specialisation constant, by its id or name");
   arguments.flag("--freeze-spec", options_.freeze_specialization,
                  "Freeze the other specialisation constants at their defaults");
+  arguments.flag("--ignore-missing", options_.ignore_missing,
+                 "Pass over a --spec for a constant that the module lacks");
   arguments.repeated("--disable", "PASS", options_.disabled_passes, "Skip a pass", pass_names());
   arguments.flag("--verify-each", options_.verify_each, "Check the IR after every pass");
 }

@@ -104,7 +104,7 @@ SINTER_API const SinterError* sinter_select_entry_point(SinterModule* module, co
 
 enum {
   SINTER_LEVEL_SPEED,
-  /* What is then written is never larger than what was read, unless another option calls for it. */
+  /* Debug info aside, the output is no larger than the input, unless another option needs that. */
   SINTER_LEVEL_SIZE,
   SINTER_LEVEL_NONE
 };
@@ -172,6 +172,9 @@ typedef struct SinterOptions {
   /* Told of each rewrite rule that fires. The name lasts for ever, but releases differ. */
   void (*after_rule)(void* user, const char* name);
   void* user;
+
+  /* As in Vulkan, pass over a value for a constant that the module lacks, rather than fail. */
+  bool ignore_missing;
 } SinterOptions;
 
 /* NULL is the default SinterOptions. Only this and sinter_link specialise and run custom passes. */

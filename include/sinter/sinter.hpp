@@ -32,8 +32,8 @@ enum class Level : std::uint32_t {
   /// Run no optimisation.
   None = SINTER_LEVEL_NONE,
   Speed = SINTER_LEVEL_SPEED,
-  /// The module that is then written is never larger than the one read, unless another option
-  /// calls for it.
+  /// The module that is then written is never larger than the one read, debug info aside, unless
+  /// another option calls for it.
   Size = SINTER_LEVEL_SIZE,
 };
 
@@ -65,6 +65,8 @@ struct Options {
   std::vector<Specialization> specializations;
   /// Freeze all the others at their defaults.
   bool freeze_specialization = false;
+  /// As in Vulkan, pass over a value for a constant that the module lacks, rather than fail.
+  bool ignore_missing = false;
   std::vector<CustomPass> custom_passes;
   /// Check the IR after every pass, and fail with the name of the pass that broke it.
   bool verify_each = false;

@@ -51,6 +51,15 @@ bool has_own_memory(const Module& module, const Address& address) {
 
 }  // namespace
 
+bool initializes_others(const Module& module, const Inst& variable) {
+  const bool is_untyped = variable.op == Op::UntypedVariableKHR;
+  if (variable.op != Op::Variable && !is_untyped) return false;
+  if (variable.storage_class() != StorageClass::Workgroup) return false;
+  // An untyped variable's operands are the type of its contents and its initializer.
+  if (variable.operand_count != (is_untyped ? 2 : 1)) return false;
+  return facts_of(module, variable.operands().back()).is_block;
+}
+
 Address address_of(const Module& module, Value pointer) {
   const Inst& inst = module[pointer];
   const Space space = space_of(storage_of(module, pointer));

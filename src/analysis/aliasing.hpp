@@ -28,6 +28,10 @@ struct Address {
   Space space = Space::Other;
 };
 
+/// Workgroup blocks all share their memory, so the initializer of one acts on the others, even if
+/// no code names it.
+bool initializes_others(const ir::Module& module, const ir::Inst& variable);
+
 Address address_of(const ir::Module& module, ir::Value pointer);
 bool may_alias(const ir::Module& module, const Address& a, const Address& b);
 /// Whether `part` is certain to be `whole`, or to lie within it.

@@ -6,6 +6,7 @@
 #include "ir/debug_info.hpp"
 #include "ir/decorations.hpp"
 #include "support/failure.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::analysis {
 
@@ -57,6 +58,7 @@ bool CallGraph::add_roots(const Inst& user) {
 }
 
 void CallGraph::summarize(uint32_t index, RegionId region, uint32_t depth) {
+  if (stack_is_low()) return on_fresh_stack([&] { summarize(index, region, depth); });
   uint32_t size = 0;
   for (const Value value : module_.insts(region)) {
     const Inst& inst = module_[value];
@@ -91,7 +93,8 @@ void CallGraph::sort() {
       if (--waiting[callee] == 0) order_.push_back(callee);
     }
   }
-  if (order_.size() != functions_.size()) invalid("a function calls itself");
+  if (order_.size() != functions_.size())
+    unsupported("a function calls itself, which Vulkan forbids");
 }
 
 }  // namespace sinter::analysis

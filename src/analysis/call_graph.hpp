@@ -30,7 +30,7 @@ struct FunctionSummary {
 
 class CallGraph {
  public:
-  /// Fails if a function calls itself, however indirectly: no shader may.
+  /// A function that calls itself, however indirectly, is Unsupported.
   explicit CallGraph(const ir::Module& module);
 
   /// Indices, each caller before its callees.

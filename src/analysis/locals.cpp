@@ -7,6 +7,7 @@
 #include "ir/decorations.hpp"
 #include "ir/pointer_cast.hpp"
 #include "ir/types.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::analysis {
 
@@ -14,13 +15,17 @@ using namespace ir;
 
 namespace {
 constexpr uint64_t kArgumentsPerInstruction = 32;
-}
+/// A variable that is stored no further than this below its declaration is never too deep.
+constexpr uint32_t kShallow = 32;
+constexpr uint64_t kLevelsPerInstruction = 8;
+}  // namespace
 
 void Locals::analyze(RegionId body) {
   variables_.assign(1, {.escapes = true});
   stores_.clear();
   const bool knows_all_params = declare_params(body);
   param_count_ = static_cast<uint32_t>(variables_.size() - 1);
+  const uint32_t start = position_;
   visit(body);
   if (param_count_ != 0) settle_params(knows_all_params);
   for (Variable& variable : variables_) {
@@ -28,8 +33,24 @@ void Locals::analyze(RegionId body) {
     if (first.op == Op::Store && first.pointer() == variable.value &&
         first.parent == variable.home) {
       variable.start = variable.first_position;
+      variable.depth = variable.home_depth;
     }
   }
+  pin_if_too_deep(position_ - start);
+}
+
+/// Each construct around a store would pass its variable on, so the code could grow by the
+/// variables times the depth.
+void Locals::pin_if_too_deep(uint32_t size) {
+  const auto is_deep = [](const Variable& variable) {
+    return variable.store_depth > variable.depth + kShallow;
+  };
+  uint64_t levels = 0;
+  for (const Variable& variable : variables_) {
+    if (is_deep(variable)) levels += variable.store_depth - variable.depth;
+  }
+  if (levels <= kLevelsPerInstruction * size) return;
+  for (Variable& variable : variables_) variable.escapes |= is_deep(variable);
 }
 
 /// Returns whether every way into the caller's locals is now a variable.
@@ -61,6 +82,7 @@ void Locals::settle_params(bool knows_all) {
 }
 
 void Locals::visit(RegionId region) {
+  if (stack_is_low()) return on_fresh_stack([&] { visit(region); });
   open_.insert(region);
   for (const Value value : module_.insts(region)) {
     const Inst& inst = module_[value];
@@ -81,11 +103,13 @@ void Locals::visit(RegionId region) {
 
 void Locals::visit_construct(const Inst& construct) {
   Extent extent = {.start = position_, .first_store = static_cast<uint32_t>(stores_.size())};
+  ++depth_;
   for (const RegionId region : module_.regions(construct)) {
     for (const Value param : module_[region].params) note_uses(param, module_[param]);
     extents_[region].start = position_;
     visit(region);
   }
+  --depth_;
   extent.end = position_;
   extent.end_store = static_cast<uint32_t>(stores_.size());
   for (RegionId label = construct.merge(); label; label = module_[label].next) {
@@ -117,7 +141,7 @@ bool Locals::declare(Value value, const Inst& inst) {
     }
   }
   index_of_[value] = static_cast<uint32_t>(variables_.size());
-  variables_.push_back({.value = value, .start = position_});
+  variables_.push_back({.value = value, .start = position_, .depth = depth_});
   return true;
 }
 
@@ -159,9 +183,14 @@ void Locals::note_access(uint32_t index, Value value, const Inst& inst) {
     variable.first_access = value;
     variable.first_position = position_;
     variable.home = inst.parent;
+    variable.home_depth = depth_;
   }
-  while (!open_.contains(variable.home)) variable.home = module_.enclosing(variable.home);
-  if (inst.op == Op::Store) stores_.push_back(index);
+  for (; !open_.contains(variable.home); --variable.home_depth)
+    variable.home = module_.enclosing(variable.home);
+  if (inst.op == Op::Store) {
+    stores_.push_back(index);
+    variable.store_depth = std::max(variable.store_depth, depth_);
+  }
   if (inst.op == Op::Load || inst.pointer() != variable.value) variable.last_read = position_;
 }
 

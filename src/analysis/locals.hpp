@@ -29,6 +29,10 @@ class Locals {
     uint32_t first_position = 0;
     /// The innermost region that holds every access.
     ir::RegionId home;
+    /// The depths of its declaration, of `home`, and of its deepest store.
+    uint32_t depth = 0;
+    uint32_t home_depth = 0;
+    uint32_t store_depth = 0;
   };
 
   /// For a merge: its whole construct. For a case: `start` and `jump_count`.
@@ -66,6 +70,7 @@ class Locals {
   void visit(ir::RegionId region);
   void visit_construct(const ir::Inst& construct);
   void pin_if_too_many(const Extent& extent);
+  void pin_if_too_deep(uint32_t size);
   bool declare_params(ir::RegionId body);
   void settle_params(bool knows_all);
   bool declare(ir::Value value, const ir::Inst& inst);
@@ -81,6 +86,7 @@ class Locals {
   std::vector<uint32_t> stores_;
   uint32_t param_count_ = 0;
   uint32_t position_ = 0;
+  uint32_t depth_ = 0;
 };
 
 }  // namespace sinter::analysis

@@ -20,6 +20,12 @@ inline grammar::StorageClass storage_of(const ir::Module& module, ir::Value poin
   return module[module[pointer].type].storage_class();
 }
 
+/// RelaxedPrecision if the variable that `pointer` leads into has it, for code that a pass adds to
+/// carry that variable's contents.
+inline ir::Flags precision_of(const ir::Module& module, ir::Value pointer) {
+  return module[root_of(module, pointer)].flags & ir::Flag::RelaxedPrecision;
+}
+
 bool is_volatile(const ir::Module& module, ir::Value pointer);
 
 /// Whether a Load or a Store does nothing but move the data: it is not volatile, and takes no part

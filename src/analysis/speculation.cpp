@@ -78,7 +78,10 @@ std::optional<uint32_t> Speculation::cost(const Inst& inst) {
   }
   if (inst.is_access_chain())
     return has_fixed_path(module_, inst) ? std::optional(0) : std::nullopt;
-  return inst.has(Trait::Guarded) ? std::nullopt : std::optional(arithmetic_cost(module_, inst));
+  // As for ConvertUToPtr, the bits must have come from a pointer of that storage class.
+  const bool makes_pointer = inst.op == Op::Bitcast && is_pointer(module_[inst.type]);
+  if (inst.is_guarded() || makes_pointer) return std::nullopt;
+  return arithmetic_cost(module_, inst);
 }
 
 }  // namespace sinter::analysis

@@ -6,6 +6,7 @@
 #include "ir/edges.hpp"
 #include "ir/types.hpp"
 #include "ir/walk.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::analysis {
 namespace {
@@ -36,6 +37,7 @@ class Uniformity {
 
  private:
   void visit(RegionId region) {
+    if (stack_is_low()) return on_fresh_stack([&] { visit(region); });
     for (const Value value : module_.insts(region)) {
       const Inst& inst = module_[value];
       if (inst.op == Op::Jump) {

@@ -8,6 +8,7 @@
 
 #include "pipeline/module.hpp"
 #include "support/failure.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::api {
 
@@ -16,6 +17,7 @@ const SinterError* current_error() noexcept;
 
 template <class Work>
 const SinterError* guarded(Work work) noexcept {
+  const StackBudget budget;
   try {
     work();
     return nullptr;

@@ -5,6 +5,7 @@
 #include "ir/declarations.hpp"
 #include "ir/decorations.hpp"
 #include "lower/term.hpp"
+#include "support/stack.hpp"
 
 using namespace sinter;
 using namespace sinter::api;
@@ -16,6 +17,7 @@ template <class Work>
 auto attempt(SinterEditor* editor, Work work) noexcept {
   using Returned = decltype(work(*editor));
   if (editor == nullptr || editor->error) return Returned();
+  const StackBudget budget;
   try {
     return work(*editor);
   } catch (const Failure& failure) {

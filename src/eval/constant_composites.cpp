@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "ir/constants.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::eval {
 
@@ -30,6 +31,8 @@ Value composite_of(Module& module, Value type, const std::vector<Value>& members
 }
 
 Value with_member(Module& module, Value composite, Words path, Value part) {
+  if (stack_is_low())
+    return on_fresh_stack([&] { return with_member(module, composite, path, part); });
   if (path.empty() || !composite) return composite ? part : composite;
   const uint32_t count = member_count(module, module[composite].type).value_or(0);
   std::vector<Value> members;

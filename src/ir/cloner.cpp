@@ -1,5 +1,7 @@
 #include "ir/cloner.hpp"
 
+#include "support/stack.hpp"
+
 namespace sinter::ir {
 
 Value Cloner::copy_of(Value value) {
@@ -13,6 +15,7 @@ Value Cloner::copy_of(Value value) {
 }
 
 void Cloner::clone(RegionId source, RegionId target, Value end) {
+  if (stack_is_low()) return on_fresh_stack([&] { clone(source, target, end); });
   for (const Value value : module_.insts(source)) {
     if (value == end) return;
     const Inst& original = module_[value];

@@ -1,5 +1,7 @@
 #include "ir/compact.hpp"
 
+#include "support/stack.hpp"
+
 namespace sinter::ir {
 namespace {
 
@@ -84,6 +86,7 @@ class Copier {
   }
 
   void copy_code(RegionId region) {
+    if (stack_is_low()) return on_fresh_stack([&] { copy_code(region); });
     for (const Value value : from_.insts(region)) {
       const Inst& inst = from_[value];
       const Value copy = copy_of(value);

@@ -6,6 +6,7 @@
 
 #include "ir/module.hpp"
 #include "ir/types.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::ir {
 
@@ -63,6 +64,7 @@ inline RegionId default_case_of(const Module& module, const Inst& op_switch) {
 
 /// How many constructs deep `construct` goes, itself included.
 inline uint32_t height_of(const Module& module, const Inst& construct) {
+  if (stack_is_low()) return on_fresh_stack([&] { return height_of(module, construct); });
   uint32_t below = 0;
   for (const RegionId region : module.regions(construct)) {
     for (const Value value : module.insts(region)) {

@@ -119,6 +119,10 @@ struct alignas(64) Inst {
   }
 
   bool has(grammar::Traits traits) const { return grammar::has(op, traits); }
+  /// Whether some operands make it undefined behaviour, so that it must see only those that it did.
+  bool is_guarded() const {
+    return has(Trait::Guarded) || flags.has({Flag::NoSignedWrap, Flag::NoUnsignedWrap});
+  }
   bool is_construct() const {
     return op == Op::If || op == Op::Loop || op == Op::Scope || op == Op::Switch;
   }

@@ -4,6 +4,7 @@
 #include "ir/types.hpp"
 #include "ir/walk.hpp"
 #include "support/failure.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::ir {
 namespace {
@@ -12,6 +13,7 @@ namespace {
 constexpr int kMaxComparedAggregates = 1024;
 
 bool has_same_shape(const Module& module, Value a, Value b, int& budget) {
+  if (stack_is_low()) return on_fresh_stack([&] { return has_same_shape(module, a, b, budget); });
   if (a == b) return true;
   const Op op = module[a].op;
   const bool is_aggregate = op == Op::TypeStruct || op == Op::TypeArray;

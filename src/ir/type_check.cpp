@@ -153,9 +153,9 @@ class TypeChecker {
       case Op::TypeVector: {
         const Op component = module_[inst_.operand(0)].op;
         return require(
-            inst_.literal(0) >= 2 && (component == Op::TypeBool || component == Op::TypeInt ||
+            inst_.literal(0) != 0 && (component == Op::TypeBool || component == Op::TypeInt ||
                                       component == Op::TypeFloat),
-            "it is not two or more scalars");
+            "it is not one or more scalars");
       }
       case Op::TypeMatrix:
         return require(module_[inst_.operand(0)].op == Op::TypeVector && inst_.literal(0) >= 2 &&

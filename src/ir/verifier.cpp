@@ -9,6 +9,7 @@
 #include "ir/types.hpp"
 #include "ir/walk.hpp"
 #include "support/failure.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::ir {
 namespace {
@@ -108,6 +109,7 @@ class Verifier {
   }
 
   void check_region(RegionId region, uint32_t depth) {
+    if (stack_is_low()) return on_fresh_stack([&] { check_region(region, depth); });
     // A conditional exit is no construct in SPIR-V, so it may stand at the limit.
     if (depth > kMaxNesting + 1) invalid("constructs nest more than ", kMaxNesting, " deep");
     check_links(region);

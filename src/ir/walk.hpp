@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/module.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::ir {
 
@@ -18,6 +19,7 @@ void for_each_function(const Module& module, Visit visit) {
 /// before its contents. Parameters that have an initializer are visited too, as they use a value.
 template <class Visit>
 void walk(const Module& module, RegionId region, Visit&& visit) {
+  if (stack_is_low()) return on_fresh_stack([&] { walk(module, region, visit); });
   for (Value value = module[region].first; value;) {
     const Inst& inst = module[value];
     visit(value, inst);
@@ -44,6 +46,7 @@ inline void resolve_initializers(Module& module, const Inst& construct) {
 /// edit, remove or replace it, and may insert in front of it. No stale use is left behind.
 template <class Visit>
 void rewrite(Module& module, RegionId region, Visit&& visit) {
+  if (stack_is_low()) return on_fresh_stack([&] { rewrite(module, region, visit); });
   for (Value value = module[region].first; value;) {
     const Inst& inst = module[value];
     const Value next = inst.next;

@@ -4,6 +4,7 @@
 
 #include "analysis/member_layout.hpp"
 #include "ir/types.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::lowering {
 namespace {
@@ -40,6 +41,7 @@ class BlockLayout {
  private:
   /// With the padding that no other member may use.
   uint64_t size_of(Value type, Layout layout) const {
+    if (stack_is_low()) return on_fresh_stack([&] { return size_of(type, layout); });
     const Inst& inst = module_[type];
     const TypeFacts number = facts(module_, type);
     if (number.kind != ScalarKind::None) return uint64_t{number.lanes} * number.width / 8;

@@ -5,6 +5,7 @@
 #include "ir/constants.hpp"
 #include "ir/decorations.hpp"
 #include "ir/versions.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::lowering {
 namespace {
@@ -38,6 +39,7 @@ class LeafFinder {
   }
 
   void visit(Value type) {
+    if (stack_is_low()) return on_fresh_stack([&] { visit(type); });
     if (++steps_ > kMaxLeaves) unsupported(name(), " has over ", kMaxLeaves, " parts");
     if (const TypeFacts number = facts(module_, type); number.kind != ScalarKind::None) {
       next_.type = type;

@@ -10,6 +10,7 @@
 #include "ir/constants.hpp"
 #include "ir/control.hpp"
 #include "ir/walk.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::opt {
 namespace {
@@ -22,6 +23,7 @@ class RangeFolder {
   explicit RangeFolder(Module& module) : module_(module) {}
 
   void visit(RegionId region) {
+    if (stack_is_low()) return on_fresh_stack([&] { visit(region); });
     const size_t assumptions = ranges_.size();
     const Inst& owner = module_[module_[region].owner];
     if (owner.op == Op::If)

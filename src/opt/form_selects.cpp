@@ -17,6 +17,7 @@
 #include "ir/types.hpp"
 #include "ir/versions.hpp"
 #include "ir/walk.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::opt {
 namespace {
@@ -35,6 +36,7 @@ class SelectFormer {
   SelectFormer(Module& module, bool for_speed) : module_(module), for_speed_(for_speed) {}
 
   void visit(RegionId region) {
+    if (stack_is_low()) return on_fresh_stack([&] { visit(region); });
     for (const Value value : module_.insts(region)) {
       const Inst& inst = module_[value];
       module_.resolve_operands(value);

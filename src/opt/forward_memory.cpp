@@ -19,6 +19,7 @@
 #include "ir/builder.hpp"
 #include "ir/constants.hpp"
 #include "ir/walk.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::opt {
 namespace {
@@ -56,6 +57,7 @@ class Forwarder {
                                            ExecutionModel::MeshEXT, ExecutionModel::MeshNV})) {}
 
   void visit(RegionId region) {
+    if (stack_is_low()) return on_fresh_stack([&] { visit(region); });
     for (const Value value : module_.insts(region)) {
       module_.resolve_operands(value);
       visit(value, module_[value]);
@@ -193,8 +195,11 @@ class Forwarder {
     if (around != nullptr && !path_.empty() && around->unseen_store && is_unshared(address) &&
         inst.literal_count == 0) {
       address = around->address;
-      const Value whole = builder_.build(Op::CompositeInsert, module_[around->contents].type,
-                                         {inst.stored_value(), around->contents}, path_);
+      const Value whole = builder_.build({Op::CompositeInsert,
+                                          module_[around->contents].type,
+                                          {inst.stored_value(), around->contents},
+                                          path_,
+                                          analysis::precision_of(module_, address.root)});
       module_.set_operand(store, 0, address.pointer);
       module_.set_operand(store, 1, whole);
     }
@@ -231,7 +236,8 @@ class Forwarder {
                   pointer_type(module_, analysis::storage_of(module_, address.root), type),
                   chain.operands().first(chain.operand_count - 1));
     const Address whole = analysis::address_of(module_, pointer);
-    const Value load = builder_.load(pointer);
+    const Flags precision = analysis::precision_of(module_, pointer);
+    const Value load = builder_.load(pointer, precision);
     builder_.move_before(load);
     const Value vector = visit_load(load, module_[load], whole);
     builder_.move_before(access);
@@ -240,8 +246,8 @@ class Forwarder {
           access,
           builder_.insert({Op::VectorExtractDynamic, inst.type, {vector, lane}, {}, inst.flags}));
     }
-    const Value changed =
-        builder_.build(Op::VectorInsertDynamic, type, {vector, inst.stored_value(), lane});
+    const Value changed = builder_.build(
+        {Op::VectorInsertDynamic, type, {vector, inst.stored_value(), lane}, {}, precision});
     module_.define(access, {Op::Store, {}, {pointer, changed}});
     visit_store(access, inst, whole);
   }

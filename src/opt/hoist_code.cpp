@@ -18,6 +18,7 @@
 #include "ir/value_table.hpp"
 #include "ir/walk.hpp"
 #include "rewrite/trip_count.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::opt {
 namespace {
@@ -48,6 +49,7 @@ class Hoister {
 
   /// Returns the least depth that control may leave `region` for.
   uint32_t visit(RegionId region, uint32_t depth) {
+    if (stack_is_low()) return on_fresh_stack([&] { return visit(region, depth); });
     regions_[region].is_open = true;
     uint32_t leaves_for = kStays;
     for (const Value value : module_.insts(region)) {

@@ -14,6 +14,7 @@
 #include "ir/inlined_locations.hpp"
 #include "ir/types.hpp"
 #include "ir/walk.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::opt {
 namespace {
@@ -111,6 +112,7 @@ void Inliner::inline_into(uint32_t index) {
 }
 
 void Inliner::visit(RegionId region, Place place) {
+  if (stack_is_low()) return on_fresh_stack([&] { visit(region, place); });
   for (Value value = module_[region].first; value;) {
     const Inst& inst = module_[value];
     module_.resolve_operands(value);
@@ -170,7 +172,9 @@ Value Inliner::inline_call(Value call) {
   }
   mark_inlined(module_, body, inst.location);
 
-  const Value result = is_flat ? flatten(scope) : turn_returns_into_exits(scope, inst.type);
+  const Flags precision = (inst.flags | module_[callee.function].flags) & Flag::RelaxedPrecision;
+  const Value result =
+      is_flat ? flatten(scope) : turn_returns_into_exits(scope, inst.type, precision);
   builder_.move_before(call);
   if (result) {
     module_.replace(call, builder_.keeping_non_uniform(result, inst.flags));
@@ -192,14 +196,17 @@ Value Inliner::flatten(Value scope) {
   return module_.resolve(result);
 }
 
-Value Inliner::turn_returns_into_exits(Value scope, Value type) {
+Value Inliner::turn_returns_into_exits(Value scope, Value type, Flags flags) {
   const RegionId merge = module_[scope].merge();
   walk(module_, module_[merge].next, [&](Value value, const Inst& inst) {
     if (!is_return(inst)) return;
     module_.define(value, {Op::Jump, {}, inst.operands()});
     module_.edit(value).link = merge.index();
   });
-  return module_[type].op == Op::TypeVoid ? Value() : module_.add_param(merge, type);
+  if (module_[type].op == Op::TypeVoid) return {};
+  const Value result = module_.add_param(merge, type);
+  module_.edit(result).flags = flags;
+  return result;
 }
 
 }  // namespace sinter::opt

@@ -78,7 +78,8 @@ class Joiner {
   /// Whether the picks are all one operation, which would die with their user, or users.
   bool is_joinable(const Picks& picks, const Inst* root = nullptr) const {
     const Inst& first = module_[picks[0].value];
-    if (!grammar::has(lane_op(first), Trait::Lanewise) || first.has(Trait::Guarded)) return false;
+    const bool is_division = first.has(Trait::Guarded) && first.operand_count == 2;
+    if (!grammar::has(lane_op(first), Trait::Lanewise) || is_division) return false;
     return std::ranges::all_of(picks, [&](const Pick& pick) {
       const Inst& inst = module_[pick.value];
       const auto own_uses = root != nullptr ? std::ranges::count(root->operands(), pick.value) : 1;

@@ -22,6 +22,7 @@
 #include "ir/types.hpp"
 #include "ir/walk.hpp"
 #include "rewrite/restructure.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::opt {
 namespace {
@@ -37,6 +38,7 @@ class BranchMerger {
   explicit BranchMerger(Module& module) : module_(module) {}
 
   void visit(RegionId region) {
+    if (stack_is_low()) return on_fresh_stack([&] { visit(region); });
     Value earlier;
     for (const Value value : module_.insts(region)) {
       const Inst& inst = module_[value];
@@ -260,8 +262,12 @@ class BranchMerger {
       }
       module_.add_argument(true_end, a.stored_value());
       module_.add_argument(false_end, b.stored_value());
-      module_.set_operand(store, 1,
-                          module_.add_param(op_if.merge(), module_[a.stored_value()].type));
+      const Inst& stored = module_[a.stored_value()];
+      const Value result = module_.add_param(op_if.merge(), stored.type);
+      module_.edit(result).flags =
+          analysis::precision_of(module_, a.pointer()) |
+          (stored.flags & module_[b.stored_value()].flags & Flag::RelaxedPrecision);
+      module_.set_operand(store, 1, result);
       module_.remove(twin);
       module_.remove(store);
       module_.insert(op_if.parent, op_if.next, store);

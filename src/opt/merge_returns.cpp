@@ -43,7 +43,9 @@ void merge_in(Module& module, const Inst& function) {
   if (is_void) {
     builder.insert({Op::Return});
   } else {
-    builder.insert({Op::ReturnValue, {}, {module.add_param(scope.merge(), function.type)}});
+    const Value result = module.add_param(scope.merge(), function.type);
+    module.edit(result).flags = function.flags & Flag::RelaxedPrecision;
+    builder.insert({Op::ReturnValue, {}, {result}});
   }
 }
 

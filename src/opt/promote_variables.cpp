@@ -18,8 +18,10 @@
 #include "ir/builder.hpp"
 #include "ir/constants.hpp"
 #include "ir/debug_info.hpp"
+#include "ir/record_cursor.hpp"
 #include "ir/types.hpp"
 #include "ir/walk.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::opt {
 namespace {
@@ -70,6 +72,7 @@ class Promoter {
   };
 
   void visit(RegionId region) {
+    if (stack_is_low()) return on_fresh_stack([&] { visit(region); });
     for (const Value value : module_.insts(region)) {
       const Inst& inst = module_[value];
       module_.resolve_operands(value);
@@ -113,6 +116,7 @@ class Promoter {
 
   /// Fills `path_`, and returns the dynamic lane that follows it, if any.
   Value find_path(Value pointer) {
+    if (stack_is_low()) return on_fresh_stack([&] { return find_path(pointer); });
     const Inst& chain = module_[pointer];
     if (!chain.is_access_chain()) {
       path_.clear();
@@ -235,7 +239,7 @@ class Promoter {
 
   /// A DebugDeclare of a promoted variable gives way to a DebugValue at each change.
   void find_declarations(Value before) {
-    for (const Value record : module_.list(module_.first_record(before))) {
+    for (const Value record : records_.unseen(before)) {
       const Inst& inst = module_[record];
       const Value subject = module_.resolve(inst.operand(debug_operand::kSubject));
       const uint32_t variable = locals_.index_of(subject);
@@ -252,6 +256,7 @@ class Promoter {
 
   Module& module_;
   Builder builder_{module_};
+  RecordCursor records_{module_};
   Locals locals_;
   std::span<const Locals::Variable> variables_;
   std::vector<State> states_;

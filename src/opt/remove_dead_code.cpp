@@ -22,6 +22,7 @@
 #include "ir/decorations.hpp"
 #include "ir/edges.hpp"
 #include "ir/types.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::opt {
 namespace {
@@ -63,8 +64,8 @@ bool must_stay(const Module& module, Value global, Pruning pruning) {
             (!pruning.constants && has_decoration(module, global, Decoration::SpecId)));
   }
   switch (inst.storage_class()) {
-    case StorageClass::Private:
-    case StorageClass::Workgroup: return false;
+    case StorageClass::Private: return false;
+    case StorageClass::Workgroup: return analysis::initializes_others(module, inst);
     case StorageClass::Input:
       return !pruning.inputs || module.features.has(Feature::FixedInputs) ||
              acts_unread(module, global);
@@ -217,6 +218,7 @@ class DeadCode {
   }
 
   void scan(RegionId region, Value loop) {
+    if (stack_is_low()) return on_fresh_stack([&] { scan(region, loop); });
     for (Value value = module_[region].last; value;) {
       const Inst& inst = module_[value];
       if (module_.has_records()) keep_records(value);

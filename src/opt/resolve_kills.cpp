@@ -15,6 +15,7 @@
 #include "ir/versions.hpp"
 #include "ir/walk.hpp"
 #include "support/failure.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::opt {
 namespace {
@@ -28,6 +29,7 @@ Value undefined(Module& module, Value type) {
 
 /// Puts a way on in place of `terminator`, and of each Unreachable that it now leads to.
 void carry_on(Builder& builder, Value terminator) {
+  if (stack_is_low()) return on_fresh_stack([&] { carry_on(builder, terminator); });
   Module& module = builder.module();
   const Region& region = module[module[terminator].parent];
   const Inst& owner = module[region.owner];

@@ -12,6 +12,7 @@
 #include "opt/promote_variables.hpp"
 #include "opt/simplify.hpp"
 #include "opt/split_variables.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::opt {
 namespace {
@@ -41,6 +42,7 @@ Batches form_batches(const Inliner& inliner) {
 
 /// Splitting leaves an extraction for every member, which inlining would count and copy.
 void remove_unused(Module& module, RegionId region, IdSet<Value>& used) {
+  if (stack_is_low()) return on_fresh_stack([&] { remove_unused(module, region, used); });
   const auto note_operands = [&](const Inst& inst) {
     inst.touch_operands([&](Value operand) { used.insert(module.resolve(operand)); });
   };

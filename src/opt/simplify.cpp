@@ -23,6 +23,7 @@
 #include "rewrite/known_conditions.hpp"
 #include "rewrite/parameters.hpp"
 #include "rewrite/restructure.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::opt {
 namespace {
@@ -37,6 +38,7 @@ class Simplifier {
   explicit Simplifier(Module& module) : module_(module), open_(module.region_count()) {}
 
   void visit(RegionId region) {
+    if (stack_is_low()) return on_fresh_stack([&] { visit(region); });
     const size_t values = builder_.open_scope();
     const size_t facts = conditions_.size();
     open_.insert(region);

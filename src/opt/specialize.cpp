@@ -59,7 +59,7 @@ struct Encoder {
 
 class Specializer {
  public:
-  Specializer(Module& module, bool freeze_rest) : module_(module), freeze_rest_(freeze_rest) {}
+  Specializer(Module& module, Freezing freezing) : module_(module), freezing_(freezing) {}
 
   void run(std::span<const Specialization> requests) {
     for (const Value value : module_.insts(Section::Globals)) {
@@ -81,7 +81,7 @@ class Specializer {
   }
 
  private:
-  uint32_t id_named(const std::string& name) const {
+  std::optional<uint32_t> id_named(const std::string& name) const {
     const Settable* match = nullptr;
     for (const Settable& candidate : settable_) {
       if (name_of(module_, candidate.constant) != name) continue;
@@ -91,14 +91,13 @@ class Specializer {
       }
       match = &candidate;
     }
-    if (match == nullptr)
-      fail(ErrorKind::InvalidOption, "there is no specialisation constant ", printable(name));
-    return match->id;
+    return match != nullptr ? std::optional(match->id) : std::nullopt;
   }
 
   void note(const Specialization& request) {
     const auto* name = std::get_if<std::string>(&request.constant);
-    const uint32_t id = name != nullptr ? id_named(*name) : std::get<uint32_t>(request.constant);
+    const std::optional<uint32_t> id =
+        name != nullptr ? id_named(*name) : std::get<uint32_t>(request.constant);
     // Several constants may share an id.
     bool found = false;
     for (const Settable& candidate : settable_) {
@@ -112,7 +111,7 @@ class Specializer {
       chosen_[candidate.constant] = bits;
       found = true;
     }
-    if (!found)
+    if (!found && !freezing_.ignore_missing)
       fail(ErrorKind::InvalidOption, "there is no specialisation constant ", label_of(request));
   }
 
@@ -160,7 +159,7 @@ class Specializer {
   Value frozen(Value value, const Inst& inst) {
     if (const std::optional<uint64_t> bits = chosen_.get(value))
       return make_scalar(module_, inst.type, *bits);
-    return freeze_rest_ ? eval::default_of(module_, inst) : Value();
+    return freezing_.freeze_rest ? eval::default_of(module_, inst) : Value();
   }
 
   void check_type(Value value, const Inst& type) {
@@ -251,7 +250,7 @@ class Specializer {
   };
 
   Module& module_;
-  const bool freeze_rest_;
+  const Freezing freezing_;
   std::vector<Settable> settable_;
   IdMap<Value, std::optional<uint64_t>> chosen_;
   IdSet<Value> resized_;
@@ -264,8 +263,8 @@ std::optional<uint64_t> encode_specialization(TypeFacts type, const Specializati
   return type.is_scalar() ? std::visit(Encoder{type}, request.value) : std::nullopt;
 }
 
-void specialize(Module& module, std::span<const Specialization> values, bool freeze_rest) {
-  Specializer(module, freeze_rest).run(values);
+void specialize(Module& module, std::span<const Specialization> values, Freezing freezing) {
+  Specializer(module, freezing).run(values);
 }
 
 }  // namespace sinter::opt

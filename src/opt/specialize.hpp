@@ -12,8 +12,15 @@ namespace sinter::opt {
 /// The bits of the requested value in a constant of `type`, if it fits.
 std::optional<uint64_t> encode_specialization(ir::TypeFacts type, const Specialization& request);
 
-/// Makes ordinary constants of the specialisation constants that `values` name and, if
-/// `freeze_rest`, of all the others, and then of whatever depends on those alone.
-void specialize(ir::Module& module, std::span<const Specialization> values, bool freeze_rest);
+struct Freezing {
+  /// Freeze the constants that are given no value at their defaults.
+  bool freeze_rest = false;
+  /// A value for a constant that the module lacks is no error.
+  bool ignore_missing = false;
+};
+
+/// Makes ordinary constants of the specialisation constants that `values` name, and then of
+/// whatever depends on those alone.
+void specialize(ir::Module& module, std::span<const Specialization> values, Freezing freezing);
 
 }  // namespace sinter::opt

@@ -15,8 +15,11 @@
 #include "ir/builder.hpp"
 #include "ir/constants.hpp"
 #include "ir/debug_info.hpp"
+#include "ir/decorations.hpp"
+#include "ir/record_cursor.hpp"
 #include "ir/types.hpp"
 #include "ir/walk.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::opt {
 namespace {
@@ -144,22 +147,31 @@ class Splitter {
   }
 
   void declare(uint32_t index, Flags flags) {
+    if (stack_is_low()) return on_fresh_stack([&] { declare(index, flags); });
     Node& node = nodes_[index];
     if (!is_split(node)) {
       node.variable = builder_.variable(node.type, flags);
       return;
     }
-    for (uint32_t i = 0; i < node.child_count; ++i) declare(node.first_child + i, flags);
+    constexpr auto kRelaxed = grammar::Decoration::RelaxedPrecision;
+    const bool has_relaxed = has_decoration(module_, node.type, kRelaxed);
+    for (uint32_t i = 0; i < node.child_count; ++i) {
+      const bool is_relaxed = has_relaxed && find_decoration(module_, node.type, kRelaxed, i);
+      declare(node.first_child + i, is_relaxed ? flags | Flag::RelaxedPrecision : flags);
+    }
   }
 
   Value load(const Node& node) {
-    if (!is_split(node)) return builder_.load(node.variable);
+    if (stack_is_low()) return on_fresh_stack([&] { return load(node); });
+    if (!is_split(node))
+      return builder_.load(node.variable, analysis::precision_of(module_, node.variable));
     std::vector<Value> members;
     for (const Node& child : children(node)) members.push_back(load(child));
     return builder_.build(Op::CompositeConstruct, node.type, members);
   }
 
   void store(const Node& node, Value value) {
+    if (stack_is_low()) return on_fresh_stack([&] { store(node, value); });
     if (!is_split(node)) return builder_.store(node.variable, value);
     uint32_t index = 0;
     for (const Node& child : children(node)) store(child, builder_.extract(value, index++));
@@ -181,7 +193,7 @@ class Splitter {
 
   /// A DebugDeclare of a split variable is followed by one for each member, with its indices.
   void split_declarations(Value before) {
-    for (const Value record : module_.list(module_.first_record(before))) {
+    for (const Value record : records_.unseen(before)) {
       const Inst& inst = module_[record];
       const Value subject = module_.resolve(inst.operand(debug_operand::kSubject));
       const Node& node = nodes_[node_of_.get(subject)];
@@ -197,6 +209,8 @@ class Splitter {
 
   void declare_members(const Node& node, const Inst& record, std::vector<Value>& operands,
                        Value before) {
+    if (stack_is_low())
+      return on_fresh_stack([&] { declare_members(node, record, operands, before); });
     if (!is_split(node)) {
       operands[debug_operand::kSubject] = node.variable;
       const Value copy = module_.create({record.op, record.type, operands, record.literals()});
@@ -213,6 +227,7 @@ class Splitter {
 
   Module& module_;
   Builder builder_{module_};
+  RecordCursor records_{module_};
   /// Node 0 stands for none, and is never split.
   std::vector<Node> nodes_;
   IdMap<Value, uint32_t> node_of_;

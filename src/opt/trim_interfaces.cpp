@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "analysis/aliasing.hpp"
 #include "ir/walk.hpp"
 
 namespace sinter::opt {
@@ -29,8 +30,10 @@ void trim_interfaces(Module& module) {
         for (const Value operand : user.operands()) use(operand);
       });
     }
-    module.filter_operands(
-        entry_point, [&](uint32_t i) { return last_user.get(inst.operand(i)) == entry_point; });
+    module.filter_operands(entry_point, [&](uint32_t i) {
+      return last_user.get(inst.operand(i)) == entry_point ||
+             analysis::initializes_others(module, module[inst.operand(i)]);
+    });
   }
 }
 

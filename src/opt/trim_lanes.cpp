@@ -57,12 +57,12 @@ class LaneTrimmer {
     return inst.op == Op::CompositeInsert || inst.op == Op::CompositeConstruct;
   }
 
-  /// Whether the instruction needs only those lanes of its operands that its own users need. A
-  /// division by an undefined lane would be undefined behaviour.
+  /// Whether the instruction needs only those lanes of its operands that its own users need. An
+  /// undefined lane could make a guarded one undefined behaviour.
   bool passes_demand(const Inst& inst) const {
     const TypeFacts type = facts(module_, inst.type);
     if (!type.is_vector() || !type.is_data || inst.decorations) return false;
-    return (inst.has(Trait::Lanewise) && !inst.has(Trait::Guarded)) || is_move(inst) ||
+    return (inst.has(Trait::Lanewise) && !inst.is_guarded()) || is_move(inst) ||
            inst.op == Op::Param || inst.op == Op::Select || inst.op == Op::VectorTimesScalar;
   }
 

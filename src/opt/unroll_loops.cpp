@@ -18,6 +18,7 @@
 #include "ir/control.hpp"
 #include "ir/walk.hpp"
 #include "rewrite/trip_count.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::opt {
 namespace {
@@ -113,6 +114,7 @@ class Unroller {
 
   /// Returns the height of the region.
   uint32_t visit(RegionId region, uint32_t depth) {
+    if (stack_is_low()) return on_fresh_stack([&] { return visit(region, depth); });
     uint32_t tallest = 0;
     for (const Value value : module_.insts(region)) {
       const Inst& inst = module_[value];

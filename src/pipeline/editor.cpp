@@ -275,9 +275,16 @@ void pipeline::run_custom_pass(ir::Module& module, const CustomPass& pass) {
   SinterEditor editor(module);
   try {
     for_each_function(module, [&](Value /*value*/, const Inst& function) {
-      ir::rewrite(module, function.body(), [&](Value value, const Inst& inst) {
-        if (!inst.is_construct() && inst.op != Op::Jump) editor.visit(pass, value);
-      });
+      // Listed first, as a deep walk may leave the caller's thread.
+      std::vector<Value> code;
+      walk(module, function.body(),
+           [&](Value value, const Inst& /*inst*/) { code.push_back(value); });
+      for (const Value value : code) {
+        module.resolve_operands(value);
+        const Inst& inst = module[value];
+        if (!inst.is_construct() && inst.op != Op::Jump && inst.op != Op::Param)
+          editor.visit(pass, value);
+      }
     });
     if (module.revision() != revision) verify(module);
   } catch (const Failure& failure) {

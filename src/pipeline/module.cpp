@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "pipeline/schedule.hpp"
+#include "spirv/debug_size.hpp"
 #include "spirv/reader.hpp"
 #include "spirv/writer.hpp"
 #include "text/parser.hpp"
@@ -17,12 +18,17 @@ Options without_optimization(const Options& options) {
           .prune_unused = options.prune_unused,
           .discard = options.discard,
           .specializations = options.specializations,
-          .freeze_specialization = options.freeze_specialization};
+          .freeze_specialization = options.freeze_specialization,
+          .ignore_missing = options.ignore_missing};
 }
 
 bool asks_for_nothing(const Options& options) {
   return !options.strip_debug && !options.prune_unused && options.discard == Discard::AsWritten &&
          options.specializations.empty() && !options.freeze_specialization;
+}
+
+size_t size_of_code(const ir::Module& module, std::span<const uint32_t> words) {
+  return words.size() - spirv::debug_size(module, words);
 }
 
 }  // namespace
@@ -46,9 +52,12 @@ void optimize_module(Module& module, const Options& options) {
   SinterModule::Source& source = module.handle()->source;
   const bool is_as_read =
       !source.words.empty() && !source.options && source.revision == ir.revision();
+  const bool may_fall_back =
+      is_as_read && options.level == Level::Size && options.custom_passes.empty();
+  if (may_fall_back) source.size = size_of_code(ir, source.words);
   run_schedule(ir, module, options, Handles::MayChange);
   source.options.reset();
-  if (is_as_read && options.level == Level::Size && options.custom_passes.empty()) {
+  if (may_fall_back) {
     source.options = without_optimization(options);
     source.revision = ir.revision();
   } else {
@@ -62,12 +71,15 @@ std::vector<uint32_t> write_module(SinterModule& module) {
   std::vector<uint32_t> words = spirv::write(module.ir);
   if (!may_fall_back) return words;
   source.revision = module.ir.revision();
-  if (words.size() <= source.words.size()) return words;
+  const size_t size = size_of_code(module.ir, words);
+  if (size <= source.size) return words;
 
-  const auto plain = optimize(std::as_bytes(std::span(source.words)), *source.options);
-  if (plain && plain->size() < words.size()) words = *plain;
-  if (words.size() > source.words.size() && asks_for_nothing(*source.options)) return source.words;
-  return words;
+  Module plain = read_module(std::as_bytes(std::span(source.words)));
+  optimize_module(plain, *source.options);
+  std::vector<uint32_t> plain_words = spirv::write(ir_of(plain));
+  const size_t plain_size = size_of_code(ir_of(plain), plain_words);
+  if (plain_size > source.size && asks_for_nothing(*source.options)) return source.words;
+  return plain_size < size ? plain_words : words;
 }
 
 }  // namespace sinter::pipeline

@@ -14,6 +14,8 @@ struct SinterModule {
   /// What was read, while it may still have to stand in for a larger result at Level::Size.
   struct Source {
     std::vector<uint32_t> words;
+    /// Without debug info, which must not sway the choice.
+    size_t size = 0;
     /// The revision of `ir` that means the same as `words` under `options`.
     uint64_t revision = 0;
     std::optional<sinter::Options> options;

@@ -40,7 +40,9 @@ void remove_dead_code(ir::Module& module, const Options& options) {
 }
 
 void specialize(ir::Module& module, const Options& options) {
-  opt::specialize(module, options.specializations, options.freeze_specialization);
+  opt::specialize(
+      module, options.specializations,
+      {.freeze_rest = options.freeze_specialization, .ignore_missing = options.ignore_missing});
 }
 
 void resolve_kills(ir::Module& module, const Options& options) {

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <chrono>
+#include <utility>
+#include <vector>
 
 #include "ir/compact.hpp"
 #include "ir/verifier.hpp"
@@ -24,7 +26,7 @@ class Runner {
  public:
   Runner(ir::Module& ir, const Module& handle, const Options& options)
       : ir_(ir), handle_(handle), options_(options) {
-    ir_.after_rule = options.after_rule;
+    listen_for_rules();
   }
   ~Runner() { ir_.after_rule = nullptr; }
 
@@ -54,7 +56,7 @@ class Runner {
         ir_.value_count() < std::max(kWorthwhile, compact_size_ + compact_size_ / 2))
       return;
     ir_ = ir::compact(ir_);
-    ir_.after_rule = options_.after_rule;
+    listen_for_rules();
     compact_size_ = ir_.value_count();
   }
 
@@ -76,6 +78,12 @@ class Runner {
   bool may_compact = false;
 
  private:
+  /// The user is told after the pass, which may leave the caller's thread in a deep module.
+  void listen_for_rules() {
+    if (options_.after_rule)
+      ir_.after_rule = [this](std::string_view name) { fired_.push_back(name); };
+  }
+
   template <class Pass>
   bool run(std::string_view name, Pass pass) {
     if (steps_ == options_.pass_limit || !allows({name})) return false;
@@ -86,6 +94,7 @@ class Runner {
     pass();
     const bool changed = ir_.revision() != revision;
     const Clock::duration time = options_.after_pass ? Clock::now() - start : Clock::duration();
+    for (const std::string_view rule : std::exchange(fired_, {})) options_.after_rule(rule);
     if (options_.verify_each) verify_after(name);
     if (options_.after_pass) options_.after_pass({name, time, changed}, handle_);
     return changed;
@@ -102,6 +111,7 @@ class Runner {
   ir::Module& ir_;
   const Module& handle_;
   const Options& options_;
+  std::vector<std::string_view> fired_;
   size_t steps_ = 0;
   uint32_t compact_size_ = 0;
 };

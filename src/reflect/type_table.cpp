@@ -1,6 +1,7 @@
 #include "reflect/type_table.hpp"
 
 #include "ir/decorations.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::reflecting {
 namespace {
@@ -37,6 +38,7 @@ void apply(reflection::Member& member, Decoration decoration, uint32_t value) {
 
 // The recursion is bounded by kMaxTypeDepth, and stops at pointers, which alone can form cycles.
 reflection::TypeIndex TypeTable::index_of(Value type) {
+  if (stack_is_low()) return on_fresh_stack([&] { return index_of(type); });
   if (const auto known = indices_.get(type)) return *known;
   reflection::Type description = describe(type);
   const auto index = static_cast<reflection::TypeIndex>(types_.size());

@@ -7,12 +7,14 @@
 #include "ir/constants.hpp"
 #include "rewrite/composites.hpp"
 #include "rewrite/folds.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::rewrite {
 
 using namespace ir;
 
 Value FoldingBuilder::build(const InstSpec& spec) {
+  if (stack_is_low()) return on_fresh_stack([&] { return build(spec); });
   if (!is_mergeable(spec)) return insert(spec);
   const Value folded = fold(spec);
   return folded ? folded : find_or_insert(spec);

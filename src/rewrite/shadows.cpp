@@ -7,6 +7,7 @@
 #include "ir/types.hpp"
 #include "ir/walk.hpp"
 #include "support/failure.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::rewrite {
 namespace {
@@ -117,6 +118,7 @@ Value Shadows::widened(Value type) {
 }
 
 Value Shadows::bare(Value type) {
+  if (stack_is_low()) return on_fresh_stack([&] { return bare(type); });
   const Inst& inst = module_[type];
   if (inst.op != Op::TypeStruct && inst.op != Op::TypeArray) {
     const TypeFacts number = facts(module_, type);
@@ -135,6 +137,7 @@ Value Shadows::bare(Value type) {
 }
 
 Value Shadows::convert(Builder& builder, Value value, Value type) {
+  if (stack_is_low()) return on_fresh_stack([&] { return convert(builder, value, type); });
   if (module_[value].type == type) return value;
   if (const TypeFacts number = facts(module_, type); number.kind != ScalarKind::None) {
     const Op integer = number.is_signed ? Op::SConvert : Op::UConvert;

@@ -1,4 +1,4 @@
 sinter_add_part(spirv USES sinter_ir SOURCES
-  block_reader.cpp decoder.cpp decoration_groups.cpp emitter.cpp escapes.cpp flow_graph.cpp
+  block_reader.cpp debug_size.cpp decoder.cpp decoration_groups.cpp emitter.cpp escapes.cpp flow_graph.cpp
   function_reader.cpp function_writer.cpp legalize_exits.cpp legalize_indices.cpp reader.cpp
   writer.cpp)

@@ -2,6 +2,7 @@
 
 #include "ir/control.hpp"
 #include "ir/types.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::spirv {
 
@@ -10,6 +11,7 @@ using namespace ir;
 namespace {
 
 constexpr int kMaxRepeatDepth = 8;
+constexpr int kMaxCarriedLevels = 16;
 /// Values and the exits that carry them multiply.
 constexpr uint64_t kArgumentsPerValue = 256;
 
@@ -24,6 +26,12 @@ bool is_worth_repeating(const Module& module, const Inst& inst) {
 }
 
 }  // namespace
+
+void Escapes::start_function(RegionId body) {
+  regions_[body].closed_at = kNever;
+  body_ = body;
+  first_nested_ = RegionId(module_.region_count());
+}
 
 bool Escapes::seal(RegionId label) {
   regions_[label].sealed_at = now();
@@ -43,7 +51,7 @@ Value Escapes::use_slowly(Value value, int depth) {
   if (is_open(last_scope_of(value), now())) return value;
   if (depth == kMaxRepeatDepth || inst.operand_count > kMaxRepeatDepth ||
       !is_worth_repeating(module_, inst)) {
-    return reach(value, now());
+    return is_far(value) ? load_spilled(value) : reach(value, now());
   }
   InlineVector<Value, kMaxRepeatDepth> operands;
   for (const Value operand : inst.operands()) operands.push_back(use_slowly(operand, depth + 1));
@@ -52,7 +60,35 @@ Value Escapes::use_slowly(Value value, int depth) {
   return builder_.insert(spec);
 }
 
+bool Escapes::is_far(Value value) const {
+  RegionId side = last_scope_of(value);
+  if (side < first_nested_ || !facts_of(module_, value).is_data) return false;
+  for (int level = 0; level < kMaxCarriedLevels; ++level) {
+    side = module_.enclosing(side);
+    if (is_open(side, now())) return false;
+  }
+  return true;
+}
+
+// A definition dominates its uses, so the last store has always run, with the value that is meant.
+Value Escapes::load_spilled(Value value) {
+  const Inst& inst = module_[value];
+  if (!spills_.get(value)) {
+    Builder builder(module_);
+    builder.move_before(module_[body_].first);
+    spills_[value] = builder.variable(inst.type, inst.flags & Flag::RelaxedPrecision);
+    const Region& parent = module_[inst.parent];
+    builder.move_before(inst.op != Op::Param               ? inst.next
+                        : parent.kind == RegionKind::Merge ? module_[parent.owner].next
+                                                           : parent.first);
+    builder.store(spills_.get(value), value);
+  }
+  return builder_.load(spills_.get(value),
+                       inst.flags & Flags(Flag::NonUniform, Flag::RelaxedPrecision));
+}
+
 Value Escapes::reach(Value value, uint32_t time) {
+  if (stack_is_low()) return on_fresh_stack([&] { return reach(value, time); });
   if (defined_at_.get(value) > time) decoder_.reject_undefined(value);
   // Find the outermost construct that hides the value.
   RegionId label;
@@ -76,7 +112,7 @@ Value Escapes::pass_through(RegionId label, Value value) {
   const Inst& inst = module_[value];
   if (!inst.type) decoder_.reject_undefined(value);
   argument_count_ += edges_.count(label);
-  if (argument_count_ > kArgumentsPerValue * now())
+  if (argument_count_ > kArgumentsPerValue * (now() - carriers_.size()))
     unsupported("too many values that outlive too many exits");
   for (const Value jump : edges_.to(label)) module_.add_argument(jump, reach(value, jump.index()));
   const Value carrier = module_.add_param(label, inst.type);

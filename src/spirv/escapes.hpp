@@ -4,6 +4,9 @@
 //     loop { %x = ...; exit }          %y = loop { %x = ...; exit(%x) }
 //     use %x                      =>   use %y
 //
+// A value that has left many constructs goes through a variable instead, or the arguments would
+// number the values times the depth.
+//
 // The reader goes in program order, so the module's value count serves as a clock. A value is
 // visible from the time of its definition until its region closes.
 #pragma once
@@ -27,7 +30,7 @@ class Escapes {
   /// No more jumps will go to `label`. Returns whether any does.
   bool seal(ir::RegionId label);
   void close(ir::RegionId region) { regions_[region].closed_at = now(); }
-  void reopen(ir::RegionId region) { regions_[region].closed_at = kNever; }
+  void start_function(ir::RegionId body);
 
   /// Returns `value` as it can be named at the builder's position.
   ir::Value use(ir::Value value) {
@@ -51,6 +54,8 @@ class Escapes {
   }
   ir::RegionId last_scope_of(ir::Value value) const;
   ir::Value use_slowly(ir::Value value, int depth);
+  bool is_far(ir::Value value) const;
+  ir::Value load_spilled(ir::Value value);
   ir::Value reach(ir::Value value, uint32_t time);
   ir::Value pass_through(ir::RegionId label, ir::Value value);
 
@@ -60,6 +65,11 @@ class Escapes {
   IdMap<ir::Value, uint32_t> defined_at_;
   IdMap<ir::RegionId, RegionState> regions_;
   ir::Edges edges_{module_};
+  ir::RegionId body_;
+  /// The regions from this one on are nested in `body_`.
+  ir::RegionId first_nested_;
+  /// The variable that holds each far value.
+  IdMap<ir::Value, ir::Value> spills_;
   uint64_t argument_count_ = 0;
   /// The parameter of a label that carries a value.
   std::unordered_map<uint64_t, ir::Value> carriers_;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "ir/types.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::spirv {
 
@@ -28,7 +29,7 @@ void FunctionReader::read(Value function, FlowGraph::Range blocks) {
   Block& entry = graph_.blocks().front();
   if (entry.has_phis || entry.is_loop_header()) invalid("a function's first block is branched to");
   frames_.assign(1, {});
-  escapes_.reopen(function_->body());
+  escapes_.start_function(function_->body());
   builder_.move_to_end(function_->body());
   read_region(function_->body(), {&entry});
   for (const Block& block : graph_.blocks()) {
@@ -38,6 +39,7 @@ void FunctionReader::read(Value function, FlowGraph::Range blocks) {
 
 /// Reads on from `next` to the end of `region`, where the builder is.
 void FunctionReader::read_region(RegionId region, Next next) {
+  if (stack_is_low()) return on_fresh_stack([&] { read_region(region, std::move(next)); });
   while (next.block != nullptr) {
     Block& block = *next.block;
     if (std::exchange(state(block).is_read, true)) {
@@ -94,6 +96,7 @@ FunctionReader::Next FunctionReader::read_joins(Block& block, Block* joins) {
 }
 
 void FunctionReader::fill_scope(Value scope, Block& block, Block* joins) {
+  if (stack_is_low()) return on_fresh_stack([&] { fill_scope(scope, block, joins); });
   const RegionId body = module_.first_region(module_[scope]);
   builder_.move_to_end(body);
   read_region(body, read_joins(block, joins));

@@ -6,6 +6,7 @@
 
 #include "ir/debug_info.hpp"
 #include "ir/types.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::spirv {
 
@@ -36,6 +37,7 @@ void FunctionWriter::write(Value function) {
 }
 
 void FunctionWriter::write_region(RegionId region) {
+  if (stack_is_low()) return on_fresh_stack([&] { write_region(region); });
   labels_[region].is_open = true;
   for (Value value = module_[region].first; value;) {
     const Inst& inst = module_[value];

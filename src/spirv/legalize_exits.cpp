@@ -21,6 +21,7 @@
 #include "ir/control.hpp"
 #include "ir/types.hpp"
 #include "support/failure.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::spirv {
 namespace {
@@ -49,6 +50,7 @@ class Legalizer {
   };
 
   void visit(RegionId region, Place place) {
+    if (stack_is_low()) return on_fresh_stack([&] { visit(region, place); });
     for (Value value = module_[region].first; value; value = module_[value].next) {
       const Inst& inst = module_[value];
       if (inst.op == Op::Jump) {

@@ -10,6 +10,7 @@
 #include "ir/types.hpp"
 #include "ir/verifier.hpp"
 #include "support/failure.hpp"
+#include "support/stack.hpp"
 #include "text/syntax.hpp"
 
 namespace sinter::text {
@@ -78,6 +79,7 @@ class FunctionParser {
   }
 
   void parse_block(RegionId region, Surroundings around) {
+    if (stack_is_low()) return on_fresh_stack([&] { parse_block(region, around); });
     if (depth_++ > ir::kMaxNesting + 1) {
       invalid("constructs nest more than ", ir::kMaxNesting, " deep");
     }

@@ -7,6 +7,7 @@
 #include "ir/decorations.hpp"
 #include "ir/types.hpp"
 #include "ir/verifier.hpp"
+#include "support/stack.hpp"
 #include "text/numbers.hpp"
 #include "text/syntax.hpp"
 
@@ -96,6 +97,7 @@ bool OperandParser::at_operand() const {
 }
 
 Value OperandParser::value() {
+  if (stack_is_low()) return on_fresh_stack([&] { return value(); });
   if (++depth_ > kMaxInlineDepth) invalid("brackets nest more than ", kMaxInlineDepth, " deep");
   Value result = atom();
   if (module_[result].has(Trait::Type) && in_.accept('(')) result = constant_of(result);

@@ -9,6 +9,7 @@
 #include "ir/decorations.hpp"
 #include "ir/placement.hpp"
 #include "ir/types.hpp"
+#include "support/stack.hpp"
 #include "text/numbers.hpp"
 #include "text/speller.hpp"
 #include "text/syntax.hpp"
@@ -161,6 +162,7 @@ class Printer {
 
   /// Finds the constructs that need a label, and the values that are used.
   void survey(RegionId region, Surroundings around) {
+    if (stack_is_low()) return on_fresh_stack([&] { survey(region, around); });
     for (const Value value : module_.insts(region)) {
       const Inst& inst = module_[value];
       for (const Value operand : inst.operands()) used_.insert(module_.resolve(operand));
@@ -207,6 +209,7 @@ class Printer {
 
   /// Returns whether anything stands between the braces.
   bool print_block(RegionId region) {
+    if (stack_is_low()) return on_fresh_stack([&] { return print_block(region); });
     put(" {\n");
     const size_t start = out_.size();
     ++depth_;

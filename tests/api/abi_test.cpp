@@ -40,7 +40,8 @@ static_assert(offsetof(SinterError, message) == 8);
 static_assert(offsetof(SinterBinary, word_count) == 8);
 static_assert(offsetof(SinterText, length) == 8);
 static_assert(offsetof(SinterPassReport, changed) == 16);
-static_assert(offsetof(SinterOptions, user) == 112);
+static_assert(offsetof(SinterOptions, user) == 112 &&
+              offsetof(SinterOptions, ignore_missing) == 120);
 static_assert(offsetof(SinterFloats, offset) == 44);
 static_assert(offsetof(SinterDestination, input_attachment_index) == 20);
 static_assert(offsetof(SinterAttachment, destination) == 48);

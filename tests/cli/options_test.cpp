@@ -52,6 +52,8 @@ void main() { gain = GAIN; count = COUNT; if (ON) mask = MASK; })");
   fails("sinter opt s.frag --spec GAIN=2,5 -o out.spv", "is not a number");
   fails("sinter opt s.frag --spec COUNT=0.5 -o out.spv", "s.frag: the value does not fit");
   fails("sinter opt s.frag --spec 9=1 -o out.spv", "no specialisation constant 9");
+  succeeds("sinter opt s.frag --spec 9=1 --spec COUNT=6 --ignore-missing -o out.spv");
+  EXPECT_THAT(assembly("out.spv"), HasSubstr("OpConstant %int 6"));
 }
 
 TEST_F(Flags, ExactKeepsFloatsAndDiscardResolvesKill) {

@@ -3,6 +3,7 @@
 
 #include "ir/builder.hpp"
 #include "ir/constants.hpp"
+#include "ir/record_cursor.hpp"
 #include "ir/verifier.hpp"
 #include "ir/walk.hpp"
 #include "tests/text/snippets.hpp"
@@ -39,6 +40,21 @@ class Editing : public testing::Test {
   Value x, y, sum, difference, uint;
   RegionId body;
 };
+
+TEST_F(Editing, ACursorMeetsEachRecordOnceAlongARunOfRemovals) {
+  constexpr int kLength = 100;
+  Builder builder(module);
+  builder.move_before(sum);
+  for (int i = 0; i < kLength; ++i) module.attach_record(builder.variable(uint), module.reserve());
+  RecordCursor cursor(module);
+  int met = 0;
+  for (const Value value : module.insts(body)) {
+    for ([[maybe_unused]] const Value record : cursor.unseen(value)) ++met;
+    if (module[value].op == Op::Variable) module.remove(value);
+  }
+  EXPECT_EQ(met, kLength);
+  EXPECT_TRUE(module.first_record(sum));
+}
 
 TEST_F(Editing, TheBuilderNestsAsTheShaderDoes) {
   Builder b(module);

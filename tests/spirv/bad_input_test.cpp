@@ -117,11 +117,11 @@ TEST(BadInput, BadCode) {
   }
 }
 
-TEST(BadInput, Recursion) {
+TEST(BadInput, RecursionIsValidOutsideVulkan) {
   EXPECT_THAT(verdict_on({.code = "%1 = OpFunctionCall %void %2 OpReturn",
                           .functions = "%2 = OpFunction %void None %action %3 = OpLabel "
                                        "%4 = OpFunctionCall %void %2 OpReturn OpFunctionEnd"}),
-              invalid("calls itself"));
+              unsupported("calls itself"));
 }
 
 TEST(BadInput, AnyOneWordChangedIsRefusedOrAccepted) {

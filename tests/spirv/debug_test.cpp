@@ -2,6 +2,10 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <cctype>
+#include <map>
+#include <sstream>
+
 #include "tests/spirv/binary.hpp"
 
 namespace sinter::test {
@@ -67,6 +71,61 @@ TEST(Debug, StrippingLeavesNoTrace) {
       EXPECT_THAT(disassemble(output), Not(HasSubstr(trace)));
     }
     EXPECT_EQ(code_of(output), code_of(optimized(compiled(glsl::DebugInfo::Names))));
+  }
+}
+
+/// The instructions from the first function on, with ids numbered by their first appearance.
+std::string text_of_code(const Words& module) {
+  const std::string text =
+      disassemble(optimized(module, {.level = Level::None, .strip_debug = true}));
+  std::istringstream words(text.substr(text.find("OpFunction ")));
+  std::map<std::string, size_t> ids;
+  std::string code;
+  for (std::string word; words >> word;) {
+    const bool is_numbered = word.size() > 1 && word[0] == '%' && std::isdigit(word.back()) != 0 &&
+                             (std::isdigit(word[1]) != 0 || word[1] == '_');
+    code +=
+        (is_numbered ? "%" + std::to_string(ids.emplace(word, ids.size()).first->second) : word) +
+        " ";
+  }
+  return code;
+}
+
+TEST(Debug, NeverChangesTheCode) {
+  const std::pair<const char*, const char*> shaders[] = {
+      {"comp", R"(uint twice(uint x) { return x + x; }
+        void main() { uint s = w[0]; for (int i = 0; i < 2; ++i) { uint t = twice(s); s = t ^ w[1]; } w[2] = s; })"},
+      {"comp", R"(struct Pair { uint a; uvec2 b[2]; };
+        uint seed = 7;
+        void step(inout Pair p, const uint k) { if (p.a > k) return; p.b[1].y += p.a * seed++; }
+        void main() {
+          Pair p = Pair(w[0], uvec2[](uvec2(1), uvec2(w[1])));
+          step(p, 3); step(p, w[2]);
+          switch (p.b[1].y) { case 1: w[3] = 1; case 2: w[4] = p.a; break; default: w[5] = seed; }
+        })"},
+      {"frag", R"(layout(location = 0) in vec4 v; layout(location = 0) out vec4 c;
+        float wave(float x) { while (x > 1) { x *= 0.5; if (x == v.w) break; } return sin(x); }
+        void main() {
+          if (v.x < 0) discard;
+          if (v.y < 0) discard;
+          float taps[3] = {1, 2, v.z};
+          for (int i = 0; i < 3; ++i) c[i] = v.x > 2 ? wave(taps[i]) : wave(v[i]) * 2;
+        })"},
+      // Optimising makes this one larger, so Level::Size leaves it alone.
+      {"frag", R"(layout(location = 0) flat in int lane; layout(location = 0) out vec4 c[3];
+        void main() { c[0][lane] = c[1][lane] = c[2][lane] = 1.0; })"}};
+  for (const auto& [stage, code] : shaders) {
+    const std::string source =
+        std::string("#version 450\nlayout(binding = 0) buffer Data { uint w[]; };\n") + code;
+    const auto code_with = [&, stage = stage](glsl::DebugInfo kind, Level level) {
+      return text_of_code(
+          optimized(compile_glsl(source, stage, kDefaultEnv, kind), {.level = level}));
+    };
+    for (const Level level : {Level::Speed, Level::Size}) {
+      const std::string plain = code_with(glsl::DebugInfo::Names, level);
+      EXPECT_EQ(code_with(glsl::DebugInfo::Lines, level), plain) << code;
+      EXPECT_EQ(code_with(glsl::DebugInfo::Full, level), plain) << code;
+    }
   }
 }
 

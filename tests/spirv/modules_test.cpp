@@ -163,6 +163,8 @@ TEST_P(Source, DebugInformationChangesNoCode) {
     const Words stripped = optimized(debug, {.level = Level::None, .strip_debug = true});
     expect_valid(stripped);
     EXPECT_EQ(code_of(output), code_of(optimized(stripped)));
+    EXPECT_EQ(code_of(optimized(debug, {.level = Level::Size})),
+              code_of(optimized(stripped, {.level = Level::Size})));
   }
 }
 

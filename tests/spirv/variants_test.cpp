@@ -147,6 +147,15 @@ TEST(Variants, ACopyIsTheSameModuleWithItsDebugInfo) {
   EXPECT_EQ(*copy.write(), output);
 }
 
+TEST(Variants, MayIgnoreConstantsThatTheModuleLacks) {
+  Options options = {.specializations = {{99U, true}, {"ABSENT", 1.0}, {"TAPS", int64_t{5}}}};
+  EXPECT_FALSE(variant_of(optimized_once(), options));
+  options.ignore_missing = true;
+  EXPECT_EQ(results_of(*variant_of(optimized_once(), options))[1], 15);
+  options.specializations.push_back({"NEGATE", 2.5});
+  EXPECT_FALSE(variant_of(optimized_once(), options));
+}
+
 TEST(Size, IsNeverLargerThanTheInput) {
   // Storing a lane through its whole vector takes more instructions.
   const Words input = optimized(compile_glsl(R"(#version 450

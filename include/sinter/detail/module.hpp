@@ -71,6 +71,7 @@ struct Twin<SinterOptions> {
     copy(cpp.discard, c.discard);
     copy(cpp.specializations, c.specializations, c.specialization_count);
     copy(cpp.freeze_specialization, c.freeze_specialization);
+    copy(cpp.ignore_missing, c.ignore_missing);
     copy(cpp.custom_passes, c.custom_passes, c.custom_pass_count);
     copy(cpp.verify_each, c.verify_each);
     copy(cpp.disabled_passes, c.disabled_passes, c.disabled_pass_count);

@@ -9,6 +9,7 @@
 #include "analysis/sample_shading.hpp"
 #include "ir/constants.hpp"
 #include "ir/decorations.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::lowering {
 namespace {
@@ -42,6 +43,7 @@ bool points_to_plain_input(const ir::Module& module, Value pointer) {
 }
 
 Value load_at_center(Shader& shader, Value pointer) {
+  if (stack_is_low()) return on_fresh_stack([&] { return load_at_center(shader, pointer); });
   ir::Module& module = shader.module();
   Builder& builder = shader.builder();
   const Value type = pointee_of(module, pointer);

@@ -4,6 +4,7 @@
 
 #include "analysis/interpolation.hpp"
 #include "ir/constants.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::lowering {
 namespace {
@@ -106,6 +107,7 @@ class Replacer {
   }
 
   Value split(const Access& whole) {
+    if (stack_is_low()) return on_fresh_stack([&] { return split(whole); });
     if (whole.path.size() >= depth_ || facts(module_, whole.type).lanes != 0) return build_(whole);
     const std::optional<uint32_t> count = member_count(module_, whole.type);
     if (!count) unsupported("an input or output whose size is not known: specialise it first");

@@ -15,6 +15,7 @@
 #include "ir/walk.hpp"
 #include "opt/hlsl/steps.hpp"
 #include "support/failure.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::opt::hlsl {
 namespace {
@@ -137,6 +138,7 @@ class PointerSettler {
   }
 
   Value rebuild(Value value, Value type, uint32_t& budget) {
+    if (stack_is_low()) return on_fresh_stack([&] { return rebuild(value, type, budget); });
     if (module_[value].type == type) return value;
     const uint32_t count = member_count(module_, type).value_or(0);
     if (count > budget) {
