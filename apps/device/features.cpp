@@ -149,6 +149,8 @@ void Features::require_capability(std::uint32_t capability, std::string_view nam
 }
 
 void Features::require_spirv_extension(std::string_view name) const {
+  // Older compilers write this name, and drivers take it as that of its successor.
+  if (name == "SPV_EXT_physical_storage_buffer") name = "SPV_KHR_physical_storage_buffer";
   const auto row = std::ranges::find(registry::kSpirvExtensions, name, &registry::Extension::name);
   require(row == registry::kSpirvExtensions.end() ? "" : row->needs,
           "the extension " + std::string(name));

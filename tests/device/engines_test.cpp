@@ -129,6 +129,8 @@ std::vector<Sample> samples() {
       bindless("far_indices", "HEAP uniform sampler3D maps[];",
                R"(results[i] = texelFetch(maps[nonuniformEXT(i * 1001 + K)], ivec3(1), 0).x +
                     texelFetch(maps[70000], ivec3(1), 0).x)"),
+      bindless("past_the_end", "HEAP buffer B { float v; } b[3];",
+               "results[i] = b[nonuniformEXT(int(i) * -99999 + K)].v"),
       bindless("storage_images", R"(HEAP layout(r32ui) uniform uimage2D counts[];
                  HEAP layout(rgba8) uniform image3D volumes[];)",
                R"(imageAtomicAdd(counts[1], ivec2(0), 1);
@@ -206,7 +208,7 @@ TEST_F(Engines, AnAddressIsNeverInvented) {
   if (!has("bufferDeviceAddress")) GTEST_SKIP() << "needs bufferDeviceAddress";
   const std::string pushed = "layout(push_constant) uniform P { uint64_t a; uint low; };";
   const Sources good = {with_addresses(pushed, "One(a).v = 1")};
-  for (const std::string address : {"4096ul", "a * 2", "uint64_t(low)", "uvec2(low, 1)",
+  for (const std::string address : {"0ul", "4096ul", "a * 2", "uint64_t(low)", "uvec2(low, 1)",
                                     "i > 0 ? a : uint64_t(i)", "unpackUint2x32(a).yx"}) {
     const Sources bad = {with_addresses(pushed, "One p = One(" + address + "); p.v = 1")};
     EXPECT_TRUE(is(verify_sources(bad, good), Outcome::Inconclusive, "address")) << address;

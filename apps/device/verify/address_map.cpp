@@ -1,6 +1,7 @@
 #include "device/verify/address_map.hpp"
 
 #include <numeric>
+#include <set>
 
 #include "device/verify/flatten.hpp"
 #include "device/verify/rewrite.hpp"
@@ -10,12 +11,19 @@ namespace sinter::device {
 AddressMap::AddressMap(const Words& plain) : code_(plain), flow_(code_) {
   using enum spv::Op;
   describe_types(plain);
+  std::set<Id> nulls;
   for (const auto& instruction : code_.body()) {
     const spv::Op op = instruction.op;
     // Other instructions only pass on a pointer that one of these has made.
     const bool makes =
         op == OpLoad || op == OpCompositeExtract || op == OpConvertUToPtr || op == OpBitcast;
-    if (makes && flow_.is_address(instruction.type)) add_pointer(instruction);
+    if ((op == OpLoad || op == OpStore || is_any_chain(op)) &&
+        nulls.contains(instruction.operands[0])) {
+      throw Unsupported("the shader uses a buffer device address that is always null");
+    }
+    if (makes && flow_.is_address(instruction.type) && !add_pointer(instruction)) {
+      nulls.insert(instruction.id);
+    }
     if ((op >= OpIEqual && op <= OpUGreaterThan) || op == OpPtrEqual || op == OpPtrNotEqual) {
       compares_addresses_ |= flow_.words_of(code_[instruction.operands[0]].type) == 2;
     }
@@ -47,7 +55,7 @@ void AddressMap::describe_types(const Words& plain) {
 }
 
 // The high word goes first, as offsets seldom have one. The low word must lie just before it.
-void AddressMap::add_pointer(const Instruction& pointer) {
+bool AddressMap::add_pointer(const Instruction& pointer) {
   const auto byte_of = [&](CellWord at) {
     const bool is_member = code_[at.cell.owner].op == spv::Op::OpTypeStruct;
     return (is_member ? describe(at.cell.owner).members[at.cell.member].offset : 0) + 4 * at.word;
@@ -67,6 +75,7 @@ void AddressMap::add_pointer(const Instruction& pointer) {
     View& view = views_[origin].try_emplace(pointee, this, pointee).first->second;
     view.step = std::gcd(view.step, std::gcd(low.step, stride));
   }
+  return !low.origins.empty();
 }
 
 void AddressMap::find_in(Id type, Cell cell, std::uint64_t offset, std::uint64_t end,

@@ -46,7 +46,8 @@ class AddressMap {
   explicit AddressMap(const Words& plain);
 
   void describe_types(const Words& plain);
-  void add_pointer(const Instruction& pointer);
+  /// Returns false if it is always null.
+  bool add_pointer(const Instruction& pointer);
   void find_in(Id type, Cell cell, std::uint64_t offset, std::uint64_t end, Links& links) const;
   const reflection::Type& describe(Id type) const { return types_.types[indices_.at(type)]; }
 

@@ -85,13 +85,19 @@ std::vector<std::vector<Declaration>> group_declarations(std::vector<Declaration
   return groups;
 }
 
-bool indexes_runtime_descriptors(const Code& code, const Instruction& chain) {
-  using enum spv::Op;
-  if (!is_access_chain(chain) || chain.operands.size() < 2) return false;
-  const Operands pointer = code.type_of(chain.operands[0]).operands;
-  return code[pointer.back()].op == OpTypeRuntimeArray &&
-         (code[chain.operands[0]].op == OpVariable ||
-          spv::StorageClass{pointer[0]} == spv::StorageClass::UniformConstant);
+/// The length of the array of descriptors that `chain` may overrun, or else zero.
+std::uint32_t length_to_wrap_at(const Code& code, const Instruction& chain) {
+  if (!is_access_chain(chain) || chain.operands.size() < 2) return 0;
+  const Words& pointer = code.type_of(chain.operands[0]).operands;
+  if (!code.decoration(chain.operands[0], spv::Decoration::Binding) &&
+      spv::StorageClass{pointer[0]} != spv::StorageClass::UniformConstant) {
+    return 0;
+  }
+  const Instruction& array = code[pointer.back()];
+  if (array.op == spv::Op::OpTypeRuntimeArray) return kRuntimeDescriptors;
+  if (array.op != spv::Op::OpTypeArray || code.is_constant(chain.operands[1])) return 0;
+  return static_cast<std::uint32_t>(
+      std::clamp(code.number(array.operands[1]).value_or(0), 0., 1e9));
 }
 
 }  // namespace
@@ -149,7 +155,8 @@ void separate_bindings(Sides& sides, const Binary* preamble) {
 
 void wrap_descriptor_indices(Binary& binary) {
   using enum spv::Op;
-  if (std::ranges::count(binary.reflection.bindings, 0U, &Binding::count) == 0) return;
+  const auto is_single = [](const Binding& binding) { return binding.count == 1; };
+  if (std::ranges::all_of(binary.reflection.bindings, is_single)) return;
   const Code code(binary.spirv);
   Id next_id = code.bound();
   Words decorations;
@@ -157,17 +164,29 @@ void wrap_descriptor_indices(Binary& binary) {
   // For each access chain, its new index and the code that makes that.
   std::map<Id, std::pair<Id, Words>> indices;
   for (const Instruction& chain : code.body()) {
-    if (!indexes_runtime_descriptors(code, chain)) continue;
+    const std::uint32_t length = length_to_wrap_at(code, chain);
+    if (length == 0) continue;
     const Id index = chain.operands[1];
     const Id type = code[index].type;
-    const auto known = constant_bits(code, index);
-    const auto bits = static_cast<std::uint32_t>(known.value_or(~0U)) % kRuntimeDescriptors;
+    const std::uint32_t bits = code.shape(type).bits;
+    const std::uint32_t largest = (1U << (std::min(bits, 32U) - 1)) - 1;
+    if (length > largest) continue;
+    const auto constant = [&](std::uint64_t value) {
+      Words operands = {type, next_id, static_cast<std::uint32_t>(value)};
+      if (bits == 64) operands.push_back(0);
+      append(constants, OpConstant, operands);
+      return next_id++;
+    };
     auto& [wrapped, steps] = indices[chain.id];
-    Words constant = {type, wrapped = next_id++, bits};
-    if (code.shape(type).bits == 64) constant.push_back(0);
-    append(constants, OpConstant, constant);
-    if (known) continue;
-    append(steps, OpBitwiseAnd, {type, wrapped = next_id++, index, constant[1]});
+    if (const auto known = constant_bits(code, index)) {
+      wrapped = constant((*known & largest) % length);
+      continue;
+    }
+    // OpSMod takes integers of either signedness, but no negative one.
+    const Id positive = next_id++;
+    wrapped = next_id++;
+    append(steps, OpBitwiseAnd, {type, positive, index, constant(largest)});
+    append(steps, OpSMod, {type, wrapped, positive, constant(length)});
     if (code.decoration(index, spv::Decoration::NonUniform)) {
       append(decorations, OpDecorate, {wrapped, word_of(spv::Decoration::NonUniform)});
     }

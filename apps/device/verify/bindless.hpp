@@ -9,7 +9,7 @@
 
 namespace sinter::device {
 
-/// The length that a run-time array of descriptors gets. A power of two.
+/// The length that a run-time array of descriptors gets.
 inline constexpr std::uint32_t kRuntimeDescriptors = 16;
 
 /// Whether one descriptor can serve both declarations.
@@ -20,7 +20,7 @@ bool may_share_descriptor(const Reflection& first_module, const reflection::Bind
 /// its own, which the preamble does not use.
 void separate_bindings(Sides& sides, const Binary* preamble = nullptr);
 
-/// Makes each index into a run-time array of descriptors wrap round at `kRuntimeDescriptors`.
+/// Makes each index into an array of descriptors wrap round at its end.
 void wrap_descriptor_indices(Binary& binary);
 
 }  // namespace sinter::device
