@@ -166,7 +166,7 @@ TEST(Text, ABadDeclarationIsNamedWithItsLine) {
       {"%a: u32 = IAdd 1u 1u", "cannot stand outside a function"},
       {"%a: u32 = Variable", "needs a pointer type"},
       {"%a: u32 = SpecConstantOp SpecConstantOp", "cannot make a specialisation constant"},
-      {"%a = vec0<f32>", "not one or more scalars"},
+      {"%a = vec2<void>", "not one or more scalars"},
       {"%a = array<f32, 4>", "such as 7u"},
       {"%a = array<f32, 0u>", "its length is zero"},
       {"%a = struct { %b }", "%b is not defined"},
