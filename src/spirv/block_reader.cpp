@@ -174,11 +174,12 @@ bool BlockReader::read_debug_instruction(const Decoder::Decoded& decoded) {
     records_.push_back(value);
     return true;
   }
+  bool clears = op == DebugOp::DebugNoLine || op == DebugOp::DebugNoScope;
   for (const Value operand : decoded.operands) {
     if (!module_[operand].parent) decoder_.reject_undefined(operand);
-    if (!module_.is_global(operand)) unsupported("a debug line or scope that names a local value");
+    // A location goes wherever its instruction does, where a local value may be out of scope.
+    clears = clears || !module_.is_global(operand);
   }
-  const bool clears = op == DebugOp::DebugNoLine || op == DebugOp::DebugNoScope;
   if (!clears && decoded.operands.size() <= (is_line ? debug_operand::kLineStart : 1)) {
     invalid("a debug line or scope is too short");
   }

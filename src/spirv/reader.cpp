@@ -172,6 +172,7 @@ class ModuleReader {
     using enum grammar::Capability;
     if (capability == Kernel) unsupported("an OpenCL kernel");
     if (capability == Addresses) unsupported("physical addressing, as in an OpenCL kernel");
+    if (capability == FunctionPointersINTEL) unsupported("function pointers");
     if (capability == GraphARM) unsupported("a graph module");
     is_library_ = is_library_ || capability == Linkage;
   }

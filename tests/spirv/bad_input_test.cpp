@@ -117,6 +117,11 @@ TEST(BadInput, BadCode) {
   }
 }
 
+TEST(BadInput, FunctionPointersAreValidOutsideVulkan) {
+  EXPECT_THAT(verdict_on({.capabilities = "OpCapability FunctionPointersINTEL"}),
+              unsupported("function pointers"));
+}
+
 TEST(BadInput, RecursionIsValidOutsideVulkan) {
   EXPECT_THAT(verdict_on({.code = "%1 = OpFunctionCall %void %2 OpReturn",
                           .functions = "%2 = OpFunction %void None %action %3 = OpLabel "

@@ -129,6 +129,27 @@ TEST(Debug, NeverChangesTheCode) {
   }
 }
 
+TEST(Debug, ALineThatNamesALocalValueIsDropped) {
+  const Words output = optimized(assemble(R"(OpCapability Shader
+    %debug = OpExtInstImport "NonSemantic.Shader.DebugInfo.100"
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint Vertex %main "main"
+    %name = OpString "a.vert"
+    %void = OpTypeVoid
+    %action = OpTypeFunction %void
+    %uint = OpTypeInt 32 0
+    %one = OpConstant %uint 1
+    %file = OpExtInst %void %debug DebugSource %name
+    %main = OpFunction %void None %action
+    %entry = OpLabel
+    %two = OpIAdd %uint %one %one
+    %line = OpExtInst %void %debug DebugLine %file %one %two %one %one
+    OpReturn
+    OpFunctionEnd)"));
+  EXPECT_EQ(validation_error(output), "");
+  EXPECT_THAT(disassemble(output), Not(HasSubstr("DebugLine")));
+}
+
 TEST(Debug, PrintfIsAnEffectThatStrippingKeeps) {
   const Words input = compile_glsl(R"(#version 450
     #extension GL_EXT_debug_printf : require
