@@ -30,8 +30,7 @@ class Uniformity {
                                                       : inst.has(Trait::Declaration);
       if (is_uniform) uniform_.insert(value);
     }
-    for_each_function(module_,
-                      [&](Value /*value*/, const Inst& function) { visit(function.body()); });
+    for_each_body(module_, [&](RegionId body) { visit(body); });
     return std::move(uniform_);
   }
 

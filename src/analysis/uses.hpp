@@ -9,10 +9,8 @@ namespace sinter::analysis {
 /// How many operands, in all functions, name each value.
 inline IdMap<ir::Value, uint32_t> count_uses(const ir::Module& module) {
   IdMap<ir::Value, uint32_t> uses(module.value_count());
-  ir::for_each_function(module, [&](ir::Value /*value*/, const ir::Inst& function) {
-    ir::walk(module, function.body(), [&](ir::Value /*value*/, const ir::Inst& inst) {
-      for (const ir::Value operand : inst.operands()) ++uses[operand];
-    });
+  ir::walk(module, [&](ir::Value /*value*/, const ir::Inst& inst) {
+    for (const ir::Value operand : inst.operands()) ++uses[operand];
   });
   return uses;
 }

@@ -1,9 +1,9 @@
 // sinter.h: modules, and optimising them.
 #include "api/boundary.hpp"
-#include "opt/select_entry_point.hpp"
 #include "pipeline/passes.hpp"
 #include "pipeline/schedule.hpp"
 #include "text/printer.hpp"
+#include "transform/select_entry_point.hpp"
 
 using namespace sinter;
 using namespace sinter::api;
@@ -56,8 +56,8 @@ void sinter_module_destroy(SinterModule* module) { delete module; }
 const SinterError* sinter_select_entry_point(SinterModule* module, const char* name,
                                              uint32_t execution_model) {
   return guarded([&] {
-    opt::select_entry_point(required(module, "module").ir, &required(name, "name"),
-                            execution_model);
+    transform::select_entry_point(required(module, "module").ir, &required(name, "name"),
+                                  execution_model);
   });
 }
 

@@ -40,11 +40,9 @@ bool may_cast(const Module& module, Value from, Value to) {
 
 void refuse_pointer_casts(const Module& module) {
   if (!module.may_have(kPointerCast)) return;
-  for_each_function(module, [&](Value /*value*/, const Inst& function) {
-    walk(module, function.body(), [&](Value /*value*/, const Inst& inst) {
-      if (inst.op != kPointerCast) return;
-      invalid("a pointer has the wrong type or storage class, as in HLSL that is not legalised");
-    });
+  walk(module, [&](Value /*value*/, const Inst& inst) {
+    if (inst.op != kPointerCast) return;
+    invalid("a pointer has the wrong type or storage class, as in HLSL that is not legalised");
   });
 }
 

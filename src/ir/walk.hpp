@@ -15,6 +15,11 @@ void for_each_function(const Module& module, Visit visit) {
   }
 }
 
+template <class Visit>
+void for_each_body(const Module& module, Visit visit) {
+  for_each_function(module, [&](Value /*value*/, const Inst& function) { visit(function.body()); });
+}
+
 /// Calls `visit(value, inst)` for each instruction in `region`, however deep. A construct comes
 /// before its contents. Parameters that have an initializer are visited too, as they use a value.
 template <class Visit>
@@ -33,6 +38,12 @@ void walk(const Module& module, RegionId region, Visit&& visit) {
     }
     value = inst.next;
   }
+}
+
+/// The same, in every function.
+template <class Visit>
+void walk(const Module& module, Visit&& visit) {
+  for_each_body(module, [&](RegionId body) { walk(module, body, visit); });
 }
 
 /// Brings up to date the initializers of a construct's parameters.
@@ -58,6 +69,12 @@ void rewrite(Module& module, RegionId region, Visit&& visit) {
     }
     value = next;
   }
+}
+
+/// The same, in every function.
+template <class Visit>
+void rewrite(Module& module, Visit&& visit) {
+  for_each_body(module, [&](RegionId body) { rewrite(module, body, visit); });
 }
 
 inline void resolve_uses(Module& module, RegionId region) {

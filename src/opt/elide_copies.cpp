@@ -316,8 +316,7 @@ class CopyElider {
 
 void elide_copies(Module& module) {
   CopyElider elider(module);
-  for_each_function(module,
-                    [&](Value /*value*/, const Inst& function) { elider.run(function.body()); });
+  for_each_body(module, [&](RegionId body) { elider.run(body); });
 }
 
 }  // namespace sinter::opt

@@ -105,8 +105,7 @@ class RangeFolder {
 
 void fold_ranges(Module& module) {
   RangeFolder folder(module);
-  for_each_function(module,
-                    [&](Value /*value*/, const Inst& function) { folder.visit(function.body()); });
+  for_each_body(module, [&](RegionId body) { folder.visit(body); });
 }
 
 }  // namespace sinter::opt

@@ -35,9 +35,7 @@ void fold_uniform(Module& module) {
       module.replace(value, inst.operand(1));
     }
   };
-  for_each_function(module, [&](Value /*value*/, const Inst& function) {
-    ir::rewrite(module, function.body(), fold);
-  });
+  ir::rewrite(module, fold);
 }
 
 }  // namespace sinter::opt

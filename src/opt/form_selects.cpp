@@ -142,8 +142,7 @@ class SelectFormer {
 void form_selects(Module& module, bool for_speed) {
   if (!module.may_have(Op::If)) return;
   SelectFormer former(module, for_speed);
-  for_each_function(module,
-                    [&](Value /*value*/, const Inst& function) { former.visit(function.body()); });
+  for_each_body(module, [&](RegionId body) { former.visit(body); });
 }
 
 }  // namespace sinter::opt

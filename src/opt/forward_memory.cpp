@@ -265,8 +265,7 @@ class Forwarder {
 
 void forward_memory(Module& module) {
   Forwarder forwarder(module);
-  for_each_function(
-      module, [&](Value /*value*/, const Inst& function) { forwarder.visit(function.body()); });
+  for_each_body(module, [&](RegionId body) { forwarder.visit(body); });
 }
 
 }  // namespace sinter::opt

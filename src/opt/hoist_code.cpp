@@ -13,11 +13,11 @@
 #include <algorithm>
 
 #include "analysis/speculation.hpp"
+#include "analysis/trip_count.hpp"
 #include "analysis/uniformity.hpp"
 #include "ir/control.hpp"
 #include "ir/value_table.hpp"
 #include "ir/walk.hpp"
-#include "rewrite/trip_count.hpp"
 #include "support/stack.hpp"
 
 namespace sinter::opt {
@@ -81,7 +81,7 @@ class Hoister {
     }
     regions_[inst.merge()].entered_at = ++clock_;
     const Value outer_test = passed_test_;
-    if (inst.op == Op::Loop) passed_test_ = rewrite::test_passed_on_entry(module_, inst);
+    if (inst.op == Op::Loop) passed_test_ = analysis::test_passed_on_entry(module_, inst);
     uint32_t leaves_for = kStays;
     for (const RegionId region : module_.regions(inst)) {
       // The continuing region runs at least once if the body always gets there.
@@ -163,8 +163,7 @@ class Hoister {
 void hoist_code(Module& module) {
   if (!module.may_have(Op::Jump)) return;
   Hoister hoister(module);
-  for_each_function(module,
-                    [&](Value /*value*/, const Inst& function) { hoister.run(function.body()); });
+  for_each_body(module, [&](RegionId body) { hoister.run(body); });
 }
 
 }  // namespace sinter::opt

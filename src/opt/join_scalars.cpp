@@ -201,10 +201,7 @@ class Joiner {
 
 void join_scalars(Module& module) {
   Joiner joiner(module);
-  for_each_function(module, [&](Value /*value*/, const Inst& function) {
-    ir::rewrite(module, function.body(),
-                [&](Value value, const Inst& inst) { joiner.visit(value, inst); });
-  });
+  ir::rewrite(module, [&](Value value, const Inst& inst) { joiner.visit(value, inst); });
 }
 
 }  // namespace sinter::opt

@@ -19,9 +19,9 @@
 #include "ir/constants.hpp"
 #include "ir/control.hpp"
 #include "ir/edges.hpp"
+#include "ir/restructure.hpp"
 #include "ir/types.hpp"
 #include "ir/walk.hpp"
-#include "rewrite/restructure.hpp"
 #include "support/stack.hpp"
 
 namespace sinter::opt {
@@ -203,7 +203,7 @@ class BranchMerger {
     module_.splice(module_[busy].first, arm, inner);
     module_.remove(inner);
     if (goes_on) {
-      rewrite::forward_arguments(module_, busy_end);
+      forward_arguments(module_, busy_end);
       module_.resolve_operands(arm_end);
     } else {
       module_.remove(arm_end);
@@ -285,8 +285,7 @@ class BranchMerger {
 void merge_branches(Module& module) {
   if (!module.may_have(Op::If)) return;
   BranchMerger merger(module);
-  for_each_function(module,
-                    [&](Value /*value*/, const Inst& function) { merger.visit(function.body()); });
+  for_each_body(module, [&](RegionId body) { merger.visit(body); });
 }
 
 }  // namespace sinter::opt

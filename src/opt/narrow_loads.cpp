@@ -48,9 +48,7 @@ void narrow_loads(Module& module) {
     module.remove(whole);
     module.remove(pointer);
   };
-  for_each_function(module, [&](Value /*value*/, const Inst& function) {
-    ir::rewrite(module, function.body(), narrow);
-  });
+  ir::rewrite(module, narrow);
 }
 
 }  // namespace sinter::opt

@@ -274,8 +274,7 @@ class Promoter {
 
 void promote_variables(Module& module) {
   Promoter promoter(module);
-  for_each_function(module,
-                    [&](Value /*value*/, const Inst& function) { promoter.run(function.body()); });
+  for_each_body(module, [&](RegionId body) { promoter.run(body); });
 }
 
 void promote_variables_in(Module& module, List<RegionId> bodies) {

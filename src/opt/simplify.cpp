@@ -18,11 +18,11 @@
 #include "ir/constants.hpp"
 #include "ir/control.hpp"
 #include "ir/edges.hpp"
+#include "ir/parameters.hpp"
+#include "ir/restructure.hpp"
 #include "ir/walk.hpp"
+#include "opt/known_conditions.hpp"
 #include "rewrite/folding_builder.hpp"
-#include "rewrite/known_conditions.hpp"
-#include "rewrite/parameters.hpp"
-#include "rewrite/restructure.hpp"
 #include "support/stack.hpp"
 
 namespace sinter::opt {
@@ -99,10 +99,10 @@ class Simplifier {
     const Inst& inst = module_[value];
     conditions_.substitute(value);
     const Inst& condition = module_[inst.condition()];
-    if (condition.op == Op::LogicalNot) rewrite::swap_arms(module_, value, condition.operand(0));
+    if (condition.op == Op::LogicalNot) swap_arms(module_, value, condition.operand(0));
     if (const std::optional<uint64_t> known = known_bits(module_, inst.condition())) {
       const RegionId taken = *known != 0 ? module_.first_region(inst) : module_.second_region(inst);
-      rewrite::reduce_to_scope(module_, value, taken);
+      reduce_to_scope(module_, value, taken);
     }
   }
 
@@ -120,9 +120,8 @@ class Simplifier {
     if (chain.size() > 1 &&
         depth_ + chain.size() + height_of(module_, module_[value]) > kMaxNesting)
       return;
-    rewrite::reduce_to_scope(module_, value, taken);
-    for (const RegionId next : std::span(chain).subspan(1))
-      rewrite::chain_region(module_, taken, next);
+    reduce_to_scope(module_, value, taken);
+    for (const RegionId next : std::span(chain).subspan(1)) chain_region(module_, taken, next);
   }
 
   bool falls_through(RegionId region) const {
@@ -136,7 +135,7 @@ class Simplifier {
   void visit_loop(Value value) {
     const RegionId body = module_.first_region(module_[value]);
     const RegionId continuing = module_[body].next;
-    rewrite::prune_loop_params(module_, body);
+    prune_loop_params(module_, body);
     visit(body);
     if (edges_.count(continuing) == 0) return run_once(value, body);
     prune_params(continuing);
@@ -144,14 +143,14 @@ class Simplifier {
     if (edges_.count(body) == 0 && deepest_ < kMaxNesting) {
       ++deepest_;
       run_once(value, body);
-      rewrite::chain_region(module_, body, continuing);
+      chain_region(module_, body, continuing);
     }
   }
 
   /// Makes a Scope of a loop that never repeats, and whose regions have been visited.
   void run_once(Value loop, RegionId body) {
     const RegionId continuing = module_[body].next;
-    rewrite::reduce_to_scope(module_, loop, body);
+    reduce_to_scope(module_, loop, body);
     resolve_uses(module_, body);
     resolve_uses(module_, continuing);
   }
@@ -179,7 +178,7 @@ class Simplifier {
     }
     if (module_[merge].next == fallback && !module_[fallback].next &&
         module_[fallback].params.empty()) {
-      rewrite::reduce_to_scope(module_, value, fallback);
+      reduce_to_scope(module_, value, fallback);
     }
   }
 
@@ -188,7 +187,7 @@ class Simplifier {
     if (exits == 0 || exits > kMaxFunneledExits || deepest_ + 2 * exits > kMaxNesting) return;
     const Value sole = edges_.sole(module_[scope].merge());
     if (sole && module_[module_[sole].parent].owner == scope) return;
-    rewrite::funnel_exits(module_, edges_, scope);
+    funnel_exits(module_, edges_, scope);
     deepest_ += exits;
   }
 
@@ -214,7 +213,7 @@ class Simplifier {
     // The code that leads to the only exit goes on after the construct instead.
     const LocationId location = module_[exit].location;
     module_.splice(module_[last_region].first, inst.parent, after);
-    rewrite::forward_arguments(module_, exit);
+    forward_arguments(module_, exit);
     const Value first_moved = inst.next;
     if (inst.op == Op::Scope) {
       module_.remove(value);
@@ -252,12 +251,12 @@ class Simplifier {
   }
 
   void prune_params(RegionId label) {
-    if (!module_[label].params.empty()) rewrite::prune_params(module_, edges_, label, open_);
+    if (!module_[label].params.empty()) ir::prune_params(module_, edges_, label, open_);
   }
 
   Module& module_;
   rewrite::FoldingBuilder builder_{module_};
-  rewrite::KnownConditions conditions_{module_};
+  KnownConditions conditions_{module_};
   Edges edges_{module_};
   IdSet<RegionId> open_;
   uint32_t depth_ = 0;
@@ -269,8 +268,7 @@ class Simplifier {
 
 void simplify(Module& module) {
   Simplifier simplifier(module);
-  for_each_function(
-      module, [&](Value /*value*/, const Inst& function) { simplifier.visit(function.body()); });
+  for_each_body(module, [&](RegionId body) { simplifier.visit(body); });
 }
 
 void simplify_in(Module& module, List<RegionId> bodies) {

@@ -237,8 +237,7 @@ class Splitter {
 
 void split_variables(Module& module) {
   Splitter splitter(module);
-  for_each_function(module,
-                    [&](Value /*value*/, const Inst& function) { splitter.run(function.body()); });
+  for_each_body(module, [&](RegionId body) { splitter.run(body); });
 }
 
 void split_variables_in(Module& module, List<RegionId> bodies) {

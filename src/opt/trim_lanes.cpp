@@ -167,8 +167,7 @@ class LaneTrimmer {
 
 void trim_lanes(Module& module) {
   LaneTrimmer trimmer(module);
-  for_each_function(module,
-                    [&](Value /*value*/, const Inst& function) { trimmer.run(function.body()); });
+  for_each_body(module, [&](RegionId body) { trimmer.run(body); });
 }
 
 }  // namespace sinter::opt

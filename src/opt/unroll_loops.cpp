@@ -12,12 +12,12 @@
 #include <vector>
 
 #include "analysis/memory.hpp"
+#include "analysis/trip_count.hpp"
 #include "ir/builder.hpp"
 #include "ir/cloner.hpp"
 #include "ir/constants.hpp"
 #include "ir/control.hpp"
 #include "ir/walk.hpp"
-#include "rewrite/trip_count.hpp"
 #include "support/stack.hpp"
 
 namespace sinter::opt {
@@ -136,8 +136,8 @@ class Unroller {
     if (has_control(inst, grammar::LoopControl::DontUnroll) || yields_non_data(module_, inst))
       return false;
     const bool is_hinted = may_grow_ && has_control(inst, grammar::LoopControl::Unroll);
-    const std::optional<rewrite::TripCount> trips =
-        rewrite::count_trips(module_, inst, is_hinted ? kMaxHintedTrips : kMaxTrips);
+    const std::optional<analysis::TripCount> trips =
+        analysis::count_trips(module_, inst, is_hinted ? kMaxHintedTrips : kMaxTrips);
     if (!trips) return false;
 
     const Survey survey(module_, known_in_, loop);
@@ -153,7 +153,7 @@ class Unroller {
     return true;
   }
 
-  void unroll(Value loop, rewrite::TripCount trips) {
+  void unroll(Value loop, analysis::TripCount trips) {
     const Inst& inst = module_[loop];
     const RegionId body = module_.first_region(inst);
     const RegionId continuing = module_[body].next;
@@ -212,8 +212,7 @@ class Unroller {
 void unroll_loops(Module& module, bool may_grow) {
   if (!module.may_have(Op::Loop)) return;
   Unroller unroller(module, may_grow);
-  for_each_function(
-      module, [&](Value /*value*/, const Inst& function) { unroller.visit(function.body(), 0); });
+  for_each_body(module, [&](RegionId body) { unroller.visit(body, 0); });
 }
 
 }  // namespace sinter::opt

@@ -1,5 +1,6 @@
 sinter_add_part(pipeline
-  USES sinter_link sinter_lower sinter_opt sinter_preamble sinter_spirv sinter_text
+  USES sinter_hlsl sinter_link sinter_lower sinter_preamble sinter_spirv sinter_text
+       sinter_transform
   SOURCES link.cpp link_preamble.cpp lower.cpp module.cpp passes.cpp preamble.cpp
           requested_passes.cpp schedule.cpp
           # Last, since their using-directives would reach the rest of a unity build.

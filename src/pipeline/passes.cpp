@@ -16,14 +16,14 @@
 #include "opt/narrow_loads.hpp"
 #include "opt/promote_variables.hpp"
 #include "opt/remove_dead_code.hpp"
-#include "opt/resolve_kills.hpp"
 #include "opt/shrink_callees.hpp"
 #include "opt/simplify.hpp"
-#include "opt/specialize.hpp"
 #include "opt/split_variables.hpp"
-#include "opt/strip_debug_info.hpp"
 #include "opt/trim_lanes.hpp"
 #include "opt/unroll_loops.hpp"
+#include "transform/resolve_kills.hpp"
+#include "transform/specialize.hpp"
+#include "transform/strip_debug_info.hpp"
 
 namespace sinter::pipeline {
 namespace {
@@ -40,14 +40,14 @@ void remove_dead_code(ir::Module& module, const Options& options) {
 }
 
 void specialize(ir::Module& module, const Options& options) {
-  opt::specialize(
+  transform::specialize(
       module, options.specializations,
       {.freeze_rest = options.freeze_specialization, .ignore_missing = options.ignore_missing});
 }
 
 void resolve_kills(ir::Module& module, const Options& options) {
-  if (options.discard == Discard::Demote) opt::turn_kills_into_demotes(module);
-  if (options.discard == Discard::Terminate) opt::turn_kills_into_terminates(module);
+  if (options.discard == Discard::Demote) transform::turn_kills_into_demotes(module);
+  if (options.discard == Discard::Terminate) transform::turn_kills_into_terminates(module);
 }
 
 void form_selects(ir::Module& module, const Options& options) {
@@ -59,7 +59,7 @@ void unroll_loops(ir::Module& module, const Options& options) {
 }
 
 constexpr std::array kPasses = {
-    Pass{"strip-debug", without_options<opt::strip_debug_info>},
+    Pass{"strip-debug", without_options<transform::strip_debug_info>},
     Pass{"specialize", specialize},
     Pass{"discard", resolve_kills},
     Pass{"shrink-callees", with_goal<opt::shrink_callees>},

@@ -1,20 +1,4 @@
 sinter_add_part(preamble USES sinter_rewrite SOURCES
-  addresses.cpp
-  choose.cpp
-  demand.cpp
-  division.cpp
-  draft.cpp
-  duties.cpp
-  hoister.cpp
-  images.cpp
-  invariance.cpp
-  lanes.cpp
-  loops.cpp
-  mirror.cpp
-  operations.cpp
-  pressure.cpp
-  reload.cpp
-  stage.cpp
-  cpu/compile.cpp
-  cpu/run.cpp
-  cpu/undefined.cpp)
+  addresses.cpp choose.cpp demand.cpp division.cpp draft.cpp duties.cpp hoister.cpp images.cpp
+  invariance.cpp lanes.cpp loops.cpp mirror.cpp operations.cpp pressure.cpp reload.cpp stage.cpp
+  cpu/compile.cpp cpu/run.cpp cpu/undefined.cpp)

@@ -20,8 +20,7 @@ class Demands {
   Demands(const ir::Module& module, const Twins& twins) : module_(module), twins_(twins) {}
 
   std::vector<Demand> run() {
-    for_each_function(module_,
-                      [&](Value /*value*/, const Inst& function) { visit(function.body()); });
+    for_each_body(module_, [&](RegionId body) { visit(body); });
     std::ranges::reverse(demands_);
     return std::move(demands_);
   }

@@ -95,8 +95,7 @@ Originals multiply_for_divisions(ir::Module& module, const Twins& twins) {
       divisions.replace(value, inst);
     }
   };
-  for_each_function(
-      module, [&](Value /*value*/, const Inst& function) { walk(module, function.body(), visit); });
+  walk(module, visit);
   return originals;
 }
 

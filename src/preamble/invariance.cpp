@@ -56,16 +56,14 @@ IdSet<Value> find_invariant_values(const Module& module) {
   }
   std::vector<Value> other_stores;
   bool reads_outputs = false;
-  for_each_function(module, [&](Value /*value*/, const Inst& function) {
-    walk(module, function.body(), [&](Value value, const Inst& inst) {
-      if (inst.has(Trait::Pure)) return;
-      const Value output = inst.op == Op::Store ? output_behind(inst.pointer()) : Value();
-      if (output && !invariant.contains(output)) return other_stores.push_back(value);
-      for (const Value operand : inst.operands()) {
-        reads_outputs = reads_outputs || (!output && output_behind(operand));
-      }
-      if (inst.op != Op::Load) mark_operands(inst);
-    });
+  walk(module, [&](Value value, const Inst& inst) {
+    if (inst.has(Trait::Pure)) return;
+    const Value output = inst.op == Op::Store ? output_behind(inst.pointer()) : Value();
+    if (output && !invariant.contains(output)) return other_stores.push_back(value);
+    for (const Value operand : inst.operands()) {
+      reads_outputs = reads_outputs || (!output && output_behind(operand));
+    }
+    if (inst.op != Op::Load) mark_operands(inst);
   });
   if (reads_outputs) {
     for (const Value store : other_stores) mark_operands(module[store]);

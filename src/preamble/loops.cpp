@@ -9,10 +9,10 @@
 #include <vector>
 
 #include "analysis/memory.hpp"
+#include "analysis/trip_count.hpp"
 #include "ir/control.hpp"
 #include "ir/walk.hpp"
 #include "preamble/lanes.hpp"
-#include "rewrite/trip_count.hpp"
 
 namespace sinter::preamble {
 namespace {
@@ -56,10 +56,10 @@ struct Tally {
 class Dependence {
  public:
   explicit Dependence(const ir::Module& module) : module_(module) {
-    for_each_function(module, [&](Value /*value*/, const Inst& function) {
-      // The second round sees what the first sent back to the start of each loop.
+    for_each_body(module, [&](RegionId body) {  // The second round sees what the first sent back to
+                                                // the start of each loop.
       for (int round = 0; round < 2; ++round) {
-        walk(module, function.body(), [&](Value value, const Inst& inst) { trace(value, inst); });
+        walk(module, body, [&](Value value, const Inst& inst) { trace(value, inst); });
       }
     });
   }
@@ -100,7 +100,7 @@ class Dependence {
         all |= trips(region.owner) != 0 ? Input::Counter : Input::Invocation;
       }
     } else if (inst.op == Op::Loop) {
-      const auto count = rewrite::count_trips(module_, inst, kMaxTrips);
+      const auto count = analysis::count_trips(module_, inst, kMaxTrips);
       trips_[value] = count ? count->passes : 0;
     } else if (!inst.has(Trait::Pure) && !inst.is_construct() && inst.op != Op::Variable) {
       all |= Input::Invocation;
@@ -118,8 +118,7 @@ class Hints {
   explicit Hints(ir::Module& module) : module_(module), dependence_(module) {}
 
   bool run() {
-    for_each_function(module_,
-                      [&](Value /*value*/, const Inst& function) { tally(function.body()); });
+    for_each_body(module_, [&](RegionId body) { tally(body); });
     return has_asked_;
   }
 

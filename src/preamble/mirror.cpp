@@ -37,9 +37,9 @@ class Mirror {
       if (!twin) continue;
       fed_[feed.input] = draft_.builder().insert({Op::CopyObject, type_of(twin), {twin}});
     }
-    for_each_function(source_, [&](Value /*value*/, const Inst& function) {
+    for_each_body(source_, [&](RegionId body) {
       const Path start = {draft_.always()};
-      visit(function.body(), function.body() == stage_.body() ? start : diverged(start), 1);
+      visit(body, body == stage_.body() ? start : diverged(start), 1);
     });
     return std::move(twins_);
   }

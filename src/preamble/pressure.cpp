@@ -30,8 +30,7 @@ bool is_short_of_registers(const ir::Module& module) {
     }
     if (inst.type && facts(module, inst.type).kind == ScalarKind::Bool) ends[value] = now;
   };
-  for_each_function(
-      module, [&](Value /*value*/, const Inst& function) { walk(module, function.body(), visit); });
+  walk(module, visit);
   std::partial_sum(changes.begin(), changes.end(), changes.begin());
   return std::ranges::max(changes) > kMaxBooleans;
 }

@@ -21,9 +21,7 @@ size_t size_of_unused_constants(const Module& module) {
   for (const Section part : {Section::Header, Section::Globals}) {
     for (const Value value : module.insts(part)) use_operands(value, module[value]);
   }
-  for_each_function(module, [&](Value /*value*/, const Inst& function) {
-    walk(module, function.body(), use_operands);
-  });
+  walk(module, use_operands);
   size_t size = 0;
   for (const Value value : module.insts(Section::Globals)) {
     const Inst& inst = module[value];

@@ -35,9 +35,7 @@ void legalize_indices(Module& module) {
       module.set_operand(value, i, make_scalar(module, int_type(module, type.width, false), bits));
     }
   };
-  for_each_function(module, [&](Value /*value*/, const Inst& function) {
-    walk(module, function.body(), legalize);
-  });
+  walk(module, legalize);
 }
 
 }  // namespace sinter::spirv

@@ -1,0 +1,94 @@
+// Two declarations are one if their operands and decorations agree. Parts come before the types
+// that are made of them, so one walk finds them all. Structs with different names stay apart, since
+// reflection tells blocks by those.
+
+#include "transform/remove_duplicates.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <vector>
+
+#include "ir/placement.hpp"
+
+namespace sinter::transform {
+namespace {
+
+using namespace ir;
+using Key = std::vector<uint32_t>;
+
+void spell(const Module& module, const Inst& inst, Key& key) {
+  key.insert(key.end(), {static_cast<uint32_t>(inst.op), inst.flags.bits(), inst.operand_count,
+                         inst.literal_count});
+  for (const Value operand : inst.operands()) key.push_back(module.resolve(operand).index());
+  key.insert(key.end(), inst.literals().begin(), inst.literals().end());
+}
+
+void merge_decorations(Module& module, Value target) {
+  std::set<Key> seen;
+  std::vector<Value> kept;
+  bool is_repeated = false;
+  for (const Value annotation : module.list(module[target].decorations)) {
+    Key key;
+    spell(module, module[annotation], key);
+    if (seen.insert(std::move(key)).second) {
+      kept.push_back(annotation);
+    } else {
+      is_repeated = true;
+    }
+  }
+  if (!is_repeated) return;
+  module.edit(target).decorations = {};
+  for (const Value annotation : kept) module.annotate(target, module[annotation].spec());
+}
+
+/// A physical pointer may be named before it is declared. Any other type is unique already.
+bool may_merge(const Inst& inst) {
+  switch (inst.op) {
+    case Op::Capability:
+    case Op::Extension:
+    case Op::ExtInstImport:
+    case Op::TypeArray:
+    case Op::TypeRuntimeArray:
+    case Op::TypeStruct:
+    case Op::TypeFunction: return true;
+    case Op::TypePointer: return !is_physical_pointer(inst);
+    default: return false;
+  }
+}
+
+}  // namespace
+
+void remove_duplicates(Module& module) {
+  std::map<Key, Value> firsts;
+  for (const Section part : {Section::Header, Section::Globals}) {
+    for (const Value value : module.insts(part)) {
+      merge_decorations(module, value);
+      const Inst& inst = module[value];
+      if (!may_merge(inst)) continue;
+      Key key;
+      spell(module, inst, key);
+      for (const Value list : {inst.decorations, inst.names}) {
+        for (const Value annotation : module.list(list)) spell(module, module[annotation], key);
+      }
+      const auto [first, is_new] = firsts.try_emplace(std::move(key), value);
+      if (!is_new) module.replace(value, first->second);
+    }
+  }
+  for (uint32_t index = 1; index < module.value_count(); ++index) {
+    const Value value(index);
+    if (module[value].op == Op::Replaced) continue;
+    module.resolve_operands(value);
+    const Value type = module.resolve(module[value].type);
+    if (type != module[value].type) module.edit(value).type = type;
+  }
+  // Declared afresh, those whose operands changed can be found by their new ones.
+  std::vector<Value> globals;
+  for (const Value value : module.insts(Section::Globals)) {
+    globals.push_back(value);
+    module.remove(value);
+  }
+  for (const Value value : globals) module.declare(Section::Globals, value);
+}
+
+}  // namespace sinter::transform

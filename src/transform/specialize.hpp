@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "ir/module.hpp"
+#include "ir/types.hpp"
+#include "sinter/specialization.hpp"
+
+namespace sinter::transform {
+
+/// The bits of the requested value in a constant of `type`, if it fits.
+std::optional<uint64_t> encode_specialization(ir::TypeFacts type, const Specialization& request);
+
+struct Freezing {
+  /// Freeze the constants that are given no value at their defaults.
+  bool freeze_rest = false;
+  /// A value for a constant that the module lacks is no error.
+  bool ignore_missing = false;
+};
+
+/// Makes ordinary constants of the specialisation constants that `values` name, and then of
+/// whatever depends on those alone.
+void specialize(ir::Module& module, std::span<const Specialization> values, Freezing freezing);
+
+}  // namespace sinter::transform
