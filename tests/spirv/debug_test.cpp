@@ -150,6 +150,20 @@ TEST(Debug, ALineThatNamesALocalValueIsDropped) {
   EXPECT_THAT(disassemble(output), Not(HasSubstr("DebugLine")));
 }
 
+TEST(Debug, RecordsOfALongChainOfCallsStayInProportion) {
+  std::string source =
+      "#version 450\nlayout(location = 0) out vec4 o;\nvec4 f0(vec4 a) { return a; }\n";
+  for (int i = 1; i <= 300; ++i) {
+    source += "vec4 f" + std::to_string(i) + "(vec4 a) { return sin(f" + std::to_string(i - 1) +
+              "(a)); }\n";
+  }
+  const Words input = compile_glsl(source + "void main() { o = f300(gl_FragCoord); }", "frag",
+                                   kDefaultEnv, glsl::DebugInfo::Full);
+  const Words output = optimized(input);
+  EXPECT_EQ(lines_of(output, spv::OpFunction).size(), 1);
+  EXPECT_LT(output.size(), input.size());
+}
+
 TEST(Debug, PrintfIsAnEffectThatStrippingKeeps) {
   const Words input = compile_glsl(R"(#version 450
     #extension GL_EXT_debug_printf : require
