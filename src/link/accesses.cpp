@@ -5,12 +5,14 @@
 #include "ir/constants.hpp"
 #include "ir/decorations.hpp"
 #include "ir/walk.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::linker {
 
 using namespace ir;
 
 uint32_t count_leaves(const ir::Module& module, Value type) {
+  if (stack_is_low()) return on_fresh_stack([&] { return count_leaves(module, type); });
   const Inst& inst = module[type];
   if (facts(module, type).lanes != 0) return 1;
   if (inst.op != Op::TypeStruct) {

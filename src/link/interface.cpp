@@ -6,6 +6,7 @@
 
 #include "ir/decorations.hpp"
 #include "support/failure.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::linker {
 namespace {
@@ -107,6 +108,7 @@ class PortReader {
   }
 
   void add(Value type, Context& context) {
+    if (stack_is_low()) return on_fresh_stack([&] { add(type, context); });
     const Inst& inst = module_[type];
     if (!context.shape && inst.op != Op::TypeStruct) {
       context.shape = type;

@@ -7,6 +7,7 @@
 #include "ir/constants.hpp"
 #include "ir/decorations.hpp"
 #include "ir/walk.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::linker {
 namespace {
@@ -176,6 +177,7 @@ bool Convergence::is_convergent_memory(Value variable) const {
 }
 
 void Convergence::visit(RegionId region) {
+  if (stack_is_low()) return on_fresh_stack([&] { visit(region); });
   for (const Value value : module_.insts(region)) {
     const Inst& inst = module_[value];
     if (inst.op == Op::Jump) ++jump_counts_[inst.target()];

@@ -31,8 +31,8 @@ Lane origin_of(const ir::Module& module, Lane lane);
 
 /// Whether lane i of the result depends only on scalars and on lane i of vectors.
 inline bool is_lanewise(const ir::Inst& inst) {
-  // An undefined lane of a divisor would be undefined behaviour.
-  return (inst.has(ir::Trait::Lanewise) && !inst.has(ir::Trait::Guarded)) ||
+  // An undefined lane could make a guarded operation undefined behaviour.
+  return (inst.has(ir::Trait::Lanewise) && !inst.is_guarded()) ||
          inst.op == ir::Op::VectorTimesScalar;
 }
 

@@ -10,6 +10,7 @@
 #include "link/accesses.hpp"
 #include "link/steps.hpp"
 #include "support/failure.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::linker {
 namespace {
@@ -32,6 +33,7 @@ class Spelling {
   static constexpr size_t kMaxLength = 1000;
 
   void add(Value type) {
+    if (stack_is_low()) return on_fresh_stack([&] { add(type); });
     std::string dimensions;
     for (; module_[type].op == Op::TypeArray; type = module_[type].operand(0)) {
       const std::optional<uint32_t> length = member_count(module_, type);

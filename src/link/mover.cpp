@@ -7,6 +7,7 @@
 #include "ir/constants.hpp"
 #include "ir/decorations.hpp"
 #include "link/interface.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::linker {
 namespace {
@@ -29,6 +30,7 @@ bool is_plain(const ir::Module& module, Value type) {
 /// In bytes, rounded up to whole strides. Nothing unless it is made of plain types alone.
 std::optional<uint64_t> size_of(const ir::Module& module, Value type, MemberLayout layout,
                                 int& budget) {
+  if (stack_is_low()) return on_fresh_stack([&] { return size_of(module, type, layout, budget); });
   const Inst& inst = module[type];
   if (--budget < 0) return std::nullopt;
   if (is_plain(module, type)) {
@@ -53,6 +55,7 @@ std::optional<uint64_t> size_of(const ir::Module& module, Value type, MemberLayo
 
 /// `a` has a size.
 bool have_same_layout(const ir::Module& first, Value a, const ir::Module& second, Value b) {
+  if (stack_is_low()) return on_fresh_stack([&] { return have_same_layout(first, a, second, b); });
   if (first[a].op != second[b].op || member_count(first, a) != member_count(second, b))
     return false;
   if (facts(first, a).lanes != 0)
@@ -80,6 +83,7 @@ uint32_t member_index(const ir::Module& module, const Inst& chain) {
 
 /// Of an instruction in the entry point. Only a fragment shader can end inside a call.
 bool may_end_invocation(const Stage& stage, const Inst& inst) {
+  if (stack_is_low()) return on_fresh_stack([&] { return may_end_invocation(stage, inst); });
   if (inst.op == Op::FunctionCall) return stage.kind() == ShaderStage::Fragment;
   if (!inst.is_construct()) return inst.has(Trait::Terminator) && inst.op != Op::Jump;
   const ir::Module& module = stage.module();
@@ -94,8 +98,9 @@ bool may_end_invocation(const Stage& stage, const Inst& inst) {
 }  // namespace
 
 bool Mover::can_copy_operation(const Inst& inst) const {
-  if (!inst.has(Trait::Pure) || inst.has({Trait::Guarded, Trait::Convergent}) || inst.decorations ||
-      inst.flags.has({Flag::NoContraction, Flag::NonUniform}) || !is_plain(source_, inst.type)) {
+  if (!inst.has(Trait::Pure) || inst.is_guarded() || inst.has(Trait::Convergent) ||
+      inst.decorations || inst.flags.has({Flag::NoContraction, Flag::NonUniform}) ||
+      !is_plain(source_, inst.type)) {
     return false;
   }
   switch (inst.op) {
@@ -126,6 +131,7 @@ bool Mover::can_copy_operation(const Inst& inst) const {
 }
 
 bool Mover::can_copy_leaf(Value value) {
+  if (stack_is_low()) return on_fresh_stack([&] { return can_copy_leaf(value); });
   const Inst& inst = source_[value];
   if (!is_plain(source_, inst.type) || inst.decorations) return false;
   if (inst.op == Op::Undef) return true;
@@ -258,6 +264,7 @@ Value Mover::copy_load(Builder& builder, const Inst& load) {
 }
 
 Value Mover::copy_constant(Value value) {
+  if (stack_is_low()) return on_fresh_stack([&] { return copy_constant(value); });
   const Inst& inst = source_[value];
   const Value type = copy_type(inst.type);
   std::vector<Value> parts;
@@ -266,6 +273,7 @@ Value Mover::copy_constant(Value value) {
 }
 
 Value Mover::copy_type(Value type) {
+  if (stack_is_low()) return on_fresh_stack([&] { return copy_type(type); });
   const Inst& inst = source_[type];
   std::vector<Value> operands;
   for (const Value operand : inst.operands()) {

@@ -10,6 +10,7 @@
 #include "ir/constants.hpp"
 #include "link/side.hpp"
 #include "rewrite/folding_builder.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::linker {
 namespace {
@@ -62,6 +63,8 @@ class Splitter {
 
   /// Advances `leaf_` past the leaves of `type`.
   Value transfer(Value type, Value value, bool is_all_vertices = false) {
+    if (stack_is_low())
+      return on_fresh_stack([&] { return transfer(type, value, is_all_vertices); });
     const Leaf* const first = leaf_;
     if (facts(module_, type).lanes != 0) {
       const Value loaded = transfer_leaf(value, {});

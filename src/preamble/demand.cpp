@@ -7,6 +7,7 @@
 
 #include "analysis/memory.hpp"
 #include "ir/walk.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::preamble {
 namespace {
@@ -39,6 +40,7 @@ class Demands {
 
   /// Returns whether anything in it stays.
   bool visit(RegionId region) {
+    if (stack_is_low()) return on_fresh_stack([&] { return visit(region); });
     bool stays = false;
     for (Value value = module_[region].last; value; value = module_[value].previous) {
       const Inst& inst = module_[value];

@@ -5,6 +5,7 @@
 
 #include "ir/decorations.hpp"
 #include "ir/walk.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::preamble {
 
@@ -50,6 +51,7 @@ Draft::Draft(ir::Module& empty_shader)
 }
 
 Value Draft::copy_type(const ir::Module& source, Value type) {
+  if (stack_is_low()) return on_fresh_stack([&] { return copy_type(source, type); });
   const Inst& inst = source[type];
   InlineVector<Value, 2> operands;
   if (inst.operand_count != 0) operands.push_back(copy_type(source, inst.operand(0)));

@@ -13,6 +13,7 @@
 #include "ir/control.hpp"
 #include "ir/walk.hpp"
 #include "preamble/lanes.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::preamble {
 namespace {
@@ -124,6 +125,7 @@ class Hints {
 
  private:
   Tally tally(RegionId region) {
+    if (stack_is_low()) return on_fresh_stack([&] { return tally(region); });
     Tally total;
     for (const Value value : module_.insts(region)) {
       const Inst& inst = module_[value];

@@ -13,6 +13,7 @@
 
 #include "ir/walk.hpp"
 #include "preamble/operations.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::preamble {
 namespace {
@@ -70,6 +71,7 @@ class Mirror {
 
   /// `depth` is that of the constructs in `region`.
   void visit(RegionId region, Path path, uint32_t depth) {
+    if (stack_is_low()) return on_fresh_stack([&] { visit(region, path, depth); });
     for (const Value value : source_.insts(region)) {
       const Inst& inst = source_[value];
       if (inst.is_construct()) {

@@ -83,7 +83,7 @@ Lanes Operations::copy_lanewise(const Inst& inst, Path path) {
     if (std::ranges::count(operands, Value()) != 0) {
       lanes.push_back({});
     } else if (!inst.has(Trait::Guarded) ||
-               is_safe_divisor(draft_.module(), inst.op, operands[1])) {
+               (operands.size() == 2 && is_safe_divisor(draft_.module(), inst.op, operands[1]))) {
       lanes.push_back(make());
     } else {
       lanes.push_back(path.divergence == 0 ? draft_.guarded(path.condition, type, make) : Value());

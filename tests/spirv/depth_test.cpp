@@ -89,6 +89,18 @@ TEST_P(Deep, IsOptimisedOnASmallStack) {
   });
 }
 
+TEST_P(Deep, IsLinkedAndHoistedOnASmallStack) {
+  const DeepCode code = GetParam().make(1);
+  const Words vertex = as_stage(code, "Vertex"), fragment = as_stage(code, "Fragment");
+  on_small_stack([&] {
+    Module stages[] = {module_of(vertex), module_of(fragment)};
+    LinkedWithPreamble linked = or_throw(link(stages, {}, {.set = 1, .for_cpu = true}));
+    EXPECT_EQ(linked.interfaces.size(), 1);
+    if (linked.preamble) expect_sound(linked.preamble->shader);
+    for (Module& stage : stages) expect_sound(stage);
+  });
+}
+
 TEST_P(Deep, KeepsItsResult) {
   static const device::Device device = *device::Device::open();
   const Words input = as_compute(GetParam().make(40));

@@ -6,6 +6,7 @@
 #include "preamble/cpu/program.hpp"
 #include "preamble/lanes.hpp"
 #include "support/failure.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::preamble::cpu {
 namespace {
@@ -104,6 +105,7 @@ class Compiler {
   }
 
   void add_region(RegionId region) {
+    if (stack_is_low()) return on_fresh_stack([&] { add_region(region); });
     for (const Value value : module_.insts(region)) {
       const Inst& inst = module_[value];
       switch (inst.op) {
