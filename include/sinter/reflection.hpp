@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sinter/duty.hpp"
 #include "sinter/sinter.hpp"
 
 namespace sinter {
@@ -162,32 +163,11 @@ struct Capability {
   std::string name;
 };
 
-/// Something that the application must do, because Sinter compiled state or a preamble into the
-/// module. Duties are kept among the module's debug information.
-struct Duty {
-  enum class Kind : std::uint32_t {
-    /// Bind a descriptor.
-    Descriptor = SINTER_DUTY_DESCRIPTOR,
-    /// Supply a value.
-    Data = SINTER_DUTY_DATA,
-    /// Enable a device feature.
-    Feature = SINTER_DUTY_FEATURE,
-    /// Set, or switch off, fixed-function state.
-    State = SINTER_DUTY_STATE,
-  };
-
-  Kind kind = Kind::State;
-  /// By Vulkan's name where it has one, such as "pAttachments[0].blendEnable".
-  std::string subject;
-  /// Such as "VK_FALSE".
-  std::string action;
-
-  bool operator==(const Duty&) const = default;
-};
-
 /// SPIR-V's names, such as "FragCoord" and "Fragment". Empty for an unknown value.
 std::string_view built_in_name(std::uint32_t built_in);
 std::string_view execution_model_name(std::uint32_t execution_model);
+/// As `sinter info --json` spells it, such as "inputAttachment".
+std::string_view topic_name(Duty::Topic topic);
 
 }  // namespace reflection
 

@@ -177,7 +177,8 @@ typedef struct SinterOptions {
   bool ignore_missing;
 } SinterOptions;
 
-/* NULL is the default SinterOptions. Only this and sinter_link specialise and run custom passes. */
+/* NULL is the default SinterOptions. Of the single steps, only this and sinter_link specialise and
+ * run custom passes. */
 SINTER_API const SinterError* sinter_optimize(SinterModule* module, const SinterOptions* options);
 /* Runs these passes alone, in this order. A name may be that of a custom pass. */
 SINTER_API const SinterError* sinter_run_passes(SinterModule* module, const char* const* names,
@@ -318,7 +319,7 @@ typedef struct SinterLoweredAttachment {
   SinterOptional input_attachment_index;
 } SinterLoweredAttachment;
 
-/* What a program needs in order to set up the pipeline. Reflection has all the duties, in words. */
+/* What a program needs in order to set up the pipeline. Reflection has all the duties. */
 typedef struct SinterLoweredState {
   const SinterLoweredAttachment* attachments[SINTER_MAX_ATTACHMENTS];
   /* VkShaderStageFlags. */
@@ -499,6 +500,8 @@ typedef struct SinterLinked {
   const SinterLinkedInterface* const* interfaces;
   size_t interface_count;
   const SinterPreamble* preamble;
+  /* All zero unless sinter_compile was given state. */
+  const SinterLoweredState* lowered;
 } SinterLinked;
 
 /* Optimises consecutive stages of one pipeline, given in any order, which from then on work only
@@ -506,6 +509,54 @@ typedef struct SinterLinked {
 SINTER_API const SinterError* sinter_link(SinterModule* const* stages, size_t count,
                                           const SinterLinkOptions* options,
                                           const SinterLinked** linked);
+
+/* A whole pipeline in one call *****************************************************************/
+
+typedef struct SinterStageOptions {
+  size_t struct_size;
+  /* What messages call the module, such as its file's name. */
+  const char* label;
+  /* As in the stage's VkSpecializationInfo: a value for a constant that it lacks is passed over.
+   * These win over the values that all stages share. */
+  const SinterSpecialization* specializations;
+  size_t specialization_count;
+  /* To run once it is specialised and before any other step, named as for sinter_run_passes. */
+  const char* const* passes;
+  size_t pass_count;
+} SinterStageOptions;
+
+typedef struct SinterPipelineOptions {
+  size_t struct_size;
+  /* For every stage. Each of its `specializations` goes to the stages that have the constant, and
+   * it is an error if none has, unless `ignore_missing` is set. */
+  const SinterOptions* optimizer;
+  /* In the order of the modules. There may be fewer, and any may be NULL. */
+  const SinterStageOptions* const* stages;
+  size_t stage_count;
+  /* State to lower, and what messages call it. */
+  const SinterState* state;
+  const char* state_label;
+  /* Link the stages. What follows, up to `no_pack`, is for this, and is as in SinterLinkOptions. */
+  bool link;
+  bool all_stages_read_all;
+  const SinterLayoutBinding* bindings;
+  size_t binding_count;
+  const SinterPushConstantRange* push_constant_ranges;
+  size_t push_constant_range_count;
+  const uint32_t* keep;
+  size_t keep_count;
+  bool no_pack;
+  /* Hoist a preamble, which the stages share. */
+  const SinterPreambleOptions* preamble;
+} SinterPipelineOptions;
+
+typedef SinterLinked SinterCompiled;
+
+/* Specialises, optimises, lowers, links and hoists one shader, or the stages of one pipeline in any
+ * order. `compiled` may be NULL unless a preamble is asked for. */
+SINTER_API const SinterError* sinter_compile(SinterModule* const* stages, size_t count,
+                                             const SinterPipelineOptions* options,
+                                             const SinterCompiled** compiled);
 
 /* Reflection. Specialisation constants count at their defaults, and a missing name is "" *********/
 
@@ -648,11 +699,82 @@ typedef struct SinterCapability {
 
 enum { SINTER_DUTY_DESCRIPTOR, SINTER_DUTY_DATA, SINTER_DUTY_FEATURE, SINTER_DUTY_STATE };
 
+/* What a duty asks for, and which of its members then have values. */
+enum {
+  /* A note from a later release, which has only its words. */
+  SINTER_TOPIC_OTHER,
+  /* Bind `attachment` at `set` and `binding`, as the input attachment `input_attachment_index`. */
+  SINTER_TOPIC_INPUT_ATTACHMENT,
+  /* Bind there a storage image that stands for `attachment`, and that the shader reads. */
+  SINTER_TOPIC_STORAGE_DESTINATION,
+  /* The same, but the shader only writes it. */
+  SINTER_TOPIC_STORAGE_TARGET,
+  /* Bind there a copy of `attachment`, made before primitives that overlap. */
+  SINTER_TOPIC_SAMPLED_COPY,
+  /* Bind there a uniform buffer, for `stage_flags`. */
+  SINTER_TOPIC_UNIFORM_BUFFER,
+  /* Bind there the preamble's block, as a uniform buffer of `bytes`, for `stage_flags`. */
+  SINTER_TOPIC_PREAMBLE_BLOCK,
+  /* Bind there the same bytes, as a storage buffer for the compute stage. */
+  SINTER_TOPIC_PREAMBLE_STORAGE,
+  /* Let the compute stage read that binding, or without one the push constants, from any `offset`
+   * and for any `bytes`. */
+  SINTER_TOPIC_PREAMBLE_READ,
+  /* Fill the block first, by a dispatch of the preamble or on the CPU. */
+  SINTER_TOPIC_RUN_PREAMBLE,
+  /* The same, but the CPU cannot. */
+  SINTER_TOPIC_DISPATCH_PREAMBLE,
+  /* The block has `words` from `offset` on. */
+  SINTER_TOPIC_PREAMBLE_WORDS,
+  /* Supply `count` floats of the state `name`, from any `first`: as constants from `constant_id`
+   * on, or for `stage_flags` at `offset` in that binding, or without one in the push constants. */
+  SINTER_TOPIC_FLOATS,
+  /* Enable the device feature `name`. */
+  SINTER_TOPIC_FEATURE,
+  /* Enable rasterisation-order attachment access, or put barriers between primitives. */
+  SINTER_TOPIC_ORDERED_ACCESS,
+  /* Set the state `name`, of any `attachment`, to VK_FALSE. */
+  SINTER_TOPIC_SWITCH_OFF,
+  /* Switch the logic op off, although attachments that were not lowered lose it. */
+  SINTER_TOPIC_LOGIC_OP_OFF_FOR_ALL,
+  /* Give `attachment` the `color_write_mask`. */
+  SINTER_TOPIC_WRITE_MASK,
+  /* Give `attachment`, or the vertex attribute at `location`, the format `name`. */
+  SINTER_TOPIC_FORMAT,
+  SINTER_TOPIC_NO_DEPTH_STENCIL_TESTS,
+  SINTER_TOPIC_NO_DEPTH_STENCIL_WRITES,
+  /* Have a fragment stage, lowered with the same clipping. */
+  SINTER_TOPIC_CLIP_FRAGMENTS,
+  SINTER_TOPIC_FLIP_FRONT_FACE,
+  /* Mirror viewports and scissors about the middle of the framebuffer. */
+  SINTER_TOPIC_MIRROR_VIEWPORTS
+};
+
 /* Something that the application must do, because state or a preamble was compiled in. */
 typedef struct SinterDuty {
   uint32_t kind; /* SINTER_DUTY_ */
+  /* The rest, in words. */
   const char* subject;
   const char* action;
+  uint32_t topic; /* SINTER_TOPIC_ */
+  /* Vulkan's name of a feature or of state, a key of a state file, or one for sinter_find_format.
+   */
+  const char* name;
+  SinterOptional set;
+  SinterOptional binding;
+  SinterOptional attachment;
+  SinterOptional input_attachment_index;
+  SinterOptional location;
+  SinterOptional constant_id;
+  SinterOptional offset;
+  SinterOptional bytes;
+  SinterOptional first;
+  SinterOptional count;
+  /* VkShaderStageFlags and VkColorComponentFlags. */
+  SinterOptional stage_flags;
+  SinterOptional color_write_mask;
+  const uint32_t* words; /* SINTER_WORD_ */
+  size_t word_count;
 } SinterDuty;
 
 typedef struct SinterReflection {
@@ -675,6 +797,8 @@ SINTER_API const SinterError* sinter_reflect(const SinterModule* module,
 /* SPIR-V's names, such as "FragCoord" and "Fragment", or "" for an unknown value. */
 SINTER_API const char* sinter_built_in_name(uint32_t built_in);
 SINTER_API const char* sinter_execution_model_name(uint32_t execution_model);
+/* As `sinter info --json` spells a SINTER_TOPIC_, such as "inputAttachment". */
+SINTER_API const char* sinter_topic_name(uint32_t topic);
 
 /* Passes of your own: docs/custom-passes.md ****************************************************
  *

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string_view>
 
@@ -16,18 +17,45 @@ enum class ShaderStage : std::uint32_t {
   Mesh = 0x80,
 };
 
+namespace detail {
+
+/// What a stage is called in each place.
+struct StageNames {
+  /// VkShaderStageFlagBits.
+  std::uint32_t flag;
+  std::string_view flag_name;
+  std::string_view name;
+  /// Of its files, for glslang.
+  std::string_view extension;
+  /// SPIR-V's ExecutionModel, and any older one for the same stage.
+  std::uint32_t model;
+  std::uint32_t vendor_model = model;
+};
+
+inline constexpr std::array<StageNames, 8> kStages = {{
+    {0x1, "VK_SHADER_STAGE_VERTEX_BIT", "vertex", "vert", 0},
+    {0x2, "VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT", "tessellation control", "tesc", 1},
+    {0x4, "VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT", "tessellation evaluation", "tese", 2},
+    {0x8, "VK_SHADER_STAGE_GEOMETRY_BIT", "geometry", "geom", 3},
+    {0x10, "VK_SHADER_STAGE_FRAGMENT_BIT", "fragment", "frag", 4},
+    {0x20, "VK_SHADER_STAGE_COMPUTE_BIT", "compute", "comp", 5},
+    {0x40, "VK_SHADER_STAGE_TASK_BIT_EXT", "task", "task", 5364, 5267},
+    {0x80, "VK_SHADER_STAGE_MESH_BIT_EXT", "mesh", "mesh", 5365, 5268},
+}};
+
+/// Of the first stage in `flags`.
+constexpr StageNames names_of_stage(std::uint32_t flags) {
+  for (const StageNames& stage : kStages) {
+    if ((flags & stage.flag) != 0) return stage;
+  }
+  return {0, "", "unknown", "other", UINT32_MAX};
+}
+
+}  // namespace detail
+
 /// Such as "tessellation control".
 inline std::string_view stage_name(ShaderStage stage) {
-  switch (stage) {
-    case ShaderStage::Vertex: return "vertex";
-    case ShaderStage::TessellationControl: return "tessellation control";
-    case ShaderStage::TessellationEvaluation: return "tessellation evaluation";
-    case ShaderStage::Geometry: return "geometry";
-    case ShaderStage::Fragment: return "fragment";
-    case ShaderStage::Task: return "task";
-    case ShaderStage::Mesh: return "mesh";
-  }
-  return "unknown";
+  return detail::names_of_stage(static_cast<std::uint32_t>(stage)).name;
 }
 
 }  // namespace sinter

@@ -195,7 +195,7 @@ struct PipelineState {
 };
 
 /// What a program needs in order to set up the pipeline. `Reflection::duties` has all of it, and
-/// more, in words.
+/// more.
 struct LoweredState {
   struct Attachment {
     /// The VkColorComponentFlags to give the device, which is to neither blend nor use a logic op.

@@ -40,8 +40,7 @@ const SinterError* current_error() noexcept {
   }
 }
 
-Options options_in(const SinterOptions* twin) {
-  auto options = copy_in<Options>(twin);
+void check_options(const Options& options) {
   if (options.level > Level::None) fail(ErrorKind::InvalidOption, "there is no such level");
   if (options.discard > Discard::Terminate)
     fail(ErrorKind::InvalidOption, "there is no such meaning of discard");
@@ -50,6 +49,11 @@ Options options_in(const SinterOptions* twin) {
       fail(ErrorKind::InvalidOption, "a custom pass needs a name, a function and a place");
     }
   }
+}
+
+Options options_in(const SinterOptions* twin) {
+  auto options = copy_in<Options>(twin);
+  check_options(options);
   return options;
 }
 

@@ -57,6 +57,8 @@ Cpp copy_in(const C* twin) {
   return cpp;
 }
 
+/// Fails on a value that C allows and the C++ types do not.
+void check_options(const Options& options);
 Options options_in(const SinterOptions* twin);
 
 /// The caller's modules, as the rest of the library takes them.

@@ -1,8 +1,6 @@
-// sinter.h: linking and preambles.
-#include "pipeline/link.hpp"
-
+// sinter.h: whole pipelines, linking and preambles.
 #include "api/boundary.hpp"
-#include "pipeline/preamble.hpp"
+#include "pipeline/compile.hpp"
 #include "preamble/cpu/program.hpp"
 
 using namespace sinter;
@@ -15,36 +13,62 @@ struct SinterEvaluator {
 namespace {
 
 /// Comes last in making a result, as the caller then owns the shader.
-void fill_preamble(detail::ToC& copy, Preamble& preamble, SinterPreamble& twin) {
-  copy(preamble, twin);
-  twin.runs_on_cpu = preamble.evaluator.has_value();
-  twin.shader = preamble.shader.release();
+void fill_preamble(detail::ToC& copy, pipeline::Hoisted& hoisted, SinterPreamble& twin) {
+  detail::pair_preamble(copy, hoisted.summary, twin);
+  twin.runs_on_cpu = hoisted.summary.runs_on_cpu;
+  twin.shader = hoisted.shader.release();
 }
 
-void fill_linked(detail::ToC& copy, LinkedWithPreamble& linked, SinterLinked& twin) {
-  copy(linked.interfaces, twin.interfaces, twin.interface_count);
-  if (!linked.preamble) return;
+void fill_compiled(detail::ToC& copy, pipeline::Compiled& compiled, SinterCompiled& twin) {
+  copy(compiled.lowered, twin.lowered);
+  copy(compiled.interfaces, twin.interfaces, twin.interface_count);
+  if (!compiled.preamble) return;
   auto* const preamble = copy.allocate<SinterPreamble>(1);
-  fill_preamble(copy, *linked.preamble, *preamble);
+  fill_preamble(copy, *compiled.preamble, *preamble);
   twin.preamble = preamble;
+}
+
+PipelineOptions options_for_linking(const SinterLinkOptions* twin) {
+  auto given = copy_in<LinkOptions>(twin);
+  PipelineOptions options = {.optimizer = std::move(given.optimizer),
+                             .link = true,
+                             .layout = std::move(given.layout),
+                             .keep = std::move(given.keep),
+                             .pack = given.pack};
+  for (std::string& label : given.labels) options.stages.push_back({.label = std::move(label)});
+  if (twin != nullptr)
+    options.preamble =
+        copy_in<std::optional<PreambleOptions>>(detail::FromC().completed(*twin).preamble);
+  return options;
+}
+
+void compile_for_caller(SinterModule* const* stages, size_t count, PipelineOptions options,
+                        const SinterCompiled** place) {
+  check_options(options.optimizer);
+  if (options.preamble) result(place);
+  pipeline::Compiled compiled =
+      pipeline::compile_stages(Borrowed(stages, count).all(), std::move(options));
+  if (place != nullptr) *place = hand_out<SinterCompiled>(std::move(compiled), fill_compiled);
 }
 
 }  // namespace
 
+const SinterError* sinter_compile(SinterModule* const* stages, size_t count,
+                                  const SinterPipelineOptions* options,
+                                  const SinterCompiled** compiled) {
+  if (compiled != nullptr) *compiled = nullptr;
+  return guarded([&] {
+    auto copy = copy_in<PipelineOptions>(options);
+    if (copy.stages.size() > count)
+      fail(ErrorKind::InvalidOption, "there are options for more stages than modules");
+    compile_for_caller(stages, count, std::move(copy), compiled);
+  });
+}
+
 const SinterError* sinter_link(SinterModule* const* stages, size_t count,
                                const SinterLinkOptions* options, const SinterLinked** linked) {
-  return guarded([&] {
-    if (linked != nullptr) *linked = nullptr;
-    auto copy = copy_in<LinkOptions>(options);
-    const SinterLinkOptions whole =
-        options != nullptr ? detail::FromC().completed(*options) : SinterLinkOptions();
-    copy.optimizer = options_in(whole.optimizer);
-    const auto preamble = copy_in<PreambleOptions>(whole.preamble);
-    if (whole.preamble != nullptr) result(linked);
-    LinkedWithPreamble report = pipeline::link_stages(
-        Borrowed(stages, count).all(), copy, whole.preamble != nullptr ? &preamble : nullptr);
-    if (linked != nullptr) *linked = hand_out<SinterLinked>(std::move(report), fill_linked);
-  });
+  if (linked != nullptr) *linked = nullptr;
+  return guarded([&] { compile_for_caller(stages, count, options_for_linking(options), linked); });
 }
 
 const SinterError* sinter_hoist_preamble(SinterModule* const* stages, size_t count,
@@ -56,7 +80,7 @@ const SinterError* sinter_hoist_preamble(SinterModule* const* stages, size_t cou
     Borrowed modules(stages, count);
     std::vector<Module*> pointers;
     for (Module& module : modules.all()) pointers.push_back(&module);
-    std::optional<Preamble> hoisted = pipeline::run_preamble(
+    std::optional<pipeline::Hoisted> hoisted = pipeline::run_preamble(
         pointers, copy_in<PreambleOptions>(&required(options, "options")), options_in(optimizer));
     if (hoisted) made = hand_out<SinterPreamble>(*std::move(hoisted), fill_preamble);
   });

@@ -69,7 +69,7 @@ const SinterError* sinter_optimize(SinterModule* module, const SinterOptions* op
 const SinterError* sinter_run_passes(SinterModule* module, const char* const* names, size_t count,
                                      const SinterOptions* options) {
   return guarded([&] {
-    std::vector<std::string_view> passes;
+    std::vector<std::string> passes;
     for (const char* name : array(names, count, "names"))
       passes.emplace_back(&required(name, "a name"));
     pipeline::run_named_passes(Borrowed(&module, 1).only(), options_in(options), passes);

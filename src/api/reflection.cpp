@@ -1,5 +1,6 @@
 // sinter.h: reflection.
 #include "api/boundary.hpp"
+#include "ir/duties.hpp"
 #include "reflect/reflect.hpp"
 
 using namespace sinter;
@@ -19,3 +20,5 @@ const char* sinter_built_in_name(uint32_t built_in) {
 const char* sinter_execution_model_name(uint32_t execution_model) {
   return reflecting::enumerant_name(grammar::OperandKind::ExecutionModel, execution_model).data();
 }
+
+const char* sinter_topic_name(uint32_t topic) { return ir::topic_name(ir::Topic{topic}).data(); }

@@ -35,8 +35,7 @@ const SinterError* sinter_lower(SinterModule* const* stages, size_t count, const
                                 const SinterOptions* options, const SinterLoweredState** lowered) {
   return guarded([&] {
     if (lowered != nullptr) *lowered = nullptr;
-    auto copy = copy_in<PipelineState>(&required(state, "state"));
-    if (copy.color_output.rasterization_samples == 0) copy.color_output.rasterization_samples = 1;
+    const auto copy = copy_in<PipelineState>(&required(state, "state"));
     const LoweredState report =
         pipeline::lower_stages(Borrowed(stages, count).all(), copy, options_in(options));
     if (lowered != nullptr) *lowered = hand_out<SinterLoweredState>(report);

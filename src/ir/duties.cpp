@@ -1,49 +1,169 @@
+// One table of sentences serves both ways: a duty's members fill the gaps of a sentence, and a note
+// is matched against the sentences to give the members back. No other code looks into the words.
+
 #include "ir/duties.hpp"
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 
 #include "ir/decorations.hpp"
+#include "ir/duty_gaps.hpp"
+#include "support/failure.hpp"
 
 namespace sinter::ir {
 namespace {
 
-// Users keep modules that hold these, so they must not change.
+/// By Topic.
+constexpr std::string_view kTopicNames[] = {"other",
+                                            "inputAttachment",
+                                            "storageDestination",
+                                            "storageTarget",
+                                            "sampledCopy",
+                                            "uniformBuffer",
+                                            "preambleBlock",
+                                            "preambleStorage",
+                                            "preambleRead",
+                                            "runPreamble",
+                                            "dispatchPreamble",
+                                            "preambleWords",
+                                            "floats",
+                                            "feature",
+                                            "orderedAccess",
+                                            "switchOff",
+                                            "logicOpOffForAll",
+                                            "writeMask",
+                                            "format",
+                                            "noDepthStencilTests",
+                                            "noDepthStencilWrites",
+                                            "clipFragments",
+                                            "flipFrontFace",
+                                            "mirrorViewports"};
+static_assert(std::size(kTopicNames) == static_cast<size_t>(Topic::MirrorViewports) + 1);
+
+/// By Duty::Kind.
 constexpr std::array<std::string_view, 4> kPrefixes = {
     "sinter descriptor: ", "sinter data: ", "sinter feature: ", "sinter state: "};
 constexpr std::string_view kSeparator = " = ";
 
-/// Far below the length that one instruction can hold.
-constexpr size_t kMaxText = 4096;
+struct Sentence {
+  Topic topic;
+  std::string_view text;
+};
+
+// Users keep modules that hold these, so none may change. The first that fits counts.
+// clang-format off
+constexpr Sentence kSentences[] = {
+    {Topic::InputAttachment, "sinter descriptor: set {set}, binding {binding} = the destination, "
+        "as input attachment {index}: colour attachment {attachment}, with INPUT_ATTACHMENT usage"},
+    {Topic::StorageDestination, "sinter descriptor: set {set}, binding {binding} = the "
+        "destination, as a storage image that stands for colour attachment {attachment}, with "
+        "STORAGE usage"},
+    {Topic::StorageTarget, "sinter descriptor: set {set}, binding {binding} = a storage image that "
+        "stands for colour attachment {attachment}, with STORAGE usage"},
+    {Topic::SampledCopy, "sinter descriptor: set {set}, binding {binding} = the destination, as a "
+        "sampled image: a copy of colour attachment {attachment}, made before primitives that "
+        "overlap"},
+    {Topic::UniformBuffer, "sinter descriptor: set {set}, binding {binding} = a uniform buffer, "
+        "for the {stage} stage"},
+    {Topic::PreambleBlock, "sinter descriptor: set {set} binding {binding} = the preamble block: a "
+        "uniform buffer of {bytes} bytes with VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, for {stages}"},
+    {Topic::PreambleStorage, "sinter descriptor: set {set} binding {binding} = the same bytes, for "
+        "the preamble to write: a storage buffer with VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, for "
+        "VK_SHADER_STAGE_COMPUTE_BIT"},
+    {Topic::PreambleRead, "sinter descriptor: set {set} binding {binding} = the preamble reads "
+        "{range}: add VK_SHADER_STAGE_COMPUTE_BIT to stageFlags"},
+    {Topic::PreambleRead, "sinter data: the push constant block = the preamble reads {range}: add "
+        "VK_SHADER_STAGE_COMPUTE_BIT to a range that has them"},
+    {Topic::RunPreamble, "sinter data: the preamble block = fill it first, by one workgroup of the "
+        "preamble or on the CPU"},
+    {Topic::DispatchPreamble, "sinter data: the preamble block = fill it first, by one workgroup "
+        "of the preamble"},
+    {Topic::PreambleWords, "sinter data: the preamble block from byte {offset} = {words}"},
+    {Topic::Floats, "sinter data: {value} = {floats} in specialisation constants from id {id}, "
+        "unless frozen"},
+    {Topic::Floats, "sinter data: {value} = {floats} in the uniform buffer at set {set}, binding "
+        "{binding}, at byte {offset}, for the {stage} stage"},
+    {Topic::Floats, "sinter data: {value} = {floats} in push constants, at byte {offset}, for the "
+        "{stage} stage"},
+    {Topic::Feature, "sinter feature: {name} = VK_TRUE"},
+    {Topic::OrderedAccess, "sinter feature: rasterizationOrderColorAttachmentAccess = VK_TRUE, "
+        "with its flags, or else a barrier between primitives that overlap"},
+    {Topic::SwitchOff, "sinter state: pAttachments[{attachment}].{name} = VK_FALSE"},
+    {Topic::SwitchOff, "sinter state: {name} = VK_FALSE"},
+    {Topic::LogicOpOffForAll, "sinter state: logicOpEnable = VK_FALSE, which takes it from the "
+        "attachments that were not named too"},
+    {Topic::WriteMask, "sinter state: pAttachments[{attachment}].colorWriteMask = {mask}"},
+    {Topic::Format, "sinter state: format of colour attachment {attachment} = VK_FORMAT_{name}"},
+    {Topic::Format, "sinter state: format of the vertex attribute at Location {location} = "
+        "VK_FORMAT_{name}"},
+    {Topic::NoDepthStencilTests, "sinter state: depthTestEnable and stencilTestEnable = VK_FALSE, "
+        "as late tests cannot undo the write to a storage image"},
+    {Topic::NoDepthStencilWrites, "sinter state: depth and stencil writes = off, as clipped "
+        "fragments pass through the early tests"},
+    {Topic::ClipFragments, "sinter state: the fragment stage = present, and lowered with the same "
+        "clipping"},
+    {Topic::FlipFrontFace, "sinter state: frontFace = the opposite"},
+    {Topic::MirrorViewports, "sinter state: pViewports and pScissors = mirrored about the middle "
+        "of the framebuffer, with their heights as they were"},
+};
+// clang-format on
+
+/// Sets the kind and the words, if `note` is that of a duty.
+bool split_note(std::string_view note, Duty& duty) {
+  for (size_t kind = 0; kind < kPrefixes.size(); ++kind) {
+    const size_t start = kPrefixes[kind].size();
+    const size_t end = note.find(kSeparator, start);
+    if (!note.starts_with(kPrefixes[kind]) || end == note.npos) continue;
+    duty.kind = static_cast<Duty::Kind>(kind);
+    duty.subject = note.substr(start, end - start);
+    duty.action = note.substr(end + kSeparator.size());
+    return true;
+  }
+  return false;
+}
+
+std::string note_for(const Duty& duty) {
+  for (const auto& [topic, pattern] : kSentences) {
+    if (topic != duty.topic) continue;
+    if (std::optional<std::string> note = fill_gaps(pattern, duty)) return *std::move(note);
+  }
+  fail(ErrorKind::Internal, "a duty lacks a member that ", topic_name(duty.topic), " needs");
+}
 
 }  // namespace
 
-void add_duty(Module& module, const Duty& duty) {
-  std::string text(kPrefixes[static_cast<size_t>(duty.kind)]);
-  text.append(duty.subject).append(kSeparator).append(duty.action);
+Duty add_duty(Module& module, Duty duty) {
+  const std::string note = note_for(duty);
+  split_note(note, duty);
   std::vector<uint32_t> words;
-  encode_string(std::string_view(text).substr(0, kMaxText), words);
+  encode_string(note, words);
   for (const Value value : module.insts(Section::Sources)) {
     const Inst& inst = module[value];
-    if (inst.op == Op::SourceExtension && std::ranges::equal(inst.literals(), words)) return;
+    if (inst.op == Op::SourceExtension && std::ranges::equal(inst.literals(), words)) return duty;
   }
   module.declare(Section::Sources, module.create({Op::SourceExtension, {}, {}, words}));
+  return duty;
 }
 
 std::vector<Duty> duties_of(const Module& module) {
   std::vector<Duty> duties;
   for (const Value value : module.insts(Section::Sources)) {
     if (module[value].op != Op::SourceExtension) continue;
-    const std::string text = decode_string(module[value].literals());
-    for (size_t kind = 0; kind < kPrefixes.size(); ++kind) {
-      const size_t start = kPrefixes[kind].size();
-      const size_t end = text.find(kSeparator, start);
-      if (!text.starts_with(kPrefixes[kind]) || end == std::string::npos) continue;
-      duties.push_back({static_cast<Duty::Kind>(kind), text.substr(start, end - start),
-                        text.substr(end + kSeparator.size())});
+    const std::string note = decode_string(module[value].literals());
+    Duty duty;
+    if (!split_note(note, duty)) continue;
+    for (const auto& [topic, pattern] : kSentences) {
+      if (duty.topic == Topic::Other && read_gaps(pattern, note, duty)) duty.topic = topic;
     }
+    duties.push_back(std::move(duty));
   }
   return duties;
+}
+
+std::string_view topic_name(Topic topic) {
+  const auto index = static_cast<size_t>(topic);
+  return index < std::size(kTopicNames) ? kTopicNames[index] : "";
 }
 
 }  // namespace sinter::ir

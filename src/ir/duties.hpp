@@ -4,30 +4,26 @@
 //     sinter state: pAttachments[0].blendEnable = VK_FALSE
 #pragma once
 
-#include <cstdint>
-#include <string>
 #include <string_view>
 #include <vector>
 
 #include "ir/module.hpp"
+#include "sinter/duty.hpp"
 
 namespace sinter::ir {
 
-/// As reflection::Duty, which describes the members.
-struct Duty {
-  enum class Kind : uint8_t { Descriptor, Data, Feature, State };
+using reflection::Duty;
+using Topic = Duty::Topic;
 
-  Kind kind = Kind::State;
-  /// It has no " = ".
-  std::string subject;
-  std::string action;
-};
+/// The most `words` of one duty, as its text is of limited length.
+inline constexpr size_t kMaxDutyWords = 256;
 
-/// How the action starts for a descriptor through which a shader reads its destination.
-inline constexpr std::string_view kDestinationDuty = "the destination, as ";
-
-/// Does nothing if the module has that duty already.
-void add_duty(Module& module, const Duty& duty);
+/// Takes a topic and its members, and returns them with their kind and their words. It adds nothing
+/// if the module has that duty already.
+Duty add_duty(Module& module, Duty duty);
 std::vector<Duty> duties_of(const Module& module);
+
+/// A whole C string.
+std::string_view topic_name(Topic topic);
 
 }  // namespace sinter::ir

@@ -205,18 +205,18 @@ void Shader::discard_if(const Term& condition) {
   });
 }
 
-void Shader::add_duty(Duty::Kind kind, std::string subject, std::string action) {
+void Shader::add_duty(Duty duty) {
+  duty = ir::add_duty(module(), std::move(duty));
   for (const Duty& earlier : earlier_duties_) {
-    if (kind != Duty::Kind::State || earlier.kind != kind || earlier.subject != subject) continue;
+    if (earlier.kind != Duty::Kind::State || earlier.subject != duty.subject) continue;
     fail(ErrorKind::InvalidOption, description(), " was lowered before, and already asks for ",
          printable(earlier.subject), " = ", printable(earlier.action));
   }
-  ir::add_duty(module(), {kind, std::move(subject), std::move(action)});
 }
 
 void Shader::require_feature(grammar::Capability capability, std::string feature) {
   require(capability);
-  add_duty(Duty::Kind::Feature, std::move(feature), "VK_TRUE");
+  add_duty({.topic = Topic::Feature, .name = std::move(feature)});
 }
 
 }  // namespace sinter::lowering

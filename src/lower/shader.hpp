@@ -135,7 +135,7 @@ class Shader : public rewrite::Stage {
   // Duties.
 
   /// Fails if it is about state that an earlier lowering compiled in, which would then apply twice.
-  void add_duty(ir::Duty::Kind kind, std::string subject, std::string action);
+  void add_duty(ir::Duty duty);
   /// Declares `capability`, and asks for the device feature behind it.
   void require_feature(grammar::Capability capability, std::string feature);
 

@@ -60,11 +60,13 @@ class ValueLoader {
     return number;
   }
 
-  void note(uint32_t first, uint32_t count, const std::string& place) {
-    std::string subject(key_);
-    if (first != 0) subject += " from float " + std::to_string(first);
-    const std::string floats = count == 1 ? "1 float" : std::to_string(count) + " floats";
-    shader_.add_duty(Duty::Kind::Data, subject, floats + " in " + place);
+  /// `duty` says where the floats are.
+  void note(uint32_t first, uint32_t count, Duty duty) {
+    duty.topic = Topic::Floats;
+    duty.name = key_;
+    if (first != 0) duty.first = first;
+    duty.count = count;
+    shader_.add_duty(std::move(duty));
   }
 
   std::vector<Place> add_constants(uint32_t first, uint32_t count) {
@@ -84,9 +86,7 @@ class ValueLoader {
       module_.declare(Section::Globals, added);
       constants.push_back({added, {}});
     }
-    note(first, count,
-         "specialisation constants from id " + std::to_string(value_.constant_id + first) +
-             ", unless frozen");
+    note(first, count, {.constant_id = value_.constant_id + first});
     return constants;
   }
 
@@ -98,13 +98,17 @@ class ValueLoader {
     }
     const uint32_t offset = value_.offset + kFloatBytes * first;
     const bool is_pushed = value_.from == From::PushConstant;
-    const std::string stage = shader_.description();
-    const std::string binding = binding_text(value_.set, value_.binding);
-    note(first, count,
-         (is_pushed ? "push constants" : "the uniform buffer at " + binding) + ", at byte " +
-             std::to_string(offset) + ", for " + stage);
-    if (!is_pushed)
-      shader_.add_duty(Duty::Kind::Descriptor, binding, "a uniform buffer, for " + stage);
+    const auto stage = static_cast<uint32_t>(shader_.kind());
+    if (is_pushed) {
+      note(first, count, {.offset = offset, .stage_flags = stage});
+    } else {
+      note(first, count,
+           {.set = value_.set, .binding = value_.binding, .offset = offset, .stage_flags = stage});
+      shader_.add_duty({.topic = Topic::UniformBuffer,
+                        .set = value_.set,
+                        .binding = value_.binding,
+                        .stage_flags = stage});
+    }
 
     const Value block = is_pushed ? find_push_constants() : find_uniform_buffer();
     std::vector<Place> lanes;

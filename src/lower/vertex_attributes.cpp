@@ -48,9 +48,8 @@ Term fetch_leaf(Shader& shader, const Leaf& leaf, Fetch& fetch) {
   if (!fetch.input) {
     const Value type = type_of(module, Scalar::Uint, fetch.view.count);
     fetch.input = shader.add_varying(StorageClass::Input, type, leaf.location);
-    shader.add_duty(ir::Duty::Kind::State,
-                    "format of the vertex attribute at Location " + std::to_string(leaf.location),
-                    "VK_FORMAT_" + fetch.view.name());
+    shader.add_duty(
+        {.topic = ir::Topic::Format, .name = fetch.view.name(), .location = leaf.location});
   }
   const Term codes = repack(fetch.view, fetch.format, shader.load({fetch.input, {}}));
   return decode(fetch.format, codes).slice(leaf.component, number.lanes).bitcast(scalar);

@@ -5,13 +5,8 @@
 
 #include <algorithm>
 
-#include "ir/decorations.hpp"
-#include "ir/verifier.hpp"
 #include "link/steps.hpp"
-#include "pipeline/module.hpp"
-#include "pipeline/preamble.hpp"
 #include "pipeline/schedule.hpp"
-#include "support/failure.hpp"
 
 namespace sinter::pipeline {
 namespace {
@@ -19,29 +14,16 @@ namespace {
 using linker::Boundary;
 using rewrite::Stage;
 
-bool declares(const ir::Module& module, const Specialization& request) {
-  const auto* name = std::get_if<std::string>(&request.constant);
-  for (const ir::Value value : module.insts(ir::Section::Globals)) {
-    const auto id = ir::find_decoration(module, value, grammar::Decoration::SpecId);
-    if (id && (name != nullptr ? ir::name_of(module, value) == *name
-                               : id->front() == std::get<uint32_t>(request.constant))) {
-      return true;
-    }
-  }
-  return false;
-}
-
 class PipelineLinker {
  public:
-  PipelineLinker(std::span<Module> modules, const LinkOptions& options)
+  PipelineLinker(std::span<Module> modules, const PipelineOptions& options)
       : modules_(modules), options_(options), optimizer_(options.optimizer) {
     for (size_t i = 0; i < modules.size(); ++i) {
-      stages_.emplace_back(ir_of(modules[i]), i < options.labels.size()
-                                                  ? options.labels[i]
-                                                  : "module " + std::to_string(i + 1));
+      const std::string& label = options.stages[i].label;
+      stages_.emplace_back(ir_of(modules[i]),
+                           label.empty() ? "module " + std::to_string(i + 1) : label);
     }
     rewrite::order_stages(stages_);
-    specialize();
     for (size_t i = 1; i < stages_.size(); ++i) {
       Boundary& boundary = boundaries_.emplace_back(stages_[i - 1], stages_[i]);
       linker::check_match(boundary);
@@ -50,11 +32,11 @@ class PipelineLinker {
     }
   }
 
-  LinkedWithPreamble run(const PreambleOptions* wanted) {
+  Compiled run() {
     optimize_stages();
     sweep();
-    LinkedWithPreamble linked;
-    if (wanted != nullptr) linked.preamble = hoist(*wanted);
+    Compiled linked;
+    if (options_.preamble) linked.preamble = hoist(*options_.preamble);
     for (Boundary& boundary : boundaries_) {
       linker::Survey survey(boundary);
       step("pack", boundary, [&] {
@@ -72,27 +54,6 @@ class PipelineLinker {
   }
 
  private:
-  /// This comes first, as it may settle the size of a varying. A stage gets the values of its own
-  /// constants, and those that no stage has, which it then reports.
-  void specialize() {
-    std::vector<std::vector<Specialization>> own_values(stages_.size());
-    for (const Specialization& value : optimizer_.specializations) {
-      const auto has_it = [&](const Stage& stage) { return declares(stage.module(), value); };
-      const bool is_unknown = std::ranges::none_of(stages_, has_it);
-      for (size_t i = 0; i < stages_.size(); ++i) {
-        if (is_unknown || has_it(stages_[i])) own_values[i].push_back(value);
-      }
-    }
-    for (size_t i = 0; i < stages_.size(); ++i) {
-      optimizer_.specializations = std::move(own_values[i]);
-      if (!optimizer_.specializations.empty() || optimizer_.freeze_specialization) {
-        run_pass(stages_[i], "specialize");
-      }
-    }
-    optimizer_.specializations.clear();
-    optimizer_.freeze_specialization = false;
-  }
-
   void optimize_stages() {
     // An invariant output must not depend on how the stages before it were optimised either.
     for (auto at = boundaries_.rbegin(); at != boundaries_.rend(); ++at) {
@@ -104,7 +65,8 @@ class PipelineLinker {
     }
     for (Stage& stage : stages_) {
       stage.module().features |= ir::Feature::FixedInputs;
-      run_schedule(stage.module(), handle_of(stage), optimizer_);
+      Runner run(handle_of(stage), optimizer_);
+      run_schedule(run);
       stage.note_idle_resources();
     }
   }
@@ -128,7 +90,7 @@ class PipelineLinker {
     }
   }
 
-  std::optional<Preamble> hoist(const PreambleOptions& wanted) {
+  std::optional<Hoisted> hoist(const PreambleOptions& wanted) {
     std::vector<Module*> modules;
     for (const Stage& stage : stages_) {
       tidy(stage);
@@ -144,7 +106,7 @@ class PipelineLinker {
   }
 
   void run_pass(const Stage& stage, std::string_view name) const {
-    run_passes(stage.module(), handle_of(stage), optimizer_, {name});
+    Runner(handle_of(stage), optimizer_)(name);
   }
 
   void tidy(const Stage& stage) const {
@@ -156,33 +118,23 @@ class PipelineLinker {
   void step(std::string_view name, const Boundary& boundary, Work work) const {
     Stopwatch watch(optimizer_);
     work();
-    if (optimizer_.verify_each) verify(boundary, name);
-    if (!optimizer_.after_pass) return;
-    watch.report(name, handle_of(boundary.producer));
-    watch.report(name, handle_of(boundary.consumer));
-  }
-
-  static void verify(const Boundary& boundary, std::string_view step) {
-    try {
-      ir::verify(boundary.producer.module());
-      ir::verify(boundary.consumer.module());
-    } catch (const Failure& failure) {
-      fail(ErrorKind::Internal, "the IR is broken after ", step, ": ", failure.what());
+    for (const Stage* stage : {&boundary.producer, &boundary.consumer}) {
+      if (optimizer_.verify_each) verify_after(name, stage->module());
+      watch.report(name, handle_of(*stage));
     }
   }
 
   std::span<Module> modules_;
-  const LinkOptions& options_;
-  Options optimizer_;
+  const PipelineOptions& options_;
+  const Options& optimizer_;
   std::vector<Stage> stages_;
   std::vector<Boundary> boundaries_;
 };
 
 }  // namespace
 
-LinkedWithPreamble link_stages(std::span<Module> modules, const LinkOptions& options,
-                               const PreambleOptions* preamble) {
-  return PipelineLinker(modules, options).run(preamble);
+Compiled link_stages(std::span<Module> modules, const PipelineOptions& options) {
+  return PipelineLinker(modules, options).run();
 }
 
 }  // namespace sinter::pipeline

@@ -1,11 +1,10 @@
 #pragma once
 
-#include "sinter/preamble.hpp"
+#include "pipeline/compile.hpp"
 
 namespace sinter::pipeline {
 
-/// It hoists too, unless `preamble` is null.
-LinkedWithPreamble link_stages(std::span<Module> modules, const LinkOptions& options,
-                               const PreambleOptions* preamble);
+/// Optimises and links stages that are specialised and lowered, and hoists if `options` ask for it.
+Compiled link_stages(std::span<Module> modules, const PipelineOptions& options);
 
 }  // namespace sinter::pipeline

@@ -6,8 +6,7 @@
 #include "lower/color/color_output.hpp"
 #include "lower/raster/rasterization.hpp"
 #include "lower/vertex_attributes.hpp"
-#include "pipeline/module.hpp"
-#include "pipeline/schedule.hpp"
+#include "pipeline/runner.hpp"
 
 namespace sinter::pipeline {
 namespace {
@@ -30,18 +29,16 @@ std::vector<std::unique_ptr<Shader>> graphics_stages(std::span<Module> modules) 
   return shaders;
 }
 
-void finish(Shader& shader, const Module& handle, const Options& options, Stopwatch& watch) {
-  const auto run = [&](List<std::string_view> passes) {
-    run_passes(shader.module(), handle, options, passes);
-  };
+void finish(Shader& shader, Module& handle, const Options& options, Stopwatch& watch) {
+  Runner run(handle, options);
   shader.commit();
   watch.report("lower", handle);
-  if (options.discard != Discard::AsWritten) run({"discard"});
+  if (options.discard != Discard::AsWritten) run("discard");
   if (options.level != Level::None) {
-    if (shader.is_untidy) run({"localize", "split", "promote", "simplify"});
-    run({"dead-code"});
+    if (shader.is_untidy) run.all({"localize", "split", "promote", "simplify"});
+    run("dead-code");
   }
-  if (options.strip_debug) run({"strip-debug"});
+  if (options.strip_debug) run("strip-debug");
 }
 
 }  // namespace

@@ -33,17 +33,16 @@ size_t size_of_code(const ir::Module& module, std::span<const uint32_t> words) {
 
 }  // namespace
 
-Module read_module(std::span<const std::byte> spirv) {
-  Module module(new SinterModule);
-  SinterModule::Source& source = module.handle()->source;
-  source.words = spirv::read(spirv, ir_of(module));
-  source.revision = ir_of(module).revision();
+std::unique_ptr<SinterModule> read_module(std::span<const std::byte> spirv) {
+  auto module = std::make_unique<SinterModule>();
+  module->source.words = spirv::read(spirv, module->ir);
+  module->source.revision = module->ir.revision();
   return module;
 }
 
-Module parse_module(std::string_view text) {
-  Module module(new SinterModule);
-  text::parse(text, ir_of(module));
+std::unique_ptr<SinterModule> parse_module(std::string_view text) {
+  auto module = std::make_unique<SinterModule>();
+  text::parse(text, module->ir);
   return module;
 }
 
@@ -55,7 +54,9 @@ void optimize_module(Module& module, const Options& options) {
   const bool may_fall_back =
       is_as_read && options.level == Level::Size && options.custom_passes.empty();
   if (may_fall_back) source.size = size_of_code(ir, source.words);
-  run_schedule(ir, module, options, Handles::MayChange);
+  Runner run(module, options);
+  run.may_compact = true;
+  run_schedule(run);
   source.options.reset();
   if (may_fall_back) {
     source.options = without_optimization(options);
@@ -74,10 +75,12 @@ std::vector<uint32_t> write_module(SinterModule& module) {
   const size_t size = size_of_code(module.ir, words);
   if (size <= source.size) return words;
 
-  Module plain = read_module(std::as_bytes(std::span(source.words)));
-  optimize_module(plain, *source.options);
-  std::vector<uint32_t> plain_words = spirv::write(ir_of(plain));
-  const size_t plain_size = size_of_code(ir_of(plain), plain_words);
+  ir::Module plain;
+  spirv::read(std::as_bytes(std::span(source.words)), plain);
+  Runner run(plain, *source.options);
+  run_schedule(run);
+  std::vector<uint32_t> plain_words = spirv::write(plain);
+  const size_t plain_size = size_of_code(plain, plain_words);
   if (plain_size > source.size && asks_for_nothing(*source.options)) return source.words;
   return plain_size < size ? plain_words : words;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -28,10 +29,11 @@ namespace sinter::pipeline {
 inline ir::Module& ir_of(Module& module) { return module.handle()->ir; }
 inline const ir::Module& ir_of(const Module& module) { return module.handle()->ir; }
 
-// As the members of Module, but these and all else in this folder throw a Failure.
+// As the members of Module, but these and all else in this folder throw a Failure. Those members
+// call the C API, so nothing here makes or destroys a Module.
 
-Module read_module(std::span<const std::byte> spirv);
-Module parse_module(std::string_view text);
+std::unique_ptr<SinterModule> read_module(std::span<const std::byte> spirv);
+std::unique_ptr<SinterModule> parse_module(std::string_view text);
 void optimize_module(Module& module, const Options& options);
 std::vector<uint32_t> write_module(SinterModule& module);
 

@@ -28,58 +28,48 @@
 namespace sinter::pipeline {
 namespace {
 
-template <void (*kPass)(ir::Module&, opt::InlineGoal)>
-void with_goal(ir::Module& module, const Options& options) {
-  using enum opt::InlineGoal;
-  kPass(module, options.level == Level::Size ? Size : Speed);
+bool is_for_speed(const Options& options) { return options.level != Level::Size; }
+
+opt::InlineGoal inline_goal(const Options& options) {
+  return is_for_speed(options) ? opt::InlineGoal::Speed : opt::InlineGoal::Size;
 }
 
-void remove_dead_code(ir::Module& module, const Options& options) {
+opt::Pruning pruning(const Options& options) {
   const bool prune = options.prune_unused;
-  opt::remove_dead_code(module, {.bindings = prune, .inputs = prune, .constants = prune});
+  return {.bindings = prune, .inputs = prune, .constants = prune};
 }
 
-void specialize(ir::Module& module, const Options& options) {
-  transform::specialize(
-      module, options.specializations,
-      {.freeze_rest = options.freeze_specialization, .ignore_missing = options.ignore_missing});
+transform::Freezing freezing(const Options& options) {
+  return {.freeze_rest = options.freeze_specialization, .ignore_missing = options.ignore_missing};
 }
 
-void resolve_kills(ir::Module& module, const Options& options) {
-  if (options.discard == Discard::Demote) transform::turn_kills_into_demotes(module);
-  if (options.discard == Discard::Terminate) transform::turn_kills_into_terminates(module);
-}
-
-void form_selects(ir::Module& module, const Options& options) {
-  opt::form_selects(module, /*for_speed=*/options.level != Level::Size);
-}
-
-void unroll_loops(ir::Module& module, const Options& options) {
-  opt::unroll_loops(module, /*may_grow=*/options.level != Level::Size);
+void resolve_kills(ir::Module& module, Discard meaning) {
+  if (meaning == Discard::Demote) transform::turn_kills_into_demotes(module);
+  if (meaning == Discard::Terminate) transform::turn_kills_into_terminates(module);
 }
 
 constexpr std::array kPasses = {
-    Pass{"strip-debug", without_options<transform::strip_debug_info>},
-    Pass{"specialize", specialize},
-    Pass{"discard", resolve_kills},
-    Pass{"shrink-callees", with_goal<opt::shrink_callees>},
-    Pass{"inline", with_goal<opt::inline_calls>},
-    Pass{"localize", without_options<opt::localize_privates>},
-    Pass{"split", without_options<opt::split_variables>},
-    Pass{"promote", without_options<opt::promote_variables>},
-    Pass{"simplify", without_options<opt::simplify>},
-    Pass{"dead-code", remove_dead_code},
-    Pass{"elide-copies", without_options<opt::elide_copies>},
-    Pass{"unroll", unroll_loops},
-    Pass{"forward-memory", without_options<opt::forward_memory>},
-    Pass{"ranges", without_options<opt::fold_ranges>},
-    Pass{"uniform", without_options<opt::fold_uniform>},
-    Pass{"hoist", without_options<opt::hoist_code>},
-    Pass{"select", form_selects},
-    Pass{"merge-branches", without_options<opt::merge_branches>},
-    Pass{"trim-lanes", without_options<opt::trim_lanes>},
-    Pass{"join-scalars", without_options<opt::join_scalars>},
-    Pass{"narrow-loads", without_options<opt::narrow_loads>},
+    pass<transform::strip_debug_info>("strip-debug"),
+    pass<transform::specialize, &Options::specializations, freezing>("specialize"),
+    pass<resolve_kills, &Options::discard>("discard"),
+    pass<opt::shrink_callees, inline_goal>("shrink-callees"),
+    pass<opt::inline_calls, inline_goal>("inline"),
+    pass<opt::localize_privates>("localize"),
+    pass<opt::split_variables>("split"),
+    pass<opt::promote_variables>("promote"),
+    pass<opt::simplify>("simplify"),
+    pass<opt::remove_dead_code, pruning>("dead-code"),
+    pass<opt::elide_copies>("elide-copies"),
+    pass<opt::unroll_loops, is_for_speed>("unroll"),
+    pass<opt::forward_memory>("forward-memory"),
+    pass<opt::fold_ranges>("ranges"),
+    pass<opt::fold_uniform>("uniform"),
+    pass<opt::hoist_code>("hoist"),
+    pass<opt::form_selects, is_for_speed>("select"),
+    pass<opt::merge_branches>("merge-branches"),
+    pass<opt::trim_lanes>("trim-lanes"),
+    pass<opt::join_scalars>("join-scalars"),
+    pass<opt::narrow_loads>("narrow-loads"),
 };
 
 }  // namespace

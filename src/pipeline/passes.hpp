@@ -1,6 +1,7 @@
 // Every pass, by the name that users know it by.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string_view>
 
@@ -14,9 +15,13 @@ struct Pass {
   void (*run)(ir::Module& module, const Options& options);
 };
 
-template <void (*kPass)(ir::Module&)>
-void without_options(ir::Module& module, const Options& /*options*/) {
-  kPass(module);
+/// A pass is a function of a module and of arguments of its own. Each of `kArguments` is a member
+/// of `Options`, or a function of them, that gives one.
+template <auto kFunction, auto... kArguments>
+constexpr Pass pass(std::string_view name) {
+  return {name, [](ir::Module& module, [[maybe_unused]] const Options& options) {
+            kFunction(module, std::invoke(kArguments, options)...);
+          }};
 }
 
 /// In the order in which they first run.

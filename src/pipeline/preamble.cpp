@@ -2,9 +2,8 @@
 
 #include <utility>
 
-#include "pipeline/module.hpp"
-#include "pipeline/schedule.hpp"
-#include "preamble/duties.hpp"
+#include "pipeline/runner.hpp"
+#include "preamble/cpu/program.hpp"
 #include "preamble/hoister.hpp"
 #include "preamble/loops.hpp"
 #include "support/failure.hpp"
@@ -17,7 +16,7 @@ void run_with_inputs(Module& stage, const Options& optimizer, List<std::string_v
   ir::Module& ir = ir_of(stage);
   const ir::Features features = ir.features;
   ir.features |= ir::Feature::FixedInputs;
-  run_passes(ir, stage, optimizer, passes);
+  Runner(stage, optimizer).all(passes);
   ir.features = features;
 }
 
@@ -42,11 +41,20 @@ bool hoist_from(preamble::Hoister& hoister, size_t index, Module& stage, const O
   return has_hoisted;
 }
 
+bool runs_on_cpu(const ir::Module& shader, const PreambleOptions& options) {
+  try {
+    preamble::cpu::compile(shader);
+    return true;
+  } catch (const Failure& failure) {
+    if (options.for_cpu) fail(ErrorKind::Internal, failure.what());
+    return false;
+  }
+}
+
 }  // namespace
 
-std::optional<Preamble> run_preamble(std::span<Module* const> stages,
-                                     const PreambleOptions& options, const Options& optimizer,
-                                     const Varyings& varyings) {
+std::optional<Hoisted> run_preamble(std::span<Module* const> stages, const PreambleOptions& options,
+                                    const Options& optimizer, const Varyings& varyings) {
   if (options.max_bytes > kMaxPreambleBytes) {
     fail(ErrorKind::InvalidOption, "a preamble may have at most ", kMaxPreambleBytes, " bytes");
   }
@@ -65,10 +73,10 @@ std::optional<Preamble> run_preamble(std::span<Module* const> stages,
   if (has_unrolled) described = preamble::describe_stages(modules, optimizer.exact);
   if (varyings.find_feeds) described.back().feeds = varyings.find_feeds();
 
-  Module shader = parse_module(preamble::kEmptyShader);
-  Module scratch = parse_module(preamble::kEmptyShader);
-  ir::Module& ir = ir_of(shader);
-  preamble::Hoister hoister(std::move(described), options, ir, ir_of(scratch));
+  std::unique_ptr<SinterModule> shader = parse_module(preamble::kEmptyShader);
+  const std::unique_ptr<SinterModule> scratch = parse_module(preamble::kEmptyShader);
+  ir::Module& ir = shader->ir;
+  preamble::Hoister hoister(std::move(described), options, ir, scratch->ir);
   std::vector<ir::Module*> readers = {&ir};
   for (const size_t i : hoister.order()) {
     if (hoist_from(hoister, i, *stages[i], optimizer)) readers.push_back(modules[i]);
@@ -80,22 +88,20 @@ std::optional<Preamble> run_preamble(std::span<Module* const> stages,
   const Options thorough = {.strip_debug = optimizer.strip_debug,
                             .prune_unused = true,
                             .verify_each = optimizer.verify_each};
-  run_passes(ir, shader, thorough, {"dead-code"});
+  Runner run(ir, thorough);
+  run("dead-code");
   std::vector<Preamble::Read> reads = hoister.settle_reads();
-  run_passes(ir, shader, thorough, {"simplify", "merge-branches", "simplify", "dead-code"});
+  run.all({"simplify", "merge-branches", "simplify", "dead-code"});
 
-  Result<PreambleEvaluator> evaluator = PreambleEvaluator::create(shader);
-  if (!evaluator && options.for_cpu) fail(ErrorKind::Internal, evaluator.error().message);
-  Preamble result = {.layout = hoister.layout(),
-                     .stage_flags = hoister.stage_flags(),
-                     .storage_binding = hoister.storage_binding(),
-                     .reads = std::move(reads),
-                     .shader = std::move(shader)};
-  if (evaluator) result.evaluator = *std::move(evaluator);
-  for (const ir::Duty& duty : preamble::list_duties(result, options)) {
+  preamble::Summary summary = {.layout = hoister.layout(),
+                               .stage_flags = hoister.stage_flags(),
+                               .storage_binding = hoister.storage_binding(),
+                               .reads = std::move(reads),
+                               .runs_on_cpu = runs_on_cpu(ir, options)};
+  for (const ir::Duty& duty : preamble::list_duties(summary, options)) {
     for (ir::Module* reader : readers) ir::add_duty(*reader, duty);
   }
-  return result;
+  return Hoisted{std::move(summary), std::move(shader)};
 }
 
 }  // namespace sinter::pipeline

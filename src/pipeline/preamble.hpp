@@ -1,10 +1,13 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
+#include "pipeline/module.hpp"
+#include "preamble/duties.hpp"
 #include "preamble/stage.hpp"
 #include "sinter/preamble.hpp"
 
@@ -24,8 +27,13 @@ struct Varyings {
 /// Between the sweeps and packing.
 Varyings varyings_across(linker::Boundary& boundary);
 
-std::optional<Preamble> run_preamble(std::span<Module* const> stages,
-                                     const PreambleOptions& options, const Options& optimizer,
-                                     const Varyings& varyings = {});
+struct Hoisted {
+  preamble::Summary summary;
+  std::unique_ptr<SinterModule> shader;
+};
+
+/// Nothing if nothing is worth hoisting.
+std::optional<Hoisted> run_preamble(std::span<Module* const> stages, const PreambleOptions& options,
+                                    const Options& optimizer, const Varyings& varyings = {});
 
 }  // namespace sinter::pipeline

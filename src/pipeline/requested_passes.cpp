@@ -18,30 +18,26 @@
 namespace sinter::pipeline {
 namespace {
 
-void set_defaults(ir::Module& module, const Options& options) {
-  transform::set_defaults(module, options.specializations);
-}
-
 template <opt::Pruning kPruning>
 void prune(ir::Module& module) {
   opt::remove_dead_code(module, kPruning);
 }
 
 constexpr std::array kRequestedPasses = {
-    Pass{"legalize-hlsl", without_options<hlsl::legalize>},
-    Pass{"legalize-if-needed", without_options<hlsl::legalize_if_needed>},
-    Pass{"set-defaults", set_defaults},
-    Pass{"strip-non-semantic", without_options<transform::strip_non_semantic>},
-    Pass{"relax-floats", without_options<transform::relax_floats>},
-    Pass{"relaxed-to-half", without_options<transform::convert_relaxed_to_half>},
-    Pass{"merge-returns", without_options<transform::merge_returns>},
-    Pass{"remove-duplicates", without_options<transform::remove_duplicates>},
-    Pass{"trim-interfaces", without_options<transform::trim_interfaces>},
-    Pass{"vectorize-uniforms", without_options<transform::vectorize_uniforms>},
-    Pass{"drop-second-source", without_options<transform::drop_second_source>},
-    Pass{"prune-bindings", without_options<prune<opt::Pruning{.bindings = true}>>},
-    Pass{"prune-inputs", without_options<prune<opt::Pruning{.inputs = true}>>},
-    Pass{"prune-constants", without_options<prune<opt::Pruning{.constants = true}>>},
+    pass<hlsl::legalize>("legalize-hlsl"),
+    pass<hlsl::legalize_if_needed>("legalize-if-needed"),
+    pass<transform::set_defaults, &Options::specializations>("set-defaults"),
+    pass<transform::strip_non_semantic>("strip-non-semantic"),
+    pass<transform::relax_floats>("relax-floats"),
+    pass<transform::convert_relaxed_to_half>("relaxed-to-half"),
+    pass<transform::merge_returns>("merge-returns"),
+    pass<transform::remove_duplicates>("remove-duplicates"),
+    pass<transform::trim_interfaces>("trim-interfaces"),
+    pass<transform::vectorize_uniforms>("vectorize-uniforms"),
+    pass<transform::drop_second_source>("drop-second-source"),
+    pass<prune<opt::Pruning{.bindings = true}>>("prune-bindings"),
+    pass<prune<opt::Pruning{.inputs = true}>>("prune-inputs"),
+    pass<prune<opt::Pruning{.constants = true}>>("prune-constants"),
 };
 
 }  // namespace

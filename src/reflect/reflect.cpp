@@ -76,10 +76,11 @@ class Reflector {
       : module_(module), defaults_(module), types_(module, defaults_), usage_(module) {}
 
   Reflection run() && {
-    for (ir::Duty& duty : ir::duties_of(module_)) {
-      has_destination_ |= duty.action.starts_with(ir::kDestinationDuty);
-      result_.duties.push_back({static_cast<reflection::Duty::Kind>(duty.kind),
-                                std::move(duty.subject), std::move(duty.action)});
+    result_.duties = ir::duties_of(module_);
+    for (const ir::Duty& duty : result_.duties) {
+      using enum ir::Topic;
+      has_destination_ |= duty.topic == InputAttachment || duty.topic == StorageDestination ||
+                          duty.topic == SampledCopy;
     }
     for (const Value value : module_.insts(ir::Section::Globals)) add_global(value);
     for (const Value value : module_.insts(ir::Section::Header)) {

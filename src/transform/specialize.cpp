@@ -111,8 +111,7 @@ class Specializer {
       chosen_[candidate.constant] = bits;
       found = true;
     }
-    if (!found && !freezing_.ignore_missing)
-      fail(ErrorKind::InvalidOption, "there is no specialisation constant ", label_of(request));
+    if (!found && !freezing_.ignore_missing) reject_missing(request);
   }
 
   void resolve(Value value) {
@@ -259,6 +258,10 @@ class Specializer {
 
 std::optional<uint64_t> encode_specialization(TypeFacts type, const Specialization& request) {
   return type.is_scalar() ? std::visit(Encoder{type}, request.value) : std::nullopt;
+}
+
+void reject_missing(const Specialization& request) {
+  fail(ErrorKind::InvalidOption, "there is no specialisation constant ", label_of(request));
 }
 
 void specialize(Module& module, std::span<const Specialization> values, Freezing freezing) {

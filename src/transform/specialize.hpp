@@ -12,6 +12,9 @@ namespace sinter::transform {
 /// The bits of the requested value in a constant of `type`, if it fits.
 std::optional<uint64_t> encode_specialization(ir::TypeFacts type, const Specialization& request);
 
+/// Fails, saying that there is no constant for `request`.
+[[noreturn]] void reject_missing(const Specialization& request);
+
 struct Freezing {
   /// Freeze the constants that are given no value at their defaults.
   bool freeze_rest = false;

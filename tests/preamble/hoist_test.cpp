@@ -307,7 +307,8 @@ TEST(Bindings, BothModulesTellTheDuties) {
   };
   EXPECT_EQ(duties(hoisted.after[0]), duties(hoisted.preamble_words));
   const auto says = [](const char* subject, const char* action) {
-    return testing::Contains(FieldsAre(testing::_, subject, HasSubstr(action)));
+    return testing::Contains(AllOf(testing::Field(&reflection::Duty::subject, subject),
+                                   testing::Field(&reflection::Duty::action, HasSubstr(action))));
   };
   EXPECT_THAT(
       duties(hoisted.after[0]),

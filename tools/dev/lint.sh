@@ -37,6 +37,8 @@ build release
 
 check clang-format '\.[ch](pp)?$' clang-format --dry-run --Werror
 check includes '^(include|src|apps)/.*\.[ch]pp$' python3 tools/lint/includes.py
+say symbols
+python3 tools/lint/includes.py --symbols build || failed+=(symbols)
 check flake8 '\.py$' flake8 --max-line-length 100
 check mypy '\.py$' mypy --strict --explicit-package-bases --no-error-summary
 check shellcheck '\.sh$|^dev$|^\.ci/run$' shellcheck --external-sources

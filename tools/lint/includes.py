@@ -1,9 +1,12 @@
-"""Checks that each folder includes only what the architecture allows it to.
+"""Checks that each folder includes, and calls, only what the architecture allows it to.
 
-Usage: includes.py FILE..., with paths relative to the repository's root.
+Usage: includes.py FILE...           with paths relative to the repository's root
+       includes.py --symbols BUILD   for the objects in that build folder
 """
 
+import json
 import re
+import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,7 +19,7 @@ _ALLOWED = {
     "include/sinter": (),
     "src/support": ("sinter/result.hpp",),
     "src/grammar": _OPEN_TO_LIBRARY,
-    "src/ir": _OPEN_TO_LIBRARY,
+    "src/ir": (*_OPEN_TO_LIBRARY, "sinter/duty.hpp", "sinter/stage.hpp"),
     "src/spirv": (*_OPEN_TO_LIBRARY, "ir/", "sinter/sinter.hpp"),
     "src/text": (*_OPEN_TO_LIBRARY, "ir/"),
     "src/eval": (*_OPEN_TO_LIBRARY, "ir/"),
@@ -42,7 +45,7 @@ _ALLOWED = {
     "apps/cli": ("sinter/", "glsl/", "device/"),
     "apps/dropin": (
         "sinter/", "cli/console.hpp", "cli/errors.hpp", "cli/files.hpp", "cli/numbers.hpp",
-        "cli/suggest.hpp", "cli/words.hpp",
+        "cli/sources.hpp", "cli/suggest.hpp", "cli/words.hpp",
     ),
     "apps/layer": ("sinter/",),
 }
@@ -74,6 +77,45 @@ def _faults(path: Path) -> Iterator[str]:
             yield f"{path}:{number}: {folder} may not include {match[2]}"
 
 
+def _may_call(folder: str, other: str) -> bool:
+    """Only apps/ may call the C API, although the library shares its headers."""
+    prefix = "sinter/" if other == "src/api" and folder.startswith("apps/") else None
+    prefix = prefix or Path(other).name + "/"
+    return folder == other or any(allowed.startswith(prefix) for allowed in _ALLOWED[folder])
+
+
+def _objects(build: Path) -> Iterator[tuple[str, Path]]:
+    """Each object of src/ and apps/ that has been built, with its folder."""
+    for unit in json.loads((build / "compile_commands.json").read_text(encoding="utf-8")):
+        path = Path(unit["directory"], unit["command"].split(" -o ")[1].split()[0])
+        folder = "/".join(path.relative_to(build).parts[:2])
+        # src/CMakeLists.txt builds support/ itself.
+        folder = "src/support" if folder == "src/CMakeFiles" else folder
+        if folder in _ALLOWED and path.exists():
+            yield folder, path
+
+
+def _symbol_faults(build: Path) -> Iterator[str]:
+    """An inline function in an allowed header can hide a call that the includes do not show."""
+    homes: dict[str, str] = {}
+    uses: set[tuple[str, str]] = set()
+    for folder, path in _objects(build):
+        listing = subprocess.check_output(["nm", "--extern-only", "--demangle", path], text=True)
+        for kind, symbol in re.findall(r"^[0-9a-f ]+ ([UTDBR]) (.*)", listing, re.MULTILINE):
+            if kind == "U":
+                uses.add((folder, symbol))
+            else:
+                homes[symbol] = folder
+    if not homes:
+        yield f"{build} has no objects"
+    for folder, symbol in sorted(uses):
+        if symbol in homes and not _may_call(folder, homes[symbol]):
+            yield f"{folder} may not call {symbol}, of {homes[symbol]}"
+
+
 if __name__ == "__main__":
-    faults = [fault for name in sys.argv[1:] for fault in _faults(Path(name))]
+    if sys.argv[1] == "--symbols":
+        faults = list(_symbol_faults(Path(sys.argv[2]).resolve()))
+    else:
+        faults = [fault for name in sys.argv[1:] for fault in _faults(Path(name))]
     sys.exit("\n".join(faults) or None)

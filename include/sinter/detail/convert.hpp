@@ -1,7 +1,8 @@
 // Copies between the C++ structs and their twins in sinter.h. Nothing in `detail` is part of the
 // API.
 //
-// A `Twin` pairs the members of two structs once, and serves both directions.
+// SINTER_TWINS pairs the members of two structs once, and serves both directions. If a member of
+// either is left out, tests/api/members_test.py names it.
 #pragma once
 
 #include <algorithm>
@@ -9,19 +10,31 @@
 #include <cstring>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
 #include <vector>
 
-#include "sinter/result.hpp"
-#include "sinter/sinter.h"
+#include "sinter/sinter.hpp"
+
+/// Starts the function that calls `copy` for each member of `cpp` and its twin in `c`.
+#define SINTER_TWINS(Cpp, C) void pair_members(auto& copy, Is<Cpp> auto& cpp, Is<C> auto& c)
+
+/// Calls it for up to 20 members that have one name in both. Each rescan takes one off the list.
+#define SINTER_SAME(...) SINTER_SCAN_16(SINTER_SAME_FIRST(__VA_ARGS__))
+#define SINTER_SAME_FIRST(name, ...) \
+  copy(cpp.name, c.name) __VA_OPT__(, SINTER_SAME_REST SINTER_LATER(__VA_ARGS__))
+#define SINTER_LATER ()
+#define SINTER_SAME_REST() SINTER_SAME_FIRST
+#define SINTER_SCAN_16(...) SINTER_SCAN_4(SINTER_SCAN_4(SINTER_SCAN_4(SINTER_SCAN_4(__VA_ARGS__))))
+#define SINTER_SCAN_4(...) SINTER_SCAN(SINTER_SCAN(SINTER_SCAN(SINTER_SCAN(__VA_ARGS__))))
+#define SINTER_SCAN(...) __VA_ARGS__
 
 namespace sinter::detail {
 
-/// Has `static void pair(auto& copy, auto& cpp, auto& c)`.
-template <class C>
-struct Twin;
+template <class T, class Plain>
+concept Is = std::is_same_v<std::remove_cvref_t<T>, Plain>;
 
 template <class T>
 concept Number = std::is_arithmetic_v<T> || std::is_enum_v<T>;
@@ -34,19 +47,32 @@ concept Growing = requires(T twin) {
 /// What it makes points into the C++ object and into its own memory, so both must outlast that.
 class ToC {
  public:
-  static constexpr bool kMakesC = true;
+  /// For the arguments of a call that works on `modules`.
+  explicit ToC(std::span<Module> modules = {}) : modules_(modules) {}
+
+  std::span<const Module> modules() const { return modules_; }
+  SinterModule* const* handles() {
+    auto* const handles = allocate<SinterModule*>(modules_.size());
+    for (std::size_t i = 0; i < modules_.size(); ++i) handles[i] = modules_[i].handle();
+    return handles;
+  }
+
+  template <class C, class Cpp>
+  C* twin(const Cpp& cpp) {
+    C* const c = allocate<C>(1);
+    (*this)(cpp, *c);
+    return c;
+  }
 
   template <class Cpp, class C>
   void operator()(const Cpp& cpp, C& c) {
     if constexpr (Number<C>) {
       c = static_cast<C>(cpp);
     } else if constexpr (std::is_pointer_v<C>) {
-      auto* const twin = allocate<std::remove_cvref_t<decltype(*c)>>(1);
-      (*this)(cpp, *twin);
-      c = twin;
+      c = twin<std::remove_cvref_t<decltype(*c)>>(cpp);
     } else {
       if constexpr (Growing<C>) c.struct_size = sizeof c;
-      Twin<C>::pair(*this, cpp, c);
+      pair_members(*this, cpp, c);
     }
   }
   void operator()(const std::string& cpp, const char*& c) { c = cpp.c_str(); }
@@ -82,14 +108,16 @@ class ToC {
     void* raw() const { return get(); }
   };
 
+  std::span<Module> modules_;
   std::vector<Block> blocks_;
 };
+
+template <class Copy>
+inline constexpr bool kMakesC = Is<Copy, ToC>;
 
 /// A null pointer leaves the default.
 class FromC {
  public:
-  static constexpr bool kMakesC = false;
-
   template <class Cpp, class C>
   void operator()(Cpp& cpp, const C& c) {
     if constexpr (Number<C>) {
@@ -98,9 +126,9 @@ class FromC {
       if (c != nullptr) (*this)(cpp, *c);
     } else if constexpr (Growing<C>) {
       const C whole = completed(c);
-      Twin<C>::pair(*this, cpp, whole);
+      pair_members(*this, cpp, whole);
     } else {
-      Twin<C>::pair(*this, cpp, c);
+      pair_members(*this, cpp, c);
     }
   }
   void operator()(std::string& cpp, const char* const& c) { cpp = c != nullptr ? c : ""; }

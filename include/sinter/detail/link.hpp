@@ -6,79 +6,50 @@
 namespace sinter {
 namespace detail {
 
-template <>
-struct Twin<SinterLayoutBinding> {
-  static void pair(auto& copy, auto& cpp, auto& c) {
-    copy(cpp.set, c.set);
-    copy(cpp.binding, c.binding);
-    copy(cpp.stage_flags, c.stage_flags);
-  }
-};
+SINTER_TWINS(PipelineLayout::Binding, SinterLayoutBinding) {
+  SINTER_SAME(set, binding, stage_flags);
+}
 
-template <>
-struct Twin<SinterPushConstantRange> {
-  static void pair(auto& copy, auto& cpp, auto& c) {
-    copy(cpp.stage_flags, c.stage_flags);
-    copy(cpp.offset, c.offset);
-    copy(cpp.size, c.size);
-  }
-};
+SINTER_TWINS(PipelineLayout::PushConstantRange, SinterPushConstantRange) {
+  SINTER_SAME(stage_flags, offset, size);
+}
 
-template <>
-struct Twin<SinterVaryingSlot> {
-  static void pair(auto& copy, auto& cpp, auto& c) {
-    copy(cpp.location, c.location);
-    copy(cpp.component, c.component);
-  }
-};
+SINTER_TWINS(Varying::Slot, SinterVaryingSlot) { SINTER_SAME(location, component); }
 
-template <>
-struct Twin<SinterVarying> {
-  static void pair(auto& copy, auto& cpp, auto& c) {
-    copy(cpp.name, c.name);
-    copy(cpp.from, c.from);
-    copy(cpp.components, c.components);
-    copy(cpp.fate, c.fate);
-    copy(cpp.to, c.to);
-    copy(cpp.made_flat, c.made_flat);
-    copy(cpp.reason, c.reason);
-  }
-};
+SINTER_TWINS(Varying, SinterVarying) {
+  SINTER_SAME(name, from, components, fate, to, made_flat, reason);
+}
 
-template <>
-struct Twin<SinterLinkedInterface> {
-  static void pair(auto& copy, auto& cpp, auto& c) {
-    copy(cpp.producer, c.producer);
-    copy(cpp.consumer, c.consumer);
-    copy(cpp.locations_before, c.locations_before);
-    copy(cpp.locations_after, c.locations_after);
-    copy(cpp.varyings, c.varyings, c.varying_count);
-  }
-};
+SINTER_TWINS(LinkedInterface, SinterLinkedInterface) {
+  SINTER_SAME(producer, consumer, locations_before, locations_after);
+  copy(cpp.varyings, c.varyings, c.varying_count);
+}
 
-/// The optimiser's options and the preamble's are copied apart.
-template <>
-struct Twin<SinterLinkOptions> {
-  template <class Copy>
-  static void pair(Copy& copy, auto& cpp, auto& c) {
-    copy(cpp.layout.all, c.all_stages_read_all);
-    copy(cpp.layout.bindings, c.bindings, c.binding_count);
-    copy(cpp.layout.push_constant_ranges, c.push_constant_ranges, c.push_constant_range_count);
-    copy(cpp.keep, c.keep, c.keep_count);
-    copy(cpp.labels, c.labels, c.label_count);
-    if constexpr (Copy::kMakesC) {
-      c.no_pack = !cpp.pack;
-    } else {
-      cpp.pack = !c.no_pack;
-    }
+/// SinterLinkOptions and SinterPipelineOptions have these alike.
+template <class Copy>
+void pair_linking(Copy& copy, auto& cpp, auto& c) {
+  SINTER_SAME(optimizer);
+  copy(cpp.layout.all, c.all_stages_read_all);
+  copy(cpp.layout.bindings, c.bindings, c.binding_count);
+  copy(cpp.layout.push_constant_ranges, c.push_constant_ranges, c.push_constant_range_count);
+  copy(cpp.keep, c.keep, c.keep_count);
+  if constexpr (kMakesC<Copy>) {
+    c.no_pack = !cpp.pack;
+  } else {
+    cpp.pack = !c.no_pack;
   }
-};
+}
+
+/// The preamble's options are copied apart.
+SINTER_TWINS(LinkOptions, SinterLinkOptions) {
+  pair_linking(copy, cpp, c);
+  copy(cpp.labels, c.labels, c.label_count);
+}
 
 inline Result<Freed<SinterLinked>> call_link(std::span<Module> stages, const LinkOptions& options,
                                              const SinterPreambleOptions* preamble) {
-  Call call(stages);
+  ToC call(stages);
   SinterLinkOptions* const twin = call.twin<SinterLinkOptions>(options);
-  twin->optimizer = call.options(options.optimizer);
   twin->preamble = preamble;
   const SinterLinked* linked = nullptr;
   if (const SinterError* error = sinter_link(call.handles(), stages.size(), twin, &linked))

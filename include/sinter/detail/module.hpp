@@ -6,92 +6,56 @@
 namespace sinter {
 namespace detail {
 
-template <>
-struct Twin<SinterSpecialization> {
-  static void pair(ToC& /*copy*/, const Specialization& cpp, SinterSpecialization& c) {
-    if (const auto* id = std::get_if<std::uint32_t>(&cpp.constant)) c.id = *id;
-    if (const auto* name = std::get_if<std::string>(&cpp.constant)) c.name = name->c_str();
-    const auto set = [&]<class T>(const T* value, std::uint32_t kind, T& member) {
-      if (value == nullptr) return;
-      c.kind = kind;
-      member = *value;
-    };
-    if (const auto* raw = std::get_if<Specialization::Bits>(&cpp.value))
-      c.value.natural = raw->bits;
-    set(std::get_if<bool>(&cpp.value), SINTER_NUMBER_BOOLEAN, c.value.boolean);
-    set(std::get_if<std::int64_t>(&cpp.value), SINTER_NUMBER_INTEGER, c.value.integer);
-    set(std::get_if<std::uint64_t>(&cpp.value), SINTER_NUMBER_NATURAL, c.value.natural);
-    set(std::get_if<double>(&cpp.value), SINTER_NUMBER_REAL, c.value.real);
-  }
-
-  static void pair(FromC& copy, Specialization& cpp, const SinterSpecialization& c) {
-    cpp.constant = c.id;
-    if (c.name != nullptr) cpp.constant = c.name;
-    switch (c.kind) {
-      case SINTER_NUMBER_BITS: cpp.value = Specialization::Bits{c.value.natural}; break;
-      case SINTER_NUMBER_BOOLEAN: cpp.value = c.value.boolean; break;
-      case SINTER_NUMBER_INTEGER: cpp.value = c.value.integer; break;
-      case SINTER_NUMBER_NATURAL: cpp.value = c.value.natural; break;
-      case SINTER_NUMBER_REAL: cpp.value = c.value.real; break;
-      default: copy.problem = "a specialisation has an unknown kind";
-    }
-  }
-};
-
-template <>
-struct Twin<SinterPass> {
-  static void pair(ToC& /*copy*/, const CustomPass& cpp, SinterPass& c) {
-    c.name = cpp.name.c_str();
-    c.place = static_cast<std::uint32_t>(cpp.place);
-    c.user = const_cast<CustomPass*>(&cpp);
-    if (!cpp.visit) return;
-    c.visit = [](void* user, SinterEditor* handle, SinterValue instruction) noexcept {
-      Editor editor(handle);
-      static_cast<const CustomPass*>(user)->visit(editor, instruction);
-    };
-  }
-
-  static void pair(FromC& copy, CustomPass& cpp, const SinterPass& c) {
-    copy(cpp.name, c.name);
-    copy(cpp.place, c.place);
-    if (c.visit == nullptr) return;
-    cpp.visit = [c](Editor& editor, Editor::Value instruction) {
-      c.visit(c.user, editor.handle(), instruction);
-    };
-  }
-};
-
-template <>
-struct Twin<SinterOptions> {
-  static void pair(auto& copy, auto& cpp, auto& c) {
-    copy(cpp.level, c.level);
-    copy(cpp.strip_debug, c.strip_debug);
-    copy(cpp.prune_unused, c.prune_unused);
-    copy(cpp.exact, c.exact);
-    copy(cpp.discard, c.discard);
-    copy(cpp.specializations, c.specializations, c.specialization_count);
-    copy(cpp.freeze_specialization, c.freeze_specialization);
-    copy(cpp.ignore_missing, c.ignore_missing);
-    copy(cpp.custom_passes, c.custom_passes, c.custom_pass_count);
-    copy(cpp.verify_each, c.verify_each);
-    copy(cpp.disabled_passes, c.disabled_passes, c.disabled_pass_count);
-    pair_hooks(copy, cpp, c);
-  }
-
-  // A Call gives them the modules.
-  struct Hooks {
-    const Options* options;
-    std::span<const Module> modules;
+inline void pair_members(ToC& /*copy*/, const Specialization& cpp, SinterSpecialization& c) {
+  if (const auto* id = std::get_if<std::uint32_t>(&cpp.constant)) c.id = *id;
+  if (const auto* name = std::get_if<std::string>(&cpp.constant)) c.name = name->c_str();
+  const auto set = [&]<class T>(const T* value, std::uint32_t kind, T& member) {
+    if (value == nullptr) return;
+    c.kind = kind;
+    member = *value;
   };
+  if (const auto* raw = std::get_if<Specialization::Bits>(&cpp.value)) c.value.natural = raw->bits;
+  set(std::get_if<bool>(&cpp.value), SINTER_NUMBER_BOOLEAN, c.value.boolean);
+  set(std::get_if<std::int64_t>(&cpp.value), SINTER_NUMBER_INTEGER, c.value.integer);
+  set(std::get_if<std::uint64_t>(&cpp.value), SINTER_NUMBER_NATURAL, c.value.natural);
+  set(std::get_if<double>(&cpp.value), SINTER_NUMBER_REAL, c.value.real);
+}
 
-  static void pair_hooks(ToC& copy, const Options& cpp, SinterOptions& c) {
-    c.pass_limit = {cpp.pass_limit <= UINT32_MAX, static_cast<std::uint32_t>(cpp.pass_limit)};
-    if (!cpp.after_pass && !cpp.after_rule) return;
-    c.user = ::new (copy.allocate<Hooks>(1)) Hooks{&cpp, {}};
-    if (cpp.after_pass) c.after_pass = after_pass;
-    if (cpp.after_rule) c.after_rule = after_rule;
+inline void pair_members(FromC& copy, Specialization& cpp, const SinterSpecialization& c) {
+  cpp.constant = c.id;
+  if (c.name != nullptr) cpp.constant = c.name;
+  switch (c.kind) {
+    case SINTER_NUMBER_BITS: cpp.value = Specialization::Bits{c.value.natural}; break;
+    case SINTER_NUMBER_BOOLEAN: cpp.value = c.value.boolean; break;
+    case SINTER_NUMBER_INTEGER: cpp.value = c.value.integer; break;
+    case SINTER_NUMBER_NATURAL: cpp.value = c.value.natural; break;
+    case SINTER_NUMBER_REAL: cpp.value = c.value.real; break;
+    default: copy.problem = "a specialisation has an unknown kind";
   }
+}
 
+inline void pair_members(ToC& /*copy*/, const CustomPass& cpp, SinterPass& c) {
+  c.name = cpp.name.c_str();
+  c.place = static_cast<std::uint32_t>(cpp.place);
+  c.user = const_cast<CustomPass*>(&cpp);
+  if (!cpp.visit) return;
+  c.visit = [](void* user, SinterEditor* handle, SinterValue instruction) noexcept {
+    Editor editor(handle);
+    static_cast<const CustomPass*>(user)->visit(editor, instruction);
+  };
+}
+
+inline void pair_members(FromC& copy, CustomPass& cpp, const SinterPass& c) {
+  copy(cpp.name, c.name);
+  copy(cpp.place, c.place);
+  if (c.visit == nullptr) return;
+  cpp.visit = [c](Editor& editor, Editor::Value instruction) {
+    c.visit(c.user, editor.handle(), instruction);
+  };
+}
+
+/// What `user` points to, for the callbacks of `options`.
+struct Hooks {
   static void after_pass(void* user, const SinterPassReport* report,
                          const SinterModule* handle) noexcept {
     const Hooks& hooks = *static_cast<const Hooks*>(user);
@@ -106,48 +70,39 @@ struct Twin<SinterOptions> {
     static_cast<const Hooks*>(user)->options->after_rule(name);
   }
 
-  // The names of passes and rules are whole C strings.
-  static void pair_hooks(FromC& /*copy*/, Options& cpp, const SinterOptions& c) {
-    if (c.pass_limit.has_value) cpp.pass_limit = c.pass_limit.value;
-    if (c.after_rule != nullptr)
-      cpp.after_rule = [c](std::string_view name) { c.after_rule(c.user, name.data()); };
-    if (c.after_pass == nullptr) return;
-    cpp.after_pass = [c](const PassReport& pass, const Module& module) {
-      const SinterPassReport report = {pass.name.data(),
-                                       static_cast<std::uint64_t>(pass.time.count()), pass.changed};
-      c.after_pass(c.user, &report, module.handle());
-    };
-  }
+  const Options* options;
+  std::span<const Module> modules;
 };
 
-/// Makes the arguments of one call that works on `modules`, and keeps them alive.
-class Call {
- public:
-  explicit Call(std::span<Module> modules) : modules_(modules) {}
+inline void pair_hooks(ToC& copy, const Options& cpp, SinterOptions& c) {
+  c.pass_limit = {cpp.pass_limit <= UINT32_MAX, static_cast<std::uint32_t>(cpp.pass_limit)};
+  if (!cpp.after_pass && !cpp.after_rule) return;
+  c.user = ::new (copy.allocate<Hooks>(1)) Hooks{&cpp, copy.modules()};
+  if (cpp.after_pass) c.after_pass = Hooks::after_pass;
+  if (cpp.after_rule) c.after_rule = Hooks::after_rule;
+}
 
-  SinterModule* const* handles() {
-    auto* const handles = copy_.allocate<SinterModule*>(modules_.size());
-    for (std::size_t i = 0; i < modules_.size(); ++i) handles[i] = modules_[i].handle();
-    return handles;
-  }
+// The names of passes and rules are whole C strings.
+inline void pair_hooks(FromC& /*copy*/, Options& cpp, const SinterOptions& c) {
+  if (c.pass_limit.has_value) cpp.pass_limit = c.pass_limit.value;
+  if (c.after_rule != nullptr)
+    cpp.after_rule = [c](std::string_view name) { c.after_rule(c.user, name.data()); };
+  if (c.after_pass == nullptr) return;
+  cpp.after_pass = [c](const PassReport& pass, const Module& module) {
+    const SinterPassReport report = {pass.name.data(),
+                                     static_cast<std::uint64_t>(pass.time.count()), pass.changed};
+    c.after_pass(c.user, &report, module.handle());
+  };
+}
 
-  template <class C, class Cpp>
-  C* twin(const Cpp& cpp) {
-    C* const c = copy_.allocate<C>(1);
-    copy_(cpp, *c);
-    return c;
-  }
-
-  const SinterOptions* options(const Options& options) {
-    const SinterOptions* const c = twin<SinterOptions>(options);
-    if (c->user != nullptr) static_cast<Twin<SinterOptions>::Hooks*>(c->user)->modules = modules_;
-    return c;
-  }
-
- private:
-  std::span<Module> modules_;
-  ToC copy_;
-};
+SINTER_TWINS(Options, SinterOptions) {
+  SINTER_SAME(level, strip_debug, prune_unused, exact, discard, freeze_specialization,
+              ignore_missing, verify_each);
+  copy(cpp.specializations, c.specializations, c.specialization_count);
+  copy(cpp.custom_passes, c.custom_passes, c.custom_pass_count);
+  copy(cpp.disabled_passes, c.disabled_passes, c.disabled_pass_count);
+  pair_hooks(copy, cpp, c);
+}
 
 template <class Make>
 Result<Module> make_module(Make make) {
@@ -174,8 +129,8 @@ inline Result<Module> Module::copy() const {
 }
 
 inline Result<void> Module::optimize(const Options& options) {
-  detail::Call call({this, 1});
-  return detail::take_status(sinter_optimize(handle(), call.options(options)));
+  detail::ToC call({this, 1});
+  return detail::take_status(sinter_optimize(handle(), call.twin<SinterOptions>(options)));
 }
 
 inline Result<std::vector<std::uint32_t>> Module::write() {
@@ -209,9 +164,9 @@ inline Result<void> run_passes(Module& module, std::span<const std::string_view>
   std::vector<const char*> pointers;
   pointers.reserve(texts.size());
   for (const std::string& text : texts) pointers.push_back(text.c_str());
-  detail::Call call({&module, 1});
-  return detail::take_status(
-      sinter_run_passes(module.handle(), pointers.data(), pointers.size(), call.options(options)));
+  detail::ToC call({&module, 1});
+  return detail::take_status(sinter_run_passes(module.handle(), pointers.data(), pointers.size(),
+                                               call.twin<SinterOptions>(options)));
 }
 
 inline Result<void> select_entry_point(Module& module, std::string_view name,

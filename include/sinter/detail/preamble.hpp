@@ -7,47 +7,29 @@ namespace sinter {
 namespace detail {
 
 /// 0 bytes in C stand for the default, so a byte, which holds nothing either, stands for 0.
-template <>
-struct Twin<SinterPreambleOptions> {
-  template <class Copy>
-  static void pair(Copy& copy, auto& cpp, auto& c) {
-    copy(cpp.set, c.set);
-    copy(cpp.binding, c.binding);
-    copy(cpp.for_cpu, c.for_cpu);
-    if constexpr (Copy::kMakesC) {
-      c.max_bytes = std::max(cpp.max_bytes, 1U);
-    } else if (c.max_bytes != 0) {
-      cpp.max_bytes = c.max_bytes;
-    }
+SINTER_TWINS(PreambleOptions, SinterPreambleOptions) {
+  SINTER_SAME(set, binding, for_cpu);
+  if constexpr (kMakesC<decltype(copy)>) {
+    c.max_bytes = std::max(cpp.max_bytes, 1U);
+  } else if (c.max_bytes != 0) {
+    cpp.max_bytes = c.max_bytes;
   }
-};
+}
 
-template <>
-struct Twin<SinterPreambleRead> {
-  static void pair(auto& copy, auto& cpp, auto& c) {
-    copy(cpp.kind, c.kind);
-    copy(cpp.set, c.set);
-    copy(cpp.binding, c.binding);
-    copy(cpp.offset, c.offset);
-    copy(cpp.bytes, c.bytes);
-  }
-};
+SINTER_TWINS(Preamble::Read, SinterPreambleRead) { SINTER_SAME(kind, set, binding, offset, bytes); }
 
-/// The shader changes hands apart.
-template <>
-struct Twin<SinterPreamble> {
-  static void pair(auto& copy, auto& cpp, auto& c) {
-    copy(cpp.layout, c.layout, c.word_count);
-    copy(cpp.stage_flags, c.stage_flags);
-    copy(cpp.storage_binding, c.storage_binding);
-    copy(cpp.reads, c.reads, c.read_count);
-  }
-};
+/// The shader changes hands apart, and the library has no evaluator to give.
+void pair_preamble(auto& copy, auto& cpp, auto& c) {
+  SINTER_SAME(stage_flags, storage_binding);
+  copy(cpp.layout, c.layout, c.word_count);
+  copy(cpp.reads, c.reads, c.read_count);
+}
 
 inline Result<std::optional<Preamble>> take_preamble(const SinterPreamble* twin) {
   if (twin == nullptr) return std::optional<Preamble>();
   Preamble preamble = {{}, 0, 0, {}, Module(twin->shader), {}};
-  FromC()(preamble, *twin);
+  FromC copy;
+  pair_preamble(copy, preamble, *twin);
   if (twin->runs_on_cpu) {
     Result<PreambleEvaluator> evaluator = PreambleEvaluator::create(preamble.shader);
     if (!evaluator) return evaluator.error();
@@ -84,11 +66,11 @@ inline Result<void> PreambleEvaluator::evaluate(std::span<const Buffer> buffers,
 inline Result<std::optional<Preamble>> hoist_preamble(std::span<Module> stages,
                                                       const PreambleOptions& options,
                                                       const Options& optimizer) {
-  detail::Call call(stages);
+  detail::ToC call(stages);
   const SinterPreamble* preamble = nullptr;
   const SinterError* error = sinter_hoist_preamble(call.handles(), stages.size(),
                                                    call.twin<SinterPreambleOptions>(options),
-                                                   call.options(optimizer), &preamble);
+                                                   call.twin<SinterOptions>(optimizer), &preamble);
   if (error != nullptr) return detail::take_error(error);
   const detail::Freed<SinterPreamble> owner(preamble);
   return detail::take_preamble(preamble);
@@ -96,9 +78,8 @@ inline Result<std::optional<Preamble>> hoist_preamble(std::span<Module> stages,
 
 inline Result<LinkedWithPreamble> link(std::span<Module> stages, const LinkOptions& options,
                                        const PreambleOptions& preamble) {
-  detail::Call call(stages);
   const auto linked =
-      detail::call_link(stages, options, call.twin<SinterPreambleOptions>(preamble));
+      detail::call_link(stages, options, detail::ToC().twin<SinterPreambleOptions>(preamble));
   if (!linked) return linked.error();
   Result<std::optional<Preamble>> hoisted = detail::take_preamble((*linked)->preamble);
   if (!hoisted) return hoisted.error();

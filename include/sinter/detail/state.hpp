@@ -6,138 +6,72 @@
 namespace sinter {
 namespace detail {
 
-template <>
-struct Twin<SinterFloats> {
-  static void pair(auto& copy, auto& cpp, auto& c) {
-    copy(cpp.from, c.from);
-    copy(cpp.values, c.values, c.value_count);
-    copy(cpp.constant_id, c.constant_id);
-    copy(cpp.set, c.set);
-    copy(cpp.binding, c.binding);
-    copy(cpp.offset, c.offset);
-  }
-};
+SINTER_TWINS(state::Value, SinterFloats) {
+  SINTER_SAME(from, constant_id, set, binding, offset);
+  copy(cpp.values, c.values, c.value_count);
+}
 
-template <>
-struct Twin<SinterDestination> {
-  static void pair(auto& copy, auto& cpp, auto& c) {
-    copy(cpp.read, c.read);
-    copy(cpp.set, c.set);
-    copy(cpp.binding, c.binding);
-    copy(cpp.input_attachment_index, c.input_attachment_index);
-  }
-};
+SINTER_TWINS(state::Destination, SinterDestination) {
+  SINTER_SAME(read, set, binding, input_attachment_index);
+}
 
-template <>
-struct Twin<SinterAttachment> {
-  static void pair(auto& copy, auto& cpp, auto& c) {
-    copy(cpp.format, c.format);
-    copy(cpp.view_format, c.view_format);
-    copy(cpp.padding_alpha, c.padding_alpha);
-    copy(cpp.blend_enable, c.blend_enable);
-    copy(cpp.src_color_blend_factor, c.src_color_blend_factor);
-    copy(cpp.dst_color_blend_factor, c.dst_color_blend_factor);
-    copy(cpp.color_blend_op, c.color_blend_op);
-    copy(cpp.src_alpha_blend_factor, c.src_alpha_blend_factor);
-    copy(cpp.dst_alpha_blend_factor, c.dst_alpha_blend_factor);
-    copy(cpp.alpha_blend_op, c.alpha_blend_op);
-    copy(cpp.color_write_mask, c.color_write_mask);
-    copy(cpp.destination, c.destination);
-  }
-};
+SINTER_TWINS(state::Attachment, SinterAttachment) {
+  SINTER_SAME(format, view_format, padding_alpha, blend_enable, src_color_blend_factor,
+              dst_color_blend_factor, color_blend_op, src_alpha_blend_factor,
+              dst_alpha_blend_factor, alpha_blend_op, color_write_mask, destination);
+}
 
-template <>
-struct Twin<SinterAlphaTest> {
-  static void pair(auto& copy, auto& cpp, auto& c) {
-    copy(cpp.compare_op, c.compare_op);
-    copy(cpp.reference, c.reference);
-  }
-};
+SINTER_TWINS(state::ColorOutput::AlphaTest, SinterAlphaTest) { SINTER_SAME(compare_op, reference); }
 
-template <>
-struct Twin<SinterPointSize> {
-  static void pair(auto& copy, auto& cpp, auto& c) {
-    copy(cpp.size, c.size);
-    copy(cpp.min, c.min);
-    copy(cpp.max, c.max);
-  }
-};
+SINTER_TWINS(state::Rasterization::PointSize, SinterPointSize) { SINTER_SAME(size, min, max); }
 
-template <>
-struct Twin<SinterTwoSidedColor> {
-  static void pair(auto& copy, auto& cpp, auto& c) {
-    copy(cpp.front_location, c.front_location);
-    copy(cpp.back_location, c.back_location);
-  }
-};
+SINTER_TWINS(state::Rasterization::TwoSidedColor, SinterTwoSidedColor) {
+  SINTER_SAME(front_location, back_location);
+}
 
-template <>
-struct Twin<SinterVertexAttribute> {
-  static void pair(auto& copy, auto& cpp, auto& c) {
-    copy(cpp.location, c.location);
-    copy(cpp.format, c.format);
-    copy(cpp.view_format, c.view_format);
-  }
-};
+SINTER_TWINS(state::VertexAttribute, SinterVertexAttribute) {
+  SINTER_SAME(location, format, view_format);
+}
 
-template <>
-struct Twin<SinterState> {
-  static void pair(auto& copy, auto& cpp, auto& c) {
-    copy(cpp.color_output.attachments, c.attachments);
-    copy(cpp.color_output.color_write_enables, c.color_write_enables, c.color_write_enable_count);
-    copy(cpp.color_output.logic_op_enable, c.logic_op_enable);
-    copy(cpp.color_output.logic_op, c.logic_op);
-    copy(cpp.color_output.blend_constants, c.blend_constants);
-    copy(cpp.color_output.clamp_blend_factors, c.clamp_blend_factors);
-    copy(cpp.color_output.src_premultiplied, c.src_premultiplied);
-    copy(cpp.color_output.dst_premultiplied, c.dst_premultiplied);
-    copy(cpp.color_output.blend_overlap, c.blend_overlap);
-    copy(cpp.color_output.rasterization_samples, c.rasterization_samples);
-    copy(cpp.color_output.sample_shading_enable, c.sample_shading_enable);
-    copy(cpp.color_output.alpha_to_coverage_enable, c.alpha_to_coverage_enable);
-    copy(cpp.color_output.alpha_to_one_enable, c.alpha_to_one_enable);
-    copy(cpp.color_output.alpha_to_one_all_colors, c.alpha_to_one_all_colors);
-    copy(cpp.color_output.alpha_test, c.alpha_test);
-    copy(cpp.color_output.broadcast_color, c.broadcast_color);
-    copy(cpp.color_output.clamp_fragment_color, c.clamp_fragment_color);
-    copy(cpp.rasterization.clipping.enable_mask, c.clip_enable_mask);
-    copy(cpp.rasterization.clipping.planes, c.clip_planes);
-    copy(cpp.rasterization.clipping.clip_vertex, c.clip_vertex);
-    copy(cpp.rasterization.clipping.clip_vertex_location, c.clip_vertex_location);
-    copy(cpp.rasterization.clipping.as_varyings, c.clip_as_varyings);
-    copy(cpp.rasterization.clipping.location, c.clip_location);
-    copy(cpp.rasterization.negative_one_to_one, c.negative_one_to_one);
-    copy(cpp.rasterization.flip_y, c.flip_y);
-    copy(cpp.rasterization.pixel_center_integer, c.pixel_center_integer);
-    copy(cpp.rasterization.point_size, c.point_size);
-    copy(cpp.rasterization.point_sprite_locations, c.point_sprite_locations,
-         c.point_sprite_location_count);
-    copy(cpp.rasterization.clamp_color_locations, c.clamp_color_locations,
-         c.clamp_color_location_count);
-    copy(cpp.rasterization.flat_shading_locations, c.flat_shading_locations,
-         c.flat_shading_location_count);
-    copy(cpp.rasterization.two_sided_colors, c.two_sided_colors, c.two_sided_color_count);
-    copy(cpp.vertex_attributes, c.vertex_attributes, c.vertex_attribute_count);
+SINTER_TWINS(state::ColorOutput, SinterState) {
+  SINTER_SAME(attachments, logic_op_enable, logic_op, blend_constants, clamp_blend_factors,
+              src_premultiplied, dst_premultiplied, blend_overlap, rasterization_samples,
+              sample_shading_enable, alpha_to_coverage_enable, alpha_to_one_enable,
+              alpha_to_one_all_colors, alpha_test, broadcast_color, clamp_fragment_color);
+  copy(cpp.color_write_enables, c.color_write_enables, c.color_write_enable_count);
+  if constexpr (!kMakesC<decltype(copy)>) {
+    cpp.rasterization_samples = std::max(c.rasterization_samples, 1U);
   }
-};
+}
 
-template <>
-struct Twin<SinterLoweredAttachment> {
-  static void pair(auto& copy, auto& cpp, auto& c) {
-    copy(cpp.color_write_mask, c.color_write_mask);
-    copy(cpp.uses_destination, c.uses_destination);
-    copy(cpp.reads_destination, c.reads_destination);
-    copy(cpp.input_attachment_index, c.input_attachment_index);
-  }
-};
+SINTER_TWINS(state::Clipping, SinterState) {
+  SINTER_SAME(clip_vertex, clip_vertex_location);
+  copy(cpp.enable_mask, c.clip_enable_mask);
+  copy(cpp.planes, c.clip_planes);
+  copy(cpp.as_varyings, c.clip_as_varyings);
+  copy(cpp.location, c.clip_location);
+}
 
-template <>
-struct Twin<SinterLoweredState> {
-  static void pair(auto& copy, auto& cpp, auto& c) {
-    copy(cpp.attachments, c.attachments);
-    copy(cpp.changed_stages, c.changed_stages);
-  }
-};
+SINTER_TWINS(state::Rasterization, SinterState) {
+  pair_members(copy, cpp.clipping, c);
+  SINTER_SAME(negative_one_to_one, flip_y, pixel_center_integer, point_size);
+  copy(cpp.point_sprite_locations, c.point_sprite_locations, c.point_sprite_location_count);
+  copy(cpp.clamp_color_locations, c.clamp_color_locations, c.clamp_color_location_count);
+  copy(cpp.flat_shading_locations, c.flat_shading_locations, c.flat_shading_location_count);
+  copy(cpp.two_sided_colors, c.two_sided_colors, c.two_sided_color_count);
+}
+
+SINTER_TWINS(PipelineState, SinterState) {
+  pair_members(copy, cpp.color_output, c);
+  pair_members(copy, cpp.rasterization, c);
+  copy(cpp.vertex_attributes, c.vertex_attributes, c.vertex_attribute_count);
+}
+
+SINTER_TWINS(LoweredState::Attachment, SinterLoweredAttachment) {
+  SINTER_SAME(color_write_mask, uses_destination, reads_destination, input_attachment_index);
+}
+
+SINTER_TWINS(LoweredState, SinterLoweredState) { SINTER_SAME(attachments, changed_stages); }
 
 }  // namespace detail
 
@@ -152,11 +86,11 @@ inline std::vector<std::string> state::format_names() {
 
 inline Result<LoweredState> lower(std::span<Module> stages, const PipelineState& state,
                                   const Options& options) {
-  detail::Call call(stages);
+  detail::ToC call(stages);
   const SinterLoweredState* lowered = nullptr;
   const SinterError* error =
       sinter_lower(call.handles(), stages.size(), call.twin<SinterState>(state),
-                   call.options(options), &lowered);
+                   call.twin<SinterOptions>(options), &lowered);
   if (error != nullptr) return detail::take_error(error);
   return detail::take_result<LoweredState>(lowered);
 }

@@ -19,16 +19,6 @@
 namespace sinter::lowering {
 namespace {
 
-using Kind = ir::Duty::Kind;
-
-std::string mask_text(uint32_t mask) {
-  std::string text;
-  for (uint32_t i = 0; i < 4; ++i) {
-    if ((mask >> i & 1) != 0) text += "RGBA"[i];
-  }
-  return text.empty() ? "0" : text;
-}
-
 class ColorLowering {
  public:
   ColorLowering(Shader& shader, const state::ColorOutput& state, std::vector<AttachmentPlan> plans,
@@ -192,28 +182,26 @@ class ColorLowering {
   }
 
   void note_duties() {
-    const auto switch_off = [&](bool is_on, std::string name) {
-      if (is_on) shader_.add_duty(Kind::State, std::move(name), "VK_FALSE");
+    using ir::Topic;
+    const auto switch_off = [&](bool is_on, const char* name, std::optional<uint32_t> index = {}) {
+      if (is_on) shader_.add_duty({.topic = Topic::SwitchOff, .name = name, .attachment = index});
     };
     switch_off(state_.alpha_to_coverage_enable, "alphaToCoverageEnable");
     switch_off(state_.alpha_to_one_enable, "alphaToOneEnable");
     if (state_.logic_op_enable && !plans_.empty()) {
-      shader_.add_duty(Kind::State, "logicOpEnable",
-                       has_unnamed_output_
-                           ? "VK_FALSE, which takes it from the attachments that were not named too"
-                           : "VK_FALSE");
+      if (has_unnamed_output_) shader_.add_duty({.topic = Topic::LogicOpOffForAll});
+      switch_off(!has_unnamed_output_, "logicOpEnable");
     }
     for (const AttachmentPlan& plan : plans_) {
-      const std::string number = std::to_string(plan.index);
-      switch_off(plan.state.blend_enable, "pAttachments[" + number + "].blendEnable");
+      switch_off(plan.state.blend_enable, "blendEnable", plan.index);
       const uint32_t mask = result_.attachments[plan.index].value().color_write_mask;
       if (mask != kRgba || plan.state.color_write_mask != kRgba) {
-        shader_.add_duty(Kind::State, "pAttachments[" + number + "].colorWriteMask",
-                         mask_text(mask));
+        shader_.add_duty(
+            {.topic = Topic::WriteMask, .attachment = plan.index, .color_write_mask = mask});
       }
       if (!plan.view) continue;
-      shader_.add_duty(Kind::State, "format of colour attachment " + number,
-                       "VK_FORMAT_" + plan.view->name());
+      shader_.add_duty(
+          {.topic = Topic::Format, .name = plan.view->name(), .attachment = plan.index});
     }
   }
 

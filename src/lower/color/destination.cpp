@@ -161,30 +161,25 @@ grammar::ImageFormat Destination::storage_format() {
 }
 
 void Destination::note_duties(bool is_read) {
-  using Kind = Duty::Kind;
-  const std::string attachment = "colour attachment " + std::to_string(attachment_);
-  const auto bind = [&](const std::string& what) {
-    shader_.add_duty(Kind::Descriptor, binding_text(state_.set, state_.binding),
-                     std::string(is_read ? kDestinationDuty : "") + what);
+  const auto bind = [&](Topic topic, std::optional<uint32_t> index = {}) {
+    shader_.add_duty({.topic = topic,
+                      .set = state_.set,
+                      .binding = state_.binding,
+                      .attachment = attachment_,
+                      .input_attachment_index = index});
   };
   switch (state_.read) {
     case Read::InputAttachment:
-      bind("input attachment " + std::to_string(state_.input_attachment_index.value()) + ": " +
-           attachment + ", with INPUT_ATTACHMENT usage");
-      shader_.add_duty(
-          Kind::Feature, "rasterizationOrderColorAttachmentAccess",
-          "VK_TRUE, with its flags, or else a barrier between primitives that overlap");
+      bind(Topic::InputAttachment, state_.input_attachment_index);
+      shader_.add_duty({.topic = Topic::OrderedAccess});
       break;
     case Read::StorageImage:
-      bind("a storage image that stands for " + attachment + ", with STORAGE usage");
-      shader_.add_duty(Kind::Feature, "fragmentStoresAndAtomics", "VK_TRUE");
+      bind(is_read ? Topic::StorageDestination : Topic::StorageTarget);
+      shader_.add_duty({.topic = Topic::Feature, .name = "fragmentStoresAndAtomics"});
       if (shader_.has_mode(grammar::ExecutionMode::EarlyFragmentTests)) break;
-      shader_.add_duty(Kind::State, "depthTestEnable and stencilTestEnable",
-                       "VK_FALSE, as late tests cannot undo the write to a storage image");
+      shader_.add_duty({.topic = Topic::NoDepthStencilTests});
       break;
-    case Read::SampledCopy:
-      bind("a sampled image: a copy of " + attachment + ", made before primitives that overlap");
-      break;
+    case Read::SampledCopy: bind(Topic::SampledCopy); break;
   }
 }
 

@@ -91,8 +91,7 @@ void discard_clipped(Shader& shader, const std::function<Term()>& is_clipped) {
     shader.at_exits([&] { shader.discard_if(condition); });
   }
   if (shader.has_mode(grammar::ExecutionMode::EarlyFragmentTests)) {
-    shader.add_duty(Duty::Kind::State, "depth and stencil writes",
-                    "off, as clipped fragments pass through the early tests");
+    shader.add_duty({.topic = Topic::NoDepthStencilWrites});
   }
 }
 

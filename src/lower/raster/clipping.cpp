@@ -220,8 +220,7 @@ class Clipper {
     }
     if (mask_ == 0) drop_unused_distances(shader);
     if (state_.as_varyings && mask_ != 0 && is_apart()) {
-      shader.add_duty(Duty::Kind::State, "the fragment stage",
-                      "present, and lowered with the same clipping");
+      shader.add_duty({.topic = Topic::ClipFragments});
     }
   }
 

@@ -23,12 +23,11 @@ void move_position(Shader& shader, const state::Rasterization& state) {
     const Term z = state.negative_one_to_one ? (p[2] + w) * 0.5 : p[2];
     return join({p[0], y, z, w});
   });
-  if (state.negative_one_to_one) shader.add_duty(Duty::Kind::State, "negativeOneToOne", "VK_FALSE");
+  if (state.negative_one_to_one)
+    shader.add_duty({.topic = Topic::SwitchOff, .name = "negativeOneToOne"});
   if (state.flip_y) {
-    shader.add_duty(Duty::Kind::State, "frontFace", "the opposite");
-    shader.add_duty(
-        Duty::Kind::State, "pViewports and pScissors",
-        "mirrored about the middle of the framebuffer, with their heights as they were");
+    shader.add_duty({.topic = Topic::FlipFrontFace});
+    shader.add_duty({.topic = Topic::MirrorViewports});
   }
 }
 
