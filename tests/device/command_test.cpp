@@ -37,7 +37,9 @@ class Command : public testing::Test {
 TEST_F(Command, OptimisesAndCompares) {
   const auto result = run({shader("a é", "c = v * 1 + 0"), "--bisect", "--device", "LavaPipe"});
   EXPECT_EQ(result.status, 0) << result.err;
-  EXPECT_THAT(result.out, StartsWith("same: 2 of 2 runs were conclusive on llvmpipe"));
+  EXPECT_THAT(
+      result.out,
+      StartsWith("same: 2 of 2 runs were conclusive and covered 100% of the code on llvmpipe"));
 }
 
 TEST_F(Command, NamesTheFirstPixelAndWritesImages) {
@@ -64,7 +66,7 @@ TEST_F(Command, TakesPipelineState) {
   };
   const std::string input = shader("a", "c = v");
   EXPECT_THAT(run({input, "--state", state("SRC_ALPHA")}).out,
-              testing::MatchesRegex("same: 2 of 2 runs were conclusive on [^;]*"));
+              testing::MatchesRegex("same: 2 of 2 runs were conclusive [^;]*"));
   const std::string tested = R"("alphaTest": {"compareOp": "LESS", "reference": 0.5},)";
   EXPECT_THAT(run({input, "--state", state("SRC_ALPHA", tested)}).out,
               testing::EndsWith("; lowered on both sides: alphaTest\n"));
@@ -110,19 +112,45 @@ TEST_F(Command, IsInconclusiveWithAReason) {
 }
 
 TEST_F(Command, EndsAShaderThatHangs) {
-  // Lavapipe cuts every loop short after 65,535 trips, so each trip is made long as well.
+  // The loop is within the limit on trips, so each trip is made long.
   const auto result = run({file("hang.comp", R"(#version 460
     layout(local_size_x = 1024, local_size_y = 1) in;
     layout(binding = 0) buffer B { uint count; uint done[]; };
     #define TWICE(x) x x
     void main() {
-      while (done[gl_GlobalInvocationID.x] != 1000) {
+      for (int i = 0; i < 30000 && done[gl_GlobalInvocationID.x] != 1000; ++i) {
         TWICE(TWICE(TWICE(TWICE(atomicAdd(count, 1);))))
       }
     })"),
                            "--timeout", "2"});
   EXPECT_EQ(result.status, 3) << result.err;
   EXPECT_EQ(result.out, "inconclusive: the driver ran past the time limit of 2 s on BEFORE\n");
+}
+
+TEST_F(Command, AnAfterThatAloneFailsToCompileIsDifferent) {
+  // Sinter carries this instruction, but no Vulkan driver has it.
+  const auto module = [&](const std::string& name, const std::string& instruction) {
+    test::write_words(path(name), test::assemble(R"(
+               OpCapability Shader
+               OpMemoryModel Logical GLSL450
+               OpEntryPoint GLCompute %main "main"
+               OpExecutionMode %main LocalSize 1 1 1
+       %void = OpTypeVoid
+       %uint = OpTypeInt 32 0
+       %type = OpTypeFunction %void
+       %main = OpFunction %void None %type
+      %start = OpLabel
+               )" + instruction + R"(
+               OpReturn
+               OpFunctionEnd)"));
+    return path(name).string();
+  };
+  const std::string good = module("good.spv", "");
+  const std::string bad = module("bad.spv", "%queue = OpGetDefaultQueue %uint");
+  const auto result = run({good, "--against", bad});
+  EXPECT_EQ(result.status, 2) << result.err;
+  EXPECT_THAT(result.out, HasSubstr("AFTER"));
+  EXPECT_EQ(run({bad, "--against", bad}).status, 3);
 }
 
 TEST_F(Command, ReportsErrors) {

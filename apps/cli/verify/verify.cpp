@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <cstdlib>
 #include <memory>
 
 #include "cli/command.hpp"
@@ -90,6 +91,9 @@ Verdict compare(const Request& request, std::span<const Words> before, std::span
   if (!preamble) return device::verdict_of(preamble.error());
 
   const auto work = [&](const device::OnStep& on_step) -> Verdict {
+    // Lavapipe's threads cost more than they save on runs this small, and would let workgroups
+    // whose stores collide on generated data finish in any order.
+    setenv("LP_NUM_THREADS", "0", 0);
     const auto opened = device::Device::open({.name = request.device});
     if (!opened) return {Outcome::Error, opened.error().message};
     const Options optimizer = request.optimizer.get();
@@ -163,7 +167,8 @@ Action declare(Arguments& arguments) {
   arguments.list("--against", "AFTER", request->after,
                  "The same stages, changed; without it, BEFORE is optimised");
   arguments.number("--seed", request->seed, "Choose other data (default 1)");
-  arguments.number("--runs", request->runs, "How many sets of data to try (default 64)", 1);
+  arguments.number("--runs", request->runs,
+                   "Sets of ordinary data to try; others are in proportion (default 64)", 1);
   arguments.text("--device", "NAME", request->device, "Part of the Vulkan device's name");
   arguments.text("--images", "DIR/", request->images, "Write before, after and difference PNGs");
   arguments.text("--preamble-form", "FORM", request->preamble_form,

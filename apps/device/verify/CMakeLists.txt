@@ -1,11 +1,10 @@
 add_library(sinter_verifier STATIC
-  arithmetic.cpp assembler.cpp compare.cpp data.cpp divide_state.cpp field.cpp flatten.cpp
-  formats.cpp interface.cpp isolate.cpp partners.cpp pictures.cpp pin.cpp plan.cpp
-  plan_bindings.cpp plan_feedback.cpp plan_graphics.cpp plan_state.cpp preamble.cpp program.cpp
-  specialization.cpp state_formats.cpp verify.cpp)
-target_sources(sinter_verifier PRIVATE
-  address_map.cpp address_trace.cpp bindless.cpp code.cpp constants.cpp plan_addresses.cpp
-  plan_checks.cpp value_flow.cpp)
+  address_map.cpp address_trace.cpp assembler.cpp bindless.cpp code.cpp compare.cpp constants.cpp
+  coverage.cpp data.cpp divide_state.cpp editor.cpp field.cpp flatten.cpp flavour.cpp flow.cpp
+  formats.cpp guards.cpp hints.cpp interface.cpp isolate.cpp partners.cpp pictures.cpp pin.cpp
+  plan.cpp plan_addresses.cpp plan_bindings.cpp plan_checks.cpp plan_feedback.cpp plan_graphics.cpp
+  plan_state.cpp preamble.cpp probe.cpp program.cpp rounding.cpp runner.cpp specialization.cpp
+  state_formats.cpp steering.cpp taint.cpp trial.cpp value_flow.cpp verify.cpp)
 target_compile_definitions(sinter_verifier PRIVATE SPV_ENABLE_UTILITY_CODE)
 target_link_libraries(
   sinter_verifier

@@ -1,30 +1,32 @@
-// Shows what a shader would give if its float arithmetic took the other choices that Vulkan allows.
+// Copies of a shader whose float arithmetic takes other choices that Vulkan allows.
 #pragma once
 
 #include <cstdint>
-#include <span>
-#include <vector>
+
+#include "device/verify/code.hpp"
 
 namespace sinter::device {
 
 enum class Arithmetic {
+  /// The shader as it was given.
   Plain,
-  /// The driver may not reorder or fuse anything; see `with_pins`.
+  /// The driver computes what is written; see `with_pins`. So it does in the next two.
   Pinned,
-  /// Each result that looks rounded, and each quotient by a divisor with no exact reciprocal, moves
-  /// by two units in the last place. Arithmetic on small whole numbers stays exact.
-  RoundedOutwards,
-  RoundedInwards,
-  /// Once an invocation has made an infinity or a NaN, which Vulkan lets a compiler assume away, or
-  /// a quotient or power that it leaves undefined, every float that it stores to an output or a
-  /// buffer is NaN. So is each value of nothing but floats that is undefined or never set.
+  /// See `with_rounding`.
+  Rounded,
+  /// Shows the results that the float contract leaves open; see `with_taint`.
   Tainting,
 };
 
-/// Only 32-bit operations round otherwise or taint, and not those whose results the module pins
-/// down with NoContraction or, for `Tainting`, with SignedZeroInfNanPreserve. `spirv` must be
-/// valid.
-std::vector<std::uint32_t> with_arithmetic(std::span<const std::uint32_t> spirv,
-                                           Arithmetic arithmetic);
+// `dials` is the binding of the `Dial`s.
+
+/// Moves each 32-bit result that looks rounded, and is not `precise`, by two units in the last
+/// place. Exact results stay. Operations take their direction from the bits of `Dial::Rounding`.
+Words with_rounding(const Code& code, std::uint32_t dials);
+
+/// Once an invocation has computed with an unset 32-bit float, or made a quotient or a power that
+/// Vulkan leaves undefined, every float that it stores to an output or a buffer is NaN. And where
+/// a rewrite may turn a NaN into a number, as in `x * 0` or `x - x`, the number is the result.
+Words with_taint(const Code& code);
 
 }  // namespace sinter::device

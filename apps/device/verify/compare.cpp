@@ -3,11 +3,12 @@
 // fixed tolerance both allows this and catches real faults. So a value past the fixed tolerance is
 // only a suspect. Both sides run again on inputs that are moved by a few roundings, and BEFORE with
 // its own rounding biased up and down. A difference is real if it outlasts all that, and dwarfs the
-// movement that it causes in BEFORE. Nor may it follow an infinity, a NaN or an unset value in
-// BEFORE.
+// movement that it causes in BEFORE. Nor may it follow a result that the float contract leaves
+// open.
 #include "device/verify/compare.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
@@ -18,6 +19,9 @@ namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr std::uint32_t kNudges = 12;
+/// Errors that all go one way cancel in a quotient, so each two operations also go opposite ways.
+constexpr std::array<std::uint32_t, 8> kRoundings = {
+    0xffffffff, 0, 0x55555555, 0xaaaaaaaa, 0x33333333, 0xf0f0f0f0, 0x00ff00ff, 0xffff0000};
 /// How many times BEFORE's own movement a real difference must exceed.
 constexpr double kMargin = 4;
 /// Extra runs of BEFORE that must agree before a difference is reported, as races are shy.
@@ -78,16 +82,19 @@ struct Suspect {
 
 class Comparison {
  public:
-  Comparison(const Plan& plan, Precision precision, const Execute& execute)
-      : plan_(plan), precision_(precision), execute_(execute) {}
+  Comparison(const Plan& plan, Precision precision, const Execute& execute, Depth depth)
+      : plan_(plan), precision_(precision), execute_(execute), depth_(depth) {}
 
   RunResult run(const Inputs& initial) {
     before_ = execute_(Side::Before, {});
-    if (auto change = find_instability()) return finish(Finding::Unstable, std::move(*change));
     after_ = execute_(Side::After, {});
     const std::size_t written = count_written(initial);
     const std::vector<Site> sites = differences(before_, after_);
+    if (!sites.empty()) {
+      if (auto change = find_instability()) return finish(Finding::Unstable, std::move(*change));
+    }
     std::vector<Suspect> real = rule_out_rounding(sites);
+    if (!real.empty() && depth_ == Depth::Quick) return finish(Finding::Different);
     const std::size_t visible = count_visible(after_, sites);
     const std::size_t excused = visible - std::min(visible, real.size());
     if (!real.empty()) {
@@ -197,10 +204,10 @@ class Comparison {
         const Outputs before = execute_(Side::Before, {nudge});
         observe(before, execute_(Side::After, {nudge}));
       }
-      // Last, as each of these costs a compilation.
-      for (const auto rounding : {Arithmetic::RoundedOutwards, Arithmetic::RoundedInwards}) {
-        if (suspects.empty()) break;
-        const Outputs rounded = execute_(Side::Before, {.arithmetic = rounding});
+      // Last, as these cost a compilation.
+      for (const std::uint32_t rounding : kRoundings) {
+        if (suspects.empty() || depth_ == Depth::Quick) break;
+        const Outputs rounded = execute_(Side::Before, {0, Arithmetic::Rounded, rounding});
         observe(rounded, after_);
         sensitive_ = std::max(sensitive_, count_visible(rounded, differences(before_, rounded)));
       }
@@ -214,7 +221,8 @@ class Comparison {
     // The NaN may show only as a change: a normalised channel cannot hold it, and a triangle with
     // it in a position is not drawn.
     std::erase_if(suspects, [&](const Suspect& suspect) {
-      return !agree_at(before_, tainted, suspect.site);
+      const Site& site = suspect.site;
+      return !agree_at(before_, tainted, site) || !agree_at(tainted, before_, site);
     });
   }
 
@@ -240,6 +248,7 @@ class Comparison {
   const Plan& plan_;
   Precision precision_;
   const Execute& execute_;
+  Depth depth_;
   Outputs before_;
   Outputs after_;
   /// How many values change visibly when BEFORE rounds differently.
@@ -257,15 +266,14 @@ bool agree(const Field& field, std::span<const std::byte> before, std::span<cons
   if (precision == Precision::Exact && !field.tolerance) {
     return std::isnan(first) && std::isnan(second);
   }
-  // Vulkan lets a compiler assume that no value is infinite or NaN, so BEFORE promises nothing
-  // here.
-  if (!std::isfinite(first)) return true;
+  // The float contract: a NaN may become anything, and an infinity anything but a NaN.
+  if (!std::isfinite(first)) return std::isnan(first) || !std::isnan(second) || field.tolerance;
   return std::abs(first - second) <= tolerance(field, std::abs(first), precision);
 }
 
 RunResult compare_run(const Plan& plan, const Inputs& initial, Precision precision,
-                      const Execute& execute) {
-  return Comparison(plan, precision, execute).run(initial);
+                      const Execute& execute, Depth depth) {
+  return Comparison(plan, precision, execute, depth).run(initial);
 }
 
 }  // namespace sinter::device

@@ -29,7 +29,7 @@ enum class Finding {
   Empty,
   /// BEFORE gave two results for the same inputs.
   Unstable,
-  /// The sides differ too widely to pass, but only where rounding, a NaN or an unset value decides.
+  /// The sides differ too widely to pass, but only where rounding or an open result decides.
   IllConditioned,
 };
 
@@ -46,15 +46,23 @@ struct Variation {
   /// See `Draw::nudge`.
   std::uint32_t nudge = 0;
   Arithmetic arithmetic = Arithmetic::Plain;
+  /// See `Dial::Rounding`.
+  std::uint32_t rounding = 0;
+};
+
+enum class Depth {
+  /// Tries no excuse that needs another pipeline, so a difference is only a suspicion.
+  Quick,
+  Full,
 };
 
 using Execute = std::function<Outputs(Side, Variation)>;
 
 /// `initial` is what the resources hold before a run without a nudge.
 RunResult compare_run(const Plan& plan, const Inputs& initial, Precision precision,
-                      const Execute& execute);
+                      const Execute& execute, Depth depth = Depth::Full);
 
-/// Whether the two are equal within the fixed tolerance.
+/// Whether the two are equal within the fixed tolerance, or BEFORE promises nothing there.
 bool agree(const Field& field, std::span<const std::byte> before, std::span<const std::byte> after,
            Precision precision);
 

@@ -9,31 +9,6 @@
 namespace sinter::device {
 namespace {
 
-/// SplitMix64. The standard distributions differ between libraries, and a seed must not.
-class Random {
- public:
-  explicit Random(std::uint64_t seed) : state_(seed) {}
-
-  std::uint64_t next() {
-    std::uint64_t bits = state_ += 0x9e3779b97f4a7c15;
-    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
-    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-    return bits ^ bits >> 31;
-  }
-  std::uint32_t below(std::uint32_t limit) { return static_cast<std::uint32_t>(next() % limit); }
-  double between(double low, double high) {
-    return low + (high - low) * static_cast<double>(next() >> 11) * 0x1p-53;
-  }
-  bool one_in(std::uint32_t count) { return below(count) == 0; }
-
- private:
-  std::uint64_t state_;
-};
-
-Random stream(std::uint64_t seed, std::uint64_t index) {
-  return Random(Random(Random(seed).next() + index).next());
-}
-
 enum class Scale { Unit, NearOne, Switches, Modes, Signed, Small, Wide, Mixed, Count };
 static_assert(static_cast<std::uint32_t>(Scale::Count) == kRunsPerRound);
 enum class Texture { Noise, Palette, Smooth, Bright, Signed, Count };
@@ -47,12 +22,18 @@ constexpr double kUnwrittenFloat = -0.6180339;
 constexpr double kUnwrittenInteger = 0x5157e4ed;
 constexpr double kUnwrittenDepth = 0.9876543;
 
+/// A depth image may hold only 0 to 1.
+bool holds_depth(const Contents& contents) {
+  return contents.role == Role::Texels && contents.fields.size() == 1 && contents.names[0].empty();
+}
+
 class Filler {
  public:
   Filler(const Plan& plan, const Draw& draw, std::size_t resource)
-      : random_(stream(stream(draw.seed, draw.run).next(), resource)),
-        nudges_(stream(random_.next(), draw.nudge)),
+      : random_(Random(draw.seed, draw.run).next(), resource),
+        nudges_(random_.next(), draw.nudge),
         nudging_(draw.nudge != 0),
+        flavour_(draw.flavour),
         seed_(std::uint64_t{draw.seed} << 32 | resource),
         round_(draw.run / kRunsPerRound),
         plain_(round_ == 0),
@@ -92,6 +73,9 @@ class Filler {
     if (contents_->role == Role::Captured) return 0;
     if (contents_->role == Role::Colour) {
       return field.is_integer() ? kUnwrittenInteger : kUnwrittenFloat;
+    }
+    if (!holds_depth(*contents_)) {
+      if (const auto special = flavoured(flavour_, round_, field, random_)) return *special;
     }
     if (field.meaning == Meaning::Size) return size(field);
     if (field.meaning == Meaning::Bits) return any_code(field);
@@ -141,7 +125,7 @@ class Filler {
 
   /// Over eight rounds a parameter is each of 1 to 6 once, in an order of its own.
   double mode(const Field& field) {
-    Random order = stream(seed_, field.first_bit);
+    Random order(seed_, field.first_bit);
     const std::uint32_t first = order.below(8);
     const std::uint32_t turn = (first + round_ * (2 * order.below(4) + 1)) % 8;
     return turn < 6 ? turn + 1 : inexact(field, 0, 4);
@@ -215,6 +199,7 @@ class Filler {
   Random random_;
   Random nudges_;
   bool nudging_;
+  Flavour flavour_;
   std::uint64_t seed_;
   std::uint32_t round_;
   /// The first runs keep sizes true and geometry simple.
@@ -231,17 +216,45 @@ class Filler {
   double w_ = 1;
 };
 
+void apply_edit(const Edit& edit, const Plan& plan, Random random, Inputs& inputs) {
+  for (const auto& [resource, field] : *edit.spots) {
+    const Contents& contents = resource ? plan.contents[*resource] : plan.push_constants.back();
+    const std::span bytes(resource ? inputs.resources[*resource] : inputs.push_constants);
+    const double value = holds_depth(contents) ? std::clamp(edit.value, 0.0, 1.0) : edit.value;
+    for (std::size_t i = 0; i < contents.count; ++i) {
+      if (random.one_in(edit.rarity)) store(bytes.subspan(i * contents.stride), *field, value);
+    }
+  }
+}
+
 }  // namespace
+
+bool may_steer(const Field& field) {
+  using enum Meaning;
+  return std::ranges::count(std::array{Parameter, Bulk, Matrix, Size, Count, Clock, Coordinate},
+                            field.meaning) != 0;
+}
+
+bool has_integers(const Plan& plan) {
+  const auto has_some = [](const Contents& contents) {
+    return std::ranges::any_of(contents.fields, &Field::is_integer);
+  };
+  return std::ranges::any_of(plan.contents, has_some) ||
+         std::ranges::any_of(plan.push_constants, has_some);
+}
 
 Inputs make_inputs(const Plan& plan, const Draw& draw) {
   Inputs inputs{.push_constants = Bytes(plan.layout.push_constant_bytes),
-                .linear = stream(draw.seed, draw.run).one_in(2)};
+                .linear = Random(draw.seed, draw.run).one_in(2)};
   for (const Contents& contents : plan.contents) {
     Filler filler(plan, draw, inputs.resources.size());
     filler.fill(contents, inputs.resources.emplace_back(contents.bytes()));
   }
   for (const Contents& view : plan.push_constants) {
     Filler(plan, draw, plan.contents.size()).fill(view, inputs.push_constants);
+  }
+  for (std::size_t i = 0; i < draw.edits.size(); ++i) {
+    apply_edit(draw.edits[i], plan, Random(draw.run, i), inputs);
   }
   for (const auto& [from, to] : plan.copies) inputs.resources[to] = inputs.resources[from];
   for (const Pin& pin : plan.pins) {

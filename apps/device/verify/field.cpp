@@ -38,19 +38,22 @@ double decode_small_float(std::uint64_t raw, unsigned bits) {
 
 /// Gives zero where the result would be denormal: devices may flush those, and so disagree.
 std::uint64_t encode_small_float(double value, unsigned bits) {
+  const int width = small_mantissa_bits(bits);
+  const std::uint64_t sign = bits == 16 && value < 0 ? 0x8000 : 0;
+  if (std::isnan(value)) return mask(6) << (width - 1);
+  if (std::isinf(value)) return sign | mask(5) << width;
   const double magnitude = std::min(std::abs(value), 32768.0);
   if (magnitude < std::ldexp(1, 1 - kSmallBias)) return 0;
-  const int width = small_mantissa_bits(bits);
   const int exponent = std::ilogb(magnitude);
   const auto mantissa = static_cast<std::uint64_t>(std::ldexp(magnitude, width - exponent));
-  const std::uint64_t sign = bits == 16 && value < 0 ? 0x8000 : 0;
   return sign | static_cast<std::uint64_t>(exponent + kSmallBias) << width |
          (mantissa & mask(width));
 }
 
 std::uint64_t encode(const Field& field, double value) {
   const auto whole = [](double number) {
-    return static_cast<std::uint64_t>(static_cast<std::int64_t>(number));
+    return static_cast<std::uint64_t>(
+        static_cast<std::int64_t>(std::clamp(number, -0x1p63, 0x1p63 - 1024)));
   };
   switch (field.encoding) {
     case Encoding::Uint:

@@ -51,31 +51,66 @@ std::uint64_t bits_of(const Field& field, const Specialization& given) {
   return std::visit(convert, given.value);
 }
 
+/// GLSL's `local_size_x_id` declares a constant again, with a default of 1. Where an id has several
+/// defaults, an application sets it, and the largest is the one that the code was written for.
+std::optional<std::uint64_t> agreed_default(const Stage& stage, const SpecConstant& constant) {
+  std::set<std::uint64_t> defaults;
+  for (const SpecConstant& other : stage.module().spec_constants) {
+    if (other.id == constant.id) defaults.insert(other.default_value);
+  }
+  return defaults.size() > 1 ? std::optional(*defaults.rbegin()) : std::nullopt;
+}
+
 }  // namespace
 
-SpecializationData make_specialization(const Program& program, const Frozen& frozen,
-                                       std::uint32_t variant) {
-  std::set<std::uint32_t> sizes;
+std::vector<std::uint32_t> free_constants(const Program& program, const Frozen& frozen) {
+  std::set<std::uint32_t> fixed;
+  std::vector<std::uint32_t> ids;
   for (const Stage& stage : program) {
     for (const SpecConstant& constant : stage.module().spec_constants) {
-      if (constant.sets_size) sizes.insert(constant.id);
+      ids.push_back(constant.id);
+      if (frozen.all || constant.sets_size || find_frozen(frozen, constant) != nullptr) {
+        fixed.insert(constant.id);
+      }
     }
   }
+  std::erase_if(ids, [&](std::uint32_t id) { return fixed.contains(id); });
+  return ids;
+}
+
+std::vector<Specialization> declared_by(const Stage& stage, const Frozen& frozen) {
+  std::vector<Specialization> values;
+  for (const SpecConstant& constant : stage.module().spec_constants) {
+    if (const Specialization* given = find_frozen(frozen, constant)) values.push_back(*given);
+  }
+  return values;
+}
+
+SpecializationData make_specialization(const Program& program, const Frozen& frozen,
+                                       std::uint32_t variant, const ChosenConstants& chosen) {
+  const std::vector<std::uint32_t> free = free_constants(program, frozen);
   SpecializationData result;
   std::set<std::uint32_t> done;
   for (const Stage& stage : program) {
     for (const SpecConstant& constant : stage.module().spec_constants) {
       const Specialization* given = find_frozen(frozen, constant);
-      const bool varies = variant != 0 && !frozen.all && !sizes.contains(constant.id);
-      if ((given == nullptr && !varies) || !done.insert(constant.id).second) continue;
+      const auto choice = std::find_if(chosen.rbegin(), chosen.rend(),
+                                       [&](const auto& pair) { return pair.first == constant.id; });
+      const bool varies = variant != 0 && std::ranges::count(free, constant.id) != 0;
+      const auto agreed = frozen.all ? std::nullopt : agreed_default(stage, constant);
+      if ((given == nullptr && choice == chosen.rend() && !varies && !agreed) ||
+          !done.insert(constant.id).second) {
+        continue;
+      }
       const reflection::Type& type = stage.module().types[constant.type];
       // A boolean has no width of its own, and is given as a VkBool32.
       const Field field{.bits = static_cast<std::uint8_t>(type.bits == 0 ? 32 : type.bits),
                         .encoding = encoding_of(type)};
       const double usual = load(std::as_bytes(std::span(&constant.default_value, 1)), field);
-      const std::uint64_t bits = given != nullptr
-                                     ? bits_of(field, *given)
-                                     : bits_of(field, vary(type, usual, variant, constant.id));
+      std::uint64_t bits =
+          varies ? bits_of(field, vary(type, usual, variant, constant.id)) : agreed.value_or(0);
+      if (choice != chosen.rend()) bits = bits_of(field, choice->second);
+      if (given != nullptr) bits = bits_of(field, *given);
       result.entries.push_back({constant.id, count_of(result.data), field.bits / 8U});
       std::ranges::copy(std::as_bytes(std::span(&bits, 1)), std::back_inserter(result.data));
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "device/layout.hpp"
@@ -20,8 +21,17 @@ struct Frozen {
   bool all = false;
 };
 
-/// Empty if it would change nothing.
+/// SpecIds with values. The last for a constant counts.
+using ChosenConstants = std::vector<std::pair<std::uint32_t, double>>;
+
+/// The SpecIds of the constants that may vary.
+std::vector<std::uint32_t> free_constants(const Program& program, const Frozen& frozen);
+
+/// The frozen values of the constants that the stage has.
+std::vector<Specialization> declared_by(const Stage& stage, const Frozen& frozen);
+
+/// Empty if it would change nothing. `chosen` takes the place of the variant's values.
 SpecializationData make_specialization(const Program& program, const Frozen& frozen,
-                                       std::uint32_t variant);
+                                       std::uint32_t variant, const ChosenConstants& chosen = {});
 
 }  // namespace sinter::device

@@ -22,6 +22,7 @@ namespace sinter::device {
 
 struct VerifyOptions {
   std::uint32_t seed = 1;
+  /// On ordinary data. The guesses that steer, and the runs on special data, grow with it.
   std::uint32_t runs = 64;
   bool exact = false;
   Frozen frozen;

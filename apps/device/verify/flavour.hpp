@@ -1,0 +1,42 @@
+// Values that ordinary data lacks, and that rewrites get wrong.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "device/verify/field.hpp"
+#include "device/verify/random.hpp"
+
+namespace sinter::device {
+
+enum class Flavour : std::uint8_t {
+  Ordinary,
+  // Integers.
+  Positive,
+  PowersOfTwo,
+  AnyBits,
+  // Floats.
+  Nans,
+  Zeros,
+  /// Exactly 1 beside small numbers, where a sum cancels.
+  Ends,
+  Infinities,
+  Tiny,
+  Huge,
+  Multiples,
+  Mixture,
+};
+
+inline constexpr std::uint32_t kIntegerFlavours = 3;
+inline constexpr std::uint32_t kFloatFlavours = 8;
+
+/// Such as "with NaNs".
+std::string_view describe(Flavour flavour);
+
+/// What takes the place of the field's ordinary value, if anything does. Each `round` replaces
+/// another share of the floats, as too many leave no finite result and too few never meet.
+std::optional<double> flavoured(Flavour flavour, std::uint32_t round, const Field& field,
+                                Random& random);
+
+}  // namespace sinter::device
