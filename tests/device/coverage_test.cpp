@@ -113,6 +113,16 @@ TEST_F(Reached, DataThatStraysIsNeverRun) {
                  Outcome::Inconclusive, "past the end"));
 }
 
+TEST_F(Reached, NorIsAnAddressThatStrays) {
+  const std::string far = R"(#extension GL_EXT_buffer_reference : require
+    layout(buffer_reference) buffer R { float x[]; };
+    layout(binding = 2) uniform A { R r; };)";
+  EXPECT_TRUE(is(against_changed("if (n == 100000000) { r.x[n] = 1;" + kBulk + "}", far),
+                 Outcome::Inconclusive, "not compared"));
+  EXPECT_TRUE(is(against_changed("if (n == 100) { r.x[n] = 1;" + kBulk + "}", far),
+                 Outcome::Different, "steered"));
+}
+
 TEST_F(Reached, DataThatSpinsIsNeverRun) {
   EXPECT_TRUE(is(against_changed("if (mode == 900) { while (mode > 0) v[8] += 1;" + kBulk + "}"),
                  Outcome::Inconclusive, "not compared"));

@@ -55,7 +55,7 @@ TEST_F(Verdicts, RoundingPassesUnlessExact) {
 // Mesa multiplies constant factors first, where it sees that they are constant.
 TEST_F(Verdicts, TheDriversOwnReorderingIsNoExactDifference) {
   const Sources seen = {shade("uv.x * 0.7 * 1.1")};
-  const Sources unseen = {shade("uv.x * 0.7 * (n < 9 ? 1.1 : a)")};
+  const Sources unseen = {shade("uv.x * 0.7 * (n < 9999 ? 1.1 : a)")};
   EXPECT_TRUE(is(verify_sources(seen, unseen, {.exact = true}), Outcome::Same));
   EXPECT_TRUE(is(verify_sources(seen, {shade("uv.x * (0.7 * 1.1) + 1e-7")}, {.exact = true}),
                  Outcome::Different));
@@ -78,7 +78,7 @@ TEST_F(Verdicts, LegalRewritesPass) {
       {"uv.x * a - uv.x * b", "uv.x * (a - b)"},
       {"uv.x / 3 * 0.7", "uv.x * (0.7 / 3)"},
       {"1 / (uv.x * a * b - uv.y)", "1 / (uv.x * (a * b) - uv.y)"},
-      {"mix(a, b, uv.x)", "a + (b - a) * uv.x"},
+      {"mix(a, b, uv.x)", "a * (1 - uv.x) + b * uv.x"},
   };
   for (const auto& [before, after] : rewrites) {
     EXPECT_TRUE(is(verify_sources({shade(before)}, {shade(after)}, {}), Outcome::Same)) << before;

@@ -33,7 +33,7 @@ class Filler {
       : random_(Random(draw.seed, draw.run).next(), resource),
         nudges_(random_.next(), draw.nudge),
         nudging_(draw.nudge != 0),
-        flavour_(draw.flavour),
+        seasoning_{draw.flavour, draw.run / kRunsPerRound, draw.divisor},
         seed_(std::uint64_t{draw.seed} << 32 | resource),
         round_(draw.run / kRunsPerRound),
         plain_(round_ == 0),
@@ -75,7 +75,7 @@ class Filler {
       return field.is_integer() ? kUnwrittenInteger : kUnwrittenFloat;
     }
     if (!holds_depth(*contents_)) {
-      if (const auto special = flavoured(flavour_, round_, field, random_)) return *special;
+      if (const auto special = season(seasoning_, field, random_)) return *special;
     }
     if (field.meaning == Meaning::Size) return size(field);
     if (field.meaning == Meaning::Bits) return any_code(field);
@@ -199,7 +199,7 @@ class Filler {
   Random random_;
   Random nudges_;
   bool nudging_;
-  Flavour flavour_;
+  Seasoning seasoning_;
   std::uint64_t seed_;
   std::uint32_t round_;
   /// The first runs keep sizes true and geometry simple.

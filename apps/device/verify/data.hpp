@@ -41,6 +41,8 @@ struct Draw {
   /// Values that are meant to be exact, such as switches and sizes, stay.
   std::uint32_t nudge = 0;
   Flavour flavour = Flavour::Ordinary;
+  /// See `Seasoning`.
+  double divisor = 0;
   /// Made last, in order.
   std::vector<Edit> edits;
   /// See `make_specialization`.

@@ -11,9 +11,10 @@ namespace {
 /// In 32-bit floats, each of these times its reciprocal is not 1.
 constexpr std::array kAwkwardDivisors = {41.0, 47.0, 55.0, 61.0, 83.0};
 /// By round: one float in this many is replaced.
-constexpr std::array<std::uint32_t, 8> kRarity = {2, 4, 2, 8, 1, 3, 16, 2};
+constexpr std::array<std::uint32_t, 8> kRarity = {2, 4, 1, 8, 2, 3, 16, 2};
 
-double special_float(Flavour flavour, std::uint32_t round, std::uint32_t bits, Random& random) {
+double special_float(Seasoning seasoning, std::uint32_t bits, Random& random) {
+  const auto [flavour, round, divisor] = seasoning;
   const double sign = random.one_in(4) ? -1 : 1;
   // Its low bits are set, so that what is added to it is seen to be rounded.
   const auto scaled = [&](double low, double high) {
@@ -22,21 +23,24 @@ double special_float(Flavour flavour, std::uint32_t round, std::uint32_t bits, R
   switch (flavour) {
     case Flavour::Nans: return std::numeric_limits<double>::quiet_NaN();
     case Flavour::Zeros: return sign * 0;
-    case Flavour::Ends: return random.one_in(3) ? random.between(0.005, 0.03) : 1;
+    case Flavour::Ends: return random.one_in(2) ? random.between(0.005, 0.03) : 1;
     case Flavour::Infinities: return sign * std::numeric_limits<double>::infinity();
     case Flavour::Tiny: return bits < 32 ? scaled(-4, -3) : scaled(-40, -6);
     case Flavour::Huge: return bits < 32 ? scaled(2, 4.5) : scaled(7, 38.5);
     case Flavour::Multiples:
+      if (divisor != 0) return divisor * (1 + random.below(32));
       return kAwkwardDivisors[round % kAwkwardDivisors.size()] *
              random.pick(std::array{1, 1, 1, 2, 2, 3, 4});
     default: break;
   }
   const auto other = static_cast<std::uint32_t>(Flavour::Nans) + random.below(kFloatFlavours - 1);
-  return special_float(static_cast<Flavour>(other), round, bits, random);
+  return special_float({static_cast<Flavour>(other), round, divisor}, bits, random);
 }
 
-std::optional<double> special_integer(Flavour flavour, std::uint32_t round, const Field& field,
+std::optional<double> special_integer(const Seasoning& seasoning, const Field& field,
                                       Random& random) {
+  const Flavour flavour = seasoning.flavour;
+  const std::uint32_t round = seasoning.round;
   const bool is_bulk = field.meaning == Meaning::Bulk;
   if (flavour == Flavour::Positive && !is_bulk) return 1 + random.below(2 + round % 4 * 4);
   if (flavour == Flavour::PowersOfTwo && !is_bulk) return 1 << random.below(3 + round % 5);
@@ -45,8 +49,7 @@ std::optional<double> special_integer(Flavour flavour, std::uint32_t round, cons
   }
   // A buffer of words may hold floats.
   if (flavour < Flavour::Nans || !is_bulk || field.bits != 32 || !random.one_in(3)) return {};
-  return std::bit_cast<std::uint32_t>(
-      static_cast<float>(special_float(flavour, round, 32, random)));
+  return std::bit_cast<std::uint32_t>(static_cast<float>(special_float(seasoning, 32, random)));
 }
 
 }  // namespace
@@ -69,8 +72,9 @@ std::string_view describe(Flavour flavour) {
   return "with special numbers of each kind";
 }
 
-std::optional<double> flavoured(Flavour flavour, std::uint32_t round, const Field& field,
-                                Random& random) {
+std::optional<double> season(const Seasoning& seasoning, const Field& field, Random& random) {
+  const Flavour flavour = seasoning.flavour;
+  const std::uint32_t round = seasoning.round;
   // Geometry stays sound, so that something is drawn.
   using enum Meaning;
   const Meaning meaning = field.meaning;
@@ -79,12 +83,12 @@ std::optional<double> flavoured(Flavour flavour, std::uint32_t round, const Fiel
        meaning != Coordinate)) {
     return std::nullopt;
   }
-  if (field.is_integer()) return special_integer(flavour, round, field, random);
+  if (field.is_integer()) return special_integer(seasoning, field, random);
   if (flavour < Flavour::Nans || field.encoding != Encoding::Float ||
-      !random.one_in(kRarity[round % kRarity.size()])) {
+      !random.one_in(flavour == Flavour::Ends ? 1 + round % 3 : kRarity[round % kRarity.size()])) {
     return std::nullopt;
   }
-  return special_float(flavour, round, field.bits, random);
+  return special_float(seasoning, field.bits, random);
 }
 
 }  // namespace sinter::device

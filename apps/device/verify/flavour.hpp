@@ -34,9 +34,16 @@ inline constexpr std::uint32_t kFloatFlavours = 8;
 /// Such as "with NaNs".
 std::string_view describe(Flavour flavour);
 
-/// What takes the place of the field's ordinary value, if anything does. Each `round` replaces
-/// another share of the floats, as too many leave no finite result and too few never meet.
-std::optional<double> flavoured(Flavour flavour, std::uint32_t round, const Field& field,
-                                Random& random);
+struct Seasoning {
+  Flavour flavour = Flavour::Ordinary;
+  /// Each replaces another share of the floats: too many leave no finite result, and too few never
+  /// meet.
+  std::uint32_t round = 0;
+  /// Of which `Multiples` are multiples. Zero for numbers whose reciprocal is awkward.
+  double divisor = 0;
+};
+
+/// What takes the place of the field's ordinary value, if anything does.
+std::optional<double> season(const Seasoning& seasoning, const Field& field, Random& random);
 
 }  // namespace sinter::device

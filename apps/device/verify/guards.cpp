@@ -1,13 +1,24 @@
 #include "device/verify/guards.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace sinter::device {
 
 using spv::Op;
 
-Guards::Guards(const Code& code, Editor& out, const Layout& layout, Id faults)
-    : code_(code), out_(out), layout_(layout), faults_(faults) {
+Bounds bounds_of(const Context& context, const Layout& layout) {
+  // The first buffer's margin starts the arena. Half of the last is left as room for a wide access.
+  std::size_t end = 0;
+  for (const Resource& resource : layout.resources) {
+    if (resource.arena_offset)
+      end = std::max(end, *resource.arena_offset + resource.bytes + Arena::kMargin / 2);
+  }
+  return {layout, end == 0 ? 0 : context.arena().address, static_cast<std::uint32_t>(end)};
+}
+
+Guards::Guards(const Code& code, Editor& out, const Bounds& bounds, Id faults)
+    : code_(code), out_(out), bounds_(bounds), faults_(faults) {
   for (const Instruction& instruction : code.body()) {
     if (instruction.op == Op::OpStore) stored_.insert(instruction.operands[0]);
   }
@@ -15,6 +26,10 @@ Guards::Guards(const Code& code, Editor& out, const Layout& layout, Id faults)
 
 void Guards::guard(Instruction& instruction) {
   if (is_access_chain(instruction)) guard_indices(instruction);
+  const Op op = instruction.op;
+  if (op == Op::OpLoad || op == Op::OpStore || (op >= Op::OpAtomicLoad && op <= Op::OpAtomicXor)) {
+    guard_address(instruction.operands[0]);
+  }
   guard_amount(instruction);
 }
 
@@ -54,8 +69,37 @@ Id Guards::length_of(const Instruction& chain, Id type, std::size_t step) {
     const std::uint32_t member = code_[chain.operands[1]].operands.at(0);
     return out_.emit(Op::OpArrayLength, out_.uint_type(), {base, member});
   }
-  const Descriptor* descriptor = step == 1 ? find_descriptor(layout_, code_, base) : nullptr;
+  const Descriptor* descriptor = step == 1 ? find_descriptor(bounds_.layout, code_, base) : nullptr;
   return descriptor == nullptr ? 0 : out_.constant(count_of(descriptor->resources));
+}
+
+void Guards::guard_address(Id& pointer) {
+  const Instruction& type = code_.type_of(pointer);
+  if (type.op != Op::OpTypePointer || bounds_.addressed_bytes == 0 ||
+      type.operands[0] != word_of(spv::StorageClass::PhysicalStorageBuffer)) {
+    return;
+  }
+  const Id pair = out_.uint_type(2);
+  const Id word = out_.uint_type();
+  const Id truth = out_.bool_type();
+  const Id low = out_.constant(static_cast<std::uint32_t>(bounds_.first_address));
+  const Id high = out_.constant(static_cast<std::uint32_t>(bounds_.first_address >> 32));
+  const Id address = out_.emit(Op::OpBitcast, pair, {pointer});
+  const Id its_low = out_.emit(Op::OpCompositeExtract, word, {address, 0});
+  const Id its_high = out_.emit(Op::OpCompositeExtract, word, {address, 1});
+  // The distance from the first address, in two words.
+  const Id borrow = out_.word_if(out_.emit(Op::OpULessThan, truth, {its_low, low}), 1);
+  const Id is_far =
+      out_.emit(Op::OpINotEqual, truth, {out_.emit(Op::OpISub, word, {its_high, high}), borrow});
+  const Id is_past = out_.emit(
+      Op::OpUGreaterThanEqual, truth,
+      {out_.emit(Op::OpISub, word, {its_low, low}), out_.constant(bounds_.addressed_bytes)});
+  const Id strays = out_.emit(Op::OpLogicalOr, truth, {is_far, is_past});
+  report_if(strays, Fault::Strays);
+  const Id first = out_.declare(Op::OpConstantComposite, pair, {low, high});
+  const Id safe =
+      out_.emit(Op::OpSelect, pair, {out_.splat(out_.bool_type(2), 2, strays), first, address});
+  pointer = out_.emit(Op::OpBitcast, type.id, {safe});
 }
 
 void Guards::guard_amount(const Instruction& instruction) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <set>
 
+#include "device/context.hpp"
 #include "device/layout.hpp"
 #include "device/verify/editor.hpp"
 
@@ -12,10 +13,19 @@ namespace sinter::device {
 /// Bits; see `Reach`.
 enum class Fault : std::uint32_t { Strays = 1, Spins = 2, IsUndefined = 4 };
 
+/// What it is safe to reach. The addresses span the buffers behind them, with their margins.
+struct Bounds {
+  const Layout& layout;
+  VkDeviceAddress first_address = 0;
+  std::uint32_t addressed_bytes = 0;
+};
+
+Bounds bounds_of(const Context& context, const Layout& layout);
+
 class Guards {
  public:
   /// `faults` is the counter that gets the bits.
-  Guards(const Code& code, Editor& out, const Layout& layout, Id faults);
+  Guards(const Code& code, Editor& out, const Bounds& bounds, Id faults);
 
   /// Adds the checks that go before the instruction, and makes it safe if they fail.
   void guard(Instruction& instruction);
@@ -23,6 +33,7 @@ class Guards {
 
  private:
   void guard_indices(Instruction& chain);
+  void guard_address(Id& pointer);
   void guard_amount(const Instruction& instruction);
   Id length_of(const Instruction& chain, Id type, std::size_t step);
   Id as_word(Id integer);
@@ -30,7 +41,7 @@ class Guards {
 
   const Code& code_;
   Editor& out_;
-  const Layout& layout_;
+  Bounds bounds_;
   Id faults_;
   bool has_checks_ = false;
   /// The pointers that are stored through.

@@ -15,7 +15,7 @@ namespace {
 using spv::Op;
 
 /// What is further from a branch than this many values is unlikely to be worth changing.
-constexpr std::size_t kLongestTrace = 400;
+constexpr std::size_t kLongestTrace = 1000;
 constexpr std::uint64_t kToTheEnd = std::uint64_t{1} << 40;
 
 template <class T>
@@ -78,29 +78,67 @@ Words Tracer::inputs_of(const Instruction& instruction) const {
   return reads_image ? part(0, 1) : operands;
 }
 
+/// The value that `input` needs for `user` to give `goal`, or to compare equal.
+std::optional<double> Tracer::goal_for(const Instruction& user, Id input,
+                                       std::optional<double> goal) const {
+  const bool compares = user.op >= Op::OpIEqual && user.op <= Op::OpFUnordGreaterThanEqual;
+  const bool computes = (user.op >= Op::OpIAdd && user.op <= Op::OpDot) ||
+                        (user.op >= Op::OpShiftRightLogical && user.op <= Op::OpBitwiseAnd);
+  if (!compares && !computes) return goal;
+  const bool is_left = user.operands[0] == input;
+  const Instruction& other = code_[user.operands[is_left ? 1 : 0]];
+  const auto c = code_.number(other.op == Op::OpConstantComposite ? other.operands[0] : other.id);
+  if (compares) return c;
+  if (!c || !goal) return std::nullopt;
+  // A quotient or a masked value is zero for most data, so it is made one step more.
+  const double steps = std::max(*goal, 1.0);
+  switch (user.op) {
+    case Op::OpIAdd:
+    case Op::OpFAdd: return *goal - *c;
+    case Op::OpISub:
+    case Op::OpFSub: return is_left ? *goal + *c : *c - *goal;
+    case Op::OpIMul:
+    case Op::OpFMul: return *goal / *c;
+    case Op::OpFDiv: return is_left ? *goal * *c : *c / *goal;
+    case Op::OpUDiv:
+    case Op::OpSDiv: return steps * *c;
+    case Op::OpShiftRightLogical:
+    case Op::OpShiftRightArithmetic: return steps * std::exp2(*c);
+    case Op::OpBitwiseAnd: return *goal == 0 ? *c : *goal;
+    default: return goal;
+  }
+}
+
 Hint Tracer::trace(const Block& block) {
   Hint hint;
   const Words& branch = block.terminator->operands;
+  using Step = std::pair<Id, std::optional<double>>;
+  std::vector<Step> queue = {{branch[0], std::nullopt}};
   if (block.terminator->op == Op::OpSwitch && code_.shape(code_[branch[0]].type).bits != 64) {
     for (std::size_t at = 2; at < branch.size(); at += 2) {
-      hint.constants.push_back(static_cast<std::int32_t>(branch[at]));
+      queue.emplace_back(branch[0],
+                         hint.constants.emplace_back(static_cast<std::int32_t>(branch[at])));
     }
   }
-  Words queue = {branch[0]};
-  std::set<Id> seen = {branch[0]};
+  const auto is_modest = [](std::optional<double> x) { return x && std::abs(*x) < 0x1p40; };
+  std::set<Step> seen;
   for (std::size_t next = 0; next < std::min(queue.size(), kLongestTrace); ++next) {
-    const Instruction& value = code_[queue[next]];
-    if (const auto id = code_.decoration(value.id, spv::Decoration::SpecId)) {
-      add_once(hint.specializations, *id);
+    const auto [id, goal] = queue[next];
+    const Instruction& value = code_[id];
+    if (const auto spec_id = code_.decoration(id, spv::Decoration::SpecId)) {
+      add_once(hint.specializations, *spec_id);
     }
-    const auto number = code_.number(value.id);
-    if (number && std::abs(*number) < 0x1p40) add_once(hint.constants, *number);
-    if (value.op == Op::OpLoad) {
-      const auto spots = spots_of(span_of(value.operands[0]));
-      if (!spots->empty()) add_once(hint.sources, spots);
+    if (const auto number = code_.number(id); is_modest(number)) add_once(hint.constants, *number);
+    const auto spots = value.op == Op::OpLoad ? spots_of(span_of(value.operands[0])) : nullptr;
+    if (spots && !spots->empty()) {
+      add_once(hint.sources, spots);
+      if (goal) add_once(hint.solutions, {spots, *goal});
     }
     for (const Id input : inputs_of(value)) {
-      if (code_[input].type != 0 && seen.insert(input).second) queue.push_back(input);
+      if (code_[input].type == 0) continue;
+      const auto needed = goal_for(value, input, goal);
+      const Step step = {input, is_modest(needed) ? needed : std::nullopt};
+      if (seen.insert(step).second) queue.push_back(step);
     }
   }
   return hint;

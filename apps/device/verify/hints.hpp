@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
@@ -16,6 +17,8 @@ namespace sinter::device {
 struct Hint {
   std::vector<std::shared_ptr<const Spots>> sources;
   std::vector<double> constants;
+  /// For each comparison with a constant that can be solved, the edit that makes its sides equal.
+  std::vector<Edit> solutions;
   /// SpecIds.
   std::vector<std::uint32_t> specializations;
 };
@@ -40,6 +43,8 @@ class Tracer {
 
   Id root_of(Id pointer) const;
   Words inputs_of(const Instruction& instruction) const;
+  std::optional<double> goal_for(const Instruction& user, Id input,
+                                 std::optional<double> goal) const;
   Span span_of(Id pointer) const;
   std::shared_ptr<const Spots> spots_of(const Span& span);
   void add_vertex_spots(Id variable, Spots& spots) const;

@@ -25,13 +25,13 @@ bool ends_invocation(Op op) {
 
 class Instrumenter {
  public:
-  Instrumenter(const Flow& flow, const Layout& layout, std::uint32_t dials, std::size_t first_block)
+  Instrumenter(const Flow& flow, const Bounds& bounds, std::uint32_t dials, std::size_t first_block)
       : flow_(flow), code_(flow.code()), out_(code_, dials), first_block_(first_block) {
     out_.copy_globals();
     faults_ = out_.counter();
     trips_ = out_.counter();
     flush_ = out_.fresh();
-    Guards guards(code_, out_, layout, faults_);
+    Guards guards(code_, out_, bounds, faults_);
     bool is_marked = true;
     out_.copy_body([&](Instruction instruction) {
       if (!is_marked && may_follow_code(instruction)) {
@@ -171,14 +171,15 @@ class Instrumenter {
 
 }  // namespace
 
-Probe::Probe(const std::deque<Flow>& flows, Plan& plan, std::uint32_t dials) {
+Probe::Probe(const Context& context, const std::deque<Flow>& flows, Plan& plan,
+             std::uint32_t dials) {
   for (const Flow& flow : flows) blocks_ += flow.blocks().size();
   const auto words = static_cast<std::uint32_t>(kFirstBlocks + (blocks_ + 31) / 32);
   std::size_t first_block = 0;
   bool is_needed = false;
   VkShaderStageFlags stages = 0;
   for (const Flow& flow : flows) {
-    Instrumenter instrumenter(flow, plan.layout, dials, first_block);
+    Instrumenter instrumenter(flow, bounds_of(context, plan.layout), dials, first_block);
     first_block += flow.blocks().size();
     is_needed |= instrumenter.is_needed();
     Shader& shader = shaders_.emplace_back(flow.stage().shader());

@@ -16,7 +16,8 @@ namespace sinter::device {
 struct Reach {
   /// For each block of each stage in turn, whether any invocation ran it.
   std::vector<bool> blocks;
-  /// An index was out of range, outside any buffer. The real shader might crash.
+  /// An index or an address was out of range, where robust access does not help. The real shader
+  /// might crash.
   bool strays = false;
   /// An invocation used up `Dial::Trips`. The real shader might hang.
   bool spins = false;
@@ -33,7 +34,7 @@ struct Reach {
 class Probe {
  public:
   /// Adds the buffer for its record to `plan`. The dials are at the binding `dials`.
-  Probe(const std::deque<Flow>& flows, Plan& plan, std::uint32_t dials);
+  Probe(const Context& context, const std::deque<Flow>& flows, Plan& plan, std::uint32_t dials);
 
   /// Empty if the program has no branch and nothing to check, so that it need not be probed.
   const std::vector<Shader>& shaders() const { return shaders_; }

@@ -27,7 +27,7 @@ Instruments::Instruments(const Context& context, Plan& plan, const Program& befo
   dials = plan.add_buffer({.stride = 16}, false);
   dials_binding = plan.free_binding();
   plan.bind(dials, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, stages);
-  for (const Shader& shader : probe.emplace(flows, plan, dials_binding).shaders()) {
+  for (const Shader& shader : probe.emplace(context, flows, plan, dials_binding).shaders()) {
     if (!can_store(context, shader.stage)) {
       throw Unsupported("cannot record what runs, as the device has no stores in a stage");
     }

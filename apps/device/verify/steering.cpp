@@ -137,7 +137,11 @@ std::optional<Draw> Steering::propose() {
   }
   if (random_.one_in(3)) draw.run = random_.below(8 * kRunsPerRound);
   if (random_.one_in(8)) draw.flavour = static_cast<Flavour>(random_.below(kIntegerFlavours + 1));
-  if (!hint.sources.empty()) change(draw, hint);
+  if (!hint.solutions.empty() && random_.one_in(2)) {
+    solve(draw, hint);
+  } else if (!hint.sources.empty()) {
+    change(draw, hint);
+  }
   if (!everything_.sources.empty() && (hint.sources.empty() || random_.one_in(6))) {
     everything_.constants = hint.constants;
     change(draw, everything_);
@@ -145,6 +149,19 @@ std::optional<Draw> Steering::propose() {
   if (draw.edits.size() > kMostEdits)
     draw.edits.erase(draw.edits.begin(), draw.edits.end() - kMostEdits);
   return draw;
+}
+
+/// Puts some of the comparisons on their constants, or to one side.
+void Steering::solve(Draw& draw, const Hint& hint) {
+  for (std::uint32_t count = 1 + random_.below(2 * std::min<std::size_t>(hint.solutions.size(), 4));
+       count > 0; --count) {
+    Edit& edit = draw.edits.emplace_back(random_.pick(hint.solutions));
+    if (edit.spots->size() > 1 && random_.one_in(3)) edit.rarity = 2;
+    if (random_.one_in(2)) continue;
+    const double scale = edit.spots->front().field->is_integer() ? 1 : random_.between(0.01, 0.5);
+    edit.value += (random_.one_in(3) ? -scale : scale) *
+                  (random_.one_in(2) ? 1 : std::max(std::abs(edit.value), 1.0));
+  }
 }
 
 void Steering::change(Draw& draw, const Hint& hint) {
@@ -178,18 +195,13 @@ double Steering::guess(const Hint& hint, bool is_integer) {
   }
   const double c = random_.pick_early(hint.constants);
   const double d = random_.pick(hint.constants);
-  const double e = random_.pick(hint.constants);
-  // These undo `x + d == c` and `x * e + d == c`, and pass `x / c > 0`.
-  const double undone = e == 0 ? c - d : (c - d) / e;
   if (is_integer) {
     const double bit = c >= 0 && c < 31 ? std::exp2(c) : c;
-    const double product = std::fmod(c * d, 0x1p31);
     return random_.pick(
-        std::array{c, c, c, c, c + 1, c + 1, c - 1, 2 * c, c + d, c - d, undone, bit, product});
+        std::array{c, c, c + 1, c - 1, 2 * c, c + d, std::fmod(c * d, 0x1p31), bit});
   }
   const double step = random_.between(0.01, 0.5) * std::max(std::abs(c), 0.01);
-  return random_.pick(
-      std::array{c, c, c, c + step, c - step, c + 0.5, c - 0.5, c + 1, c + d, c - d, undone, -c});
+  return random_.pick(std::array{c, c, c + step, c - step, c + 0.5, c - 0.5, c + d, c - d, -c});
 }
 
 }  // namespace sinter::device

@@ -36,6 +36,7 @@ class Steering {
   Obstacle& obstacle_at(std::size_t branch);
   std::optional<std::size_t> choose_branch();
   bool may_specialize(const Hint& hint, std::uint64_t gain) const;
+  void solve(Draw& draw, const Hint& hint);
   void change(Draw& draw, const Hint& hint);
   double guess(const Hint& hint, bool is_integer);
 

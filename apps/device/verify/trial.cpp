@@ -3,7 +3,10 @@
 #include "device/verify/trial.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <functional>
 #include <map>
+#include <set>
 
 #include "device/verify/pin.hpp"
 #include "device/verify/steering.hpp"
@@ -14,6 +17,7 @@ namespace {
 
 constexpr std::uint32_t kLeastPercent = 75;
 constexpr std::uint32_t kGuessesPerRun = 8;
+constexpr std::uint32_t kSpecialsPerRun = 3;
 /// For each invocation. Lavapipe cuts a shader's loops short at twice this, and so changes results.
 constexpr std::uint32_t kMostLoopTrips = 1 << 15;
 /// A guess may make this many, or four times as many as ordinary data did.
@@ -31,6 +35,19 @@ Precision choose_precision(const Program& program, bool exact) {
   return halves ? Precision::Half : Precision::Single;
 }
 
+/// The float constants that are divided by.
+std::vector<double> find_divisors(const std::deque<Flow>& flows) {
+  std::set<double> divisors;
+  for (const Flow& flow : flows) {
+    for (const Instruction& instruction : flow.code().body()) {
+      if (instruction.op != spv::Op::OpFDiv && instruction.op != spv::Op::OpFMod) continue;
+      const auto divisor = flow.code().number(instruction.operands[1]);
+      if (divisor && std::isnormal(*divisor)) divisors.insert(*divisor);
+    }
+  }
+  return {divisors.begin(), divisors.end()};
+}
+
 class Trial {
  public:
   Trial(Runner& runner, const Plan& plan, const Instruments& instruments, const Program& before,
@@ -39,6 +56,7 @@ class Trial {
         plan_(plan),
         options_(options),
         precision_(choose_precision(before, options.exact)),
+        divisors_(find_divisors(instruments.flows)),
         coverage_(instruments.flows),
         steering_(plan, coverage_, free_constants(before, options.frozen), options.seed) {
     for (const Program* side : {&before, &after}) {
@@ -103,8 +121,8 @@ class Trial {
   /// One of the draws that reached new code, on other ordinary data.
   Draw variation(std::uint32_t number, Flavour flavour, std::uint32_t round) const {
     Draw draw = finds_.empty() ? Draw{.seed = options_.seed} : finds_[number % finds_.size()];
-    // Those that were not steered reached their code by the kind of their parameters.
-    draw.run = round * kRunsPerRound + draw.run % kRunsPerRound;
+    // It may have got there by the kind of its parameters, so every other round keeps that.
+    draw.run = round * kRunsPerRound + (round % 2 == 0 ? draw.run : round / 2) % kRunsPerRound;
     if (flavour != Flavour::Ordinary) draw.flavour = flavour;
     return draw;
   }
@@ -133,16 +151,19 @@ class Trial {
           finds_, {}, [&](const Draw& draw) { return std::ranges::count_if(finds_, alike(draw)); });
       std::erase_if(finds_, std::not_fn(alike(model)));
     }
-    phase(options_.runs / kFloatFlavours * kFloatFlavours, [&](std::uint32_t i) {
-      const std::uint32_t round = i / kFloatFlavours;
-      const auto flavour = static_cast<Flavour>(word_of(Flavour::Nans) + i % kFloatFlavours);
-      Draw draw = variation(i + round, flavour, round);
-      judge(draw, probe(draw));
-      draw.passes_nans =
-          may_pass_nans_ && (flavour <= Flavour::Zeros || flavour == Flavour::Mixture);
-      if (draw.passes_nans && shown_.finding != Finding::Different) judge(draw, probe(draw));
-      return true;
-    });
+    phase(std::uint64_t{kSpecialsPerRun} * (options_.runs / kFloatFlavours * kFloatFlavours),
+          [&](std::uint32_t i) {
+            const std::uint32_t round = i / kFloatFlavours;
+            const auto flavour = static_cast<Flavour>(word_of(Flavour::Nans) + i % kFloatFlavours);
+            Draw draw = variation(i + round, flavour, round);
+            if (!divisors_.empty() && round % 3 != 0)
+              draw.divisor = divisors_[round % divisors_.size()];
+            judge(draw, probe(draw));
+            draw.passes_nans =
+                may_pass_nans_ && (flavour <= Flavour::Zeros || flavour == Flavour::Mixture);
+            if (draw.passes_nans && shown_.finding != Finding::Different) judge(draw, probe(draw));
+            return true;
+          });
   }
 
   Reach probe(const Draw& draw) {
@@ -243,6 +264,7 @@ class Trial {
   Precision precision_;
   bool keeps_own_pins_ = false;
   bool may_pass_nans_ = false;
+  std::vector<double> divisors_;
   Coverage coverage_;
   Steering steering_;
   /// The conclusive draws that reached new code.
