@@ -1,8 +1,9 @@
 """Measures how often `sinter verify` notices a shader with one thing changed.
 
-Each mutant takes a shader at random from those that verify can run, then a kind of change, then a
-place. It must pass spirv-val, and be live: `spirv-opt -O` must not reduce it to the same code as
-the original. Neither test involves Sinter, and every mutant that passes both is counted.
+Each mutant takes a shader at random from those that verify can run, however little of it that
+covers, then a kind of change, then a place.
+It must pass spirv-val, and be live: `spirv-opt -O` must not reduce it to the same code as the
+original. Neither test involves Sinter, and every mutant that passes both is counted.
 """
 
 import argparse
@@ -22,7 +23,7 @@ from tools.verify.shaders import Verdict, find_shaders, make_parser, share, veri
 _KINDS = ("operation", "operand", "constant")
 _TRIES_PER_SHADER = 12
 _SHADERS_PER_MUTANT = 100
-_TARGET = 0.85
+_TARGET = 0.9
 
 
 @dataclass(frozen=True)
@@ -66,12 +67,18 @@ def _live_mutants(spirv: bytes, rng: random.Random) -> Iterator[tuple[str, str, 
             yield kind, mutation[1], mutant
 
 
+def _can_run(sinter: Path, shader: Path) -> bool:
+    # A few runs are far cheaper, and usually enough to tell.
+    attempts = (verify(sinter, [shader], [shader], flags) for flags in (["--runs", "4"], []))
+    return any(verdict.coverage is not None for verdict in attempts)
+
+
 def _try_mutant(number: int, shaders: list[Path], options: argparse.Namespace) -> Trial:
     rng = random.Random(f"{options.seed} {number}")
     for _ in range(_SHADERS_PER_MUTANT):
         shader = rng.choice(shaders)
         spirv = shader.read_bytes()
-        if not _is_valid(spirv) or verify(options.sinter, [shader], [shader]).outcome != "same":
+        if not _is_valid(spirv) or not _can_run(options.sinter, shader):
             continue
         for kind, change, mutant in _live_mutants(spirv, rng):
             path = options.keep / f"{number}.spv"

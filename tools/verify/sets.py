@@ -30,9 +30,12 @@ def _survey(folder: Path, options: argparse.Namespace) -> bool:
 
     outcomes: Counter[str] = Counter()
     reasons: Counter[str] = Counter()
+    coverages: list[int] = []
     with ThreadPoolExecutor(options.jobs) as pool:
         for stages, verdict in zip(programs, pool.map(run, programs)):
             outcomes[verdict.outcome] += 1
+            if verdict.coverage is not None:
+                coverages.append(verdict.coverage)
             if verdict.outcome == "inconclusive":
                 reasons[verdict.message.split(": ")[0]] += 1
             if verdict.outcome != "same":
@@ -44,6 +47,11 @@ def _survey(folder: Path, options: argparse.Namespace) -> bool:
         print(f"{outcomes[outcome]:6} {outcome}")
     for reason, count in reasons.most_common():
         print(f"{count:10} {reason}")
+    print(
+        f"mean coverage: {sum(coverages) / max(len(coverages), 1):.1f}% of the {len(coverages)} "
+        f"that have a figure; {sum(coverages) / max(len(programs), 1):.1f}% with the rest as 0",
+        flush=True,
+    )
     return outcomes["different"] + outcomes["error"] == 0
 
 

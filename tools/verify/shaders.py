@@ -1,6 +1,7 @@
 """Finding shaders, and running `sinter verify` on them."""
 
 import argparse
+import re
 import struct
 import subprocess
 from collections.abc import Sequence
@@ -19,6 +20,12 @@ _OUTCOMES = {0: "same", 2: "different", 3: "inconclusive"}
 class Verdict:
     outcome: str
     message: str
+
+    @property
+    def coverage(self) -> int | None:
+        """The percentage of BEFORE that conclusive runs covered, if the verdict gives one."""
+        found = re.search(r"covered (\d+)% of the code", self.message)
+        return int(found[1]) if found else None
 
 
 def execution_model(path: Path) -> int | None:

@@ -20,7 +20,7 @@ enum class Arithmetic {
 
 // `dials` is the binding of the `Dial`s.
 
-/// Moves each 32-bit result that looks rounded, and is not `precise`, by two units in the last
+/// Moves each 32-bit result that looks rounded, and is not `precise`, by a few units in the last
 /// place. Exact results stay. Operations take their direction from the bits of `Dial::Rounding`.
 Words with_rounding(const Code& code, std::uint32_t dials);
 

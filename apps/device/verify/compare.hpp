@@ -39,6 +39,8 @@ struct RunResult {
   std::string detail;
   Outputs before;
   Outputs after;
+
+  bool disagrees() const { return finding == Finding::Different || finding == Finding::Unstable; }
 };
 
 /// How one execution departs from the run as it was drawn.

@@ -93,13 +93,24 @@ bool has_extremes(const Code& code) {
   });
 }
 
-Words with_pins(const Code& code, std::uint32_t dials) {
+Words with_pins(const Code& code, std::uint32_t dials, bool clear_shared) {
   const bool may_decorate = !code.has_capability(kFloatControls2);
   Editor out(code, dials);
-  out.copy_globals();
+  out.copy_globals([&](Instruction& global) {
+    if (!clear_shared || global.op != Op::OpVariable || code[global.type].op != Op::OpTypePointer ||
+        global.operands != Words{word_of(spv::StorageClass::Workgroup)}) {
+      return;
+    }
+    // Blocks overlap, and only one of them may have an initialiser.
+    const Id type = code[global.type].operands[1];
+    if (!code.decoration(type, spv::Decoration::Block)) global.operands.push_back(out.zero(type));
+  });
   out.copy_body([&](Instruction instruction) {
     if (samples(instruction.op))
       instruction.operands[1] = tame_coordinate(code, out, instruction.operands[1]);
+    // Unrolling changes no result, and can take the driver many seconds.
+    if (instruction.op == Op::OpLoopMerge)
+      instruction.operands[2] &= ~word_of(spv::LoopControlMask::Unroll);
     const Id result = instruction.id;
     const std::uint32_t form = dropping_form(code, instruction);
     if (form != 0) {

@@ -18,6 +18,7 @@ bool has_extremes(const Code& code);
 /// Decorates all float arithmetic with NoContraction, and lets `Dial::PassesNans` choose what the
 /// extremes do with a NaN, whichever operand it is. `dials` is the binding of the dials.
 /// Coordinates are kept finite: Vulkan leaves open what others sample, and lavapipe may crash.
-Words with_pins(const Code& code, std::uint32_t dials);
+/// With `clear_shared`, shared memory starts as zeros, not as what the last run left.
+Words with_pins(const Code& code, std::uint32_t dials, bool clear_shared);
 
 }  // namespace sinter::device

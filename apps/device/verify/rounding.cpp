@@ -14,6 +14,8 @@ using spv::Op;
 constexpr std::uint32_t kLowBits = 0xff;
 /// Vulkan allows a division to be out by 2.5.
 constexpr std::uint32_t kSteps = 2;
+/// It allows trigonometry, powers and logarithms far more, and lavapipe takes about this much.
+constexpr std::uint32_t kTranscendentalSteps = 64;
 
 bool is_inexact(const Code& code, const Instruction& instruction) {
   switch (instruction.op) {
@@ -56,8 +58,11 @@ Words with_rounding(const Code& code, std::uint32_t dials) {
     const Id bit = out.emit(Op::OpBitwiseAnd, out.uint_type(),
                             {out.read(Dial::Rounding), out.constant(1U << count++ % 31)});
     const Id is_inwards = out.emit(Op::OpIEqual, out.bool_type(), {bit, out.constant(0)});
+    const std::uint32_t glsl = code.glsl(instruction);
+    const std::uint32_t size =
+        glsl >= GLSLstd450Sin && glsl <= GLSLstd450Log2 ? kTranscendentalSteps : kSteps;
     const Id steps = out.emit(Op::OpSelect, out.uint_type(),
-                              {is_inwards, out.constant(-kSteps), out.constant(kSteps)});
+                              {is_inwards, out.constant(-size), out.constant(size)});
     const Id moved = out.emit(Op::OpIAdd, type, {word, out.splat(type, lanes, steps)});
     const Id chosen = out.emit(Op::OpSelect, type, {is_exact, word, moved});
     out.add({Op::OpBitcast, instruction.type, result, {chosen}});

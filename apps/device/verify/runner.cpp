@@ -48,6 +48,7 @@ Runner::Runner(const Context& context, const Plan& plan, const Instruments& inst
       before_(before),
       after_(after),
       options_(options),
+      can_clear_shared_(context.features().has("shaderZeroInitializeWorkgroupMemory")),
       bench_(context, plan, plan.layout) {
   if (plan.after_layout) after_bench_.emplace(context, plan, *plan.after_layout);
   if (plan.preamble_block && options.preamble_on_cpu) cpu_preamble_.emplace(*options.preamble);
@@ -88,7 +89,7 @@ Shader Runner::copy_of(Shader shader, Arithmetic arithmetic) const {
   Words& spirv = shader.spirv;
   if (arithmetic == Arithmetic::Rounded) spirv = with_rounding(Code(spirv), dials);
   if (arithmetic == Arithmetic::Tainting) spirv = with_taint(Code(spirv));
-  if (arithmetic != Arithmetic::Plain) spirv = with_pins(Code(spirv), dials);
+  if (arithmetic != Arithmetic::Plain) spirv = with_pins(Code(spirv), dials, can_clear_shared_);
   return shader;
 }
 

@@ -75,6 +75,7 @@ class Runner {
   const Program& before_;
   const Program& after_;
   const VerifyOptions& options_;
+  bool can_clear_shared_;
   Bench bench_;
   std::optional<Bench> after_bench_;
   std::optional<CpuPreamble> cpu_preamble_;

@@ -155,6 +155,11 @@ class Trial {
           [&](std::uint32_t i) {
             const std::uint32_t round = i / kFloatFlavours;
             const auto flavour = static_cast<Flavour>(word_of(Flavour::Nans) + i % kFloatFlavours);
+            // The CPU has a `sin` and a `dot` of its own, and Vulkan does not say where those
+            // overflow.
+            const bool overflows = flavour == Flavour::Infinities || flavour == Flavour::Huge ||
+                                   flavour == Flavour::Mixture;
+            if (overflows && options_.preamble_on_cpu) return true;
             Draw draw = variation(i + round, flavour, round);
             if (!divisors_.empty() && round % 3 != 0)
               draw.divisor = divisors_[round % divisors_.size()];
@@ -180,9 +185,7 @@ class Trial {
     if (!reach.is_safe()) return false;
     trips_ += reach.trips;
     RunResult result = compare(draw);
-    const bool differs =
-        result.finding == Finding::Different || result.finding == Finding::Unstable;
-    if (differs && reach.is_undefined) result.finding = Finding::IllConditioned;
+    if (result.disagrees() && reach.is_undefined) result.finding = Finding::IllConditioned;
     const Finding finding = result.finding;
     ++counts_[finding];
     ++runs_;
@@ -210,7 +213,7 @@ class Trial {
     if (draw.flavour < Flavour::Nans) {
       RunResult plain =
           compare(draw, Arithmetic::Plain, keeps_own_pins_ ? Depth::Full : Depth::Quick);
-      if (plain.finding != Finding::Different || keeps_own_pins_) return plain;
+      if (!plain.disagrees() || keeps_own_pins_) return plain;
     }
     RunResult pinned = compare(draw, Arithmetic::Pinned, Depth::Full);
     if (pinned.finding == Finding::Different || draw.flavour >= Flavour::Nans || !may_pass_nans_) {
