@@ -63,7 +63,8 @@ class Trial {
       for (const Stage& stage : *side) {
         const Code code(stage.binary().spirv);
         keeps_own_pins_ |= options.exact && has_pins(code);
-        may_pass_nans_ |= !options.exact && has_extremes(code);
+        // The CPU cannot be made to pass a NaN on.
+        may_pass_nans_ |= !options.exact && !options.preamble_on_cpu && has_extremes(code);
       }
     }
   }
@@ -155,12 +156,11 @@ class Trial {
           [&](std::uint32_t i) {
             const std::uint32_t round = i / kFloatFlavours;
             const auto flavour = static_cast<Flavour>(word_of(Flavour::Nans) + i % kFloatFlavours);
-            // The CPU has a `sin` and a `dot` of its own, and Vulkan does not say where those
-            // overflow.
-            const bool overflows = flavour == Flavour::Infinities || flavour == Flavour::Huge ||
-                                   flavour == Flavour::Mixture;
-            if (overflows && options_.preamble_on_cpu) return true;
-            Draw draw = variation(i + round, flavour, round);
+            // The CPU has a `sin` and a `dot` of its own, and Vulkan binds those only for modest numbers.
+      const bool is_modest = flavour == Flavour::Zeros || flavour == Flavour::Ends ||
+                             flavour == Flavour::Tiny || flavour == Flavour::Multiples;
+      if (!is_modest && options_.preamble_on_cpu) return true;
+      Draw draw = variation(i + round, flavour, round);
             if (!divisors_.empty() && round % 3 != 0)
               draw.divisor = divisors_[round % divisors_.size()];
             judge(draw, probe(draw));
