@@ -7,7 +7,7 @@
 #include <memory>
 
 #include "bench/shared.hpp"
-#include "cli/state/state_file.hpp"
+#include "json/files.hpp"
 #include "sinter/reflection.hpp"
 
 namespace sinter::bench {
@@ -43,7 +43,7 @@ double best_seconds(std::uint32_t rounds, Work work) {
 }
 
 int run(const StateRequest& request) {
-  const PipelineState state = or_throw(cli::parse_state(kAlphaOver));
+  const PipelineState state = or_throw(json::parse_state(kAlphaOver));
   std::size_t count = 0;
   std::size_t invalid = 0;
   double first_seconds = 0;

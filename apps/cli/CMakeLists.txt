@@ -1,12 +1,11 @@
 # What every command shares. The compiled fmt library would bring in the shared C++ runtime.
 add_library(sinter_cli_common STATIC
-  batch.cpp command.cpp console.cpp files.cpp glsl_plugin.cpp input.cpp json.cpp
-  optimizer_options.cpp output.cpp preamble.cpp sources.cpp suggest.cpp summaries.cpp
-  state/enumerations.cpp state/fields.cpp state/option.cpp state/state_file.cpp)
+  batch.cpp command.cpp console.cpp files.cpp glsl_plugin.cpp input.cpp
+  optimizer_options.cpp output.cpp preamble.cpp sources.cpp suggest.cpp summaries.cpp)
 target_include_directories(sinter_cli_common PUBLIC ..)
 target_link_libraries(
   sinter_cli_common
-  PUBLIC sinter::sinter fmt::fmt-header-only nlohmann_json::nlohmann_json
+  PUBLIC sinter_json fmt::fmt-header-only
   PRIVATE sinter_warnings CLI11::CLI11 Threads::Threads ${CMAKE_DL_LIBS})
 
 cmake_path(ABSOLUTE_PATH SINTER_INSTALL_PLUGINDIR BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX}
@@ -23,11 +22,11 @@ add_subdirectory(verify)
 add_subdirectory(manual)
 
 add_library(sinter_cli_commands STATIC
-  info.cpp info_report.cpp link.cpp link_json.cpp observer.cpp opt.cpp print.cpp)
+  build.cpp info.cpp info_report.cpp link.cpp link_json.cpp observer.cpp opt.cpp print.cpp)
 target_link_libraries(sinter_cli_commands PUBLIC sinter_cli_common
                       PRIVATE sinter_cli_report sinter_cli_stats sinter_cli_verify sinter_warnings)
 # Optimising the JSON library takes far longer than running it.
-set_property(SOURCE info_report.cpp json.cpp link_json.cpp
+set_property(SOURCE info_report.cpp link_json.cpp
              PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O0>)
 
 add_executable(sinter_cli main.cpp)

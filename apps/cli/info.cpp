@@ -5,7 +5,7 @@
 #include "cli/console.hpp"
 #include "cli/info_report.hpp"
 #include "cli/input.hpp"
-#include "cli/state/state_file.hpp"
+#include "cli/optimizer_options.hpp"
 
 namespace sinter::cli {
 namespace {
@@ -24,7 +24,8 @@ Result<Reflection> inspect(const InfoRequest& request) {
   if (!module) return module.error();
   // What is read, and so what must be bound, is as `opt` leaves it.
   if (request.state.get()) {
-    if (const auto done = request.state.optimize_and_apply(*module, {}); !done) return done.error();
+    if (const auto done = compile({&*module, 1}, request.state.with({})); !done)
+      return done.error();
   }
   return reflect(*module);
 }

@@ -30,6 +30,8 @@ constexpr std::array kDescriptorTypes = {"SAMPLER",
                                          "OTHER"};
 constexpr std::array kDutyKinds = {"descriptor", "data", "feature", "state"};
 constexpr std::array kDutyTitles = {"Bind", "Supply", "Enable", "Set"};
+/// By SINTER_WORD_.
+constexpr std::array kWordTypes = {"f32", "i32", "u32", "bool"};
 
 /// Such as "f32x4", "f32x3x3" or "Light[4]".
 std::string type_name(const Reflection& module, TypeIndex index) {
@@ -132,6 +134,30 @@ Json default_of(const Type& type, std::uint64_t bits) {
   return type.bits == 64 ? std::bit_cast<double>(bits) : from_half(bits);
 }
 
+Json describe_duty(const Duty& duty) {
+  Json json = {{"kind", kDutyKinds[static_cast<std::size_t>(duty.kind)]},
+               {"subject", duty.subject},
+               {"action", duty.action},
+               {"topic", topic_name(duty.topic)}};
+  if (!duty.name.empty()) json["name"] = duty.name;
+  for (const auto& [key, number] : {std::pair("set", duty.set),
+                                    {"binding", duty.binding},
+                                    {"attachment", duty.attachment},
+                                    {"inputAttachmentIndex", duty.input_attachment_index},
+                                    {"location", duty.location},
+                                    {"constantID", duty.constant_id},
+                                    {"offset", duty.offset},
+                                    {"bytes", duty.bytes},
+                                    {"first", duty.first},
+                                    {"count", duty.count},
+                                    {"stageFlags", duty.stage_flags},
+                                    {"colorWriteMask", duty.color_write_mask}}) {
+    if (number) json[key] = *number;
+  }
+  for (const std::uint32_t word : duty.words) json["words"].push_back(kWordTypes[word]);
+  return json;
+}
+
 Json describe(const Reflection& module) {
   Json json;
   for (const char* key :
@@ -155,11 +181,7 @@ Json describe(const Reflection& module) {
   }
   for (const Capability& capability : module.capabilities)
     json["capabilities"].push_back(capability.name);
-  for (const Duty& duty : module.duties) {
-    json["duties"].push_back({{"kind", kDutyKinds[static_cast<std::size_t>(duty.kind)]},
-                              {"subject", duty.subject},
-                              {"action", duty.action}});
-  }
+  for (const Duty& duty : module.duties) json["duties"].push_back(describe_duty(duty));
   return json;
 }
 

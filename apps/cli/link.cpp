@@ -1,6 +1,4 @@
 // sinter link
-#include "sinter/link.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -9,30 +7,25 @@
 #include <memory>
 
 #include "cli/batch.hpp"
+#include "cli/build.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/errors.hpp"
 #include "cli/fates.hpp"
 #include "cli/files.hpp"
-#include "cli/input.hpp"
 #include "cli/link_json.hpp"
 #include "cli/numbers.hpp"
-#include "cli/observer.hpp"
-#include "cli/preamble.hpp"
 #include "cli/report/page.hpp"
-#include "cli/summaries.hpp"
+#include "json/files.hpp"
 
 namespace sinter::cli {
 namespace {
 
 struct LinkRequest : SharedOptions {
-  std::vector<std::string> inputs;
-  std::string destination;
   std::string layout;
   std::vector<std::string> keep;
   bool no_pack = false;
   bool json = false;
-  PreambleFlags preamble;
 };
 
 /// Such as "2.zw".
@@ -66,9 +59,11 @@ std::string table(const LinkedInterface& interface) {
   return text;
 }
 
-Result<LinkOptions> link_options(const LinkRequest& request) {
-  LinkOptions options{.optimizer = request.optimizer.get(), .pack = !request.no_pack};
-  for (const std::string& input : request.inputs) options.labels.push_back(input_name(input));
+Result<PipelineOptions> link_options(const LinkRequest& request) {
+  PipelineOptions options = request.pipeline();
+  options.link = true;
+  options.pack = !request.no_pack;
+  for (const std::string& input : request.inputs) options.stages.push_back({input_name(input)});
   for (const std::string& text : request.keep) {
     const auto location = parse_number<std::uint32_t>(text);
     if (!location) return bad_option("--keep needs a Location's number, not " + text);
@@ -77,7 +72,7 @@ Result<LinkOptions> link_options(const LinkRequest& request) {
   options.layout.all = request.layout == "all";
   if (request.layout.empty() || options.layout.all) return options;
   const Result<std::string> text = read_file(request.layout);
-  Result<PipelineLayout> layout = text ? parse_layout(*text) : text.error();
+  Result<PipelineLayout> layout = text ? json::parse_layout(*text) : text.error();
   if (!layout) return in_file(request.layout, layout.error());
   options.layout = *std::move(layout);
   return options;
@@ -108,74 +103,17 @@ Result<Reading> read_inputs(const LinkRequest& request) {
   return reading;
 }
 
-struct Linked {
-  /// The bytes of each stage, in the order of the inputs.
-  std::vector<std::string> outputs;
-  std::vector<LinkedInterface> interfaces;
-  std::optional<PreambleFile> preamble;
-};
-
-Result<Linked> link_modules(std::span<Module> modules, const LinkOptions& options,
-                            const std::optional<PreambleOptions>& preamble) {
-  if (!preamble) {
-    auto interfaces = sinter::link(modules, options);
-    if (!interfaces) return interfaces.error();
-    return Linked{.interfaces = *std::move(interfaces)};
-  }
-  auto linked = sinter::link(modules, options, *preamble);
-  if (!linked) return linked.error();
-  return Linked{
-      {}, std::move(linked->interfaces), PreambleFile(std::move(linked->preamble), modules)};
-}
-
-Result<Linked> link_inputs(const LinkRequest& request, std::span<const Input> inputs,
-                           LinkOptions options, Observations& seen) {
-  std::vector<Module> modules;
-  Observer observer(request, request.inputs, modules, options.optimizer, seen);
-  for (std::size_t i = 0; i < inputs.size(); ++i) {
-    Result<Module> module = inputs[i].to_module();
-    if (!module) return in_file(request.inputs[i], module.error());
-    modules.push_back(*std::move(module));
-  }
-  observer.end_step("read");
-  if (const auto lowered = request.state.apply_before_link(modules, options.optimizer); !lowered)
-    return lowered.error();
-  Result<Linked> linked = link_modules(modules, options, request.preamble.get());
-  if (!linked) return linked;
-  observer.end_step("link");
-  for (std::size_t i = 0; i < modules.size(); ++i) {
-    const auto words = modules[i].write();
-    if (!words) return in_file(request.inputs[i], words.error());
-    linked->outputs.emplace_back(reinterpret_cast<const char*>(words->data()), 4 * words->size());
-  }
-  observer.end_step("write");
-  seen.print_tables(request);
-  return linked;
-}
-
-Result<void> write_outputs(const LinkRequest& request, Reading& reading, Linked& linked) {
-  const std::vector<Input>& inputs = reading.inputs;
-  const std::vector<std::string>& contents = linked.outputs;
+Result<void> write_outputs(const LinkRequest& request, Reading& reading, Build& build) {
   const std::string folder = std::filesystem::path(request.destination) / "";
   const auto paths = plan_outputs(request.inputs, folder, request.glsl, request.output.suffix());
   if (!paths) return paths.error();
   if (auto flags = request.output.check(request.inputs, *paths); !flags) return flags;
-  const std::string preamble = preamble_path(request.inputs.front(), paths->front());
   std::vector<std::string> files = *paths;
-  if (linked.preamble) files.push_back(preamble + std::string(request.output.suffix()));
+  if (build.preamble) {
+    files.push_back(preamble_path(request.inputs[0], files[0]).append(request.output.suffix()));
+  }
   if (auto safe = request.output.check_spares(reading.sources, files); !safe) return safe;
-  if (linked.preamble) {
-    const Result<std::string> warning = linked.preamble->write(preamble, request.output);
-    if (!warning) return warning.error();
-    print_to_stderr(*warning);
-  }
-  for (std::size_t i = 0; i < inputs.size(); ++i) {
-    const auto bytes = std::as_bytes(std::span(contents[i]));
-    if (auto written = request.output.write_module((*paths)[i], bytes); !written) return written;
-    if (!request.stats) continue;
-    print_to_stderr(
-        size_line(input_name(request.inputs[i]), inputs[i].contents.size(), contents[i].size()));
-  }
+  if (auto saved = build.save(*paths); !saved) return saved;
   reading.dependencies.outputs = *paths;
   return request.output.write_depfile({&reading.dependencies, 1});
 }
@@ -186,32 +124,25 @@ int run(const LinkRequest& request) {
     return fail("a stage cannot come from stdin, since its output takes its name");
   }
   if (const auto flags = request.preamble.check(); !flags) return fail(flags.error().message);
-  Result<LinkOptions> options = link_options(request);
+  Result<PipelineOptions> options = link_options(request);
   if (!options) return fail(options.error().message);
   Result<Reading> reading = read_inputs(request);
   if (!reading) return fail(reading.error().message);
-  const std::vector<Input>& inputs = reading->inputs;
 
   Observations seen;
-  Result<Linked> linked = link_inputs(request, inputs, *std::move(options), seen);
-  print_to_stderr(seen.printed);
-  if (!linked) {
-    const bool copy = request.may_copy_after(linked.error()) &&
-                      std::ranges::count(inputs, Format::IrText, &Input::format) == 0;
-    if (!copy) return fail(linked.error().message);
-    warn(linked.error().message + "; every stage is copied unchanged");
-    linked = Linked();
-    for (const Input& input : inputs) linked->outputs.push_back(input.contents);
-  }
-  if (const auto written = write_outputs(request, *reading, *linked); !written) {
-    return fail(written.error().message);
-  }
-  const auto reported = write_report(request.output.report(), seen.histories, linked->interfaces);
+  std::string messages;
+  Build build = {request, request.inputs, reading->inputs, seen, messages};
+  Result<void> done = build.compile(*std::move(options));
+  if (done) done = write_outputs(request, *reading, build);
+  print_to_stderr(messages);
+  if (!done) return fail(done.error().message);
+  seen.print_tables(request);
+  const auto reported = write_report(request.output.report(), seen.histories, build.interfaces);
   if (!reported) return fail(reported.error().message);
 
   std::string text;
-  for (const LinkedInterface& interface : linked->interfaces) text += table(interface);
-  if (request.json) text = to_json(linked->interfaces);
+  for (const LinkedInterface& interface : build.interfaces) text += table(interface);
+  if (request.json) text = to_json(build.interfaces);
   return print_result(text);
 }
 
@@ -224,7 +155,6 @@ Action declare_link(Arguments& arguments) {
   arguments.repeated("--keep", "LOCATION", request->keep, "Leave the varying there as it is");
   arguments.flag("--no-pack", request->no_pack, "Leave the remaining varyings where they are");
   arguments.flag("--json", request->json, "Print what became of each varying as JSON");
-  request->preamble.declare(arguments);
   request->declare(arguments);
   return [request] { return run(*request); };
 }

@@ -3,23 +3,15 @@
 #include <optional>
 
 #include "cli/batch.hpp"
+#include "cli/build.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/files.hpp"
-#include "cli/input.hpp"
-#include "cli/observer.hpp"
-#include "cli/preamble.hpp"
 #include "cli/report/page.hpp"
 #include "cli/summaries.hpp"
 
 namespace sinter::cli {
 namespace {
-
-struct OptRequest : SharedOptions {
-  std::vector<std::string> inputs;
-  std::string destination;
-  PreambleFlags preamble;
-};
 
 /// One input's way to its output.
 struct Job {
@@ -35,54 +27,21 @@ struct Job {
   Dependencies dependencies;
 };
 
-Result<Words> transform(const Input& input, const OptRequest& request, Job& job) {
-  Options options = request.optimizer.get();
-  std::vector<Module> modules;
-  Observer observer(request, {&job.input, 1}, modules, options, job.seen);
-  Result<Module> read = input.to_module();
-  if (!read) return read.error();
-  Module& module = modules.emplace_back(*std::move(read));
-  observer.end_step("read");
-  if (const auto done = request.state.optimize_and_apply(module, options); !done)
-    return done.error();
-  if (const std::optional<PreambleOptions> wanted = request.preamble.get()) {
-    auto preamble = hoist_preamble(modules, *wanted, options);
-    if (!preamble) return preamble.error();
-    const auto warning = PreambleFile(*std::move(preamble), {&module, 1})
-                             .write(preamble_path(job.input, job.output), request.output);
-    if (!warning) return warning.error();
-    job.messages += *warning;
-  }
-  Result<Words> words = module.write();
-  observer.end_step("write");
-  return words;
-}
-
-Result<void> process(const OptRequest& request, Job& job) {
+Result<void> process(const SharedOptions& request, Job& job) {
   Loaded loaded = job.loaded ? *std::move(job.loaded) : load(job.input, request.glsl);
   const Result<Input>& input = loaded.input;
   if (!input) return input.error();
 
-  const auto words = transform(*input, request, job);
-  job.messages += job.seen.printed;
-  if (!words) {
-    const bool copy = request.may_copy_after(words.error()) && input->format != Format::IrText;
-    if (!copy) return words.error();
-    job.messages += warning_line(job.input, words.error().message + "; copied unchanged");
-  }
-  const auto bytes = words ? std::as_bytes(std::span(*words)) : input->bytes();
-  if (auto written = request.output.write_module(job.output, bytes); !written) return written;
+  Build build = {request, {&job.input, 1}, {&*input, 1}, job.seen, job.messages};
+  if (auto done = build.compile(request.pipeline()); !done) return done;
+  if (auto saved = build.save({&job.output, 1}); !saved) return saved;
   job.dependencies = {{job.output}, {job.input, request.state.path()}, std::move(loaded.included)};
-
   job.bytes_before = input->contents.size();
-  job.bytes_after = bytes.size();
-  if (request.stats) {
-    job.messages += size_line(input_name(job.input), job.bytes_before, job.bytes_after);
-  }
+  job.bytes_after = build.result(0).size();
   return {};
 }
 
-void run_job(const OptRequest& request, Job& job) {
+void run_job(const SharedOptions& request, Job& job) {
   Result<void> result;
   try {
     result = process(request, job);
@@ -93,7 +52,7 @@ void run_job(const OptRequest& request, Job& job) {
   if (job.failed) job.messages += error_line(job.input, result.error().message);
 }
 
-int summarise(const OptRequest& request, std::span<Job> jobs) {
+int summarise(const SharedOptions& request, std::span<Job> jobs) {
   Job total;
   for (Job& job : jobs) {
     total.failed |= job.failed;
@@ -112,7 +71,7 @@ int summarise(const OptRequest& request, std::span<Job> jobs) {
 
 /// Any input may include a file that another's output would replace. So where that could happen,
 /// all are read first.
-Result<void> spare_sources(const OptRequest& request, std::span<Job> jobs) {
+Result<void> spare_sources(const SharedOptions& request, std::span<Job> jobs) {
   std::vector<std::string> written;
   for (const Job& job : jobs) {
     written.push_back(job.output);
@@ -127,7 +86,7 @@ Result<void> spare_sources(const OptRequest& request, std::span<Job> jobs) {
   return request.output.check_spares(sources, written);
 }
 
-int run(const OptRequest& request) {
+int run(const SharedOptions& request) {
   const std::string_view suffix = request.output.suffix();
   const auto outputs = plan_outputs(request.inputs, request.destination, request.glsl, suffix);
   if (!outputs) return fail(outputs.error().message);
@@ -156,10 +115,9 @@ int run(const OptRequest& request) {
 }
 
 Action declare_opt(Arguments& arguments) {
-  const auto request = std::make_shared<OptRequest>();
+  const auto request = std::make_shared<SharedOptions>();
   arguments.list("INPUT", "", request->inputs, "SPIR-V, GLSL or IR text; - is stdin");
   arguments.required_text("-o", "FILE|DIR/", request->destination, "The output; - is stdout");
-  request->preamble.declare(arguments);
   request->declare(arguments);
   return [request] { return run(*request); };
 }

@@ -3,8 +3,10 @@
 #include <array>
 #include <optional>
 
+#include "cli/errors.hpp"
 #include "cli/input.hpp"
 #include "cli/numbers.hpp"
+#include "json/files.hpp"
 
 namespace sinter::cli {
 namespace {
@@ -79,7 +81,32 @@ Options OptimizerOptions::get() const {
   return options;
 }
 
+void StateOption::declare(Arguments& arguments) {
+  const auto load = [this](const std::string& path) -> std::string {
+    if (state_) return "it is given twice";
+    path_ = path;
+    const Result<std::string> text = read_file(path);
+    Result<PipelineState> state = text ? json::parse_state(*text) : text.error();
+    if (!state) return in_file(path_, state.error()).message;
+    state_ = *std::move(state);
+    return {};
+  };
+  arguments.each("--state", "FILE", load,
+                 "Compile this fixed-function state, in JSON, into the shaders");
+}
+
+PipelineOptions StateOption::with(Options optimizer) const {
+  return {.optimizer = std::move(optimizer), .state = state_, .state_label = input_name(path_)};
+}
+
+PipelineOptions SharedOptions::pipeline() const {
+  PipelineOptions options = state.with(optimizer.get());
+  options.preamble = preamble.get();
+  return options;
+}
+
 void SharedOptions::declare(Arguments& arguments) {
+  preamble.declare(arguments);
   optimizer.declare(arguments);
   state.declare(arguments);
   output.declare(arguments);

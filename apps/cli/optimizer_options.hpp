@@ -2,14 +2,15 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "cli/command.hpp"
 #include "cli/output.hpp"
-#include "cli/state/state_file.hpp"
+#include "cli/preamble.hpp"
 #include "glsl/compiler.hpp"
-#include "sinter/sinter.hpp"
+#include "sinter/pipeline.hpp"
 
 namespace sinter::cli {
 
@@ -29,14 +30,30 @@ class OptimizerOptions {
   Options options_;
 };
 
+class StateOption {
+ public:
+  /// The file is read as the arguments are parsed.
+  void declare(Arguments& arguments);
+  const std::optional<PipelineState>& get() const { return state_; }
+  /// Empty without the option.
+  const std::string& path() const { return path_; }
+  /// For optimising, and lowering any state.
+  PipelineOptions with(Options optimizer) const;
+
+ private:
+  std::string path_;
+  std::optional<PipelineState> state_;
+};
+
 /// What `opt` and `link` both take: the optimiser's options, and how to read and report.
 struct SharedOptions {
   void declare(Arguments& arguments);
-  /// Whether the input may stand in for the output. It may not once that is to hold state.
-  bool may_copy_after(const Error& error) const {
-    return error.kind == ErrorKind::Unsupported && !strict && !state.get();
-  }
+  /// All but what is for linking.
+  PipelineOptions pipeline() const;
 
+  std::vector<std::string> inputs;
+  std::string destination;
+  PreambleFlags preamble;
   OptimizerOptions optimizer;
   StateOption state;
   glsl::Options glsl;

@@ -1,52 +1,31 @@
 #include "cli/preamble.hpp"
 
-#include <algorithm>
-#include <array>
 #include <filesystem>
 #include <unordered_map>
 
 #include "cli/console.hpp"
-#include "cli/files.hpp"
+#include "cli/errors.hpp"
 #include "cli/numbers.hpp"
+#include "sinter/reflection.hpp"
 
 namespace sinter::cli {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// The flag of a stage that the preamble in `file` fills a block for, other than `models`.
-std::string_view other_stage_served(const std::string& file,
-                                    std::span<const std::uint32_t> models) {
-  struct Flag {
-    std::string_view name;
-    /// SPIR-V's execution models for it.
-    std::uint32_t model;
-    std::uint32_t vendor_model = model;
-  };
-  constexpr std::array<Flag, 8> kFlags = {{{"VK_SHADER_STAGE_VERTEX_BIT", 0},
-                                           {"VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT", 1},
-                                           {"VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT", 2},
-                                           {"VK_SHADER_STAGE_GEOMETRY_BIT", 3},
-                                           {"VK_SHADER_STAGE_FRAGMENT_BIT", 4},
-                                           {"VK_SHADER_STAGE_COMPUTE_BIT", 5},
-                                           {"VK_SHADER_STAGE_TASK_BIT_EXT", 5364, 5267},
-                                           {"VK_SHADER_STAGE_MESH_BIT_EXT", 5365, 5268}}};
+/// The stages that the preamble in `file` fills a block for, if there is one.
+std::uint32_t stages_served(const std::string& file) {
   std::error_code missing;
-  if (!fs::is_regular_file(file, missing)) return {};
+  if (!fs::is_regular_file(file, missing)) return 0;
   const Result<std::string> bytes = read_file(file);
   const Result<Module> shader =
       bytes ? Module::read(std::as_bytes(std::span(*bytes))) : bytes.error();
   const Result<Reflection> reflection = shader ? reflect(*shader) : shader.error();
-  if (!reflection) return {};
+  if (!reflection) return 0;
   for (const reflection::Duty& duty : reflection->duties) {
-    for (const auto& [name, model, vendor_model] : kFlags) {
-      if (describes_preamble_block(duty) && duty.action.find(name) != std::string::npos &&
-          std::ranges::count(models, model) + std::ranges::count(models, vendor_model) == 0) {
-        return name;
-      }
-    }
+    if (duty.topic == reflection::Duty::Topic::PreambleBlock) return duty.stage_flags.value_or(0);
   }
-  return {};
+  return 0;
 }
 
 }  // namespace
@@ -75,21 +54,19 @@ void PreambleFlags::declare(Arguments& arguments) {
 Result<void> PreambleFlags::check(std::span<const std::string> inputs,
                                   std::span<const std::string> outputs,
                                   std::string_view suffix) const {
-  const auto refuse = [](std::string why) {
-    return Error{ErrorKind::InvalidOption, std::move(why)};
-  };
   if (!is_wanted_) {
     if (bytes_ == 0 && !options_.for_cpu) return {};
-    return refuse("--preamble-bytes and --preamble-cpu need --preamble");
+    return bad_option("--preamble-bytes and --preamble-cpu need --preamble");
   }
   std::unordered_map<std::string, const std::string*> owners;
   for (std::size_t i = 0; i < outputs.size(); ++i) {
-    if (outputs[i] == kStandardStream) return refuse("a preamble cannot go to stdout; use -o FILE");
+    if (outputs[i] == kStandardStream)
+      return bad_option("a preamble cannot go to stdout; use -o FILE");
     const std::string path = preamble_path(inputs[i], outputs[i]).append(suffix);
-    if (path == outputs[i]) return refuse("the output and its preamble would both be " + path);
+    if (path == outputs[i]) return bad_option("the output and its preamble would both be " + path);
     if (const auto [earlier, is_new] = owners.emplace(path, &inputs[i]); !is_new) {
-      return refuse(*earlier->second + " and " + inputs[i] + " would both write " + path +
-                    "; use sinter link to give a pipeline one preamble");
+      return bad_option(*earlier->second + " and " + inputs[i] + " would both write " + path +
+                        "; use sinter link to give a pipeline one preamble");
     }
   }
   return {};
@@ -102,13 +79,12 @@ std::optional<PreambleOptions> PreambleFlags::get() const {
 }
 
 std::string preamble_path(const std::string& input, const std::string& output) {
-  constexpr std::array<std::string_view, 11> kExtensions = {".spv",  ".sir",  ".glsl", ".vert",
-                                                            ".tesc", ".tese", ".geom", ".frag",
-                                                            ".comp", ".task", ".mesh"};
   fs::path name = fs::path(input == kStandardStream ? output : input).filename();
-  for (const std::string_view extension : kExtensions) {
-    if (name.extension() == extension) name = name.stem();
-  }
+  const auto drop = [&](std::string_view extension) {
+    if (name.extension() == "." + std::string(extension)) name = name.stem();
+  };
+  for (const std::string_view format : {"spv", "sir", "glsl"}) drop(format);
+  for (const detail::StageNames& stage : detail::kStages) drop(stage.extension);
   return (fs::path(output).parent_path() / name).string() + ".preamble.spv";
 }
 
@@ -118,14 +94,18 @@ PreambleFile::PreambleFile(std::optional<Preamble> found, std::span<const Module
     const Result<Reflection> reflection = reflect(stage);
     if (!reflection) continue;
     for (const auto& entry : reflection->entry_points) {
-      execution_models.push_back(entry.execution_model);
+      for (const detail::StageNames& each : detail::kStages) {
+        if (entry.execution_model == each.model || entry.execution_model == each.vendor_model)
+          stage_flags |= each.flag;
+      }
     }
   }
 }
 
 Result<std::string> PreambleFile::write(const std::string& path, const OutputOptions& output) {
   const std::string file = path + std::string(output.suffix());
-  const std::string_view other = other_stage_served(file, execution_models);
+  const std::string_view other =
+      detail::names_of_stage(stages_served(file) & ~stage_flags).flag_name;
   if (!preamble) {
     std::error_code missing;
     const bool is_stale = other.empty() && fs::exists(file, missing);
@@ -133,9 +113,8 @@ Result<std::string> PreambleFile::write(const std::string& path, const OutputOpt
                     : "";
   }
   if (!other.empty()) {
-    return Error{ErrorKind::InvalidOption,
-                 file + " is the preamble for " + std::string(other) +
-                     "; link the stages to share one, write to another folder, or remove it"};
+    return bad_option(file + " is the preamble for " + std::string(other) +
+                      "; link the stages to share one, write to another folder, or remove it");
   }
   const auto words = preamble->shader.write();
   if (!words)

@@ -4,12 +4,10 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <vector>
 
 #include "cli/command.hpp"
 #include "cli/output.hpp"
 #include "sinter/preamble.hpp"
-#include "sinter/reflection.hpp"
 
 namespace sinter::cli {
 
@@ -33,11 +31,6 @@ class PreambleFlags {
 /// extension: "blur.v2" of "blur.v2.frag.spv".
 std::string preamble_path(const std::string& input, const std::string& output);
 
-/// Whether it is the duty to bind the block, whose subject is the binding.
-inline bool describes_preamble_block(const reflection::Duty& duty) {
-  return duty.action.starts_with("the preamble block:");
-}
-
 /// A preamble, if anything was hoisted, and the stages that it was sought in.
 struct PreambleFile {
   PreambleFile(std::optional<Preamble> found, std::span<const Module> stages);
@@ -47,7 +40,8 @@ struct PreambleFile {
   Result<std::string> write(const std::string& path, const OutputOptions& output);
 
   std::optional<Preamble> preamble;
-  std::vector<std::uint32_t> execution_models;
+  /// VkShaderStageFlags.
+  std::uint32_t stage_flags = 0;
 };
 
 }  // namespace sinter::cli

@@ -9,9 +9,7 @@ endfunction()
 function(sinter_add_layer target name dir description)
   set(here ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
   add_library(${target} MODULE ${ARGN})
-  target_include_directories(${target} PRIVATE ${here}/..)
-  target_include_directories(${target} SYSTEM PRIVATE ${SINTER_VULKAN_INCLUDE_DIR})
-  target_link_libraries(${target} PRIVATE sinter_warnings Threads::Threads)
+  target_link_libraries(${target} PRIVATE sinter_layer_headers sinter_warnings Threads::Threads)
   # It stays loaded, since its tables are never destroyed.
   target_link_options(${target} PRIVATE LINKER:--version-script=${here}/exports.map,-z,nodelete)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME VkLayer_sinter_${name}
@@ -20,7 +18,13 @@ function(sinter_add_layer target name dir description)
                         ./libVkLayer_sinter_${name}.so ${description})
 endfunction()
 
-# Pairs each structure of the Vulkan header with its sType, whose name differs only in style.
+add_library(sinter_layer_headers INTERFACE)
+target_include_directories(sinter_layer_headers INTERFACE ..)
+target_include_directories(sinter_layer_headers SYSTEM INTERFACE ${SINTER_VULKAN_INCLUDE_DIR}
+                                                                 ${CMAKE_CURRENT_BINARY_DIR})
+
+# Lists what the Vulkan header has, as macros that call X for each: the structures with their sTypes,
+# whose names differ only in style, and the functions that are no vendor's own.
 block()
   set(header ${SINTER_VULKAN_INCLUDE_DIR}/vulkan/vulkan_core.h)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
@@ -36,10 +40,28 @@ block()
     if(name MATCHES "^VK_")
       set(type_${key} ${name})
     elseif(DEFINED type_${key})
-      string(APPEND cases "case ${type_${key}}: return sizeof(${name});\n")
+      string(APPEND structures " X(${name}, ${type_${key}})")
     endif()
   endforeach()
-  file(CONFIGURE OUTPUT structure_sizes.inc CONTENT "${cases}")
+  # layer/vulkan.hpp declares the last of these where the header is too old to.
+  string(REGEX MATCHALL "PFN_vk[A-Za-z0-9]+([a-z0-9]|KHR|EXT)\\)\\(Vk[A-Za-z]+ " functions
+         "${text} PFN_vkCreateShadersEXT)(VkDevice ")
+  list(REMOVE_DUPLICATES functions)
+  foreach(function IN LISTS functions)
+    if(function MATCHES "vk(CmdDraw.*)\\)")
+      string(APPEND draws " X(${CMAKE_MATCH_1})")
+    elseif(function MATCHES "vk(.*)\\)\\(Vk(Device|CommandBuffer) ")
+      string(APPEND of_device " X(${CMAKE_MATCH_1})")
+    elseif(function MATCHES "vk(.*)\\)\\(Vk(Instance|PhysicalDevice) ")
+      string(APPEND of_instance " X(${CMAKE_MATCH_1})")
+    endif()
+  endforeach()
+  file(CONFIGURE OUTPUT vulkan_lists.inc CONTENT [[
+#define SINTER_STRUCTURES(X) @structures@
+#define SINTER_INSTANCE_FUNCTIONS(X) @of_instance@
+#define SINTER_DRAW_FUNCTIONS(X) @draws@
+#define SINTER_DEVICE_FUNCTIONS(X) SINTER_DRAW_FUNCTIONS(X) @of_device@
+]])
 endblock()
 
 set(description "Specialises, optimises and links shaders with Sinter")
@@ -62,12 +84,10 @@ sinter_add_layer(sinter_layer compiler ${PROJECT_BINARY_DIR}/layer ${description
   emulation/offer.cpp
   emulation/recording.cpp
   emulation/render_passes.cpp)
-target_include_directories(sinter_layer SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(sinter_layer PRIVATE sinter::sinter SPIRV-Headers::SPIRV-Headers
-                                           nlohmann_json::nlohmann_json)
+target_link_libraries(sinter_layer PRIVATE sinter_json SPIRV-Headers::SPIRV-Headers)
 # The time goes in the library and the driver, so more optimisation would only slow the build.
 target_compile_options(sinter_layer PRIVATE $<$<CONFIG:Release>:-O1>)
-set_property(SOURCE dump.cpp report.cpp PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O0>)
+set_property(SOURCE report.cpp PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O0>)
 if(SINTER_STATIC_RUNTIME)
   # A game may bring an older C++ runtime.
   target_link_options(sinter_layer PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections)

@@ -1,70 +1,39 @@
 #include "layer/compile.hpp"
 
-#include <algorithm>
-#include <array>
 #include <cstring>
-#include <spirv/unified1/spirv.hpp>
-
-#include "layer/declarations.hpp"
-#include "sinter/reflection.hpp"
 
 namespace sinter::layer {
 namespace {
 
-struct StageKind {
-  VkShaderStageFlagBits stage;
-  std::string_view name;
-  std::uint32_t execution_model;
-};
-constexpr std::array<StageKind, 8> kStageKinds = {{
-    {VK_SHADER_STAGE_VERTEX_BIT, "vert", spv::ExecutionModelVertex},
-    {VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT, "tesc", spv::ExecutionModelTessellationControl},
-    {VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT, "tese",
-     spv::ExecutionModelTessellationEvaluation},
-    {VK_SHADER_STAGE_GEOMETRY_BIT, "geom", spv::ExecutionModelGeometry},
-    {VK_SHADER_STAGE_FRAGMENT_BIT, "frag", spv::ExecutionModelFragment},
-    {VK_SHADER_STAGE_COMPUTE_BIT, "comp", spv::ExecutionModelGLCompute},
-    {VK_SHADER_STAGE_TASK_BIT_EXT, "task", spv::ExecutionModelTaskEXT},
-    {VK_SHADER_STAGE_MESH_BIT_EXT, "mesh", spv::ExecutionModelMeshEXT},
-}};
-constexpr StageKind kOtherStage = {VK_SHADER_STAGE_ALL, "other", spv::ExecutionModelMax};
-
-const StageKind& kind_of(VkShaderStageFlagBits stage) {
-  const auto* found = std::ranges::find(kStageKinds, stage, &StageKind::stage);
-  return found != kStageKinds.end() ? *found : kOtherStage;
+Result<Module> read_stage(const Shader& shader) {
+  if (shader.code.empty()) return Error{ErrorKind::Unsupported, "it is not given as SPIR-V"};
+  Result<Module> module = Module::read(shader.code);
+  if (!module) return module;
+  const Result<void> selected =
+      select_entry_point(*module, shader.entry_point, detail::names_of_stage(shader.stage).model);
+  if (!selected) return selected.error();
+  return module;
 }
 
-/// Vulkan ignores values for constants that the module lacks, which Sinter would refuse.
-Result<std::vector<Specialization>> values_for(const Module& module,
-                                               const VkSpecializationInfo* info) {
-  std::vector<Specialization> values;
-  if (info == nullptr || info->mapEntryCount == 0) return values;
-  const Result<Reflection> reflection = reflect(module);
-  if (!reflection) return reflection.error();
+Result<StageOptions> options_for(const Shader& shader, const Settings& settings) {
+  StageOptions options = {.label = std::string(short_name(shader.stage))};
+  if (settings.vectorize_uniforms) options.passes.emplace_back(kVectorizeUniforms);
+  if (shader.drops_second_source) options.passes.emplace_back("drop-second-source");
+  const VkSpecializationInfo* const info = shader.specialization;
+  if (info == nullptr) return options;
   for (const VkSpecializationMapEntry& entry : std::span(info->pMapEntries, info->mapEntryCount)) {
-    const auto& constants = reflection->spec_constants;
-    if (std::ranges::count(constants, entry.constantID, &reflection::SpecConstant::id) == 0) {
-      continue;
-    }
     Specialization::Bits value = {0};
-    if (entry.size > sizeof value.bits || entry.offset + entry.size > info->dataSize) {
+    // No constant is so large, so the entry is for one that the shader lacks.
+    if (entry.size > sizeof value.bits) continue;
+    if (entry.offset + entry.size > info->dataSize) {
       return Error{ErrorKind::InvalidOption, "specialisation constant " +
                                                  std::to_string(entry.constantID) +
                                                  " has a wrong size or offset"};
     }
     std::memcpy(&value.bits, static_cast<const std::byte*>(info->pData) + entry.offset, entry.size);
-    values.push_back({entry.constantID, value});
+    options.specializations.push_back({entry.constantID, value});
   }
-  return values;
-}
-
-Result<void> freeze(Module& module, const VkSpecializationInfo* info, const Settings& settings) {
-  Result<std::vector<Specialization>> values = values_for(module, info);
-  if (!values) return values.error();
-  return module.optimize({.level = Level::None,
-                          .specializations = *std::move(values),
-                          .freeze_specialization = true,
-                          .disabled_passes = settings.optimizer.disabled_passes});
+  return options;
 }
 
 Error in_stage(const Shader& shader, Error error) {
@@ -72,35 +41,34 @@ Error in_stage(const Shader& shader, Error error) {
   return error;
 }
 
-Result<Outcome> try_compile(const Job& job, const Settings& settings, bool linked) {
-  Outcome outcome = {.linked = linked};
+Result<Outcome> compile_with(std::span<const Shader> shaders, const Settings& settings,
+                             PipelineOptions options) {
+  options.optimizer.freeze_specialization = true;
   std::vector<Module> modules;
-  LinkOptions link_options = {.optimizer = settings.optimizer};
-  for (const Shader& shader : job.shaders) {
-    Result<Module> module = prepare(shader, settings);
-    if (!module) return in_stage(shader, module.error());
+  for (const Shader& shader : shaders) {
+    Result<Module> module = read_stage(shader);
+    Result<StageOptions> stage = module ? options_for(shader, settings) : module.error();
+    if (!stage) return in_stage(shader, stage.error());
     modules.push_back(*std::move(module));
-    link_options.labels.emplace_back(short_name(shader.stage));
+    options.stages.push_back(*std::move(stage));
   }
-  if (job.lowerings.any() || (linked && job.idle_outputs != 0)) {
-    // Every stage is about to be optimised anyway.
-    const Options options = {.level = Level::None, .exact = settings.optimizer.exact};
-    const Result<LoweredState> lowered = lower(modules, state_to_lower(job, linked), options);
-    if (!lowered) return lowered.error();
-    outcome.state = *lowered;
-  }
-  if (linked) {
-    link_options.layout = job.layout;
-    link_options.optimizer.prune_unused = true;
-    if (const auto done = link(modules, link_options); !done) return done.error();
-  }
+  const Result<CompiledPipeline> compiled = sinter::compile(modules, options);
+  if (!compiled) return compiled.error();
+  Outcome outcome = {.linked = options.link, .state = compiled->lowered};
   for (std::size_t i = 0; i < modules.size(); ++i) {
-    const Result<void> done = linked ? Result<void>() : modules[i].optimize(settings.optimizer);
-    Result<Words> words = done ? modules[i].write() : done.error();
-    if (!words) return in_stage(job.shaders[i], words.error());
+    Result<Words> words = modules[i].write();
+    if (!words) return in_stage(shaders[i], words.error());
     outcome.code.push_back(*std::move(words));
   }
   return outcome;
+}
+
+Result<Outcome> try_compile(const Job& job, const Settings& settings, bool linked) {
+  PipelineOptions options = {.optimizer = settings.optimizer, .link = linked, .layout = job.layout};
+  options.optimizer.prune_unused = linked;
+  if (job.lowerings.any() || (linked && job.idle_outputs != 0))
+    options.state = state_to_lower(job, linked);
+  return compile_with(job.shaders, settings, std::move(options));
 }
 
 /// Drivers tolerate stages that do not quite fit together, so those are compiled apart.
@@ -127,26 +95,12 @@ Outcome compile(const Job& job, const Settings& settings) {
   return outcome;
 }
 
-Result<Module> prepare(const Shader& shader, const Settings& settings) {
-  if (shader.code.empty()) return Error{ErrorKind::Unsupported, "it is not given as SPIR-V"};
-  Result<Module> module = Module::read(shader.code);
-  if (!module) return module;
-  const Result<void> selected =
-      select_entry_point(*module, shader.entry_point, kind_of(shader.stage).execution_model);
-  if (!selected) return selected.error();
-  if (declares_specialization(shader.code)) {
-    const Result<void> frozen = freeze(*module, shader.specialization, settings);
-    if (!frozen) return frozen.error();
-  }
-  if (settings.vectorize_uniforms) {
-    const Result<void> done = run_passes(*module, {{kVectorizeUniforms}});
-    if (!done) return done.error();
-  }
-  if (shader.drops_second_source) {
-    const Result<void> done = run_passes(*module, {{"drop-second-source"}});
-    if (!done) return done.error();
-  }
-  return module;
+Result<Words> prepare(const Shader& shader, const Settings& settings) {
+  PipelineOptions options = {.optimizer = settings.optimizer};
+  options.optimizer.level = Level::None;
+  Result<Outcome> outcome = compile_with({&shader, 1}, settings, std::move(options));
+  if (!outcome) return outcome.error();
+  return std::move(outcome->code.front());
 }
 
 PipelineState state_to_lower(const Job& job, bool linked) {
@@ -159,6 +113,8 @@ PipelineState state_to_lower(const Job& job, bool linked) {
   return state;
 }
 
-std::string_view short_name(VkShaderStageFlagBits stage) { return kind_of(stage).name; }
+std::string_view short_name(VkShaderStageFlagBits stage) {
+  return detail::names_of_stage(stage).extension;
+}
 
 }  // namespace sinter::layer

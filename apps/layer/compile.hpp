@@ -7,8 +7,7 @@
 
 #include "layer/settings.hpp"
 #include "layer/vulkan.hpp"
-#include "sinter/link.hpp"
-#include "sinter/state.hpp"
+#include "sinter/pipeline.hpp"
 
 namespace sinter::layer {
 
@@ -55,7 +54,7 @@ Outcome compile(const Job& job, const Settings& settings);
 
 /// The steps that the command line cannot take: choosing the entry point, giving the stage its own
 /// constants, vectorising uniforms, and dropping a second source.
-Result<Module> prepare(const Shader& shader, const Settings& settings);
+Result<Words> prepare(const Shader& shader, const Settings& settings);
 
 /// The job's state and, if its stages are linked, an empty write mask for each idle output.
 PipelineState state_to_lower(const Job& job, bool linked);

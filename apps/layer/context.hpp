@@ -2,7 +2,6 @@
 #pragma once
 
 #include "layer/emulation/emulation.hpp"
-#include "layer/functions.hpp"
 #include "layer/loader.hpp"
 #include "layer/objects.hpp"
 #include "layer/report.hpp"
@@ -32,6 +31,18 @@ struct Device {
   /// Compiles a job, and reports and dumps it as the settings ask.
   Outcome process(const Job& job) const;
 };
+
+template <class Handle, auto kPart, auto kRecords, auto kDestroy>
+void forget(Device& device, VkDevice handle, Handle object,
+            const VkAllocationCallbacks* allocator) {
+  (device.*kPart.*kRecords).remove(object);
+  (device.next.*kDestroy)(handle, object, allocator);
+}
+
+/// The hook that destroys an object, and drops its record from `device.part.records`.
+#define SINTER_FORGET(name, part, records)                                                     \
+  SINTER_HOOK(Destroy##name, forget<Vk##name, &Device::part, &decltype(Device::part)::records, \
+                                    &DeviceFunctions::Destroy##name>)
 
 /// Each file's hooks.
 Hooks object_hooks();

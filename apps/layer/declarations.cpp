@@ -56,12 +56,6 @@ bool declares_second_source(std::span<const std::byte> code) {
   });
 }
 
-bool declares_specialization(std::span<const std::byte> code) {
-  return any_declaration(code, [](const Declaration& each) {
-    return each.opcode >= spv::OpSpecConstantTrue && each.opcode <= spv::OpSpecConstantOp;
-  });
-}
-
 std::uint32_t output_locations(std::span<const std::byte> code) {
   std::vector<std::pair<std::uint32_t, std::uint32_t>> located;
   std::vector<std::uint32_t> outputs;

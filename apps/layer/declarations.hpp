@@ -15,7 +15,6 @@ bool declares_clip_distance(std::span<const std::byte> code);
 
 bool declares_early_tests(std::span<const std::byte> code);
 bool declares_second_source(std::span<const std::byte> code);
-bool declares_specialization(std::span<const std::byte> code);
 
 /// Bit i is set if an output variable starts at Location i.
 std::uint32_t output_locations(std::span<const std::byte> code);

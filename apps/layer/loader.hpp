@@ -15,6 +15,16 @@
 
 namespace sinter::layer {
 
+// The next layer's functions. Those of a disabled extension are null.
+#define SINTER_DECLARE(name) PFN_vk##name name = nullptr;
+struct InstanceFunctions {
+  SINTER_INSTANCE_FUNCTIONS(SINTER_DECLARE)
+};
+struct DeviceFunctions {
+  SINTER_DEVICE_FUNCTIONS(SINTER_DECLARE)
+};
+#undef SINTER_DECLARE
+
 /// An instance shares its key with its physical devices, and a device with its command buffers.
 inline const void* dispatch_key(const void* handle) {
   return *static_cast<const void* const*>(handle);

@@ -26,15 +26,8 @@ VkResult create_shader_module(Device& device, VkDevice handle, const VkShaderMod
   return VK_SUCCESS;
 }
 
-void destroy_shader_module(Device& device, VkDevice handle, VkShaderModule module,
-                           const VkAllocationCallbacks* allocator) {
-  device.objects.modules.remove(module);
-  device.next.DestroyShaderModule(handle, module, allocator);
-}
-
 SetLayout describe_set(const VkDescriptorSetLayoutCreateInfo& info) {
-  const auto* flags = find_in_chain<VkDescriptorSetLayoutBindingFlagsCreateInfo>(
-      info.pNext, VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO);
+  const auto* flags = find_in_chain<VkDescriptorSetLayoutBindingFlagsCreateInfo>(info.pNext);
   SetLayout set = {.flags = info.flags};
   for (std::uint32_t i = 0; i < info.bindingCount; ++i) {
     const VkDescriptorSetLayoutBinding& binding = info.pBindings[i];
@@ -62,12 +55,6 @@ VkResult create_set_layout(Device& device, VkDevice handle,
   return VK_SUCCESS;
 }
 
-void destroy_set_layout(Device& device, VkDevice handle, VkDescriptorSetLayout layout,
-                        const VkAllocationCallbacks* allocator) {
-  device.objects.set_layouts.remove(layout);
-  device.next.DestroyDescriptorSetLayout(handle, layout, allocator);
-}
-
 VkResult create_pipeline_layout(Device& device, VkDevice handle,
                                 const VkPipelineLayoutCreateInfo* info,
                                 const VkAllocationCallbacks* allocator, VkPipelineLayout* layout) {
@@ -78,12 +65,6 @@ VkResult create_pipeline_layout(Device& device, VkDevice handle,
   check(device.next.CreatePipelineLayout(handle, info, allocator, layout));
   device.objects.pipeline_layouts.add(*layout, std::move(record));
   return VK_SUCCESS;
-}
-
-void destroy_pipeline_layout(Device& device, VkDevice handle, VkPipelineLayout layout,
-                             const VkAllocationCallbacks* allocator) {
-  device.objects.pipeline_layouts.remove(layout);
-  device.next.DestroyPipelineLayout(handle, layout, allocator);
 }
 
 }  // namespace
@@ -110,11 +91,11 @@ Layout Objects::describe_layout(std::span<const VkDescriptorSetLayout> sets,
 
 Hooks object_hooks() {
   return {SINTER_HOOK(CreateShaderModule, create_shader_module),
-          SINTER_HOOK(DestroyShaderModule, destroy_shader_module),
+          SINTER_FORGET(ShaderModule, objects, modules),
           SINTER_HOOK(CreateDescriptorSetLayout, create_set_layout),
-          SINTER_HOOK(DestroyDescriptorSetLayout, destroy_set_layout),
+          SINTER_FORGET(DescriptorSetLayout, objects, set_layouts),
           SINTER_HOOK(CreatePipelineLayout, create_pipeline_layout),
-          SINTER_HOOK(DestroyPipelineLayout, destroy_pipeline_layout)};
+          SINTER_FORGET(PipelineLayout, objects, pipeline_layouts)};
 }
 
 }  // namespace sinter::layer

@@ -25,13 +25,11 @@ bool is_library(const VkGraphicsPipelineCreateInfo& info) {
 /// If not, `pStages` is to be ignored.
 bool has_own_shaders(const VkGraphicsPipelineCreateInfo& info) {
   if (info.stageCount == 0) return false;
-  if (const auto* part = find_in_chain<VkGraphicsPipelineLibraryCreateInfoEXT>(
-          info.pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT)) {
+  if (const auto* part = find_in_chain<VkGraphicsPipelineLibraryCreateInfoEXT>(info.pNext)) {
     return (part->flags & (VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT |
                            VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT)) != 0;
   }
-  const auto* parts = find_in_chain<VkPipelineLibraryCreateInfoKHR>(
-      info.pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
+  const auto* parts = find_in_chain<VkPipelineLibraryCreateInfoKHR>(info.pNext);
   return !is_library(info) && (parts == nullptr || parts->libraryCount == 0);
 }
 
@@ -39,8 +37,7 @@ bool has_own_shaders(const VkGraphicsPipelineCreateInfo& info) {
 /// that is. Two always stay: coverage may come from the first, and some drivers take the second as
 /// the second source of blending.
 std::uint32_t idle_outputs(const VkGraphicsPipelineCreateInfo& info, const Job& job) {
-  const auto* rendering = find_in_chain<VkPipelineRenderingCreateInfo>(
-      info.pNext, VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO);
+  const auto* rendering = find_in_chain<VkPipelineRenderingCreateInfo>(info.pNext);
   const auto shader = std::ranges::find(job.shaders, VK_SHADER_STAGE_FRAGMENT_BIT, &Shader::stage);
   if (rendering == nullptr || info.renderPass || shader == job.shaders.end() ||
       has(info, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT) ||
@@ -112,8 +109,7 @@ class Rewriter {
       // Another thread may replace the record, by creating an equal module.
       sources_.push_back(code);
       shader.code = std::as_bytes(std::span(*code));
-    } else if (const auto* given = find_in_chain<VkShaderModuleCreateInfo>(
-                   stage.pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO)) {
+    } else if (const auto* given = find_in_chain<VkShaderModuleCreateInfo>(stage.pNext)) {
       shader.code = std::as_bytes(std::span(given->pCode, given->codeSize / 4));
       if (!Copies::can_edit(stage.pNext, given->sType)) {
         job.obstacle = "a stage has an extension structure that the layer does not know";
@@ -128,8 +124,7 @@ class Rewriter {
         .stage = VK_SHADER_STAGE_FRAGMENT_BIT,
         .pName = "main"};
     // The program's array has no place for it.
-    if (auto* feedback = copies.edit_in_chain<VkPipelineCreationFeedbackCreateInfo>(
-            info.pNext, VK_STRUCTURE_TYPE_PIPELINE_CREATION_FEEDBACK_CREATE_INFO)) {
+    if (auto* feedback = copies.edit_in_chain<VkPipelineCreationFeedbackCreateInfo>(info.pNext)) {
       std::fill_n(feedback->pPipelineStageCreationFeedbacks,
                   std::exchange(feedback->pipelineStageCreationFeedbackCount, 0),
                   VkPipelineCreationFeedback{});
@@ -189,18 +184,12 @@ VkResult create_graphics_pipelines(Device& device, VkDevice handle, VkPipelineCa
   return result;
 }
 
-void destroy_pipeline(Device& device, VkDevice handle, VkPipeline pipeline,
-                      const VkAllocationCallbacks* allocator) {
-  device.emulation.pipelines.remove(pipeline);
-  device.next.DestroyPipeline(handle, pipeline, allocator);
-}
-
 }  // namespace
 
 Hooks pipeline_hooks() {
   return {SINTER_HOOK(CreateComputePipelines, create_compute_pipelines),
           SINTER_HOOK(CreateGraphicsPipelines, create_graphics_pipelines),
-          SINTER_HOOK(DestroyPipeline, destroy_pipeline)};
+          SINTER_FORGET(Pipeline, emulation, pipelines)};
 }
 
 }  // namespace sinter::layer

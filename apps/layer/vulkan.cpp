@@ -14,7 +14,10 @@ std::size_t size_of(VkStructureType type) {
     return sizeof(VkPipelineCreateFlags2CreateInfoKHR);
   }
   switch (type) {
-#include <structure_sizes.inc>
+#define SINTER_SIZE_OF(T, type) \
+  case type: return sizeof(T);
+    SINTER_STRUCTURES(SINTER_SIZE_OF)
+#undef SINTER_SIZE_OF
     case VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO: return sizeof(VkLayerDeviceCreateInfo);
     default: return 0;
   }

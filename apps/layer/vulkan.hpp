@@ -9,6 +9,8 @@
 #define VK_NO_PROTOTYPES
 #include <vulkan/vulkan_core.h>
 
+#include <vulkan_lists.inc>
+
 // NOLINTBEGIN(readability-identifier-naming)
 #ifndef VK_EXT_shader_object
 VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkShaderEXT)
@@ -78,8 +80,17 @@ std::uint32_t count_of(const Container& items) {
   return static_cast<std::uint32_t>(items.size());
 }
 
+/// The sType of a structure of the Vulkan header. For any other it does not compile.
 template <class T>
-const T* find_in_chain(const void* chain, VkStructureType type) {
+inline constexpr VkStructureType kTypeOf = T::kIsNotInTheHeader;
+#define SINTER_TYPE_OF(T, type) \
+  template <>                   \
+  inline constexpr VkStructureType kTypeOf<T> = type;
+SINTER_STRUCTURES(SINTER_TYPE_OF)
+#undef SINTER_TYPE_OF
+
+template <class T>
+const T* find_in_chain(const void* chain, VkStructureType type = kTypeOf<T>) {
   for (auto* at = static_cast<const VkBaseInStructure*>(chain); at != nullptr; at = at->pNext) {
     if (at->sType == type) return reinterpret_cast<const T*>(at);
   }
@@ -88,8 +99,8 @@ const T* find_in_chain(const void* chain, VkStructureType type) {
 
 /// For a chain that a query fills in.
 template <class T>
-T* find_in_output(void* chain, VkStructureType type) {
-  return const_cast<T*>(find_in_chain<T>(chain, type));
+T* find_in_output(void* chain) {
+  return const_cast<T*>(find_in_chain<T>(chain));
 }
 
 /// Copies of the application's structures, which are const, for the length of one call.
@@ -116,7 +127,7 @@ class Copies {
   /// Copies `chain` as far as its structure of `type`, which it returns. Null if there is none. The
   /// call fails if there is one that cannot be edited.
   template <class T>
-  T* edit_in_chain(const void*& chain, VkStructureType type) {
+  T* edit_in_chain(const void*& chain, VkStructureType type = kTypeOf<T>) {
     void* const* link = reach(chain, type);
     return link != nullptr ? static_cast<T*>(*link) : nullptr;
   }

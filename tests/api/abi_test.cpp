@@ -17,6 +17,7 @@ static_assert(SINTER_FATE_KEPT == 6);
 static_assert(SINTER_TYPE_OTHER == 9);
 static_assert(SINTER_BINDING_OTHER == 10);
 static_assert(SINTER_DUTY_STATE == 3);
+static_assert(SINTER_TOPIC_MIRROR_VIEWPORTS == 23);
 static_assert(SINTER_PLACE_LAST == 2);
 
 #if defined(__LP64__)
@@ -55,7 +56,9 @@ static_assert(offsetof(SinterLinkOptions, preamble) == 96);
 static_assert(offsetof(SinterVaryingSlot, component) == 4);
 static_assert(offsetof(SinterVarying, reason) == 40);
 static_assert(offsetof(SinterLinkedInterface, varying_count) == 24);
-static_assert(offsetof(SinterLinked, preamble) == 16);
+static_assert(offsetof(SinterLinked, preamble) == 16 && offsetof(SinterLinked, lowered) == 24);
+static_assert(offsetof(SinterStageOptions, pass_count) == 40);
+static_assert(offsetof(SinterPipelineOptions, preamble) == 112);
 static_assert(offsetof(SinterSlot, xfb_offset) == 40);
 static_assert(offsetof(SinterMember, slot) == 24);
 static_assert(offsetof(SinterType, member_count) == 48);
@@ -66,7 +69,7 @@ static_assert(offsetof(SinterExecutionMode, operand_count) == 16);
 static_assert(offsetof(SinterEntryPoint, runs_per_sample) == 107);
 static_assert(offsetof(SinterSpecConstant, sets_size) == 24);
 static_assert(offsetof(SinterCapability, name) == 8);
-static_assert(offsetof(SinterDuty, action) == 16);
+static_assert(offsetof(SinterDuty, action) == 16 && offsetof(SinterDuty, word_count) == 144);
 static_assert(offsetof(SinterReflection, duty_count) == 88);
 static_assert(offsetof(SinterPass, user) == 32);
 #endif

@@ -1,10 +1,8 @@
 add_library(sinter_layer_plumbing OBJECT layers/plumbing.cpp)
 set_target_properties(sinter_layer_plumbing PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_include_directories(sinter_layer_plumbing PUBLIC ${PROJECT_SOURCE_DIR}
-                                                        ${PROJECT_SOURCE_DIR}/apps)
-target_include_directories(sinter_layer_plumbing SYSTEM PUBLIC ${SINTER_VULKAN_INCLUDE_DIR})
+target_include_directories(sinter_layer_plumbing PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_options(sinter_layer_plumbing PUBLIC -O0)
-target_link_libraries(sinter_layer_plumbing PUBLIC SPIRV-Headers::SPIRV-Headers
+target_link_libraries(sinter_layer_plumbing PUBLIC sinter_layer_headers SPIRV-Headers::SPIRV-Headers
                                             PRIVATE sinter_warnings)
 
 # Each has a folder of its own, since some loaders order layers by their folders.
@@ -16,8 +14,8 @@ endforeach()
 
 find_library(SINTER_VULKAN_LOADER vulkan REQUIRED)
 add_library(sinter_layer_program STATIC program.cpp)
-target_include_directories(sinter_layer_program SYSTEM PUBLIC ${SINTER_VULKAN_INCLUDE_DIR})
-target_link_libraries(sinter_layer_program PUBLIC sinter_test_support ${SINTER_VULKAN_LOADER}
+target_link_libraries(sinter_layer_program PUBLIC sinter_layer_headers sinter_test_support
+                                                  ${SINTER_VULKAN_LOADER}
                                            PRIVATE sinter_warnings GTest::gtest ${CMAKE_DL_LIBS})
 target_compile_options(sinter_layer_program PRIVATE -O0)
 target_compile_definitions(

@@ -25,6 +25,10 @@ TEST_F(StateCommand, InfoTellsWhatALoweredFileNeeds) {
   EXPECT_THAT(text, HasSubstr("destination0: set 3, binding 0, INPUT_ATTACHMENT"));
   EXPECT_THAT(text, HasSubstr("Set\n  pAttachments[0].blendEnable: VK_FALSE\n"));
   EXPECT_THAT(text, HasSubstr("Enable\n  rasterizationOrderColorAttachmentAccess"));
+  EXPECT_THAT(
+      succeeds("sinter info o.spv --json | tr -d ' \\n'"),
+      HasSubstr(
+          R"("topic":"inputAttachment","set":3,"binding":0,"attachment":0,"inputAttachmentIndex":0})"));
   EXPECT_EQ(succeeds("sinter info a.frag --state 'mon état.json'"), text);
   EXPECT_EQ(succeeds("sinter opt o.spv -o - | sinter info -"), text);
   EXPECT_THAT(succeeds("sinter info a.frag"), Not(HasSubstr("estination")));

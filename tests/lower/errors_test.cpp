@@ -22,8 +22,8 @@ TEST(StateFile, TakesEverySpelling) {
     }
   }
   const Result<PipelineState> numbers =
-      cli::parse_state(attachment(R"("format": 44, "blendEnable": 1, "colorBlendOp": 4)",
-                                  R"("rasterizationSamples": "VK_SAMPLE_COUNT_4_BIT")"));
+      json::parse_state(attachment(R"("format": 44, "blendEnable": 1, "colorBlendOp": 4)",
+                                   R"("rasterizationSamples": "VK_SAMPLE_COUNT_4_BIT")"));
   ASSERT_TRUE(numbers);
   EXPECT_EQ(numbers->color_output.attachments[0].value().format,
             state::find_format("B8G8R8A8_UNORM"));

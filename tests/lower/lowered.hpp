@@ -5,7 +5,7 @@
 
 #include <string>
 
-#include "cli/state/state_file.hpp"
+#include "json/files.hpp"
 #include "sinter/reflection.hpp"
 #include "tests/support/spirv.hpp"
 
@@ -61,7 +61,7 @@ struct Lowered {
 
 inline Lowered lowered(const Words& input, const std::string& json, Level level = Level::Speed,
                        const std::string& env = kDefaultEnv) {
-  const Result<PipelineState> state = cli::parse_state(json);
+  const Result<PipelineState> state = json::parse_state(json);
   if (!state) return {state.error().message};
   Module module = *Module::read(as_bytes(input));
   const Options options = {.level = level, .verify_each = true};
@@ -70,7 +70,11 @@ inline Lowered lowered(const Words& input, const std::string& json, Level level 
   if (!result) return {result.error().message};
   const Words words = *module.write();
   EXPECT_EQ(validation_error(words, env), "") << module.print();
-  return {"", *result, *reflect(*Module::read(as_bytes(words))), module.print()};
+  const Reflection reflection = *reflect(*Module::read(as_bytes(words)));
+  for (const reflection::Duty& duty : reflection.duties) {
+    EXPECT_NE(duty.topic, reflection::Duty::Topic::Other) << duty.subject << ": " << duty.action;
+  }
+  return {"", *result, reflection, module.print()};
 }
 
 inline Lowered lowered(const std::string& glsl, const std::string& json,

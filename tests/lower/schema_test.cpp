@@ -5,14 +5,15 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
-#include "cli/state/enumerations.hpp"
+#include "json/fields.hpp"
 #include "tests/support/files.hpp"
 
 namespace sinter::test {
 namespace {
 
 using Json = nlohmann::ordered_json;
-using cli::Key;
+using json::Key;
+using json::Member;
 
 /// A schema's patterns have no flag for this.
 std::string in_any_case(std::string_view text) {
@@ -27,7 +28,7 @@ std::string in_any_case(std::string_view text) {
 
 Json array_of(const Json& items) { return {{"type", "array"}, {"items", items}}; }
 
-class Writer final : public cli::Fields {
+class Writer final : public json::Fields {
  public:
   static Json schema_of(Json& shared, const Describe& describe) {
     Writer writer(shared);
@@ -37,18 +38,18 @@ class Writer final : public cli::Fields {
 
   void flag(Key key, bool& /*value*/) override { add(key, boolean()); }
   void flags(Key key, std::vector<bool>& /*values*/) override { add(key, array_of(boolean())); }
-  void number(Key key, const Set<std::uint32_t>& /*set*/) override { add(key, whole()); }
+  void number(Key key, const Member<std::uint32_t>& /*member*/) override { add(key, whole()); }
   void numbers(Key key, std::vector<std::uint32_t>& /*values*/) override {
     add(key, array_of(whole()));
   }
   void text(Key key, std::string& /*value*/) override { add(key, {{"type", "string"}}); }
 
-  void enumerant(Key key, const cli::Enumeration& names,
-                 const Set<std::uint32_t>& /*set*/) override {
+  void enumerant(Key key, const json::Enumeration& names,
+                 const Member<std::uint32_t>& /*member*/) override {
     Json usual = Json::array();
     std::string choices;
     for (const auto& [name, value] : names.enumerants) {
-      if (&names == &cli::value_sources() && value != source_) continue;
+      if (&names == &json::enumerations().value_sources && value != source_) continue;
       usual.push_back(name);
       choices += (choices.empty() ? "" : "|") + in_any_case(name);
     }
@@ -69,27 +70,32 @@ class Writer final : public cli::Fields {
           {letters, array_of(letters), {{"type", "integer"}, {"minimum", 0}, {"maximum", 15}}}}});
   }
 
+  void stages(Key key, std::uint32_t& /*flags*/) override {
+    ADD_FAILURE() << "the schema has no form for " << key.name;
+  }
+
   void literals(Key key, std::uint32_t count, std::vector<float>& /*values*/) override {
     add(key, floats_schema(count));
   }
 
-  void floats(Key key, std::uint32_t count, const Set<state::Value>& /*set*/) override {
+  void floats(Key key, std::uint32_t count, const Member<state::Value>& /*member*/) override {
     Json forms = Json::array({floats_schema(count)});
-    for (const auto& source : cli::value_sources().enumerants) {
+    for (const auto& source : json::enumerations().value_sources.enumerants) {
       Writer writer(shared_);
       writer.source_ = source.value;
       state::Value value{.from = static_cast<state::Value::From>(source.value)};
-      cli::describe(writer, value, count);
+      json::describe(writer, value, count);
       forms.push_back(writer.schema_);
     }
     add(key, define("floats" + std::to_string(count), {{"anyOf", forms}}));
   }
 
-  void object(Key key, const Describe& describe) override {
+  void object(Key key, bool /*is_there*/, const Describe& describe) override {
     add(key, schema_of(shared_, describe));
   }
 
-  void objects(Key key, std::size_t most, const DescribeElement& describe) override {
+  void objects(Key key, std::size_t most, const std::vector<bool>& /*are_there*/,
+               const DescribeElement& describe) override {
     Json list = array_of(schema_of(shared_, [&](Fields& fields) { describe(fields, 0); }));
     if (key.has_gaps) list["items"]["type"] = Json::array({"object", "null"});
     list["maxItems"] = most;
@@ -143,7 +149,7 @@ TEST(Schema, HasTheKeysOfTheReader) {
   Json schema = {{"$schema", "https://json-schema.org/draft/2020-12/schema"},
                  {"title", "Fixed-function state for sinter --state"}};
   schema.update(
-      Writer::schema_of(shared, [&](cli::Fields& fields) { cli::describe(fields, state); }));
+      Writer::schema_of(shared, [&](json::Fields& fields) { json::describe(fields, state); }));
   schema["$defs"] = shared;
   const std::string text = schema.dump(2) + "\n";
   const std::string path = SINTER_SOURCE_DIR "/schema/state.schema.json";

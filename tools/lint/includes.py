@@ -42,12 +42,13 @@ _ALLOWED = {
     ),
     "apps/glsl": ("sinter/",),
     "apps/device": ("sinter/",),
-    "apps/cli": ("sinter/", "glsl/", "device/"),
+    "apps/json": ("sinter/",),
+    "apps/cli": ("sinter/", "json/", "glsl/", "device/"),
     "apps/dropin": (
         "sinter/", "cli/console.hpp", "cli/errors.hpp", "cli/files.hpp", "cli/numbers.hpp",
         "cli/sources.hpp", "cli/suggest.hpp", "cli/words.hpp",
     ),
-    "apps/layer": ("sinter/",),
+    "apps/layer": ("sinter/", "json/"),
 }
 
 # System headers that the library uses only where they exist.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <set>
 
 #include "cli/files.hpp"
 #include "cli/preamble.hpp"
@@ -13,10 +12,11 @@ Result<std::optional<device::Binary>> find_preamble(std::span<const std::string>
                                                     std::span<const std::string> after_paths,
                                                     std::span<const device::Binary> after) {
   if (after_paths.empty()) return std::optional<device::Binary>();
-  std::set<std::string> blocks;
+  std::vector<reflection::Duty> blocks;
   for (const device::Binary& stage : after) {
     for (const reflection::Duty& duty : stage.reflection.duties) {
-      if (describes_preamble_block(duty)) blocks.insert(duty.subject + duty.action);
+      if (duty.topic != reflection::Duty::Topic::PreambleBlock) continue;
+      if (std::ranges::count(blocks, duty) == 0) blocks.push_back(duty);
     }
   }
   if (blocks.size() > 1) {

@@ -13,7 +13,6 @@
 #include "cli/files.hpp"
 #include "cli/input.hpp"
 #include "cli/optimizer_options.hpp"
-#include "cli/state/state_file.hpp"
 #include "cli/verify/bisect.hpp"
 #include "cli/verify/images.hpp"
 #include "cli/verify/preamble.hpp"
@@ -67,15 +66,16 @@ Result<std::vector<device::Binary>> reflect_all(const std::vector<std::string>& 
   });
 }
 
-/// Compiles the state, if there is any, into `stages`.
-Result<std::vector<Words>> with_state(std::span<const Words> stages, const Request& request) {
-  if (!request.state.get()) return std::vector(stages.begin(), stages.end());
+/// Optimises `stages`, and lowers any state, as `opt` would.
+Result<std::vector<Words>> compiled(std::span<const Words> stages, const Request& request,
+                                    Options optimizer) {
   auto modules = for_each_file<Module>(request.before, [&](std::size_t i) {
     return Module::read(std::as_bytes(std::span(stages[i])));
   });
   if (!modules) return modules.error();
-  const Result<void> lowered = request.state.apply(*modules, request.optimizer.get());
-  if (!lowered) return lowered.error();
+  PipelineOptions options = request.state.with(std::move(optimizer));
+  for (const std::string& path : request.before) options.stages.push_back({input_name(path)});
+  if (const auto done = compile(*modules, options); !done) return done.error();
   return for_each_file<Words>(request.before, [&](std::size_t i) { return (*modules)[i].write(); });
 }
 
@@ -131,8 +131,11 @@ int report(const Verdict& verdict) {
 }
 
 void report_culprit(const Request& request, std::span<const Words> before) {
-  const auto culprit = bisect(before, request.optimizer.get(), [&](std::span<const Words> after) {
-    const auto lowered = with_state(after, request);
+  Options options = request.optimizer.get();
+  // It optimises each stage alone.
+  options.ignore_missing = true;
+  const auto culprit = bisect(before, options, [&](std::span<const Words> after) {
+    const auto lowered = compiled(after, request, {.level = Level::None, .exact = options.exact});
     return !lowered || compare(request, before, *lowered, "").outcome == Outcome::Different;
   });
   if (!culprit) return fmt::print("bisect: the difference did not happen again\n");
@@ -147,12 +150,8 @@ int run(const Request& request) {
   }
   const auto before = load(request.before, request);
   if (!before) return fail(before.error().message);
-  const auto optimise = [&](std::size_t i) {
-    return optimize(std::as_bytes(std::span((*before)[i])), request.optimizer.get());
-  };
-  auto after = request.after.empty() ? for_each_file<Words>(request.before, optimise)
-                                     : load(request.after, request);
-  if (after && request.after.empty()) after = with_state(*after, request);
+  const auto after = request.after.empty() ? compiled(*before, request, request.optimizer.get())
+                                           : load(request.after, request);
   if (!after) return report(device::verdict_of(after.error()));
 
   const Verdict verdict = compare(request, *before, *after, request.images);

@@ -15,8 +15,7 @@ std::vector<Subpass::Color> colors_of(const Device& device,
     return render_pass->at(info.subpass).colors;
   }
   std::vector<Subpass::Color> colors;
-  if (const auto* rendering = find_in_chain<VkPipelineRenderingCreateInfo>(
-          info.pNext, VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO)) {
+  if (const auto* rendering = find_in_chain<VkPipelineRenderingCreateInfo>(info.pNext)) {
     // Unless they are mapped otherwise, colour attachment i is input attachment i.
     for (std::uint32_t i = 0; i < rendering->colorAttachmentCount; ++i) {
       colors.push_back({.format = rendering->pColorAttachmentFormats[i], .input_index = i});
@@ -27,9 +26,8 @@ std::vector<Subpass::Color> colors_of(const Device& device,
 
 /// The device multiplies their coverage into alpha between the shader and blending.
 bool has_smooth_lines(const VkGraphicsPipelineCreateInfo& info) {
-  const auto* lines = find_in_chain<VkPipelineRasterizationLineStateCreateInfoEXT>(
-      info.pRasterizationState->pNext,
-      VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_LINE_STATE_CREATE_INFO_EXT);
+  const auto* lines =
+      find_in_chain<VkPipelineRasterizationLineStateCreateInfoEXT>(info.pRasterizationState->pNext);
   return lines != nullptr &&
          lines->lineRasterizationMode == VK_LINE_RASTERIZATION_MODE_RECTANGULAR_SMOOTH_EXT;
 }
@@ -86,8 +84,7 @@ void describe_shared(const VkGraphicsPipelineCreateInfo& info, std::uint32_t set
     output.blend_constants.values.assign(blend.blendConstants, std::end(blend.blendConstants));
   }
 
-  const auto* advanced = find_in_chain<VkPipelineColorBlendAdvancedStateCreateInfoEXT>(
-      blend.pNext, VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_ADVANCED_STATE_CREATE_INFO_EXT);
+  const auto* advanced = find_in_chain<VkPipelineColorBlendAdvancedStateCreateInfoEXT>(blend.pNext);
   output.src_premultiplied = advanced == nullptr || advanced->srcPremultiplied;
   output.dst_premultiplied = advanced == nullptr || advanced->dstPremultiplied;
   if (advanced != nullptr) output.blend_overlap = advanced->blendOverlap;

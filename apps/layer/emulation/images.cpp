@@ -28,8 +28,7 @@ VkResult create_image_view(Device& device, VkDevice handle, const VkImageViewCre
                            const VkAllocationCallbacks* allocator, VkImageView* view) {
   Copies copies;
   VkImageViewCreateInfo sent = *info;
-  if (auto* narrowed = copies.edit_in_chain<VkImageViewUsageCreateInfo>(
-          sent.pNext, VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO)) {
+  if (auto* narrowed = copies.edit_in_chain<VkImageViewUsageCreateInfo>(sent.pNext)) {
     narrowed->usage = readable_usage(narrowed->usage);
   }
   return device.next.CreateImageView(handle, &sent, allocator, view);

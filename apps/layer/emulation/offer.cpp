@@ -5,8 +5,6 @@ namespace {
 
 constexpr const char* kLocalRead = "VK_KHR_dynamic_rendering_local_read";
 using OrderFeatures = VkPhysicalDeviceRasterizationOrderAttachmentAccessFeaturesEXT;
-constexpr VkStructureType kOrderFeatures =
-    VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RASTERIZATION_ORDER_ATTACHMENT_ACCESS_FEATURES_EXT;
 using LocalReadFeatures = VkPhysicalDeviceDynamicRenderingLocalReadFeaturesKHR;
 constexpr VkStructureType kLocalReadFeatures =
     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DYNAMIC_RENDERING_LOCAL_READ_FEATURES_KHR;
@@ -62,7 +60,7 @@ class Offer {
                              VK_EXT_RASTERIZATION_ORDER_ATTACHMENT_ACCESS_EXTENSION_NAME}) {
       if (has(name)) order_extension = name;
     }
-    OrderFeatures order = {.sType = kOrderFeatures};
+    OrderFeatures order = {.sType = kTypeOf<OrderFeatures>};
     VkPhysicalDeviceFeatures2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
                                      .pNext = order_extension != nullptr ? &order : nullptr};
     next.GetPhysicalDeviceFeatures2(physical, &all);
@@ -146,16 +144,13 @@ void get_features2(Instance& instance, VkPhysicalDevice physical, VkPhysicalDevi
   instance.next.GetPhysicalDeviceFeatures2(physical, out);
   const Offer offer(instance, physical);
   offer.amend(out->features);
-  auto* dynamic = find_in_output<VkPhysicalDeviceExtendedDynamicState2FeaturesEXT>(
-      out, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTENDED_DYNAMIC_STATE_2_FEATURES_EXT);
+  auto* dynamic = find_in_output<VkPhysicalDeviceExtendedDynamicState2FeaturesEXT>(out);
   if (dynamic && offer.lowers.logic_op) dynamic->extendedDynamicState2LogicOp = VK_FALSE;
   if (!offer.hides_dynamic_rendering) return;
-  if (auto* core = find_in_output<VkPhysicalDeviceVulkan13Features>(
-          out, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES)) {
+  if (auto* core = find_in_output<VkPhysicalDeviceVulkan13Features>(out)) {
     core->dynamicRendering = VK_FALSE;
   }
-  if (auto* alone = find_in_output<VkPhysicalDeviceDynamicRenderingFeatures>(
-          out, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DYNAMIC_RENDERING_FEATURES)) {
+  if (auto* alone = find_in_output<VkPhysicalDeviceDynamicRenderingFeatures>(out)) {
     alone->dynamicRendering = VK_FALSE;
   }
 }
@@ -173,17 +168,15 @@ void get_properties2(Instance& instance, VkPhysicalDevice physical,
 }
 
 bool enables_dynamic_rendering(const VkDeviceCreateInfo& info) {
-  const auto* core = find_in_chain<VkPhysicalDeviceVulkan13Features>(
-      info.pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES);
-  const auto* alone = find_in_chain<VkPhysicalDeviceDynamicRenderingFeatures>(
-      info.pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DYNAMIC_RENDERING_FEATURES);
+  const auto* core = find_in_chain<VkPhysicalDeviceVulkan13Features>(info.pNext);
+  const auto* alone = find_in_chain<VkPhysicalDeviceDynamicRenderingFeatures>(info.pNext);
   return (core && core->dynamicRendering) || (alone && alone->dynamicRendering);
 }
 
 /// Turns on a feature, in the chain's structure of `type` or else in a new one.
 template <class Features>
-void enable_feature(Copies& copies, VkDeviceCreateInfo& info, VkStructureType type,
-                    VkBool32 Features::*feature) {
+void enable_feature(Copies& copies, VkDeviceCreateInfo& info, VkBool32 Features::*feature,
+                    VkStructureType type = kTypeOf<Features>) {
   const Features added = {.sType = type, .pNext = const_cast<void*>(info.pNext)};
   const Features* found = find_in_chain<Features>(info.pNext, type);
   if (found == nullptr) {
@@ -197,8 +190,7 @@ void enable_feature(Copies& copies, VkDeviceCreateInfo& info, VkStructureType ty
 
 /// The features of Vulkan 1.0, wherever the program gave them.
 VkPhysicalDeviceFeatures& edit_core_features(Copies& copies, VkDeviceCreateInfo& info) {
-  if (auto* chained = copies.edit_in_chain<VkPhysicalDeviceFeatures2>(
-          info.pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2)) {
+  if (auto* chained = copies.edit_in_chain<VkPhysicalDeviceFeatures2>(info.pNext)) {
     return chained->features;
   }
   static constexpr VkPhysicalDeviceFeatures kNone = {};
@@ -209,14 +201,11 @@ VkPhysicalDeviceFeatures& edit_core_features(Copies& copies, VkDeviceCreateInfo&
 void enable_demote(Copies& copies, VkDeviceCreateInfo& info) {
   enable_extension(copies, info, VK_EXT_SHADER_DEMOTE_TO_HELPER_INVOCATION_EXTENSION_NAME);
   using Core = VkPhysicalDeviceVulkan13Features;
-  constexpr VkStructureType kCore = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES;
-  if (find_in_chain<Core>(info.pNext, kCore) != nullptr) {
-    return enable_feature(copies, info, kCore, &Core::shaderDemoteToHelperInvocation);
-  }
   using Alone = VkPhysicalDeviceShaderDemoteToHelperInvocationFeatures;
-  enable_feature(copies, info,
-                 VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_DEMOTE_TO_HELPER_INVOCATION_FEATURES,
-                 &Alone::shaderDemoteToHelperInvocation);
+  if (find_in_chain<Core>(info.pNext) != nullptr) {
+    return enable_feature(copies, info, &Core::shaderDemoteToHelperInvocation);
+  }
+  enable_feature(copies, info, &Alone::shaderDemoteToHelperInvocation);
 }
 
 }  // namespace
@@ -252,12 +241,11 @@ VkResult create_emulating_device(Device& device, VkDeviceCreateInfo info,
   if (offer.lowers.clip) enable_demote(copies, info);
   if (offer.lowers.reads_destination()) {
     enable_extension(copies, info, offer.order_extension);
-    enable_feature(copies, info, kOrderFeatures,
-                   &OrderFeatures::rasterizationOrderColorAttachmentAccess);
+    enable_feature(copies, info, &OrderFeatures::rasterizationOrderColorAttachmentAccess);
     if (is_dynamic) {
       enable_extension(copies, info, kLocalRead);
-      enable_feature(copies, info, kLocalReadFeatures,
-                     &LocalReadFeatures::dynamicRenderingLocalRead);
+      enable_feature(copies, info, &LocalReadFeatures::dynamicRenderingLocalRead,
+                     kLocalReadFeatures);
     }
   }
   return instance.next.CreateDevice(device.physical, &info, allocator, handle);

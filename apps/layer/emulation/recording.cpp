@@ -29,8 +29,7 @@ void Recording::begin(const VkCommandBufferBeginInfo& info) {
 void Recording::begin_render_pass(const VkRenderPassBeginInfo& info) {
   render_pass_ = device_.emulation.render_passes.find(info.renderPass);
   views_ = *device_.emulation.framebuffers.find(info.framebuffer);
-  const auto* given = find_in_chain<VkRenderPassAttachmentBeginInfo>(
-      info.pNext, VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO);
+  const auto* given = find_in_chain<VkRenderPassAttachmentBeginInfo>(info.pNext);
   if (views_.empty() && given != nullptr) {
     views_.assign(given->pAttachments, given->pAttachments + given->attachmentCount);
   }

@@ -66,8 +66,7 @@ VkResult create_render_pass(Device& device, VkDevice handle, const Info* given,
     if (dependency.dstSubpass == VK_SUBPASS_EXTERNAL) continue;
     cover_shader_reads(dependency);
     if constexpr (requires { dependency.pNext; }) {
-      auto* wide = copies.edit_in_chain<VkMemoryBarrier2>(dependency.pNext,
-                                                          VK_STRUCTURE_TYPE_MEMORY_BARRIER_2);
+      auto* wide = copies.edit_in_chain<VkMemoryBarrier2>(dependency.pNext);
       if (wide != nullptr) cover_shader_reads(*wide);
     }
   }
@@ -80,12 +79,6 @@ VkResult create_render_pass(Device& device, VkDevice handle, const Info* given,
   return VK_SUCCESS;
 }
 
-void destroy_render_pass(Device& device, VkDevice handle, VkRenderPass render_pass,
-                         const VkAllocationCallbacks* allocator) {
-  device.emulation.render_passes.remove(render_pass);
-  device.next.DestroyRenderPass(handle, render_pass, allocator);
-}
-
 VkResult create_framebuffer(Device& device, VkDevice handle, const VkFramebufferCreateInfo* given,
                             const VkAllocationCallbacks* allocator, VkFramebuffer* framebuffer) {
   Copies copies;
@@ -93,8 +86,7 @@ VkResult create_framebuffer(Device& device, VkDevice handle, const VkFramebuffer
   auto record = std::make_shared<Framebuffer>();
   if ((info.flags & VK_FRAMEBUFFER_CREATE_IMAGELESS_BIT) == 0) {
     record->assign(info.pAttachments, info.pAttachments + info.attachmentCount);
-  } else if (auto* images = copies.edit_in_chain<VkFramebufferAttachmentsCreateInfo>(
-                 info.pNext, VK_STRUCTURE_TYPE_FRAMEBUFFER_ATTACHMENTS_CREATE_INFO)) {
+  } else if (auto* images = copies.edit_in_chain<VkFramebufferAttachmentsCreateInfo>(info.pNext)) {
     for (auto& image :
          copies.edit(images->pAttachmentImageInfos, images->attachmentImageInfoCount)) {
       image.usage = readable_usage(image.usage);
@@ -105,12 +97,6 @@ VkResult create_framebuffer(Device& device, VkDevice handle, const VkFramebuffer
   return VK_SUCCESS;
 }
 
-void destroy_framebuffer(Device& device, VkDevice handle, VkFramebuffer framebuffer,
-                         const VkAllocationCallbacks* allocator) {
-  device.emulation.framebuffers.remove(framebuffer);
-  device.next.DestroyFramebuffer(handle, framebuffer, allocator);
-}
-
 }  // namespace
 
 Hooks render_pass_hooks() {
@@ -119,9 +105,9 @@ Hooks render_pass_hooks() {
                       create_render_pass<VkRenderPassCreateInfo, &Next::CreateRenderPass>),
           SINTER_HOOK(CreateRenderPass2,
                       create_render_pass<VkRenderPassCreateInfo2, &Next::CreateRenderPass2>),
-          SINTER_HOOK(DestroyRenderPass, destroy_render_pass),
+          SINTER_FORGET(RenderPass, emulation, render_passes),
           SINTER_HOOK(CreateFramebuffer, create_framebuffer),
-          SINTER_HOOK(DestroyFramebuffer, destroy_framebuffer)};
+          SINTER_FORGET(Framebuffer, emulation, framebuffers)};
 }
 
 }  // namespace sinter::layer

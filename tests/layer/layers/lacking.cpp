@@ -104,8 +104,7 @@ VkResult create_render_pass(LayerDevice& device, VkDevice handle, const Info* in
   for (const auto& dependency : std::span(info->pDependencies, info->dependencyCount)) {
     VkFlags64 access = dependency.dstAccessMask;
     if constexpr (requires { dependency.pNext; }) {
-      const auto* wide =
-          find_in_chain<VkMemoryBarrier2>(dependency.pNext, VK_STRUCTURE_TYPE_MEMORY_BARRIER_2);
+      const auto* wide = find_in_chain<VkMemoryBarrier2>(dependency.pNext);
       if (wide != nullptr) access = wide->dstAccessMask;
     }
     refuse_if(dependency.dstSubpass != VK_SUBPASS_EXTERNAL &&
@@ -120,8 +119,7 @@ VkResult create_render_pass(LayerDevice& device, VkDevice handle, const Info* in
 }  // namespace
 
 bool accepts_device(const VkDeviceCreateInfo& info) {
-  const auto* chained = find_in_chain<VkPhysicalDeviceFeatures2>(
-      info.pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);
+  const auto* chained = find_in_chain<VkPhysicalDeviceFeatures2>(info.pNext);
   const VkPhysicalDeviceFeatures* features = chained ? &chained->features : info.pEnabledFeatures;
   return !features ||
          !(features->logicOp || features->dualSrcBlend || features->shaderClipDistance);

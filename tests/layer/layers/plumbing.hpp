@@ -1,7 +1,6 @@
 // What the test layers share. Each defines the two functions below.
 #pragma once
 
-#include "layer/functions.hpp"
 #include "layer/loader.hpp"
 
 namespace sinter::test {

@@ -1,11 +1,11 @@
-#include "cli/state/state_file.hpp"
+#include "json/files.hpp"
 
 #include <algorithm>
 
-#include "cli/json.hpp"
-#include "cli/state/enumerations.hpp"
+#include "json/fields.hpp"
+#include "json/node.hpp"
 
-namespace sinter::cli {
+namespace sinter::json {
 namespace {
 
 /// Longer lists of choices are cut down to those that start as the user's word does.
@@ -58,6 +58,25 @@ std::uint32_t read_channels(const JsonNode& node) {
   return mask;
 }
 
+std::uint32_t read_stage(const JsonNode& node) {
+  constexpr std::string_view kPrefix = "VK_SHADER_STAGE_";
+  const std::string name = bare_enumerant(node.text(), kPrefix);
+  if (name == "ALL_GRAPHICS") return 0x1F;
+  if (name == "ALL") return 0x7FFFFFFF;
+  for (const detail::StageNames& stage : detail::kStages) {
+    if (bare_enumerant(stage.flag_name, kPrefix) == name) return stage.flag;
+  }
+  node.reject("names no stage: " + node.text());
+}
+
+std::uint32_t read_stage_flags(const JsonNode& node) {
+  if (node.is_number()) return node.number();
+  if (!node.is_array()) return read_stage(node);
+  std::uint32_t flags = 0;
+  for (const JsonNode& element : node.elements()) flags |= read_stage(element);
+  return flags;
+}
+
 std::vector<float> read_literals(const JsonNode& node, std::uint32_t count) {
   if (count == 1) return {node.real()};
   std::vector<float> values;
@@ -87,8 +106,8 @@ class Reader final : public Fields {
   void flags(Key key, std::vector<bool>& values) override {
     for (const JsonNode& element : elements(key)) values.push_back(element.boolean());
   }
-  void number(Key key, const Set<std::uint32_t>& set) override {
-    if (const auto node = find(key)) set(node->number());
+  void number(Key key, const Member<std::uint32_t>& member) override {
+    if (const auto node = find(key)) member.set(node->number());
   }
   void numbers(Key key, std::vector<std::uint32_t>& values) override {
     for (const JsonNode& element : elements(key)) values.push_back(element.number());
@@ -96,16 +115,19 @@ class Reader final : public Fields {
   void text(Key key, std::string& value) override {
     if (const auto node = find(key)) value = node->text();
   }
-  void enumerant(Key key, const Enumeration& names, const Set<std::uint32_t>& set) override {
-    if (const auto node = find(key)) set(read_enumerant(*node, names));
+  void enumerant(Key key, const Enumeration& names, const Member<std::uint32_t>& member) override {
+    if (const auto node = find(key)) member.set(read_enumerant(*node, names));
   }
   void channels(Key key, std::uint32_t& mask) override {
     if (const auto node = find(key)) mask = read_channels(*node);
   }
+  void stages(Key key, std::uint32_t& flags) override {
+    if (const auto node = find(key)) flags = read_stage_flags(*node);
+  }
   void literals(Key key, std::uint32_t count, std::vector<float>& values) override {
     if (const auto node = find(key)) values = read_literals(*node, count);
   }
-  void floats(Key key, std::uint32_t count, const Set<state::Value>& set) override {
+  void floats(Key key, std::uint32_t count, const Member<state::Value>& member) override {
     const auto node = find(key);
     if (!node) return;
     state::Value value;
@@ -119,12 +141,13 @@ class Reader final : public Fields {
     } else {
       value.values = read_literals(*node, count);
     }
-    set(std::move(value));
+    member.set(std::move(value));
   }
-  void object(Key key, const Describe& describe) override {
+  void object(Key key, bool /*is_there*/, const Describe& describe) override {
     if (const auto node = find(key)) read(*node, describe);
   }
-  void objects(Key key, std::size_t most, const DescribeElement& describe) override {
+  void objects(Key key, std::size_t most, const std::vector<bool>& /*are_there*/,
+               const DescribeElement& describe) override {
     const std::vector<JsonNode> all = elements(key);
     if (all.size() > most)
       node_[key.name].reject("has more than " + std::to_string(most) + " elements");
@@ -152,17 +175,27 @@ class Reader final : public Fields {
   std::vector<std::string> required_;
 };
 
-}  // namespace
-
-Result<PipelineState> parse_state(std::string_view json) {
-  PipelineState state;
-  const Result<void> read = read_json(json, [&](const JsonNode& root) {
-    Reader::read(root, [&](Fields& fields) { describe(fields, state); });
+template <class T>
+Result<T> parse_as(std::string_view text) {
+  T value;
+  const Result<void> read = read_json(text, [&](const JsonNode& root) {
+    Reader::read(root, [&](Fields& fields) { describe(fields, value); });
   });
   if (!read) return read.error();
-  // With no stage, this checks whatever does not depend on one.
-  if (const Result<LoweredState> checked = lower({}, state); !checked) return checked.error();
-  return state;
+  return value;
 }
 
-}  // namespace sinter::cli
+}  // namespace
+
+Result<PipelineState> parse_state(std::string_view text) {
+  Result<PipelineState> state = parse_as<PipelineState>(text);
+  // With no stage, this checks whatever does not depend on one.
+  const Result<LoweredState> checked = state ? lower({}, *state) : state.error();
+  return checked ? state : checked.error();
+}
+
+Result<PipelineLayout> parse_layout(std::string_view text) {
+  return parse_as<PipelineLayout>(text);
+}
+
+}  // namespace sinter::json

@@ -12,7 +12,7 @@
 
 #include "sinter/result.hpp"
 
-namespace sinter::cli {
+namespace sinter::json {
 
 /// A value, and the way to it from the top of the file. Asking for the wrong type rejects it.
 class JsonNode {
@@ -52,4 +52,4 @@ Result<void> read_json(std::string_view text, const std::function<void(const Jso
 /// FRAGMENT, for each of fragment, FRAGMENT_BIT and `prefix` + FRAGMENT_BIT_EXT.
 std::string bare_enumerant(std::string_view name, std::string_view prefix);
 
-}  // namespace sinter::cli
+}  // namespace sinter::json

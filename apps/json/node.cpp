@@ -1,4 +1,4 @@
-#include "cli/json.hpp"
+#include "json/node.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -8,7 +8,7 @@
 #include <set>
 #include <stdexcept>
 
-namespace sinter::cli {
+namespace sinter::json {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -135,4 +135,4 @@ std::string bare_enumerant(std::string_view name, std::string_view prefix) {
   return std::string(bare);
 }
 
-}  // namespace sinter::cli
+}  // namespace sinter::json

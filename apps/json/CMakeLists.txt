@@ -1,0 +1,7 @@
+add_library(sinter_json STATIC enumerations.cpp fields.cpp node.cpp reader.cpp writer.cpp)
+target_include_directories(sinter_json PUBLIC ..)
+target_link_libraries(sinter_json PUBLIC sinter::sinter nlohmann_json::nlohmann_json
+                                  PRIVATE sinter_warnings)
+set_target_properties(sinter_json PROPERTIES POSITION_INDEPENDENT_CODE ON)
+# Optimising the JSON library takes far longer than running it.
+target_compile_options(sinter_json PRIVATE $<$<CONFIG:Release>:-O0>)

@@ -1,0 +1,193 @@
+#include "json/fields.hpp"
+
+#include <algorithm>
+
+namespace sinter::json {
+namespace {
+
+using namespace state;
+
+constexpr bool kRequired = true;
+/// Many times what devices offer.
+constexpr std::size_t kMaxLocations = 256;
+
+template <class T>
+using Describer = void (*)(Fields&, T&);
+
+template <class T>
+void object(Fields& f, Key key, std::optional<T>& member, Describer<T> describe) {
+  f.object(key, member.has_value(), [&](Fields& inner) {
+    if (!member) member = T{};
+    describe(inner, *member);
+  });
+}
+
+template <class T>
+void objects(Fields& f, Key key, std::size_t most, std::vector<T>& list, Describer<T> describe) {
+  f.objects(key, most, std::vector<bool>(list.size(), true), [&](Fields& inner, std::size_t i) {
+    list.resize(std::max(list.size(), i + 1));
+    describe(inner, list[i]);
+  });
+}
+
+void describe_destination(Fields& f, Destination& d) {
+  f.enumerant({"read", "How the shader reads what the attachment holds", kRequired},
+              enumerations().destination_reads, d.read);
+  f.number({"set", "The descriptor set of that image"}, d.set);
+  f.number({"binding", "Its binding, which must be free", kRequired}, d.binding);
+  f.number({"inputAttachmentIndex", "By default the lowest that is free"},
+           d.input_attachment_index);
+}
+
+void describe_attachment(Fields& f, Attachment& a) {
+  f.enumerant({"format", "The format to blend in", kRequired}, enumerations().formats, a.format);
+  f.enumerant({"viewFormat", "The UINT format that the image really has"}, enumerations().formats,
+              a.view_format);
+  f.flag({"paddingAlpha", "The alpha channel is padding, and reads as 1"}, a.padding_alpha);
+  f.flag({"blendEnable", "As in Vulkan"}, a.blend_enable);
+  f.enumerant({"srcColorBlendFactor", "As in Vulkan"}, enumerations().blend_factors,
+              a.src_color_blend_factor);
+  f.enumerant({"dstColorBlendFactor", "As in Vulkan"}, enumerations().blend_factors,
+              a.dst_color_blend_factor);
+  f.enumerant({"colorBlendOp", "As in Vulkan"}, enumerations().blend_ops, a.color_blend_op);
+  f.enumerant({"srcAlphaBlendFactor", "As in Vulkan"}, enumerations().blend_factors,
+              a.src_alpha_blend_factor);
+  f.enumerant({"dstAlphaBlendFactor", "As in Vulkan"}, enumerations().blend_factors,
+              a.dst_alpha_blend_factor);
+  f.enumerant({"alphaBlendOp", "As in Vulkan"}, enumerations().blend_ops, a.alpha_blend_op);
+  f.channels({"colorWriteMask", "The channels to write; by default RGBA"}, a.color_write_mask);
+  object(f, {"destination", "Needed if the result depends on what the attachment holds"},
+         a.destination, describe_destination);
+}
+
+void describe_alpha_test(Fields& f, ColorOutput::AlphaTest& test) {
+  f.enumerant({"compareOp", "Of alpha with the reference", kRequired}, enumerations().compare_ops,
+              test.compare_op);
+  f.floats({"reference", "One float"}, 1, test.reference);
+}
+
+void describe_color_output(Fields& f, ColorOutput& c) {
+  std::vector<bool> are_there;
+  for (const auto& attachment : c.attachments) are_there.push_back(attachment.has_value());
+  f.objects({.name = "attachments",
+             .help = "By Location; null leaves one to the device",
+             .has_gaps = true},
+            kMaxAttachments, are_there, [&](Fields& inner, std::size_t i) {
+              describe_attachment(inner,
+                                  are_there[i] ? *c.attachments[i] : c.attachments[i].emplace());
+            });
+  f.flags({"colorWriteEnables", "As in Vulkan; one for each attachment"}, c.color_write_enables);
+  f.flag({"logicOpEnable", "As in Vulkan"}, c.logic_op_enable);
+  f.enumerant({"logicOp", "As in Vulkan"}, enumerations().logic_ops, c.logic_op);
+  f.floats({"blendConstants", "Red, green, blue and alpha"}, 4, c.blend_constants);
+  f.flag({"clampBlendFactors", "Clamp the factors too, as Vulkan's text says"},
+         c.clamp_blend_factors);
+  f.flag({"srcPremultiplied", "For the advanced equations"}, c.src_premultiplied);
+  f.flag({"dstPremultiplied", "For the advanced equations"}, c.dst_premultiplied);
+  f.enumerant({"blendOverlap", "For the advanced equations"}, enumerations().blend_overlaps,
+              c.blend_overlap);
+  f.enumerant({"rasterizationSamples", "By default 1"}, enumerations().sample_counts,
+              c.rasterization_samples);
+  f.flag({"sampleShadingEnable", "The pipeline shades every sample anyway"},
+         c.sample_shading_enable);
+  f.flag({"alphaToCoverageEnable", "As in Vulkan"}, c.alpha_to_coverage_enable);
+  f.flag({"alphaToOneEnable", "As in Vulkan"}, c.alpha_to_one_enable);
+  f.flag({"alphaToOneAllColors", "It applies to every colour, as in OpenGL"},
+         c.alpha_to_one_all_colors);
+  object(f, {"alphaTest", "Discard unless the alpha of Location 0 passes"}, c.alpha_test,
+         describe_alpha_test);
+  f.flag({"broadcastColor", "Location 0 is the colour of every attachment named"},
+         c.broadcast_color);
+  f.flag({"clampFragmentColor", "Saturate float colours"}, c.clamp_fragment_color);
+}
+
+void describe_clipping(Fields& f, Clipping& c) {
+  f.number({"enableMask", "Bit i enables plane or distance i"}, c.enable_mask);
+  f.floats({"planes", "Four floats for each"}, 4 * kMaxClipPlanes, c.planes);
+  f.text({"clipVertex", "The output that planes test instead of Position"}, c.clip_vertex);
+  f.number({"clipVertexLocation", "That output, by its Location"}, c.clip_vertex_location);
+  f.flag({"asVaryings", "Carry distances as varyings, and discard"}, c.as_varyings);
+  f.number({"location", "The first Location of those varyings"}, c.location);
+}
+
+void describe_point_size(Fields& f, Rasterization::PointSize& point) {
+  f.floats({"size", "Written instead of the shader's own"}, 1, point.size);
+  f.floats({"min", "One float"}, 1, point.min);
+  f.floats({"max", "One float"}, 1, point.max);
+}
+
+void describe_sides(Fields& f, Rasterization::TwoSidedColor& color) {
+  f.number({"frontLocation", "The input that the shader reads", kRequired}, color.front_location);
+  f.number({"backLocation", "Read instead for a back face", kRequired}, color.back_location);
+}
+
+void describe_rasterization(Fields& f, Rasterization& r) {
+  f.object({"clipping", "Clip planes and distances"}, /*is_there=*/true,
+           [&](Fields& inner) { describe_clipping(inner, r.clipping); });
+  f.flag({"negativeOneToOne", "The shader's depths run from -w to w"}, r.negative_one_to_one);
+  f.floats({"flipY", "Turn the picture over; the framebuffer's height"}, 1, r.flip_y);
+  f.flag({"pixelCenterInteger", "Pixel centres have whole coordinates"}, r.pixel_center_integer);
+  object(f, {"pointSize", "Write or clamp the size of points"}, r.point_size, describe_point_size);
+  f.numbers({"pointSpriteLocations", "Inputs that become (PointCoord, 0, 1)"},
+            r.point_sprite_locations);
+  f.numbers({"clampColorLocations", "Varyings to saturate"}, r.clamp_color_locations);
+  f.numbers({"flatShadingLocations", "Inputs that become Flat"}, r.flat_shading_locations);
+  objects(f, {"twoSidedColors", "Inputs that depend on the facing"}, kMaxLocations,
+          r.two_sided_colors, describe_sides);
+}
+
+void describe_attribute(Fields& f, VertexAttribute& a) {
+  f.number({"location", "Of the vertex input", kRequired}, a.location);
+  f.enumerant({"format", "What the buffer holds", kRequired}, enumerations().formats, a.format);
+  f.enumerant({"viewFormat", "The UINT format that the device fetches"}, enumerations().formats,
+              a.view_format);
+}
+
+void describe_binding(Fields& f, PipelineLayout::Binding& b) {
+  f.number({"set", "As in Vulkan", kRequired}, b.set);
+  f.number({"binding", "As in Vulkan", kRequired}, b.binding);
+  f.stages({"stageFlags", "As in Vulkan", kRequired}, b.stage_flags);
+}
+
+void describe_range(Fields& f, PipelineLayout::PushConstantRange& r) {
+  f.stages({"stageFlags", "As in Vulkan", kRequired}, r.stage_flags);
+  f.number({"offset", "As in Vulkan", kRequired}, r.offset);
+  f.number({"size", "As in Vulkan", kRequired}, r.size);
+}
+
+}  // namespace
+
+void describe(Fields& fields, PipelineLayout& layout) {
+  objects(fields, {"bindings", "Uniform buffers"}, SIZE_MAX, layout.bindings, describe_binding);
+  objects(fields, {"pushConstantRanges", "As in Vulkan"}, SIZE_MAX, layout.push_constant_ranges,
+          describe_range);
+}
+
+void describe(Fields& fields, PipelineState& state) {
+  std::string schema;
+  fields.text({"$schema", "For editors"}, schema);
+  describe_color_output(fields, state.color_output);
+  describe_rasterization(fields, state.rasterization);
+  objects(fields, {"vertexAttributes", "Inputs that the shader decodes itself"}, kMaxLocations,
+          state.vertex_attributes, describe_attribute);
+}
+
+void describe(Fields& fields, Value& value, std::uint32_t count) {
+  using enum Value::From;
+  fields.enumerant({"from", "Where the floats are", kRequired}, enumerations().value_sources,
+                   value.from);
+  if (value.from == Literal || value.from == SpecializationConstant) {
+    fields.literals({"values", "The floats, or their defaults"}, count, value.values);
+  } else {
+    fields.number({"offset", "In bytes"}, value.offset);
+  }
+  if (value.from == SpecializationConstant) {
+    fields.number({"constantID", "Of the first float", kRequired}, value.constant_id);
+  }
+  if (value.from == UniformBuffer) {
+    fields.number({"set", "The buffer's descriptor set"}, value.set);
+    fields.number({"binding", "The buffer's binding", kRequired}, value.binding);
+  }
+}
+
+}  // namespace sinter::json
