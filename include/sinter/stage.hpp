@@ -13,6 +13,7 @@ enum class ShaderStage : std::uint32_t {
   TessellationEvaluation = 0x4,
   Geometry = 0x8,
   Fragment = 0x10,
+  Compute = 0x20,
   Task = 0x40,
   Mesh = 0x80,
 };

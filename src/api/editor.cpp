@@ -4,7 +4,7 @@
 #include "api/boundary.hpp"
 #include "ir/declarations.hpp"
 #include "ir/decorations.hpp"
-#include "lower/term.hpp"
+#include "stage/term.hpp"
 #include "support/stack.hpp"
 
 using namespace sinter;
@@ -30,12 +30,12 @@ auto attempt(SinterEditor* editor, Work work) noexcept {
 
 constexpr bool kMayBeNone = true;
 
-lowering::Scalar scalar_of(uint32_t kind) {
+stage::Number scalar_of(uint32_t kind) {
   switch (kind) {
-    case SINTER_TYPE_BOOL: return lowering::Scalar::Bool;
-    case SINTER_TYPE_INT: return lowering::Scalar::Int;
-    case SINTER_TYPE_UINT: return lowering::Scalar::Uint;
-    case SINTER_TYPE_FLOAT: return lowering::Scalar::Float;
+    case SINTER_TYPE_BOOL: return stage::kBool;
+    case SINTER_TYPE_INT: return stage::kInt;
+    case SINTER_TYPE_UINT: return stage::kUint;
+    case SINTER_TYPE_FLOAT: return stage::kFloat;
     default: fail(ErrorKind::InvalidOption, kind, " is not the kind of a scalar");
   }
 }
@@ -70,7 +70,7 @@ SinterValue sinter_build_type(SinterEditor* editor, uint32_t kind, uint32_t lane
   return attempt(editor, [&](SinterEditor& e) {
     if (lanes == 0 || lanes > ir::kMaxLanes)
       fail(ErrorKind::InvalidOption, "a type has 1 to 4 lanes");
-    return lowering::type_of(e.module(), scalar_of(kind), lanes).index();
+    return stage::type_of(e.module(), scalar_of(kind), lanes).index();
   });
 }
 

@@ -1,12 +1,12 @@
 #include <string>
 
-#include "analysis/interpolation.hpp"
 #include "analysis/memory.hpp"
 #include "hlsl/steps.hpp"
 #include "ir/decorations.hpp"
 #include "ir/pointer_cast.hpp"
 #include "ir/types.hpp"
 #include "ir/walk.hpp"
+#include "stage/variables.hpp"
 #include "support/failure.hpp"
 
 namespace sinter::hlsl {
@@ -70,7 +70,7 @@ class Checker {
       refuse("variable", analysis::root_of(module_, inst.operand(0)),
              "is used through a pointer of the wrong storage class");
     }
-    if (analysis::is_interpolation(inst.op) &&
+    if (stage::is_interpolation(inst.op) &&
         analysis::storage_of(module_, inst.operand(0)) != StorageClass::Input) {
       invalid("cannot legalise: a value that is interpolated is not an input");
     }

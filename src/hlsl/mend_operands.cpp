@@ -7,12 +7,12 @@
 #include <bit>
 #include <vector>
 
-#include "analysis/interpolation.hpp"
 #include "analysis/memory.hpp"
 #include "hlsl/steps.hpp"
 #include "ir/builder.hpp"
 #include "ir/constants.hpp"
 #include "ir/walk.hpp"
+#include "stage/variables.hpp"
 #include "support/failure.hpp"
 
 namespace sinter::hlsl {
@@ -40,7 +40,7 @@ class OperandMender {
       const Value pointer = address_of(value, StorageClass::UniformConstant, 0);
       if (pointer) module_.define(value, {Op::Load, inst.type, {pointer}});
     } else if (needs_original(inst.op) && !pointee_of(module_, inst.operand(0))) {
-      if (analysis::is_interpolation(inst.op)) {
+      if (stage::is_interpolation(inst.op)) {
         return module_.replace(value, interpolate(inst, inst.operand(0), 0));
       }
       const Value image = address_of(inst.operand(0), StorageClass::UniformConstant, 0);

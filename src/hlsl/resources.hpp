@@ -4,8 +4,8 @@
 
 #include <vector>
 
-#include "analysis/interpolation.hpp"
 #include "ir/module.hpp"
+#include "stage/variables.hpp"
 
 namespace sinter::hlsl {
 
@@ -52,7 +52,7 @@ inline bool is_unshared(grammar::StorageClass storage) {
 
 /// Whether the first operand must point to a binding or an input, and not to a copy of it.
 inline bool needs_original(ir::Op op) {
-  return op == ir::Op::ImageTexelPointer || analysis::is_interpolation(op);
+  return op == ir::Op::ImageTexelPointer || stage::is_interpolation(op);
 }
 
 }  // namespace sinter::hlsl

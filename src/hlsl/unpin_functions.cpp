@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <vector>
 
-#include "analysis/interpolation.hpp"
 #include "hlsl/steps.hpp"
 #include "ir/walk.hpp"
+#include "stage/variables.hpp"
 
 namespace sinter::hlsl {
 namespace {
@@ -14,7 +14,7 @@ using namespace ir;
 
 /// Whether only the function's callers can tell what `inst` works on.
 bool depends_on_caller(const Module& module, const Resources& resources, const Inst& inst) {
-  if (analysis::is_interpolation(inst.op)) return true;
+  if (stage::is_interpolation(inst.op)) return true;
   return std::ranges::any_of(inst.operands(), [&](Value operand) {
     return module.is_global(operand) && resources.is_pointer_to_copy(module[operand].type);
   });

@@ -44,12 +44,6 @@ struct Mode {
   bool reads_inputs() const { return kind > Uniform; }
 };
 
-Value join(Builder& builder, Number number, const InlineVector<Value, kMaxLanes>& lanes) {
-  if (lanes.size() == 1) return lanes[0];
-  return builder.build(Op::CompositeConstruct, number.type_in(builder.module(), lanes.size()),
-                       lanes);
-}
-
 class Backward {
  public:
   Backward(Survey& survey, const Demand& demand, const PipelineLayout& layout)
@@ -266,7 +260,7 @@ class Backward {
   /// value.
   Mover::Copies gather_inputs(Builder& sender) const {
     const auto stored = [&](uint32_t number) {
-      if (number == 0) return make_undef(producer_, Number{ScalarKind::Float}.type_in(producer_));
+      if (number == 0) return make_undef(producer_, type_of(producer_, kFloat));
       return producer_[survey_.outputs.stores(number - 1).front().inst].stored_value();
     };
     Mover::Copies copies;
@@ -277,7 +271,7 @@ class Backward {
         const TypeFacts type = facts_of(consumer_, value);
         InlineVector<Value, kMaxLanes> lanes;
         for (uint32_t i = 0; i < type.lanes; ++i) lanes.push_back(stored(sum->second[i]));
-        copies.emplace_back(value, join(sender, Number::of(type), lanes));
+        copies.emplace_back(value, join(sender, lanes).value());
       }
     }
     return copies;
@@ -308,8 +302,8 @@ class Backward {
                     .vector = vector};
       declare_end(boundary_.producer, StorageClass::Output, scalar.output, scalar.number);
       declare_end(boundary_.consumer, StorageClass::Input, scalar.input, scalar.number);
-      const Value part = type.is_vector() ? sender.extract(result, lane) : result;
-      sender.store(address(sender, scalar.output.variable, last_store.vertex), part);
+      const Value part = Term(sender, result)[lane].value();
+      sender.store(address(sender, scalar.output.variable, {last_store.vertex}), part);
       inputs.push_back(scalar.input.variable);
       boundary_.scalars.push_back(scalar);
     }
@@ -325,9 +319,9 @@ class Backward {
     }
     const Number number = Number::of(facts_of(consumer_, root));
     for (Value& part : parts) {
-      part = part ? receiver.load(part) : make_undef(consumer_, number.type_in(consumer_));
+      part = part ? receiver.load(part) : make_undef(consumer_, type_of(consumer_, number));
     }
-    return join(receiver, number, parts);
+    return join(receiver, parts).value();
   }
 
   Survey& survey_;

@@ -4,21 +4,51 @@
 #include <numeric>
 #include <utility>
 
-#include "analysis/interpolation.hpp"
 #include "ir/constants.hpp"
+#include "ir/decorations.hpp"
 #include "ir/walk.hpp"
-#include "link/accesses.hpp"
+#include "stage/variables.hpp"
+#include "support/failure.hpp"
 
 namespace sinter::linker {
+namespace {
 
 using namespace ir;
 using grammar::StorageClass;
 
+void find_declared_obstacles(const Stage& stage, LinkedPort& port) {
+  const ir::Module& module = stage.module();
+  if (port.has(Qualifier::VendorLayout)) {
+    const std::string name = printable(name_of(module, port.variable));
+    unsupported(name.empty() ? "a varying" : name, " in ", stage.title(), " has a vendor's layout");
+  }
+  if (port.has(Qualifier::PerVertex)) port.obstacle = "it is read at each vertex";
+  if (module[port.variable].initializer()) port.obstacle = kHasInitializer;
+  if (port.vertices != 0 && !member_count(module, pointee_of(module, port.variable))) {
+    port.obstacle = "its number of vertices is not fixed";
+  }
+  if (port.has(Qualifier::Captured)) port.pin("transform feedback captures it");
+  if (port.has(Qualifier::LaterStream)) port.pin("it belongs to a stream other than the first");
+  if (port.has(Qualifier::Unknown)) port.pin("it has a decoration that the linker does not know");
+}
+
+std::vector<LinkedPort> linked_ports(const Stage& stage, StorageClass storage) {
+  std::vector<LinkedPort> ports;
+  for (Port& port : varyings_of(stage, storage)) {
+    ports.push_back({std::move(port)});
+    find_declared_obstacles(stage, ports.back());
+  }
+  std::ranges::stable_sort(ports, {}, [](const Port& port) { return port.leaves.front().slot; });
+  return ports;
+}
+
+}  // namespace
+
 Boundary::Boundary(Stage& first, Stage& second) : producer(first), consumer(second) { describe(); }
 
 void Boundary::describe() {
-  outputs = describe_ports(producer, StorageClass::Output);
-  inputs = describe_ports(consumer, StorageClass::Input);
+  outputs = linked_ports(producer, StorageClass::Output);
+  inputs = linked_ports(consumer, StorageClass::Input);
 }
 
 bool Boundary::has_unsized_port() const {
@@ -29,12 +59,10 @@ bool Boundary::has_unsized_port() const {
 void Boundary::pin_ports(std::span<const uint32_t> keep) {
   const bool is_unsized = has_unsized_port();
   const auto is_kept = [&](const Leaf& leaf) {
-    return std::ranges::any_of(keep, [&](uint32_t location) {
-      return location == location_of(leaf.slot) || location == location_of(leaf.end_slot() - 1);
-    });
+    return std::ranges::any_of(keep, [&](uint32_t location) { return leaf.covers(location); });
   };
-  for (std::vector<Port>* ports : {&outputs, &inputs}) {
-    for (Port& port : *ports) {
+  for (std::vector<LinkedPort>* ports : {&outputs, &inputs}) {
+    for (LinkedPort& port : *ports) {
       if (std::ranges::any_of(port.leaves, is_kept)) port.pin("it was asked to stay");
       if (is_unsized) port.pin("a specialisation constant sets the size of a varying");
     }
@@ -43,19 +71,9 @@ void Boundary::pin_ports(std::span<const uint32_t> keep) {
 
 void declare_end(Stage& stage, StorageClass storage, End& end, Number number, uint32_t lanes) {
   ir::Module& module = stage.module();
-  Value type = number.type_in(module, lanes);
-  if (end.vertices != 0) {
-    type = module.intern({Op::TypeArray, {}, {type, make_uint(module, end.vertices)}});
-  }
+  Value type = type_of(module, number, lanes);
+  if (end.vertices != 0) type = array_type(module, type, end.vertices);
   end.variable = stage.add_variable(storage, type);
-}
-
-Value address(Builder& builder, Value variable, Value vertex) {
-  if (!vertex) return variable;
-  ir::Module& module = builder.module();
-  const Value element = module[pointee_of(module, variable)].operand(0);
-  const Value type = pointer_type(module, module[variable].storage_class(), element);
-  return builder.insert({Op::AccessChain, type, {variable, vertex}});
 }
 
 Traffic::Traffic(const Boundary& boundary, End Scalar::*side)
@@ -71,7 +89,7 @@ Traffic::Traffic(const Boundary& boundary, End Scalar::*side)
   uint32_t run = 0;
   Kind latest = Stores;
   const auto visit = [&](Value value, const Inst& inst) {
-    const bool is_load = inst.op == Op::Load || analysis::is_interpolation(inst.op);
+    const bool is_load = inst.op == Op::Load || is_interpolation(inst.op);
     if (!is_load && inst.op != Op::Store && !inst.is_access_chain()) {
       if (inst.is_construct() || inst.has({Trait::Writes, Trait::Terminator})) ++run;
       return;
@@ -97,9 +115,8 @@ Traffic::Traffic(const Boundary& boundary, End Scalar::*side)
 }
 
 bool Traffic::is_interpolated_at(size_t scalar) const {
-  return std::ranges::any_of(loads(scalar), [&](const Use& use) {
-    return analysis::is_interpolation(module_[use.inst].op);
-  });
+  return std::ranges::any_of(
+      loads(scalar), [&](const Use& use) { return is_interpolation(module_[use.inst].op); });
 }
 
 bool Traffic::are_stored_together(size_t a, size_t b) const {

@@ -11,12 +11,28 @@
 #include <vector>
 
 #include "ir/builder.hpp"
-#include "link/interface.hpp"
 #include "sinter/link.hpp"
+#include "stage/ports.hpp"
 
 namespace sinter::linker {
 
+using namespace stage;
 using Fate = Varying::Fate;
+
+inline constexpr std::string_view kHasInitializer = "it has an initializer";
+
+/// A varying, and what the linker may do to it.
+struct LinkedPort : Port {
+  /// Why it cannot be taken apart. Empty if it can.
+  std::string_view obstacle = {};
+  /// It stays even if nothing reads it.
+  bool is_pinned = false;
+
+  void pin(std::string_view reason) {
+    if (!is_pinned) obstacle = reason;
+    is_pinned = true;
+  }
+};
 
 /// A scalar as one of the two stages has it.
 struct End {
@@ -87,9 +103,9 @@ struct Boundary {
 
   Stage& producer;
   Stage& consumer;
-  /// As they were declared.
-  std::vector<Port> outputs;
-  std::vector<Port> inputs;
+  /// As they were declared, in the order of their slots.
+  std::vector<LinkedPort> outputs;
+  std::vector<LinkedPort> inputs;
   /// Of the outputs, in order, and then the results of moved code.
   std::vector<Scalar> scalars;
 };
@@ -97,8 +113,6 @@ struct Boundary {
 /// Gives `end` a variable for `lanes` numbers.
 void declare_end(Stage& stage, grammar::StorageClass storage, End& end, Number number,
                  uint32_t lanes = 1);
-/// The variable, or its element for `vertex` if that is not null.
-ir::Value address(ir::Builder& builder, ir::Value variable, ir::Value vertex);
 
 /// One instruction's use of a scalar's variable.
 struct Use {

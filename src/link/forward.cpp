@@ -114,7 +114,7 @@ class Forward {
       twin.qualifiers = twin.qualifiers.without(Qualifier::Relaxed);
     }
     replace_loads(index, Fate::Merged, [&](const Use& load) {
-      return builder_.load(address(builder_, twin.input.variable, load.vertex));
+      return builder_.load(address(builder_, twin.input.variable, {load.vertex}));
     });
     return true;
   }

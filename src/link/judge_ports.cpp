@@ -23,7 +23,7 @@ using Slots = std::bitset<kSlotCount>;
 void find_obstacles(Side& side) {
   Slots taken;
   for (size_t i = 0; i < side.ports.size(); ++i) {
-    Port& port = side.ports[i];
+    LinkedPort& port = side.ports[i];
     const Usage& usage = side.accesses.usage(i);
     if (usage.escapes) port.pin("it is accessed in a way that the linker cannot follow");
     for_each_slot(port, [&](const Leaf& /*leaf*/, uint32_t slot) {
@@ -32,7 +32,7 @@ void find_obstacles(Side& side) {
     });
     if (port.is_pinned) continue;
     const auto is_smooth = [](const Leaf& leaf) {
-      return leaf.number == Number{ScalarKind::Float} &&
+      return leaf.number == kFloat &&
              !leaf.qualifiers.has({Qualifier::Flat, Qualifier::PerPrimitive});
     };
     if (usage.is_interpolated_at && !std::ranges::all_of(port.leaves, is_smooth)) {
@@ -40,13 +40,13 @@ void find_obstacles(Side& side) {
     }
     if (usage.is_indexed) port.obstacle = "it is indexed dynamically";
   }
-  for (const auto& [inst, part] : side.accesses.all()) {
-    Port& port = side.ports[part.port];
+  for (const Access& access : side.accesses.all()) {
+    LinkedPort& port = side.ports[access.port];
     const ir::Module& module = side.stage.module();
-    if (!port.obstacle.empty() || module[inst].is_access_chain()) continue;
-    if (!part.vertex && port.vertices * port.leaves.size() > kMaxLeavesPerAccess) {
+    if (!port.obstacle.empty()) continue;
+    if (!access.vertex && port.vertices * port.leaves.size() > kMaxLeavesPerAccess) {
       port.obstacle = "it is large, and is copied whole";
-    } else if (!facts(module, part.type).is_data && facts(module, part.type).lanes == 0) {
+    } else if (!facts(module, access.type).is_data && facts(module, access.type).lanes == 0) {
       port.obstacle = "it is copied whole by a stage that cannot take 16-bit numbers apart";
     }
   }
@@ -60,13 +60,11 @@ void keep_copied_halves(const Boundary& boundary, Side& outputs) {
   const ir::Module& module = boundary.producer.module();
   const bool has_modes =
       (module.features | boundary.consumer.module().features).has(Feature::FloatControls);
-  for (const auto& [inst, part] : outputs.accesses.all()) {
-    Port& port = outputs.ports[part.port];
-    if (module[inst].op != Op::Store || !port.obstacle.empty()) continue;
-    if (!has_modes && module[module[inst].stored_value()].op == Op::FConvert) continue;
-    const auto stored = std::span(port.leaves).subspan(part.leaf);
-    const size_t count = std::min<size_t>(count_leaves(module, part.type), stored.size());
-    if (std::ranges::count(stored.first(count), kHalf, &Leaf::number) != 0) {
+  for (const Access& access : outputs.accesses.all()) {
+    LinkedPort& port = outputs.ports[access.port];
+    if (!access.is_store() || !port.obstacle.empty()) continue;
+    if (!has_modes && module[access.argument].op == Op::FConvert) continue;
+    if (std::ranges::count(access.leaves, kHalf, &Leaf::number) != 0) {
       port.obstacle = "a stage can only store or convert its 16-bit floats";
     }
   }
@@ -80,7 +78,7 @@ void drop_unused(Side& outputs, Side& inputs) {
   }
   Slots wanted;
   for (size_t i = 0; i < inputs.ports.size(); ++i) {
-    Port& port = inputs.ports[i];
+    LinkedPort& port = inputs.ports[i];
     if (inputs.stage.kind() == ShaderStage::Fragment && port.has(Qualifier::Sample) &&
         !std::exchange(shades_samples, true)) {
       port.pin("it turns on sample shading");
@@ -104,7 +102,7 @@ void keep_mixed_locations(Side& inputs) {
   for (size_t i = 0; i < inputs.ports.size(); ++i) {
     if (inputs.is_dropped[i]) continue;
     for (const Leaf& leaf : inputs.ports[i].leaves) {
-      const Leaf*& first = firsts[location_of(leaf.slot)];
+      const Leaf*& first = firsts[leaf.location()];
       if (first == nullptr) first = &leaf;
       if (first->interpolation() != leaf.interpolation() && inputs.is_split(i)) {
         inputs.ports[i].obstacle = "it shares a Location with one that is interpolated otherwise";
@@ -115,15 +113,15 @@ void keep_mixed_locations(Side& inputs) {
 
 /// Keeps whatever shares a Location with something that is kept.
 void spread_obstacles(Side& outputs, Side& inputs) {
-  std::vector<const Port*> holders;
+  std::vector<const LinkedPort*> holders;
   for (bool changed = true; std::exchange(changed, false);) {
     for (Side* side : {&outputs, &inputs}) {
       for (size_t i = 0; i < side->ports.size(); ++i) {
-        Port& port = side->ports[i];
+        LinkedPort& port = side->ports[i];
         if (side->is_dropped[i] || (side->is_split(i) && holders.empty())) continue;
         holders.resize(kSlotCount / 4);
         for_each_slot(port, [&](const Leaf& /*leaf*/, uint32_t slot) {
-          const Port*& holder = holders[slot / 4];
+          const LinkedPort*& holder = holders[slot / 4];
           if (port.obstacle.empty() == (holder == nullptr)) return;
           changed = true;
           if (holder == nullptr) {

@@ -5,11 +5,11 @@
 #include <optional>
 
 #include "ir/types.hpp"
-#include "rewrite/stage.hpp"
+#include "stage/stage.hpp"
 
 namespace sinter::linker {
 
-using rewrite::Stage;
+using stage::Stage;
 
 /// Bit i stands for lane i. For anything but a vector, any bit stands for all of it.
 using LaneMask = uint32_t;

@@ -9,12 +9,12 @@
 
 #include <array>
 #include <optional>
+#include <vector>
 
 #include "ir/constants.hpp"
-#include "ir/decorations.hpp"
-#include "link/accesses.hpp"
 #include "link/propagator.hpp"
 #include "link/steps.hpp"
+#include "stage/accesses.hpp"
 
 namespace sinter::linker {
 namespace {
@@ -33,44 +33,41 @@ struct Kind {
 constexpr std::array kKinds = {Kind{BuiltIn::TessLevelOuter, 4, 0b111, 0b11},
                                Kind{BuiltIn::TessLevelInner, 2, 0b1, 0}};
 
-bool is_block_member(const ir::Module& module, BuiltIn built_in) {
-  for (const Value type : module.insts(Section::Globals)) {
-    if (module[type].op != Op::TypeStruct) continue;
-    for (const Value value : module.list(module[type].decorations)) {
-      const Inst& annotation = module[value];
-      if (decoration_of(annotation.spec()) == grammar::Decoration::BuiltIn &&
-          BuiltIn{annotation.literals().back()} == built_in) {
-        return true;
-      }
-    }
+/// A stage's loads and stores of one vector.
+class Levels {
+ public:
+  Levels(const Stage& stage, const Kind& kind) {
+    const bool is_control = stage.kind() == ShaderStage::TessellationControl;
+    const auto storage = is_control ? grammar::StorageClass::Output : grammar::StorageClass::Input;
+    const std::optional<Place> place = stage.find_built_in(storage, kind.built_in);
+    if (!place) return;
+    ir::Module& module = stage.module();
+    const Value type = stage.type_at(*place);
+    are_known_ = place->path.empty() && !module[place->variable].initializer() &&
+                 module[type].op == Op::TypeArray && member_count(module, type) == kind.lanes &&
+                 member_type(module, type, 0) == type_of(module, kFloat);
+    if (!are_known_) return;
+    port_ = describe_port(stage, place->variable);
+    const Accesses found(module, port_);
+    are_known_ = !found.usage().escapes;
+    if (are_known_) accesses_ = found.all();
   }
-  return false;
-}
+  Levels(const Levels&) = delete;
+  Levels& operator=(const Levels&) = delete;
 
-/// A stage's loads and stores of one vector, unless they cannot all be followed.
-std::optional<std::vector<Access>> find_accesses(const Stage& stage, const Kind& kind) {
-  const ir::Module& module = stage.module();
-  if (is_block_member(module, kind.built_in)) return std::nullopt;
-  const Port port = {.variable = stage.built_in_variable(kind.built_in), .is_levels = true};
-  if (!port.variable) return std::vector<Access>();
-  const Inst& variable = module[port.variable];
-  const Value type = pointee_of(module, port.variable);
-  if (variable.op != Op::Variable || variable.initializer() || module[type].op != Op::TypeArray ||
-      member_count(module, type) != kind.lanes) {
-    return std::nullopt;
-  }
-  const TypeFacts element = facts(module, module[type].operand(0));
-  if (!element.is_scalar() || Number::of(element) != Number{ScalarKind::Float}) return std::nullopt;
-  const Accesses accesses(module, {&port, 1});
-  if (accesses.usage(0).escapes) return std::nullopt;
-  std::vector<Access> found = accesses.all();
-  std::erase_if(found, [&](const Access& access) { return module[access.inst].is_access_chain(); });
-  return found;
-}
+  /// Whether they can all be followed. If not, there seem to be none.
+  bool are_known() const { return are_known_; }
+  const std::vector<Access>& accesses() const { return accesses_; }
+
+ private:
+  bool are_known_ = true;
+  Port port_;
+  std::vector<Access> accesses_;
+};
 
 /// The lanes that an access may reach.
 LaneMask reach_of(const ir::Module& module, const Access& access) {
-  const std::optional<uint64_t> lane = known_index(module, access.part.lane);
+  const std::optional<uint64_t> lane = known_index(module, access.lane);
   return lane && *lane < kMaxLanes ? 1U << *lane : kAllLanes;
 }
 
@@ -81,10 +78,9 @@ std::optional<Lane> find_only_value(const ir::Module& module, std::span<const Ac
                                     uint32_t lane, Value input, Propagator& propagator) {
   Lane only;
   for (const Access& access : accesses) {
-    if (module[access.inst].op != Op::Store || (reach_of(module, access) >> lane & 1) == 0)
-      continue;
-    Value stored = module[access.inst].stored_value();
-    if (!access.part.lane) {
+    if (!access.is_store() || (reach_of(module, access) >> lane & 1) == 0) continue;
+    Value stored = access.argument;
+    if (!access.lane) {
       const Inst& array = module[stored];
       if (array.op != Op::CompositeConstruct && array.op != Op::ConstantComposite) return {};
       stored = array.operand(lane);
@@ -99,23 +95,21 @@ void rewrite_load(const Stage& stage, const Kind& kind, const Access& load, cons
   ir::Module& module = stage.module();
   Builder builder(module);
   builder.move_before(load.inst);
-  const Value variable = stage.built_in_variable(kind.built_in);
-  const Value level = module[load.part.type].operand(0);
+  const Value level = type_of(module, kFloat);
   const LaneMask reach = reach_of(module, load);
   InlineVector<Value, kMaxLanes> lanes;
   for (uint32_t i = 0; i < kind.lanes; ++i) {
     if ((reach >> i & 1) == 0) continue;
     const std::optional<Lane>& value = known[i];
-    lanes.push_back(value ? propagator.compute(builder, *value, level)
-                          : builder.load(address(builder, variable, make_uint(module, i))));
+    lanes.push_back(value
+                        ? propagator.compute(builder, *value, level)
+                        : builder.load(address(builder, load.variable(), {make_uint(module, i)})));
   }
-  if (!load.part.lane) {
-    module.replace(load.inst, builder.build(Op::CompositeConstruct, load.part.type, lanes));
+  if (!load.lane) {
+    module.replace(load.inst, builder.build(Op::CompositeConstruct, load.type, lanes));
   } else if (reach == kAllLanes) {
-    const Value vector =
-        builder.build(Op::CompositeConstruct, vector_type(module, level, kind.lanes), lanes);
-    module.replace(load.inst, builder.build(Op::VectorExtractDynamic, level,
-                                            {vector, module.resolve(load.part.lane)}));
+    const Term lane(builder, module.resolve(load.lane));
+    module.replace(load.inst, join(builder, lanes).at(lane).value());
   } else if (!lanes.empty()) {
     module.replace(load.inst, lanes[0]);
   }
@@ -127,16 +121,17 @@ bool propagate_levels(Boundary& boundary, Propagator& propagator) {
   if (boundary.producer.kind() != ShaderStage::TessellationControl) return false;
   bool has_changed = false;
   for (const Kind& kind : kKinds) {
-    const auto loads = find_accesses(boundary.consumer, kind);
-    if (!loads || loads->empty()) continue;
+    const Levels inputs(boundary.consumer, kind);
+    if (inputs.accesses().empty()) continue;
     KnownLanes known;
-    const auto stores = find_accesses(boundary.producer, kind);
-    for (uint32_t i = 0; stores && boundary.may_change_rounding() && i < kind.lanes; ++i) {
-      known[i] = find_only_value(boundary.producer.module(), *stores, i,
-                                 boundary.consumer.built_in_variable(kind.built_in), propagator);
+    const Levels outputs(boundary.producer, kind);
+    for (uint32_t i = 0; outputs.are_known() && boundary.may_change_rounding() && i < kind.lanes;
+         ++i) {
+      known[i] = find_only_value(boundary.producer.module(), outputs.accesses(), i,
+                                 inputs.accesses().front().variable(), propagator);
     }
-    for (const Access& load : *loads) {
-      if (boundary.consumer.module()[load.inst].op != Op::Load) continue;
+    for (const Access& load : inputs.accesses()) {
+      if (load.op != Op::Load) continue;
       rewrite_load(boundary.consumer, kind, load, known, propagator);
     }
     boundary.consumer.commit();
@@ -150,19 +145,19 @@ void remove_unread_levels(Boundary& boundary, const Demand& demand) {
   if (boundary.producer.kind() != ShaderStage::TessellationControl) return;
   ir::Module& producer = boundary.producer.module();
   for (const Kind& kind : kKinds) {
-    const auto inputs = find_accesses(boundary.consumer, kind);
-    const auto outputs = find_accesses(boundary.producer, kind);
-    if (!inputs || !outputs) continue;
+    const Levels inputs(boundary.consumer, kind);
+    const Levels outputs(boundary.producer, kind);
+    if (!inputs.are_known() || !outputs.are_known()) continue;
     LaneMask read = boundary.has_mode(ExecutionMode::Triangles)  ? kind.for_triangles
                     : boundary.has_mode(ExecutionMode::Isolines) ? kind.for_isolines
                                                                  : kAllLanes;
-    for (const Access& load : *inputs) {
+    for (const Access& load : inputs.accesses()) {
       if (demand.is_needed(load.inst)) read |= reach_of(boundary.consumer.module(), load);
     }
-    for (const Access& access : *outputs) {
-      if (producer[access.inst].op == Op::Load) read |= reach_of(producer, access);
+    for (const Access& access : outputs.accesses()) {
+      if (access.op == Op::Load) read |= reach_of(producer, access);
     }
-    for (const Access& access : *outputs) {
+    for (const Access& access : outputs.accesses()) {
       if ((reach_of(producer, access) & read) == 0) producer.remove(access.inst);
     }
   }

@@ -7,8 +7,8 @@
 #include <optional>
 #include <string>
 
-#include "link/accesses.hpp"
 #include "link/steps.hpp"
+#include "stage/accesses.hpp"
 #include "support/failure.hpp"
 #include "support/stack.hpp"
 
@@ -86,38 +86,38 @@ class Spelling {
 };
 
 /// A leaf, and the first leaf of its shape.
-struct Place {
+struct Site {
   const Port* port = nullptr;
   const Leaf* first = nullptr;
   const Leaf* leaf = nullptr;
 };
 
 template <class Visit>
-void for_each_place(const Port& port, Visit visit) {
-  Place place = {&port};
+void for_each_site(const Port& port, Visit visit) {
+  Site site = {&port};
   for (const Leaf& leaf : port.leaves) {
-    if (leaf.starts_shape) place.first = &leaf;
-    place.leaf = &leaf;
-    visit(place);
+    if (leaf.starts_shape) site.first = &leaf;
+    site.leaf = &leaf;
+    visit(site);
   }
 }
 
 /// Such as "patch ivec2[2] cells at Location 3".
-std::string declaration_of(const Stage& stage, const Place& place) {
-  const Leaf& leaf = *place.first;
+std::string declaration_of(const Stage& stage, const Site& site) {
+  const Leaf& leaf = *site.first;
   std::string text = leaf.qualifiers.has(Qualifier::Patch)          ? "patch "
                      : leaf.qualifiers.has(Qualifier::PerPrimitive) ? "perprimitiveEXT "
-                     : place.port->vertices != 0                    ? "per-vertex "
+                     : site.port->vertices != 0                     ? "per-vertex "
                                                                     : "";
   text += Spelling(stage.module(), leaf.shape).text();
   const std::string name = leaf.name.substr(0, leaf.name.find('['));
   if (!name.empty()) text.append(" ").append(printable(name));
-  text.append(" at Location ").append(std::to_string(location_of(leaf.slot)));
-  if (leaf.slot % 4 != 0) text.append(", Component ").append(std::to_string(leaf.slot % 4));
+  text.append(" at Location ").append(std::to_string(leaf.location()));
+  if (leaf.component() != 0) text.append(", Component ").append(std::to_string(leaf.component()));
   return text;
 }
 
-bool feeds(const Boundary& boundary, const Place& writer, const Place& reader) {
+bool feeds(const Boundary& boundary, const Site& writer, const Site& reader) {
   const Leaf& input = *reader.leaf;
   const Leaf* output = writer.leaf;
   if (output == nullptr || output->slot != input.slot || output->number != input.number ||
@@ -137,27 +137,27 @@ bool feeds(const Boundary& boundary, const Place& writer, const Place& reader) {
 void check_varyings(const Boundary& boundary) {
   // For each slot, an index into `writers`, whose first stands for none.
   std::vector<uint16_t> numbers(kSlotCount);
-  std::vector<Place> writers(1);
+  std::vector<Site> writers(1);
   // An output of unknown size may write any slot from its first on.
   uint32_t first_unknown = kSlotCount;
   for (const Port& port : boundary.outputs) {
     if (port.is_unsized) first_unknown = std::min(first_unknown, port.leaves.front().slot);
-    for_each_place(port, [&](const Place& place) {
-      std::fill(numbers.begin() + place.leaf->slot, numbers.begin() + place.leaf->end_slot(),
+    for_each_site(port, [&](const Site& site) {
+      std::fill(numbers.begin() + site.leaf->slot, numbers.begin() + site.leaf->end_slot(),
                 static_cast<uint16_t>(writers.size()));
-      writers.push_back(place);
+      writers.push_back(site);
     });
   }
   std::optional<Accesses> accesses;
   for (uint32_t index = 0; index < boundary.inputs.size(); ++index) {
     if (boundary.inputs[index].is_unsized) continue;
-    for_each_place(boundary.inputs[index], [&](const Place& reader) {
+    for_each_site(boundary.inputs[index], [&](const Site& reader) {
       const uint32_t slot = reader.leaf->slot;
       if (slot >= first_unknown || feeds(boundary, writers[numbers[slot]], reader)) return;
       if (!accesses) accesses.emplace(boundary.consumer.module(), boundary.inputs);
       if (!accesses->usage(index).is_used) return;
       // Failing all else, one side may have forgotten Patch.
-      const Place& writer =
+      const Site& writer =
           writers[numbers[numbers[slot] != 0 ? slot : (slot + kFirstPatchSlot) % kSlotCount]];
       invalid(boundary.consumer.title(), " reads ", declaration_of(boundary.consumer, reader),
               ", but ", boundary.producer.title(),
@@ -169,14 +169,8 @@ void check_varyings(const Boundary& boundary) {
 
 /// Null if it has none.
 Value payload_of(const Stage& stage) {
-  for (const Value variable : stage.listed_variables()) {
-    const Inst& inst = stage.module()[variable];
-    if (inst.op == Op::Variable &&
-        inst.storage_class() == grammar::StorageClass::TaskPayloadWorkgroupEXT) {
-      return variable;
-    }
-  }
-  return {};
+  const std::vector<Value> found = stage.variables(grammar::StorageClass::TaskPayloadWorkgroupEXT);
+  return found.empty() ? Value() : found.front();
 }
 
 void check_payload(const Stage& task, const Stage& mesh) {

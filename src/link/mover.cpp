@@ -6,7 +6,7 @@
 #include "analysis/memory.hpp"
 #include "ir/constants.hpp"
 #include "ir/decorations.hpp"
-#include "link/interface.hpp"
+#include "stage/types.hpp"
 #include "support/stack.hpp"
 
 namespace sinter::linker {
@@ -59,7 +59,7 @@ bool have_same_layout(const ir::Module& first, Value a, const ir::Module& second
   if (first[a].op != second[b].op || member_count(first, a) != member_count(second, b))
     return false;
   if (facts(first, a).lanes != 0)
-    return Number::of(facts(first, a)) == Number::of(facts(second, b));
+    return stage::Number::of(facts(first, a)) == stage::Number::of(facts(second, b));
   const bool is_struct = first[a].op == Op::TypeStruct;
   if (is_struct ? layouts_of(first, a) != layouts_of(second, b)
                 : decoration_value(first, a, Decoration::ArrayStride) !=

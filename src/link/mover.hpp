@@ -8,12 +8,12 @@
 #include <vector>
 
 #include "ir/builder.hpp"
-#include "rewrite/stage.hpp"
 #include "sinter/link.hpp"
+#include "stage/stage.hpp"
 
 namespace sinter::linker {
 
-using rewrite::Stage;
+using stage::Stage;
 
 class Mover {
  public:

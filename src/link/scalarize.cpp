@@ -27,7 +27,7 @@ std::vector<uint16_t> add_scalars(Boundary& boundary, const Side& outputs, const
   std::vector<Scalar>& scalars = boundary.scalars;
   scalars.reserve(4 * outputs.ports.size());
   for (size_t i = 0; i < outputs.ports.size(); ++i) {
-    const Port& port = outputs.ports[i];
+    const LinkedPort& port = outputs.ports[i];
     for_each_slot(port, [&](const Leaf& leaf, uint32_t slot) {
       const auto index = static_cast<uint16_t>(scalars.size());
       const bool starts_vector = slot == leaf.slot || slot % 4 == 0;

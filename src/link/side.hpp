@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "link/accesses.hpp"
 #include "link/boundary.hpp"
+#include "stage/accesses.hpp"
 
 namespace sinter::linker {
 
@@ -19,7 +19,7 @@ void for_each_slot(const Port& port, Visit visit) {
 
 /// One stage's view of the boundary.
 struct Side {
-  Side(Stage& owner, std::vector<Port>& declared, grammar::StorageClass direction)
+  Side(Stage& owner, std::vector<LinkedPort>& declared, grammar::StorageClass direction)
       : stage(owner),
         ports(declared),
         storage(direction),
@@ -30,7 +30,7 @@ struct Side {
   bool is_split(size_t port) const { return !is_dropped[port] && ports[port].obstacle.empty(); }
 
   Stage& stage;
-  std::vector<Port>& ports;
+  std::vector<LinkedPort>& ports;
   grammar::StorageClass storage;
   Accesses accesses;
   std::vector<bool> is_dropped;

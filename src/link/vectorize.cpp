@@ -10,9 +10,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/interpolation.hpp"
-#include "link/accesses.hpp"
 #include "link/steps.hpp"
+#include "stage/variables.hpp"
 
 namespace sinter::linker {
 namespace {
@@ -106,7 +105,8 @@ class Vectorizer {
       }
     }
     declare_end(stage, storage, end, number_, lanes_of(group));
-    decorate_port(stage, end.variable, slot(group.front()), qualifiers);
+    const uint32_t first = slot(group.front());
+    place_varying(stage, end.variable, location_of(first), first % 4, qualifiers);
     if (is_relaxed) stage.module().edit(end.variable).flags |= Flag::RelaxedPrecision;
     if (give_names_) stage.name_variable(end.variable, name);
     return end.variable;
@@ -124,19 +124,16 @@ class Vectorizer {
       InlineVector<Value, kMaxLanes> lanes;
       const auto share_slot = [&](uint32_t a, uint32_t b) { return slot(a) == slot(b); };
       for_each_group(group, share_slot, [&](Group cell) {
-        const Number number = scalar(cell.front()).number;
-        Value value = module[store_of(cell.front()).inst].stored_value();
-        if (number.width != number_.width) {
-          value = builder.build(Op::CompositeConstruct, number.type_in(module, 2),
-                                {value, module[store_of(cell.back()).inst].stored_value()});
-        }
-        if (number != number_) value = builder.build(Op::Bitcast, number_.type_in(module), {value});
-        lanes.push_back(value);
+        InlineVector<Value, 2> parts;
+        for (const uint32_t index : cell)
+          parts.push_back(module[store_of(index).inst].stored_value());
+        // A 16-bit scalar that has a word to itself fills it twice.
+        if (cell.size() == 1 && scalar(cell.front()).number.width != number_.width)
+          parts.push_back(parts[0]);
+        lanes.push_back(join(builder, parts).bitcast(number_).value());
       });
-      const Value type = number_.type_in(module, lanes.size());
-      const Value value =
-          lanes.size() == 1 ? lanes[0] : builder.build(Op::CompositeConstruct, type, lanes);
-      builder.store(address(builder, variable, last.vertex), value);
+      const Value value = join(builder, lanes).value();
+      builder.store(address(builder, variable, {last.vertex}), value);
     }
   }
 
@@ -148,21 +145,21 @@ class Vectorizer {
     }
     std::ranges::sort(loads_, {}, [](const auto& entry) { return entry.first->position; });
     Builder builder(module);
-    const Value type = number_.type_in(module, lanes_of(group));
+    const Value type = type_of(module, number_, lanes_of(group));
     const Use* shared_by = nullptr;
     Value shared;
     for (const auto& [load, i] : loads_) {
       builder.move_before(load->inst);
       const Inst& inst = module[load->inst];
       Value whole;
-      if (analysis::is_interpolation(inst.op)) {
+      if (is_interpolation(inst.op)) {
         whole = builder.insert({inst.op, type, inst.operands()});
         module.set_operand(whole, 0, variable);
       } else if (shared_by != nullptr && shared_by->run == load->run &&
                  shared_by->vertex == load->vertex) {
         whole = shared;
       } else {
-        whole = builder.load(address(builder, variable, load->vertex), module[variable].flags);
+        whole = builder.load(address(builder, variable, {load->vertex}), module[variable].flags);
         shared = whole;
         shared_by = load;
       }
@@ -172,15 +169,9 @@ class Vectorizer {
 
   /// Scalar `i` of `group`, from the value of its variable.
   Value unpack(Builder& builder, Value whole, Group group, size_t i) const {
-    ir::Module& module = builder.module();
-    const Number number = scalar(group[i]).number;
-    const uint32_t lane = slot(group[i]) - slot(group.front());
-    const Value cell = lanes_of(group) == 1 ? whole : builder.extract(whole, lane);
-    if (number == number_) return cell;
-    if (number.width == 32) return builder.build(Op::Bitcast, number.type_in(module), {cell});
+    const Term cell = Term(builder, whole)[slot(group[i]) - slot(group.front())];
     const bool is_second = i > 0 && slot(group[i - 1]) == slot(group[i]);
-    return builder.extract(builder.build(Op::Bitcast, number.type_in(module, 2), {cell}),
-                           is_second ? 1 : 0);
+    return cell.bitcast(scalar(group[i]).number)[is_second ? 1 : 0].value();
   }
 
   Survey& survey_;

@@ -8,7 +8,8 @@ using namespace ir;
 
 WeightedSums::WeightedSums(const Boundary& boundary)
     : module_(boundary.consumer.module()),
-      coordinate_(boundary.consumer.built_in_variable(grammar::BuiltIn::TessCoord)),
+      coordinate_(boundary.consumer.built_in_variable(grammar::StorageClass::Input,
+                                                      grammar::BuiltIn::TessCoord)),
       is_triangle_(boundary.has_mode(grammar::ExecutionMode::Triangles)) {}
 
 std::optional<WeightedSum> WeightedSums::match(Lane lane) const {
@@ -99,36 +100,28 @@ std::optional<uint32_t> WeightedSums::vertex_of(Value load) const {
 
 Value WeightedSums::build(Builder& builder, const Weights& weights, Value type,
                           std::span<const Value> variables) const {
-  const Value coordinate = builder.load(coordinate_);
-  const auto gather = [&](auto lane_for) {
-    InlineVector<Value, kMaxLanes> lanes;
-    for (const Value variable : variables) lanes.push_back(lane_for(variable));
-    return lanes.size() == 1 ? lanes[0] : builder.build(Op::CompositeConstruct, type, lanes);
-  };
-  std::array<Value, 4> corners;
+  const Term coordinate(builder, builder.load(coordinate_));
+  std::array<Term, 4> corners;
   for (uint32_t i = 0; i < weights.count; ++i) {
-    corners[i] = gather([&](Value variable) {
-      if (!variable) return make_undef(module_, scalar_type(module_, type));
-      return builder.load(address(builder, variable, make_uint(module_, weights.vertices[i])));
-    });
+    InlineVector<Value, kMaxLanes> lanes;
+    for (const Value variable : variables) {
+      lanes.push_back(variable ? builder.load(address(builder, variable,
+                                                      {make_uint(module_, weights.vertices[i])}))
+                               : make_undef(module_, scalar_type(module_, type)));
+    }
+    corners[i] = join(builder, lanes);
   }
   if (weights.count == 3) {
-    const Op scale = variables.size() == 1 ? Op::FMul : Op::VectorTimesScalar;
-    Value sum;
-    for (uint32_t i = 0; i < weights.count; ++i) {
-      const Value term = builder.build(scale, type, {corners[i], builder.extract(coordinate, i)});
-      sum = sum ? builder.build(Op::FAdd, type, {sum, term}) : term;
-    }
-    return sum;
+    Term sum = corners[0] * coordinate[0];
+    for (const uint32_t i : {1U, 2U}) sum = sum + corners[i] * coordinate[i];
+    return sum.value();
   }
-  const auto mix = [&](Value first, Value second, uint32_t axis) {
-    const Value weight = builder.extract(coordinate, axis);
-    const Value spread = gather([&](Value /*variable*/) { return weight; });
-    return builder.build(Op::GlslFMix, type, {first, second, spread});
+  const auto mix = [&](const Term& first, const Term& second, uint32_t axis) {
+    return apply(Op::GlslFMix, {first, second, coordinate[axis]});
   };
-  const Value near = mix(corners[0], corners[1], weights.axes[0]);
-  if (weights.count == 2) return near;
-  return mix(near, mix(corners[2], corners[3], weights.axes[0]), weights.axes[1]);
+  const Term near = mix(corners[0], corners[1], weights.axes[0]);
+  if (weights.count == 2) return near.value();
+  return mix(near, mix(corners[2], corners[3], weights.axes[0]), weights.axes[1]).value();
 }
 
 }  // namespace sinter::linker

@@ -1,8 +1,8 @@
-sinter_add_part(lower USES sinter_rewrite SOURCES
-  block_layout.cpp conversion.cpp formats.cpp shader.cpp small_floats.cpp term.cpp values.cpp
+sinter_add_part(lower USES sinter_stage SOURCES
+  block_layout.cpp conversion.cpp formats.cpp shader.cpp small_floats.cpp values.cpp
   vertex_attributes.cpp
   color/advanced_blend.cpp color/attachment.cpp color/blend.cpp color/color_output.cpp
   color/coverage.cpp color/destination.cpp color/outputs.cpp color/pixel_center.cpp color/plan.cpp
-  raster/accesses.cpp raster/clip_discard.cpp raster/clip_distances.cpp raster/clipping.cpp
-  raster/colors.cpp raster/coordinates.cpp raster/locations.cpp raster/outputs.cpp raster/points.cpp
+  raster/clip_discard.cpp raster/clip_distances.cpp raster/clipping.cpp
+  raster/colors.cpp raster/coordinates.cpp raster/outputs.cpp raster/points.cpp
   raster/rasterization.cpp)

@@ -10,11 +10,11 @@ namespace {
 
 constexpr uint32_t kWordBits = 32;
 
-/// A constant that has `number(i)` for channel i.
-template <class Number>
-Term per_channel(ir::Builder& builder, const Format& format, Scalar scalar, Number number) {
+/// A constant that has `lane(i)` for channel i.
+template <class Lane>
+Term per_channel(ir::Builder& builder, const Format& format, Number scalar, Lane lane) {
   std::array<double, 4> lanes{};
-  for (uint32_t i = 0; i < format.count; ++i) lanes[i] = number(i);
+  for (uint32_t i = 0; i < format.count; ++i) lanes[i] = lane(i);
   return constant(builder, scalar, {lanes.data(), format.count});
 }
 
@@ -29,12 +29,12 @@ double lowest(const Format& format, uint32_t i) {
   return -highest(format, i) - (format.numeric == Numeric::Snorm ? 0 : 1);
 }
 
-Term limit(ir::Builder& builder, const Format& format, Scalar scalar,
+Term limit(ir::Builder& builder, const Format& format, Number scalar,
            double (*bound)(const Format&, uint32_t)) {
   return per_channel(builder, format, scalar, [&](uint32_t i) { return bound(format, i); });
 }
 
-Scalar integer_of(const Format& format) { return format.is_signed() ? Scalar::Int : Scalar::Uint; }
+Number integer_of(const Format& format) { return format.is_signed() ? kInt : kUint; }
 
 /// Applies `curve` to all but alpha.
 template <class Curve>
@@ -52,28 +52,28 @@ Term linear_to_srgb(const Term& c) {
 }
 
 Term sign_extend(const Format& format, const Term& codes) {
-  const Term spare = per_channel(codes.builder(), format, Scalar::Int,
+  const Term spare = per_channel(codes.builder(), format, kInt,
                                  [&](uint32_t i) { return kWordBits - format.bits[i]; });
-  return (codes.bitcast(Scalar::Int) << spare) >> spare;
+  return (codes.bitcast(kInt) << spare) >> spare;
 }
 
 /// Vulkan rounds a product correctly, if in either direction, but not a quotient. So that the
 /// highest code gives exactly 1, the reciprocal is rounded up and the product clamped.
 Term normalize(const Format& format, const Term& integers) {
-  const Term scale = per_channel(integers.builder(), format, Scalar::Float, [&](uint32_t i) {
+  const Term scale = per_channel(integers.builder(), format, kFloat, [&](uint32_t i) {
     const auto top = static_cast<float>(highest(format, i));
     float reciprocal = 1 / top;
     if (double{top} * reciprocal < 1) reciprocal = std::nextafter(reciprocal, 2.0F);
     return reciprocal;
   });
-  const Term result = integers.to(Scalar::Float) * scale;
+  const Term result = integers.to(kFloat) * scale;
   return format.is_signed() ? clamp(result, -1, 1) : min(result, 1);
 }
 
 /// No float equals the largest 32-bit integers, and converting one past them is undefined.
 Term saturate_to_integers(const Format& format, const Term& rounded) {
   ir::Builder& builder = rounded.builder();
-  const Scalar integer = integer_of(format);
+  const Number integer = integer_of(format);
   if (format.bits[0] < kWordBits) return rounded.to(integer);
   const auto top = static_cast<float>(highest(format, 0));
   const Term inside = min(rounded, std::nextafter(top, 0.0F)).to(integer);
@@ -83,7 +83,7 @@ Term saturate_to_integers(const Format& format, const Term& rounded) {
 
 Term to_integers(const Format& format, Term channels, bool is_in_range) {
   ir::Builder& builder = channels.builder();
-  const Scalar scalar = format.scalar();
+  const Number scalar = format.number();
   if (format.is_integer()) {
     if (is_in_range || format.bits[0] == kWordBits) return channels;
     const Term top = limit(builder, format, scalar, highest);
@@ -102,14 +102,14 @@ Term to_integers(const Format& format, Term channels, bool is_in_range) {
 
 Term encode_fixed(const Format& format, const Term& color, bool is_in_range) {
   const Term integers = to_integers(format, color.slice(format.first, format.count), is_in_range);
-  const Term codes = integers.bitcast(Scalar::Uint);
+  const Term codes = integers.bitcast(kUint);
   return format.is_signed() ? codes & full_codes(color.builder(), format) : codes;
 }
 
 }  // namespace
 
 Term full_codes(ir::Builder& builder, const Format& format) {
-  return per_channel(builder, format, Scalar::Uint,
+  return per_channel(builder, format, kUint,
                      [&](uint32_t i) { return UINT32_MAX >> (kWordBits - format.bits[i]); });
 }
 
@@ -125,7 +125,7 @@ Term decode(const Format& format, const Term& codes) {
   if (format.is_float()) return pad_color(decode_floats(format, codes));
   Term channels = format.is_signed() ? sign_extend(format, codes) : codes;
   if (format.is_scaled()) {
-    channels = channels.to(Scalar::Float);
+    channels = channels.to(kFloat);
   } else if (!format.is_integer()) {
     channels = normalize(format, channels);
   }
@@ -154,12 +154,12 @@ Term repack(const Format& from, const Format& to, const Term& codes) {
 
   ir::Builder& builder = codes.builder();
   const auto shifts = [&](const Format& format) {
-    return per_channel(builder, format, Scalar::Uint,
+    return per_channel(builder, format, kUint,
                        [&](uint32_t i) { return format.offsets[i] % kWordBits; });
   };
   const Term placed = codes << shifts(from);
   std::array<Term, 4> words;
-  words.fill(constant(builder, Scalar::Uint, {0}));
+  words.fill(constant(builder, kUint, {0}));
   for (uint32_t j = 0; j < from.count; ++j) {
     Term& word = words[from.offsets[j] / kWordBits];
     word = word | placed[j];

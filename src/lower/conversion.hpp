@@ -3,12 +3,12 @@
 //     colour --encode--> codes --repack--> the codes of a view format
 //            <--decode--       <--repack--
 //
-// A colour has four lanes of the format's `scalar()`. Codes are unsigned, with one lane for each
+// A colour has four lanes of the format's `number()`. Codes are unsigned, with one lane for each
 // channel that the format has, and no bits beyond the channel's own.
 #pragma once
 
 #include "lower/formats.hpp"
-#include "lower/term.hpp"
+#include "stage/term.hpp"
 
 namespace sinter::lowering {
 

@@ -8,9 +8,11 @@
 #include <string_view>
 #include <vector>
 
-#include "lower/term.hpp"
+#include "stage/term.hpp"
 
 namespace sinter::lowering {
+
+using namespace stage;
 
 /// In the order in which Vulkan numbers the formats of one layout.
 enum class Numeric : uint8_t { Unorm, Snorm, Uscaled, Sscaled, Uint, Sint, Srgb, Sfloat, Ufloat };
@@ -47,9 +49,7 @@ struct Format {
     return numeric == Numeric::Snorm || numeric == Numeric::Sscaled || numeric == Numeric::Sint;
   }
   /// What a shader sees.
-  Scalar scalar() const {
-    return !is_integer() ? Scalar::Float : is_signed() ? Scalar::Int : Scalar::Uint;
-  }
+  Number number() const { return !is_integer() ? kFloat : is_signed() ? kInt : kUint; }
 };
 
 /// Above every number that a Vulkan extension can have.

@@ -15,7 +15,7 @@ double bits_of(float number) { return std::bit_cast<uint32_t>(number); }
 
 Term decode_halves(const Term& codes) {
   ir::Builder& builder = codes.builder();
-  const ir::Value pair = type_of(builder.module(), Scalar::Float, 2);
+  const ir::Value pair = type_of(builder.module(), kFloat, 2);
   InlineVector<Term, 4> lanes;
   for (uint32_t i = 0; i < codes.lanes(); ++i) {
     lanes.push_back(
@@ -26,7 +26,7 @@ Term decode_halves(const Term& codes) {
 
 Term encode_halves(const Term& floats) {
   ir::Builder& builder = floats.builder();
-  const ir::Value word = type_of(builder.module(), Scalar::Uint);
+  const ir::Value word = type_of(builder.module(), kUint);
   InlineVector<Term, 4> lanes;
   for (uint32_t i = 0; i < floats.lanes(); ++i) {
     const ir::Value pair = join({floats[i], 0}).value();
@@ -42,15 +42,14 @@ Term clamp_bits(const Term& bits, const Term& highest) {
 
 // B10G11R11: each channel is a half without its sign and its lowest bits.
 
-Term dropped_bits(ir::Builder& builder) { return constant(builder, Scalar::Uint, {4, 4, 5}); }
+Term dropped_bits(ir::Builder& builder) { return constant(builder, kUint, {4, 4, 5}); }
 
 Term encode_b10g11r11(const Term& floats) {
   ir::Builder& builder = floats.builder();
-  const Term bits = floats.bitcast(Scalar::Uint);
-  const Term highest =
-      constant(builder, Scalar::Uint, {bits_of(65024), bits_of(65024), bits_of(64512)});
-  Term halves = encode_halves(clamp_bits(bits, highest).bitcast(Scalar::Float));
-  halves = halves + constant(builder, Scalar::Uint, {8, 8, 16});
+  const Term bits = floats.bitcast(kUint);
+  const Term highest = constant(builder, kUint, {bits_of(65024), bits_of(65024), bits_of(64512)});
+  Term halves = encode_halves(clamp_bits(bits, highest).bitcast(kFloat));
+  halves = halves + constant(builder, kUint, {8, 8, 16});
   halves = select(equal(bits, kInfinity), 0x7C00, halves);
   return select(is_nan(floats), 0x7E00, halves) >> dropped_bits(builder);
 }
@@ -61,40 +60,39 @@ constexpr uint32_t kFloatBias = 127;
 constexpr uint32_t kSharedBias = 24;
 
 Term power_of_two(const Term& biased_exponent) {
-  return (biased_exponent << kMantissaBits).bitcast(Scalar::Float);
+  return (biased_exponent << kMantissaBits).bitcast(kFloat);
 }
 
 Term decode_e5b9g9r9(const Term& codes) {
-  return codes.slice(0, 3).to(Scalar::Float) * power_of_two(codes[3] + (kFloatBias - kSharedBias));
+  return codes.slice(0, 3).to(kFloat) * power_of_two(codes[3] + (kFloatBias - kSharedBias));
 }
 
 Term encode_e5b9g9r9(const Term& floats) {
-  const Term bits = clamp_bits(floats.bitcast(Scalar::Uint), bits_of(65408));
+  const Term bits = clamp_bits(floats.bitcast(kUint), bits_of(65408));
   // Rounding the largest channel to nine bits carries into its exponent where it must.
   const Term largest = max(max(bits[0], bits[1]), bits[2]) + (1U << (kMantissaBits - 9));
   constexpr uint32_t kLowestExponent = kFloatBias - 16;
   const Term exponent = max(largest >> kMantissaBits, kLowestExponent) - kLowestExponent;
-  const Term scaled =
-      bits.bitcast(Scalar::Float) * power_of_two((kFloatBias + kSharedBias) - exponent);
-  return join({(scaled + 0.5).to(Scalar::Uint), exponent});
+  const Term scaled = bits.bitcast(kFloat) * power_of_two((kFloatBias + kSharedBias) - exponent);
+  return join({(scaled + 0.5).to(kUint), exponent});
 }
 
 }  // namespace
 
-Term is_nan(const Term& floats) { return (floats.bitcast(Scalar::Uint) & kMagnitude) > kInfinity; }
+Term is_nan(const Term& floats) { return (floats.bitcast(kUint) & kMagnitude) > kInfinity; }
 
 Term decode_floats(const Format& format, const Term& codes) {
   if (format.has_shared_exponent()) return decode_e5b9g9r9(codes);
   if (format.numeric == Numeric::Ufloat)
     return decode_halves(codes << dropped_bits(codes.builder()));
-  return format.bits[0] == 16 ? decode_halves(codes) : codes.bitcast(Scalar::Float);
+  return format.bits[0] == 16 ? decode_halves(codes) : codes.bitcast(kFloat);
 }
 
 Term encode_floats(const Format& format, const Term& color) {
   if (format.has_shared_exponent()) return encode_e5b9g9r9(color.slice(0, 3));
   const Term floats = color.slice(0, format.count);
   if (format.numeric == Numeric::Ufloat) return encode_b10g11r11(floats);
-  return format.bits[0] == 16 ? encode_halves(floats) : floats.bitcast(Scalar::Uint);
+  return format.bits[0] == 16 ? encode_halves(floats) : floats.bitcast(kUint);
 }
 
 }  // namespace sinter::lowering

@@ -3,9 +3,11 @@
 #pragma once
 
 #include "lower/formats.hpp"
-#include "lower/term.hpp"
+#include "stage/term.hpp"
 
 namespace sinter::lowering {
+
+using namespace stage;
 
 /// Gives only the channels that the format has.
 Term decode_floats(const Format& format, const Term& codes);

@@ -10,6 +10,7 @@
 
 #include "ir/constants.hpp"
 #include "ir/decorations.hpp"
+#include "ir/walk.hpp"
 #include "lower/block_layout.hpp"
 
 namespace sinter::lowering {
@@ -33,7 +34,7 @@ class ValueLoader {
     InlineVector<Term, kMaxLanes> lanes;
     if (value_.from == From::Literal) {
       for (uint32_t i = first; i < first + count; ++i) {
-        lanes.push_back(constant(shader_.builder(), Scalar::Float, {literal(i)}));
+        lanes.push_back(constant(shader_.builder(), kFloat, {literal(i)}));
       }
       return join(lanes);
     }
@@ -48,7 +49,7 @@ class ValueLoader {
     for (const Place& place : shader_.value_places.at(id)) {
       const bool is_constant = value_.from == From::SpecializationConstant;
       lanes.push_back(is_constant ? Term(shader_.builder(), place.variable)
-                                  : shader_.load(place).bitcast(Scalar::Float));
+                                  : shader_.load(place).bitcast(kFloat));
     }
     return join(lanes);
   }
@@ -77,14 +78,12 @@ class ValueLoader {
         if (decoration_value(module_, global, Decoration::SpecId) != id) continue;
         bad_state(key_, "specialisation constant ", id, " is taken in ", shader_.description());
       }
-      const Value added = module_.create({Op::SpecConstant,
-                                          type_of(module_, Scalar::Float),
-                                          {},
-                                          {std::bit_cast<uint32_t>(literal(i))}});
+      const Value added = module_.create(
+          {Op::SpecConstant, type_of(module_, kFloat), {}, {std::bit_cast<uint32_t>(literal(i))}});
       decorate(shader_.module(), added, Decoration::SpecId, {id});
       give_name(shader_.module(), added, std::string(key_) + "_" + std::to_string(i));
       module_.declare(Section::Globals, added);
-      constants.push_back({added, {}});
+      constants.push_back({added});
     }
     note(first, count, {.constant_id = value_.constant_id + first});
     return constants;
@@ -124,7 +123,7 @@ class ValueLoader {
       }
     }
     if (!lanes.empty()) return lanes;
-    return {extend(block, type_of(module_, Scalar::Float, count), offset)};
+    return {extend(block, type_of(module_, kFloat, count), offset)};
   }
 
   Value find_push_constants() const {
@@ -148,13 +147,13 @@ class ValueLoader {
   Value find_uniform_buffer() const {
     for (const std::unique_ptr<Shader>& stage : shader_.pipeline) {
       const ir::Module& module = stage->module();
-      const Value variable = stage->find_binding(value_.set, value_.binding);
+      const Value variable = find_binding(module, binding_);
       const Value type = pointee_of(module, variable);
       const bool is_buffer = module[type].op == Op::TypeStruct && facts(module, type).is_block &&
                              module[variable].storage_class() == StorageClass::Uniform;
-      if (!is_buffer) stage->check_free(key_, value_.set, value_.binding);
+      if (!is_buffer) stage->check_free(key_, binding_);
     }
-    return shader_.find_binding(value_.set, value_.binding);
+    return find_binding(module_, binding_);
   }
 
   /// Replaces `block`, if there is one, by one that has a further member.
@@ -175,7 +174,7 @@ class ValueLoader {
     const bool is_pushed = value_.from == From::PushConstant;
     const StorageClass storage = is_pushed ? StorageClass::PushConstant : StorageClass::Uniform;
     if (!block && !is_pushed) {
-      return {shader_.add_binding(key_, storage, type, value_.set, value_.binding), {index}};
+      return {shader_.add_binding(key_, storage, type, binding_), {index}};
     }
     const Value variable = shader_.add_variable(storage, type);
     if (block) redirect(block, variable);
@@ -186,7 +185,7 @@ class ValueLoader {
     module_.edit(variable).decorations = module_[block].decorations;
     module_.edit(variable).names = module_[block].names;
     Builder builder(module_);
-    shader_.rewrite([&](Value value, const Inst& inst) {
+    ir::rewrite(module_, [&](Value value, const Inst& inst) {
       if (std::ranges::count(inst.operands(), block) == 0) return;
       if (inst.is_access_chain() && !inst.indices().empty()) {
         return module_.set_operand(value, 0, variable);
@@ -209,6 +208,7 @@ class ValueLoader {
   ir::Module& module_;
   const state::Value& value_;
   std::string_view key_;
+  Binding binding_ = {value_.set, value_.binding};
 };
 
 }  // namespace

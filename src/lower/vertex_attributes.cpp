@@ -7,6 +7,7 @@
 #include <map>
 
 #include "lower/conversion.hpp"
+#include "stage/shadows.hpp"
 
 namespace sinter::lowering {
 namespace {
@@ -37,22 +38,22 @@ std::map<uint32_t, Fetch> plan_fetches(std::span<const state::VertexAttribute> a
 /// The value of `leaf`, in 32-bit numbers.
 Term fetch_leaf(Shader& shader, const Leaf& leaf, Fetch& fetch) {
   ir::Module& module = shader.module();
-  const ir::TypeFacts number = ir::facts(module, leaf.type);
-  const Scalar scalar = scalar_of(module, leaf.type);
-  if ((scalar != Scalar::Float) != fetch.format.is_integer() || number.width == 64 ||
-      leaf.component + uint64_t{number.lanes} > 4) {
+  const Number number = leaf.number;
+  if (number.is_float() == fetch.format.is_integer() || number.width == 64) {
     bad_state(fetch.key + ".format", fetch.format.name(), " does not suit the ", number.width,
-              scalar == Scalar::Float ? "-bit float" : "-bit integer", " input at Location ",
-              leaf.location);
+              number.is_float() ? "-bit float" : "-bit integer", " input at Location ",
+              leaf.location());
   }
   if (!fetch.input) {
-    const Value type = type_of(module, Scalar::Uint, fetch.view.count);
-    fetch.input = shader.add_varying(StorageClass::Input, type, leaf.location);
+    const Value type = type_of(module, kUint, fetch.view.count);
+    fetch.input = add_varying(shader, StorageClass::Input, type, leaf.location());
     shader.add_duty(
-        {.topic = ir::Topic::Format, .name = fetch.view.name(), .location = leaf.location});
+        {.topic = ir::Topic::Format, .name = fetch.view.name(), .location = leaf.location()});
   }
-  const Term codes = repack(fetch.view, fetch.format, shader.load({fetch.input, {}}));
-  return decode(fetch.format, codes).slice(leaf.component, number.lanes).bitcast(scalar);
+  const Term codes = repack(fetch.view, fetch.format, shader.load({fetch.input}));
+  return decode(fetch.format, codes)
+      .slice(leaf.component(), leaf.lanes)
+      .bitcast(number.with_width(32));
 }
 
 }  // namespace
@@ -60,27 +61,26 @@ Term fetch_leaf(Shader& shader, const Leaf& leaf, Fetch& fetch) {
 void lower_vertex_attributes(Shader& shader, std::span<const state::VertexAttribute> attributes) {
   std::map<uint32_t, Fetch> fetches = plan_fetches(attributes);
   if (fetches.empty()) return;
-  std::vector<Value> inputs = shader.variables(StorageClass::Input);
-  std::erase_if(inputs, [&](Value input) {
-    const auto is_converted = [&](const Leaf& leaf) { return fetches.contains(leaf.location); };
-    return std::ranges::none_of(shader.leaves(input), is_converted);
+  std::vector<Port> ports = varyings_of(shader, StorageClass::Input);
+  std::erase_if(ports, [&](const Port& port) {
+    expect_sized(shader, port);
+    const auto is_converted = [&](const Leaf& leaf) { return fetches.contains(leaf.location()); };
+    return std::ranges::none_of(port.leaves, is_converted);
   });
-  const std::vector<Value> copies = shader.privatize(inputs);
+  std::vector<Value> inputs;
+  for (const Port& port : ports) inputs.push_back(port.variable);
+  const std::vector<Value> copies = add_shadows(shader, inputs);
 
-  ir::Builder& builder = shader.builder();
+  const auto read = [&](const Leaf& leaf) {
+    const auto fetch = fetches.find(leaf.location());
+    if (fetch != fetches.end()) return fetch_leaf(shader, leaf, fetch->second);
+    return shader.load(
+        {add_varying(shader, StorageClass::Input, leaf.type, leaf.location(), leaf.component())});
+  };
   shader.at_start([&] {
-    for (size_t i = 0; i < inputs.size(); ++i) {
-      for (const Leaf& leaf : shader.leaves(inputs[i])) {
-        const auto fetch = fetches.find(leaf.location);
-        const Term value = fetch != fetches.end()
-                               ? fetch_leaf(shader, leaf, fetch->second)
-                               : shader.load({shader.add_varying(StorageClass::Input, leaf.type,
-                                                                 leaf.location, leaf.component),
-                                              {}});
-        const Value type = shader.shadows().bare(leaf.type);
-        shader.store({copies[i], leaf.place.path},
-                     {builder, shader.shadows().convert(builder, value.value(), type)});
-      }
+    for (size_t i = 0; i < ports.size(); ++i) {
+      for (const Leaf& leaf : ports[i].leaves)
+        shader.store({copies[i], leaf.place.path}, read(leaf));
       shader.module().remove(inputs[i]);
     }
   });

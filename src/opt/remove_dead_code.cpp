@@ -22,6 +22,7 @@
 #include "ir/decorations.hpp"
 #include "ir/edges.hpp"
 #include "ir/types.hpp"
+#include "stage/variables.hpp"
 #include "support/stack.hpp"
 
 namespace sinter::opt {
@@ -37,19 +38,8 @@ bool is_variable(const Inst& inst) {
 
 /// Some inputs act by being declared: they turn on sample shading, or pass through a stage.
 bool acts_unread(const Module& module, Value input) {
-  if (const std::optional<Words> built_in = find_decoration(module, input, Decoration::BuiltIn)) {
-    const grammar::BuiltIn which{built_in->front()};
-    if (which == grammar::BuiltIn::SampleId || which == grammar::BuiltIn::SamplePosition)
-      return true;
-  }
-  Value type = pointee_of(module, input);
-  if (module[type].op == Op::TypeArray) type = module[type].operand(0);
-  for (const Decoration decoration : {Decoration::Sample, Decoration::PassthroughNV}) {
-    if (has_decoration(module, input, decoration) || has_decoration(module, type, decoration)) {
-      return true;
-    }
-  }
-  return false;
+  return stage::forces_sample_shading(module, input) ||
+         stage::is_declared(module, input, Decoration::PassthroughNV);
 }
 
 bool must_stay(const Module& module, Value global, Pruning pruning) {

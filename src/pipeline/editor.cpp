@@ -1,10 +1,8 @@
 #include "pipeline/editor.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
-#include "ir/constants.hpp"
 #include "ir/decorations.hpp"
 #include "ir/verifier.hpp"
 #include "ir/walk.hpp"
@@ -21,16 +19,10 @@ bool is_terminated(const ir::Module& module, RegionId region) {
   return module[module[region].last].has(Trait::Terminator);
 }
 
-/// The bits of `number` in a 32-bit or 64-bit float, or in an integer or a boolean of any width.
-uint64_t bits_of(TypeFacts type, double number) {
-  if (type.kind == ScalarKind::Float && type.width == 64) return std::bit_cast<uint64_t>(number);
-  if (type.kind == ScalarKind::Float) return std::bit_cast<uint32_t>(static_cast<float>(number));
-  const double limit = std::ldexp(1.0, type.width);
-  if (number != std::trunc(number) || number >= limit || number < -limit / 2) {
-    mistake("a constant does not fit its type");
-  }
-  return number < 0 ? static_cast<uint64_t>(static_cast<int64_t>(number))
-                    : static_cast<uint64_t>(number);
+/// As a signed or an unsigned integer, or a boolean.
+bool fits(double number, uint32_t width) {
+  const double limit = std::ldexp(1.0, static_cast<int>(width));
+  return number == std::trunc(number) && number < limit && number >= -limit / 2;
 }
 
 }  // namespace
@@ -115,18 +107,17 @@ Value SinterEditor::constant(Value type, double number) {
   const TypeFacts scalar = module_[type].has(Trait::Type) ? facts(module_, type) : TypeFacts();
   if (scalar.kind == ScalarKind::None || !scalar.is_data)
     mistake("a constant needs the type of a number");
-  if (scalar.kind != ScalarKind::Float || scalar.width >= 32)
-    return make_splat(module_, type, bits_of(scalar, number));
-  check_open();
-  const Value wide = lowering::type_of(module_, lowering::Scalar::Float, scalar.lanes);
-  return builder_.build(Op::FConvert, type, {constant(wide, number)});
+  if (scalar.kind != ScalarKind::Float && !fits(number, scalar.width))
+    mistake("a constant does not fit its type");
+  const std::vector<double> lanes(scalar.lanes, number);
+  return stage::constant(builder_, stage::Number::of(scalar), lanes).value();
 }
 
 Value SinterEditor::encode(uint32_t format_id, uint32_t view_id, Value color) {
   using namespace lowering;
   const Format format = format_of(format_id, "format");
   const Format view = view_of(format, view_id, "view_format");
-  if (module_[operand_of(color.index())].type != type_of(module_, format.scalar(), 4)) {
+  if (module_[operand_of(color.index())].type != type_of(module_, format.number(), 4)) {
     mistake("the colour is not four 32-bit numbers of the kind that ", format.name(), " has");
   }
   check_open();
@@ -137,7 +128,7 @@ Value SinterEditor::decode(uint32_t format_id, uint32_t view_id, Value bits) {
   using namespace lowering;
   const Format format = format_of(format_id, "format");
   const Format view = view_of(format, view_id, "view_format");
-  if (module_[operand_of(bits.index())].type != type_of(module_, Scalar::Uint, view.count)) {
+  if (module_[operand_of(bits.index())].type != type_of(module_, kUint, view.count)) {
     mistake("the bits are not a 32-bit unsigned number for each channel of ", view.name());
   }
   check_open();

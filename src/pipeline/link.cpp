@@ -12,7 +12,7 @@ namespace sinter::pipeline {
 namespace {
 
 using linker::Boundary;
-using rewrite::Stage;
+using stage::Stage;
 
 class PipelineLinker {
  public:
@@ -23,7 +23,7 @@ class PipelineLinker {
       stages_.emplace_back(ir_of(modules[i]),
                            label.empty() ? "module " + std::to_string(i + 1) : label);
     }
-    rewrite::order_stages(stages_);
+    stage::order_stages(stages_);
     for (size_t i = 1; i < stages_.size(); ++i) {
       Boundary& boundary = boundaries_.emplace_back(stages_[i - 1], stages_[i]);
       linker::check_match(boundary);

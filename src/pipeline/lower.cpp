@@ -14,18 +14,17 @@ namespace {
 using lowering::Shader;
 
 std::vector<std::unique_ptr<Shader>> graphics_stages(std::span<Module> modules) {
-  std::vector<rewrite::Stage> stages;
+  std::vector<stage::Stage> stages;
   for (size_t i = 0; i < modules.size(); ++i) {
     ir::Module& module = ir_of(modules[i]);
-    if (!rewrite::is_graphics(module)) continue;
+    if (!stage::is_graphics(module)) continue;
     stages.emplace_back(module,
                         modules.size() == 1 ? "the module" : "module " + std::to_string(i + 1));
   }
-  rewrite::order_stages(stages);
+  stage::order_stages(stages);
   std::vector<std::unique_ptr<Shader>> shaders;
   shaders.reserve(stages.size());
-  for (rewrite::Stage& stage : stages)
-    shaders.push_back(std::make_unique<Shader>(std::move(stage)));
+  for (stage::Stage& stage : stages) shaders.push_back(std::make_unique<Shader>(std::move(stage)));
   return shaders;
 }
 

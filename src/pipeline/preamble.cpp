@@ -65,12 +65,12 @@ std::optional<Hoisted> run_preamble(std::span<Module* const> stages, const Pream
       fail(ErrorKind::InvalidOption, "the shader has a preamble already; start from the original");
     }
   }
-  std::vector<preamble::Stage> described = preamble::describe_stages(modules, optimizer.exact);
+  std::vector<preamble::Donor> described = preamble::describe_donors(modules, optimizer.exact);
   bool has_unrolled = false;
   for (size_t i = 0; i < stages.size(); ++i) {
     if (described[i].entry && described[i].may_round) has_unrolled |= unroll(*stages[i], optimizer);
   }
-  if (has_unrolled) described = preamble::describe_stages(modules, optimizer.exact);
+  if (has_unrolled) described = preamble::describe_donors(modules, optimizer.exact);
   if (varyings.find_feeds) described.back().feeds = varyings.find_feeds();
 
   std::unique_ptr<SinterModule> shader = parse_module(preamble::kEmptyShader);

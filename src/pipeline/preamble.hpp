@@ -8,7 +8,7 @@
 
 #include "pipeline/module.hpp"
 #include "preamble/duties.hpp"
-#include "preamble/stage.hpp"
+#include "preamble/donor.hpp"
 #include "sinter/preamble.hpp"
 
 namespace sinter::linker {

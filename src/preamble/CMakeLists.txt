@@ -1,4 +1,4 @@
-sinter_add_part(preamble USES sinter_rewrite SOURCES
-  addresses.cpp choose.cpp demand.cpp division.cpp draft.cpp duties.cpp hoister.cpp images.cpp
-  invariance.cpp lanes.cpp loops.cpp mirror.cpp operations.cpp pressure.cpp reload.cpp stage.cpp
+sinter_add_part(preamble USES sinter_stage SOURCES
+  addresses.cpp choose.cpp demand.cpp division.cpp donor.cpp draft.cpp duties.cpp hoister.cpp
+  images.cpp invariance.cpp lanes.cpp loops.cpp mirror.cpp operations.cpp pressure.cpp reload.cpp
   cpu/compile.cpp cpu/run.cpp cpu/undefined.cpp)

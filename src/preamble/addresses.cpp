@@ -58,7 +58,7 @@ std::optional<Address> Addresses::start_of(Value variable) const {
   if (storage != StorageClass::Uniform && storage != StorageClass::StorageBuffer) {
     return std::nullopt;
   }
-  const std::optional<Slot> slot = slot_of(module_, variable);
+  const std::optional<Binding> slot = binding_of(module_, variable);
   if (!slot) return std::nullopt;
   const bool is_uniform = storage == StorageClass::Uniform && !facts(module_, type).is_buffer_block;
   return Address{

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "analysis/member_layout.hpp"
-#include "preamble/stage.hpp"
+#include "preamble/donor.hpp"
 
 namespace sinter::preamble {
 
@@ -15,7 +15,7 @@ using ReadKind = Preamble::Read::Kind;
 
 struct Resource {
   ReadKind kind = ReadKind::PushConstants;
-  Slot slot;
+  Binding slot;
 
   bool operator==(const Resource&) const = default;
   bool operator<(const Resource& other) const {

@@ -11,11 +11,27 @@
 #include "ir/builder.hpp"
 #include "ir/constants.hpp"
 #include "ir/walk.hpp"
+#include "stage/term.hpp"
 
 namespace sinter::preamble {
 namespace {
 
 using namespace ir;
+using stage::apply;
+using stage::kUint;
+using stage::Term;
+
+/// Gives the result of a signed `op` from that of the unsigned one. All are taken as uints.
+Term give_sign(Op op, const Term& size, const Term& dividend, const Term& divisor) {
+  const auto if_negative = [](const Term& tested, const Term& yes, const Term& no) {
+    return select(compare(Op::SLessThan, tested, 0), yes, no);
+  };
+  const Term signs = dividend ^ divisor;
+  const Term result = if_negative(op == Op::SDiv ? signs : dividend, -size, size);
+  if (op != Op::SMod) return result;
+  const Term is_exact = equal(size, 0);
+  return select(is_exact, result, if_negative(signs, result + divisor, result));
+}
 
 class Divisions {
  public:
@@ -23,61 +39,37 @@ class Divisions {
 
   void replace(Value value, const Inst& inst) {
     builder_.move_before(value);
-    const uint32_t lanes = facts(module_, inst.type).lanes;
-    word_ = vector_type(module_, int_type(module_, 32, false), lanes);
-    boolean_ = vector_type(module_, bool_type(module_), lanes);
     const bool is_signed = inst.op != Op::UDiv && inst.op != Op::UMod;
-    const Value dividend = apply(Op::Bitcast, {inst.operand(0)});
-    const Value divisor = apply(Op::Bitcast, {inst.operand(1)});
-    const Value x = is_signed ? apply(Op::GlslSAbs, {dividend}) : dividend;
-    const Value d = is_signed ? apply(Op::GlslSAbs, {divisor}) : divisor;
+    const Term dividend = Term(builder_, inst.operand(0)).bitcast(kUint);
+    const Term divisor = Term(builder_, inst.operand(1)).bitcast(kUint);
+    const Term x = is_signed ? apply(Op::GlslSAbs, {dividend}) : dividend;
+    const Term d = is_signed ? apply(Op::GlslSAbs, {divisor}) : divisor;
 
     // The preamble may run where the division would not have.
-    const Value m = apply(Op::UDiv, {number(UINT32_MAX), apply(Op::GlslUMax, {d, number(1)})});
-    const Value q = builder_.extract(builder_.build(Op::UMulExtended, pair_type(lanes), {x, m}), 1);
-    const Value r = apply(Op::ISub, {x, apply(Op::IMul, {q, d})});
-    const Value is_short = builder_.build(Op::UGreaterThanEqual, boolean_, {r, d});
-    Value result = inst.op == Op::UDiv || inst.op == Op::SDiv
-                       ? apply(Op::Select, {is_short, apply(Op::IAdd, {q, number(1)}), q})
-                       : apply(Op::Select, {is_short, apply(Op::ISub, {r, d}), r});
+    const Term q = high_product(x, UINT32_MAX / max(d, 1));
+    const Term r = x - q * d;
+    const Term is_short = compare(Op::UGreaterThanEqual, r, d);
+    const bool is_quotient = inst.op == Op::UDiv || inst.op == Op::SDiv;
+    Term result = is_quotient ? select(is_short, q + 1, q) : select(is_short, r - d, r);
     if (is_signed) result = give_sign(inst.op, result, dividend, divisor);
-    module_.define(value, {inst.type == word_ ? Op::CopyObject : Op::Bitcast, inst.type, {result}});
+    const Op copy = inst.type == result.type() ? Op::CopyObject : Op::Bitcast;
+    module_.define(value, {copy, inst.type, {result.value()}});
     module_.edit(value).flags = {};
   }
 
  private:
-  Value give_sign(Op op, Value size, Value dividend, Value divisor) {
-    const auto if_negative = [&](Value tested, Value yes, Value no) {
-      const Value test = builder_.build(Op::SLessThan, boolean_, {tested, number(0)});
-      return apply(Op::Select, {test, yes, no});
-    };
-    const Value signs = apply(Op::BitwiseXor, {dividend, divisor});
-    const Value result =
-        if_negative(op == Op::SDiv ? signs : dividend, apply(Op::SNegate, {size}), size);
-    if (op != Op::SMod) return result;
-    const Value is_exact = builder_.build(Op::IEqual, boolean_, {size, number(0)});
-    const Value wrapped = if_negative(signs, apply(Op::IAdd, {result, divisor}), result);
-    return apply(Op::Select, {is_exact, result, wrapped});
-  }
-
-  Value number(uint32_t bits) { return make_splat(module_, word_, bits); }
-  Value apply(Op op, Values operands) {
-    if (op == Op::Bitcast && module_[operands[0]].type == word_) return operands[0];
-    return builder_.build(op, word_, operands);
-  }
-  Value pair_type(uint32_t lanes) {
-    Value& type = pairs_[lanes - 1];
-    if (!type) {
-      type = module_.create({Op::TypeStruct, {}, {word_, word_}});
-      module_.declare(Section::Globals, type);
+  Term high_product(const Term& a, const Term& b) {
+    Value& pair = pairs_[a.lanes() - 1];
+    if (!pair) {
+      pair = module_.create({Op::TypeStruct, {}, {a.type(), a.type()}});
+      module_.declare(Section::Globals, pair);
     }
-    return type;
+    const Value product = builder_.build(Op::UMulExtended, pair, {a.value(), b.value()});
+    return {builder_, builder_.extract(product, 1)};
   }
 
   ir::Module& module_;
   Builder builder_{module_};
-  Value word_;
-  Value boolean_;
   std::array<Value, kMaxLanes> pairs_;
 };
 

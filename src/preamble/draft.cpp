@@ -5,6 +5,7 @@
 
 #include "ir/decorations.hpp"
 #include "ir/walk.hpp"
+#include "stage/stage.hpp"
 #include "support/stack.hpp"
 
 namespace sinter::preamble {
@@ -92,10 +93,11 @@ Value Draft::declare_buffer(Resource buffer, uint32_t length, bool is_written) {
     decorate_member(ir, block, 0, is_written ? Decoration::NonReadable : Decoration::NonWritable);
   }
   ir.declare(Section::Globals, block);
-  if (buffer.kind == ReadKind::PushConstants) {
-    return declare_resource(ir, StorageClass::PushConstant, block, std::nullopt);
-  }
-  return declare_resource(ir, StorageClass::Uniform, block, buffer.slot);
+  const bool is_pushed = buffer.kind == ReadKind::PushConstants;
+  const Value variable = stage::declare_variable(
+      ir, is_pushed ? StorageClass::PushConstant : StorageClass::Uniform, block);
+  if (!is_pushed) bind_at(ir, variable, buffer.slot);
+  return variable;
 }
 
 Value Draft::buffer_variable(Resource buffer) {
@@ -109,10 +111,9 @@ Value Draft::buffer_variable(Resource buffer) {
 }
 
 Value Draft::word_pointer(Value variable, Values indices) {
-  std::vector<Value> operands = {variable, make_uint(module(), 0)};
-  operands.insert(operands.end(), indices.begin(), indices.end());
-  const Value type = pointer_type(module(), module()[variable].storage_class(), word_);
-  return builder_.build(Op::AccessChain, type, operands);
+  std::vector<Value> path = {make_uint(module(), 0)};
+  path.insert(path.end(), indices.begin(), indices.end());
+  return stage::address(builder_, variable, path);
 }
 
 Value Draft::load_word(Resource buffer, Value index, uint64_t first, uint64_t end) {
@@ -134,12 +135,13 @@ Value Draft::count_words(Resource buffer) {
   return count;
 }
 
-Value Draft::handle_variable(const ir::Module& source, Value original, Slot slot) {
+Value Draft::handle_variable(const ir::Module& source, Value original, Binding slot) {
   const Value type = copy_type(source, pointee_of(source, original));
   const bool is_unread = has_decoration(source, original, Decoration::NonReadable);
   Value& variable = handles_[{slot, type, is_unread}];
   if (variable) return variable;
-  variable = declare_resource(module(), StorageClass::UniformConstant, type, slot);
+  variable = stage::declare_variable(module(), StorageClass::UniformConstant, type);
+  bind_at(module(), variable, slot);
   if (is_unread) decorate(module(), variable, Decoration::NonReadable);
   if (has_decoration(source, original, Decoration::NonWritable)) {
     decorate(module(), variable, Decoration::NonWritable);
@@ -147,7 +149,7 @@ Value Draft::handle_variable(const ir::Module& source, Value original, Slot slot
   return variable;
 }
 
-void Draft::store_block(Values words, Slot slot) {
+void Draft::store_block(Values words, Binding slot) {
   const auto length = static_cast<uint32_t>(words.size());
   const Value block = declare_buffer({ReadKind::StorageBuffer, slot}, length, true);
   for (uint32_t i = 0; i < length; ++i) {
@@ -197,9 +199,9 @@ std::vector<Preamble::Read> Draft::settle_reads() {
     ir.insert(ir::Module::section(Section::Globals), ir[word_].next, length);
     ir.set_operand(ir[pointee_of(ir, variable)].operand(0), 1, length);
   }
-  std::set<Slot> images;
+  std::set<Binding> images;
   for (const auto& [key, variable] : handles_) {
-    const Slot slot = std::get<Slot>(key);
+    const Binding slot = std::get<Binding>(key);
     if (ir[variable].parent && images.insert(slot).second) {
       reads.push_back({ReadKind::Image, slot.set, slot.binding});
     }

@@ -64,10 +64,10 @@ class Draft {
   ir::Value load_word(Resource buffer, ir::Value index, uint64_t first, uint64_t end);
   ir::Value count_words(Resource buffer);
   /// An image or a sampler, declared as `original` is.
-  ir::Value handle_variable(const ir::Module& source, ir::Value original, Slot slot);
+  ir::Value handle_variable(const ir::Module& source, ir::Value original, Binding slot);
 
   /// Ends the code by storing each of `words` to a buffer at `slot`.
-  void store_block(ir::Values words, Slot slot);
+  void store_block(ir::Values words, Binding slot);
   /// Once dead code is gone, cuts each buffer to what is read, and lists that.
   std::vector<Preamble::Read> settle_reads();
 
@@ -90,7 +90,7 @@ class Draft {
   ir::Value word_;
   std::map<Resource, ir::Value> buffers_;
   /// By slot, type, and whether it is NonReadable.
-  std::map<std::tuple<Slot, ir::Value, bool>, ir::Value> handles_;
+  std::map<std::tuple<Binding, ir::Value, bool>, ir::Value> handles_;
   /// For each access to a buffer.
   IdMap<ir::Value, Reach> reaches_;
 };

@@ -21,8 +21,8 @@ Preamble::Word kind_of(TypeFacts type) {
 }
 
 /// What a stage magnifies, the one before it must not round otherwise either.
-void find_last_bits(std::span<Stage> stages) {
-  for (Stage& stage : stages) stage.last_bits = analysis::LastBits(*stage.module);
+void find_last_bits(std::span<Donor> stages) {
+  for (Donor& stage : stages) stage.last_bits = analysis::LastBits(*stage.module);
   for (size_t i = stages.size(); i-- > 1;) {
     for (const Feed& feed : stages[i].feeds) {
       stages[i - 1].last_bits.raise(feed.stored, stages[i].last_bits.of(feed.input));
@@ -33,7 +33,7 @@ void find_last_bits(std::span<Stage> stages) {
 }  // namespace
 
 // The first copy only tells what is uniform, and how much of each buffer is always read.
-Hoister::Hoister(std::vector<Stage> stages, const PreambleOptions& options, ir::Module& shader,
+Hoister::Hoister(std::vector<Donor> stages, const PreambleOptions& options, ir::Module& shader,
                  ir::Module& scratch)
     : stages_(std::move(stages)),
       options_(options),
@@ -54,7 +54,7 @@ Hoister::Hoister(std::vector<Stage> stages, const PreambleOptions& options, ir::
 std::vector<Twins> Hoister::mirror_stages(Draft& draft) {
   std::vector<Twins> twins(stages_.size());
   for (size_t i = 0; i < stages_.size(); ++i) {
-    const Stage& stage = stages_[i];
+    const Donor& stage = stages_[i];
     if (!stage.entry) continue;
     twins[i] = mirror(stage, i == 0 ? nullptr : &twins[i - 1], draft, extents_, !options_.for_cpu);
     for (uint32_t index = 1; index < stage.module->value_count(); ++index) {
@@ -75,7 +75,7 @@ std::vector<size_t> Hoister::order() const {
 }
 
 bool Hoister::hoist_from(size_t index, bool gives_names) {
-  const Stage& stage = stages_[index];
+  Donor& stage = stages_[index];
   if (!stage.entry) return false;
   const Twins& twins = twins_[index];
   IdSet<Value> replaceable;
@@ -100,7 +100,7 @@ bool Hoister::hoist_from(size_t index, bool gives_names) {
     words.push_back({twin, indices_[twin], layout_[indices_[twin]]});
   }
   std::ranges::sort(words, {}, &BlockWord::index);
-  reload(stage, twins, words, {options_.set, options_.binding}, gives_names);
+  reload(*stage.entry, twins, words, {options_.set, options_.binding}, gives_names);
   stage_flags_ |= stage.flag;
   return true;
 }
@@ -108,7 +108,7 @@ bool Hoister::hoist_from(size_t index, bool gives_names) {
 void Hoister::store_block() {
   draft_.store_block(words_, {options_.set, storage_binding_});
   const BlockWord last = {words_.back(), indices_.get(words_.back()), layout_.back()};
-  for (const Stage& stage : stages_) {
+  for (const Donor& stage : stages_) {
     extend_block(*stage.module, {options_.set, options_.binding}, last);
   }
 }
@@ -116,7 +116,7 @@ void Hoister::store_block() {
 std::vector<Preamble::Read> Hoister::settle_reads() {
   std::vector<Preamble::Read> reads = draft_.settle_reads();
   if (std::ranges::count(reads, ReadKind::Image, &Preamble::Read::kind) != 0) {
-    for (const Stage& stage : stages_) copy_image_capabilities(*stage.module, draft_.module());
+    for (const Donor& stage : stages_) copy_image_capabilities(*stage.module, draft_.module());
   }
   return reads;
 }

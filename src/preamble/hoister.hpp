@@ -13,7 +13,7 @@ class Hoister {
  public:
   /// A stage that has feeds follows its producer. `shader` and `scratch` start as kEmptyShader.
   /// Fails if the binding is taken.
-  Hoister(std::vector<Stage> stages, const PreambleOptions& options, ir::Module& shader,
+  Hoister(std::vector<Donor> stages, const PreambleOptions& options, ir::Module& shader,
           ir::Module& scratch);
 
   /// The indices of the stages, those that run most often first.
@@ -34,7 +34,7 @@ class Hoister {
  private:
   std::vector<Twins> mirror_stages(Draft& draft);
 
-  std::vector<Stage> stages_;
+  std::vector<Donor> stages_;
   PreambleOptions options_;
   uint32_t storage_binding_;
   Draft draft_;

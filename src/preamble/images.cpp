@@ -83,8 +83,8 @@ Lanes Operations::copy_image_access(const Inst& inst, Path path) {
   std::vector<Value> operands = {Value()};
   for (const Value operand : rest) operands.push_back(joined(operand));
   if (access->in_preamble != inst.op) {
-    const Value real = module.intern({Op::TypeFloat, {}, {}, {32}});
-    const Value gradient = vector_type(module, real, gradient_lanes(dim_of(source_[image])));
+    const Value gradient =
+        stage::type_of(module, stage::kFloat, gradient_lanes(dim_of(source_[image])));
     operands.insert(operands.begin() + access->fixed_operands, 2, make_splat(module, gradient, 0));
     mask |= bit(ImageOperands::Grad);
   }
@@ -114,7 +114,7 @@ bool Operations::can_copy_handle(Value handle, bool reads_texels, int depth) con
   if (source_[type].op == Op::TypeArray && member_count(source_, type)) {
     type = source_[type].operand(0);
   }
-  if (!is_handle(source_[type]) || !slot_of(source_, handle)) return false;
+  if (!is_handle(source_[type]) || !binding_of(source_, handle)) return false;
   const Inst& image = source_[image_in(source_, type)];
   if (image.op != Op::TypeImage) return true;
   // An input attachment is read at the fragment's own place.
@@ -129,7 +129,7 @@ bool Operations::can_copy_handle(Value handle, bool reads_texels, int depth) con
 Value Operations::copy_handle(Value handle) {
   const Inst& inst = source_[handle];
   if (inst.op == Op::Variable) {
-    return draft_.handle_variable(source_, handle, slot_of(source_, handle).value_or(Slot()));
+    return draft_.handle_variable(source_, handle, binding_of(source_, handle).value_or(Binding()));
   }
   if (inst.is_access_chain()) {
     const Value element = draft_.copy_type(source_, pointee_of(source_, handle));

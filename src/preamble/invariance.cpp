@@ -6,9 +6,8 @@
 #include <vector>
 
 #include "analysis/memory.hpp"
-#include "ir/decorations.hpp"
-#include "ir/types.hpp"
 #include "ir/walk.hpp"
+#include "stage/variables.hpp"
 
 namespace sinter::preamble {
 namespace {
@@ -21,18 +20,15 @@ bool is_output(const Inst& inst) {
   return inst.op == Op::Variable && inst.storage_class() == StorageClass::Output;
 }
 
-bool is_invariant(const Module& module, Value variable) {
-  Value type = pointee_of(module, variable);
-  while (module[type].op == Op::TypeArray) type = module[type].operand(0);
-  return has_decoration(module, variable, Decoration::Invariant) ||
-         has_decoration(module, type, Decoration::Invariant);
+bool is_invariant_output(const Module& module, Value value) {
+  return is_output(module[value]) && stage::is_declared(module, value, Decoration::Invariant);
 }
 
 }  // namespace
 
 bool has_invariant_output(const Module& module) {
   for (const Value value : module.insts(Section::Globals)) {
-    if (is_output(module[value]) && is_invariant(module, value)) return true;
+    if (is_invariant_output(module, value)) return true;
   }
   return false;
 }
@@ -52,7 +48,7 @@ IdSet<Value> find_invariant_values(const Module& module) {
 
   IdSet<Value> invariant;
   for (const Value value : module.insts(Section::Globals)) {
-    if (is_output(module[value]) && is_invariant(module, value)) invariant.insert(value);
+    if (is_invariant_output(module, value)) invariant.insert(value);
   }
   std::vector<Value> other_stores;
   bool reads_outputs = false;

@@ -22,7 +22,7 @@ using namespace ir;
 
 class Mirror {
  public:
-  Mirror(const Stage& stage, Draft& draft, Extents& extents, bool reads_images)
+  Mirror(const Donor& stage, Draft& draft, Extents& extents, bool reads_images)
       : stage_(stage),
         source_(*stage.module),
         draft_(draft),
@@ -40,7 +40,7 @@ class Mirror {
     }
     for_each_body(source_, [&](RegionId body) {
       const Path start = {draft_.always()};
-      visit(body, body == stage_.body() ? start : diverged(start), 1);
+      visit(body, body == stage_.entry->body() ? start : diverged(start), 1);
     });
     return std::move(twins_);
   }
@@ -185,7 +185,7 @@ class Mirror {
     return result;
   }
 
-  const Stage& stage_;
+  const Donor& stage_;
   const ir::Module& source_;
   Draft& draft_;
   Twins twins_;
@@ -203,7 +203,7 @@ class Mirror {
 
 }  // namespace
 
-Twins mirror(const Stage& stage, const Twins* producer, Draft& draft, Extents& extents,
+Twins mirror(const Donor& stage, const Twins* producer, Draft& draft, Extents& extents,
              bool reads_images) {
   return Mirror(stage, draft, extents, reads_images).run(producer);
 }

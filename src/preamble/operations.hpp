@@ -8,7 +8,7 @@ namespace sinter::preamble {
 
 class Operations {
  public:
-  Operations(const Stage& stage, Draft& draft, Twins& twins, Extents& extents, bool reads_images)
+  Operations(const Donor& stage, Draft& draft, Twins& twins, Extents& extents, bool reads_images)
       : stage_(stage),
         source_(*stage.module),
         draft_(draft),
@@ -36,7 +36,7 @@ class Operations {
   bool can_copy_handle(ir::Value handle, bool reads_texels, int depth) const;
   ir::Value copy_handle(ir::Value handle);
 
-  const Stage& stage_;
+  const Donor& stage_;
   const ir::Module& source_;
   Draft& draft_;
   Twins& twins_;

@@ -5,7 +5,6 @@
 #include "analysis/member_layout.hpp"
 #include "ir/constants.hpp"
 #include "ir/decorations.hpp"
-#include "ir/versions.hpp"
 #include "ir/walk.hpp"
 #include "preamble/draft.hpp"
 
@@ -17,13 +16,13 @@ using grammar::Decoration;
 using grammar::StorageClass;
 
 Value stored_type(ir::Module& module, Preamble::Word kind) {
-  if (kind == Preamble::Word::Float) return module.intern({Op::TypeFloat, {}, {}, {32}});
-  return int_type(module, 32, kind == Preamble::Word::Int);
+  using enum Preamble::Word;
+  return type_of(module, kind == Float ? stage::kFloat : kind == Int ? stage::kInt : stage::kUint);
 }
 
-Value declare_block(const Stage& stage, std::span<const BlockWord> words, Slot slot,
+Value declare_block(stage::Stage& stage, std::span<const BlockWord> words, Binding slot,
                     bool gives_names) {
-  ir::Module& module = *stage.module;
+  ir::Module& module = stage.module();
   std::vector<Value> members;
   for (const BlockWord& word : words) members.push_back(stored_type(module, word.kind));
   const Value type = module.create({Op::TypeStruct, {}, members});
@@ -32,16 +31,11 @@ Value declare_block(const Stage& stage, std::span<const BlockWord> words, Slot s
     decorate_member(module, type, i, Decoration::Offset, {4 * words[i].index});
   }
   module.declare(Section::Globals, type);
-  const Value variable = declare_resource(module, StorageClass::Uniform, type, slot);
+  const Value variable = stage.add_variable(StorageClass::Uniform, type);
+  bind_at(module, variable, slot);
   if (gives_names) {
     give_name(module, type, "Preamble");
     give_name(module, variable, "preamble");
-  }
-  if (lists_all_variables(module)) {
-    const Inst& entry = module[stage.entry];
-    std::vector<Value> listed(entry.operands().begin(), entry.operands().end());
-    listed.push_back(variable);
-    module.define(stage.entry, {Op::EntryPoint, {}, listed, entry.literals()});
   }
   return variable;
 }
@@ -94,14 +88,10 @@ class Reloader {
     if (loads_[member]) return loads_[member];
     Builder builder(module_);
     builder.move_before(start_);
-    const Preamble::Word kind = words_[member].kind;
-    const Value pointer = pointer_type(module_, StorageClass::Uniform, stored_type(module_, kind));
-    Value word =
-        builder.load(builder.build(Op::AccessChain, pointer, {block_, make_uint(module_, member)}));
-    if (kind == Preamble::Word::Bool) {
-      word = builder.build(Op::INotEqual, bool_type(module_), {word, make_uint(module_, 0)});
-    }
-    return loads_[member] = word;
+    stage::Term word(builder,
+                     builder.load(stage::address(builder, block_, {make_uint(module_, member)})));
+    if (words_[member].kind == Preamble::Word::Bool) word = not_equal(word, 0);
+    return loads_[member] = word.value();
   }
 
   ir::Module& module_;
@@ -119,17 +109,18 @@ class Reloader {
 
 }  // namespace
 
-void reload(const Stage& stage, const Twins& twins, std::span<const BlockWord> words, Slot slot,
+void reload(stage::Stage& stage, const Twins& twins, std::span<const BlockWord> words, Binding slot,
             bool gives_names) {
-  Reloader reloader(*stage.module, twins, words, declare_block(stage, words, slot, gives_names));
-  for_each_function(*stage.module, [&](Value /*value*/, const Inst& function) {
+  Reloader reloader(stage.module(), twins, words, declare_block(stage, words, slot, gives_names));
+  for_each_function(stage.module(), [&](Value /*value*/, const Inst& function) {
     reloader.visit(function.body());
   });
+  stage.commit();
 }
 
-void extend_block(ir::Module& module, Slot slot, const BlockWord& last) {
+void extend_block(ir::Module& module, Binding slot, const BlockWord& last) {
   for (const Value variable : module.insts(Section::Globals)) {
-    if (slot_of(module, variable) != slot) continue;
+    if (binding_of(module, variable) != slot) continue;
     const Value block = pointee_of(module, variable);
     if (analysis::layouts_of(module, block).back().offset == 4 * last.index) return;
     std::vector<Value> members(module[block].operands().begin(), module[block].operands().end());

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "preamble/stage.hpp"
+#include "preamble/donor.hpp"
 #include "preamble/twins.hpp"
 
 namespace sinter::preamble {
@@ -16,11 +16,11 @@ struct BlockWord {
 
 /// Gives the stage a uniform block of `words`, which are in order, and makes each lane that equals
 /// one of them a load. The code that computed it is left dead.
-void reload(const Stage& stage, const Twins& twins, std::span<const BlockWord> words, Slot slot,
+void reload(stage::Stage& stage, const Twins& twins, std::span<const BlockWord> words, Binding slot,
             bool gives_names);
 
 /// Makes the module's block, if it has one, end with `last`. A buffer that is sized by the
 /// reflection of any one stage then holds all that the preamble writes.
-void extend_block(ir::Module& module, Slot slot, const BlockWord& last);
+void extend_block(ir::Module& module, Binding slot, const BlockWord& last);
 
 }  // namespace sinter::preamble

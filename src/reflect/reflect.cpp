@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "analysis/sample_shading.hpp"
 #include "eval/defaults.hpp"
 #include "ir/decorations.hpp"
 #include "ir/duties.hpp"
@@ -11,6 +10,8 @@
 #include "reflect/sizes.hpp"
 #include "reflect/type_table.hpp"
 #include "reflect/usage.hpp"
+#include "stage/bindings.hpp"
+#include "stage/variables.hpp"
 
 namespace sinter::reflecting {
 namespace {
@@ -49,25 +50,6 @@ struct ImageType {
 bool is_resource(StorageClass storage) {
   return storage == StorageClass::UniformConstant || storage == StorageClass::Uniform ||
          storage == StorageClass::StorageBuffer || storage == StorageClass::AtomicCounter;
-}
-
-/// Whether a stage's variables are arrays with an element for each vertex or primitive.
-bool has_arrayed_variables(ExecutionModel model, bool input) {
-  switch (model) {
-    case ExecutionModel::TessellationControl: return true;
-    case ExecutionModel::TessellationEvaluation:
-    case ExecutionModel::Geometry: return input;
-    case ExecutionModel::MeshNV:
-    case ExecutionModel::MeshEXT: return !input;
-    default: return false;
-  }
-}
-
-/// Some compilers leave Patch off these.
-bool is_tessellation_level(const reflection::Slot& slot) {
-  if (!slot.built_in) return false;
-  const grammar::BuiltIn which{*slot.built_in};
-  return which == grammar::BuiltIn::TessLevelOuter || which == grammar::BuiltIn::TessLevelInner;
 }
 
 class Reflector {
@@ -126,15 +108,13 @@ class Reflector {
   }
 
   void add_binding(Value variable) {
-    const auto decoration = [&](Decoration kind) {
-      return decoration_value(module_, variable, kind);
-    };
-    reflection::Binding binding{
-        .name = ir::name_of(module_, variable),
-        .set = decoration(Decoration::DescriptorSet).value_or(0),
-        .binding = decoration(Decoration::Binding).value_or(0),
-        .input_attachment_index = decoration(Decoration::InputAttachmentIndex),
-        .compares_depth = usage_.compares_depth(variable)};
+    const stage::Binding place = stage::binding_of(module_, variable).value_or(stage::Binding());
+    reflection::Binding binding{.name = ir::name_of(module_, variable),
+                                .set = place.set,
+                                .binding = place.binding,
+                                .input_attachment_index = decoration_value(
+                                    module_, variable, Decoration::InputAttachmentIndex),
+                                .compares_depth = usage_.compares_depth(variable)};
     Value type = ir::pointee_of(module_, variable);
     for (; is_array(module_[type]); type = module_[type].operand(0)) {
       binding.count *= module_[type].op == Op::TypeArray ? number(module_[type].operand(1)) : 0;
@@ -197,7 +177,7 @@ class Reflector {
         });
     entry.runs_per_sample = std::ranges::any_of(listed, [&](Value variable) {
       return module_[variable].op == Op::Variable &&
-             analysis::forces_sample_shading(module_, variable);
+             stage::forces_sample_shading(module_, variable);
     });
   }
 
@@ -223,13 +203,10 @@ class Reflector {
     const reflection::Slot slot = slot_of(module_, variable);
 
     Value type = ir::pointee_of(module_, variable);
-    const Value element = is_array(module_[type]) ? module_[type].operand(0) : type;
-    const bool patch = ir::has_decoration(module_, variable, Decoration::Patch) ||
-                       ir::has_decoration(module_, element, Decoration::Patch) ||
-                       is_tessellation_level(slot);
-    if ((!patch && has_arrayed_variables(ExecutionModel{entry.execution_model}, input)) ||
-        ir::has_decoration(module_, variable, Decoration::PerVertexKHR)) {
-      type = element;
+    const bool patch = stage::is_per_patch(module_, variable);
+    if (is_array(module_[type]) &&
+        stage::is_per_vertex(module_, ExecutionModel{entry.execution_model}, variable)) {
+      type = module_[type].operand(0);
     }
 
     auto& variables = input ? entry.inputs : entry.outputs;

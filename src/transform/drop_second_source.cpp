@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "ir/decorations.hpp"
-#include "rewrite/shadows.hpp"
+#include "stage/shadows.hpp"
 
 namespace sinter::transform {
 
@@ -20,10 +20,8 @@ void drop_second_source(Module& module) {
       sources.push_back(global);
   }
   if (sources.empty()) return;
-  rewrite::Stage stage(module, "the module");
-  rewrite::Shadows shadows(stage);
-  for (const Value source : sources) shadows.add(source);
-  shadows.redirect();
+  stage::Stage stage(module);
+  stage::add_shadows(stage, sources);
   for (const Value source : sources) module.remove(source);
   stage.commit();
 }

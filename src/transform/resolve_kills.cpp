@@ -11,9 +11,9 @@
 #include "ir/builder.hpp"
 #include "ir/constants.hpp"
 #include "ir/declarations.hpp"
-#include "ir/decorations.hpp"
 #include "ir/versions.hpp"
 #include "ir/walk.hpp"
+#include "stage/variables.hpp"
 #include "support/failure.hpp"
 #include "support/stack.hpp"
 
@@ -62,8 +62,7 @@ std::vector<Value> find_kills(const Module& module) {
 void ask_for_helpers_afresh(Module& module) {
   walk(module, [&](Value value, const Inst& inst) {
     if (inst.op != Op::Load) return;
-    const auto built_in = find_decoration(module, inst.pointer(), grammar::Decoration::BuiltIn);
-    if (built_in && grammar::BuiltIn{built_in->front()} == grammar::BuiltIn::HelperInvocation) {
+    if (stage::built_in_of(module, inst.pointer()) == grammar::BuiltIn::HelperInvocation) {
       module.define(value, {Op::IsHelperInvocationEXT, inst.type});
     }
   });

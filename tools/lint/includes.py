@@ -12,7 +12,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 _OPEN_TO_LIBRARY = ("support/", "grammar/", "sinter/result.hpp")
-_FOR_PASSES = (*_OPEN_TO_LIBRARY, "ir/", "eval/", "analysis/", "rewrite/")
+_FOR_STAGE = (*_OPEN_TO_LIBRARY, "ir/", "eval/", "analysis/", "rewrite/", "sinter/stage.hpp")
+_FOR_PASSES = (*_FOR_STAGE, "stage/")
 
 # The prefixes of the quoted includes that a folder may use, beside its own headers.
 _ALLOWED = {
@@ -24,8 +25,12 @@ _ALLOWED = {
     "src/text": (*_OPEN_TO_LIBRARY, "ir/"),
     "src/eval": (*_OPEN_TO_LIBRARY, "ir/"),
     "src/analysis": (*_OPEN_TO_LIBRARY, "ir/", "eval/"),
-    "src/rewrite": (*_OPEN_TO_LIBRARY, "ir/", "eval/", "analysis/", "sinter/stage.hpp"),
-    "src/reflect": (*_OPEN_TO_LIBRARY, "ir/", "eval/", "analysis/", "sinter/reflection.hpp"),
+    "src/rewrite": (*_OPEN_TO_LIBRARY, "ir/", "eval/", "analysis/"),
+    "src/stage": _FOR_STAGE,
+    "src/reflect": (
+        *_OPEN_TO_LIBRARY, "ir/", "eval/", "analysis/", "stage/variables.hpp", "stage/bindings.hpp",
+        "sinter/reflection.hpp",
+    ),
     "src/opt": _FOR_PASSES,
     "src/hlsl": (*_FOR_PASSES, "opt/"),
     "src/transform": (*_FOR_PASSES, "opt/", "sinter/specialization.hpp"),

@@ -55,7 +55,7 @@ Term lowest_of(const Term& c) { return min(min(c[0], c[1]), c[2]); }
 Term highest_of(const Term& c) { return max(max(c[0], c[1]), c[2]); }
 Term saturation_of(const Term& c) { return highest_of(c) - lowest_of(c); }
 Term luminosity_of(const Term& c) {
-  return dot(c, constant(c.builder(), Scalar::Float, {0.30, 0.59, 0.11}));
+  return dot(c, constant(c.builder(), kFloat, {0.30, 0.59, 0.11}));
 }
 
 Term with_luminosity(const Term& base, const Term& other) {

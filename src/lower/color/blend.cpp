@@ -94,7 +94,7 @@ Equation alpha_equation(const state::Attachment& a) {
 }
 
 bool is_all(const Term& term, float number) {
-  if (term.is_number()) return term.number() == number;
+  if (term.is_literal()) return term.literal() == number;
   const auto lanes = ir::known_lanes(term.builder().module(), term.value());
   return lanes && std::all_of(lanes->begin(), lanes->begin() + term.lanes(), [&](uint64_t bits) {
            return std::bit_cast<float>(static_cast<uint32_t>(bits)) == number;
@@ -173,7 +173,7 @@ uint32_t channels_where(const state::Attachment& attachment, Test test) {
 }  // namespace
 
 Term BlendInputs::destination_alpha() const {
-  return has_alpha ? destination()[3] : constant(unclamped.builder(), Scalar::Float, {1});
+  return has_alpha ? destination()[3] : constant(unclamped.builder(), kFloat, {1});
 }
 
 uint32_t kept_channels(const state::Attachment& attachment) {

@@ -36,7 +36,7 @@ class ColorLowering {
     for (AttachmentPlan& plan : plans_) {
       check_source(plan);
       // Vulkan does not say that an attachment without an output keeps its contents.
-      if (!outputs_.scalar_at(source_location(plan))) plan.written = 0;
+      if (!outputs_.number_at(source_location(plan))) plan.written = 0;
       const uint32_t mask = plan.merges() || plan.written == plan.channels ? kRgba : plan.written;
       result_.attachments[plan.index] = {plan.written == 0 || plan.is_storage() ? 0 : mask};
     }
@@ -54,11 +54,10 @@ class ColorLowering {
   }
 
   void check_source(const AttachmentPlan& plan) const {
-    const std::optional<Scalar> scalar = outputs_.scalar_at(source_location(plan));
-    if (plan.written == 0 || !scalar || (*scalar != Scalar::Float) == plan.format.is_integer())
-      return;
+    const std::optional<Number> scalar = outputs_.number_at(source_location(plan));
+    if (plan.written == 0 || !scalar || (*scalar != kFloat) == plan.format.is_integer()) return;
     bad_state(plan.key + ".format", plan.format.name(), " does not suit the ",
-              *scalar == Scalar::Float ? "float" : "integer", " output at Location ",
+              *scalar == kFloat ? "float" : "integer", " output at Location ",
               source_location(plan));
   }
 
@@ -116,9 +115,7 @@ class ColorLowering {
   }
 
   void apply_alpha_steps() {
-    const auto is_float = [](const OutputColor& color) {
-      return color.value.scalar() == Scalar::Float;
-    };
+    const auto is_float = [](const OutputColor& color) { return color.value.number() == kFloat; };
     for (OutputColor& color : colors_) {
       if (state_.clamp_fragment_color && is_float(color)) color.value = clamp(color.value, 0, 1);
     }
@@ -134,8 +131,7 @@ class ColorLowering {
       }
     }
     if (!state_.alpha_test || (first != nullptr && !has_alpha)) return;
-    const Term alpha =
-        has_alpha ? first->value[3] : constant(shader_.builder(), Scalar::Float, {1});
+    const Term alpha = has_alpha ? first->value[3] : constant(shader_.builder(), kFloat, {1});
     apply_alpha_test(shader_, alpha, *state_.alpha_test);
   }
 
@@ -155,10 +151,10 @@ class ColorLowering {
                 "is missing, but the result depends on what the attachment holds");
     });
     const OutputColor* second = find_color(color.location, 1);
-    const Term source = color.value.bitcast(plan->format.scalar());
+    const Term source = color.value.bitcast(plan->format.number());
     color.value = combine(
         shader_, state_, *plan, source,
-        second != nullptr ? second->value.bitcast(source.scalar()) : source.like(0), read_texel);
+        second != nullptr ? second->value.bitcast(source.number()) : source.like(0), read_texel);
     color.lanes = static_cast<uint32_t>(std::bit_width(plan->real_format().channel_mask()));
 
     if (!destination || !plan->is_storage()) {

@@ -45,17 +45,15 @@ void initialize_sample_mask(Shader& shader) {
 void apply_alpha_to_coverage(Shader& shader, const Term& alpha, uint32_t samples) {
   // Some devices pass over the mask of a single sample.
   if (samples == 1) return shader.discard_if(~(alpha >= 0.5));
-  const Term count = (clamp(alpha, 0, 1) * samples + 0.5).to(Scalar::Uint);
+  const Term count = (clamp(alpha, 0, 1) * samples + 0.5).to(kUint);
   // A shift by all 32 bits would be undefined.
   const Term covered =
       samples < 32 ? (1 << count) - 1 : ((1 << (count >> 1)) << (count - (count >> 1))) - 1;
   if (const std::optional<Place> mask = find_sample_mask(shader)) {
     const Term own = shader.load(*mask);
-    return shader.store(*mask, own & covered.bitcast(own.scalar()));
+    return shader.store(*mask, own & covered.to(own.number()));
   }
-  ir::Module& module = shader.module();
-  const ir::Value type =
-      module.intern({ir::Op::TypeArray, {}, {covered.type(), ir::make_uint(module, 1)}});
+  const ir::Value type = array_type(shader.module(), covered.type(), 1);
   shader.store({shader.built_in(StorageClass::Output, BuiltIn::SampleMask, type).variable, {0}},
                covered);
 }
@@ -65,8 +63,7 @@ void apply_alpha_test(Shader& shader, const Term& alpha,
   constexpr uint32_t kNever = 0;
   constexpr uint32_t kAlways = 7;
   if (test.compare_op == kAlways) return;
-  if (test.compare_op == kNever)
-    return shader.discard_if(constant(shader.builder(), Scalar::Bool, {1}));
+  if (test.compare_op == kNever) return shader.discard_if(constant(shader.builder(), kBool, {1}));
   const Term reference = load_value(shader, test.reference, "alphaTest.reference", 0, 1);
   shader.discard_if(~passes(test.compare_op, alpha, reference));
 }
@@ -74,8 +71,8 @@ void apply_alpha_test(Shader& shader, const Term& alpha,
 std::optional<Term> is_sample_kept(Shader& shader, uint32_t samples) {
   const std::optional<Place> mask = find_sample_mask(shader);
   if (!mask) return std::nullopt;
-  const Term word = shader.load(*mask).bitcast(Scalar::Uint);
-  return not_equal((samples > 1 ? word >> sample_id(shader).bitcast(Scalar::Uint) : word) & 1, 0);
+  const Term word = shader.load(*mask).bitcast(kUint);
+  return not_equal((samples > 1 ? word >> sample_id(shader).bitcast(kUint) : word) & 1, 0);
 }
 
 }  // namespace sinter::lowering

@@ -40,7 +40,7 @@ std::string image_format_name(const Format& format) {
 
 Term sample_id(Shader& shader) {
   shader.require_feature(Capability::SampleRateShading, "sampleRateShading");
-  const Value type = type_of(shader.module(), Scalar::Int);
+  const Value type = type_of(shader.module(), kInt);
   return shader.load(shader.built_in(StorageClass::Input, grammar::BuiltIn::SampleId, type));
 }
 
@@ -70,7 +70,7 @@ void end_interlock(Shader& shader) { shader.builder().insert({Op::EndInvocationI
 Term Destination::read() {
   if (texel_) return *texel_;
   const Op op = state_.read == Read::SampledCopy ? Op::ImageFetch : Op::ImageRead;
-  const Value type = type_of(shader_.module(), format_.scalar(), 4);
+  const Value type = type_of(shader_.module(), format_.number(), 4);
   return texel_.emplace(shader_.builder(), access(op, type, std::nullopt));
 }
 
@@ -83,11 +83,11 @@ Value Destination::access(Op op, Value type, std::optional<Term> texel) {
   }
   ir::Module& module = shader_.module();
   Builder& builder = shader_.builder();
-  Term position = constant(builder, Scalar::Int, {0, 0});
+  Term position = constant(builder, kInt, {0, 0});
   if (state_.read != Read::InputAttachment) {
     const Place coordinates = shader_.built_in(StorageClass::Input, grammar::BuiltIn::FragCoord,
-                                               type_of(module, Scalar::Float, 4));
-    position = shader_.load(coordinates).slice(0, 2).to(Scalar::Int);
+                                               type_of(module, kFloat, 4));
+    position = shader_.load(coordinates).slice(0, 2).to(kInt);
   }
   std::vector<Value> operands = {builder.load(variable_), position.value()};
   if (texel) operands.push_back(texel->value());
@@ -101,7 +101,7 @@ Value Destination::access(Op op, Value type, std::optional<Term> texel) {
   if (samples_ > 1) {
     add(Sample, sample_id(shader_).value());
   } else if (op == Op::ImageFetch) {
-    add(Lod, constant(builder, Scalar::Int, {0}).value());
+    add(Lod, constant(builder, kInt, {0}).value());
   }
   if (state_.read == Read::StorageImage && has_vulkan_memory_model(module)) {
     constexpr uint32_t kQueueFamilyScope = 5;
@@ -121,12 +121,13 @@ void Destination::declare() {
   const uint32_t sampled = state_.read == Read::SampledCopy ? 1 : 2;
   const Value image = module.intern({Op::TypeImage,
                                      {},
-                                     {type_of(module, format_.scalar())},
+                                     {type_of(module, format_.number())},
                                      {static_cast<uint32_t>(dim), 0, 0, is_multisampled, sampled,
                                       static_cast<uint32_t>(format)}});
   const std::string number = std::to_string(attachment_);
-  variable_ = shader_.add_binding("attachments[" + number + "].destination",
-                                  StorageClass::UniformConstant, image, state_.set, state_.binding);
+  variable_ =
+      shader_.add_binding("attachments[" + number + "].destination", StorageClass::UniformConstant,
+                          image, {state_.set, state_.binding});
   give_name(shader_.module(), variable_, "destination" + number);
   if (state_.read == Read::InputAttachment) {
     shader_.require(Capability::InputAttachment);

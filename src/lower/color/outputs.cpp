@@ -5,6 +5,8 @@
 
 #include "ir/constants.hpp"
 #include "ir/decorations.hpp"
+#include "ir/walk.hpp"
+#include "stage/shadows.hpp"
 
 namespace sinter::lowering {
 namespace {
@@ -12,21 +14,19 @@ namespace {
 using namespace ir;
 using grammar::StorageClass;
 
-LocationSet set_of(const Leaf& leaf) { return LocationSet{1} << leaf.location; }
+LocationSet set_of(const Leaf& leaf) { return LocationSet{1} << leaf.location(); }
 
 }  // namespace
 
 ColorOutputs::ColorOutputs(Shader& shader)
-    : shader_(shader), leaves_(shader.leaves(StorageClass::Output)) {
+    : shader_(shader), leaves_(leaves_of(shader, StorageClass::Output)) {
   for (const Leaf& leaf : leaves_) {
-    const TypeFacts number = facts(shader.module(), leaf.type);
-    if (leaf.location >= 64 || leaf.component + uint64_t{number.lanes} > kMaxLanes ||
-        number.width > 32 || number.kind == ScalarKind::Bool) {
-      invalid("the fragment output at Location ", leaf.location, " cannot be a colour");
+    if (leaf.location() >= 64 || leaf.number.width > 32) {
+      invalid("the fragment output at Location ", leaf.location(), " cannot be a colour");
     }
   }
   std::ranges::sort(leaves_, {}, [](const Leaf& leaf) {
-    return std::tuple(leaf.location, leaf.index, leaf.component);
+    return std::tuple(leaf.location(), leaf.index, leaf.component());
   });
 }
 
@@ -36,15 +36,15 @@ LocationSet ColorOutputs::locations() const {
   return all;
 }
 
-std::optional<Scalar> ColorOutputs::scalar_at(uint32_t location) const {
+std::optional<Number> ColorOutputs::number_at(uint32_t location) const {
   const auto leaf = std::ranges::find(leaves_, location, &Leaf::location);
   if (leaf == leaves_.end() || leaf->index != 0) return std::nullopt;
-  return scalar_of(shader_.module(), leaf->type);
+  return leaf->number.with_width(32);
 }
 
 bool ColorOutputs::has_second_source(uint32_t location) const {
   return std::ranges::any_of(
-      leaves_, [&](const Leaf& leaf) { return leaf.location == location && leaf.index != 0; });
+      leaves_, [&](const Leaf& leaf) { return leaf.location() == location && leaf.index != 0; });
 }
 
 void ColorOutputs::take(LocationSet locations) {
@@ -66,7 +66,7 @@ void ColorOutputs::take(LocationSet locations) {
 
   std::vector<Value> scattered = variables;
   std::erase_if(scattered, [&](Value variable) { return bool(final_values_.get(variable)); });
-  const std::vector<Value> shadows = shader_.privatize(scattered);
+  const std::vector<Value> shadows = add_shadows(shader_, scattered);
   ir::Module& module = shader_.module();
   shader_.at_start([&] {
     for (size_t i = 0; i < shadows.size(); ++i) {
@@ -114,18 +114,18 @@ std::vector<OutputColor> ColorOutputs::load() {
     const Value known = module.resolve(final_values_.get(variable));
     Term part = known ? Term(shader_.builder(), known)
                       : shader_.load({shadows_.get(variable), leaf.place.path});
-    part = part.to(part.scalar());
-    if (colors.empty() || colors.back().location != leaf.location ||
+    part = part.to(leaf.number.with_width(32));
+    if (colors.empty() || colors.back().location != leaf.location() ||
         colors.back().index != leaf.index) {
-      const Term padding = constant(shader_.builder(), part.scalar(), {0, 0, 0, 1});
+      const Term padding = constant(shader_.builder(), part.number(), {0, 0, 0, 1});
       const Value names = leaf.place.path.empty() ? module[variable].names : Value();
-      colors.push_back({leaf.location, leaf.index, padding, 0, names});
+      colors.push_back({leaf.location(), leaf.index, padding, 0, names});
     }
     OutputColor& color = colors.back();
-    part = part.bitcast(color.value.scalar());
-    color.lanes = leaf.component + part.lanes();
+    part = part.bitcast(color.value.number());
+    color.lanes = leaf.component() + part.lanes();
     InlineVector<Term, 3> parts;
-    if (leaf.component != 0) parts.push_back(color.value.slice(0, leaf.component));
+    if (leaf.component() != 0) parts.push_back(color.value.slice(0, leaf.component()));
     parts.push_back(part);
     if (color.lanes != kMaxLanes)
       parts.push_back(color.value.slice(color.lanes, kMaxLanes - color.lanes));
@@ -136,11 +136,11 @@ std::vector<OutputColor> ColorOutputs::load() {
 
 void ColorOutputs::write(const OutputColor& color) {
   const Term value = color.value.slice(0, std::min(color.lanes, color.value.lanes()));
-  const Value variable = shader_.add_varying(StorageClass::Output, value.type(), color.location);
+  const Value variable = add_varying(shader_, StorageClass::Output, value.type(), color.location);
   if (color.index != 0)
     decorate(shader_.module(), variable, grammar::Decoration::Index, {color.index});
   shader_.module().edit(variable).names = color.names;
-  shader_.store({variable, {}}, value);
+  shader_.store({variable}, value);
 }
 
 }  // namespace sinter::lowering

@@ -30,7 +30,7 @@ class ColorOutputs {
 
   LocationSet locations() const;
   /// Of the colour at `location`, if there is one.
-  std::optional<Scalar> scalar_at(uint32_t location) const;
+  std::optional<Number> number_at(uint32_t location) const;
   bool has_second_source(uint32_t location) const;
 
   /// Removes the outputs at these Locations, and any that share an array with them.

@@ -103,11 +103,11 @@ void check_bindings(Shaders shaders, std::span<const AttachmentPlan> plans) {
     const state::Destination& own = *plan.state.destination;
     const std::string key = plan.key + ".destination.binding";
     for (const std::unique_ptr<Shader>& shader : shaders)
-      shader->check_free(key, own.set, own.binding);
+      shader->check_free(key, {own.set, own.binding});
     for (const AttachmentPlan& earlier : std::span(plans.data(), &plan)) {
       const std::optional<state::Destination>& other = earlier.state.destination;
       if (other && other->set == own.set && other->binding == own.binding) {
-        bad_state(key, binding_text(own.set, own.binding), " is taken by ", earlier.key);
+        bad_state(key, Binding{own.set, own.binding}.text(), " is taken by ", earlier.key);
       }
     }
   }

@@ -8,8 +8,9 @@
 #include "ir/debug_info.hpp"
 #include "ir/declarations.hpp"
 #include "ir/versions.hpp"
-#include "lower/raster/accesses.hpp"
+#include "ir/walk.hpp"
 #include "lower/raster/clip_distances.hpp"
+#include "stage/accesses.hpp"
 
 namespace sinter::lowering {
 namespace {
@@ -66,10 +67,9 @@ void demote_at_start(Shader& shader, const std::function<Term()>& is_clipped) {
     shader.build_if(is_clipped(), [&] { shader.builder().insert({Op::DemoteToHelperInvocation}); });
   });
   // A driver may read the built-in only once, and so miss the demote.
-  if (const std::optional<Place> helper =
-          shader.find_built_in(grammar::StorageClass::Input, grammar::BuiltIn::HelperInvocation);
-      helper && helper->path.empty()) {
-    replace_accesses(shader, helper->variable, 0, [&](const Access& access) {
+  if (const Value helper = shader.built_in_variable(grammar::StorageClass::Input,
+                                                    grammar::BuiltIn::HelperInvocation)) {
+    replace_accesses(shader, helper, 0, [&](const Access& access) {
       return shader.builder().insert({Op::IsHelperInvocationEXT, access.type});
     });
   }

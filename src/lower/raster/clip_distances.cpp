@@ -9,9 +9,9 @@
 #include "ir/constants.hpp"
 #include "ir/declarations.hpp"
 #include "ir/decorations.hpp"
-#include "lower/raster/accesses.hpp"
-#include "lower/raster/locations.hpp"
 #include "sinter/state.hpp"
+#include "stage/accesses.hpp"
+#include "stage/ports.hpp"
 
 namespace sinter::lowering {
 namespace {
@@ -23,28 +23,20 @@ using grammar::StorageClass;
 /// Sends the accesses to `from` to a new variable of `vectors` vec4s, and returns that.
 Value move_distances(Shader& shader, const Place& from, StorageClass storage, uint32_t vectors) {
   ir::Module& module = shader.module();
-  const bool is_arrayed = shader.is_arrayed(from.variable);
-  Value type = module.intern(
-      {Op::TypeArray, {}, {type_of(module, Scalar::Float, kMaxLanes), make_uint(module, vectors)}});
-  if (is_arrayed) {
+  Value type = array_type(module, type_of(module, kFloat, kMaxLanes), vectors);
+  if (shader.is_arrayed(from.variable)) {
     const Value vertices = module[pointee_of(module, from.variable)].operand(1);
     type = module.intern({Op::TypeArray, {}, {type, vertices}});
   }
   const Value variable = shader.add_variable(storage, type);
   give_name(shader.module(), variable, "clipDistances");
 
-  const size_t member_at = is_arrayed ? 1 : 0;
-  const size_t depth = member_at + from.path.size() + 1;
-  replace_accesses(shader, from.variable, depth, [&](const Access& access) {
-    if (!from.path.empty() && known_index(module, access.path[member_at]) != from.path.front()) {
-      return access.repeat(shader, from.variable, access.path);
-    }
-    const Term index = Term(shader.builder(), access.path.back()).to(Scalar::Uint);
-    std::vector<Value> path;
-    if (is_arrayed) path.push_back(access.path.front());
-    path.push_back(vectors == 1 ? make_uint(module, 0) : (index >> 2).value());
-    path.push_back(vectors == 1 ? index.value() : (index & 3).value());
-    return access.repeat(shader, variable, path);
+  replace_accesses(shader, from.variable, from.path.size() + 1, [&](const Access& access) {
+    if (!access.may_reach(module, from)) return access.repeat(shader);
+    const Term index = Term(shader.builder(), access.lane).to(kUint);
+    if (vectors == 1)
+      return access.repeat_in(shader, variable, {make_uint(module, 0), index.value()});
+    return access.repeat_in(shader, variable, {(index >> 2).value(), (index & 3).value()});
   });
   return variable;
 }
@@ -54,11 +46,9 @@ Value move_distances(Shader& shader, const Place& from, StorageClass storage, ui
 std::optional<Distances> find_distances(const Shader& shader, StorageClass storage) {
   const std::optional<Place> place = shader.find_built_in(storage, BuiltIn::ClipDistance);
   if (!place || !is_accessed(shader, *place)) return std::nullopt;
-  const ir::Module& module = shader.module();
-  const Value type = type_at(shader, *place);
-  const TypeFacts number = facts(module, member_type(module, type, 0));
-  if (module[type].op != Op::TypeArray || number.kind != ScalarKind::Float || number.width != 32 ||
-      !number.is_scalar()) {
+  ir::Module& module = shader.module();
+  const Value type = shader.type_at(*place);
+  if (module[type].op != Op::TypeArray || member_type(module, type, 0) != type_of(module, kFloat)) {
     invalid("ClipDistance in ", shader.description(), " is not an array of 32-bit floats");
   }
   const uint32_t count = member_count(module, type).value_or(0);
@@ -101,10 +91,7 @@ void pass_distances_as_varyings(Shader& producer, Shader& consumer) {
   const auto move = [&](Shader& shader, const Distances& distances, StorageClass storage) {
     const Value variable = move_distances(shader, distances.place,
                                           is_passed ? storage : StorageClass::Private, vectors);
-    if (is_passed) {
-      decorate(shader.module(), variable, grammar::Decoration::Location,
-               {taken.first_free(vectors)});
-    }
+    if (is_passed) place_varying(shader, variable, taken.first_free(vectors));
   };
   if (written) move(producer, *written, StorageClass::Output);
   if (read) move(consumer, *read, StorageClass::Input);

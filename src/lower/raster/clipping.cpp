@@ -9,12 +9,13 @@
 
 #include "ir/constants.hpp"
 #include "ir/decorations.hpp"
-#include "lower/raster/accesses.hpp"
 #include "lower/raster/clip_distances.hpp"
-#include "lower/raster/locations.hpp"
 #include "lower/raster/outputs.hpp"
 #include "lower/raster/steps.hpp"
 #include "lower/values.hpp"
+#include "stage/accesses.hpp"
+#include "stage/ports.hpp"
+#include "stage/shadows.hpp"
 
 namespace sinter::lowering {
 namespace {
@@ -31,8 +32,6 @@ constexpr std::string_view kNameKey = "clipping.clipVertex";
 constexpr std::string_view kVertexKey = "clipping.clipVertexLocation";
 constexpr std::string_view kVaryingsKey = "clipping.asVaryings";
 constexpr std::string_view kLocationKey = "clipping.location";
-/// Far above any device's limit.
-constexpr uint32_t kMaxLocation = 255;
 
 uint32_t low_bits(size_t count) { return (1U << count) - 1; }
 bool has_bit(uint32_t mask, uint32_t index) { return (mask >> index & 1) != 0; }
@@ -56,13 +55,13 @@ void check(const state::Clipping& state) {
     bad_state(state.clip_vertex.empty() ? kVertexKey : kNameKey, "needs ", kPlanesKey);
   }
   if (state.location && !state.as_varyings) bad_state(kLocationKey, "needs ", kVaryingsKey);
-  if (state.location > kMaxLocation) bad_state(kLocationKey, "is above ", kMaxLocation);
+  if (state.location >= kMaxLocations) bad_state(kLocationKey, "is above ", kMaxLocations - 1);
 }
 
 bool is_named(const Shader& shader, const Place& place, const std::string& name) {
   const ir::Module& module = shader.module();
   if (place.path.empty()) return name_of(module, place.variable) == name;
-  const Value owner = type_at(shader, {place.variable, {place.path.begin(), place.path.end() - 1}});
+  const Value owner = shader.type_at({place.variable, {place.path.begin(), place.path.end() - 1}});
   return name_of(module, owner, place.path.back()) == name;
 }
 
@@ -71,12 +70,11 @@ std::optional<Place> find_clip_vertex(Shader& shader, const state::Clipping& sta
   const bool has_name = !state.clip_vertex.empty();
   if (!has_name && !state.clip_vertex_location) {
     const Value position = loose_output(shader, BuiltIn::Position);
-    return position ? std::optional(Place{position, {}}) : std::nullopt;
+    return position ? std::optional(Place{position}) : std::nullopt;
   }
-  std::vector<Leaf> outputs = shader.leaves(StorageClass::Output);
-  std::erase_if(outputs, [&](const Leaf& leaf) {
-    return leaf.type != type_of(shader.module(), Scalar::Float, kMaxLanes);
-  });
+  std::vector<Leaf> outputs = leaves_of(shader, StorageClass::Output);
+  std::erase_if(outputs,
+                [&](const Leaf& leaf) { return leaf.number != kFloat || leaf.lanes != kMaxLanes; });
   for (const Leaf& leaf : outputs) {
     if (has_name && is_named(shader, leaf.place, state.clip_vertex)) return leaf.place;
   }
@@ -85,7 +83,7 @@ std::optional<Place> find_clip_vertex(Shader& shader, const state::Clipping& sta
               printable(state.clip_vertex));
   }
   for (const Leaf& leaf : outputs) {
-    if (leaf.location == state.clip_vertex_location) return leaf.place;
+    if (leaf.location() == state.clip_vertex_location) return leaf.place;
   }
   bad_state(kVertexKey, shader.description(), " has no vec4 output at Location ",
             *state.clip_vertex_location);
@@ -171,12 +169,12 @@ class Clipper {
     std::vector<Place> varyings;
     for (uint32_t i = 0; i < varying_count(); ++i) {
       const uint32_t lanes = std::min(kMaxLanes, carried_count() - kMaxLanes * i);
-      const Value type = type_of(shader.module(), Scalar::Float, lanes);
+      const Value type = type_of(shader.module(), kFloat, lanes);
       const Value variable = storage == StorageClass::Output ? add_output(shader, type)
                                                              : shader.add_variable(storage, type);
-      decorate(shader.module(), variable, Decoration::Location, {location_ + i});
+      place_varying(shader, variable, location_ + i);
       give_name(shader.module(), variable, "clipDistances" + std::to_string(i));
-      varyings.push_back({variable, {}});
+      varyings.push_back({variable});
     }
     return varyings;
   }
@@ -200,7 +198,7 @@ class Clipper {
     Value shadow;
     if (old) {
       capture_apart(shader, old);
-      shadow = shader.privatize({old}).front();
+      shadow = add_shadows(shader, {old}).front();
       shader.module().remove(old);
     }
     if (vertex) {
@@ -224,20 +222,18 @@ class Clipper {
     }
   }
 
-  static Term zero(Shader& shader) { return constant(shader.builder(), Scalar::Float, {0}); }
+  static Term zero(Shader& shader) { return constant(shader.builder(), kFloat, {0}); }
 
   Place add_built_in(Shader& shader, Value old) const {
     ir::Module& module = shader.module();
-    const Value size = make_uint(module, static_cast<uint32_t>(std::bit_width(mask_)));
-    const Value variable = add_output(
-        shader, module.intern({Op::TypeArray, {}, {type_of(module, Scalar::Float), size}}));
-    decorate(shader.module(), variable, Decoration::BuiltIn,
-             {static_cast<uint32_t>(BuiltIn::ClipDistance)});
+    const auto size = static_cast<uint32_t>(std::bit_width(mask_));
+    const Value variable = add_built_in_output(shader, BuiltIn::ClipDistance,
+                                               array_type(module, type_of(module, kFloat), size));
     if (has_decoration(module, old, Decoration::Invariant)) {
       decorate(shader.module(), variable, Decoration::Invariant);
     }
     if (!own_) shader.require_feature(grammar::Capability::ClipDistance, "shaderClipDistance");
-    return {variable, {}};
+    return {variable};
   }
 
   void write(Shader& shader, const Source& distance) const {
@@ -297,9 +293,7 @@ class Clipper {
     const Place& place = read.place;
     replace_accesses(shader, place.variable, place.path.size() + 1, [&](const Access& access) {
       const ir::Module& module = shader.module();
-      if (!place.path.empty() && known_index(module, access.path.front()) != place.path.front()) {
-        return access.repeat(shader, place.variable, access.path);
-      }
+      if (!access.may_reach(module, place)) return access.repeat(shader);
       const auto distance = [&](uint32_t i) {
         const auto slot = static_cast<uint32_t>(std::popcount(mask_ & low_bits(i)));
         if (state_.as_varyings)
@@ -308,8 +302,8 @@ class Clipper {
         element.path.push_back(i);
         return access.read(shader, element);
       };
-      const std::optional<uint64_t> known = known_index(module, access.path.back());
-      const Term index = Term(shader.builder(), access.path.back()).to(Scalar::Uint);
+      const std::optional<uint64_t> known = known_index(module, access.lane);
+      const Term index = Term(shader.builder(), access.lane).to(kUint);
       Term result = zero(shader);
       for (uint32_t i = 0; i < read.count; ++i) {
         if (!has_bit(mask_, i) || known.value_or(i) != i) continue;

@@ -1,10 +1,11 @@
 // The last stage moves Position to Vulkan's clip space, and the fragment stage moves what it sees
 // of the framebuffer back to the shader's own.
 
-#include "lower/raster/accesses.hpp"
+#include "ir/walk.hpp"
 #include "lower/raster/outputs.hpp"
 #include "lower/raster/steps.hpp"
 #include "lower/values.hpp"
+#include "stage/accesses.hpp"
 
 namespace sinter::lowering {
 namespace {
@@ -17,7 +18,7 @@ void move_position(Shader& shader, const state::Rasterization& state) {
   if (!find_written(shader, BuiltIn::Position)) return;
   const Value position = loose_output(shader, BuiltIn::Position);
   capture_apart(shader, position);
-  edit_output(shader, {position, {}}, [&](const Term& p) {
+  edit_output(shader, {position}, [&](const Term& p) {
     const Term w = p[3];
     const Term y = state.flip_y ? -p[1] : p[1];
     const Term z = state.negative_one_to_one ? (p[2] + w) * 0.5 : p[2];
@@ -46,7 +47,7 @@ void move_frag_coord(Shader& shader, const state::Rasterization& state) {
       p = join({p[0], y, p.slice(2, 2)});
     }
     if (!state.pixel_center_integer) return p;
-    return p - constant(shader.builder(), Scalar::Float, {0.5, 0.5, 0, 0});
+    return p - constant(shader.builder(), kFloat, {0.5, 0.5, 0, 0});
   });
 }
 
@@ -54,7 +55,7 @@ void move_frag_coord(Shader& shader, const state::Rasterization& state) {
 void flip_steps(Shader& shader) {
   ir::Module& module = shader.module();
   Builder& builder = shader.builder();
-  shader.rewrite([&](Value value, const Inst& inst) {
+  ir::rewrite(module, [&](Value value, const Inst& inst) {
     if (inst.op == Op::DPdy || inst.op == Op::DPdyFine || inst.op == Op::DPdyCoarse) {
       shader.before(value, [&] {
         const Value step = builder.insert(inst.spec());
@@ -62,8 +63,8 @@ void flip_steps(Shader& shader) {
       });
     } else if (inst.op == Op::GlslInterpolateAtOffset) {
       shader.before(value, [&] {
-        const Term offset = Term(builder, inst.operand(1)).to(Scalar::Float);
-        module.set_operand(value, 1, (offset * constant(builder, Scalar::Float, {1, -1})).value());
+        const Term offset = Term(builder, inst.operand(1)).to(kFloat);
+        module.set_operand(value, 1, (offset * constant(builder, kFloat, {1, -1})).value());
       });
     }
   });

@@ -21,6 +21,7 @@ ir::Value loose_output(Shader& shader, grammar::BuiltIn which);
 
 /// Adds an output, in the stream of Position, that the caller decorates.
 ir::Value add_output(Shader& shader, ir::Value type);
+ir::Value add_built_in_output(Shader& shader, grammar::BuiltIn which, ir::Value type);
 
 /// At each exit, gives `edit` what the shader wrote to `place`, a float scalar or vector, and
 /// writes the result instead. The shader goes on seeing its own value.

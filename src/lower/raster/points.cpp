@@ -1,11 +1,10 @@
 // Point size and point sprites.
 
-#include "ir/decorations.hpp"
-#include "lower/raster/accesses.hpp"
-#include "lower/raster/locations.hpp"
 #include "lower/raster/outputs.hpp"
 #include "lower/raster/steps.hpp"
 #include "lower/values.hpp"
+#include "stage/accesses.hpp"
+#include "stage/ports.hpp"
 
 namespace sinter::lowering {
 namespace {
@@ -37,24 +36,19 @@ Value point_size_output(Shader& shader) {
                            "shaderTessellationAndGeometryPointSize");
   }
   if (const Value declared = loose_output(shader, BuiltIn::PointSize)) return declared;
-  const Value added = add_output(shader, type_of(shader.module(), Scalar::Float));
-  decorate(shader.module(), added, grammar::Decoration::BuiltIn,
-           {static_cast<uint32_t>(BuiltIn::PointSize)});
-  return added;
+  return add_built_in_output(shader, BuiltIn::PointSize, type_of(shader.module(), kFloat));
 }
 
 void replace_by_point_coord(Shader& shader, const Leaf& leaf) {
   ir::Module& module = shader.module();
   replace_reads(shader, leaf.place, [&](const Access& /*access*/) {
-    const Term point = shader.load(shader.built_in(StorageClass::Input, BuiltIn::PointCoord,
-                                                   type_of(module, Scalar::Float, 2)));
-    return join({point, 0, 1}).slice(leaf.component, facts(module, leaf.type).lanes);
+    const Term point = shader.load(
+        shader.built_in(StorageClass::Input, BuiltIn::PointCoord, type_of(module, kFloat, 2)));
+    return join({point, 0, 1}).slice(leaf.component(), leaf.lanes);
   });
   // Then the stage before need not write it. A Sample input turns on sample shading.
-  const Value variable = leaf.place.variable;
-  if (leaf.place.path.empty() && !has_decoration(module, variable, grammar::Decoration::Sample)) {
-    module.remove(variable);
-  }
+  if (leaf.place.path.empty() && !leaf.qualifiers.has(Qualifier::Sample))
+    module.remove(leaf.place.variable);
 }
 
 }  // namespace
@@ -71,14 +65,13 @@ void lower_point_size(const Pipeline& pipeline, const state::Rasterization& stat
   const bool is_written = find_written(shader, BuiltIn::PointSize).has_value();
   if (is_written && !size.size && !size.min && !size.max) return;
   expect_exits(shader, "pointSize");
-  const Place output{point_size_output(shader), {}};
+  const Place output{point_size_output(shader)};
   const auto finish = [&](const Term& own) { return final_size(shader, size, own); };
   if (is_written) {
     capture_apart(shader, output.variable);
     edit_output(shader, output, finish);
   } else {
-    shader.at_exits(
-        [&] { shader.store(output, finish(constant(shader.builder(), Scalar::Float, {1}))); });
+    shader.at_exits([&] { shader.store(output, finish(constant(shader.builder(), kFloat, {1}))); });
   }
 }
 
@@ -86,7 +79,7 @@ void lower_point_sprites(const Pipeline& pipeline, const state::Rasterization& s
   if (pipeline.fragment == nullptr) return;
   for (const uint32_t location : distinct(state.point_sprite_locations)) {
     for (const Leaf& leaf :
-         floats_at(*pipeline.fragment, StorageClass::Input, location, "pointSpriteLocations")) {
+         pipeline.fragment->floats_at("pointSpriteLocations", StorageClass::Input, location)) {
       replace_by_point_coord(*pipeline.fragment, leaf);
     }
   }

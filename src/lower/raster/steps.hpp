@@ -1,6 +1,9 @@
 // The steps of lower_rasterization. Each does nothing if its state is off.
 #pragma once
 
+#include <set>
+#include <vector>
+
 #include "lower/shader.hpp"
 #include "sinter/state.hpp"
 
@@ -12,6 +15,11 @@ struct Pipeline {
   Shader* last = nullptr;
   Shader* fragment = nullptr;
 };
+
+/// A list from the state, which may repeat itself.
+inline std::set<uint32_t> distinct(const std::vector<uint32_t>& locations) {
+  return {locations.begin(), locations.end()};
+}
 
 void lower_flat_shading(const Pipeline& pipeline, const state::Rasterization& state);
 void lower_two_sided_colors(const Pipeline& pipeline, const state::Rasterization& state);

@@ -59,7 +59,7 @@ void run(const Program& program, std::span<const PreambleEvaluator::Buffer> buff
   memory.reserve(program.buffers.size());
   for (const Resource& wanted : program.buffers) {
     const auto given = std::ranges::find_if(buffers, [&](const PreambleEvaluator::Buffer& buffer) {
-      return Slot{buffer.set, buffer.binding} == wanted.slot;
+      return Binding{buffer.set, buffer.binding} == wanted.slot;
     });
     const Bytes bytes = given == buffers.end() ? Bytes() : given->bytes;
     memory.push_back(wanted.kind == ReadKind::PushConstants ? push_constants : bytes);

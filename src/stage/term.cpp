@@ -1,12 +1,13 @@
-#include "lower/term.hpp"
+#include "stage/term.hpp"
 
 #include <algorithm>
-#include <bit>
+#include <array>
 #include <numeric>
 
+#include "eval/compute.hpp"
 #include "ir/constants.hpp"
 
-namespace sinter::lowering {
+namespace sinter::stage {
 namespace {
 
 using namespace ir;
@@ -15,7 +16,7 @@ using Operands = InlineVector<Value, kMaxLanes>;
 /// The term that decides the type and lanes of the others.
 const Term& leader_of(List<Term> terms) {
   return *std::ranges::max_element(
-      terms, {}, [](const Term& term) { return term.is_number() ? 0 : term.lanes(); });
+      terms, {}, [](const Term& term) { return term.is_literal() ? 0 : term.lanes(); });
 }
 
 Operands values_like(const Term& leader, List<Term> terms) {
@@ -24,16 +25,19 @@ Operands values_like(const Term& leader, List<Term> terms) {
   return values;
 }
 
-Term build(const Term& shape, Scalar scalar, Op op, Values operands) {
+Term build(const Term& shape, Number number, Op op, Values operands) {
   Builder& builder = shape.builder();
-  return {builder, builder.build(op, type_of(builder.module(), scalar, shape.lanes()), operands)};
+  return {builder, builder.build(op, type_of(builder.module(), number, shape.lanes()), operands)};
 }
 
-/// One instruction for each Scalar.
+/// One instruction each for floats, signed integers, unsigned ones and booleans.
 using Choices = std::array<Op, 4>;
 
 Op choose(const Choices& choices, List<Term> terms) {
-  return choices[static_cast<size_t>(leader_of(terms).scalar())];
+  const auto [for_float, for_int, for_uint, for_bool] = choices;
+  const Number number = leader_of(terms).number();
+  if (number.kind != ScalarKind::Int) return number.is_float() ? for_float : for_bool;
+  return number.is_signed ? for_int : for_uint;
 }
 
 Term apply_by_type(const Choices& choices, List<Term> terms) {
@@ -44,25 +48,17 @@ Term compare_by_type(const Choices& choices, const Term& a, const Term& b) {
   return compare(choose(choices, {a, b}), a, b);
 }
 
-bool is_scalar(const Term& term) { return term.is_number() || term.lanes() == 1; }
+bool is_scalar(const Term& term) { return term.is_literal() || term.lanes() == 1; }
 
 }  // namespace
 
-Value type_of(Module& module, Scalar scalar, uint32_t lanes) {
-  const Value type = scalar == Scalar::Float  ? module.intern({Op::TypeFloat, {}, {}, {32}})
-                     : scalar == Scalar::Bool ? bool_type(module)
-                                              : int_type(module, 32, scalar == Scalar::Int);
-  return vector_type(module, type, lanes);
-}
-
-Scalar scalar_of(const Module& module, Value type) {
-  const TypeFacts number = facts(module, type);
-  if (number.kind == ScalarKind::Int) return number.is_signed ? Scalar::Int : Scalar::Uint;
-  return number.kind == ScalarKind::Bool ? Scalar::Bool : Scalar::Float;
+Term Term::at(const Term& lane) const {
+  const Value scalar = scalar_type(builder_->module(), type());
+  return {*builder_, builder_->build(Op::VectorExtractDynamic, scalar, {value_, lane.value()})};
 }
 
 Term Term::swizzle(Words picks) const {
-  Module& module = builder_->module();
+  ir::Module& module = builder_->module();
   const auto count = static_cast<uint32_t>(picks.size());
   if (lanes() == 1 && count == 1) return *this;
   if (count == 1) return {*builder_, builder_->extract(value_, picks[0])};
@@ -82,41 +78,44 @@ Term Term::slice(uint32_t first, uint32_t count) const {
 }
 
 Term Term::like(const Term& other) const {
-  if (other.is_number()) {
-    const std::array copies = {other.number_, other.number_, other.number_, other.number_};
-    return constant(*builder_, scalar(), {copies.data(), lanes()});
+  if (other.is_literal()) {
+    const std::array copies = {other.literal_, other.literal_, other.literal_, other.literal_};
+    return constant(*builder_, number(), {copies.data(), lanes()});
   }
   constexpr std::array<uint32_t, kMaxLanes> kFirstLane{};
   return other.lanes() == lanes() ? other : other.swizzle({kFirstLane.data(), lanes()});
 }
 
-Term Term::to(Scalar target) const {
-  const Scalar source = scalar();
-  const bool is_wide = facts(builder_->module(), type()).width == 32;
-  if (!is_wide) {
-    const Op op = choose({Op::FConvert, Op::SConvert, Op::UConvert}, {*this});
-    return build(*this, source, op, {value_}).to(target);
-  }
+Term Term::to(Number target) const {
+  const Number source = number();
   if (source == target) return *this;
-  if (source == Scalar::Float) {
-    return build(*this, target, target == Scalar::Int ? Op::ConvertFToS : Op::ConvertFToU,
+  if (source.with_width(target.width) == target) {
+    return build(*this, target, choose({Op::FConvert, Op::SConvert, Op::UConvert}, {*this}),
                  {value_});
   }
-  if (target != Scalar::Float) return bitcast(target);
-  return build(*this, target, source == Scalar::Int ? Op::ConvertSToF : Op::ConvertUToF, {value_});
+  // A module may be able to do no more with a narrow number than change its width.
+  if (source.width < 32) return to(source.with_width(32)).to(target);
+  if (target.width < 32) return to(target.with_width(32)).to(target);
+  if (source.kind == target.kind) return to(source.with_width(target.width)).bitcast(target);
+  const Op to_integer = target.is_signed ? Op::ConvertFToS : Op::ConvertFToU;
+  return build(*this, target, choose({to_integer, Op::ConvertSToF, Op::ConvertUToF}, {*this}),
+               {value_});
 }
 
-Term Term::bitcast(Scalar target) const {
-  return target == scalar() ? *this : build(*this, target, Op::Bitcast, {value_});
+Term Term::bitcast(Number target) const {
+  if (target == number()) return *this;
+  const Value result = type_of(builder_->module(), target, lanes() * number().width / target.width);
+  return {*builder_, builder_->build(Op::Bitcast, result, {value_})};
 }
 
-Term constant(Builder& builder, Scalar scalar, List<double> lanes) {
+Term constant(Builder& builder, Number number, List<double> lanes) {
   LaneBits bits{};
-  std::ranges::transform(lanes, bits.begin(), [&](double lane) -> uint64_t {
-    if (scalar == Scalar::Float) return std::bit_cast<uint32_t>(static_cast<float>(lane));
-    return static_cast<uint32_t>(static_cast<int64_t>(lane));
+  std::ranges::transform(lanes, bits.begin(), [&](double lane) {
+    if (number.is_float()) return eval::encode_float(lane, number.width);
+    return lane < 0 ? static_cast<uint64_t>(static_cast<int64_t>(lane))
+                    : static_cast<uint64_t>(lane);
   });
-  const Value type = type_of(builder.module(), scalar, static_cast<uint32_t>(lanes.size()));
+  const Value type = type_of(builder.module(), number, static_cast<uint32_t>(lanes.size()));
   return {builder, make_constant(builder.module(), type, bits)};
 }
 
@@ -125,25 +124,32 @@ Term join(List<Term> parts) {
   if (parts.size() == 1) return leader;
   Builder& builder = leader.builder();
   Operands values;
-  uint32_t lanes = 0;
   for (const Term& part : parts) {
     const Term typed =
-        part.is_number() ? constant(builder, leader.scalar(), {part.number()}) : part;
+        part.is_literal() ? constant(builder, leader.number(), {part.literal()}) : part;
     values.push_back(typed.value());
-    lanes += typed.lanes();
   }
-  const Value type = type_of(builder.module(), leader.scalar(), lanes);
-  return {builder, builder.build(Op::CompositeConstruct, type, values)};
+  return join(builder, values);
+}
+
+Term join(Builder& builder, Values parts) {
+  const Term first(builder, parts.front());
+  if (parts.size() == 1) return first;
+  ir::Module& module = builder.module();
+  uint32_t lanes = 0;
+  for (const Value part : parts) lanes += facts_of(module, part).lanes;
+  const Value type = vector_type(module, scalar_type(module, first.type()), lanes);
+  return {builder, builder.build(Op::CompositeConstruct, type, parts)};
 }
 
 Term apply(Op op, List<Term> operands) {
   const Term& leader = leader_of(operands);
-  return build(leader, leader.scalar(), op, values_like(leader, operands));
+  return build(leader, leader.number(), op, values_like(leader, operands));
 }
 
 Term compare(Op op, const Term& a, const Term& b) {
   const Term leader = leader_of({a, b});
-  return build(leader, Scalar::Bool, op, values_like(leader, {a, b}));
+  return build(leader, kBool, op, values_like(leader, {a, b}));
 }
 
 Term operator-(const Term& a) {
@@ -160,13 +166,15 @@ Term operator-(const Term& a, const Term& b) {
 
 Term operator*(const Term& a, const Term& b) {
   if (is_scalar(a) && !is_scalar(b)) return b * a;
-  if (!is_scalar(a) && !b.is_number() && b.lanes() == 1 && a.scalar() == Scalar::Float) {
-    return build(a, Scalar::Float, Op::VectorTimesScalar, {a.value(), b.value()});
+  if (!is_scalar(a) && !b.is_literal() && b.lanes() == 1 && a.number().is_float()) {
+    return build(a, a.number(), Op::VectorTimesScalar, {a.value(), b.value()});
   }
   return apply_by_type({Op::FMul, Op::IMul, Op::IMul}, {a, b});
 }
 
-Term operator/(const Term& a, const Term& b) { return apply(Op::FDiv, {a, b}); }
+Term operator/(const Term& a, const Term& b) {
+  return apply_by_type({Op::FDiv, Op::SDiv, Op::UDiv}, {a, b});
+}
 
 Term operator~(const Term& a) {
   return apply_by_type({Op::Nop, Op::Not, Op::Not, Op::LogicalNot}, {a});
@@ -215,10 +223,10 @@ Term any(const Term& booleans) {
 
 Term select(const Term& condition, const Term& then, const Term& otherwise) {
   Term leader = leader_of({then, otherwise});
-  if (leader.is_number()) leader = constant(condition.builder(), Scalar::Float, {leader.number()});
+  if (leader.is_literal()) leader = constant(condition.builder(), kFloat, {leader.literal()});
   if (leader.lanes() < condition.lanes()) leader = condition.like(leader);
   // Before SPIR-V 1.4, the condition must have as many lanes as the choices.
-  return build(leader, leader.scalar(), Op::Select,
+  return build(leader, leader.number(), Op::Select,
                values_like(leader, {condition, then, otherwise}));
 }
 
@@ -236,8 +244,8 @@ Term clamp(const Term& a, const Term& low, const Term& high) {
 
 Term dot(const Term& a, const Term& b) {
   Builder& builder = a.builder();
-  const Value type = type_of(builder.module(), Scalar::Float);
+  const Value type = type_of(builder.module(), a.number());
   return {builder, builder.build(Op::Dot, type, {a.value(), b.value()})};
 }
 
-}  // namespace sinter::lowering
+}  // namespace sinter::stage

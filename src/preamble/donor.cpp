@@ -1,4 +1,4 @@
-#include "preamble/stage.hpp"
+#include "preamble/donor.hpp"
 
 #include <algorithm>
 #include <set>
@@ -16,33 +16,8 @@ namespace {
 
 using namespace ir;
 using grammar::Decoration;
-using grammar::ExecutionModel;
 
 constexpr auto kFragment = static_cast<uint32_t>(ShaderStage::Fragment);
-
-uint32_t flag_of(ExecutionModel model) {
-  switch (model) {
-    case ExecutionModel::TaskNV:
-    case ExecutionModel::TaskEXT: return static_cast<uint32_t>(ShaderStage::Task);
-    case ExecutionModel::MeshNV:
-    case ExecutionModel::MeshEXT: return static_cast<uint32_t>(ShaderStage::Mesh);
-    // SPIR-V and Vulkan list the first six stages in the same order.
-    default: return model <= ExecutionModel::GLCompute ? 1U << static_cast<uint32_t>(model) : 0;
-  }
-}
-
-Stage find_entry(ir::Module& module) {
-  Stage stage = {.module = &module};
-  for (const Value value : module.insts(Section::Header)) {
-    const Inst& inst = module[value];
-    if (inst.op != Op::EntryPoint) continue;
-    const uint32_t flag = flag_of(ExecutionModel{inst.literal(0)});
-    if (stage.entry || flag == 0) return {.module = &module};
-    stage.entry = value;
-    stage.flag = flag;
-  }
-  return stage;
-}
 
 bool may_write_memory(const ir::Module& module, const Inst& inst) {
   switch (inst.op) {
@@ -99,16 +74,18 @@ IdMap<Value, Value> find_tables(const ir::Module& module) {
 
 }  // namespace
 
-std::vector<Stage> describe_stages(std::span<ir::Module* const> modules, bool exact) {
-  std::vector<Stage> stages;
+std::vector<Donor> describe_donors(std::span<ir::Module* const> modules, bool exact) {
+  std::vector<Donor> stages;
   bool memory_changes = false;
   uint32_t exact_stages = 0;
   for (ir::Module* module : modules) {
-    stages.push_back(find_entry(*module));
+    stages.push_back({module, stage::Stage::of(*module)});
+    if (stages.back().entry)
+      stages.back().flag = static_cast<uint32_t>(stages.back().entry->kind());
     memory_changes = memory_changes || may_write_memory(*module);
     if (module->features.has(Feature::ExactFloats)) exact_stages |= stages.back().flag;
   }
-  for (Stage& stage : stages) {
+  for (Donor& stage : stages) {
     const ir::Module& module = *stage.module;
     stage.memory_changes = memory_changes;
     stage.tables = find_tables(module);
@@ -122,18 +99,12 @@ std::vector<Stage> describe_stages(std::span<ir::Module* const> modules, bool ex
   return stages;
 }
 
-std::optional<Slot> slot_of(const ir::Module& module, Value variable) {
-  const std::optional<Words> set = find_decoration(module, variable, Decoration::DescriptorSet);
-  const std::optional<Words> binding = find_decoration(module, variable, Decoration::Binding);
-  return set && binding ? std::optional(Slot{set->front(), binding->front()}) : std::nullopt;
-}
-
-uint32_t claim_bindings(std::span<const Stage> stages, Slot block) {
-  std::set<Slot> taken;
-  for (const Stage& stage : stages) {
+uint32_t claim_bindings(std::span<const Donor> stages, Binding block) {
+  std::set<Binding> taken;
+  for (const Donor& stage : stages) {
     const ir::Module& module = *stage.module;
     for (const Value value : module.insts(Section::Globals)) {
-      const std::optional<Slot> slot = slot_of(module, value);
+      const std::optional<Binding> slot = binding_of(module, value);
       if (!slot) continue;
       taken.insert(*slot);
       if (*slot != block) continue;
@@ -149,24 +120,12 @@ uint32_t claim_bindings(std::span<const Stage> stages, Slot block) {
   return block.binding;
 }
 
-bool is_unchanging(const Stage& stage, Value variable) {
+bool is_unchanging(const Donor& stage, Value variable) {
   const ir::Module& module = *stage.module;
   const auto has = [&](Decoration which) { return has_decoration(module, variable, which); };
   if (module.features.has({Feature::Coherent, Feature::Volatile})) return false;
   // NonWritable alone is not enough: programs bind one buffer twice without saying Aliased.
   return !stage.memory_changes || (has(Decoration::NonWritable) && has(Decoration::Restrict));
-}
-
-Value declare_resource(ir::Module& module, grammar::StorageClass storage, Value type,
-                       std::optional<Slot> slot) {
-  const Value variable = module.create(
-      {Op::Variable, pointer_type(module, storage, type), {}, {static_cast<uint32_t>(storage)}});
-  if (slot) {
-    decorate(module, variable, Decoration::DescriptorSet, {slot->set});
-    decorate(module, variable, Decoration::Binding, {slot->binding});
-  }
-  module.declare(Section::Globals, variable);
-  return variable;
 }
 
 }  // namespace sinter::preamble

@@ -9,11 +9,15 @@
 #include "analysis/last_bits.hpp"
 #include "ir/module.hpp"
 #include "sinter/preamble.hpp"
+#include "stage/bindings.hpp"
+#include "stage/stage.hpp"
 
 namespace sinter::preamble {
 
 // Not the Module of the API, whose header is included above.
 using ir::Module;
+using stage::Binding;
+using stage::binding_of;
 
 /// A scalar input variable, and the only value that the stage before stores for it.
 struct Feed {
@@ -21,10 +25,10 @@ struct Feed {
   ir::Value input;
 };
 
-struct Stage {
+struct Donor {
   ir::Module* module = nullptr;
-  /// Null unless the module has just one, of a graphics or compute stage. Others are left alone.
-  ir::Value entry;
+  /// A module that is not one graphics or compute stage is left alone.
+  std::optional<stage::Stage> entry;
   /// A VkShaderStageFlagBits.
   uint32_t flag = 0;
   /// Whether its float results may round differently than they do now.
@@ -38,33 +42,15 @@ struct Stage {
   /// For each local variable that only ever holds one value, that value.
   IdMap<ir::Value, ir::Value> tables{0};
   std::vector<Feed> feeds;
-
-  ir::RegionId body() const { return (*module)[(*module)[entry].operand(0)].body(); }
 };
 
 /// In the order given. `exact` is that of `Options`.
-std::vector<Stage> describe_stages(std::span<ir::Module* const> modules, bool exact);
-
-struct Slot {
-  uint32_t set = 0;
-  uint32_t binding = 0;
-
-  bool operator==(const Slot&) const = default;
-  bool operator<(const Slot& other) const {
-    return set != other.set ? set < other.set : binding < other.binding;
-  }
-};
-
-std::optional<Slot> slot_of(const ir::Module& module, ir::Value variable);
+std::vector<Donor> describe_donors(std::span<ir::Module* const> modules, bool exact);
 
 /// Fails if a stage declares the block's binding. Returns the next one that none declares.
-uint32_t claim_bindings(std::span<const Stage> stages, Slot block);
+uint32_t claim_bindings(std::span<const Donor> stages, Binding block);
 
 /// Whether a storage buffer or image holds the same all through the draw.
-bool is_unchanging(const Stage& stage, ir::Value variable);
-
-/// Push constants have no slot.
-ir::Value declare_resource(ir::Module& module, grammar::StorageClass storage, ir::Value type,
-                           std::optional<Slot> slot);
+bool is_unchanging(const Donor& stage, ir::Value variable);
 
 }  // namespace sinter::preamble

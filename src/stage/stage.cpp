@@ -1,0 +1,283 @@
+#include "stage/stage.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "ir/constants.hpp"
+#include "ir/declarations.hpp"
+#include "ir/decorations.hpp"
+#include "ir/types.hpp"
+#include "ir/versions.hpp"
+#include "ir/walk.hpp"
+#include "stage/variables.hpp"
+#include "support/failure.hpp"
+
+namespace sinter::stage {
+namespace {
+
+using namespace ir;
+using grammar::StorageClass;
+
+grammar::ExecutionModel model_of(const Inst& entry_point) {
+  return grammar::ExecutionModel{entry_point.literal(0)};
+}
+
+std::optional<ShaderStage> kind_of(const Inst& entry_point) {
+  using Model = grammar::ExecutionModel;
+  using enum ShaderStage;
+  switch (model_of(entry_point)) {
+    case Model::Vertex: return Vertex;
+    case Model::TessellationControl: return TessellationControl;
+    case Model::TessellationEvaluation: return TessellationEvaluation;
+    case Model::Geometry: return Geometry;
+    case Model::Fragment: return Fragment;
+    case Model::GLCompute: return Compute;
+    case Model::TaskNV:
+    case Model::TaskEXT: return Task;
+    case Model::MeshNV:
+    case Model::MeshEXT: return Mesh;
+    default: return std::nullopt;
+  }
+}
+
+std::vector<Value> entry_points_of(const ir::Module& module) {
+  std::vector<Value> found;
+  for (const Value value : module.insts(Section::Header)) {
+    if (module[value].op == Op::EntryPoint) found.push_back(value);
+  }
+  return found;
+}
+
+bool is_resource(const Inst& inst) {
+  if (inst.op != Op::Variable) return false;
+  const StorageClass storage = inst.storage_class();
+  return storage == StorageClass::Uniform || storage == StorageClass::UniformConstant ||
+         storage == StorageClass::StorageBuffer || storage == StorageClass::PushConstant;
+}
+
+}  // namespace
+
+Stage::Stage(ir::Module& module, std::string label)
+    : module_(&module),
+      label_(std::move(label)),
+      builder_(std::make_unique<rewrite::FoldingBuilder>(module)) {
+  const std::vector<Value> entries = entry_points_of(module);
+  if (entries.size() > 1) unsupported(label_, " has more than one entry point");
+  if (entries.empty()) invalid(label_, " has no entry point");
+  entry_ = entries.front();
+  const std::optional<ShaderStage> kind = kind_of(module[entry_]);
+  if (!kind) invalid(label_, " is not a stage of a graphics pipeline");
+  if (!module[body()].first) invalid("the entry point of ", label_, " has no code");
+  kind_ = *kind;
+}
+
+std::optional<Stage> Stage::of(ir::Module& module) {
+  const std::vector<Value> entries = entry_points_of(module);
+  if (entries.size() != 1 || !kind_of(module[entries.front()])) return std::nullopt;
+  return Stage(module);
+}
+
+std::string Stage::description() const {
+  return "the " + std::string(stage_name(kind_)) + " stage";
+}
+
+bool Stage::has_mode(grammar::ExecutionMode mode) const {
+  for (const Value value : module().insts(Section::Header)) {
+    const Inst& inst = module()[value];
+    if (inst.op == Op::ExecutionMode && grammar::ExecutionMode{inst.literal(0)} == mode)
+      return true;
+  }
+  return false;
+}
+
+void Stage::add_mode(grammar::ExecutionMode mode) {
+  if (has_mode(mode)) return;
+  module().declare(
+      Section::Header,
+      module().create({Op::ExecutionMode, {}, {function()}, {static_cast<uint32_t>(mode)}}));
+}
+
+void Stage::require(grammar::Capability capability) { require_capability(module(), capability); }
+
+std::vector<Value> Stage::variables(StorageClass storage) const {
+  IdSet<Value> listed(module().value_count());
+  for (const Values part : {listed_variables(), Values(unlisted_)}) {
+    for (const Value variable : part) listed.insert(variable);
+  }
+  std::vector<Value> found;
+  for (const Value value : module().insts(Section::Globals)) {
+    const Inst& inst = module()[value];
+    if (inst.op == Op::Variable && inst.storage_class() == storage && listed.contains(value)) {
+      found.push_back(value);
+    }
+  }
+  return found;
+}
+
+bool Stage::is_per_vertex(Value variable) const {
+  return stage::is_per_vertex(module(), model_of(module()[entry_]), variable);
+}
+
+bool Stage::is_arrayed(Value variable) const {
+  return module()[pointee_of(module(), variable)].op == Op::TypeArray && is_per_vertex(variable);
+}
+
+Value Stage::type_at(const Place& place) const {
+  Value type = pointee_of(module(), place.variable);
+  if (is_arrayed(place.variable)) type = member_type(module(), type, 0);
+  for (const uint32_t index : place.path) type = member_type(module(), type, index);
+  return type;
+}
+
+std::optional<Place> Stage::find_built_in(StorageClass storage, grammar::BuiltIn which) const {
+  for (const Value variable : variables(storage)) {
+    if (built_in_of(module(), variable) == which) return Place{variable};
+    const Value type = type_at({variable});
+    if (module()[type].op != Op::TypeStruct) continue;
+    for (uint32_t i = 0; i < module()[type].operand_count; ++i) {
+      if (built_in_of(module(), type, i) == which) return Place{variable, {i}};
+    }
+  }
+  return std::nullopt;
+}
+
+Value Stage::built_in_variable(StorageClass storage, grammar::BuiltIn which) const {
+  const std::optional<Place> place = find_built_in(storage, which);
+  return place && place->path.empty() ? place->variable : Value();
+}
+
+Place Stage::built_in(StorageClass storage, grammar::BuiltIn which, Value type) {
+  if (std::optional<Place> place = find_built_in(storage, which)) return *std::move(place);
+  const Value variable = add_variable(storage, type);
+  decorate(module(), variable, grammar::Decoration::BuiltIn, {static_cast<uint32_t>(which)});
+  if (storage == StorageClass::Input && kind_ == ShaderStage::Fragment &&
+      facts(module(), type).kind == ScalarKind::Int) {
+    decorate(module(), variable, grammar::Decoration::Flat);
+  }
+  return {variable};
+}
+
+Value Stage::add_variable(StorageClass storage, Value type, Flags flags) {
+  const Value variable = declare_variable(module(), storage, type, flags);
+  if (storage == StorageClass::Input || storage == StorageClass::Output ||
+      lists_all_variables(module())) {
+    unlisted_.push_back(variable);
+  }
+  return variable;
+}
+
+void Stage::use_variable(Value variable) {
+  const bool is_listed = std::ranges::count(listed_variables(), variable) != 0 ||
+                         std::ranges::count(unlisted_, variable) != 0;
+  if (lists_all_variables(module()) && !is_listed) unlisted_.push_back(variable);
+}
+
+void Stage::name_variable(Value variable, std::string_view name) const {
+  if (name.empty()) return;
+  // Names are joined from others, and must still fit an instruction.
+  constexpr size_t kMaxBytes = 1024;
+  give_name(module(), variable, name.size() <= kMaxBytes ? name : "varying");
+}
+
+Value Stage::pointer(const Place& place) {
+  std::vector<Value> indices;
+  for (const uint32_t index : place.path) indices.push_back(make_uint(module(), index));
+  return address(builder(), place.variable, indices);
+}
+
+void Stage::store(const Place& place, const Term& term) {
+  const Value target = pointer(place);
+  const Number number = Number::of(facts(module(), pointee_of(module(), target)));
+  builder_->store(target, term.to(number).value());
+}
+
+void Stage::discard_if(const Term& condition) {
+  if (known_bits(module(), condition.value()) == 0) return;
+  build_if(condition, [&] {
+    builder_->insert({has_core_discards(module()) ? Op::TerminateInvocation : Op::Kill});
+  });
+}
+
+void Stage::resolve_uses() {
+  ir::rewrite(module(), [](Value /*value*/, const Inst& /*inst*/) {});
+}
+
+void Stage::commit() {
+  resolve_uses();
+  exits_.reset();
+  const Inst& entry = module()[entry_];
+  std::vector<Value> operands = std::exchange(unlisted_, {});
+  operands.insert(operands.begin(), entry.operands().begin(), entry.operands().end());
+  std::erase_if(operands, [&](Value operand) { return !module()[operand].parent; });
+  module().define(entry_, {Op::EntryPoint, {}, operands, entry.literals()});
+}
+
+IdSet<Value> Stage::used_values() const {
+  IdSet<Value> used(module().value_count());
+  walk(module(), [&](Value /*value*/, const Inst& inst) {
+    for (const Value operand : inst.operands()) used.insert(operand);
+  });
+  return used;
+}
+
+std::vector<Value> Stage::unused_resources() const {
+  IdSet<Value> used = used_values();
+  std::vector<Value> resources;
+  for (const Value value : module().insts(Section::Globals)) {
+    const Inst& inst = module()[value];
+    if (is_resource(inst)) resources.push_back(value);
+    if (inst.op != Op::Variable) continue;
+    // A buffer may name its counter.
+    for (const Value decoration : module().list(inst.decorations)) {
+      for (const Value operand : module()[decoration].operands()) used.insert(operand);
+    }
+  }
+  std::erase_if(resources, [&](Value resource) { return used.contains(resource); });
+  return resources;
+}
+
+void Stage::note_idle_resources() {
+  idle_resources_ = unused_resources();
+  std::ranges::sort(idle_resources_);
+}
+
+bool Stage::remove_abandoned_resources() {
+  const uint64_t revision = module().revision();
+  for (const Value resource : unused_resources()) {
+    if (!std::ranges::binary_search(idle_resources_, resource)) module().remove(resource);
+  }
+  if (module().revision() == revision) return false;
+  commit();
+  return true;
+}
+
+bool is_graphics(const ir::Module& module) {
+  return std::ranges::any_of(entry_points_of(module), [&](Value entry) {
+    return kind_of(module[entry]).value_or(ShaderStage::Compute) != ShaderStage::Compute;
+  });
+}
+
+Value declare_variable(ir::Module& module, StorageClass storage, Value type, Flags flags) {
+  const Value pointer = pointer_type(module, storage, type);
+  const Value variable =
+      module.create({Op::Variable, pointer, {}, {static_cast<uint32_t>(storage)}, flags});
+  module.declare(Section::Globals, variable);
+  return variable;
+}
+
+Value address(Builder& builder, Value base, Values indices) {
+  if (std::ranges::count(indices, Value()) == std::ssize(indices)) return base;
+  ir::Module& module = builder.module();
+  std::vector<Value> operands = {base};
+  Value type = pointee_of(module, base);
+  for (const Value index : indices) {
+    if (!index) continue;
+    operands.push_back(index);
+    const bool is_struct = module[type].op == Op::TypeStruct;
+    type = member_type(module, type, is_struct ? known_index(module, index).value_or(0) : 0);
+  }
+  const StorageClass storage = module[module[base].type].storage_class();
+  return builder.build(Op::AccessChain, pointer_type(module, storage, type), operands);
+}
+
+}  // namespace sinter::stage
