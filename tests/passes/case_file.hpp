@@ -1,7 +1,10 @@
 // The files of pass tests, which README.md describes.
 #pragma once
 
+#include <gtest/gtest.h>
+
 #include <filesystem>
+#include <ostream>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,8 +23,12 @@ struct PassCase {
   std::vector<std::string> directive(std::string_view key) const;
 };
 
-std::vector<PassCase> read_cases(const std::filesystem::path& path);
-/// Rewrites the file of `test` with a new expectation for it.
-void bless(const PassCase& test, const std::string& expected);
+/// Those that link, lower or hoist the stages of a pipeline, or else all the others.
+std::vector<PassCase> find_cases(bool of_stages);
+/// Compares `actual` with the expectation or, for `./dev bless`, makes it the expectation.
+void expect_or_bless(const PassCase& test, const std::string& actual);
+
+std::string test_name(const testing::TestParamInfo<PassCase>& info);
+void PrintTo(const PassCase& test, std::ostream* out);
 
 }  // namespace sinter::test

@@ -4,7 +4,6 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <optional>
 
 #include "device/device.hpp"
@@ -13,26 +12,14 @@
 #include "spirv/writer.hpp"
 #include "tests/passes/case_file.hpp"
 #include "tests/passes/scaffold.hpp"
-#include "tests/support/files.hpp"
 #include "tests/support/spirv.hpp"
 #include "text/parser.hpp"
 #include "text/printer.hpp"
 
 namespace sinter::test {
-
-void PrintTo(const PassCase& test, std::ostream* out) { *out << test.path << ": " << test.name; }
-
 namespace {
 
 constexpr std::size_t kBufferWords = 256;
-
-std::vector<PassCase> all_cases() {
-  std::vector<PassCase> cases;
-  for (const auto& path : find_files(SINTER_TEST_DIR, ".sir")) {
-    std::ranges::copy(read_cases(path), std::back_inserter(cases));
-  }
-  return cases;
-}
 
 Words words_of(const std::vector<std::string>& texts) {
   Words words;
@@ -122,26 +109,16 @@ TEST_P(Pass, Gives) {
 
   const std::string after = text::print(module);
   EXPECT_EQ(text::print(ir::compact(module)), after);
-  const std::string actual = after == before ? "unchanged\n" : remove_scaffold(test.source, after);
-  if (std::getenv("SINTER_BLESS") == nullptr) {
-    EXPECT_EQ(actual, test.expected) << "If that is right, run ./dev bless";
-  } else if (actual != test.expected) {
-    bless(test, actual);
-  }
+  expect_or_bless(test, after == before ? "unchanged\n" : remove_scaffold(test.source, after));
   expect_valid_and_right(spirv::write(module));
 }
 
-std::string test_name(const testing::TestParamInfo<PassCase>& info) {
-  std::string name = info.param.path.stem().string() + "__" + info.param.name;
-  std::ranges::replace(name, '-', '_');
-  return name;
-}
-
-INSTANTIATE_TEST_SUITE_P(Passes, Pass, testing::ValuesIn(all_cases()), test_name);
+INSTANTIATE_TEST_SUITE_P(Passes, Pass, testing::ValuesIn(find_cases(/*of_stages=*/false)),
+                         test_name);
 
 TEST(Passes, EachHasACase) {
   std::vector<std::string> tested;
-  for (const PassCase& test : all_cases()) {
+  for (const PassCase& test : find_cases(/*of_stages=*/false)) {
     std::ranges::copy(test.directive("run"), std::back_inserter(tested));
   }
   for (const auto passes : {pipeline::all_passes(), pipeline::requested_passes()}) {
