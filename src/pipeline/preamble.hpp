@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "pipeline/module.hpp"
-#include "preamble/duties.hpp"
 #include "preamble/donor.hpp"
+#include "preamble/duties.hpp"
 #include "sinter/preamble.hpp"
 
 namespace sinter::linker {

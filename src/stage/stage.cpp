@@ -23,21 +23,11 @@ grammar::ExecutionModel model_of(const Inst& entry_point) {
 }
 
 std::optional<ShaderStage> kind_of(const Inst& entry_point) {
-  using Model = grammar::ExecutionModel;
-  using enum ShaderStage;
-  switch (model_of(entry_point)) {
-    case Model::Vertex: return Vertex;
-    case Model::TessellationControl: return TessellationControl;
-    case Model::TessellationEvaluation: return TessellationEvaluation;
-    case Model::Geometry: return Geometry;
-    case Model::Fragment: return Fragment;
-    case Model::GLCompute: return Compute;
-    case Model::TaskNV:
-    case Model::TaskEXT: return Task;
-    case Model::MeshNV:
-    case Model::MeshEXT: return Mesh;
-    default: return std::nullopt;
+  const auto model = static_cast<uint32_t>(model_of(entry_point));
+  for (const sinter::detail::StageNames& names : sinter::detail::kStages) {
+    if (model == names.model || model == names.vendor_model) return ShaderStage{names.flag};
   }
+  return std::nullopt;
 }
 
 std::vector<Value> entry_points_of(const ir::Module& module) {
