@@ -4,7 +4,7 @@
 #include <map>
 #include <sstream>
 
-#include "cli/state/state_file.hpp"
+#include "json/files.hpp"
 #include "sinter/preamble.hpp"
 #include "tests/passes/case_file.hpp"
 #include "tests/passes/scaffold.hpp"
@@ -95,7 +95,7 @@ Result<std::string> run_step(const PassCase& test, std::span<Module> stages) {
   } else if (step == "lower") {
     std::string words;
     for (const std::string& word : test.directive("state")) words += word;
-    const Result<PipelineState> state = cli::parse_state(words);
+    const Result<PipelineState> state = json::parse_state(words);
     if (!state) return state.error();
     if (const auto lowered = lower(stages, *state, options); !lowered) return lowered.error();
   } else {
