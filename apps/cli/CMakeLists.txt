@@ -31,7 +31,8 @@ set_property(SOURCE info_report.cpp link_json.cpp
 
 add_executable(sinter_cli main.cpp)
 add_executable(sinter::cli ALIAS sinter_cli)
-target_link_libraries(sinter_cli PRIVATE sinter_cli_commands sinter_warnings)
+# The linker keeps the first copy of a template, so the optimised ones go first.
+target_link_libraries(sinter_cli PRIVATE sinter_cli_common sinter_cli_commands sinter_warnings)
 set_target_properties(sinter_cli PROPERTIES OUTPUT_NAME sinter EXPORT_NAME cli
                                             RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_dependencies(sinter_cli sinter_glsl_plugin)

@@ -4,4 +4,4 @@ target_link_libraries(sinter_json PUBLIC sinter::sinter nlohmann_json::nlohmann_
                                   PRIVATE sinter_warnings)
 set_target_properties(sinter_json PROPERTIES POSITION_INDEPENDENT_CODE ON)
 # Optimising the JSON library takes far longer than running it.
-target_compile_options(sinter_json PRIVATE $<$<CONFIG:Release>:-O0>)
+set_property(SOURCE node.cpp writer.cpp PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O0>)
