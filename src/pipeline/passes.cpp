@@ -49,8 +49,8 @@ void resolve_kills(ir::Module& module, Discard meaning) {
 }
 
 constexpr std::array kPasses = {
-    pass<transform::strip_debug_info>("strip-debug"),
     pass<transform::specialize, &Options::specializations, freezing>("specialize"),
+    pass<transform::strip_debug_info>("strip-debug"),
     pass<resolve_kills, &Options::discard>("discard"),
     pass<opt::shrink_callees, inline_goal>("shrink-callees"),
     pass<opt::inline_calls, inline_goal>("inline"),

@@ -70,8 +70,9 @@ const CustomPass* find_custom_pass(const Options& options, std::string_view name
 void run_schedule(Runner& run) {
   const Options& options = run.options();
   for (const std::string& name : options.disabled_passes) find_custom_pass(options, name);
-  if (options.strip_debug) run("strip-debug");
   if (!options.specializations.empty() || options.freeze_specialization) run("specialize");
+  // Only now, as a value may be given by its constant's name.
+  if (options.strip_debug) run("strip-debug");
   if (options.discard != Discard::AsWritten) run("discard");
   if (options.exact) run.ir().features |= ir::Feature::ExactFloats;
   run(Place::First);

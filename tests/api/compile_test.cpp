@@ -52,6 +52,11 @@ TEST_P(Compile, ASharedValueGoesToTheStagesThatHaveTheConstant) {
   EXPECT_THAT(assembly(1), AllOf(HasSubstr(" 37\n"), HasSubstr(" 41\n"), Not(HasSubstr("SpecId"))));
 }
 
+TEST_P(Compile, AConstantIsFoundByNameBeforeNamesAreStripped) {
+  EXPECT_EQ(run({.optimizer = {.strip_debug = true, .specializations = {{"kBias", 41.0}}}}), "");
+  EXPECT_THAT(assembly(1), AllOf(HasSubstr(" 41\n"), Not(HasSubstr("OpName"))));
+}
+
 TEST_P(Compile, AStagesOwnValueWinsAndMayBeForNothing) {
   EXPECT_EQ(run({.optimizer = {.specializations = {{1U, 37.0}}},
                  .stages = {{.specializations = {{1U, 43.0}, {2U, 47.0}}}}}),
