@@ -105,9 +105,7 @@ Traffic::Traffic(const Boundary& boundary, End Scalar::*side)
     found.push_back({key, {value, vertex, run, static_cast<uint32_t>(found.size())}});
     ++starts_[key + 2];
   };
-  for_each_function(module_, [&](Value /*value*/, const Inst& function) {
-    walk(module_, function.body(), visit);
-  });
+  walk(module_, visit);
   // A counting sort, which leaves each start one place down.
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   uses_.resize(found.size());

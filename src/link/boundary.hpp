@@ -12,7 +12,7 @@
 
 #include "ir/builder.hpp"
 #include "sinter/link.hpp"
-#include "stage/ports.hpp"
+#include "stage/accesses.hpp"
 
 namespace sinter::linker {
 
@@ -27,7 +27,12 @@ struct LinkedPort : Port {
   std::string_view obstacle = {};
   /// It stays even if nothing reads it.
   bool is_pinned = false;
+  /// These two are known once it has been judged.
+  Usage usage = {};
+  bool is_dropped = false;
 
+  bool is_kept() const { return !is_dropped && !obstacle.empty(); }
+  bool is_split() const { return !is_dropped && obstacle.empty(); }
   void pin(std::string_view reason) {
     if (!is_pinned) obstacle = reason;
     is_pinned = true;

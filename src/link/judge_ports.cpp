@@ -24,7 +24,8 @@ void find_obstacles(Side& side) {
   Slots taken;
   for (size_t i = 0; i < side.ports.size(); ++i) {
     LinkedPort& port = side.ports[i];
-    const Usage& usage = side.accesses.usage(i);
+    port.usage = side.accesses.usage(i);
+    const Usage& usage = port.usage;
     if (usage.escapes) port.pin("it is accessed in a way that the linker cannot follow");
     for_each_slot(port, [&](const Leaf& /*leaf*/, uint32_t slot) {
       if (taken[slot]) port.pin("it overlaps another varying");
@@ -73,25 +74,23 @@ void keep_copied_halves(const Boundary& boundary, Side& outputs) {
 void drop_unused(Side& outputs, Side& inputs) {
   // Declaring an input with Sample turns on sample shading, so one such input must stay.
   bool shades_samples = false;
-  for (size_t i = 0; i < inputs.ports.size(); ++i) {
-    shades_samples |= inputs.accesses.usage(i).is_used && inputs.ports[i].has(Qualifier::Sample);
+  for (LinkedPort& port : inputs.ports) {
+    shades_samples |= port.usage.is_used && port.has(Qualifier::Sample);
   }
   Slots wanted;
-  for (size_t i = 0; i < inputs.ports.size(); ++i) {
-    LinkedPort& port = inputs.ports[i];
+  for (LinkedPort& port : inputs.ports) {
     if (inputs.stage.kind() == ShaderStage::Fragment && port.has(Qualifier::Sample) &&
         !std::exchange(shades_samples, true)) {
       port.pin("it turns on sample shading");
     }
-    inputs.is_dropped[i] = !port.is_pinned && !inputs.accesses.usage(i).is_used;
-    if (inputs.is_dropped[i]) continue;
+    port.is_dropped = !port.is_pinned && !port.usage.is_used;
+    if (port.is_dropped) continue;
     for_each_slot(port, [&](const Leaf& /*leaf*/, uint32_t slot) { wanted[slot] = true; });
   }
-  for (size_t i = 0; i < outputs.ports.size(); ++i) {
-    bool is_needed = outputs.ports[i].is_pinned || outputs.accesses.usage(i).is_loaded;
-    for_each_slot(outputs.ports[i],
-                  [&](const Leaf& /*leaf*/, uint32_t slot) { is_needed |= wanted[slot]; });
-    outputs.is_dropped[i] = !is_needed;
+  for (LinkedPort& port : outputs.ports) {
+    bool is_needed = port.is_pinned || port.usage.is_loaded;
+    for_each_slot(port, [&](const Leaf& /*leaf*/, uint32_t slot) { is_needed |= wanted[slot]; });
+    port.is_dropped = !is_needed;
   }
 }
 
@@ -99,13 +98,13 @@ void drop_unused(Side& outputs, Side& inputs) {
 void keep_mixed_locations(Side& inputs) {
   if (inputs.stage.kind() != ShaderStage::Fragment) return;
   std::array<const Leaf*, kMaxLocations> firsts{};
-  for (size_t i = 0; i < inputs.ports.size(); ++i) {
-    if (inputs.is_dropped[i]) continue;
-    for (const Leaf& leaf : inputs.ports[i].leaves) {
+  for (LinkedPort& port : inputs.ports) {
+    if (port.is_dropped) continue;
+    for (const Leaf& leaf : port.leaves) {
       const Leaf*& first = firsts[leaf.location()];
       if (first == nullptr) first = &leaf;
-      if (first->interpolation() != leaf.interpolation() && inputs.is_split(i)) {
-        inputs.ports[i].obstacle = "it shares a Location with one that is interpolated otherwise";
+      if (first->interpolation() != leaf.interpolation() && port.is_split()) {
+        port.obstacle = "it shares a Location with one that is interpolated otherwise";
       }
     }
   }
@@ -116,9 +115,8 @@ void spread_obstacles(Side& outputs, Side& inputs) {
   std::vector<const LinkedPort*> holders;
   for (bool changed = true; std::exchange(changed, false);) {
     for (Side* side : {&outputs, &inputs}) {
-      for (size_t i = 0; i < side->ports.size(); ++i) {
-        LinkedPort& port = side->ports[i];
-        if (side->is_dropped[i] || (side->is_split(i) && holders.empty())) continue;
+      for (LinkedPort& port : side->ports) {
+        if (port.is_dropped || (port.is_split() && holders.empty())) continue;
         holders.resize(kSlotCount / 4);
         for_each_slot(port, [&](const Leaf& /*leaf*/, uint32_t slot) {
           const LinkedPort*& holder = holders[slot / 4];

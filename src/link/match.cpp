@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "analysis/uses.hpp"
 #include "link/steps.hpp"
 #include "stage/accesses.hpp"
 #include "support/failure.hpp"
@@ -175,7 +176,7 @@ Value payload_of(const Stage& stage) {
 
 void check_payload(const Stage& task, const Stage& mesh) {
   const Value wanted = payload_of(mesh);
-  if (!wanted || !mesh.used_values().contains(wanted)) return;
+  if (!wanted || analysis::count_uses(mesh.module()).get(wanted) == 0) return;
   const Spelling read(mesh.module(), pointee_of(mesh.module(), wanted));
   const Value given = payload_of(task);
   const std::string start = mesh.title() + " reads a payload of " + read.text() + ", but ";

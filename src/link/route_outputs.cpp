@@ -33,14 +33,7 @@ void route_outputs(Boundary& boundary) {
     outputs.push_back(port->variable);
     if (port->obstacle == kHasInitializer) port->obstacle = {};
   }
-  const std::vector<Value> shadows = add_shadows(stage, outputs);
-  Builder& builder = stage.builder();
-  stage.at_exits([&] {
-    for (size_t i = 0; i < outputs.size(); ++i) {
-      const Value type = pointee_of(module, outputs[i]);
-      builder.store(outputs[i], convert(builder, builder.load(shadows[i]), type));
-    }
-  });
+  edit_outputs(stage, outputs, [](Value written) { return written; });
   stage.commit();
 }
 

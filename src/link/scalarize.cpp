@@ -26,8 +26,7 @@ std::vector<uint16_t> add_scalars(Boundary& boundary, const Side& outputs, const
   std::vector<uint16_t> indices(kSlotCount);
   std::vector<Scalar>& scalars = boundary.scalars;
   scalars.reserve(4 * outputs.ports.size());
-  for (size_t i = 0; i < outputs.ports.size(); ++i) {
-    const LinkedPort& port = outputs.ports[i];
+  for (const LinkedPort& port : outputs.ports) {
     for_each_slot(port, [&](const Leaf& leaf, uint32_t slot) {
       const auto index = static_cast<uint16_t>(scalars.size());
       const bool starts_vector = slot == leaf.slot || slot % 4 == 0;
@@ -36,9 +35,9 @@ std::vector<uint16_t> add_scalars(Boundary& boundary, const Side& outputs, const
                     .qualifiers = qualifiers_for(boundary, leaf, nullptr),
                     .output = {{}, port.vertices, &leaf},
                     .vector = starts_vector ? index : scalars.back().vector};
-      if (outputs.is_dropped[i]) {
+      if (port.is_dropped) {
         scalar.fate = Fate::Removed;
-      } else if (outputs.is_kept(i)) {
+      } else if (port.is_kept()) {
         scalar.fate = Fate::Kept;
         scalar.reason = port.obstacle;
         scalar.destination = slot;
@@ -49,12 +48,12 @@ std::vector<uint16_t> add_scalars(Boundary& boundary, const Side& outputs, const
       scalars.push_back(scalar);
     });
   }
-  for (size_t i = 0; i < inputs.ports.size(); ++i) {
-    if (!inputs.is_split(i)) continue;
-    for_each_slot(inputs.ports[i], [&](const Leaf& leaf, uint32_t slot) {
+  for (const LinkedPort& port : inputs.ports) {
+    if (!port.is_split()) continue;
+    for_each_slot(port, [&](const Leaf& leaf, uint32_t slot) {
       Scalar& scalar = scalars[indices[slot]];
       scalar.qualifiers = qualifiers_for(boundary, *scalar.output.leaf, &leaf);
-      scalar.input = {{}, inputs.ports[i].vertices, &leaf};
+      scalar.input = {{}, port.vertices, &leaf};
       declare_end(boundary.consumer, StorageClass::Input, scalar.input, scalar.number);
     });
   }

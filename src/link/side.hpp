@@ -20,20 +20,12 @@ void for_each_slot(const Port& port, Visit visit) {
 /// One stage's view of the boundary.
 struct Side {
   Side(Stage& owner, std::vector<LinkedPort>& declared, grammar::StorageClass direction)
-      : stage(owner),
-        ports(declared),
-        storage(direction),
-        accesses(owner.module(), declared),
-        is_dropped(declared.size()) {}
-
-  bool is_kept(size_t port) const { return !is_dropped[port] && !ports[port].obstacle.empty(); }
-  bool is_split(size_t port) const { return !is_dropped[port] && ports[port].obstacle.empty(); }
+      : stage(owner), ports(declared), storage(direction), accesses(owner.module(), declared) {}
 
   Stage& stage;
   std::vector<LinkedPort>& ports;
   grammar::StorageClass storage;
   Accesses accesses;
-  std::vector<bool> is_dropped;
 };
 
 /// What a declared number travels as.

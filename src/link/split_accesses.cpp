@@ -81,13 +81,13 @@ class LeafSplitter {
 
 bool split_accesses(const Boundary& boundary, const Side& side, std::span<const uint16_t> indices) {
   ir::Module& module = side.stage.module();
-  const auto is_split = [&](uint32_t port) { return side.is_split(port); };
+  const auto is_split = [&](uint32_t port) { return side.ports[port].is_split(); };
   side.accesses.replace(side.stage, is_split, kToVectors, [&](const Access& access) {
     return LeafSplitter(boundary, side, indices, access).run();
   });
-  side.accesses.remove(side.stage, [&](uint32_t port) { return side.is_dropped[port]; });
-  for (size_t i = 0; i < side.ports.size(); ++i) {
-    if (!side.is_kept(i)) module.remove(side.ports[i].variable);
+  side.accesses.remove(side.stage, [&](uint32_t port) { return side.ports[port].is_dropped; });
+  for (const LinkedPort& port : side.ports) {
+    if (!port.is_kept()) module.remove(port.variable);
   }
   side.stage.commit();
   return std::ranges::any_of(side.accesses.all(), [&](const Access& access) {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <map>
-#include <memory>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -22,17 +22,13 @@ template <class... Parts>
   fail(ErrorKind::InvalidOption, key, ": ", parts...);  // NOLINT(performance-*)
 }
 
-class Shader;
-/// In pipeline order.
-using Shaders = std::span<const std::unique_ptr<Shader>>;
-
 class Shader : public Stage {
  public:
   explicit Shader(Stage stage)
       : Stage(std::move(stage)), earlier_duties_(ir::duties_of(module())) {}
 
   /// All the stages that are being lowered together, this one among them.
-  Shaders pipeline;
+  const std::vector<Shader>* pipeline = nullptr;
   /// Where each value of the state was last found, by its key and its first float.
   std::map<std::pair<std::string, uint32_t>, std::vector<Place>> value_places;
 
@@ -52,5 +48,8 @@ class Shader : public Stage {
  private:
   std::vector<ir::Duty> earlier_duties_;
 };
+
+/// In pipeline order.
+using Shaders = std::span<Shader>;
 
 }  // namespace sinter::lowering

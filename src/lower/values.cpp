@@ -132,10 +132,8 @@ class ValueLoader {
              module_[value].storage_class() == StorageClass::PushConstant;
     };
     Value used;
-    for_each_function(module_, [&](Value /*value*/, const Inst& function) {
-      walk(module_, function.body(), [&](Value /*value*/, const Inst& inst) {
-        for (const Value operand : inst.operands()) used = is_block(operand) ? operand : used;
-      });
+    walk(module_, [&](Value /*value*/, const Inst& inst) {
+      for (const Value operand : inst.operands()) used = is_block(operand) ? operand : used;
     });
     for (const Value value : module_.insts(Section::Globals)) {
       if (!used && is_block(value)) used = value;
@@ -145,13 +143,13 @@ class ValueLoader {
 
   /// Null if there is none. No stage may have anything else at the binding.
   Value find_uniform_buffer() const {
-    for (const std::unique_ptr<Shader>& stage : shader_.pipeline) {
-      const ir::Module& module = stage->module();
+    for (const Shader& stage : *shader_.pipeline) {
+      const ir::Module& module = stage.module();
       const Value variable = find_binding(module, binding_);
       const Value type = pointee_of(module, variable);
       const bool is_buffer = module[type].op == Op::TypeStruct && facts(module, type).is_block &&
                              module[variable].storage_class() == StorageClass::Uniform;
-      if (!is_buffer) stage->check_free(key_, binding_);
+      if (!is_buffer) stage.check_free(key_, binding_);
     }
     return find_binding(module_, binding_);
   }

@@ -3,6 +3,8 @@
 
 #include "pipeline/lower.hpp"
 
+#include <iterator>
+
 #include "lower/color/color_output.hpp"
 #include "lower/raster/rasterization.hpp"
 #include "lower/vertex_attributes.hpp"
@@ -13,7 +15,7 @@ namespace {
 
 using lowering::Shader;
 
-std::vector<std::unique_ptr<Shader>> graphics_stages(std::span<Module> modules) {
+std::vector<Shader> graphics_stages(std::span<Module> modules) {
   std::vector<stage::Stage> stages;
   for (size_t i = 0; i < modules.size(); ++i) {
     ir::Module& module = ir_of(modules[i]);
@@ -22,10 +24,7 @@ std::vector<std::unique_ptr<Shader>> graphics_stages(std::span<Module> modules) 
                         modules.size() == 1 ? "the module" : "module " + std::to_string(i + 1));
   }
   stage::order_stages(stages);
-  std::vector<std::unique_ptr<Shader>> shaders;
-  shaders.reserve(stages.size());
-  for (stage::Stage& stage : stages) shaders.push_back(std::make_unique<Shader>(std::move(stage)));
-  return shaders;
+  return {std::make_move_iterator(stages.begin()), std::make_move_iterator(stages.end())};
 }
 
 void finish(Shader& shader, Module& handle, const Options& options, Stopwatch& watch) {
@@ -44,8 +43,8 @@ void finish(Shader& shader, Module& handle, const Options& options, Stopwatch& w
 
 LoweredState lower_stages(std::span<Module> modules, const PipelineState& state,
                           const Options& options) {
-  const std::vector<std::unique_ptr<Shader>> shaders = graphics_stages(modules);
-  for (const std::unique_ptr<Shader>& shader : shaders) shader->pipeline = shaders;
+  std::vector<Shader> shaders = graphics_stages(modules);
+  for (Shader& shader : shaders) shader.pipeline = &shaders;
   std::vector<uint64_t> revisions;
   for (Module& module : modules) {
     if (options.exact) ir_of(module).features |= ir::Feature::ExactFloats;
@@ -54,18 +53,18 @@ LoweredState lower_stages(std::span<Module> modules, const PipelineState& state,
 
   Stopwatch watch(options);
   LoweredState result;
-  if (!shaders.empty() && shaders.front()->kind() == ShaderStage::Vertex) {
-    lowering::lower_vertex_attributes(*shaders.front(), state.vertex_attributes);
+  if (!shaders.empty() && shaders.front().kind() == ShaderStage::Vertex) {
+    lowering::lower_vertex_attributes(shaders.front(), state.vertex_attributes);
   }
   lowering::lower_rasterization(shaders, state.rasterization);
   lowering::lower_color_output(shaders, state.color_output, result);
 
-  for (const std::unique_ptr<Shader>& shader : shaders) {
+  for (Shader& shader : shaders) {
     for (size_t i = 0; i < modules.size(); ++i) {
       const ir::Module& module = ir_of(modules[i]);
-      if (&module != &shader->module() || module.revision() == revisions[i]) continue;
-      result.changed_stages |= static_cast<uint32_t>(shader->kind());
-      finish(*shader, modules[i], options, watch);
+      if (&module != &shader.module() || module.revision() == revisions[i]) continue;
+      result.changed_stages |= static_cast<uint32_t>(shader.kind());
+      finish(shader, modules[i], options, watch);
       watch.restart();
     }
   }

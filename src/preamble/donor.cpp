@@ -34,10 +34,8 @@ bool may_write_memory(const ir::Module& module, const Inst& inst) {
 
 bool may_write_memory(const ir::Module& module) {
   bool writes = false;
-  for_each_function(module, [&](Value /*value*/, const Inst& function) {
-    walk(module, function.body(), [&](Value /*value*/, const Inst& inst) {
-      writes = writes || may_write_memory(module, inst);
-    });
+  walk(module, [&](Value /*value*/, const Inst& inst) {
+    writes = writes || may_write_memory(module, inst);
   });
   return writes;
 }
@@ -67,8 +65,7 @@ IdMap<Value, Value> find_tables(const ir::Module& module) {
   for (const Value value : module.insts(Section::Globals)) {
     if (module[value].op == Op::Variable) note(value, module[value]);
   }
-  for_each_function(
-      module, [&](Value /*value*/, const Inst& function) { walk(module, function.body(), note); });
+  walk(module, note);
   return tables;
 }
 

@@ -13,6 +13,21 @@ namespace {
 using namespace ir;
 using grammar::StorageClass;
 
+/// Between a type and its bare form.
+Value convert(Builder& builder, Value value, Value type) {
+  if (stack_is_low()) return on_fresh_stack([&] { return convert(builder, value, type); });
+  const ir::Module& module = builder.module();
+  if (module[value].type == type) return value;
+  if (const TypeFacts number = facts(module, type); number.kind != ScalarKind::None) {
+    return Term(builder, value).to(Number::of(number)).value();
+  }
+  std::vector<Value> members(member_count(module, type).value_or(0));
+  for (uint32_t i = 0; i < members.size(); ++i) {
+    members[i] = convert(builder, builder.extract(value, i), member_type(module, type, i));
+  }
+  return builder.build(Op::CompositeConstruct, type, members);
+}
+
 class Shadows {
  public:
   explicit Shadows(Stage& stage) : stage_(stage), module_(stage.module()) {}
@@ -107,18 +122,15 @@ std::vector<Value> add_shadows(Stage& stage, Values variables) {
   return added;
 }
 
-Value convert(Builder& builder, Value value, Value type) {
-  if (stack_is_low()) return on_fresh_stack([&] { return convert(builder, value, type); });
-  const ir::Module& module = builder.module();
-  if (module[value].type == type) return value;
-  if (const TypeFacts number = facts(module, type); number.kind != ScalarKind::None) {
-    return Term(builder, value).to(Number::of(number)).value();
-  }
-  std::vector<Value> members(member_count(module, type).value_or(0));
-  for (uint32_t i = 0; i < members.size(); ++i) {
-    members[i] = convert(builder, builder.extract(value, i), member_type(module, type, i));
-  }
-  return builder.build(Op::CompositeConstruct, type, members);
+void edit_outputs(Stage& stage, Values outputs, const std::function<Value(Value)>& edit) {
+  const std::vector<Value> shadows = add_shadows(stage, outputs);
+  Builder& builder = stage.builder();
+  stage.at_exits([&] {
+    for (size_t i = 0; i < outputs.size(); ++i) {
+      const Value type = pointee_of(stage.module(), outputs[i]);
+      builder.store(outputs[i], convert(builder, edit(builder.load(shadows[i])), type));
+    }
+  });
 }
 
 }  // namespace sinter::stage

@@ -3,6 +3,7 @@
 // copied into one at the start.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "stage/stage.hpp"
@@ -17,7 +18,9 @@ namespace sinter::stage {
 /// interface may have, and has 32-bit numbers for narrow ones that the module can only store.
 std::vector<ir::Value> add_shadows(Stage& stage, ir::Values variables);
 
-/// Between a type and its bare form.
-ir::Value convert(ir::Builder& builder, ir::Value value, ir::Value type);
+/// Gives outputs shadows, and at each exit writes to each what `edit` makes of its final value.
+/// Both are of bare type. The shader goes on seeing its own values.
+void edit_outputs(Stage& stage, ir::Values outputs,
+                  const std::function<ir::Value(ir::Value)>& edit);
 
 }  // namespace sinter::stage

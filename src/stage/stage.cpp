@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "analysis/uses.hpp"
 #include "ir/constants.hpp"
 #include "ir/declarations.hpp"
 #include "ir/decorations.hpp"
@@ -202,16 +203,8 @@ void Stage::commit() {
   module().define(entry_, {Op::EntryPoint, {}, operands, entry.literals()});
 }
 
-IdSet<Value> Stage::used_values() const {
-  IdSet<Value> used(module().value_count());
-  walk(module(), [&](Value /*value*/, const Inst& inst) {
-    for (const Value operand : inst.operands()) used.insert(operand);
-  });
-  return used;
-}
-
 std::vector<Value> Stage::unused_resources() const {
-  IdSet<Value> used = used_values();
+  IdMap<Value, uint32_t> uses = analysis::count_uses(module());
   std::vector<Value> resources;
   for (const Value value : module().insts(Section::Globals)) {
     const Inst& inst = module()[value];
@@ -219,10 +212,10 @@ std::vector<Value> Stage::unused_resources() const {
     if (inst.op != Op::Variable) continue;
     // A buffer may name its counter.
     for (const Value decoration : module().list(inst.decorations)) {
-      for (const Value operand : module()[decoration].operands()) used.insert(operand);
+      for (const Value operand : module()[decoration].operands()) ++uses[operand];
     }
   }
-  std::erase_if(resources, [&](Value resource) { return used.contains(resource); });
+  std::erase_if(resources, [&](Value resource) { return uses.get(resource) != 0; });
   return resources;
 }
 

@@ -67,8 +67,6 @@ class Stage {
   void name_variable(ir::Value variable, std::string_view name) const;
   /// Notes that the code now refers to a global variable.
   void use_variable(ir::Value variable);
-  /// Everything that some code has as an operand.
-  IdSet<ir::Value> used_values() const;
   /// Remembers the bindings that the code does not use.
   void note_idle_resources();
   /// Removes the other bindings that it no longer uses. Returns whether there were any.

@@ -215,11 +215,11 @@ class ColorLowering {
 
 void lower_color_output(Shaders shaders, const state::ColorOutput& state, LoweredState& result) {
   std::vector<AttachmentPlan> plans = plan_attachments(shaders, state);
-  if (shaders.empty() || shaders.back()->kind() != ShaderStage::Fragment) return;
+  if (shaders.empty() || shaders.back().kind() != ShaderStage::Fragment) return;
   const bool has_steps = state.clamp_fragment_color || state.alpha_to_coverage_enable ||
                          state.alpha_to_one_enable || state.alpha_test;
   if (plans.empty() && !has_steps) return;
-  ColorLowering(*shaders.back(), state, std::move(plans), result).run();
+  ColorLowering(shaders.back(), state, std::move(plans), result).run();
 }
 
 }  // namespace sinter::lowering

@@ -5,7 +5,7 @@
 
 #include "ir/constants.hpp"
 #include "ir/decorations.hpp"
-#include "ir/walk.hpp"
+#include "stage/accesses.hpp"
 #include "stage/shadows.hpp"
 
 namespace sinter::lowering {
@@ -82,28 +82,20 @@ void ColorOutputs::take(LocationSet locations) {
 void ColorOutputs::find_final_values(Values variables) {
   ir::Module& module = shader_.module();
   if (module[shader_.exits().front()].parent != shader_.body()) return;
-  std::vector<Value> stores;
-  std::vector<Value> scattered;
-  for_each_function(module, [&](Value /*value*/, const Inst& function) {
-    walk(module, function.body(), [&](Value value, const Inst& inst) {
-      for (const Value operand : inst.operands()) {
-        if (std::ranges::find(variables, operand) == variables.end()) continue;
-        const bool is_whole = inst.op == Op::Store && inst.parent == shader_.body() &&
-                              facts_of(module, inst.stored_value()).kind != ScalarKind::None &&
-                              !module[inst.stored_value()].decorations;
-        if (is_whole) {
-          stores.push_back(value);
-        } else if (std::ranges::count(scattered, operand) == 0) {
-          scattered.push_back(operand);
-        }
-      }
-    });
-  });
-  for (const Value store : stores) {
-    if (std::ranges::count(scattered, module[store].pointer()) != 0) continue;
-    final_values_[module[store].pointer()] = module[store].stored_value();
-    module.remove(store);
+  std::vector<Port> ports;
+  for (const Value variable : variables) ports.push_back(describe_port(shader_, variable));
+  const Accesses accesses(module, ports);
+  std::vector<bool> is_scattered(ports.size());
+  for (const Access& access : accesses.all()) {
+    const bool is_whole =
+        access.is_store() && access.path.empty() && module[access.inst].parent == shader_.body() &&
+        facts(module, access.type).lanes != 0 && !module[access.argument].decorations;
+    if (!is_whole) is_scattered[access.port] = true;
   }
+  for (const Access& store : accesses.all()) {
+    if (!is_scattered[store.port]) final_values_[store.variable()] = store.argument;
+  }
+  accesses.remove(shader_, [&](uint32_t port) { return !is_scattered[port]; });
 }
 
 std::vector<OutputColor> ColorOutputs::load() {

@@ -102,8 +102,7 @@ void check_bindings(Shaders shaders, std::span<const AttachmentPlan> plans) {
     if (!plan.state.destination) continue;
     const state::Destination& own = *plan.state.destination;
     const std::string key = plan.key + ".destination.binding";
-    for (const std::unique_ptr<Shader>& shader : shaders)
-      shader->check_free(key, {own.set, own.binding});
+    for (Shader& shader : shaders) shader.check_free(key, {own.set, own.binding});
     for (const AttachmentPlan& earlier : std::span(plans.data(), &plan)) {
       const std::optional<state::Destination>& other = earlier.state.destination;
       if (other && other->set == own.set && other->binding == own.binding) {
@@ -155,7 +154,7 @@ std::vector<AttachmentPlan> plan_attachments(Shaders shaders, const state::Color
       plans.push_back(plan_attachment(state, i, *attachment));
   }
   check_bindings(shaders, plans);
-  if (!shaders.empty()) number_input_attachments(shaders.back()->module(), plans);
+  if (!shaders.empty()) number_input_attachments(shaders.back().module(), plans);
   return plans;
 }
 

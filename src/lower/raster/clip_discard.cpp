@@ -43,15 +43,13 @@ bool has_effect(const ir::Module& module, const Inst& inst) {
 
 Behaviour behaviour_of(const ir::Module& module) {
   Behaviour behaviour;
-  for_each_function(module, [&](Value /*value*/, const Inst& function) {
-    walk(module, function.body(), [&](Value /*value*/, const Inst& inst) {
-      if (inst.has(Trait::Terminator) || inst.op == Op::FunctionCall || inst.op == Op::Variable ||
-          debug_op(module, inst.spec())) {
-        return;
-      }
-      behaviour.needs_helpers |= may_need_helpers(inst);
-      behaviour.has_effects |= has_effect(module, inst);
-    });
+  walk(module, [&](Value /*value*/, const Inst& inst) {
+    if (inst.has(Trait::Terminator) || inst.op == Op::FunctionCall || inst.op == Op::Variable ||
+        debug_op(module, inst.spec())) {
+      return;
+    }
+    behaviour.needs_helpers |= may_need_helpers(inst);
+    behaviour.has_effects |= has_effect(module, inst);
   });
   return behaviour;
 }

@@ -102,7 +102,7 @@ class Clipper {
     if (pipeline_.last != nullptr) lower_last(*pipeline_.last);
     if (pipeline_.fragment != nullptr) lower_fragment(*pipeline_.fragment);
     if (!state_.as_varyings) return;
-    for (const std::unique_ptr<Shader>& shader : pipeline_.shaders) drop_unused_distances(*shader);
+    for (Shader& shader : pipeline_.shaders) drop_unused_distances(shader);
   }
 
  private:
@@ -115,15 +115,15 @@ class Clipper {
 
   void pass_between_earlier_stages() {
     Shader* previous = nullptr;
-    for (const std::unique_ptr<Shader>& shader : pipeline_.shaders) {
-      if (shader.get() == pipeline_.fragment) break;
+    for (Shader& shader : pipeline_.shaders) {
+      if (&shader == pipeline_.fragment) break;
       if (previous != nullptr) {
-        pass_distances_as_varyings(*previous, *shader);
-      } else if (find_distances(*shader, StorageClass::Input)) {
-        bad_state(kVaryingsKey, shader->description(),
+        pass_distances_as_varyings(*previous, shader);
+      } else if (find_distances(shader, StorageClass::Input)) {
+        bad_state(kVaryingsKey, shader.description(),
                   " reads ClipDistance, so the stage before it must be lowered with it");
       }
-      previous = shader.get();
+      previous = &shader;
     }
     if (previous != pipeline_.last && find_distances(*previous, StorageClass::Output)) {
       bad_state(kVaryingsKey, previous->description(),

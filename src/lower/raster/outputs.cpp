@@ -16,15 +16,6 @@ using grammar::BuiltIn;
 using grammar::Decoration;
 using grammar::StorageClass;
 
-/// At each exit, writes to `variable` what `edit` makes of its final value. Both are of bare type.
-void edit_variable(Shader& shader, Value variable, const std::function<Value(Value)>& edit) {
-  const Value shadow = add_shadows(shader, {variable}).front();
-  const Value type = pointee_of(shader.module(), variable);
-  Builder& builder = shader.builder();
-  shader.at_exits(
-      [&] { builder.store(variable, convert(builder, edit(builder.load(shadow)), type)); });
-}
-
 void copy_decoration(Shader& shader, Value from, Value to, Decoration decoration) {
   if (const auto parameters = find_decoration(shader.module(), from, decoration)) {
     decorate(shader.module(), to, decoration, *parameters);
@@ -88,7 +79,7 @@ Value add_built_in_output(Shader& shader, BuiltIn which, Value type) {
 
 void edit_output(Shader& shader, const Place& place, const std::function<Term(const Term&)>& edit) {
   Builder& builder = shader.builder();
-  edit_variable(shader, place.variable, [&](Value whole) {
+  edit_outputs(shader, {place.variable}, [&](Value whole) {
     Value part = whole;
     for (const uint32_t index : place.path) part = builder.extract(part, index);
     const Term written(builder, part);
@@ -115,7 +106,7 @@ void capture_apart(Shader& shader, Value variable) {
     decorate(shader.module(), copy, Decoration::Offset, {*offset + kFloatBytes * floats});
     copies.push_back(copy);
   };
-  edit_variable(shader, variable, [&](Value written) {
+  edit_outputs(shader, {variable}, [&](Value written) {
     const std::vector<Term> fours = in_fours(shader.builder(), written);
     for (size_t i = 0; i < fours.size(); ++i) {
       if (i == copies.size()) add_copy(fours[i].type());

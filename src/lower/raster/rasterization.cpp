@@ -6,12 +6,12 @@ namespace sinter::lowering {
 
 void lower_rasterization(Shaders shaders, const state::Rasterization& state) {
   Pipeline pipeline{shaders};
-  for (const std::unique_ptr<Shader>& shader : shaders) {
-    switch (shader->kind()) {
-      case ShaderStage::Fragment: pipeline.fragment = shader.get(); break;
+  for (Shader& shader : shaders) {
+    switch (shader.kind()) {
+      case ShaderStage::Fragment: pipeline.fragment = &shader; break;
       case ShaderStage::TessellationControl:
       case ShaderStage::Task: pipeline.last = nullptr; break;
-      default: pipeline.last = shader.get();
+      default: pipeline.last = &shader;
     }
   }
   // A new back colour copies the qualifiers of the front.
