@@ -18,27 +18,33 @@ using grammar::StorageClass;
 
 void find_declared_obstacles(const Stage& stage, LinkedPort& port) {
   const ir::Module& module = stage.module();
-  if (port.has(Qualifier::VendorLayout)) {
+  Qualifiers any;
+  for (const Leaf& leaf : port.leaves) any |= leaf.qualifiers;
+  if (any.has(Qualifier::VendorLayout)) {
     const std::string name = printable(name_of(module, port.variable));
     unsupported(name.empty() ? "a varying" : name, " in ", stage.title(), " has a vendor's layout");
   }
-  if (port.has(Qualifier::PerVertex)) port.obstacle = "it is read at each vertex";
+  if (any.has(Qualifier::PerVertex)) port.obstacle = "it is read at each vertex";
   if (module[port.variable].initializer()) port.obstacle = kHasInitializer;
   if (port.vertices != 0 && !member_count(module, pointee_of(module, port.variable))) {
     port.obstacle = "its number of vertices is not fixed";
   }
-  if (port.has(Qualifier::Captured)) port.pin("transform feedback captures it");
-  if (port.has(Qualifier::LaterStream)) port.pin("it belongs to a stream other than the first");
-  if (port.has(Qualifier::Unknown)) port.pin("it has a decoration that the linker does not know");
+  if (any.has(Qualifier::Captured)) port.pin("transform feedback captures it");
+  if (any.has(Qualifier::LaterStream)) port.pin("it belongs to a stream other than the first");
+  if (any.has(Qualifier::Unknown)) port.pin("it has a decoration that the linker does not know");
 }
 
 std::vector<LinkedPort> linked_ports(const Stage& stage, StorageClass storage) {
-  std::vector<LinkedPort> ports;
-  for (Port& port : varyings_of(stage, storage)) {
-    ports.push_back({std::move(port)});
-    find_declared_obstacles(stage, ports.back());
+  std::vector<Port> declared = varyings_of(stage, storage);
+  std::vector<std::pair<uint32_t, size_t>> order;
+  order.reserve(declared.size());
+  for (const Port& port : declared) order.emplace_back(port.leaves.front().slot, order.size());
+  std::ranges::sort(order);
+  std::vector<LinkedPort> ports(declared.size());
+  for (size_t i = 0; i < ports.size(); ++i) {
+    ports[i] = {std::move(declared[order[i].second])};
+    find_declared_obstacles(stage, ports[i]);
   }
-  std::ranges::stable_sort(ports, {}, [](const Port& port) { return port.leaves.front().slot; });
   return ports;
 }
 

@@ -40,7 +40,7 @@ void split_if_simple(Stage& stage, const Port& port) {
       !std::ranges::all_of(accesses.all(), is_simple)) {
     return;
   }
-  split_block(stage, port.variable, [](uint32_t /*member*/) { return true; });
+  split_block(stage, port, [](uint32_t /*member*/) { return true; });
   stage.commit();
 }
 

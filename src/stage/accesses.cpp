@@ -108,6 +108,13 @@ Term Access::read(Stage& stage, const Place& place) const {
   return Term(stage.builder(), repeat_at(stage, stage.pointer(place))).to(kFloat);
 }
 
+Accesses::Accesses(const ir::Module& module, size_t port_count)
+    : module_(module), numbers_(module.value_count()) {
+  usages_.reserve(port_count);
+  accesses_.reserve(4 * port_count);
+  pointers_.reserve(4 * port_count);
+}
+
 void Accesses::add(const Port& port) {
   track(port.variable, Access(module_, port, static_cast<uint32_t>(usages_.size())));
   usages_.emplace_back();
@@ -120,7 +127,6 @@ void Accesses::track(Value pointer, Access part) {
 
 void Accesses::collect() {
   if (usages_.empty()) return;
-  accesses_.reserve(4 * usages_.size());
   walk(module_, [&](Value value, const Inst& inst) {
     for (uint32_t i = 0; i < inst.operand_count; ++i) {
       const uint32_t number = numbers_.get(inst.operand(i));
@@ -200,18 +206,21 @@ Value Accesses::split(Stage& stage, const Access& whole, size_t depth, const Rep
   return stage.builder().build(Op::CompositeConstruct, whole.type, parts);
 }
 
-bool is_accessed(const Stage& stage, const Place& place) {
-  const ir::Module& module = stage.module();
-  const Value initializer = module[place.variable].initializer();
-  if (initializer && (place.path.empty() || module[initializer].op != Op::ConstantNull))
+bool Accesses::reach(const Place& place) const {
+  const Value initializer = module_[place.variable].initializer();
+  if (initializer && (place.path.empty() || module_[initializer].op != Op::ConstantNull))
     return true;
-  const Port port = describe_port(stage, place.variable);
-  const Accesses accesses(module, port);
-  return std::ranges::any_of(accesses.all(),
-                             [&](const Access& access) { return access.may_reach(module, place); });
+  return std::ranges::any_of(accesses_, [&](const Access& access) {
+    return access.variable() == place.variable && access.may_reach(module_, place);
+  });
 }
 
-void replace_accesses(Stage& stage, Value variable, size_t depth, const Replacement& build) {
+bool is_accessed(const Stage& stage, const Place& place) {
+  return Accesses(stage.module(), describe_port(stage, place.variable)).reach(place);
+}
+
+void replace_accesses(Stage& stage, const Port& port, size_t depth, const Replacement& build) {
+  const Value variable = port.variable;
   ir::Module& module = stage.module();
   if (const Value initializer = module[variable].initializer()) {
     if (stage.shares_outputs()) {
@@ -220,7 +229,6 @@ void replace_accesses(Stage& stage, Value variable, size_t depth, const Replacem
     stage.at_start([&] { stage.builder().store(variable, initializer); });
     module.filter_operands(variable, [](uint32_t /*index*/) { return false; });
   }
-  const Port port = describe_port(stage, variable);
   std::optional<Accesses> accesses(std::in_place, module, port);
   if (accesses->usage().escapes) {
     for (const Access& access : accesses->all()) {
@@ -240,17 +248,18 @@ void replace_reads(Stage& stage, const Place& place,
                    const std::function<Term(const Access&)>& build) {
   const ir::Module& module = stage.module();
   Builder& builder = stage.builder();
-  replace_accesses(stage, place.variable, place.path.size(), [&](const Access& access) {
-    if (!access.may_reach(module, place)) return access.repeat(stage);
-    Term result = build(access);
-    if (access.lane) result = result.at({builder, access.lane});
-    for (size_t i = 0; i < place.path.size(); ++i) {
-      if (known_index(module, access.path[i])) continue;
-      const Term is_here = equal(Term(builder, access.path[i]).to(kUint), place.path[i]);
-      result = select(is_here, result, Term(builder, access.repeat(stage)).to(kFloat));
-    }
-    return result.to(Number::of(facts(module, access.type))).value();
-  });
+  replace_accesses(
+      stage, describe_port(stage, place.variable), place.path.size(), [&](const Access& access) {
+        if (!access.may_reach(module, place)) return access.repeat(stage);
+        Term result = build(access);
+        if (access.lane) result = result.at({builder, access.lane});
+        for (size_t i = 0; i < place.path.size(); ++i) {
+          if (known_index(module, access.path[i])) continue;
+          const Term is_here = equal(Term(builder, access.path[i]).to(kUint), place.path[i]);
+          result = select(is_here, result, Term(builder, access.repeat(stage)).to(kFloat));
+        }
+        return result.to(Number::of(facts(module, access.type))).value();
+      });
 }
 
 }  // namespace sinter::stage

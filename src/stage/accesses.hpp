@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <ranges>
 #include <span>
 #include <vector>
 
@@ -78,8 +79,8 @@ inline constexpr size_t kToVectors = SIZE_MAX;
 class Accesses {
  public:
   /// Of a range of ports, or one.
-  template <class Ports>
-  Accesses(const ir::Module& module, const Ports& ports) : Accesses(module) {
+  template <std::ranges::range Ports>
+  Accesses(const ir::Module& module, const Ports& ports) : Accesses(module, std::size(ports)) {
     for (const Port& port : ports) add(port);
     collect();
   }
@@ -88,6 +89,9 @@ class Accesses {
   /// In program order.
   const std::vector<Access>& all() const { return accesses_; }
   const Usage& usage(size_t port = 0) const { return usages_[port]; }
+  /// Whether code may reach any of `place`, or an initializer fills it. A block's null initializer
+  /// does not count, as it says nothing of which members matter.
+  bool reach(const Place& place) const;
 
   /// Replaces each access to the chosen ports, once it is split by vertex and until its path has
   /// `depth` indices. Each must be a load, a store or an interpolation. The caller resolves the
@@ -98,7 +102,7 @@ class Accesses {
   void remove(Stage& stage, const std::function<bool(uint32_t port)>& is_chosen) const;
 
  private:
-  explicit Accesses(const ir::Module& module) : module_(module), numbers_(module.value_count()) {}
+  Accesses(const ir::Module& module, size_t port_count);
 
   void add(const Port& port);
   void track(ir::Value pointer, Access part);
@@ -115,12 +119,11 @@ class Accesses {
   IdMap<ir::Value, uint32_t> numbers_;
 };
 
-/// Whether code may reach any of `place`, or an initializer fills it. A block's null initializer
-/// does not count, as it says nothing of which members matter.
+/// As Accesses::reach.
 bool is_accessed(const Stage& stage, const Place& place);
 
-/// As Accesses::replace, for whatever uses one variable. An initializer counts as a store.
-void replace_accesses(Stage& stage, ir::Value variable, size_t depth, const Replacement& build);
+/// As Accesses::replace, for whatever uses one port. An initializer counts as a store.
+void replace_accesses(Stage& stage, const Port& port, size_t depth, const Replacement& build);
 
 /// Gives the shader what `build` makes wherever it reads `place`, a float scalar or vector among
 /// the inputs.

@@ -58,10 +58,9 @@ Value add_member(Stage& stage, const Leaf& first) {
 
 }  // namespace
 
-void split_block(Stage& stage, Value block, const std::function<bool(uint32_t)>& is_wanted) {
-  const Port port = describe_port(stage, block);
+void split_block(Stage& stage, const Port& block, const std::function<bool(uint32_t)>& is_wanted) {
   std::vector<Value> members;
-  for (const Leaf& leaf : port.leaves) {
+  for (const Leaf& leaf : block.leaves) {
     const uint32_t member = leaf.place.path.front();
     if (member == members.size())
       members.push_back(is_wanted(member) ? add_member(stage, leaf) : Value());
@@ -71,7 +70,7 @@ void split_block(Stage& stage, Value block, const std::function<bool(uint32_t)>&
     const Value variable = members[access.leaves.front().place.path.front()];
     return variable ? access.repeat_in(stage, variable, Values(access.path).subspan(1)) : Value();
   });
-  stage.module().remove(block);
+  stage.module().remove(block.variable);
 }
 
 }  // namespace sinter::stage

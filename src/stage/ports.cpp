@@ -41,7 +41,8 @@ class PortReader {
     if (stage_.is_arrayed(variable)) {
       port_.vertices = std::max(1U, member_count(module_, whole.type).value_or(1));
       whole.type = module_[whole.type].operand(0);
-    } else if (stage_.is_per_vertex(variable) && !is_built_in_) {
+    } else if (stage_.is_per_vertex(variable) &&
+               !is_declared(module_, variable, Decoration::BuiltIn)) {
       reject("is not an array of vertices");
     }
     add(whole);
@@ -111,6 +112,7 @@ class PortReader {
     const std::optional<uint32_t> count = member_count(module_, whole.type);
     if (count == 0U) reject("is empty");
     if (!count) port_.is_unsized = true;
+    if (port_.leaves.empty()) port_.leaves.reserve(std::min(count.value_or(1), kFirstPatchSlot));
     for (uint32_t i = 0; i < (count ? *count : default_length(inst)); ++i) {
       Leaf part = whole;
       part.place.path.push_back(i);
@@ -154,14 +156,15 @@ class PortReader {
   const Stage& stage_;
   const ir::Module& module_;
   Port port_;
-  bool is_built_in_ = is_declared(module_, port_.variable, Decoration::BuiltIn);
   std::optional<uint32_t> location_;
 };
 
 std::vector<Port> describe_ports(const Stage& stage, StorageClass storage, bool are_built_in) {
   std::vector<Port> ports;
+  const std::vector<Value> variables = stage.variables(storage);
+  ports.reserve(variables.size());
   size_t leaf_count = 0;
-  for (const Value variable : stage.variables(storage)) {
+  for (const Value variable : variables) {
     if (is_declared(stage.module(), variable, Decoration::BuiltIn) != are_built_in) continue;
     leaf_count += ports.emplace_back(describe_port(stage, variable)).leaves.size();
     if (leaf_count > kSlotCount) unsupported(stage.title(), " has too many varyings");

@@ -92,7 +92,7 @@ struct Port {
 
 /// These fail for a varying that breaks Vulkan's rules of layout, or goes past kMaxLocations.
 Port describe_port(const Stage& stage, ir::Value variable);
-/// In the order of their declarations.
+/// In the order in which the entry point lists them.
 std::vector<Port> varyings_of(const Stage& stage, grammar::StorageClass storage);
 std::vector<Port> built_ins_of(const Stage& stage, grammar::StorageClass storage);
 /// Of all the varyings. An unsized one is `Unsupported`.

@@ -60,6 +60,10 @@ Stage::Stage(ir::Module& module, std::string label)
   if (!kind) invalid(label_, " is not a stage of a graphics pipeline");
   if (!module[body()].first) invalid("the entry point of ", label_, " has no code");
   kind_ = *kind;
+  // Before SPIR-V 1.4, a variable may be listed twice.
+  IdSet<Value> seen(module.value_count());
+  module.filter_operands(entry_,
+                         [&](uint32_t i) { return seen.insert(module[entry_].operand(i)); });
 }
 
 std::optional<Stage> Stage::of(ir::Module& module) {
@@ -91,15 +95,13 @@ void Stage::add_mode(grammar::ExecutionMode mode) {
 void Stage::require(grammar::Capability capability) { require_capability(module(), capability); }
 
 std::vector<Value> Stage::variables(StorageClass storage) const {
-  IdSet<Value> listed(module().value_count());
-  for (const Values part : {listed_variables(), Values(unlisted_)}) {
-    for (const Value variable : part) listed.insert(variable);
-  }
   std::vector<Value> found;
-  for (const Value value : module().insts(Section::Globals)) {
-    const Inst& inst = module()[value];
-    if (inst.op == Op::Variable && inst.storage_class() == storage && listed.contains(value)) {
-      found.push_back(value);
+  found.reserve(listed_variables().size() + unlisted_.size());
+  for (const Values part : {listed_variables(), Values(unlisted_)}) {
+    for (const Value value : part) {
+      const Inst& inst = module()[value];
+      if (inst.op == Op::Variable && inst.parent && inst.storage_class() == storage)
+        found.push_back(value);
     }
   }
   return found;

@@ -50,7 +50,7 @@ class Stage {
 
   // Variables.
 
-  /// Those that the entry point lists, or will after `commit`, in the order of their declarations.
+  /// Those that the entry point lists, or will after `commit`.
   std::vector<ir::Value> variables(grammar::StorageClass storage) const;
   /// As stage::is_per_vertex.
   bool is_per_vertex(ir::Value variable) const;

@@ -39,11 +39,14 @@ bool runs_per_sample(const Shader& shader) {
 }
 
 void take_inputs_at_pixel_center(Shader& shader) {
+  // An interpolation in the place of a load gives the passes nothing new to do.
+  const bool was_untidy = shader.is_untidy;
   for (const Port& port : varyings_of(shader, StorageClass::Input)) {
     if (std::ranges::none_of(port.leaves, is_plain_input)) continue;
-    replace_accesses(shader, port.variable, kToVectors,
+    replace_accesses(shader, port, kToVectors,
                      [&](const Access& access) { return read_at_center(shader, access); });
   }
+  shader.is_untidy = was_untidy;
 
   const ir::Value position =
       shader.built_in_variable(StorageClass::Input, grammar::BuiltIn::FragCoord);

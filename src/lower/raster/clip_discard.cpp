@@ -67,7 +67,7 @@ void demote_at_start(Shader& shader, const std::function<Term()>& is_clipped) {
   // A driver may read the built-in only once, and so miss the demote.
   if (const Value helper = shader.built_in_variable(grammar::StorageClass::Input,
                                                     grammar::BuiltIn::HelperInvocation)) {
-    replace_accesses(shader, helper, 0, [&](const Access& access) {
+    replace_accesses(shader, describe_port(shader, helper), 0, [&](const Access& access) {
       return shader.builder().insert({Op::IsHelperInvocationEXT, access.type});
     });
   }

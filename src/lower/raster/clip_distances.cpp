@@ -31,13 +31,15 @@ Value move_distances(Shader& shader, const Place& from, StorageClass storage, ui
   const Value variable = shader.add_variable(storage, type);
   give_name(shader.module(), variable, "clipDistances");
 
-  replace_accesses(shader, from.variable, from.path.size() + 1, [&](const Access& access) {
-    if (!access.may_reach(module, from)) return access.repeat(shader);
-    const Term index = Term(shader.builder(), access.lane).to(kUint);
-    if (vectors == 1)
-      return access.repeat_in(shader, variable, {make_uint(module, 0), index.value()});
-    return access.repeat_in(shader, variable, {(index >> 2).value(), (index & 3).value()});
-  });
+  replace_accesses(
+      shader, describe_port(shader, from.variable), from.path.size() + 1,
+      [&](const Access& access) {
+        if (!access.may_reach(module, from)) return access.repeat(shader);
+        const Term index = Term(shader.builder(), access.lane).to(kUint);
+        if (vectors == 1)
+          return access.repeat_in(shader, variable, {make_uint(module, 0), index.value()});
+        return access.repeat_in(shader, variable, {(index >> 2).value(), (index & 3).value()});
+      });
   return variable;
 }
 
@@ -69,7 +71,7 @@ void drop_unused_distances(Shader& shader) {
       is_needed = true;
     } else if (place->path.empty()) {
       // Clears away any chains that nothing uses.
-      replace_accesses(shader, place->variable, 0,
+      replace_accesses(shader, describe_port(shader, place->variable), 0,
                        [](const Access& /*access*/) { return Value(); });
       module.remove(place->variable);
     }

@@ -291,27 +291,29 @@ class Clipper {
   void replace_distance_reads(Shader& shader, const Distances& read,
                               const std::vector<Place>& inputs) const {
     const Place& place = read.place;
-    replace_accesses(shader, place.variable, place.path.size() + 1, [&](const Access& access) {
-      const ir::Module& module = shader.module();
-      if (!access.may_reach(module, place)) return access.repeat(shader);
-      const auto distance = [&](uint32_t i) {
-        const auto slot = static_cast<uint32_t>(std::popcount(mask_ & low_bits(i)));
-        if (state_.as_varyings)
-          return access.read(shader, inputs[slot / kMaxLanes])[slot % kMaxLanes];
-        Place element = place;
-        element.path.push_back(i);
-        return access.read(shader, element);
-      };
-      const std::optional<uint64_t> known = known_index(module, access.lane);
-      const Term index = Term(shader.builder(), access.lane).to(kUint);
-      Term result = zero(shader);
-      for (uint32_t i = 0; i < read.count; ++i) {
-        if (!has_bit(mask_, i) || known.value_or(i) != i) continue;
-        const Term candidate = distance(i);
-        result = select(equal(index, i), candidate, result);
-      }
-      return result.value();
-    });
+    replace_accesses(shader, describe_port(shader, place.variable), place.path.size() + 1,
+                     [&](const Access& access) {
+                       const ir::Module& module = shader.module();
+                       if (!access.may_reach(module, place)) return access.repeat(shader);
+                       const auto distance = [&](uint32_t i) {
+                         const auto slot =
+                             static_cast<uint32_t>(std::popcount(mask_ & low_bits(i)));
+                         if (state_.as_varyings)
+                           return access.read(shader, inputs[slot / kMaxLanes])[slot % kMaxLanes];
+                         Place element = place;
+                         element.path.push_back(i);
+                         return access.read(shader, element);
+                       };
+                       const std::optional<uint64_t> known = known_index(module, access.lane);
+                       const Term index = Term(shader.builder(), access.lane).to(kUint);
+                       Term result = zero(shader);
+                       for (uint32_t i = 0; i < read.count; ++i) {
+                         if (!has_bit(mask_, i) || known.value_or(i) != i) continue;
+                         const Term candidate = distance(i);
+                         result = select(equal(index, i), candidate, result);
+                       }
+                       return result.value();
+                     });
   }
 
   const Pipeline& pipeline_;

@@ -55,10 +55,11 @@ std::optional<Place> find_written(const Shader& shader, BuiltIn which) {
 Value loose_output(Shader& shader, BuiltIn which) {
   for (const Port& port : built_ins_of(shader, StorageClass::Output)) {
     if (shader.module()[pointee_of(shader.module(), port.variable)].op != Op::TypeStruct) continue;
-    split_block(shader, port.variable, [&](uint32_t member) {
+    const Accesses accesses(shader.module(), port);
+    split_block(shader, port, [&](uint32_t member) {
       const Leaf& leaf = port.leaves[member];
       return leaf.built_in == BuiltIn::Position || leaf.qualifiers.has(Qualifier::Captured) ||
-             is_accessed(shader, leaf.place);
+             accesses.reach(leaf.place);
     });
   }
   return shader.find_built_in(StorageClass::Output, which).value_or(Place()).variable;
