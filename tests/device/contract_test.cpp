@@ -92,6 +92,7 @@ TEST_F(Contract, ANanMayBecomeANumberEvenBehindAGuard) {
       {"clamp(mix(y, x, 0.0), 0, 1)", "clamp(y, 0, 1)"},
       {"min(pow(x, 2), 9)", "min(x * x, 9)"},
       {"max(x, y)", "max(y, x)"},
+      {"x / length(x)", "x / abs(x)"},
   };
   for (const auto& [before, after] : rewrites) {
     EXPECT_TRUE(is(compare(before, after), Outcome::Same)) << before;

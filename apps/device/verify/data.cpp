@@ -13,6 +13,8 @@ enum class Scale { Unit, NearOne, Switches, Modes, Signed, Small, Wide, Mixed, C
 static_assert(static_cast<std::uint32_t>(Scale::Count) == kRunsPerRound);
 enum class Texture { Noise, Palette, Smooth, Bright, Signed, Count };
 
+constexpr std::uint32_t kLargestInteger = 7;
+
 /// How far a nudge moves a float, relative to it: about 32 roundings of a 32-bit float.
 constexpr double kNudge = 0x1p-18;
 constexpr double kHalfNudge = 0x1p-9;
@@ -34,12 +36,14 @@ class Filler {
         nudges_(random_.next(), draw.nudge),
         nudging_(draw.nudge != 0),
         seasoning_{draw.flavour, draw.run / kRunsPerRound, draw.divisor},
+        has_short_array_(plan.largest_index < kLargestInteger),
         seed_(std::uint64_t{draw.seed} << 32 | resource),
         round_(draw.run / kRunsPerRound),
         plain_(round_ == 0),
         scale_(static_cast<Scale>(draw.run % kRunsPerRound)),
         texture_(static_cast<Texture>(draw.run % static_cast<std::uint32_t>(Texture::Count))),
-        largest_integer_(std::min(plan.largest_index, std::array{1U, 3U, 7U}[draw.run % 3])) {}
+        largest_integer_(
+            std::min(plan.largest_index, std::array{1U, 3U, kLargestInteger}[draw.run % 3])) {}
 
   void fill(const Contents& contents, std::span<std::byte> bytes) {
     contents_ = &contents;
@@ -74,7 +78,7 @@ class Filler {
     if (contents_->role == Role::Colour) {
       return field.is_integer() ? kUnwrittenInteger : kUnwrittenFloat;
     }
-    if (!holds_depth(*contents_)) {
+    if (!holds_depth(*contents_) && !(has_short_array_ && field.is_integer())) {
       if (const auto special = season(seasoning_, field, random_)) return *special;
     }
     if (field.meaning == Meaning::Size) return size(field);
@@ -200,6 +204,8 @@ class Filler {
   Random nudges_;
   bool nudging_;
   Seasoning seasoning_;
+  /// Of descriptors, within which integers must stay.
+  bool has_short_array_;
   std::uint64_t seed_;
   std::uint32_t round_;
   /// The first runs keep sizes true and geometry simple.

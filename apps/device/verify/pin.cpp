@@ -77,6 +77,20 @@ Id tame_coordinate(const Code& code, Editor& out, Id coordinate) {
   return out.emit(Op::OpBitcast, code[coordinate].type, {tame});
 }
 
+/// A driver may square a scalar to find its length, which overflows where `abs` does not.
+void shorten_length(const Code& code, Editor& out, Instruction& instruction) {
+  const std::uint32_t glsl = code.glsl(instruction);
+  Words& operands = instruction.operands;
+  if ((glsl != GLSLstd450Length && glsl != GLSLstd450Distance) ||
+      code[operands[2]].type != instruction.type) {
+    return;
+  }
+  if (glsl == GLSLstd450Distance) {
+    operands[2] = out.emit(Op::OpFSub, instruction.type, {operands[2], operands[3]});
+  }
+  operands = {operands[0], GLSLstd450FAbs, operands[2]};
+}
+
 }  // namespace
 
 bool has_pins(const Code& code) {
@@ -111,6 +125,7 @@ Words with_pins(const Code& code, std::uint32_t dials, bool clear_shared) {
     // Unrolling changes no result, and can take the driver many seconds.
     if (instruction.op == Op::OpLoopMerge)
       instruction.operands[2] &= ~word_of(spv::LoopControlMask::Unroll);
+    shorten_length(code, out, instruction);
     const Id result = instruction.id;
     const std::uint32_t form = dropping_form(code, instruction);
     if (form != 0) {
