@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "analysis/lanes.hpp"
 #include "analysis/memory.hpp"
 #include "ir/types.hpp"
 #include "ir/walk.hpp"
@@ -94,28 +95,12 @@ void LastBits::raise(Value value, Magnified level) {
 
 bool LastBits::rounds(const Module& module, const Inst& inst) {
   using enum Op;
-  constexpr std::array kExact = {Load,
-                                 Undef,
-                                 CopyObject,
-                                 CompositeConstruct,
-                                 CompositeExtract,
-                                 CompositeInsert,
-                                 VectorShuffle,
-                                 Transpose,
-                                 Select,
-                                 Bitcast,
-                                 ImageFetch,
-                                 FNegate,
-                                 GlslFAbs,
-                                 GlslFSign,
-                                 GlslFMin,
-                                 GlslFMax,
-                                 GlslFClamp,
-                                 GlslStep};
+  constexpr std::array kExact = {Load,     Undef,     Select,   Bitcast,  ImageFetch, FNegate,
+                                 GlslFAbs, GlslFSign, GlslFMin, GlslFMax, GlslFClamp, GlslStep};
   const bool is_float =
       facts(module, inst.type).kind == ScalarKind::Float || module[inst.type].op == TypeMatrix;
   return is_float && !inst.has(Trait::Constant) && !gives_whole_numbers(inst.op) &&
-         std::ranges::find(kExact, inst.op) == kExact.end();
+         !only_copies(inst.op) && std::ranges::find(kExact, inst.op) == kExact.end();
 }
 
 void LastBits::connect(Value function, const Inst& inst) {

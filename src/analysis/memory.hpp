@@ -53,6 +53,11 @@ class ConstantMemory {
 
   /// Whether `spec` is a Load that gives the same value wherever it stands.
   bool is_constant_load(const ir::InstSpec& spec);
+  /// Whether `inst` gives the same value wherever its operands are visible, given that it runs.
+  bool is_function_of_operands(const ir::Inst& inst) {
+    return inst.has(ir::Trait::Pure) ? !inst.has(ir::Trait::Convergent)
+                                     : is_constant_load(inst.spec());
+  }
 
  private:
   enum class Answer : uint8_t { Unknown, Constant, Mutable };

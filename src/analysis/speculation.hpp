@@ -13,11 +13,7 @@ class Speculation {
  public:
   explicit Speculation(const ir::Module& module) : module_(module), memory_(module) {}
 
-  /// Whether `inst` gives the same value wherever its operands are visible, given that it runs.
-  bool is_movable(const ir::Inst& inst) {
-    if (inst.has(ir::Trait::Pure)) return !inst.has(ir::Trait::Convergent);
-    return memory_.is_constant_load(inst.spec());
-  }
+  bool is_movable(const ir::Inst& inst) { return memory_.is_function_of_operands(inst); }
 
   /// Roughly, in scalar arithmetic instructions. Nothing if running it could be undefined
   /// behaviour, or it cannot move at all.

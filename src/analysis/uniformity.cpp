@@ -19,22 +19,11 @@ bool is_shared_by_all(StorageClass storage) {
          storage == StorageClass::PushConstant || storage == StorageClass::StorageBuffer;
 }
 
-class Uniformity {
+class UniformityWalk {
  public:
-  explicit Uniformity(const Module& module) : module_(module) {}
+  UniformityWalk(const Module& module, IdMap<Value, LaneMask>& lanes)
+      : module_(module), lanes_(lanes) {}
 
-  IdSet<Value> run() {
-    for (const Value value : module_.insts(Section::Globals)) {
-      const Inst& inst = module_[value];
-      const bool is_uniform = inst.op == Op::Variable ? is_shared_by_all(inst.storage_class())
-                                                      : inst.has(Trait::Declaration);
-      if (is_uniform) uniform_.insert(value);
-    }
-    for_each_body(module_, [&](RegionId body) { visit(body); });
-    return std::move(uniform_);
-  }
-
- private:
   void visit(RegionId region) {
     if (stack_is_low()) return on_fresh_stack([&] { visit(region); });
     for (const Value value : module_.insts(region)) {
@@ -44,39 +33,52 @@ class Uniformity {
       } else if (inst.is_construct()) {
         for (const RegionId inner : module_.regions(inst)) visit(inner);
         if (inst.op == Op::If || inst.op == Op::Switch) visit_results(value, inst);
-      } else if (is_function_of_operands(inst) &&
-                 std::ranges::all_of(inst.operands(),
-                                     [&](Value v) { return uniform_.contains(v); })) {
-        uniform_.insert(value);
+      } else if (inst.op != Op::Undef && memory_.is_function_of_operands(inst)) {
+        lanes_[value] = uniform_lanes(inst);
       }
     }
   }
 
-  bool is_function_of_operands(const Inst& inst) {
-    if (inst.op == Op::Load) return memory_.is_constant_load(inst.spec());
-    return inst.has(Trait::Pure) && !inst.has(Trait::Convergent) && inst.op != Op::Undef;
+ private:
+  bool is_uniform(Value value) const { return lanes_.get(value) == kAllLanes; }
+
+  LaneMask uniform_lanes(const Inst& inst) const {
+    LaneMask common = kAllLanes;
+    for (const Value operand : inst.operands()) common &= lanes_.get(operand);
+    if (common == kAllLanes) return common;
+    if (!moves_lanes(module_, inst.spec()))
+      return common != 0 && is_lanewise(module_, inst) ? common : 0;
+    const uint32_t count = lane_count(module_, inst.type);
+    LaneMask varying = 0;
+    for (uint32_t i = 0; i < count; ++i) {
+      const Lane source = source_of(module_, inst.spec(), i);
+      if (source.value && (lanes_.get(source.value) & lane_bit(source.index)) == 0)
+        varying |= lane_bit(i);
+    }
+    return varying == first_lanes(count) ? 0 : kAllLanes & ~varying;
   }
 
   /// All invocations take one way to the merge if only the condition chooses it.
   void visit_results(Value construct, const Inst& inst) {
-    if (!uniform_.contains(inst.condition())) return;
+    if (!is_uniform(inst.condition())) return;
+    // A fall through may be conditional.
+    for (const RegionId region : module_.regions(inst)) {
+      if (edges_.count(region) != 0) return;
+    }
     for (const Value result : module_[inst.merge()].params) {
-      bool is_uniform = true;
+      bool agrees = true;
       for (const Value jump : edges_.to(inst.merge())) {
-        is_uniform = is_uniform && module_[module_[jump].parent].owner == construct &&
-                     uniform_.contains(module_[jump].operand(module_[result].position()));
+        agrees = agrees && module_[module_[jump].parent].owner == construct &&
+                 is_uniform(module_[jump].operand(module_[result].position()));
       }
-      // A fall through may be conditional.
-      for (const RegionId region : module_.regions(inst))
-        is_uniform = is_uniform && edges_.count(region) == 0;
-      if (is_uniform) uniform_.insert(result);
+      if (agrees) lanes_[result] = kAllLanes;
     }
   }
 
   const Module& module_;
+  IdMap<Value, LaneMask>& lanes_;
   ConstantMemory memory_{module_};
   Edges edges_{module_};
-  IdSet<Value> uniform_;
 };
 
 bool has_resource_index(const Module& module, const Inst& inst, int depth) {
@@ -103,6 +105,18 @@ bool may_need_agreement(const Module& module, const Inst& inst) {
   return has_resource_index(module, inst, 0);
 }
 
-IdSet<Value> find_uniform_values(const Module& module) { return Uniformity(module).run(); }
+Uniformity::Uniformity(const Module& module)
+    : Uniformity(module,
+                 [&](Value global) { return is_shared_by_all(module[global].storage_class()); }) {}
+
+Uniformity::Uniformity(const Module& module, const std::function<bool(Value)>& is_shared)
+    : lanes_(module.value_count()) {
+  for (const Value value : module.insts(Section::Globals)) {
+    const Inst& inst = module[value];
+    if (inst.op == Op::Variable ? is_shared(value) : inst.has(Trait::Declaration)) assume(value);
+  }
+  UniformityWalk walker(module, lanes_);
+  for_each_body(module, [&](RegionId body) { walker.visit(body); });
+}
 
 }  // namespace sinter::analysis

@@ -7,6 +7,7 @@
 #include <bit>
 #include <vector>
 
+#include "analysis/lanes.hpp"
 #include "analysis/memory.hpp"
 #include "hlsl/steps.hpp"
 #include "ir/builder.hpp"
@@ -86,9 +87,8 @@ class OperandMender {
       operands[0] = input;
       return builder_.insert({interpolation.op, inst.type, operands, {}, interpolation.flags});
     }
-    const bool moves_lanes = inst.op == Op::VectorShuffle || inst.op == Op::CompositeConstruct ||
-                             inst.op == Op::CompositeInsert || inst.op == Op::CompositeExtract;
-    if (!moves_lanes || depth == kMaxDepth || facts(module_, inst.type).kind != ScalarKind::Float) {
+    if (!analysis::only_copies(inst.op) || depth == kMaxDepth ||
+        facts(module_, inst.type).kind != ScalarKind::Float) {
       invalid("cannot legalise: a value that is interpolated is not an input");
     }
     std::vector<Value> parts;

@@ -27,6 +27,11 @@ inline Flags flag_for(grammar::Decoration decoration) {
   return {};
 }
 
+/// Whether `inst` means no more than its op and operands say, so that a pass may look through it.
+inline bool is_transparent(const Inst& inst) {
+  return !inst.decorations && !inst.flags.has(Flag::NonUniform);
+}
+
 /// The first literal of such an annotation is the member's index.
 inline bool is_on_member(Op op) {
   return op == Op::MemberDecorate || op == Op::MemberDecorateString ||

@@ -30,7 +30,7 @@ std::vector<double> lane_bounds(const ir::Module& module, const AffineOperand& o
 
 double affine_bound(const ir::Module& module, const Inst& inst,
                     std::span<const AffineOperand> operands) {
-  if (inst.op == Op::Select || only_moves_lanes(module, inst)) {
+  if (inst.op == Op::Select || analysis::moves_vector_lanes(module, inst.spec())) {
     if (inst.op == Op::Select && operands[0].is_interpolated) return kUnbounded;
     double most = 0;
     for (const AffineOperand& operand : operands.subspan(inst.op == Op::Select ? 1 : 0)) {

@@ -15,6 +15,7 @@
 
 #include "analysis/last_bits.hpp"
 #include "ir/constants.hpp"
+#include "ir/walk.hpp"
 #include "link/affine.hpp"
 #include "link/lanes.hpp"
 #include "link/mover.hpp"
@@ -58,19 +59,17 @@ class Backward {
   void run() {
     if (!mark_inputs()) return;
     std::vector<Value> candidates;
-    for (const Value value : demand_.code()) {
-      const Inst& inst = consumer_[value];
-      if (!inst.parent || !demand_.is_needed(value)) continue;
+    walk(consumer_, [&](Value value, const Inst& inst) {
+      if (!demand_.is_needed(value)) return;
       for (const Value operand : inst.operands()) ++nodes_[operand].uses;
-      if (nodes_[value].scalar != 0) continue;
-      if (matcher_ && mark_sum(value)) continue;
+      if (nodes_[value].scalar != 0 || (matcher_ && mark_sum(value))) return;
       const Mode mode = classify(value, inst);
       nodes_[value].mode = mode;
       if (mode.reads_inputs() && facts(consumer_, inst.type).width == 32 &&
-          !only_moves_lanes(consumer_, inst)) {
+          !analysis::moves_vector_lanes(consumer_, inst.spec())) {
         candidates.push_back(value);
       }
-    }
+    });
     // The latest first, so that as much moves as can.
     for (auto at = candidates.rbegin(); at != candidates.rend(); ++at) {
       if (nodes_[*at].uses != 0) try_to_move(*at);

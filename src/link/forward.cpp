@@ -53,7 +53,8 @@ class Forward {
 
  private:
   Lane origin(const Use& store) const {
-    return origin_of(producer_, {producer_.resolve(producer_[store.inst].stored_value())});
+    return analysis::origin_of(producer_,
+                               {producer_.resolve(producer_[store.inst].stored_value())});
   }
   Lane first_origin(uint32_t index) const {
     const std::span<const Use> stores = survey_.outputs.stores(index);

@@ -85,7 +85,7 @@ std::optional<Lane> find_only_value(const ir::Module& module, std::span<const Ac
       if (array.op != Op::CompositeConstruct && array.op != Op::ConstantComposite) return {};
       stored = array.operand(lane);
     }
-    if (!propagator.agree(only, origin_of(module, {stored}))) return {};
+    if (!propagator.agree(only, analysis::origin_of(module, {stored}))) return {};
   }
   return propagator.fate_of(only, input) ? std::optional(only) : std::nullopt;
 }

@@ -92,12 +92,13 @@ int Propagator::cost(Value value, LaneMask lanes) const {
   const int width = count == 0 ? 4 : std::popcount(lanes & ((1U << count) - 1));
   if (inst.op == Op::Load) return width * kUniformCost;
   int total = 0;
-  if (!only_moves_lanes(producer_, inst) && inst.op != Op::CompositeExtract) {
-    total = width * (is_lanewise(inst) && !is_transcendental(inst.op) ? 1 : kSlowCost);
+  if (!analysis::only_copies(inst.op)) {
+    total = width *
+            (analysis::is_lanewise(producer_, inst) && !is_transcendental(inst.op) ? 1 : kSlowCost);
   }
   // A vector that gives several lanes is visited once, so the work stays within the budget.
   std::vector<std::pair<Value, LaneMask>> sources;
-  for_each_source(producer_, inst, lanes, [&](Value operand, LaneMask mask) {
+  analysis::for_each_source(producer_, inst, lanes, [&](Value operand, LaneMask mask) {
     if (sources.empty() || sources.back().first != operand) sources.emplace_back(operand, 0);
     sources.back().second |= mask;
   });

@@ -76,7 +76,7 @@ Op WeightedSums::op_of(Lane lane) const {
 
 Lane WeightedSums::operand_of(Lane lane, uint32_t index) const {
   const Value operand = module_.resolve(module_[lane.value].operand(index));
-  return origin_of(module_, {operand, facts_of(module_, operand).is_vector() ? lane.index : 0});
+  return analysis::origin_of(module_, analysis::lane_of(module_, operand, lane.index));
 }
 
 std::optional<uint32_t> WeightedSums::axis_of(Lane lane) const {

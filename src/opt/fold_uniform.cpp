@@ -25,12 +25,12 @@ void fold_uniform(Module& module) {
   const auto is_present = [&](Op op) { return module.may_have(op); };
   if (!module.features.has(Feature::NonUniform) && std::ranges::none_of(kExchanges, is_present))
     return;
-  const IdSet<Value> uniform = analysis::find_uniform_values(module);
+  const analysis::Uniformity uniform(module);
   const auto fold = [&](Value value, const Inst& inst) {
-    if (inst.flags.has(Flag::NonUniform) && uniform.contains(value)) {
+    if (inst.flags.has(Flag::NonUniform) && uniform.holds(value)) {
       module.edit(value).flags = inst.flags.without(Flag::NonUniform);
     }
-    if (std::ranges::count(kExchanges, inst.op) != 0 && uniform.contains(inst.operand(1)) &&
+    if (std::ranges::count(kExchanges, inst.op) != 0 && uniform.holds(inst.operand(1)) &&
         module[inst.operand(1)].type == inst.type) {
       module.replace(value, inst.operand(1));
     }

@@ -68,8 +68,8 @@ class SelectFormer {
 
   /// Uniform results are left out: a scalar unit or a preamble computes them once for many.
   bool skips_work(const Inst& op_if) {
-    if (!uniform_) uniform_ = analysis::find_uniform_values(module_);
-    const auto is_uniform = [&](Value value) { return uniform_->contains(value); };
+    if (!uniform_) uniform_.emplace(module_);
+    const auto is_uniform = [&](Value value) { return uniform_->holds(value); };
     return is_uniform(op_if.condition()) &&
            !std::ranges::all_of(module_[op_if.merge()].params, is_uniform);
   }
@@ -109,7 +109,7 @@ class SelectFormer {
                                         module_[if_false].operand(param.position())},
                                        {},
                                        param.flags}));
-      if (uniform_ && uniform_->contains(result)) uniform_->insert(module_.resolve(result));
+      if (uniform_ && uniform_->holds(result)) uniform_->assume(module_.resolve(result));
     }
     module_.remove(value);
   }
@@ -132,7 +132,7 @@ class SelectFormer {
   Module& module_;
   const bool for_speed_;
   /// Found when first needed. Only a guide, so it may miss what has been replaced.
-  std::optional<IdSet<Value>> uniform_;
+  std::optional<analysis::Uniformity> uniform_;
   Builder builder_{module_};
   analysis::Speculation speculation_{module_};
 };

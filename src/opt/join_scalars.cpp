@@ -11,32 +11,29 @@
 
 #include <algorithm>
 
+#include "analysis/lanes.hpp"
 #include "analysis/uses.hpp"
 #include "ir/constants.hpp"
-#include "rewrite/composites.hpp"
+#include "ir/decorations.hpp"
 #include "rewrite/folding_builder.hpp"
 
 namespace sinter::opt {
 namespace {
 
 using namespace ir;
+using analysis::Lane;
+using analysis::lane_op;
 
 constexpr int kMaxDepth = 6;
 
-/// A scalar, or one lane of a vector.
-struct Pick {
-  Value value;
-  uint32_t lane = 0;
-  bool operator==(const Pick&) const = default;
-};
-using Picks = InlineVector<Pick, kMaxLanes>;
+using Picks = InlineVector<Lane, kMaxLanes>;
 
 class Joiner {
  public:
   explicit Joiner(Module& module) : module_(module), uses_(analysis::count_uses(module)) {}
 
   void visit(Value value, const Inst& inst) {
-    if (!rewrite::is_transparent(inst) || !facts(module_, inst.type).is_data) return;
+    if (!is_transparent(inst) || !facts(module_, inst.type).is_data) return;
     Picks picks;
     if (inst.op == Op::CompositeConstruct && inst.operand_count == lanes_of(value) &&
         inst.operand_count > 1) {
@@ -63,15 +60,10 @@ class Joiner {
  private:
   uint32_t lanes_of(Value value) const { return facts_of(module_, value).lanes; }
 
-  /// VectorTimesScalar is a multiplication like any other, lane by lane.
-  static Op lane_op(const Inst& inst) {
-    return inst.op == Op::VectorTimesScalar ? Op::FMul : inst.op;
-  }
-
   static uint32_t distinct_values(const Picks& picks) {
     uint32_t count = 0;
-    for (const Pick& pick : picks)
-      count += std::ranges::find(picks, pick.value, &Pick::value) == &pick ? 1 : 0;
+    for (const Lane& pick : picks)
+      count += std::ranges::find(picks, pick.value, &Lane::value) == &pick ? 1 : 0;
     return count;
   }
 
@@ -79,13 +71,12 @@ class Joiner {
   bool is_joinable(const Picks& picks, const Inst* root = nullptr) const {
     const Inst& first = module_[picks[0].value];
     const bool is_division = first.has(Trait::Guarded) && first.operand_count == 2;
-    if (!grammar::has(lane_op(first), Trait::Lanewise) || is_division) return false;
-    return std::ranges::all_of(picks, [&](const Pick& pick) {
+    if (!grammar::has(lane_op(first.op), Trait::Lanewise) || is_division) return false;
+    return std::ranges::all_of(picks, [&](const Lane& pick) {
       const Inst& inst = module_[pick.value];
       const auto own_uses = root != nullptr ? std::ranges::count(root->operands(), pick.value) : 1;
-      if (lane_op(inst) != lane_op(first) || inst.flags != first.flags ||
-          !rewrite::is_transparent(inst) || inst.parent != region_ ||
-          uses_.get(pick.value) != own_uses) {
+      if (lane_op(inst.op) != lane_op(first.op) || inst.flags != first.flags ||
+          !is_transparent(inst) || inst.parent != region_ || uses_.get(pick.value) != own_uses) {
         return false;
       }
       for (uint32_t i = 0; i < inst.operand_count; ++i) {
@@ -101,9 +92,9 @@ class Joiner {
 
   Picks operands_of(const Picks& picks, uint32_t index) const {
     Picks operands;
-    for (const Pick& pick : picks) {
-      const Value operand = module_[pick.value].operand(index);
-      operands.push_back({operand, lanes_of(operand) > 1 ? pick.lane : 0});
+    for (const Lane& pick : picks) {
+      operands.push_back(
+          analysis::lane_of(module_, module_[pick.value].operand(index), pick.index));
     }
     return operands;
   }
@@ -127,7 +118,7 @@ class Joiner {
 
   /// Whether the second operand of a multiplication is one scalar for all lanes.
   bool scales_by(const Picks& picks, uint32_t index, const Picks& operands) const {
-    return index == 1 && picks.size() > 1 && lane_op(module_[picks[0].value]) == Op::FMul &&
+    return index == 1 && picks.size() > 1 && lane_op(module_[picks[0].value].op) == Op::FMul &&
            lanes_of(operands[0].value) == 1 && distinct_values(operands) == 1;
   }
 
@@ -135,25 +126,25 @@ class Joiner {
     Picks origins;
     int dying = 0;
     bool all_constant = true;
-    for (const Pick& pick : picks) {
-      const rewrite::Lane lane = rewrite::trace_lane(module_, pick.value, pick.lane);
-      origins.push_back(lane.vector ? Pick{lane.vector, lane.index} : Pick{lane.scalar});
-      all_constant = all_constant && is_constant(module_[lane.scalar]);
-      const bool is_move = rewrite::moves_parts(module_[pick.value].op) &&
-                           origins[origins.size() - 1].value != pick.value;
-      const bool is_first = std::ranges::find(picks, pick.value, &Pick::value) == &pick;
+    for (const Lane& pick : picks) {
+      const Lane origin = analysis::origin_of(module_, pick);
+      origins.push_back(origin);
+      all_constant = all_constant && is_constant(module_[origin.value]);
+      const bool is_move =
+          analysis::only_copies(module_[pick.value].op) && origin.value != pick.value;
+      const bool is_first = std::ranges::find(picks, pick.value, &Lane::value) == &pick;
       dying += is_move && is_first && uses_.get(pick.value) == 1 ? 1 : 0;
     }
     const Value source = origins[0].value;
     bool is_whole = lanes_of(source) == picks.size();
     for (uint32_t i = 0; i < origins.size(); ++i)
-      is_whole = is_whole && origins[i] == Pick{source, i};
+      is_whole = is_whole && origins[i] == Lane{source, i};
     if (all_constant || is_whole) return -dying;
     const bool all_vectors = std::ranges::all_of(
-        origins, [&](const Pick& origin) { return lanes_of(origin.value) > 1; });
+        origins, [&](const Lane& origin) { return lanes_of(origin.value) > 1; });
     if (all_vectors && distinct_values(origins) <= 2) return 1 - dying;
     const auto extracts =
-        std::ranges::count_if(picks, [&](const Pick& pick) { return lanes_of(pick.value) > 1; });
+        std::ranges::count_if(picks, [&](const Lane& pick) { return lanes_of(pick.value) > 1; });
     return 1 + static_cast<int>(extracts);
   }
 
@@ -163,7 +154,7 @@ class Joiner {
 
   Value join(const Picks& picks, int depth) {
     const Inst& first = module_[picks[0].value];
-    Op op = lane_op(first);
+    Op op = lane_op(first.op);
     InlineVector<Value, kMaxLanes> operands;
     for (uint32_t i = 0; i < first.operand_count; ++i) {
       const Picks parts = operands_of(picks, i);
@@ -182,8 +173,8 @@ class Joiner {
 
   Value gather(const Picks& picks) {
     InlineVector<Value, kMaxLanes> scalars;
-    for (const Pick& pick : picks) {
-      scalars.push_back(lanes_of(pick.value) > 1 ? builder_.extract(pick.value, pick.lane)
+    for (const Lane& pick : picks) {
+      scalars.push_back(lanes_of(pick.value) > 1 ? builder_.extract(pick.value, pick.index)
                                                  : pick.value);
     }
     return picks.size() == 1 ? scalars[0]

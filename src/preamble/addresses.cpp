@@ -35,7 +35,7 @@ std::optional<Address> Addresses::find(Value value, int depth) {
   const bool is_step = inst.is_access_chain() || inst.op == Op::CompositeExtract ||
                        inst.op == Op::CopyLogical ||
                        (inst.op == Op::Load && analysis::is_plain_access(module_, inst.spec()));
-  if (!is_step || depth == kMaxDepth || inst.decorations || inst.flags.has(Flag::NonUniform)) {
+  if (!is_step || depth == kMaxDepth || !is_transparent(inst)) {
     return std::nullopt;
   }
   std::optional<Address> address = find(inst.operand(0), depth + 1);

@@ -37,8 +37,8 @@ constexpr Cost kReload = 3 * kAdd / 4;
 constexpr Cost kBinding = 4 * kAdd;
 
 Cost cost_of(const ir::Module& module, const Inst& inst) {
-  const Cost width = inst.operand_count != 0 ? lanes_in(module, inst.operand(0)) * kAdd : 0;
-  const Cost lanes = lane_count(module, inst.type);
+  const Cost width = inst.operand_count != 0 ? words_in(module, inst.operand(0)) * kAdd : 0;
+  const Cost lanes = word_count(module, inst.type);
   const auto is_known = [&](size_t operand) { return is_constant(module[inst.operand(operand)]); };
   switch (inst.op) {
     case Op::Param:

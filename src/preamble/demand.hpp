@@ -13,7 +13,7 @@ struct Demand {
   bool is_added = false;
 };
 
-/// In program order, with repeats.
+/// One for each use.
 std::vector<Demand> find_demands(const ir::Module& stage, const Twins& twins);
 
 }  // namespace sinter::preamble

@@ -10,6 +10,7 @@
 
 #include "ir/builder.hpp"
 #include "ir/constants.hpp"
+#include "ir/decorations.hpp"
 #include "ir/walk.hpp"
 #include "stage/term.hpp"
 
@@ -82,7 +83,7 @@ Originals multiply_for_divisions(ir::Module& module, const Twins& twins) {
     constexpr std::array kOps = {Op::UDiv, Op::UMod, Op::SDiv, Op::SMod, Op::SRem};
     if (std::ranges::count(kOps, inst.op) != 0 && twins.is_whole(inst.operand(1)) &&
         !is_constant(module[inst.operand(1)]) && twins.of(inst.operand(0)).empty() &&
-        !inst.decorations && !inst.flags.has(Flag::NonUniform)) {
+        is_transparent(inst)) {
       originals.emplace_back(value, inst);
       divisions.replace(value, inst);
     }

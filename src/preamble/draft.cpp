@@ -23,26 +23,6 @@ uint32_t words_per_element(Resource buffer) {
 
 }  // namespace
 
-Value join_lanes(Builder& builder, Value type, std::span<const Value> lanes) {
-  const ir::Module& module = builder.module();
-  if (lanes.size() == 1) return lanes[0];
-  if (module[type].op != Op::TypeMatrix) return builder.build(Op::CompositeConstruct, type, lanes);
-  const uint32_t rows = column_facts(module, type).lanes;
-  Lanes columns;
-  for (size_t first = 0; first < lanes.size(); first += rows) {
-    columns.push_back(join_lanes(builder, module[type].operand(0), lanes.subspan(first, rows)));
-  }
-  return builder.build(Op::CompositeConstruct, type, columns);
-}
-
-Value take_lane(Builder& builder, Value value, uint32_t lane) {
-  const ir::Module& module = builder.module();
-  const Value type = module[value].type;
-  const uint32_t rows = column_facts(module, type).lanes;
-  if (module[type].op == Op::TypeMatrix) value = builder.extract(value, lane / rows);
-  return rows == 1 ? value : builder.extract(value, lane % rows);
-}
-
 Draft::Draft(ir::Module& empty_shader)
     : builder_(empty_shader),
       always_(make_bool(empty_shader, true)),

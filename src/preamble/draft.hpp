@@ -30,10 +30,6 @@ fn %main() {
 }
 )";
 
-/// The values of a type's lanes, put together; and the reverse.
-ir::Value join_lanes(ir::Builder& builder, ir::Value type, std::span<const ir::Value> lanes);
-ir::Value take_lane(ir::Builder& builder, ir::Value value, uint32_t lane);
-
 class Draft {
  public:
   explicit Draft(ir::Module& empty_shader);

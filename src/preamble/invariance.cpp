@@ -1,10 +1,9 @@
-// Rather than follow values through memory, calls and branches, this takes whatever goes into any
-// of those to reach the output. What is left is code that only other outputs need.
+// Rather than follow values through memory and calls, this takes whatever goes into those, or
+// decides a branch, to reach the output. What is left is code that only other outputs need.
 
 #include "preamble/invariance.hpp"
 
-#include <vector>
-
+#include "analysis/liveness.hpp"
 #include "analysis/memory.hpp"
 #include "ir/walk.hpp"
 #include "stage/variables.hpp"
@@ -34,13 +33,6 @@ bool has_invariant_output(const Module& module) {
 }
 
 IdSet<Value> find_invariant_values(const Module& module) {
-  IdSet<Value> found(module.value_count());
-  std::vector<Value> work;
-  const auto mark_operands = [&](const Inst& inst) {
-    for (const Value operand : inst.operands()) {
-      if (!module.is_global(operand) && found.insert(operand)) work.push_back(operand);
-    }
-  };
   const auto output_behind = [&](Value pointer) {
     const Value root = analysis::root_of(module, pointer);
     return is_output(module[root]) ? root : Value();
@@ -50,24 +42,19 @@ IdSet<Value> find_invariant_values(const Module& module) {
   for (const Value value : module.insts(Section::Globals)) {
     if (is_invariant_output(module, value)) invariant.insert(value);
   }
-  std::vector<Value> other_stores;
   bool reads_outputs = false;
-  walk(module, [&](Value value, const Inst& inst) {
-    if (inst.has(Trait::Pure)) return;
-    const Value output = inst.op == Op::Store ? output_behind(inst.pointer()) : Value();
-    if (output && !invariant.contains(output)) return other_stores.push_back(value);
-    for (const Value operand : inst.operands()) {
-      reads_outputs = reads_outputs || (!output && output_behind(operand));
-    }
-    if (inst.op != Op::Load) mark_operands(inst);
+  walk(module, [&](Value /*value*/, const Inst& inst) {
+    if (inst.has(Trait::Pure) || (inst.op == Op::Store && output_behind(inst.pointer()))) return;
+    for (const Value operand : inst.operands()) reads_outputs |= bool(output_behind(operand));
   });
-  if (reads_outputs) {
-    for (const Value store : other_stores) mark_operands(module[store]);
-  }
-  while (!work.empty()) {
-    const Value value = work.back();
-    work.pop_back();
-    mark_operands(module[value]);
+  const analysis::Liveness live(module, [&](Value /*value*/, const Inst& inst) {
+    const Value output = inst.op == Op::Store ? output_behind(inst.pointer()) : Value();
+    return output ? reads_outputs || invariant.contains(output)
+                  : analysis::acts_or_branches(module, inst);
+  });
+  IdSet<Value> found(module.value_count());
+  for (uint32_t i = 1; i < module.value_count(); ++i) {
+    if (live.is_needed(Value(i)) && !module.is_global(Value(i))) found.insert(Value(i));
   }
   return found;
 }

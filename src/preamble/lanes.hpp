@@ -4,39 +4,26 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
 
-#include "ir/module.hpp"
-#include "ir/types.hpp"
+#include "analysis/lanes.hpp"
+#include "ir/builder.hpp"
 
 namespace sinter::preamble {
 
-/// Those of a 4 by 4 matrix, whose lanes are numbered column by column.
-inline constexpr uint32_t kMaxScalars = ir::kMaxLanes * ir::kMaxLanes;
+using analysis::column_facts;
+using analysis::lane_type;
 
-using Lanes = InlineVector<ir::Value, kMaxScalars>;
-using LaneMask = uint16_t;
+using Lanes = InlineVector<ir::Value, analysis::kMaxScalars>;
 
-/// 0 unless `type` is a scalar, vector or matrix of booleans or 32-bit numbers.
-uint32_t lane_count(const ir::Module& module, ir::Value type);
-inline uint32_t lanes_in(const ir::Module& module, ir::Value value) {
-  return lane_count(module, module[value].type);
+/// The lanes of `type` if each fits one word, as booleans and 32-bit numbers do. Otherwise 0.
+uint32_t word_count(const ir::Module& module, ir::Value type);
+inline uint32_t words_in(const ir::Module& module, ir::Value value) {
+  return word_count(module, module[value].type);
 }
-/// The facts of one column.
-ir::TypeFacts column_facts(const ir::Module& module, ir::Value type);
-ir::Value lane_type(const ir::Module& module, ir::Value type);
 
-struct Source {
-  /// Null for a lane that is undefined.
-  ir::Value value;
-  uint32_t lane = 0;
-};
-
-/// Where each lane comes from, if `inst` does nothing but move lanes. Otherwise empty.
-InlineVector<Source, kMaxScalars> moved_lanes(const ir::Module& module, const ir::Inst& inst);
-
-/// Whether lane i of the result needs lane i of each operand alone, or the whole of a scalar one.
-bool is_lanewise(const ir::Module& module, const ir::Inst& inst);
+/// The values of a type's lanes, put together; and the reverse.
+ir::Value join_lanes(ir::Builder& builder, ir::Value type, std::span<const ir::Value> lanes);
+ir::Value take_lane(ir::Builder& builder, ir::Value value, uint32_t lane);
 
 /// Arithmetic across lanes, of the kinds that the CPU can run too.
 bool is_whole_operation(ir::Op op);

@@ -57,8 +57,8 @@ struct Tally {
 class Dependence {
  public:
   explicit Dependence(const ir::Module& module) : module_(module) {
-    for_each_body(module, [&](RegionId body) {  // The second round sees what the first sent back to
-                                                // the start of each loop.
+    for_each_body(module, [&](RegionId body) {  // The second round sees what the first sent back
+                                                // to the start of each loop.
       for (int round = 0; round < 2; ++round) {
         walk(module, body, [&](Value value, const Inst& inst) { trace(value, inst); });
       }
@@ -139,9 +139,9 @@ class Hints {
         total.indexes_table |=
             analysis::storage_of(module_, value) == grammar::StorageClass::Function &&
             std::ranges::any_of(inst.indices(), [&](Value i) { return dependence_.is_counted(i); });
-      } else if (inst.op != Op::Jump && moved_lanes(module_, inst).empty()) {
+      } else if (inst.op != Op::Jump && !analysis::moves_lanes(module_, inst.spec())) {
         const uint64_t lanes =
-            std::max(1U, lanes_in(module_, inst.operand_count != 0 ? inst.operand(0) : value));
+            std::max(1U, words_in(module_, inst.operand_count != 0 ? inst.operand(0) : value));
         const uint64_t size = lanes * (inst.has(Trait::Costly) ? 2 : 1);
         const Inputs inputs = dependence_.of(value);
         total.size += size;

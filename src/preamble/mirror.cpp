@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "ir/decorations.hpp"
 #include "ir/walk.hpp"
 #include "preamble/operations.hpp"
 #include "support/stack.hpp"
@@ -165,9 +166,9 @@ class Mirror {
   void choose_params(RegionId label) {
     for (const Value param : source_[label].params) {
       const Inst& inst = source_[param];
-      if (inst.decorations || inst.flags.has(Flag::NonUniform)) continue;
+      if (!is_transparent(inst)) continue;
       Lanes lanes;
-      for (uint32_t lane = 0; lane < lanes_in(source_, param); ++lane) {
+      for (uint32_t lane = 0; lane < words_in(source_, param); ++lane) {
         lanes.push_back(choose(edges_[label], inst, lane));
       }
       set(param, lanes);

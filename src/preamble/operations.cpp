@@ -25,11 +25,11 @@ bool is_safe_divisor(const ir::Module& module, Op op, Value divisor) {
 
 Lanes Operations::copy_constant(Value value) {
   const Inst& inst = source_[value];
-  const uint32_t count = lane_count(source_, inst.type);
+  const uint32_t count = word_count(source_, inst.type);
   Lanes lanes;
   if (count == 0 || (!is_constant(inst) && inst.op != Op::Undef)) return lanes;
   for (const Value part : inst.operands()) {
-    for (uint32_t i = 0; i < lanes_in(source_, part); ++i) lanes.push_back(twins_.get(part, i));
+    for (uint32_t i = 0; i < words_in(source_, part); ++i) lanes.push_back(twins_.get(part, i));
   }
   const Value type = draft_.copy_type(source_, lane_type(source_, inst.type));
   while (lanes.size() < count) {
@@ -41,14 +41,16 @@ Lanes Operations::copy_constant(Value value) {
 Lanes Operations::copy(Value value, Path path) {
   const Inst& inst = source_[value];
   Lanes lanes;
-  if (lane_count(source_, inst.type) == 0 || inst.decorations ||
+  if (word_count(source_, inst.type) == 0 || inst.decorations ||
       inst.flags.has({Flag::NonUniform, Flag::NoContraction})) {
     return lanes;
   }
-  for (const Source& source : moved_lanes(source_, inst)) {
-    lanes.push_back(twins_.get(source.value, source.lane));
+  if (analysis::moves_lanes(source_, inst.spec())) {
+    for (uint32_t lane = 0; lane < words_in(source_, value); ++lane) {
+      lanes.push_back(twins_.get(analysis::source_of(source_, inst.spec(), lane)));
+    }
+    return lanes;
   }
-  if (!lanes.empty()) return lanes;
   switch (inst.op) {
     case Op::Undef: return copy_constant(value);
     case Op::Load:
@@ -64,21 +66,20 @@ Lanes Operations::copy(Value value, Path path) {
     default: break;
   }
   if (!stage_.last_bits.may_move(value)) return lanes;
-  if (is_lanewise(source_, inst)) return copy_lanewise(inst, path);
+  if (analysis::is_lanewise(source_, inst)) return copy_lanewise(inst, path);
   return is_whole_operation(inst.op) ? copy_whole(inst) : copy_image_access(inst, path);
 }
 
 Lanes Operations::copy_lanewise(const Inst& inst, Path path) {
-  const bool scales = inst.op == Op::VectorTimesScalar || inst.op == Op::MatrixTimesScalar;
   const Value type = draft_.copy_type(source_, lane_type(source_, inst.type));
   Lanes lanes;
-  for (uint32_t lane = 0; lane < lane_count(source_, inst.type); ++lane) {
+  for (uint32_t lane = 0; lane < word_count(source_, inst.type); ++lane) {
     Lanes operands;
     for (const Value operand : inst.operands()) {
-      operands.push_back(twins_.get(operand, lanes_in(source_, operand) == 1 ? 0 : lane));
+      operands.push_back(twins_.get(analysis::lane_of(source_, operand, lane)));
     }
     const auto make = [&] {
-      return draft_.builder().build(scales ? Op::FMul : inst.op, type, operands);
+      return draft_.builder().build(analysis::lane_op(inst.op), type, operands);
     };
     if (std::ranges::count(operands, Value()) != 0) {
       lanes.push_back({});
@@ -104,7 +105,7 @@ Lanes Operations::copy_load(Value value, Path path) {
   if (!address) return source_[value].op == Op::Load ? copy_table_entry(source_[value]) : Lanes();
   const Resource buffer = address->buffer;
   const TypeFacts column = column_facts(source_, address->type);
-  const uint32_t count = lanes_in(source_, value);
+  const uint32_t count = words_in(source_, value);
   const auto offset_of = [&](uint32_t lane) { return address->offset_of(source_, lane); };
   const uint64_t end = offset_of(count - 1) + 4 + address->slack;
   const bool is_storage = buffer.kind == ReadKind::StorageBuffer;
@@ -177,7 +178,7 @@ Lanes Operations::copy_table_entry(const Inst& load) {
     return {};
   }
   Lanes lanes;
-  for (uint32_t lane = 0; lane < lane_count(source_, load.type); ++lane) {
+  for (uint32_t lane = 0; lane < word_count(source_, load.type); ++lane) {
     InlineVector<Value, kMaxEntries> choices;
     for (const Value entry : table.operands()) choices.push_back(twins_.get(entry, lane));
     lanes.push_back(pick(twins_.get(chain.indices()[0], 0), choices));
@@ -204,7 +205,7 @@ Value Operations::joined(Value value) {
 
 Lanes Operations::split(Value whole) {
   Lanes lanes;
-  for (uint32_t lane = 0; lane < lanes_in(draft_.module(), whole); ++lane) {
+  for (uint32_t lane = 0; lane < words_in(draft_.module(), whole); ++lane) {
     lanes.push_back(take_lane(draft_.builder(), whole, lane));
   }
   return lanes;

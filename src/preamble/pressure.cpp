@@ -25,8 +25,8 @@ bool is_short_of_registers(const ir::Module& module) {
     changes.push_back(0);
     for (const Value operand : inst.operands()) {
       if (ends.get(operand) == 0) continue;
-      changes[std::exchange(ends[operand], now)] += lanes_in(module, operand);
-      changes[now] -= lanes_in(module, operand);
+      changes[std::exchange(ends[operand], now)] += words_in(module, operand);
+      changes[now] -= words_in(module, operand);
     }
     if (inst.type && facts(module, inst.type).kind == ScalarKind::Bool) ends[value] = now;
   };

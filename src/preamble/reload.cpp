@@ -6,7 +6,7 @@
 #include "ir/constants.hpp"
 #include "ir/decorations.hpp"
 #include "ir/walk.hpp"
-#include "preamble/draft.hpp"
+#include "preamble/lanes.hpp"
 
 namespace sinter::preamble {
 namespace {
@@ -63,7 +63,7 @@ class Reloader {
         replace(value, module_[inst.parent].first);
       } else if (inst.is_construct()) {
         for (const Value result : module_[inst.merge()].params) replace(result, inst.next);
-      } else if (moved_lanes(module_, inst).empty()) {
+      } else if (!analysis::moves_lanes(module_, inst.spec())) {
         replace(value, inst.next);
       }
     }

@@ -17,6 +17,7 @@ class Twins {
     const std::span<const ir::Value> all = of(value);
     return all.empty() ? ir::Value() : all[lane];
   }
+  ir::Value get(analysis::Lane lane) const { return get(lane.value, lane.index); }
   /// Empty if no lane has one. `set` moves them.
   std::span<const ir::Value> of(ir::Value value) const {
     const Range range = ranges_.get(value);

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <vector>
 
+#include "analysis/lanes.hpp"
 #include "ir/constants.hpp"
+#include "ir/decorations.hpp"
 
 namespace sinter::rewrite {
 
@@ -91,10 +93,11 @@ Value fold_transposed(FoldingBuilder& builder, const InstSpec& spec) {
   const uint32_t rows = facts_of(module, spec.operands[0]).lanes;
   InlineVector<Value, kMaxLanes> sources;
   for (uint32_t row = 0; row < rows; ++row) {
-    const Value source = trace_lane(module, spec.operands[0], row).vector;
+    const Value source = analysis::origin_of(module, {spec.operands[0], row}).value;
     if (facts_of(module, source).lanes != spec.operands.size()) return {};
     for (uint32_t column = 0; column < spec.operands.size(); ++column) {
-      if (!trace_lane(module, spec.operands[column], row).is(source, column)) return {};
+      const analysis::Lane origin = analysis::origin_of(module, {spec.operands[column], row});
+      if (origin != analysis::Lane{source, column}) return {};
     }
     sources.push_back(source);
   }

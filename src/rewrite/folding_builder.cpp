@@ -5,6 +5,7 @@
 
 #include "eval/evaluate.hpp"
 #include "ir/constants.hpp"
+#include "ir/decorations.hpp"
 #include "rewrite/composites.hpp"
 #include "rewrite/folds.hpp"
 #include "support/stack.hpp"

@@ -10,7 +10,9 @@
 #include <algorithm>
 #include <array>
 
+#include "analysis/lanes.hpp"
 #include "ir/constants.hpp"
+#include "ir/decorations.hpp"
 #include "rewrite/composites.hpp"
 
 namespace sinter::rewrite {
@@ -19,54 +21,32 @@ using namespace ir;
 
 namespace {
 
-/// Operands are already folded, so origins are near.
-constexpr int kMaxLaneSteps = 8;
+using analysis::Lane;
 
-using Lanes = InlineVector<Lane, kMaxLanes>;
+/// Where the bits of a lane can be had. If nowhere, it is undefined.
+struct Holders {
+  /// A scalar that holds it, if one exists.
+  Value scalar;
+  /// Its place in the earliest vector known to hold it.
+  Lane vector;
 
-Lane lane_of_scalar(const Module& module, Value scalar) {
-  const Inst& inst = module[scalar];
-  if (inst.op == Op::Undef) return {};
-  if (inst.op == Op::CompositeExtract && is_transparent(inst) &&
-      facts_of(module, inst.operand(0)).is_vector()) {
-    return {scalar, inst.operand(0), inst.literal(0)};
-  }
-  return {scalar};
-}
+  bool is_undefined() const { return !scalar && !vector.value; }
+  /// Whether `other` would do for it.
+  bool allows(Lane other) const { return vector == other || is_undefined(); }
+};
+using Lanes = InlineVector<Holders, kMaxLanes>;
 
-/// Lane `index` of `spec` in terms of its operands: a scalar, or a lane of a vector.
-Lane step(const Module& module, const InstSpec& spec, uint32_t index) {
-  if (spec.op == Op::CompositeInsert) {
-    return index == spec.literals[0] ? Lane{spec.operands[0]} : Lane{{}, spec.operands[1], index};
+Holders trace(Module& module, Lane lane) {
+  const Lane holder = analysis::holder_of(module, lane);
+  const Inst& inst = module[holder.value];
+  if (inst.op == Op::ConstantNull && is_transparent(inst)) {
+    return {make_null(module, scalar_type(module, inst.type))};
   }
-  if (spec.op == Op::VectorShuffle) index = spec.literals[index];
-  for (const Value part : spec.operands) {
-    const uint32_t lanes = facts_of(module, part).lanes;
-    if (index < lanes) return lanes == 1 ? Lane{part} : Lane{{}, part, index};
-    index -= lanes;
+  if (facts(module, inst.type).is_vector()) return {{}, holder};
+  if (!is_transparent(inst) || !analysis::moves_vector_lanes(module, inst.spec())) {
+    return {holder.value};
   }
-  return {};
-}
-
-bool lists_lanes(const Module& module, const InstSpec& spec) {
-  if (spec.op == Op::VectorShuffle) {
-    return facts_of(module, spec.operands[0]).is_vector() &&
-           facts_of(module, spec.operands[1]).is_vector();
-  }
-  return spec.op == Op::CompositeConstruct || spec.op == Op::CompositeInsert ||
-         spec.op == Op::ConstantComposite;
-}
-
-Lane trace(Module& module, Lane lane) {
-  for (int steps = 0; steps < kMaxLaneSteps && lane.vector; ++steps) {
-    const Inst& inst = module[lane.vector];
-    if (!is_transparent(inst)) break;
-    if (inst.op == Op::Undef) return {};
-    if (inst.op == Op::ConstantNull) return {make_null(module, scalar_type(module, inst.type))};
-    if (!lists_lanes(module, inst.spec())) break;
-    lane = step(module, inst.spec(), lane.index);
-  }
-  return lane.scalar ? lane_of_scalar(module, lane.scalar) : lane;
+  return {holder.value, analysis::source_of(module, inst.spec(), 0)};
 }
 
 /// The ways to spell a list of lanes. Each returns false if it cannot.
@@ -79,9 +59,10 @@ class Speller {
 
   /// The vector, or constant, that already has these lanes.
   Value existing() const {
-    const Lane* defined = std::ranges::find_if_not(lanes_, &Lane::is_undefined);
+    const Holders* defined = std::ranges::find_if_not(lanes_, &Holders::is_undefined);
     if (defined == lanes_.end()) return make_undef(module_, type_);
-    if (defined->vector) return holds_whole(defined->vector, 0, type_) ? defined->vector : Value();
+    if (defined->vector.value)
+      return holds_whole(defined->vector.value, 0, type_) ? defined->vector.value : Value();
     LaneBits bits{};
     for (uint32_t i = 0; i < lanes_.size(); ++i) {
       const std::optional<uint64_t> known = known_bits(module_, lanes_[i].scalar);
@@ -94,13 +75,13 @@ class Speller {
   bool as_construct(bool may_use_extracts) {
     start(Op::CompositeConstruct);
     for (uint32_t i = 0; i < lanes_.size();) {
-      const Lane& lane = lanes_[i];
-      if (lane.vector && holds_whole(lane.vector, i, module_[lane.vector].type)) {
-        operands_.push_back(lane.vector);
-        i += facts_of(module_, lane.vector).lanes;
+      const Holders& lane = lanes_[i];
+      if (lane.vector.value && holds_whole(lane.vector.value, i, module_[lane.vector.value].type)) {
+        operands_.push_back(lane.vector.value);
+        i += facts_of(module_, lane.vector.value).lanes;
         continue;
       }
-      if (lane.vector && !(lane.scalar && may_use_extracts)) return false;
+      if (lane.vector.value && !(lane.scalar && may_use_extracts)) return false;
       operands_.push_back(lane.scalar);
       ++i;
     }
@@ -120,10 +101,10 @@ class Speller {
     LaneBits constants{};
     bool has_constants = false;
     for (uint32_t i = 0; i < lanes_.size(); ++i) {
-      const Lane& lane = lanes_[i];
-      if (lane.vector) {
-        if (std::ranges::find(operands_, lane.vector) == operands_.end()) {
-          operands_.push_back(lane.vector);
+      const Holders& lane = lanes_[i];
+      if (lane.vector.value) {
+        if (std::ranges::find(operands_, lane.vector.value) == operands_.end()) {
+          operands_.push_back(lane.vector.value);
         }
       } else if (lane.scalar) {
         const std::optional<uint64_t> bits = known_bits(module_, lane.scalar);
@@ -138,9 +119,9 @@ class Speller {
     }
     const uint32_t second = facts_of(module_, operands_[0]).lanes;
     for (uint32_t i = 0; i < lanes_.size(); ++i) {
-      const Lane& lane = lanes_[i];
-      if (lane.vector) {
-        literals_.push_back(lane.index + (lane.vector == operands_[0] ? 0 : second));
+      const Holders& lane = lanes_[i];
+      if (lane.vector.value) {
+        literals_.push_back(lane.vector.index + (lane.vector.value == operands_[0] ? 0 : second));
       } else {
         literals_.push_back(lane.scalar ? second + i : 0);
       }
@@ -150,15 +131,15 @@ class Speller {
 
   bool as_insert() {
     start(Op::CompositeInsert);
-    for (const Lane& base : lanes_) {
-      if (module_[base.vector].type != type_) continue;
+    for (const Holders& base : lanes_) {
+      if (module_[base.vector.value].type != type_) continue;
       literals_.clear();
       for (uint32_t i = 0; i < lanes_.size(); ++i) {
-        if (!lanes_[i].is(base.vector, i) && !lanes_[i].is_undefined()) literals_.push_back(i);
+        if (!lanes_[i].allows({base.vector.value, i})) literals_.push_back(i);
       }
       if (literals_.size() != 1 || !lanes_[literals_[0]].scalar) continue;
       operands_.push_back(lanes_[literals_[0]].scalar);
-      operands_.push_back(base.vector);
+      operands_.push_back(base.vector.value);
       return true;
     }
     return false;
@@ -176,7 +157,7 @@ class Speller {
     const uint32_t count = facts(module_, type).lanes;
     if (module_[vector].type != type || first + count > lanes_.size()) return false;
     for (uint32_t i = 0; i < count; ++i) {
-      if (!lanes_[first + i].is(vector, i) && !lanes_[first + i].is_undefined()) return false;
+      if (!lanes_[first + i].allows({vector, i})) return false;
     }
     return true;
   }
@@ -193,15 +174,15 @@ class Speller {
 /// to that vector, which takes one extract in place of several.
 void share_nested_vectors(FoldingBuilder& builder, Lanes& lanes) {
   const Module& module = builder.module();
-  const auto is_nested = [&](const Lane& lane) {
+  const auto is_nested = [&](const Holders& lane) {
     const Inst& inst = module[lane.scalar];
-    return !lane.vector && inst.op == Op::CompositeExtract && inst.literal_count > 1 &&
+    return !lane.vector.value && inst.op == Op::CompositeExtract && inst.literal_count > 1 &&
            is_transparent(inst);
   };
   if (!std::ranges::all_of(lanes, is_nested)) return;
   const Inst& first = module[lanes[0].scalar];
   const Words path = first.literals().first(first.literal_count - 1);
-  for (const Lane& lane : lanes) {
+  for (const Holders& lane : lanes) {
     const Inst& inst = module[lane.scalar];
     if (inst.operand(0) != first.operand(0) ||
         !std::ranges::equal(inst.literals().first(inst.literal_count - 1), path)) {
@@ -213,22 +194,17 @@ void share_nested_vectors(FoldingBuilder& builder, Lanes& lanes) {
   if (!facts(module, type).is_vector()) return;
   const Value vector =
       builder.find_or_insert({Op::CompositeExtract, type, {first.operand(0)}, path});
-  for (Lane& lane : lanes) lane = {lane.scalar, vector, module[lane.scalar].literals().back()};
+  for (Holders& lane : lanes) lane = {lane.scalar, {vector, module[lane.scalar].literals().back()}};
 }
 
 }  // namespace
 
-Lane trace_lane(Module& module, Value value, uint32_t index) {
-  const bool is_vector = facts_of(module, value).is_vector();
-  return trace(module, is_vector ? Lane{{}, value, index} : Lane{value});
-}
-
 Value fold_vector(FoldingBuilder& builder, const InstSpec& spec) {
   Module& module = builder.module();
-  if (!lists_lanes(module, spec)) return {};
+  if (!analysis::moves_vector_lanes(module, spec)) return {};
   Lanes lanes;
   for (uint32_t i = 0; i < facts(module, spec.type).lanes; ++i) {
-    lanes.push_back(trace(module, step(module, spec, i)));
+    lanes.push_back(trace(module, analysis::source_of(module, spec, i)));
   }
   share_nested_vectors(builder, lanes);
   Speller speller(module, spec.type, lanes);
@@ -247,12 +223,13 @@ Value fold_vector(FoldingBuilder& builder, const InstSpec& spec) {
 
 Value fold_lane(FoldingBuilder& builder, Value vector, uint32_t index, Flags flags) {
   Module& module = builder.module();
-  const Lane lane = trace(module, {{}, vector, index});
+  const Holders lane = trace(module, {vector, index});
   const Value type = scalar_type(module, module[vector].type);
   if (lane.is_undefined()) return make_undef(module, type);
   if (lane.scalar) return lane.scalar;
-  if (lane.vector == vector) return {};
-  return builder.find_or_insert({Op::CompositeExtract, type, {lane.vector}, {lane.index}, flags});
+  if (lane.vector.value == vector) return {};
+  return builder.find_or_insert(
+      {Op::CompositeExtract, type, {lane.vector.value}, {lane.vector.index}, flags});
 }
 
 }  // namespace sinter::rewrite

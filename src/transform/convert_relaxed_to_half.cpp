@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "analysis/lanes.hpp"
 #include "eval/compute.hpp"
 #include "ir/builder.hpp"
 #include "ir/constants.hpp"
@@ -64,9 +65,7 @@ class HalfConverter {
 
   /// Moving lanes gains nothing by itself, but saves converting there and back.
   bool moves_halves(const Inst& inst) const {
-    const bool moves = inst.op == Op::VectorShuffle || inst.op == Op::CompositeConstruct ||
-                       inst.op == Op::CompositeExtract || inst.op == Op::CompositeInsert ||
-                       inst.op == Op::Select || inst.op == Op::CopyObject;
+    const bool moves = analysis::only_copies(inst.op) || inst.op == Op::Select;
     return moves && is_float32(inst.type) &&
            std::ranges::any_of(inst.operands(),
                                [&](Value operand) { return bool(halves_.get(operand)); });

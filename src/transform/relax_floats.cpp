@@ -2,6 +2,7 @@
 
 #include "transform/relax_floats.hpp"
 
+#include "analysis/lanes.hpp"
 #include "ir/types.hpp"
 #include "ir/walk.hpp"
 
@@ -11,8 +12,8 @@ namespace {
 using namespace ir;
 
 bool is_float32(const Module& module, Value type) {
-  if (module[type].op == Op::TypeMatrix) type = module[type].operand(0);
-  return facts(module, type).kind == ScalarKind::Float && facts(module, type).width == 32;
+  const TypeFacts column = analysis::column_facts(module, type);
+  return column.kind == ScalarKind::Float && column.width == 32;
 }
 
 bool is_float_operation(const Module& module, const Inst& inst) {

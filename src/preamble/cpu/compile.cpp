@@ -18,9 +18,7 @@ std::optional<Kind> quick_kind(Op op) {
   switch (op) {
     case Op::FAdd: return Kind::Add;
     case Op::FSub: return Kind::Subtract;
-    case Op::FMul:
-    case Op::VectorTimesScalar:
-    case Op::MatrixTimesScalar: return Kind::Multiply;
+    case Op::FMul: return Kind::Multiply;
     case Op::FDiv: return Kind::Divide;
     case Op::Select: return Kind::Select;
     default: return std::nullopt;
@@ -71,7 +69,7 @@ class Compiler {
   /// Gives `value` the registers that `make(lane)` returns.
   template <class Make>
   void define(Value value, Make make) {
-    const uint32_t count = lanes_in(module_, value);
+    const uint32_t count = words_in(module_, value);
     if (count == 0) refuse(module_[value].op);
     const auto first = static_cast<uint32_t>(lanes_.size());
     for (uint32_t lane = 0; lane < count; ++lane) lanes_.push_back(make(lane));
@@ -80,20 +78,20 @@ class Compiler {
 
   /// A scalar stands for itself in every lane.
   uint32_t register_of(Value value, uint32_t lane) const {
-    const uint32_t count = lanes_in(module_, value);
+    const uint32_t count = words_in(module_, value);
     if (first_lane_.get(value) == 0 || (count > 1 && lane >= count)) refuse(module_[value].op);
     return lanes_[first_lane_.get(value) - 1 + (count == 1 ? 0 : lane)];
   }
 
   void add_global(Value value, const Inst& inst) {
     if (inst.op == Op::TypeImage) unsupported("the CPU cannot run a preamble that reads an image");
-    if (lane_count(module_, inst.type) == 0 || !(is_constant(inst) || inst.op == Op::Undef)) return;
+    if (word_count(module_, inst.type) == 0 || !(is_constant(inst) || inst.op == Op::Undef)) return;
     define(value, [&](uint32_t lane) {
       if (inst.operand_count == 0) {
         return add_register(static_cast<uint32_t>(known_bits(module_, value).value_or(0)));
       }
-      const uint32_t part = lanes_in(module_, value) / inst.operand_count;
-      return register_of(inst.operand(lane / part), lane % part);
+      const analysis::Lane source = analysis::source_of(module_, inst.spec(), lane);
+      return register_of(source.value, source.index);
     });
   }
 
@@ -141,7 +139,7 @@ class Compiler {
 
   void add_jump(const Inst& jump) {
     for (const Value param : module_[jump.target()].params) {
-      for (uint32_t lane = 0; lane < lanes_in(module_, param); ++lane) {
+      for (uint32_t lane = 0; lane < words_in(module_, param); ++lane) {
         add_step({Kind::Copy, register_of(param, lane),
                   register_of(jump.operand(module_[param].position()), lane)});
       }
@@ -179,7 +177,7 @@ class Compiler {
 
   void add_store(const Inst& store) {
     const Address address = address_of(store.pointer());
-    const uint32_t count = lanes_in(module_, store.stored_value());
+    const uint32_t count = words_in(module_, store.stored_value());
     if (!block_) block_ = address.buffer;
     if (count == 0 || !address.indices.empty() || address.buffer != block_) refuse(store.op);
     for (uint32_t lane = 0; lane < count; ++lane) {
@@ -199,12 +197,12 @@ class Compiler {
   }
 
   void add_operation(Value value, const Inst& inst) {
-    const auto sources = moved_lanes(module_, inst);
-    if (!sources.empty()) {
+    if (analysis::moves_lanes(module_, inst.spec())) {
       define(value, [&](uint32_t lane) {
-        return sources[lane].value ? register_of(sources[lane].value, sources[lane].lane) : 0;
+        const analysis::Lane source = analysis::source_of(module_, inst.spec(), lane);
+        return source.value ? register_of(source.value, source.index) : 0;
       });
-    } else if (is_lanewise(module_, inst)) {
+    } else if (analysis::is_lanewise(module_, inst)) {
       define(value, [&](uint32_t lane) { return add_lane(inst, lane); });
     } else if (is_whole_operation(inst.op) && inst.operand_count <= 4) {
       const uint32_t first = add_compute(inst, std::nullopt);
@@ -219,14 +217,14 @@ class Compiler {
       return i < inst.operand_count ? register_of(inst.operand(i), lane) : 0;
     };
     if (inst.op == Op::Bitcast) return operand(0);
-    const std::optional<Kind> kind = quick_kind(inst.op);
+    const std::optional<Kind> kind = quick_kind(analysis::lane_op(inst.op));
     return kind ? add_result(*kind, operand(0), operand(1), operand(2)) : add_compute(inst, lane);
   }
 
   /// Of one lane, or else of the whole. Returns the first register of the result.
   uint32_t add_compute(const Inst& inst, std::optional<uint32_t> only) {
     const auto shape = [&](Value type) {
-      if (lane_count(module_, type) == 0) refuse(inst.op);
+      if (word_count(module_, type) == 0) refuse(inst.op);
       return eval::shape_of(module_, only ? lane_type(module_, type) : type)
           .value_or(eval::Shape());
     };
@@ -234,7 +232,7 @@ class Compiler {
     Signature& signature = program_.signatures.emplace_back(Signature{inst.op, shape(inst.type)});
     for (const Value operand : inst.operands()) {
       signature.operands.push_back(shape(module_[operand].type));
-      for (uint32_t lane = 0; lane < (only ? 1 : lanes_in(module_, operand)); ++lane) {
+      for (uint32_t lane = 0; lane < (only ? 1 : words_in(module_, operand)); ++lane) {
         program_.arguments.push_back(register_of(operand, only.value_or(lane)));
       }
     }
