@@ -2,11 +2,12 @@
 
 #include <algorithm>
 
-#include "analysis/member_layout.hpp"
+#include "analysis/lanes.hpp"
+#include "analysis/layout.hpp"
 #include "analysis/memory.hpp"
 #include "ir/constants.hpp"
 #include "ir/decorations.hpp"
-#include "stage/types.hpp"
+#include "ir/import.hpp"
 #include "support/stack.hpp"
 
 namespace sinter::linker {
@@ -18,58 +19,25 @@ using analysis::MemberLayout;
 using grammar::Decoration;
 using grammar::StorageClass;
 
-/// Bounds the work of measuring, comparing or copying a block's type.
+/// Bounds the work of comparing or copying a block's type.
 constexpr int kMaxTypeParts = 1024;
 
 /// A scalar, vector or matrix that every module may have.
 bool is_plain(const ir::Module& module, Value type) {
-  if (module[type].op == Op::TypeMatrix) type = module[type].operand(0);
-  return facts(module, type).kind == ScalarKind::Bool || facts(module, type).width == 32;
+  const TypeFacts column = analysis::column_facts(module, type);
+  return column.kind == ScalarKind::Bool || column.width == 32;
 }
 
-/// In bytes, rounded up to whole strides. Nothing unless it is made of plain types alone.
-std::optional<uint64_t> size_of(const ir::Module& module, Value type, MemberLayout layout,
-                                int& budget) {
-  if (stack_is_low()) return on_fresh_stack([&] { return size_of(module, type, layout, budget); });
+/// Whether it is made of plain types alone, in structs and arrays that have a size.
+bool has_plain_parts(const ir::Module& module, Value type, int& budget) {
+  if (stack_is_low()) return on_fresh_stack([&] { return has_plain_parts(module, type, budget); });
+  if (--budget < 0) return false;
+  if (is_plain(module, type)) return true;
   const Inst& inst = module[type];
-  if (--budget < 0) return std::nullopt;
-  if (is_plain(module, type)) {
-    if (inst.op != Op::TypeMatrix) return 4 * facts(module, type).lanes;
-    const uint64_t rows = facts(module, inst.operand(0)).lanes;
-    return layout.matrix_stride * (layout.is_row_major ? rows : inst.literal(0));
-  }
-  const std::optional<uint32_t> count = member_count(module, type);
-  if (inst.op == Op::TypeArray && count && size_of(module, inst.operand(0), layout, budget)) {
-    return uint64_t{*count} * decoration_value(module, type, Decoration::ArrayStride).value_or(0);
-  }
-  if (inst.op != Op::TypeStruct || inst.operand_count == 0) return std::nullopt;
-  const std::vector<MemberLayout> layouts = layouts_of(module, type);
-  uint64_t end = 0;
-  for (uint32_t i = 0; i < inst.operand_count; ++i) {
-    const std::optional<uint64_t> size = size_of(module, inst.operand(i), layouts[i], budget);
-    if (!size) return std::nullopt;
-    end = std::max(end, layouts[i].offset + *size);
-  }
-  return end;
-}
-
-/// `a` has a size.
-bool have_same_layout(const ir::Module& first, Value a, const ir::Module& second, Value b) {
-  if (stack_is_low()) return on_fresh_stack([&] { return have_same_layout(first, a, second, b); });
-  if (first[a].op != second[b].op || member_count(first, a) != member_count(second, b))
-    return false;
-  if (facts(first, a).lanes != 0)
-    return stage::Number::of(facts(first, a)) == stage::Number::of(facts(second, b));
-  const bool is_struct = first[a].op == Op::TypeStruct;
-  if (is_struct ? layouts_of(first, a) != layouts_of(second, b)
-                : decoration_value(first, a, Decoration::ArrayStride) !=
-                      decoration_value(second, b, Decoration::ArrayStride)) {
-    return false;
-  }
-  for (uint32_t i = 0; i < (is_struct ? first[a].operand_count : 1); ++i) {
-    if (!have_same_layout(first, first[a].operand(i), second, second[b].operand(i))) return false;
-  }
-  return true;
+  if (member_count(module, type).value_or(0) == 0) return false;
+  if (inst.op == Op::TypeArray) return has_plain_parts(module, inst.operand(0), budget);
+  const auto is_fine = [&](Value member) { return has_plain_parts(module, member, budget); };
+  return inst.op == Op::TypeStruct && std::ranges::all_of(inst.operands(), is_fine);
 }
 
 std::pair<uint32_t, uint32_t> binding_of(const ir::Module& module, Value variable) {
@@ -108,25 +76,18 @@ bool Mover::can_copy_operation(const Inst& inst) const {
     // Only newer versions of SPIR-V let one condition choose a whole vector.
     case Op::Select:
       return facts(source_, inst.type).lanes == facts_of(source_, inst.operand(0)).lanes;
-    case Op::CompositeConstruct:
-    case Op::CompositeExtract:
-    case Op::CompositeInsert:
-    case Op::VectorShuffle:
     case Op::Bitcast:
     case Op::Any:
     case Op::All:
     case Op::Dot:
-    case Op::Transpose:
-    case Op::VectorTimesScalar:
     case Op::VectorTimesMatrix:
-    case Op::MatrixTimesScalar:
     case Op::MatrixTimesVector:
     case Op::MatrixTimesMatrix:
     case Op::GlslCross:
     case Op::GlslDistance:
     case Op::GlslLength:
     case Op::GlslNormalize: return true;
-    default: return inst.has(Trait::Lanewise);
+    default: return analysis::only_copies(inst.op) || analysis::is_lanewise(source_, inst);
   }
 }
 
@@ -175,8 +136,8 @@ bool Mover::is_visible(Value variable) const {
   const Value block = pointee_of(source_, variable);
   int budget = kMaxTypeParts;
   if (!is_uniform && storage != StorageClass::PushConstant) return false;
-  const std::optional<uint64_t> size = size_of(source_, block, {}, budget);
-  if (!size || layout_.all) return size.has_value();
+  if (!has_plain_parts(source_, block, budget)) return false;
+  if (layout_.all) return true;
   const auto stage = static_cast<uint32_t>(to_.kind());
   if (is_uniform) {
     return std::ranges::any_of(layout_.bindings, [&](const PipelineLayout::Binding& binding) {
@@ -189,7 +150,7 @@ bool Mover::is_visible(Value variable) const {
       std::ranges::min(layouts_of(source_, block), {}, &MemberLayout::offset).offset;
   return std::ranges::any_of(layout_.push_constant_ranges, [&](const auto& range) {
     return (range.stage_flags & stage) != 0 && range.offset <= start &&
-           *size <= uint64_t{range.offset} + range.size;
+           analysis::size_of(source_, block) <= uint64_t{range.offset} + range.size;
   });
 }
 
@@ -215,8 +176,8 @@ std::optional<Mover::Member> Mover::find_member(Value variable, uint32_t index) 
   }
   const std::vector<MemberLayout> layouts = layouts_of(target_, type);
   for (uint32_t i = 0; i < layouts.size(); ++i) {
-    if (layouts[i] == wanted && have_same_layout(source_, source_[block].operand(index), target_,
-                                                 target_[type].operand(i))) {
+    if (layouts[i] == wanted && analysis::have_same_layout(source_, source_[block].operand(index),
+                                                           target_, target_[type].operand(i))) {
       return Member{twin, i};
     }
   }
@@ -228,7 +189,8 @@ Value Mover::copy(Builder& builder, Value value, Copies& copies) {
     if (original == value) return known;
   }
   const Inst& inst = source_[value];
-  if (inst.op == Op::Undef || inst.has(Trait::Constant)) return copy_constant(value);
+  if (inst.op == Op::Undef || inst.has(Trait::Constant))
+    return import_declaration(target_, source_, value);
   Value result;
   if (inst.op == Op::Load) {
     result = copy_load(builder, inst);
@@ -237,7 +199,8 @@ Value Mover::copy(Builder& builder, Value value, Copies& copies) {
     for (const Value operand : inst.operands()) {
       operands.push_back(copy(builder, source_.resolve(operand), copies));
     }
-    result = builder.build(inst.op, copy_type(inst.type), operands, inst.literals());
+    result = builder.build(inst.op, import_declaration(target_, source_, inst.type), operands,
+                           inst.literals());
   }
   copies.emplace_back(value, result);
   return result;
@@ -249,8 +212,9 @@ Value Mover::copy_load(Builder& builder, const Inst& load) {
   const StorageClass storage = source_[original].storage_class();
   Member member = members_[{original, member_index(source_, chain)}].value_or(Member());
   if (!member.variable && !declared_.get(original)) {
-    declared_[original] = to_.add_variable(storage, copy_type(pointee_of(source_, original)));
-    copy_annotations(original, declared_.get(original));
+    declared_[original] = to_.add_variable(
+        storage, import_declaration(target_, source_, pointee_of(source_, original)));
+    import_annotations(target_, declared_.get(original), source_, original);
   }
   if (!member.variable) member.variable = declared_.get(original);
   to_.use_variable(member.variable);
@@ -259,54 +223,9 @@ Value Mover::copy_load(Builder& builder, const Inst& load) {
     operands.push_back(
         make_uint(target_, static_cast<uint32_t>(known_index(source_, index).value_or(0))));
   }
-  const Value pointer = pointer_type(target_, storage, copy_type(load.type));
+  const Value pointer =
+      pointer_type(target_, storage, import_declaration(target_, source_, load.type));
   return builder.load(builder.build(Op::AccessChain, pointer, operands));
-}
-
-Value Mover::copy_constant(Value value) {
-  if (stack_is_low()) return on_fresh_stack([&] { return copy_constant(value); });
-  const Inst& inst = source_[value];
-  const Value type = copy_type(inst.type);
-  std::vector<Value> parts;
-  for (const Value part : inst.operands()) parts.push_back(copy_constant(part));
-  return target_.intern({inst.op, type, parts, inst.literals()});
-}
-
-Value Mover::copy_type(Value type) {
-  if (stack_is_low()) return on_fresh_stack([&] { return copy_type(type); });
-  const Inst& inst = source_[type];
-  std::vector<Value> operands;
-  for (const Value operand : inst.operands()) {
-    operands.push_back(source_[operand].has(Trait::Type)
-                           ? copy_type(operand)
-                           : make_uint(target_, member_count(source_, type).value_or(0)));
-  }
-  const InstSpec spec = {inst.op, {}, operands, inst.literals()};
-  if (inst.op != Op::TypeStruct && inst.op != Op::TypeArray) return target_.intern(spec);
-  const Value result = target_.create(spec);
-  copy_annotations(type, result);
-  target_.declare(Section::Globals, result);
-  return result;
-}
-
-/// Names, and what says where data is found.
-void Mover::copy_annotations(Value original, Value copy) {
-  for (const Value name : source_.list(source_[original].names)) {
-    target_.annotate(copy, source_[name].spec());
-  }
-  for (const Value annotation : source_.list(source_[original].decorations)) {
-    switch (decoration_of(source_[annotation].spec())) {
-      case Decoration::DescriptorSet:
-      case Decoration::Binding:
-      case Decoration::Block:
-      case Decoration::Offset:
-      case Decoration::ArrayStride:
-      case Decoration::MatrixStride:
-      case Decoration::RowMajor:
-      case Decoration::ColMajor: target_.annotate(copy, source_[annotation].spec()); break;
-      default: break;
-    }
-  }
 }
 
 }  // namespace sinter::linker

@@ -43,9 +43,6 @@ class Mover {
   bool is_visible(ir::Value variable) const;
   bool is_always_run(ir::Value load);
   ir::Value copy_load(ir::Builder& builder, const ir::Inst& load);
-  ir::Value copy_constant(ir::Value value);
-  ir::Value copy_type(ir::Value type);
-  void copy_annotations(ir::Value original, ir::Value copy);
 
   const Stage& from_;
   Stage& to_;

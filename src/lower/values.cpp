@@ -8,10 +8,10 @@
 #include <bit>
 #include <cmath>
 
+#include "analysis/layout.hpp"
 #include "ir/constants.hpp"
 #include "ir/decorations.hpp"
 #include "ir/walk.hpp"
-#include "lower/block_layout.hpp"
 
 namespace sinter::lowering {
 namespace {
@@ -91,11 +91,11 @@ class ValueLoader {
 
   /// One place for each float, or one for them all.
   std::vector<Place> find_in_block(uint32_t first, uint32_t count) {
-    const uint32_t alignment = count == 1 ? kFloatBytes : kVectorBytes;
+    const uint32_t alignment = count == 1 ? analysis::kWordBytes : analysis::kVectorBytes;
     if (value_.offset % alignment != 0 || value_.offset > kMaxOffset) {
       bad_state(key_, "the offset must be a multiple of ", alignment, ", below ", kMaxOffset);
     }
-    const uint32_t offset = value_.offset + kFloatBytes * first;
+    const uint32_t offset = value_.offset + analysis::kWordBytes * first;
     const bool is_pushed = value_.from == From::PushConstant;
     const auto stage = static_cast<uint32_t>(shader_.kind());
     if (is_pushed) {
@@ -113,12 +113,12 @@ class ValueLoader {
     std::vector<Place> lanes;
     if (block) shader_.use_variable(block);
     for (uint32_t i = 0; block && i < count; ++i) {
-      const uint32_t byte = offset + kFloatBytes * i;
-      const auto occupant = occupant_of(module_, pointee_of(module_, block), byte);
+      const uint32_t byte = offset + analysis::kWordBytes * i;
+      const auto occupant = analysis::occupant_of(module_, pointee_of(module_, block), byte);
       if (occupant && occupant->is_float && lanes.size() == i) {
         lanes.push_back({block, occupant->path});
       } else if (occupant || !lanes.empty()) {
-        bad_state(key_, "bytes ", offset, " to ", offset + kFloatBytes * count - 1,
+        bad_state(key_, "bytes ", offset, " to ", offset + analysis::kWordBytes * count - 1,
                   " must be all free or all floats in the block of ", shader_.description());
       }
     }

@@ -3,18 +3,12 @@
 #include "analysis/memory.hpp"
 #include "ir/constants.hpp"
 #include "ir/decorations.hpp"
-#include "preamble/lanes.hpp"
+#include "ir/types.hpp"
 
 namespace sinter::preamble {
 
 using namespace ir;
-using grammar::Decoration;
 using grammar::StorageClass;
-
-uint64_t Address::offset_of(const ir::Module& module, uint32_t lane) const {
-  const uint32_t rows = std::max<uint32_t>(column_facts(module, type).lanes, 1);
-  return offset + uint64_t{lane / rows} * column_stride + uint64_t{lane % rows} * lane_stride;
-}
 
 std::optional<Addresses::Tail> Addresses::find_tail(const Inst& array_length) {
   std::optional<Address> array = find(array_length.pointer());
@@ -32,12 +26,11 @@ std::optional<Address> Addresses::find(Value value, int depth) {
   constexpr int kMaxDepth = 16;
   const Inst& inst = module_[value];
   if (inst.op == Op::Variable) return start_of(value);
-  const bool is_step = inst.is_access_chain() || inst.op == Op::CompositeExtract ||
-                       inst.op == Op::CopyLogical ||
-                       (inst.op == Op::Load && analysis::is_plain_access(module_, inst.spec()));
-  if (!is_step || depth == kMaxDepth || !is_transparent(inst)) {
-    return std::nullopt;
-  }
+  const bool is_step =
+      inst.op == Op::Load
+          ? analysis::is_plain_access(module_, inst.spec())
+          : inst.is_access_chain() || inst.op == Op::CompositeExtract || inst.op == Op::CopyLogical;
+  if (!is_step || depth == kMaxDepth || !is_transparent(inst)) return std::nullopt;
   std::optional<Address> address = find(inst.operand(0), depth + 1);
   if (!address) return std::nullopt;
   for (const Value index : inst.is_access_chain() ? inst.indices() : Values()) {
@@ -69,25 +62,13 @@ bool Addresses::enter(Address& address, Value index, uint64_t number) {
   const Value type = address.type;
   const std::optional<uint32_t> count = member_count(module_, type);
   if (number >= count.value_or(kUnbounded)) return false;
-  uint32_t stride = 0;
-  switch (module_[type].op) {
-    case Op::TypeStruct: {
-      const Member member = members_of(type)[number];
-      address.offset += member.offset;
-      address.column_stride = member.is_row_major ? 4 : member.matrix_stride;
-      address.lane_stride = member.is_row_major ? member.matrix_stride : 4;
-      break;
-    }
-    case Op::TypeArray:
-    case Op::TypeRuntimeArray: {
-      const std::optional<Words> words = find_decoration(module_, type, Decoration::ArrayStride);
-      if (!words) return false;
-      stride = words->front();
-      break;
-    }
-    case Op::TypeMatrix: stride = address.column_stride; break;
-    case Op::TypeVector: stride = address.lane_stride; break;
-    default: return false;
+  const uint32_t stride = analysis::stride_of(module_, type, address.member);
+  if (module_[type].op == Op::TypeStruct) {
+    if (members_[type].empty()) members_[type] = analysis::layouts_of(module_, type);
+    address.member = members_[type][number];
+    address.offset += address.member.offset;
+  } else if (stride == 0) {
+    return false;
   }
   address.type = member_type(module_, type, number);
   address.offset += number * stride;
@@ -97,13 +78,7 @@ bool Addresses::enter(Address& address, Value index, uint64_t number) {
     address.slack += count ? std::min(uint64_t{*count - 1} * stride, kUnbounded) : kUnbounded;
   }
   return address.offset < kUnbounded &&
-         (address.offset | stride | address.column_stride | address.lane_stride) % 4 == 0;
-}
-
-const std::vector<Addresses::Member>& Addresses::members_of(Value type) {
-  std::vector<Member>& members = members_[type];
-  if (members.empty()) members = analysis::layouts_of(module_, type);
-  return members;
+         (address.offset | stride | address.member.matrix_stride) % analysis::kWordBytes == 0;
 }
 
 }  // namespace sinter::preamble

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "analysis/member_layout.hpp"
+#include "analysis/layout.hpp"
 #include "preamble/donor.hpp"
 
 namespace sinter::preamble {
@@ -41,11 +41,12 @@ struct Address {
   /// Those that are not constant, and the most that they add to the offset.
   InlineVector<Index, 4> indices;
   uint64_t slack = 0;
-  /// The steps within a matrix, and within a vector, which may be a row-major matrix's column.
-  uint32_t column_stride = 0;
-  uint32_t lane_stride = 4;
+  /// Of the last member on the way there.
+  analysis::MemberLayout member;
 
-  uint64_t offset_of(const ir::Module& module, uint32_t lane) const;
+  uint64_t offset_of(const ir::Module& module, uint32_t lane) const {
+    return offset + analysis::offset_of_lane(module, type, member, lane);
+  }
 };
 
 class Addresses {
@@ -64,16 +65,13 @@ class Addresses {
   std::optional<Tail> find_tail(const ir::Inst& array_length);
 
  private:
-  using Member = analysis::MemberLayout;
-
   std::optional<Address> find(ir::Value value, int depth);
   /// Goes on to a member or element, whose index is `number` if `index` is null.
   bool enter(Address& address, ir::Value index, uint64_t number);
   std::optional<Address> start_of(ir::Value variable) const;
-  const std::vector<Member>& members_of(ir::Value type);
 
   const ir::Module& module_;
-  IdMap<ir::Value, std::vector<Member>> members_;
+  IdMap<ir::Value, std::vector<analysis::MemberLayout>> members_;
 };
 
 }  // namespace sinter::preamble

@@ -6,7 +6,6 @@
 #include "ir/decorations.hpp"
 #include "ir/walk.hpp"
 #include "stage/stage.hpp"
-#include "support/stack.hpp"
 
 namespace sinter::preamble {
 
@@ -29,17 +28,6 @@ Draft::Draft(ir::Module& empty_shader)
       word_(int_type(empty_shader, 32, false)) {
   const Inst& main = module()[module()[ir::Module::section(Section::Functions)].first];
   builder_.move_before(module()[main.body()].last);
-}
-
-Value Draft::copy_type(const ir::Module& source, Value type) {
-  if (stack_is_low()) return on_fresh_stack([&] { return copy_type(source, type); });
-  const Inst& inst = source[type];
-  InlineVector<Value, 2> operands;
-  if (inst.operand_count != 0) operands.push_back(copy_type(source, inst.operand(0)));
-  if (inst.op == Op::TypeArray) {
-    operands.push_back(make_uint(module(), member_count(source, type).value_or(0)));
-  }
-  return module().intern({inst.op, {}, operands, inst.literals()});
 }
 
 Value Draft::both(Value first, Value second) {

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "ir/constants.hpp"
+#include "ir/import.hpp"
 #include "preamble/addresses.hpp"
 #include "preamble/lanes.hpp"
 #include "rewrite/folding_builder.hpp"
@@ -38,7 +39,9 @@ class Draft {
   ir::Builder& builder() { return builder_; }
   ir::RegionId body() const { return builder_.region(); }
   /// A type that has lanes, or a handle, or an array of those.
-  ir::Value copy_type(const ir::Module& source, ir::Value type);
+  ir::Value copy_type(const ir::Module& source, ir::Value type) {
+    return import_declaration(module(), source, type);
+  }
 
   ir::Value always() const { return always_; }
   ir::Value both(ir::Value first, ir::Value second);

@@ -57,8 +57,8 @@ struct Tally {
 class Dependence {
  public:
   explicit Dependence(const ir::Module& module) : module_(module) {
-    for_each_body(module, [&](RegionId body) {  // The second round sees what the first sent back
-                                                // to the start of each loop.
+    for_each_body(module, [&](RegionId body) {
+      // The second round sees what the first sent back to the start of each loop.
       for (int round = 0; round < 2; ++round) {
         walk(module, body, [&](Value value, const Inst& inst) { trace(value, inst); });
       }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/member_layout.hpp"
+#include "analysis/layout.hpp"
 #include "ir/constants.hpp"
 #include "ir/decorations.hpp"
 #include "ir/walk.hpp"

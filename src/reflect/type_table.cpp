@@ -1,5 +1,6 @@
 #include "reflect/type_table.hpp"
 
+#include "analysis/layout.hpp"
 #include "ir/decorations.hpp"
 #include "support/stack.hpp"
 
@@ -25,15 +26,6 @@ void apply(reflection::Slot& slot, Decoration decoration, uint32_t value) {
   }
 }
 
-void apply(reflection::Member& member, Decoration decoration, uint32_t value) {
-  switch (decoration) {
-    case Decoration::Offset: member.slot.xfb_offset = member.offset = value; break;
-    case Decoration::MatrixStride: member.matrix_stride = value; break;
-    case Decoration::RowMajor: member.row_major = true; break;
-    default: apply(member.slot, decoration, value);
-  }
-}
-
 }  // namespace
 
 // The recursion is bounded by kMaxTypeDepth, and stops at pointers, which alone can form cycles.
@@ -54,7 +46,7 @@ reflection::Type TypeTable::describe(Value type) {
         .kind = kind,
         .element = index_of(inst.operand(0)),
         .length = length <= UINT32_MAX ? static_cast<uint32_t>(length) : 0,
-        .stride = decoration_value(module_, type, Decoration::ArrayStride).value_or(0)};
+        .stride = kind == TypeKind::Array ? analysis::stride_of(module_, type) : 0};
   };
   switch (inst.op) {
     case Op::TypeBool: return {.kind = TypeKind::Bool};
@@ -74,7 +66,7 @@ reflection::Type TypeTable::describe(Value type) {
               .name = ir::name_of(module_, type),
               .block = ir::has_decoration(module_, type, Decoration::Block) ||
                        ir::has_decoration(module_, type, Decoration::BufferBlock),
-              .members = describe_members(inst)};
+              .members = describe_members(type)};
     case Op::TypePointer:
     case Op::TypeUntypedPointerKHR: return {.kind = TypeKind::Pointer};
     default: return {};
@@ -82,10 +74,15 @@ reflection::Type TypeTable::describe(Value type) {
 }
 
 // One walk over the annotations, as a look-up for each member would take quadratic time.
-std::vector<reflection::Member> TypeTable::describe_members(const Inst& type) {
+std::vector<reflection::Member> TypeTable::describe_members(Value type) {
   std::vector<reflection::Member> members;
-  for (const Value member : type.operands()) members.push_back({.type = index_of(member)});
-  for (const Value first : {type.names, type.decorations}) {
+  for (const analysis::MemberLayout& layout : analysis::layouts_of(module_, type)) {
+    members.push_back({.type = index_of(module_[type].operand(members.size())),
+                       .offset = layout.offset,
+                       .matrix_stride = layout.matrix_stride,
+                       .row_major = layout.is_row_major});
+  }
+  for (const Value first : {module_[type].names, module_[type].decorations}) {
     for (const Value value : module_.list(first)) {
       const Inst& annotation = module_[value];
       if (!ir::is_on_member(annotation.op) || annotation.literal(0) >= members.size()) continue;
@@ -94,7 +91,7 @@ std::vector<reflection::Member> TypeTable::describe_members(const Inst& type) {
       if (annotation.op == Op::MemberName) {
         member.name = ir::decode_string(words);
       } else {
-        apply(member, Decoration{words.front()}, words.back());
+        apply(member.slot, Decoration{words.front()}, words.back());
       }
     }
   }

@@ -21,7 +21,7 @@ class TypeTable {
 
  private:
   reflection::Type describe(ir::Value type);
-  std::vector<reflection::Member> describe_members(const ir::Inst& type);
+  std::vector<reflection::Member> describe_members(ir::Value type);
 
   const ir::Module& module_;
   const eval::Defaults& defaults_;

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/layout.hpp"
 #include "eval/compute.hpp"
 #include "eval/evaluate.hpp"
 #include "ir/constants.hpp"
@@ -176,20 +177,16 @@ class Specializer {
 
   /// The offsets in a block were worked out for the default lengths.
   void check_layout(Value value, const Inst& block) const {
+    const std::vector<analysis::MemberLayout> members = analysis::layouts_of(module_, value);
     for (uint32_t i = 0; i < block.operand_count; ++i) {
-      if (!resized_.contains(block.operand(i))) continue;
-      const auto offset = find_decoration(module_, value, Decoration::Offset, i);
-      const auto stride = find_decoration(module_, block.operand(i), Decoration::ArrayStride);
-      const uint64_t length = member_count(module_, block.operand(i)).value_or(0);
-      if (!offset || !stride || length == 0) continue;
-      const uint64_t last = offset->front() + (length - 1) * stride->front();
-      for (const Value annotation : module_.list(block.decorations)) {
-        const InstSpec other = module_[annotation].spec();
-        if (decoration_of(other) == Decoration::Offset && other.literals.back() > offset->front() &&
-            other.literals.back() <= last) {
-          fail(ErrorKind::InvalidOption, "an array of ", length,
-               " would overlap the next member of its block");
-        }
+      const Value array = block.operand(i);
+      const uint64_t length = member_count(module_, array).value_or(0);
+      if (!resized_.contains(array) || length == 0) continue;
+      const uint64_t last = members[i].offset + (length - 1) * analysis::stride_of(module_, array);
+      for (const analysis::MemberLayout& other : members) {
+        if (other.offset <= members[i].offset || other.offset > last) continue;
+        fail(ErrorKind::InvalidOption, "an array of ", length,
+             " would overlap the next member of its block");
       }
     }
   }

@@ -13,6 +13,7 @@
 #include <optional>
 #include <vector>
 
+#include "analysis/layout.hpp"
 #include "analysis/memory.hpp"
 #include "ir/builder.hpp"
 #include "ir/constants.hpp"
@@ -25,10 +26,9 @@ namespace sinter::transform {
 namespace {
 
 using namespace ir;
+using analysis::kWordBytes;
 using grammar::Decoration;
 using grammar::StorageClass;
-
-constexpr uint32_t kWordBytes = 4;
 
 /// How many words apart vectors of this many lanes are.
 uint32_t step_of(uint32_t lanes) { return lanes == 2 ? 2 : 4; }
@@ -79,8 +79,7 @@ class UniformVectorizer {
       return;
     }
     const Value array = module_[block].operand(0);
-    if (module_[array].op != Op::TypeArray ||
-        decoration_value(module_, array, Decoration::ArrayStride) != kWordBytes) {
+    if (module_[array].op != Op::TypeArray || analysis::stride_of(module_, array) != kWordBytes) {
       return;
     }
     const TypeFacts element = facts(module_, module_[array].operand(0));

@@ -1,8 +1,8 @@
 #include "lower/raster/outputs.hpp"
 
+#include "analysis/layout.hpp"
 #include "ir/declarations.hpp"
 #include "ir/decorations.hpp"
-#include "lower/block_layout.hpp"
 #include "stage/accesses.hpp"
 #include "stage/blocks.hpp"
 #include "stage/ports.hpp"
@@ -104,7 +104,7 @@ void capture_apart(Shader& shader, Value variable) {
       copy_decoration(shader, variable, copy, kept);
     }
     const auto floats = static_cast<uint32_t>(kMaxLanes * copies.size());
-    decorate(shader.module(), copy, Decoration::Offset, {*offset + kFloatBytes * floats});
+    decorate(shader.module(), copy, Decoration::Offset, {*offset + analysis::kWordBytes * floats});
     copies.push_back(copy);
   };
   edit_outputs(shader, {variable}, [&](Value written) {
