@@ -1,7 +1,6 @@
 #include "analysis/speculation.hpp"
 
-#include <algorithm>
-
+#include "analysis/cost.hpp"
 #include "ir/constants.hpp"
 #include "ir/types.hpp"
 
@@ -11,36 +10,6 @@ using namespace ir;
 using grammar::StorageClass;
 
 namespace {
-
-constexpr uint32_t kTranscendental = 4;
-
-uint32_t scalars_in(const Module& module, Value type) {
-  const Inst& inst = module[type];
-  if (inst.op == Op::TypeMatrix) return inst.literal(0) * facts(module, inst.operand(0)).lanes;
-  // Something of unknown size counts as large.
-  return facts(module, type).lanes != 0 ? facts(module, type).lanes : 16;
-}
-
-uint32_t arithmetic_cost(const Module& module, const Inst& inst) {
-  uint32_t width = scalars_in(module, inst.type);
-  switch (inst.op) {
-    case Op::CompositeExtract:
-    case Op::CompositeConstruct:
-    case Op::CompositeInsert:
-    case Op::VectorShuffle:
-    case Op::CopyObject:
-    case Op::Transpose:
-    case Op::Bitcast:
-    case Op::FNegate:
-    case Op::GlslFAbs:
-    case Op::LogicalNot: return 0;
-    default: break;
-  }
-  for (const Value operand : inst.operands()) {
-    width = std::max(width, scalars_in(module, module[operand].type));
-  }
-  return inst.has(Trait::Costly) ? kTranscendental * width : width;
-}
 
 bool has_fixed_path(const Module& module, const Inst& chain) {
   Value type = pointee_of(module, chain.pointer());
@@ -81,7 +50,7 @@ std::optional<uint32_t> Speculation::cost(const Inst& inst) {
   // As for ConvertUToPtr, the bits must have come from a pointer of that storage class.
   const bool makes_pointer = inst.op == Op::Bitcast && is_pointer(module_[inst.type]);
   if (inst.is_guarded() || makes_pointer) return std::nullopt;
-  return arithmetic_cost(module_, inst);
+  return cost_of(module_, inst);
 }
 
 }  // namespace sinter::analysis

@@ -15,7 +15,7 @@ class Speculation {
 
   bool is_movable(const ir::Inst& inst) { return memory_.is_function_of_operands(inst); }
 
-  /// Roughly, in scalar arithmetic instructions. Nothing if running it could be undefined
+  /// As `cost_of`, with a load for nothing. Nothing if running it could be undefined
   /// behaviour, or it cannot move at all.
   std::optional<uint32_t> cost(const ir::Inst& inst);
 

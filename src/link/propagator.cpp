@@ -1,9 +1,9 @@
 #include "link/propagator.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 
+#include "analysis/cost.hpp"
 #include "ir/constants.hpp"
 
 namespace sinter::linker {
@@ -11,9 +11,8 @@ namespace {
 
 using namespace ir;
 
-// Costs are in scalar arithmetic instructions, for one lane of a result.
+/// Of each lane that is loaded, in the units of `analysis::cost_of`.
 constexpr int kUniformCost = 2;
-constexpr int kSlowCost = 4;
 /// Counts every instruction of an expression, each time that it is used.
 constexpr int kMaxMovedInstructions = 64;
 
@@ -22,15 +21,6 @@ constexpr int kMaxMovedInstructions = 64;
 int cost_limit(ShaderStage consumer) {
   if (consumer == ShaderStage::TessellationControl) return 64;
   return consumer == ShaderStage::Geometry ? 14 : 12;
-}
-
-bool is_transcendental(Op op) {
-  using enum Op;
-  constexpr std::array kOps = {FDiv,     FMod,      FRem,      GlslSin,   GlslCos,        GlslTan,
-                               GlslAsin, GlslAcos,  GlslAtan,  GlslAtan2, GlslSinh,       GlslCosh,
-                               GlslTanh, GlslAsinh, GlslAcosh, GlslAtanh, GlslPow,        GlslExp,
-                               GlslExp2, GlslLog,   GlslLog2,  GlslSqrt,  GlslInverseSqrt};
-  return std::ranges::find(kOps, op) != kOps.end();
 }
 
 }  // namespace
@@ -91,11 +81,7 @@ int Propagator::cost(Value value, LaneMask lanes) const {
   // Whatever uses a matrix for one lane reads a row of it.
   const int width = count == 0 ? 4 : std::popcount(lanes & ((1U << count) - 1));
   if (inst.op == Op::Load) return width * kUniformCost;
-  int total = 0;
-  if (!analysis::only_copies(inst.op)) {
-    total = width *
-            (analysis::is_lanewise(producer_, inst) && !is_transcendental(inst.op) ? 1 : kSlowCost);
-  }
+  auto total = static_cast<int>(analysis::cost_of(producer_, inst, lanes));
   // A vector that gives several lanes is visited once, so the work stays within the budget.
   std::vector<std::pair<Value, LaneMask>> sources;
   analysis::for_each_source(producer_, inst, lanes, [&](Value operand, LaneMask mask) {

@@ -6,13 +6,14 @@
 // as each of many multiples of one quotient is. Its operands are then candidates in turn.
 //
 // Costs are in instructions of a GPU that has scalar loads and scalar integers, but does float
-// arithmetic for every invocation, uniform or not. They were tuned on RDNA2.
+// arithmetic for every invocation, uniform or not.
 
 #include "preamble/choose.hpp"
 
 #include <algorithm>
 #include <bit>
 
+#include "analysis/cost.hpp"
 #include "ir/walk.hpp"
 
 namespace sinter::preamble {
@@ -23,8 +24,7 @@ using namespace ir;
 /// In 256ths of an addition, as shares must be the same on every machine.
 using Cost = int64_t;
 constexpr Cost kAdd = 256;
-constexpr Cost kSlow = 2 * kAdd;
-constexpr Cost kTexture = 8 * kAdd;
+constexpr Cost kSlow = analysis::kSlowCost * kAdd;
 /// Of a multiplication that is only added to something, and so fuses with that.
 constexpr Cost kFused = kAdd / 2;
 /// Writing, exporting and interpolating.
@@ -35,56 +35,6 @@ constexpr Cost kLoad = kAdd / 4;
 constexpr Cost kReload = 3 * kAdd / 4;
 /// Fetching one more descriptor, and waiting for it.
 constexpr Cost kBinding = 4 * kAdd;
-
-Cost cost_of(const ir::Module& module, const Inst& inst) {
-  const Cost width = inst.operand_count != 0 ? words_in(module, inst.operand(0)) * kAdd : 0;
-  const Cost lanes = word_count(module, inst.type);
-  const auto is_known = [&](size_t operand) { return is_constant(module[inst.operand(operand)]); };
-  switch (inst.op) {
-    case Op::Param:
-    case Op::Bitcast:
-    case Op::CompositeConstruct:
-    case Op::CompositeExtract:
-    case Op::CompositeInsert:
-    case Op::VectorShuffle:
-    case Op::FNegate:
-    case Op::GlslFAbs:
-    case Op::LogicalNot: return 0;
-    // In a draft, a copy stands for a value that one stage passes to the next.
-    case Op::CopyObject: return kVarying;
-    case Op::Load: return kLoad;
-    case Op::GlslFMix:
-    case Op::GlslFClamp:
-    case Op::GlslStep: return 2 * kAdd;
-    case Op::GlslSmoothStep: return kSlow + 6 * kAdd;
-    case Op::GlslPow:
-    case Op::FMod:
-    case Op::FRem: return 2 * kSlow + kAdd;
-    case Op::GlslAsin:
-    case Op::GlslAcos:
-    case Op::GlslAtan:
-    case Op::GlslAtan2: return 16 * kAdd;
-    case Op::UDiv:
-    case Op::SDiv:
-    case Op::UMod:
-    case Op::SMod:
-    case Op::SRem: return (is_known(1) ? 4 : 24) * kAdd;
-    case Op::VectorTimesMatrix: return width * lanes;
-    case Op::MatrixTimesMatrix:
-      return lanes * column_facts(module, module[inst.operand(1)].type).lanes * kAdd;
-    case Op::GlslDeterminant:
-    case Op::GlslMatrixInverse: return 8 * width;
-    case Op::GlslCross:
-    case Op::GlslDistance:
-    case Op::GlslNormalize:
-    case Op::GlslReflect:
-    case Op::GlslRefract: return 2 * width + kSlow;
-    default: break;
-  }
-  if (lanes == 0) return 0;
-  if (inst.has(Trait::Costly)) return kSlow;
-  return width == 0 ? kTexture : std::max(width, lanes * kAdd);
-}
 
 class Chooser {
  public:
@@ -161,7 +111,10 @@ class Chooser {
 
   /// A GPU divides by multiplying, and takes the reciprocal of each divisor once.
   Cost own_cost(Value value, const Inst& inst) const {
-    if (inst.op != Op::FMul && inst.op != Op::FDiv) return cost_of(module_, inst);
+    // In a draft, a copy stands for a value that one stage passes to the next.
+    if (inst.op == Op::CopyObject) return kVarying;
+    if (inst.op == Op::Load) return kLoad;
+    if (inst.op != Op::FMul && inst.op != Op::FDiv) return kAdd * analysis::cost_of(module_, inst);
     const Cost product = nodes_.get(value).has_unfused_use ? kAdd : kFused;
     if (inst.op == Op::FMul || module_.is_global(inst.operand(1))) return product;
     const bool is_reciprocal =

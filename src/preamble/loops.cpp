@@ -8,11 +8,11 @@
 #include <algorithm>
 #include <vector>
 
+#include "analysis/cost.hpp"
 #include "analysis/memory.hpp"
 #include "analysis/trip_count.hpp"
 #include "ir/control.hpp"
 #include "ir/walk.hpp"
-#include "preamble/lanes.hpp"
 #include "support/stack.hpp"
 
 namespace sinter::preamble {
@@ -140,9 +140,7 @@ class Hints {
             analysis::storage_of(module_, value) == grammar::StorageClass::Function &&
             std::ranges::any_of(inst.indices(), [&](Value i) { return dependence_.is_counted(i); });
       } else if (inst.op != Op::Jump && !analysis::moves_lanes(module_, inst.spec())) {
-        const uint64_t lanes =
-            std::max(1U, words_in(module_, inst.operand_count != 0 ? inst.operand(0) : value));
-        const uint64_t size = lanes * (inst.has(Trait::Costly) ? 2 : 1);
+        const uint64_t size = std::max(1U, analysis::cost_of(module_, inst));
         const Inputs inputs = dependence_.of(value);
         total.size += size;
         if (inputs.has(Input::Invocation)) {
