@@ -166,15 +166,12 @@ void Locals::note_uses(Value value, const Inst& inst) {
 bool Locals::is_followable(const Inst& chain) const {
   // With at least one step in each chain, a chain of chains is no longer than its type is deep.
   if (chain.decorations || chain.indices().empty()) return false;
-  Value type = pointee_of(module_, chain.pointer());
-  for (const Value index : chain.indices()) {
-    const std::optional<uint64_t> member = known_index(module_, index);
-    const bool is_good = member ? *member < member_count(module_, type).value_or(0)
-                                : facts(module_, type).is_vector();
-    if (!is_good) return false;
-    type = member_type(module_, type, member.value_or(0));
-  }
-  return true;
+  const bool ends_in_dynamic_lane =
+      !known_index(module_, chain.indices().back()) &&
+      facts(module_, type_before_last_index(module_, chain)).is_vector();
+  return is_fixed_path(
+      module_, pointee_of(module_, chain.pointer()),
+      chain.indices().first(chain.indices().size() - (ends_in_dynamic_lane ? 1 : 0)));
 }
 
 void Locals::note_access(uint32_t index, Value value, const Inst& inst) {

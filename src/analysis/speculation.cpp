@@ -1,7 +1,6 @@
 #include "analysis/speculation.hpp"
 
 #include "analysis/cost.hpp"
-#include "ir/constants.hpp"
 #include "ir/types.hpp"
 
 namespace sinter::analysis {
@@ -12,13 +11,7 @@ using grammar::StorageClass;
 namespace {
 
 bool has_fixed_path(const Module& module, const Inst& chain) {
-  Value type = pointee_of(module, chain.pointer());
-  for (const Value index : chain.indices()) {
-    const uint64_t member = known_index(module, index).value_or(UINT64_MAX);
-    if (member >= member_count(module, type).value_or(0)) return false;
-    type = member_type(module, type, member);
-  }
-  return true;
+  return is_fixed_path(module, pointee_of(module, chain.pointer()), chain.indices());
 }
 
 }  // namespace

@@ -94,10 +94,7 @@ class PointerSettler {
   void settle_chain(Value value, const Inst& chain) {
     std::vector<Value> operands(chain.operands().begin(), chain.operands().end());
     operands[0] = real(chain.pointer());
-    Value type = pointee_of(module_, operands[0]);
-    for (const Value index : chain.indices()) {
-      type = member_type(module_, type, known_index(module_, index).value_or(0));
-    }
+    const Value type = type_at(module_, pointee_of(module_, operands[0]), chain.indices());
     const Value pointer = pointer_type(module_, analysis::storage_of(module_, operands[0]), type);
     become_cast(value, builder_.insert({chain.op, pointer, operands, {}, chain.flags}));
   }

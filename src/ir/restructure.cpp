@@ -5,6 +5,7 @@
 
 #include "ir/builder.hpp"
 #include "ir/control.hpp"
+#include "ir/walk.hpp"
 
 namespace sinter::ir {
 
@@ -155,6 +156,19 @@ void forward_arguments(Module& module, Value jump) {
   }
   module.filter_params(inst.target(), [](Value /*param*/) { return false; });
   module.remove(jump);
+}
+
+Value turn_returns_into_exits(Module& module, Value scope, Value type, Flags flags) {
+  const RegionId merge = module[scope].merge();
+  walk(module, module[merge].next, [&](Value value, const Inst& inst) {
+    if (inst.op != Op::Return && inst.op != Op::ReturnValue) return;
+    module.define(value, {Op::Jump, {}, inst.operands()});
+    module.edit(value).link = merge.index();
+  });
+  if (module[type].op == Op::TypeVoid) return {};
+  const Value result = module.add_param(merge, type);
+  module.edit(result).flags = flags;
+  return result;
 }
 
 void funnel_exits(Module& module, Edges& edges, Value scope) {

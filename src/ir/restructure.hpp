@@ -22,6 +22,10 @@ void chain_region(Module& module, RegionId region, RegionId next);
 /// takes away both.
 void forward_arguments(Module& module, Value jump);
 
+/// Makes each return within a Scope an exit from it. Returns the Scope's new result, which takes
+/// `flags`, or null if `type` is void.
+Value turn_returns_into_exits(Module& module, Value scope, Value type, Flags flags);
+
 /// Where every exit from a Scope can be made the end of nested Ifs, does so, which leaves one:
 ///
 ///     scope { if c { A; exit(a) }  B; exit(b) }

@@ -134,13 +134,32 @@ Value member_type(const Module& module, Value type, uint64_t index) {
   }
 }
 
-Value type_before_last_index(const Module& module, const Inst& chain) {
-  Value type = pointee_of(module, chain.pointer());
-  for (const Value index : chain.indices().first(chain.indices().size() - 1)) {
+Value type_at(const Module& module, Value type, Words path) {
+  for (const uint32_t index : path) type = member_type(module, type, index);
+  return type;
+}
+
+Value type_at(const Module& module, Value type, Values indices) {
+  for (const Value index : indices) {
     const bool in_struct = module[type].op == Op::TypeStruct;
-    type = member_type(module, type, in_struct ? known_index(module, index).value_or(0) : 0);
+    type =
+        member_type(module, type, in_struct ? known_index(module, index).value_or(UINT64_MAX) : 0);
   }
   return type;
+}
+
+bool is_fixed_path(const Module& module, Value type, Values indices) {
+  for (const Value index : indices) {
+    const uint64_t member = known_index(module, index).value_or(UINT64_MAX);
+    if (member >= member_count(module, type).value_or(0)) return false;
+    type = member_type(module, type, member);
+  }
+  return true;
+}
+
+Value type_before_last_index(const Module& module, const Inst& chain) {
+  const Values indices = chain.indices().first(chain.indices().size() - 1);
+  return type_at(module, pointee_of(module, chain.pointer()), indices);
 }
 
 Value bool_type(Module& module) { return module.intern({Op::TypeBool}); }

@@ -86,6 +86,13 @@ std::optional<uint32_t> member_count(const Module& module, Value type);
 /// Null if `type` is no composite, or is a struct with no such member.
 Value member_type(const Module& module, Value type, uint64_t index);
 
+/// The type of the part that an extract's literals, or an access chain's indices, lead to. Null if
+/// they cannot. The bounds of arrays are not checked.
+Value type_at(const Module& module, Value type, Words path);
+Value type_at(const Module& module, Value type, Values indices);
+/// Whether each index is a constant that is within the bounds of what it picks from.
+bool is_fixed_path(const Module& module, Value type, Values indices);
+
 /// What the last index of an access chain, which has one, picks from.
 Value type_before_last_index(const Module& module, const Inst& chain);
 

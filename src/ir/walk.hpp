@@ -77,6 +77,16 @@ void rewrite(Module& module, Visit&& visit) {
   for_each_body(module, [&](RegionId body) { rewrite(module, body, visit); });
 }
 
+/// The same, after `visit` has met what stands outside functions.
+template <class Visit>
+void rewrite_all(Module& module, Visit&& visit) {
+  for (const Section part :
+       {Section::Header, Section::Sources, Section::Globals, Section::Functions}) {
+    for (const Value value : module.insts(part)) visit(value, module[value]);
+  }
+  rewrite(module, visit);
+}
+
 inline void resolve_uses(Module& module, RegionId region) {
   rewrite(module, region, [](Value /*value*/, const Inst& /*inst*/) {});
 }

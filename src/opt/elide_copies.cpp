@@ -164,8 +164,7 @@ class CopyElider {
 
   /// A copy may have another layout, and so other types, above the parts that are read.
   Value type_read_from(const Origin& origin, Value load) const {
-    Value type = pointee_of(module_, origin.pointer);
-    for (const uint32_t index : origin.path) type = member_type(module_, type, index);
+    Value type = type_at(module_, pointee_of(module_, origin.pointer), origin.path);
     const Inst& pointer = module_[module_[load].pointer()];
     for (const Value index : pointer.is_access_chain() ? pointer.indices() : Values()) {
       const std::optional<uint64_t> member = known_index(module_, index);

@@ -159,15 +159,13 @@ class Forwarder {
   }
 
   bool find_path(const Known& whole, const Address& part) {
+    const Value type = module_[whole.contents].type;
+    const Values rest = part.path.subspan(whole.address.path.size());
+    if (!rest.empty() && !(facts(module_, type).is_data && is_fixed_path(module_, type, rest)))
+      return false;
     path_.clear();
-    Value type = module_[whole.contents].type;
-    for (const Value index : part.path.subspan(whole.address.path.size())) {
-      const uint64_t member = known_index(module_, index).value_or(UINT64_MAX);
-      if (member >= member_count(module_, type).value_or(0) || !facts(module_, type).is_data)
-        return false;
-      path_.push_back(static_cast<uint32_t>(member));
-      type = member_type(module_, type, member);
-    }
+    for (const Value index : rest)
+      path_.push_back(static_cast<uint32_t>(known_index(module_, index).value_or(0)));
     return true;
   }
 

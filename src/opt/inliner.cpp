@@ -12,6 +12,7 @@
 
 #include "ir/decorations.hpp"
 #include "ir/inlined_locations.hpp"
+#include "ir/restructure.hpp"
 #include "ir/types.hpp"
 #include "ir/walk.hpp"
 #include "support/stack.hpp"
@@ -174,7 +175,7 @@ Value Inliner::inline_call(Value call) {
 
   const Flags precision = (inst.flags | module_[callee.function].flags) & Flag::RelaxedPrecision;
   const Value result =
-      is_flat ? flatten(scope) : turn_returns_into_exits(scope, inst.type, precision);
+      is_flat ? flatten(scope) : turn_returns_into_exits(module_, scope, inst.type, precision);
   builder_.move_before(call);
   if (result) {
     module_.replace(call, builder_.keeping_non_uniform(result, inst.flags));
@@ -194,19 +195,6 @@ Value Inliner::flatten(Value scope) {
   module_.remove(last);
   module_.remove(scope);
   return module_.resolve(result);
-}
-
-Value Inliner::turn_returns_into_exits(Value scope, Value type, Flags flags) {
-  const RegionId merge = module_[scope].merge();
-  walk(module_, module_[merge].next, [&](Value value, const Inst& inst) {
-    if (!is_return(inst)) return;
-    module_.define(value, {Op::Jump, {}, inst.operands()});
-    module_.edit(value).link = merge.index();
-  });
-  if (module_[type].op == Op::TypeVoid) return {};
-  const Value result = module_.add_param(merge, type);
-  module_.edit(result).flags = flags;
-  return result;
 }
 
 }  // namespace sinter::opt

@@ -37,7 +37,6 @@ class Inliner {
   bool should_inline(const ir::Inst& call, Place place) const;
   ir::Value inline_call(ir::Value call);
   ir::Value flatten(ir::Value scope);
-  ir::Value turn_returns_into_exits(ir::Value scope, ir::Value type, ir::Flags flags);
 
   ir::Module& module_;
   analysis::CallGraph graph_;

@@ -133,8 +133,7 @@ class Promoter {
 
   Value extract_path(Value whole, Flags flags) {
     if (path_.empty()) return whole;
-    Value type = module_[whole].type;
-    for (const uint32_t index : path_) type = member_type(module_, type, index);
+    const Value type = type_at(module_, module_[whole].type, path_);
     return builder_.insert({Op::CompositeExtract, type, {whole}, path_, flags});
   }
 

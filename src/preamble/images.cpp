@@ -72,12 +72,10 @@ Lanes Operations::copy_image_access(const Inst& inst, Path path) {
   uint32_t mask = inst.literal_count != 0 ? inst.literal(0) : 0;
   const Values rest = inst.operands().subspan(1);
   const Value image = image_in(source_, source_[inst.operand(0)].type);
-  if (!image || inst.operand_count < access->fixed_operands ||
-      (mask & ~plain_operands(inst.op)) != 0 ||
-      !std::ranges::all_of(rest, [&](Value operand) { return twins_.is_whole(operand); }) ||
-      !can_copy_handle(inst.operand(0), access->fixed_operands != 0, 0)) {
-    return {};
-  }
+  if (!image || inst.operand_count < access->fixed_operands) return {};
+  if ((mask & ~plain_operands(inst.op)) != 0 || !twins_.are_whole(rest)) return {};
+  const bool reads_texels = access->fixed_operands != 0;
+  if (!can_copy_handle(inst.operand(0), reads_texels, 0)) return {};
 
   ir::Module& module = draft_.module();
   std::vector<Value> operands = {Value()};

@@ -158,10 +158,9 @@ class Hints {
   uint32_t ask(Value loop, const Tally& body) {
     const Inst& inst = module_[loop];
     const uint32_t trips = dependence_.trips(loop);
-    if (trips == 0 || body.has_loop || body.hoistable == 0 || body.size * trips > body.limit() ||
-        has_control(inst, grammar::LoopControl::DontUnroll)) {
-      return 0;
-    }
+    if (trips == 0 || has_control(inst, grammar::LoopControl::DontUnroll)) return 0;
+    const bool fits = !body.has_loop && body.size * trips <= body.limit();
+    if (!fits || body.hoistable == 0) return 0;
     std::vector<uint32_t> control(inst.literals().begin(), inst.literals().end());
     control.front() |= static_cast<uint32_t>(grammar::LoopControl::Unroll);
     module_.define(loop, {Op::Loop, {}, inst.operands(), control});

@@ -15,7 +15,12 @@ namespace {
 
 using namespace ir;
 
-bool is_safe_divisor(const ir::Module& module, Op op, Value divisor) {
+/// Whether `op` is safe on these scalars of the draft wherever it stands. The draft has no wrap
+/// flags.
+bool may_speculate(const ir::Module& module, Op op, Values operands) {
+  if (!grammar::has(op, Trait::Guarded)) return true;
+  if (operands.size() != 2) return false;
+  Value divisor = operands[1];
   if (op == Op::UDiv && module[divisor].op == Op::GlslUMax) divisor = module[divisor].operand(1);
   const uint64_t bits = known_bits(module, divisor).value_or(0);
   return bits != 0 && bits != UINT32_MAX;
@@ -41,10 +46,8 @@ Lanes Operations::copy_constant(Value value) {
 Lanes Operations::copy(Value value, Path path) {
   const Inst& inst = source_[value];
   Lanes lanes;
-  if (word_count(source_, inst.type) == 0 || inst.decorations ||
-      inst.flags.has({Flag::NonUniform, Flag::NoContraction})) {
-    return lanes;
-  }
+  if (word_count(source_, inst.type) == 0) return lanes;
+  if (!is_transparent(inst) || inst.flags.has(Flag::NoContraction)) return lanes;
   if (analysis::moves_lanes(source_, inst.spec())) {
     for (uint32_t lane = 0; lane < words_in(source_, value); ++lane) {
       lanes.push_back(twins_.get(analysis::source_of(source_, inst.spec(), lane)));
@@ -57,7 +60,7 @@ Lanes Operations::copy(Value value, Path path) {
     case Op::CompositeExtract: return copy_load(value, path);
     case Op::ArrayLength: return copy_length(inst, path);
     case Op::VectorExtractDynamic:
-      if (twins_.is_whole(inst.operand(0)) && twins_.is_whole(inst.operand(1))) {
+      if (twins_.are_whole(inst.operands())) {
         lanes.push_back(pick(twins_.get(inst.operand(1), 0), twins_.of(inst.operand(0))));
       }
       return lanes;
@@ -83,8 +86,7 @@ Lanes Operations::copy_lanewise(const Inst& inst, Path path) {
     };
     if (std::ranges::count(operands, Value()) != 0) {
       lanes.push_back({});
-    } else if (!inst.has(Trait::Guarded) ||
-               (operands.size() == 2 && is_safe_divisor(draft_.module(), inst.op, operands[1]))) {
+    } else if (may_speculate(draft_.module(), inst.op, operands)) {
       lanes.push_back(make());
     } else {
       lanes.push_back(path.divergence == 0 ? draft_.guarded(path.condition, type, make) : Value());
@@ -94,7 +96,7 @@ Lanes Operations::copy_lanewise(const Inst& inst, Path path) {
 }
 
 Lanes Operations::copy_whole(const Inst& inst) {
-  if (!std::ranges::all_of(inst.operands(), [&](Value v) { return twins_.is_whole(v); })) return {};
+  if (!twins_.are_whole(inst.operands())) return {};
   Lanes operands;
   for (const Value operand : inst.operands()) operands.push_back(joined(operand));
   return split(draft_.builder().build(inst.op, draft_.copy_type(source_, inst.type), operands));
@@ -108,20 +110,17 @@ Lanes Operations::copy_load(Value value, Path path) {
   const uint32_t count = words_in(source_, value);
   const auto offset_of = [&](uint32_t lane) { return address->offset_of(source_, lane); };
   const uint64_t end = offset_of(count - 1) + 4 + address->slack;
-  const bool is_storage = buffer.kind == ReadKind::StorageBuffer;
-  if (column.kind == ScalarKind::Bool ||
-      !(is_storage ? is_unchanging(stage_, address->variable) : end < kUnbounded)) {
-    return {};
-  }
+  const bool may_read_ahead = buffer.kind == ReadKind::StorageBuffer
+                                  ? is_unchanging(stage_, address->variable)
+                                  : end < kUnbounded;
+  if (!may_read_ahead || column.kind == ScalarKind::Bool) return {};
 
   // A buffer may be bound short if the shader does not get to read it.
-  const bool is_fixed = address->indices.empty();
-  uint64_t& extent = extents_[buffer];
-  if (is_fixed && path.divergence == 0 && path.condition == draft_.always()) {
-    extent = std::max(extent, end);
-  }
-  if (is_fixed && (end <= extent || buffer.kind == ReadKind::PushConstants)) {
-    path = {draft_.always()};
+  if (address->indices.empty()) {
+    uint64_t& extent = extents_[buffer];
+    const bool is_always_read = path.divergence == 0 && path.condition == draft_.always();
+    if (is_always_read) extent = std::max(extent, end);
+    if (end <= extent || buffer.kind == ReadKind::PushConstants) path = {draft_.always()};
   }
   if (path.divergence != 0) return {};
 
@@ -167,16 +166,13 @@ Lanes Operations::copy_length(const Inst& inst, Path path) {
 Lanes Operations::copy_table_entry(const Inst& load) {
   constexpr uint32_t kMaxEntries = 32;
   const Inst& chain = source_[load.pointer()];
-  if (!chain.is_access_chain() || chain.indices().size() != 1 ||
-      !stage_.tables.get(chain.pointer()) || !twins_.is_whole(chain.indices()[0])) {
-    return {};
-  }
+  if (!chain.is_access_chain() || chain.indices().size() != 1) return {};
   const Inst& table = source_[stage_.tables.get(chain.pointer())];
-  if ((table.op != Op::ConstantComposite && table.op != Op::CompositeConstruct) ||
-      source_[table.type].op != Op::TypeArray || table.operand_count > kMaxEntries ||
-      !std::ranges::all_of(table.operands(), [&](Value v) { return twins_.is_whole(v); })) {
-    return {};
-  }
+  const bool lists_entries =
+      table.op == Op::ConstantComposite || table.op == Op::CompositeConstruct;
+  if (!lists_entries || source_[table.type].op != Op::TypeArray) return {};
+  if (table.operand_count > kMaxEntries) return {};
+  if (!twins_.are_whole(chain.indices()) || !twins_.are_whole(table.operands())) return {};
   Lanes lanes;
   for (uint32_t lane = 0; lane < word_count(source_, load.type); ++lane) {
     InlineVector<Value, kMaxEntries> choices;

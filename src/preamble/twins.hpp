@@ -26,6 +26,9 @@ class Twins {
   bool is_whole(ir::Value value) const {
     return !of(value).empty() && std::ranges::count(of(value), ir::Value()) == 0;
   }
+  bool are_whole(ir::Values values) const {
+    return std::ranges::all_of(values, [&](ir::Value value) { return is_whole(value); });
+  }
 
   void set(ir::Value value, const Lanes& lanes) {
     if (std::ranges::count(lanes, ir::Value()) == lanes.size()) return;

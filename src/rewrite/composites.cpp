@@ -33,14 +33,6 @@ bool lists_members(const Module& module, const Inst& inst) {
          member_count(module, inst.type);
 }
 
-Value type_at(const Module& module, Value type, Words path) {
-  for (const uint32_t index : path) {
-    if (index >= member_count(module, type).value_or(0)) return {};
-    type = member_type(module, type, index);
-  }
-  return type;
-}
-
 Value fold_extract(FoldingBuilder& builder, const InstSpec& spec) {
   Module& module = builder.module();
   Value source = spec.operands[0];

@@ -189,8 +189,7 @@ void share_nested_vectors(FoldingBuilder& builder, Lanes& lanes) {
       return;
     }
   }
-  Value type = module[first.operand(0)].type;
-  for (const uint32_t index : path) type = member_type(module, type, index);
+  const Value type = type_at(module, module[first.operand(0)].type, path);
   if (!facts(module, type).is_vector()) return;
   const Value vector =
       builder.find_or_insert({Op::CompositeExtract, type, {first.operand(0)}, path});

@@ -21,16 +21,6 @@ bool is_debug_only(const Module& module, const Inst& inst) {
   }
 }
 
-/// Calls `visit` for every instruction of the module, which it may remove.
-template <class Visit>
-void visit_all(Module& module, Visit visit) {
-  for (const Section part :
-       {Section::Header, Section::Sources, Section::Globals, Section::Functions}) {
-    for (const Value value : module.insts(part)) visit(value, module[value]);
-  }
-  ir::rewrite(module, visit);
-}
-
 }  // namespace
 
 void strip_debug_info(Module& module) {
@@ -49,7 +39,7 @@ void strip_debug_info(Module& module) {
       used.insert(operand);
     }
   };
-  visit_all(module, [&](Value value, const Inst& inst) {
+  rewrite_all(module, [&](Value value, const Inst& inst) {
     if (is_debug_only(module, inst)) return module.remove(value);
     use_operands(inst);
     for (const Value decoration : module.list(inst.decorations)) use_operands(module[decoration]);

@@ -38,12 +38,7 @@ class Stripper {
       strip_location(Value(index));
       strip_decorations(Value(index));
     }
-    const auto visit = [&](Value value, const Inst& inst) { strip(value, inst); };
-    for (const Section part :
-         {Section::Header, Section::Sources, Section::Globals, Section::Functions}) {
-      for (const Value value : module_.insts(part)) visit(value, module_[value]);
-    }
-    ir::rewrite(module_, visit);
+    rewrite_all(module_, [&](Value value, const Inst& inst) { strip(value, inst); });
     // Debug info keeps the whole source text in strings.
     for (const Value value : module_.insts(Section::Sources)) {
       if (module_[value].op == Op::String && !used_.contains(value)) module_.remove(value);
