@@ -25,6 +25,7 @@ Lane follow_moves(const Module& module, Lane lane, bool stops_at_scalar) {
   for (int moves = 0; moves < kMaxMoves; ++moves) {
     const Inst& inst = module[lane.value];
     if (inst.op == Op::Undef) return {};
+    if (!only_copies(inst.op) && inst.op != Op::ConstantComposite) break;
     if (stops_at_scalar && inst.op == Op::CompositeExtract) break;
     if (!is_transparent(inst) || !moves_vector_lanes(module, inst.spec())) break;
     lane = source_of(module, inst.spec(), lane.index);
@@ -40,14 +41,19 @@ bool moves_lanes(const Module& module, const InstSpec& spec) {
 }
 
 bool moves_vector_lanes(const Module& module, const InstSpec& spec) {
-  const auto has_lanes = [&](Value operand) { return facts_of(module, operand).lanes != 0; };
+  const auto is_vector = [&](size_t i) { return facts_of(module, spec.operands[i]).is_vector(); };
   switch (spec.op) {
-    case Op::CompositeExtract: return facts_of(module, spec.operands[0]).is_vector();
+    case Op::CompositeExtract: return is_vector(0);
     case Op::VectorShuffle:
+      return facts(module, spec.type).is_vector() && is_vector(0) && is_vector(1);
     case Op::CompositeInsert:
+    case Op::ConstantComposite: return facts(module, spec.type).is_vector();
     case Op::CompositeConstruct:
-    case Op::ConstantComposite:
-      return facts(module, spec.type).is_vector() && std::ranges::all_of(spec.operands, has_lanes);
+      // A vector of one component has no lanes.
+      for (const Value part : spec.operands) {
+        if (facts_of(module, part).lanes == 0) return false;
+      }
+      return facts(module, spec.type).is_vector();
     default: return false;
   }
 }

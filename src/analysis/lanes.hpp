@@ -2,6 +2,7 @@
 // says which lanes of its operands each lane of a result comes from.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 
 #include "ir/types.hpp"
@@ -75,9 +76,12 @@ inline Lane lane_of(const ir::Module& module, ir::Value operand, uint32_t index)
 /// Calls `visit(operand, mask)` for all that must be defined for `lanes` of the result to be.
 template <class Visit>
 void for_each_source(const ir::Module& module, const ir::Inst& inst, LaneMask lanes, Visit visit) {
+  if (inst.op == ir::Op::CompositeExtract && facts_of(module, inst.operand(0)).is_vector()) {
+    return visit(inst.operand(0), lane_bit(inst.literal(0)));  // By far the commonest move.
+  }
   if (only_copies(inst.op) && moves_lanes(module, inst.spec())) {
-    for (uint32_t i = 0, count = lane_count(module, inst.type); i < count; ++i) {
-      const Lane source = (lanes & lane_bit(i)) != 0 ? source_of(module, inst.spec(), i) : Lane();
+    for (lanes &= first_lanes(lane_count(module, inst.type)); lanes != 0; lanes &= lanes - 1) {
+      const Lane source = source_of(module, inst.spec(), std::countr_zero(lanes));
       if (source.value) visit(source.value, lane_bit(source.index));
     }
     return;

@@ -31,13 +31,17 @@ class Liveness {
       LaneMask& known = lanes_[value];
       if ((lanes & ~known) == 0) return;
       known |= lanes;
-      work_.push_back(value);
+      if (!module.is_global(value)) work_.push_back(value);
     };
+    ir::RegionId rooted;
     walk(module, [&](ir::Value value, const ir::Inst& inst) {
       if (inst.op == ir::Op::Jump) edges_.add(value);
       if (inst.op == ir::Op::Param || !is_root(value, inst)) return;
+      // Most of the code may be roots, so they keep off the work list.
       lanes_[value] = kAllLanes;
-      for_each_need(inst, kAllLanes, need);
+      if (std::exchange(rooted, inst.parent) != inst.parent) need(module[rooted].owner, kAllLanes);
+      if (only_copies(inst.op)) return for_each_source(module, inst, kAllLanes, need);
+      if (inst.op != ir::Op::Jump) inst.touch_operands([&](ir::Value v) { need(v, kAllLanes); });
     });
     while (!work_.empty()) {
       const ir::Value value = work_.back();
@@ -53,12 +57,8 @@ class Liveness {
   template <class Visit>
   void for_each_need(ir::Value value, Visit visit) const {
     const LaneMask computed = lanes(value) & ~given_.get(value);
-    if (computed != 0) for_each_need(module_[value], computed, visit);
-  }
-
- private:
-  template <class Visit>
-  void for_each_need(const ir::Inst& inst, LaneMask computed, Visit visit) const {
+    if (computed == 0) return;
+    const ir::Inst& inst = module_[value];
     visit(module_[inst.parent].owner, kAllLanes);
     if (inst.op == ir::Op::Param) {
       if (inst.initializer()) visit(inst.initializer(), computed);
@@ -71,6 +71,7 @@ class Liveness {
     }
   }
 
+ private:
   const ir::Module& module_;
   ir::Edges edges_;
   Masks lanes_;

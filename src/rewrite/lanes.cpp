@@ -37,16 +37,16 @@ struct Holders {
 using Lanes = InlineVector<Holders, kMaxLanes>;
 
 Holders trace(Module& module, Lane lane) {
-  const Lane holder = analysis::holder_of(module, lane);
-  const Inst& inst = module[holder.value];
-  if (inst.op == Op::ConstantNull && is_transparent(inst)) {
-    return {make_null(module, scalar_type(module, inst.type))};
+  if (facts_of(module, lane.value).is_vector()) lane = analysis::holder_of(module, lane);
+  const Inst& inst = module[lane.value];
+  if (facts(module, inst.type).is_vector()) {
+    const bool is_zero = inst.op == Op::ConstantNull && is_transparent(inst);
+    return is_zero ? Holders{make_null(module, scalar_type(module, inst.type))} : Holders{{}, lane};
   }
-  if (facts(module, inst.type).is_vector()) return {{}, holder};
-  if (!is_transparent(inst) || !analysis::moves_vector_lanes(module, inst.spec())) {
-    return {holder.value};
-  }
-  return {holder.value, analysis::source_of(module, inst.spec(), 0)};
+  if (inst.op == Op::Undef) return {};
+  const bool is_taken = inst.op == Op::CompositeExtract && is_transparent(inst) &&
+                        facts_of(module, inst.operand(0)).is_vector();
+  return {lane.value, is_taken ? Lane{inst.operand(0), inst.literal(0)} : Lane()};
 }
 
 /// The ways to spell a list of lanes. Each returns false if it cannot.
