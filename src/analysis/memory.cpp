@@ -4,6 +4,7 @@
 #include "ir/decorations.hpp"
 #include "ir/types.hpp"
 #include "ir/walk.hpp"
+#include "support/stack.hpp"
 
 namespace sinter::analysis {
 
@@ -21,10 +22,32 @@ bool is_changing_built_in(const Module& module, Value input) {
 }
 
 bool may_write_buffers(const Module& module, const Inst& inst) {
-  if (!inst.has(Trait::Writes) || inst.has(Trait::Terminator) || inst.op == Op::FunctionCall) {
-    return false;
+  if (!inst.has(Trait::Writes) || inst.has(Trait::Terminator)) return false;
+  switch (inst.op) {
+    case Op::Store: return address_of(module, inst.pointer()).space >= Space::Buffer;
+    case Op::FunctionCall: return !module[module[inst.callee()].body()].first;
+    case Op::ControlBarrier:
+    case Op::DemoteToHelperInvocation:
+    case Op::EmitVertex:
+    case Op::EndPrimitive: return false;
+    default: return true;
   }
-  return inst.op != Op::Store || address_of(module, inst.pointer()).space >= Space::Buffer;
+}
+
+/// Backwards, as a shader tends to write its results last.
+bool may_write_buffers(const Module& module, RegionId region) {
+  if (stack_is_low()) return on_fresh_stack([&] { return may_write_buffers(module, region); });
+  for (Value value = module[region].last; value; value = module[value].previous) {
+    const Inst& inst = module[value];
+    if (!inst.is_construct()) {
+      if (may_write_buffers(module, inst)) return true;
+      continue;
+    }
+    for (const RegionId inner : module.regions(inst)) {
+      if (may_write_buffers(module, inner)) return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace
@@ -46,6 +69,18 @@ bool has_effects(const Module& module, const Inst& inst) {
            (inst.literal_count != 0 && (inst.literal(0) & kOrdered) != 0);
   }
   return inst.has(Trait::Writes);
+}
+
+bool may_write_buffers(const Module& module) {
+  bool writes = false;
+  for_each_body(module, [&](RegionId body) { writes = writes || may_write_buffers(module, body); });
+  return writes;
+}
+
+// NonWritable alone is not enough: programs bind one buffer twice without saying Aliased.
+bool is_declared_unchanging(const Module& module, Value variable) {
+  return has_decoration(module, variable, Decoration::NonWritable) &&
+         has_decoration(module, variable, Decoration::Restrict);
 }
 
 bool ConstantMemory::is_constant_load(const InstSpec& spec) {
@@ -70,32 +105,14 @@ bool ConstantMemory::is_constant_variable(Value variable) {
   if (module_[variable].op != Op::Variable) return false;
   const StorageClass storage = module_[variable].storage_class();
   if (storage == StorageClass::Input) return !is_changing_built_in(module_, variable);
-  const auto has = [&](Decoration decoration) {
-    return has_decoration(module_, variable, decoration);
-  };
   if (storage == StorageClass::Uniform &&
       !facts(module_, pointee_of(module_, variable)).is_buffer_block) {
-    return !has(Decoration::Aliased);
+    return !has_decoration(module_, variable, Decoration::Aliased);
   }
-  // NonWritable alone is not enough: programs bind one buffer twice without saying Aliased.
   if (module_.features.has(Feature::Coherent)) return false;
-  return (has(Decoration::NonWritable) && has(Decoration::Restrict)) || !module_writes_buffers();
-}
-
-bool ConstantMemory::module_writes_buffers() {
-  if (!writes_buffers_) {
-    bool writes = false;
-    for (const Value function : module_.insts(Section::Functions)) {
-      if (module_[function].op != Op::Function) continue;
-      const RegionId body = module_[function].body();
-      writes = writes || !module_[body].first;
-      walk(module_, body, [&](Value /*value*/, const Inst& inst) {
-        writes = writes || may_write_buffers(module_, inst);
-      });
-    }
-    writes_buffers_ = writes;
-  }
-  return *writes_buffers_;
+  if (is_declared_unchanging(module_, variable)) return true;
+  if (!writes_buffers_) writes_buffers_ = may_write_buffers(module_);
+  return !*writes_buffers_;
 }
 
 }  // namespace sinter::analysis

@@ -46,6 +46,11 @@ inline bool is_bound_to_value(const ir::Module& module, const ir::Inst& store) {
 /// Whether the instruction must stay even if its result is unused. Not for constructs or jumps.
 bool has_effects(const ir::Module& module, const ir::Inst& inst);
 
+/// Whether any code may write a buffer or an image, or memory of an unknown kind.
+bool may_write_buffers(const ir::Module& module);
+/// Whether a storage buffer or image says that no such write can reach it.
+bool is_declared_unchanging(const ir::Module& module, ir::Value variable);
+
 /// Knows which memory cannot change while the shader runs.
 class ConstantMemory {
  public:
@@ -63,7 +68,6 @@ class ConstantMemory {
   enum class Answer : uint8_t { Unknown, Constant, Mutable };
 
   bool is_constant_variable(ir::Value variable);
-  bool module_writes_buffers();
 
   const ir::Module& module_;
   IdMap<ir::Value, Answer> variables_;

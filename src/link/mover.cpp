@@ -6,8 +6,8 @@
 #include "analysis/layout.hpp"
 #include "analysis/memory.hpp"
 #include "ir/constants.hpp"
-#include "ir/decorations.hpp"
 #include "ir/import.hpp"
+#include "stage/bindings.hpp"
 #include "support/stack.hpp"
 
 namespace sinter::linker {
@@ -16,8 +16,9 @@ namespace {
 using namespace ir;
 using analysis::layouts_of;
 using analysis::MemberLayout;
-using grammar::Decoration;
 using grammar::StorageClass;
+using stage::Binding;
+using stage::binding_of;
 
 /// Bounds the work of comparing or copying a block's type.
 constexpr int kMaxTypeParts = 1024;
@@ -38,11 +39,6 @@ bool has_plain_parts(const ir::Module& module, Value type, int& budget) {
   if (inst.op == Op::TypeArray) return has_plain_parts(module, inst.operand(0), budget);
   const auto is_fine = [&](Value member) { return has_plain_parts(module, member, budget); };
   return inst.op == Op::TypeStruct && std::ranges::all_of(inst.operands(), is_fine);
-}
-
-std::pair<uint32_t, uint32_t> binding_of(const ir::Module& module, Value variable) {
-  return {decoration_value(module, variable, Decoration::DescriptorSet).value_or(0),
-          decoration_value(module, variable, Decoration::Binding).value_or(0)};
 }
 
 uint32_t member_index(const ir::Module& module, const Inst& chain) {
@@ -100,15 +96,13 @@ bool Mover::can_copy_leaf(Value value) {
     return std::ranges::all_of(inst.operands(), [&](Value part) { return can_copy_leaf(part); });
   }
   if (inst.op != Op::Load || !analysis::is_plain_access(source_, inst.spec())) return false;
-  const Inst& chain = source_[inst.pointer()];
-  const auto is_known = [&](Value index) { return known_index(source_, index).has_value(); };
-  if (!chain.is_access_chain() || chain.indices().empty() ||
-      source_[chain.pointer()].op != Op::Variable ||
-      source_[pointee_of(source_, chain.pointer())].op != Op::TypeStruct ||
-      !std::ranges::all_of(chain.indices(), is_known) ||
-      (!layout_.all && layout_.bindings.empty() && layout_.push_constant_ranges.empty())) {
+  if (!layout_.all && layout_.bindings.empty() && layout_.push_constant_ranges.empty())
     return false;
-  }
+  const Inst& chain = source_[inst.pointer()];
+  if (!chain.is_access_chain() || source_[chain.pointer()].op != Op::Variable) return false;
+  const Value block = pointee_of(source_, chain.pointer());
+  if (source_[block].op != Op::TypeStruct || chain.indices().empty()) return false;
+  if (!is_fixed_path(source_, block, chain.indices())) return false;
   const uint32_t index = member_index(source_, chain);
   const auto [entry, is_new] = members_.try_emplace({chain.pointer(), index});
   if (is_new && is_visible(chain.pointer())) entry->second = find_member(chain.pointer(), index);
@@ -141,7 +135,7 @@ bool Mover::is_visible(Value variable) const {
   const auto stage = static_cast<uint32_t>(to_.kind());
   if (is_uniform) {
     return std::ranges::any_of(layout_.bindings, [&](const PipelineLayout::Binding& binding) {
-      return std::pair(binding.set, binding.binding) == binding_of(source_, variable) &&
+      return Binding{binding.set, binding.binding} == binding_of(source_, variable) &&
              (binding.stage_flags & stage) != 0;
     });
   }

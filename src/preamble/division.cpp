@@ -79,16 +79,17 @@ class Divisions {
 Originals multiply_for_divisions(ir::Module& module, const Twins& twins) {
   Divisions divisions(module);
   Originals originals;
-  const auto visit = [&](Value value, const Inst& inst) {
+  walk(module, [&](Value value, const Inst& inst) {
     constexpr std::array kOps = {Op::UDiv, Op::UMod, Op::SDiv, Op::SMod, Op::SRem};
-    if (std::ranges::count(kOps, inst.op) != 0 && twins.is_whole(inst.operand(1)) &&
-        !is_constant(module[inst.operand(1)]) && twins.of(inst.operand(0)).empty() &&
-        is_transparent(inst)) {
-      originals.emplace_back(value, inst);
-      divisions.replace(value, inst);
-    }
-  };
-  walk(module, visit);
+    if (std::ranges::count(kOps, inst.op) == 0 || !is_transparent(inst)) return;
+    const Value dividend = inst.operand(0);
+    const Value divisor = inst.operand(1);
+    // A driver does this itself for a constant, and a uniform quotient is hoisted whole.
+    if (!twins.is_whole(divisor) || is_constant(module[divisor]) || !twins.of(dividend).empty())
+      return;
+    originals.emplace_back(value, inst);
+    divisions.replace(value, inst);
+  });
   return originals;
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/aliasing.hpp"
 #include "analysis/memory.hpp"
 #include "ir/decorations.hpp"
 #include "ir/types.hpp"
@@ -15,30 +14,8 @@ namespace sinter::preamble {
 namespace {
 
 using namespace ir;
-using grammar::Decoration;
 
 constexpr auto kFragment = static_cast<uint32_t>(ShaderStage::Fragment);
-
-bool may_write_memory(const ir::Module& module, const Inst& inst) {
-  switch (inst.op) {
-    case Op::Store:
-      return analysis::address_of(module, inst.pointer()).space >= analysis::Space::Buffer;
-    case Op::FunctionCall: return !module[module[inst.callee()].body()].first;
-    case Op::ControlBarrier:
-    case Op::DemoteToHelperInvocation:
-    case Op::EmitVertex:
-    case Op::EndPrimitive: return false;
-    default: return inst.has(Trait::Writes) && !inst.has(Trait::Terminator);
-  }
-}
-
-bool may_write_memory(const ir::Module& module) {
-  bool writes = false;
-  walk(module, [&](Value /*value*/, const Inst& inst) {
-    writes = writes || may_write_memory(module, inst);
-  });
-  return writes;
-}
 
 /// A variable that is read before its one store is undefined, so the order does not matter.
 IdMap<Value, Value> find_tables(const ir::Module& module) {
@@ -79,7 +56,7 @@ std::vector<Donor> describe_donors(std::span<ir::Module* const> modules, bool ex
     stages.push_back({module, stage::Stage::of(*module)});
     if (stages.back().entry)
       stages.back().flag = static_cast<uint32_t>(stages.back().entry->kind());
-    memory_changes = memory_changes || may_write_memory(*module);
+    memory_changes = memory_changes || analysis::may_write_buffers(*module);
     if (module->features.has(Feature::ExactFloats)) exact_stages |= stages.back().flag;
   }
   for (Donor& stage : stages) {
@@ -90,8 +67,10 @@ std::vector<Donor> describe_donors(std::span<ir::Module* const> modules, bool ex
     if (is_invariant) stage.pinned = find_invariant_values(module);
     // Any output may go into an invariant one of a later stage, whose flag is higher.
     const bool feeds_exact = (exact_stages & ~kFragment) >= 2 * stage.flag;
-    stage.may_round = !exact && !feeds_exact && !module.features.has(Feature::FloatControls) &&
-                      (is_invariant || !module.features.has(Feature::ExactFloats));
+    // An Invariant output makes its module exact, but only what it depends on has to be.
+    const bool is_exact = module.features.has(Feature::FloatControls) ||
+                          (module.features.has(Feature::ExactFloats) && !is_invariant);
+    stage.may_round = !exact && !feeds_exact && !is_exact;
   }
   return stages;
 }
@@ -119,10 +98,8 @@ uint32_t claim_bindings(std::span<const Donor> stages, Binding block) {
 
 bool is_unchanging(const Donor& stage, Value variable) {
   const ir::Module& module = *stage.module;
-  const auto has = [&](Decoration which) { return has_decoration(module, variable, which); };
   if (module.features.has({Feature::Coherent, Feature::Volatile})) return false;
-  // NonWritable alone is not enough: programs bind one buffer twice without saying Aliased.
-  return !stage.memory_changes || (has(Decoration::NonWritable) && has(Decoration::Restrict));
+  return !stage.memory_changes || analysis::is_declared_unchanging(module, variable);
 }
 
 }  // namespace sinter::preamble
