@@ -1,5 +1,5 @@
-// What arithmetic costs a GPU, in scalar additions. The figures were tuned on RDNA2. What a load
-// costs depends on the choice being made, and is left to the caller.
+// What arithmetic costs a GPU such as RDNA2, in scalar additions. What a load costs depends on the
+// choice being made, and is left to the caller.
 #pragma once
 
 #include <cstdint>
@@ -8,8 +8,9 @@
 
 namespace sinter::analysis {
 
-/// Of a reciprocal, a root, a sine or the like: each lane of an op that is Costly.
-inline constexpr uint32_t kSlowCost = 2;
+/// Of each lane of a Costly op: reciprocals, roots, sines and the like run at a quarter of the
+/// rate.
+inline constexpr uint32_t kSlowCost = 4;
 
 /// Of computing `lanes` of the result.
 uint32_t cost_of(const ir::Module& module, const ir::Inst& inst, LaneMask lanes = kAllLanes);

@@ -24,8 +24,8 @@ namespace {
 
 using namespace ir;
 
-/// In scalar instructions, for both arms together.
-constexpr uint32_t kMaxCost = 16;
+/// In the units of `analysis::cost_of`, for both arms together.
+constexpr uint32_t kMaxCost = 18;
 /// A branch that all invocations take alike masks no lanes, and always skips an arm.
 constexpr uint32_t kMaxCostIfUniform = 6;
 constexpr uint32_t kMaxCostIfAsked = 128;

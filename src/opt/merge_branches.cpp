@@ -31,7 +31,7 @@ using namespace ir;
 
 /// Of the code in the way: how far to look, and how much to speculate.
 constexpr uint32_t kMaxGap = 16;
-constexpr uint32_t kMaxGapCost = 8;
+constexpr uint32_t kMaxGapCost = 10;
 
 class BranchMerger {
  public:

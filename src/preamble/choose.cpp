@@ -34,7 +34,7 @@ constexpr Cost kLoad = kAdd / 4;
 /// A word of the block also takes a register, from well before its use.
 constexpr Cost kReload = 3 * kAdd / 4;
 /// Fetching one more descriptor, and waiting for it.
-constexpr Cost kBinding = 4 * kAdd;
+constexpr Cost kBinding = 5 * kAdd;
 
 class Chooser {
  public:

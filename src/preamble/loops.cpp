@@ -32,7 +32,7 @@ constexpr uint64_t kMaxWithTable = 3200;
 enum class Input : uint8_t { Uniforms = 1, Counter = 2, Invocation = 4 };
 using Inputs = BitMask<Input>;
 
-/// In scalar instructions.
+/// In the units of `analysis::cost_of`, which stand in for scalar instructions.
 struct Tally {
   uint64_t size = 0;
   uint64_t varying = 0;
