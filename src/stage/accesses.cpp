@@ -76,9 +76,10 @@ bool Access::descend(const ir::Module& module, Value index) {
     return is_inside || !known;
   }
   const auto index_of = [&](const Leaf& leaf) { return leaf.place.path[depth]; };
-  const auto kept = std::ranges::equal_range(leaves, member, {}, index_of);
+  const std::span kept(std::ranges::lower_bound(leaves, member, {}, index_of),
+                       std::ranges::upper_bound(leaves, member, {}, index_of));
   // The leaves may date from before the array was specialised.
-  if (!kept.empty()) leaves = {kept.begin(), kept.end()};
+  if (!kept.empty()) leaves = kept;
   return is_inside && !kept.empty();
 }
 
