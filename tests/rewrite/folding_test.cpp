@@ -301,5 +301,12 @@ TEST_F(Rules, KeepIdiomsThatRelyOnRounding) {
   EXPECT_EQ(simplified("", "%r: f32 = GlslPow undef<f32> 2.0"), "GlslPow(Undef(), 2)");
 }
 
+TEST_F(Folding, AVectorOfOneComponentTakesUpALane) {
+  capabilities += "%One = TypeVector f32 1\n";
+  EXPECT_EQ(simplified("%x: %One, %y: f32",
+                       "%v: vec2<f32> = CompositeConstruct %x %y; %r: f32 = CompositeExtract %v 0"),
+            "CompositeExtract(CompositeConstruct(x, y))");
+}
+
 }  // namespace
 }  // namespace sinter::test
