@@ -42,7 +42,7 @@ class Manual(unittest.TestCase):
         for page in PAGES:
             with tempfile.TemporaryDirectory() as folder:
                 shutil.copytree("examples", folder, dirs_exist_ok=True)
-                for command in re.findall(r"^sinter.*", "".join(blocks(page, "sh")), re.M):
+                for command in re.findall(r"^(?:sinter|echo).*", "".join(blocks(page, "sh")), re.M):
                     with self.subTest(page=page.name, command=command):
                         self.succeeds(command, folder)
                     count += 1
