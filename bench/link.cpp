@@ -10,7 +10,7 @@
 #include <stdexcept>
 
 #include "bench/shared.hpp"
-#include "device/stats/size.hpp"
+#include "stats/size.hpp"
 
 namespace sinter::bench {
 namespace {

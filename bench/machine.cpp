@@ -7,8 +7,8 @@
 
 #include "bench/shared.hpp"
 #include "cli/stats/pipelines.hpp"
-#include "device/stats/compile_pipelines.hpp"
 #include "sinter/preamble.hpp"
+#include "stats/compile_pipelines.hpp"
 #include "tests/support/files.hpp"
 
 namespace sinter::bench {

@@ -8,7 +8,7 @@
 #include <stdexcept>
 
 #include "bench/shared.hpp"
-#include "device/stats/size.hpp"
+#include "stats/size.hpp"
 
 namespace sinter::bench {
 namespace {

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "cli/command.hpp"
-#include "device/stats/size.hpp"
 #include "sinter/sinter.hpp"
+#include "stats/size.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/result.hpp"
 #include "tests/support/spirv.hpp"

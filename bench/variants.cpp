@@ -9,7 +9,7 @@
 #include <unordered_map>
 
 #include "bench/shared.hpp"
-#include "device/stats/size.hpp"
+#include "stats/size.hpp"
 
 namespace sinter::bench {
 namespace {

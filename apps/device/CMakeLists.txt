@@ -28,6 +28,3 @@ target_link_libraries(sinter_device PRIVATE SPIRV-Headers::SPIRV-Headers sinter_
                                             ${CMAKE_DL_LIBS})
 # The time goes in the driver, so more optimisation would only slow the build.
 target_compile_options(sinter_device PRIVATE $<$<CONFIG:Release>:-O1>)
-
-add_subdirectory(stats)
-add_subdirectory(verify)

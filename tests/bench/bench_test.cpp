@@ -1,7 +1,7 @@
 // The benchmarks count what they say they count, and the check can fail. Nothing here is timed.
 #include <gmock/gmock.h>
 
-#include "device/stats/size.hpp"
+#include "stats/size.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/spirv.hpp"

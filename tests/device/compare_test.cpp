@@ -6,8 +6,8 @@
 #include <csignal>
 
 #include "cli/verify/bisect.hpp"
-#include "device/verify/isolate.hpp"
 #include "tests/device/harness.hpp"
+#include "verify/isolate.hpp"
 
 namespace sinter::device {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "device/verify/verify.hpp"
 #include "tests/support/spirv.hpp"
+#include "verify/verify.hpp"
 
 namespace sinter::device {
 

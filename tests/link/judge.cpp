@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "device/verify/verify.hpp"
 #include "tests/support/result.hpp"
+#include "verify/verify.hpp"
 
 namespace sinter::test::pipelines {
 namespace {

@@ -1,6 +1,6 @@
 // Where the remaining varyings go, and what must stay as it is.
-#include "device/verify/verify.hpp"
 #include "tests/link/fixture.hpp"
+#include "verify/verify.hpp"
 
 namespace sinter::test::pipelines {
 namespace {

@@ -3,8 +3,8 @@
 #include <stdexcept>
 #include <utility>
 
-#include "device/verify/verify.hpp"
 #include "tests/support/result.hpp"
+#include "verify/verify.hpp"
 
 namespace sinter::test::preambles {
 namespace {

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "device/stats/relay.hpp"
+#include "stats/relay.hpp"
 #include "tests/cli/fixture.hpp"
 
 namespace sinter::test {

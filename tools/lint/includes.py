@@ -47,8 +47,10 @@ _ALLOWED = {
     ),
     "apps/glsl": ("sinter/",),
     "apps/device": ("sinter/",),
+    "apps/verify": ("sinter/", "device/"),
+    "apps/stats": ("sinter/", "device/", "verify/"),
     "apps/json": ("sinter/",),
-    "apps/cli": ("sinter/", "json/", "glsl/", "device/"),
+    "apps/cli": ("sinter/", "json/", "glsl/", "device/", "verify/", "stats/"),
     "apps/dropin": (
         "sinter/", "cli/console.hpp", "cli/errors.hpp", "cli/files.hpp", "cli/numbers.hpp",
         "cli/sources.hpp", "cli/suggest.hpp", "cli/words.hpp",

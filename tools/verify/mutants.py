@@ -69,7 +69,8 @@ def _live_mutants(spirv: bytes, rng: random.Random) -> Iterator[tuple[str, str, 
 
 def _can_run(sinter: Path, shader: Path) -> bool:
     # A few runs are far cheaper, and usually enough to tell.
-    attempts = (verify(sinter, [shader], [shader], flags) for flags in (["--runs", "4"], []))
+    efforts: list[list[str]] = [["--runs", "4"], []]
+    attempts = (verify(sinter, [shader], [shader], flags) for flags in efforts)
     return any(verdict.coverage is not None for verdict in attempts)
 
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "device/stats/figures.hpp"
-#include "device/stats/machine.hpp"
+#include "stats/figures.hpp"
+#include "stats/machine.hpp"
 
 namespace sinter::cli {
 

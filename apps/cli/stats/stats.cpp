@@ -12,7 +12,7 @@
 #include "cli/optimizer_options.hpp"
 #include "cli/stats/pipelines.hpp"
 #include "cli/stats/report.hpp"
-#include "device/stats/compile_pipelines.hpp"
+#include "stats/compile_pipelines.hpp"
 
 namespace sinter::cli {
 namespace {

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <span>
 
-#include "device/verify/pictures.hpp"
+#include "verify/pictures.hpp"
 
 namespace sinter::cli {
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "device/verify/program.hpp"
+#include "verify/program.hpp"
 
 namespace sinter::cli {
 

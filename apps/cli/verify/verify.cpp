@@ -1,5 +1,5 @@
 // sinter verify
-#include "device/verify/verify.hpp"
+#include "verify/verify.hpp"
 
 #include <fmt/core.h>
 
@@ -16,7 +16,7 @@
 #include "cli/verify/bisect.hpp"
 #include "cli/verify/images.hpp"
 #include "cli/verify/preamble.hpp"
-#include "device/verify/isolate.hpp"
+#include "verify/isolate.hpp"
 
 namespace sinter::cli {
 namespace {

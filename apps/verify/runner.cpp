@@ -1,0 +1,156 @@
+#include "verify/runner.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "verify/pin.hpp"
+
+namespace sinter::device {
+namespace {
+
+bool can_store(const Context& context, VkShaderStageFlagBits stage) {
+  const VkPhysicalDeviceFeatures& features = context.features().core();
+  if (stage == VK_SHADER_STAGE_FRAGMENT_BIT) return features.fragmentStoresAndAtomics != VK_FALSE;
+  return stage > VK_SHADER_STAGE_FRAGMENT_BIT ||
+         features.vertexPipelineStoresAndAtomics != VK_FALSE;
+}
+
+}  // namespace
+
+Instruments::Instruments(const Context& context, Plan& plan, const Program& before,
+                         const Frozen& frozen) {
+  VkShaderStageFlags stages = VK_SHADER_STAGE_COMPUTE_BIT;  // For a preamble.
+  for (const Stage& stage : before) {
+    flows.emplace_back(stage, frozen);
+    stages |= stage.flag();
+  }
+  dials = plan.add_buffer({.stride = 16}, false);
+  dials_binding = plan.free_binding();
+  plan.bind(dials, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, stages);
+  for (const Shader& shader : probe.emplace(context, flows, plan, dials_binding).shaders()) {
+    if (!can_store(context, shader.stage)) {
+      throw Unsupported("cannot record what runs, as the device has no stores in a stage");
+    }
+  }
+}
+
+Runner::Bench::Bench(const Context& context, const Plan& plan, const Layout& layout)
+    : rig(context, layout) {
+  for (const Preparation& preparation : plan.preparations) {
+    preparations.push_back({rig.compile({&preparation.shader, 1}), preparation.workgroups});
+  }
+}
+
+Runner::Runner(const Context& context, const Plan& plan, const Instruments& instruments,
+               const Program& before, const Program& after, const VerifyOptions& options)
+    : plan_(plan),
+      instruments_(instruments),
+      before_(before),
+      after_(after),
+      options_(options),
+      can_clear_shared_(context.features().has("shaderZeroInitializeWorkgroupMemory")),
+      bench_(context, plan, plan.layout) {
+  if (plan.after_layout) after_bench_.emplace(context, plan, *plan.after_layout);
+  if (plan.preamble_block && options.preamble_on_cpu) cpu_preamble_.emplace(*options.preamble);
+}
+
+void Runner::compile() {
+  for (const Side side : {Side::Before, Side::After}) {
+    pipeline(side, build(side, Arithmetic::Plain), {});
+  }
+}
+
+const Inputs& Runner::inputs(const Draw& draw) {
+  if (drawn_ != draw) inputs_ = make_inputs(plan_, drawn_.emplace(draw));
+  return inputs_;
+}
+
+Outputs Runner::run(Side side, const Draw& draw, Arithmetic arithmetic, std::uint32_t rounding) {
+  inputs(draw);
+  // The tainted copy always drops a NaN, as GPUs do, so that a rewrite may count on that.
+  set(Dial::PassesNans, draw.passes_nans && arithmetic != Arithmetic::Tainting);
+  set(Dial::Rounding, rounding);
+  return launch(side, pipeline(side, build(side, arithmetic), draw), draw, arithmetic);
+}
+
+Reach Runner::probe(const Draw& draw, std::uint32_t trips) {
+  const Probe& probe = *instruments_.probe;
+  if (probe.shaders().empty()) return probe.read({});
+  if (!probe_) probe_ = make_build(probe.shaders(), Arithmetic::Pinned);
+  inputs(draw);
+  set(Dial::PassesNans, draw.passes_nans);
+  set(Dial::Trips, trips);
+  return probe.read(
+      launch(Side::Before, pipeline(Side::Before, *probe_, draw), draw, Arithmetic::Pinned));
+}
+
+Shader Runner::copy_of(Shader shader, Arithmetic arithmetic) const {
+  const std::uint32_t dials = instruments_.dials_binding;
+  Words& spirv = shader.spirv;
+  if (arithmetic == Arithmetic::Rounded) spirv = with_rounding(Code(spirv), dials);
+  if (arithmetic == Arithmetic::Tainting) spirv = with_taint(Code(spirv));
+  if (arithmetic != Arithmetic::Plain) spirv = with_pins(Code(spirv), dials, can_clear_shared_);
+  return shader;
+}
+
+Runner::Build Runner::make_build(std::vector<Shader> stages, Arithmetic arithmetic) const {
+  Build made{plan_.partners};
+  for (Shader& stage : stages) made.shaders.push_back(copy_of(std::move(stage), arithmetic));
+  std::ranges::sort(made.shaders, {}, &Shader::stage);
+  return made;
+}
+
+Runner::Build& Runner::build(Side side, Arithmetic arithmetic) {
+  const auto [entry, is_new] = builds_.try_emplace({side, arithmetic});
+  if (is_new) {
+    std::vector<Shader> stages;
+    for (const Stage& stage : side == Side::Before ? before_ : after_) {
+      stages.push_back(stage.shader());
+    }
+    entry->second = make_build(std::move(stages), arithmetic);
+  }
+  return entry->second;
+}
+
+VkPipeline Runner::pipeline(Side side, Build& build, const Draw& draw) {
+  const SpecializationData constants =
+      make_specialization(before_, options_.frozen, draw.variant, draw.constants);
+  Words ids;
+  for (const auto& entry : constants.entries) ids.push_back(entry.constantID);
+  VkPipeline& compiled = build.pipelines[{ids, constants.data}];
+  if (compiled != VK_NULL_HANDLE) return compiled;
+  if (options_.on_step) options_.on_step(side);
+  try {
+    return compiled = bench(side).rig.compile(build.shaders, constants);
+  } catch (const Unsupported& failure) {
+    if (side == Side::After) throw AfterRefused(failure.what());
+    throw;
+  }
+}
+
+VkPipeline Runner::preamble(Arithmetic arithmetic) {
+  VkPipeline& compiled = preambles_[arithmetic];
+  if (compiled != VK_NULL_HANDLE) return compiled;
+  const Shader shader =
+      copy_of({VK_SHADER_STAGE_COMPUTE_BIT, options_.preamble->spirv}, arithmetic);
+  return compiled = bench(Side::After).rig.compile({&shader, 1});
+}
+
+void Runner::set(Dial dial, std::uint32_t value) {
+  std::memcpy(&inputs_.resources[instruments_.dials][sizeof value * word_of(dial)], &value,
+              sizeof value);
+}
+
+Outputs Runner::launch(Side side, VkPipeline pipeline, const Draw& draw, Arithmetic arithmetic) {
+  if (options_.on_step) options_.on_step(side);
+  std::vector<Launch> launches = bench(side).preparations;
+  const bool has_preamble = side == Side::After && plan_.preamble_block;
+  if (has_preamble && !cpu_preamble_) launches.push_back({preamble(arithmetic), {{1, 1, 1}}});
+  Launch& last = launches.emplace_back(plan_.launch);
+  last.pipeline = pipeline;
+  last.instance = draw.run % (std::min(plan_.largest_index, 2U) + 1);
+  if (!has_preamble || !cpu_preamble_) return bench(side).rig.run(inputs_, launches);
+  return bench(side).rig.run(cpu_preamble_->with_block(plan_, inputs_), launches);
+}
+
+}  // namespace sinter::device
