@@ -37,35 +37,70 @@ bool is_inexact(const Code& code, const Instruction& instruction) {
          number == GLSLstd450SmoothStep || number == GLSLstd450Fma;
 }
 
+/// Moves each rounded lane of a float by a few steps, in the direction that a dial gives.
+class Nudger {
+ public:
+  Nudger(const Code& code, Editor& out) : code_(code), out_(out) {}
+
+  /// Defines `result` as `value`, moved.
+  void move(Id value, Id float_type, std::uint32_t size, Id result) {
+    const std::uint32_t lanes = code_.shape(float_type).lanes;
+    const Id type = out_.uint_type(lanes);
+    const Id word = out_.emit(Op::OpBitcast, type, {value});
+    const Id low = out_.emit(Op::OpBitwiseAnd, type, {word, out_.constant(kLowBits, lanes)});
+    const Id is_exact = out_.emit(Op::OpIEqual, out_.bool_type(lanes), {low, out_.zero(type)});
+    const Id bit = out_.emit(Op::OpBitwiseAnd, out_.uint_type(),
+                             {out_.read(Dial::Rounding), out_.constant(1U << count_++ % 31)});
+    const Id is_inwards = out_.emit(Op::OpIEqual, out_.bool_type(), {bit, out_.constant(0)});
+    const Id steps = out_.emit(Op::OpSelect, out_.uint_type(),
+                               {is_inwards, out_.constant(-size), out_.constant(size)});
+    const Id moved = out_.emit(Op::OpIAdd, type, {word, out_.splat(type, lanes, steps)});
+    const Id chosen = out_.emit(Op::OpSelect, type, {is_exact, word, moved});
+    out_.add({Op::OpBitcast, float_type, result, {chosen}});
+  }
+
+  /// Each column goes its own way.
+  Id move_columns(Id matrix) {
+    const Instruction& type = code_.type_of(matrix);
+    const Id column_type = type.operands[0];
+    if (code_.shape(column_type).bits != 32) return matrix;
+    Words columns;
+    for (std::uint32_t i = 0; i < type.operands[1]; ++i) {
+      columns.push_back(out_.fresh());
+      move(out_.emit(Op::OpCompositeExtract, column_type, {matrix, i}), column_type, kSteps,
+           columns.back());
+    }
+    return out_.emit(Op::OpCompositeConstruct, type.id, columns);
+  }
+
+ private:
+  const Code& code_;
+  Editor& out_;
+  std::uint32_t count_ = 0;
+};
+
 }  // namespace
 
 Words with_rounding(const Code& code, std::uint32_t dials) {
   Editor out(code, dials);
   out.copy_globals();
-  std::uint32_t count = 0;
+  Nudger nudger(code, out);
   out.copy_body([&](Instruction instruction) {
-    const auto [lanes, bits, is_float] = code.shape(instruction.type);
-    if (!is_float || bits != 32 || !is_inexact(code, instruction) ||
-        code.decoration(instruction.id, spv::Decoration::NoContraction)) {
+    if (code.decoration(instruction.id, spv::Decoration::NoContraction))
       return out.add(instruction);
+    // The terms of a matrix times its inverse cancel, so it is they that must move, not their sums.
+    if (instruction.op == Op::OpMatrixTimesMatrix) {
+      instruction.operands[0] = nudger.move_columns(instruction.operands[0]);
     }
+    const Shape shape = code.shape(instruction.type);
+    if (!shape.is_float || shape.bits != 32 || !is_inexact(code, instruction))
+      return out.add(instruction);
     const Id result = std::exchange(instruction.id, out.fresh());
     out.add(instruction);
-    const Id type = out.uint_type(lanes);
-    const Id word = out.emit(Op::OpBitcast, type, {instruction.id});
-    const Id low = out.emit(Op::OpBitwiseAnd, type, {word, out.constant(kLowBits, lanes)});
-    const Id is_exact = out.emit(Op::OpIEqual, out.bool_type(lanes), {low, out.zero(type)});
-    const Id bit = out.emit(Op::OpBitwiseAnd, out.uint_type(),
-                            {out.read(Dial::Rounding), out.constant(1U << count++ % 31)});
-    const Id is_inwards = out.emit(Op::OpIEqual, out.bool_type(), {bit, out.constant(0)});
     const std::uint32_t glsl = code.glsl(instruction);
-    const std::uint32_t size =
-        glsl >= GLSLstd450Sin && glsl <= GLSLstd450Log2 ? kTranscendentalSteps : kSteps;
-    const Id steps = out.emit(Op::OpSelect, out.uint_type(),
-                              {is_inwards, out.constant(-size), out.constant(size)});
-    const Id moved = out.emit(Op::OpIAdd, type, {word, out.splat(type, lanes, steps)});
-    const Id chosen = out.emit(Op::OpSelect, type, {is_exact, word, moved});
-    out.add({Op::OpBitcast, instruction.type, result, {chosen}});
+    const bool is_transcendental = glsl >= GLSLstd450Sin && glsl <= GLSLstd450Log2;
+    nudger.move(instruction.id, instruction.type, is_transcendental ? kTranscendentalSteps : kSteps,
+                result);
   });
   return out.finish();
 }
