@@ -292,9 +292,21 @@ TEST_F(Rules, RespectFlags) {
   EXPECT_EQ(simplified("%x: f32", "%r: f32 = FMul %x 1.0"), "FMul(x, 1)");
 }
 
+TEST_F(Rules, KeepAFullGuardAroundARelaxedOne) {
+  const auto twice = [&](const std::string& inner, const std::string& outer) {
+    return simplified("%x: f32, %y: f32",
+                      "%m: f32 = GlslFMax %x %y " + inner + "; %r: f32 = GlslFMax %m %y " + outer);
+  };
+  EXPECT_EQ(twice("@RelaxedPrecision", ""), "GlslFMax(GlslFMax~(x, y), y)");
+  EXPECT_EQ(twice("@RelaxedPrecision", "@RelaxedPrecision"), "GlslFMax~(x, y)");
+  EXPECT_EQ(twice("", "@RelaxedPrecision"), "GlslFMax(x, y)");
+}
+
 TEST_F(Rules, KeepIdiomsThatRelyOnRounding) {
   EXPECT_EQ(simplified("%x: f32", "%s: f32 = FAdd %x 12582912.0; %r: f32 = FSub %s 12582912.0"),
             "FSub(FAdd(x, 12582912), 12582912)");
+  EXPECT_EQ(simplified("%x: f32", "%s: f32 = FSub 1.0 %x; %r: f32 = FAdd %s 1e-8"),
+            "FAdd(FSub(1, x), 9.99999994e-09)");
   EXPECT_EQ(simplified("%x: f32", "%r: bool = FUnordNotEqual %x %x"), "FUnordNotEqual(x, x)");
   EXPECT_EQ(simplified("%x: f32", "%m: f32 = FMul %x 1e-30; %r: f32 = FMul %m 1e-30"),
             "FMul(FMul(x, 1e-30), 1e-30)");

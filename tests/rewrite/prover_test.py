@@ -44,6 +44,7 @@ UNSAFE_RULES = {
         "real {}: FOrdLessThanEqual(FSub(x, y), 0.0) => FOrdLessThanEqual(x, y)",
         "an exact result"),
     "overflow": ("real {}: FDiv(x, FDiv(1.0, y)) => FMul(x, y)", "a finite number|an infinity"),
+    "tiny-vector": ("real {}: Normalize(u@Normalize(v)) => u where 1 < lanes(v)", "a finite|an ex"),
     "wrong-power": ("tested {}: Pow(x, 3.0) => FMul(x, x)", "a finite number"),
 }
 

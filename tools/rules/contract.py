@@ -18,7 +18,8 @@ from .syntax import Role, Rule, Term
 
 Values = dict[Term, list[Lane]]
 
-ORDINARY = (0.0, 1.0, -1.0, 0.5, 2.0, 3.0, 41.0, -41.0, 0.1, 1e-8, 1e8, 1e-30, 1e30)
+# The square of 3e-23 is a denormal of one bit.
+ORDINARY = (0.0, 1.0, -1.0, 0.5, 2.0, 3.0, 41.0, -41.0, 0.1, 1e-8, 1e8, 3e-23, 1e-30, 1e30)
 EDGES = (-0.0, 1e-40, LEAST_NORMAL, 3e38, -3e38, math.inf, -math.inf, math.nan)
 SPECIAL: dict[int, list[Lane]] = {
     FLOAT: [single(x) for x in ORDINARY + EDGES],

@@ -67,7 +67,7 @@ class Firing {
       // The instruction that would go may be all that stops its operand fusing with its user.
       const bool would_free =
           is_precise() && rule_.exactness != Exactness::Bitwise && !module_.is_global(value);
-      return would_free ? Value() : value;
+      return would_free || loses_precision() ? Value() : value;
     }
     const bool is_resigned = ir::facts(module_, spec_.type).kind == ScalarKind::Int &&
                              !(spec_.op == Op::Bitcast && spec_.operands[0] == value);
@@ -78,6 +78,12 @@ class Firing {
   static constexpr uint8_t kUnbound = UINT8_MAX;
 
   bool is_precise() const { return on_any_.has(Flag::NoContraction); }
+  /// A relaxed `max(x, 1e-8)` may give zero, so it cannot stand for a full one around it.
+  bool loses_precision() const {
+    return rule_.exactness == Exactness::Inexact && !spec_.flags.has(Flag::RelaxedPrecision) &&
+           rule_.result < root_ && terms_[rule_.result].role == Role::Operation &&
+           module_[values_[rule_.result]].flags.has(Flag::RelaxedPrecision);
+  }
   bool is_built(uint32_t index) const { return index > root_ && !is_known(index); }
   bool is_known(uint32_t index) const { return (known_ >> index & 1) != 0; }
   Value type_of(uint32_t index) const {
