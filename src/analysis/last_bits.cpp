@@ -32,6 +32,22 @@ bool only_decides(const Module& module, const Inst& inst) {
          module[module[module.resolve(inst.operand(0))].type].op == Op::TypeSampledImage;
 }
 
+/// The operands near whose zero the result jumps, or is no longer finite. Shaders keep them off it
+/// with an epsilon, which may be far less than their last bit.
+Values operands_with_a_pole(const Inst& inst) {
+  switch (inst.op) {
+    case Op::FDiv: return inst.operands().subspan(1);
+    case Op::GlslPow: return inst.operands().first(1);
+    case Op::GlslAtan2:
+    case Op::GlslInverseSqrt:
+    case Op::GlslLog:
+    case Op::GlslLog2:
+    case Op::GlslNormalize:
+    case Op::GlslSqrt: return inst.operands();
+    default: return {};
+  }
+}
+
 /// What `inst` itself does to the last bits of its operands.
 Magnified magnification_by(const Module& module, const Inst& inst) {
   const auto operand = [&](size_t i) -> const Inst& {
@@ -80,6 +96,7 @@ LastBits::LastBits(const Module& module) : module_(&module), levels_(module.valu
   for_each_function(module, [&](Value function, const Inst& header) {
     walk(module, header.body(), [&](Value /*value*/, const Inst& inst) {
       connect(function, inst);
+      for (const Value operand : operands_with_a_pole(inst)) enqueue(operand, Magnified::ToAStep);
       const Magnified level = magnification_by(module, inst);
       if (level == Magnified::No) return;
       for (const Value operand : inst.operands()) enqueue(operand, level);

@@ -11,7 +11,8 @@ namespace sinter::analysis {
 /// The most that the last bit of a value can do, from least to most.
 enum class Magnified : uint8_t {
   No,
-  /// It may decide a floor, a comparison or the nearest texel, where the value is just at an edge.
+  /// It may decide a floor, a comparison, the nearest texel or whether a divisor is zero, where the
+  /// value is just at an edge.
   ToAStep,
   /// The leading digits may be thrown away, as in a hash, and then any change shows.
   ToADigit,

@@ -22,6 +22,30 @@ TEST(LinkFloats, AnInfiniteUniformIsNotInterpolated) {
   EXPECT_TRUE(moves_back("u.a.x - a.x", "flat"));
 }
 
+TEST(LinkFloats, AnInfiniteFarPlaneLeavesInfiniteRoom) {
+  const auto stages = [](const std::string& colour) {
+    // No compiler knows `far`: a square is 0 or 1 modulo 4.
+    return Sources{vert("AT(0) out float a;", "a = gl_VertexIndex;"),
+                   stage("frag", "AT(0) in float a; AT(0) out vec4 o;",
+                         "float far = intBitsToFloat(0x7f800000 + (u.n.x * u.n.x & 2));"
+                         "float room = far - a; o = " +
+                             colour + ";")};
+  };
+  const Linked linked = check(stages("vec4(room > 10, room, 0, 1)"), kSeeAll).linked;
+  const Stages expected = compile(stages("vec4(1, intBitsToFloat(0x7f800000), 0, 1)"), kEnv);
+  const Judgement judgement = judge().judge(expected, linked, kEnv);
+  EXPECT_TRUE(judgement.is_same) << judgement.fault;
+}
+
+TEST(LinkFloats, AnEpsilonIsNotAbsorbedAtTheVertices) {
+  for (const char* value : {"gl_FragCoord.x / (a.x + 1e-8)", "log(a.x + 1e-8)",
+                            "normalize(a + 1e-8).x", "pow(1 - a.x + 1e-8, gl_FragCoord.x / 64)"}) {
+    EXPECT_FALSE(moves_back(value)) << value;
+  }
+  EXPECT_TRUE(moves_back("(a.x + 0.5) / gl_FragCoord.x"));
+  EXPECT_TRUE(moves_back("gl_FragCoord.x / (a.x + 1e-8)", "flat"));
+}
+
 TEST(LinkFloats, OnlyWhatCannotOverflowAtAVertexCrossesInterpolation) {
   for (const char* value : {"a.x * 0.5 + 0.5", "a.x / 3", "dot(a, vec2(0.25, -0.75))"}) {
     EXPECT_TRUE(moves_back(value)) << value;
