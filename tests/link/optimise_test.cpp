@@ -101,6 +101,21 @@ TEST(Link, ABufferReadAfterAnEarlyExitStaysInItsStage) {
   EXPECT_EQ(forward("if (u.n.x == 0) return;"), "a>0.0");
 }
 
+TEST(Link, ArithmeticThatMustNotWrapStaysBehindItsGuard) {
+  Stages stages = compile({vert("AT(0) flat out int a;", "a = gl_VertexIndex;"),
+                           stage("frag", "AT(0) flat in int a; AT(0) out vec4 o;",
+                                 "o = vec4(0); if (gl_FragCoord.x < 4) o.x = a * 3;")},
+                          kEnv);
+  EXPECT_EQ(check_binaries(stages).table(), "a:back new>0.0");
+
+  std::string text = disassemble(stages[1]);
+  const std::size_t end = text.find(" = OpIMul");
+  const std::size_t start = text.rfind('%', end);
+  const std::string decoration = "OpDecorate " + text.substr(start, end - start) + " NoSignedWrap ";
+  stages[1] = assemble(text.insert(text.find("OpDecorate"), decoration), kEnv);
+  EXPECT_EQ(check_binaries(stages).table(), "a>0.0");
+}
+
 TEST(Link, CodeStaysWithItsFloatModes) {
   const auto table = [](const std::string& in_vertex, const std::string& in_fragment) {
     return check({vert(in_vertex + "AT(0) out vec2 a;", "a = vec2(u.a.x * 3, q.x);"),

@@ -8,31 +8,45 @@ namespace {
 
 using testing::HasSubstr;
 
-/// Whether a shader with a preamble stores the very same bits as without. `value` may use the index
-/// `i`, and `one`: a uniform 1.0 that no compiler knows, as a square is 0 or 1 modulo 4.
-testing::AssertionResult keeps_its_bits(const std::string& value) {
-  const Hoisted hoisted = hoist({{"comp", R"(
+/// Stores `value`, which may use the index `i`, and `one`: a uniform 1.0 that no compiler knows, as
+/// a square is 0 or 1 modulo 4.
+Hoisted storing(const std::string& value) {
+  return hoist({{"comp", R"(
 layout(local_size_x = 4) in;
 layout(push_constant) uniform Push { uvec4 n; } p;
 struct Result { float value; uint other_work; };
 layout(binding = 0) writeonly buffer Results { Result results[]; };
 float square(float x) { return x * x; }
+float ggx(float cosine, float a2) {
+  float d = (1 - square(cosine)) + square(cosine) * a2;
+  return a2 / (3.14159 * d * d);
+}
 void main() {
   uint index = gl_LocalInvocationIndex;
   float i = float(index), one = float(p.n.x * p.n.x % 4 < 2);
-  results[index] = Result()" + value + ", p.n.y / (p.n.z | 1)); }"}});
+  results[index] = Result()" +
+                             value + ", p.n.y / (p.n.z | 1)); }"}});
+}
+
+/// Whether `value` with a preamble has the very same bits as `expected` without.
+testing::AssertionResult gives(const std::string& value, const std::string& expected) {
+  Hoisted hoisted = storing(value);
+  if (expected != value) hoisted.before = storing(expected).before;
   const std::string verdict = run(hoisted, true);
   return testing::AssertionResult(hoisted.preamble && verdict == "same")
          << verdict << hoisted.stage << hoisted.shader;
 }
 
+testing::AssertionResult keeps_its_bits(const std::string& value) { return gives(value, value); }
+
 TEST(Floats, AnExactQuotientStaysExact) {
-  EXPECT_TRUE(keeps_its_bits("floor((41 + 41 * i) / (one + 40))"));
-  EXPECT_TRUE(keeps_its_bits("float((41 + 41 * i) / (one + 40) >= 1 + i)"));
+  EXPECT_TRUE(gives("floor((41 + 41 * i) / (one + 40))", "vec4(1, 2, 3, 4)[index]"));
+  EXPECT_TRUE(gives("float((41 + 41 * i) / (one + 40) >= 1 + i)", "1"));
 }
 
 TEST(Floats, NothingCancelsThatDidNot) {
   // GGX at a roughness of 0.01, where the cosine is 1.
+  EXPECT_TRUE(gives("round(ggx(min(i + 1, 1), square(square(one * 0.01))) / 1000)", "31831"));
   EXPECT_TRUE(keeps_its_bits(
       "1 / square((1 - square(1 - i / 4)) + square(1 - i / 4) * square(square(one * 0.01)))"));
   EXPECT_TRUE(keeps_its_bits("(1 - min(i, 1)) * (one * 1e9) + one"));
