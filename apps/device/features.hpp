@@ -27,7 +27,6 @@ class Features {
 
   /// Whether a version, extension, feature or property is enabled, by its name in Vulkan.
   bool has(std::string_view name) const { return enabled_.contains(name); }
-  bool has_extension(std::string_view name) const { return has(name); }
   /// Whether a shader may declare this SPIR-V capability.
   bool allows(std::uint32_t capability) const;
 

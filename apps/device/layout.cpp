@@ -1,6 +1,7 @@
 #include "device/layout.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace sinter::device {
 
@@ -18,6 +19,17 @@ std::uint32_t ImageShape::texels() const {
   std::uint32_t total = 0;
   for (std::uint32_t level = 0; level < levels; ++level) total += level_texels(level);
   return total;
+}
+
+const Descriptor* Layout::find(std::uint32_t set, std::uint32_t binding) const {
+  for (const Descriptor& descriptor : descriptors) {
+    if (descriptor.set == set && descriptor.binding == binding) return &descriptor;
+  }
+  return nullptr;
+}
+
+Descriptor* Layout::find(std::uint32_t set, std::uint32_t binding) {
+  return const_cast<Descriptor*>(std::as_const(*this).find(set, binding));
 }
 
 }  // namespace sinter::device

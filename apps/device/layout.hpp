@@ -96,12 +96,18 @@ struct Layout {
   std::vector<Descriptor> descriptors;
   std::uint32_t push_constant_bytes = 0;
   std::optional<Graphics> graphics;
+
+  /// Null if nothing is bound there.
+  const Descriptor* find(std::uint32_t set, std::uint32_t binding) const;
+  Descriptor* find(std::uint32_t set, std::uint32_t binding);
 };
 
 struct Shader {
   VkShaderStageFlagBits stage;
   std::vector<std::uint32_t> spirv;
   std::string entry_point = "main";
+  /// Only SPIR-V 1.6 gets them without asking.
+  bool needs_whole_subgroups = false;
 };
 
 struct SpecializationData {

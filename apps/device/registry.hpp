@@ -1,5 +1,5 @@
-// What Vulkan's registry says that shaders need of a device. tools/vulkan/generate.py makes the
-// tables from the vk.xml that goes with the build's headers.
+// What Vulkan's registry says of formats, and of what shaders need of a device.
+// tools/vulkan/generate.py makes the tables from the vk.xml that goes with the build's headers.
 #pragma once
 
 #include <cstdint>
@@ -42,6 +42,23 @@ struct FloatControl {
   VkBool32 VkPhysicalDeviceFloatControlsProperties::*member;
 };
 
+struct Format {
+  VkFormat format;
+  /// Such as "R8G8_UINT".
+  std::string_view name;
+  VkImageAspectFlags aspects;
+  /// SPIR-V's ImageFormat, and its name there.
+  std::uint32_t image_format;
+  std::string_view image_format_name;
+};
+
+/// The format of red and the channels after it, each of `bits` and of a kind such as "UINT".
+const Format& format_with(std::size_t channels, std::size_t bits, std::string_view kind);
+/// The UINT format of that size that has the widest channels.
+const Format& plain_format(std::size_t bytes);
+
+/// Those that are not compressed.
+extern const std::span<const Format> kFormats;
 extern const std::span<const Capability> kCapabilities;
 extern const std::span<const Extension> kSpirvExtensions;
 /// Those that a shader or the rig may need. Each comes after those that it needs.

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "device/instructions.hpp"
-
 namespace sinter::device {
 namespace {
 
@@ -52,14 +50,8 @@ std::vector<Storage> create_storage(const Context& context, Scope& scope, const 
   return storage;
 }
 
-/// Cooperative matrices need whole subgroups, which only SPIR-V 1.6 gets without asking.
 VkPipelineShaderStageCreateFlags stage_flags(const Features& features, const Shader& shader) {
-  constexpr std::uint32_t kCooperativeMatrix = 6022;  // Older SPIRV-Headers lack it.
-  bool needed = false;
-  for_each_instruction(shader.spirv, [&](spv::Op op, Operands operands) {
-    needed |= op == spv::Op::OpCapability && operands[0] == kCooperativeMatrix;
-  });
-  needed &= shader.stage == VK_SHADER_STAGE_COMPUTE_BIT && features.has("computeFullSubgroups");
+  const bool needed = shader.needs_whole_subgroups && features.has("computeFullSubgroups");
   return needed ? VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT : 0;
 }
 

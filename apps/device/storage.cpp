@@ -1,5 +1,9 @@
 #include "device/storage.hpp"
 
+#include <algorithm>
+
+#include "device/registry.hpp"
+
 namespace sinter::device {
 namespace {
 
@@ -13,11 +17,9 @@ VkImageType image_type(VkImageViewType view) {
 }
 
 VkImageAspectFlags aspect_of(VkFormat format) {
-  if (format == VK_FORMAT_D32_SFLOAT_S8_UINT) {
-    return VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT;
-  }
-  const bool depth = format == VK_FORMAT_D32_SFLOAT || format == VK_FORMAT_D16_UNORM;
-  return depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
+  const auto row = std::ranges::find(registry::kFormats, format, &registry::Format::format);
+  return row != registry::kFormats.end() ? row->aspects
+                                         : VkImageAspectFlags{VK_IMAGE_ASPECT_COLOR_BIT};
 }
 
 Unsupported missing_format(VkFormat format) {

@@ -40,6 +40,13 @@ Result<std::invoke_result_t<Body>> catch_unsupported(Body&& body) {
   }
 }
 
+/// The way back: an error is thrown, with `lead` in front of its message.
+template <class T>
+T or_unsupported(Result<T> result, const std::string& lead = {}) {
+  if (!result) throw Unsupported(lead + result.error().message);
+  if constexpr (!std::is_void_v<T>) return *std::move(result);
+}
+
 /// Owns Vulkan objects, and destroys them in the reverse order of their creation.
 class Scope {
  public:

@@ -12,11 +12,8 @@ namespace {
 
 double count_locations(const Reflection& module, std::span<const reflection::Variable> variables) {
   std::set<std::uint32_t> locations;
-  for (const reflection::Variable& variable : variables) {
-    if (variable.slot.built_in) continue;
-    for (const Lane& lane : lanes_of(module, variable)) {
-      locations.insert(lane.location + lane.component / 4);
-    }
+  for (const Lane& lane : located_lanes(module, variables, Listed::All)) {
+    locations.insert(lane.place().first);
   }
   return static_cast<double>(locations.size());
 }

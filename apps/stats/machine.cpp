@@ -24,14 +24,11 @@ double value_of(const VkPipelineExecutableStatisticKHR& statistic) {
   }
 }
 
-/// As `enumerate`, for structs that must be given their type.
 template <class T, class Query, class Info>
 std::vector<T> list(Query query, VkDevice device, const Info& info, VkStructureType type) {
-  std::uint32_t count = 0;
-  check(query(device, &info, &count, nullptr), "get statistics");
-  std::vector<T> items(count, {.sType = type});
-  check(query(device, &info, &count, items.data()), "get statistics");
-  return items;
+  return enumerate_as<T>({type}, [&](std::uint32_t* count, T* items) {
+    check(query(device, &info, count, items), "get statistics");
+  });
 }
 
 Figures read_figures(const Context& context, VkPipeline pipeline, std::uint32_t executable) {
@@ -89,9 +86,7 @@ Plan plan_with_relay(const Context& context, Program before, const Program& othe
 std::vector<std::vector<Program>> find_programs(const Sides& versions) {
   std::vector<std::vector<Program>> all;
   for (const auto& binaries : versions) {
-    auto programs = group_stages(binaries);
-    if (!programs) throw Unsupported(programs.error().message);
-    all.push_back(*std::move(programs));
+    all.push_back(or_unsupported(group_stages(binaries)));
     const auto alike = [](const Program& a, const Program& b) {
       return std::ranges::equal(a, b, {}, &Stage::model, &Stage::model);
     };
@@ -115,9 +110,7 @@ std::vector<MachineCode> compile_versions(const Context& context, const Versions
                                           const Frozen& constants, const OnStep& on_step) {
   Sides sides;
   for (const auto& binaries : versions) sides.emplace_back(binaries.begin(), binaries.end());
-  if (const auto done = set_defaults(sides, constants); !done) {
-    throw Unsupported(done.error().message);
-  }
+  or_unsupported(set_defaults(sides, constants));
   separate_bindings(sides);
   const auto programs = find_programs(sides);
   std::vector<MachineCode> code(versions.size());
@@ -135,11 +128,9 @@ std::vector<MachineCode> compile_versions(const Context& context, const Versions
     Rig rig(context, plan.layout);
     for (std::size_t version = 0; version < versions.size(); ++version) {
       const Program& program = programs[version][i];
-      std::vector<Shader> shaders = plan.partners;
-      for (const Stage& stage : program) shaders.push_back(stage.shader());
-      std::ranges::sort(shaders, {}, &Shader::stage);
       on_step(version == 0 ? Side::Before : Side::After);
-      read_executables(context, rig.compile(shaders), program, code[version]);
+      read_executables(context, rig.compile(plan.complete(shaders_of(program))), program,
+                       code[version]);
     }
   }
   return code;

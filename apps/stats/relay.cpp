@@ -9,7 +9,7 @@ namespace {
 
 using enum spv::Op;
 using spv::StorageClass;
-using Id = Assembler::Id;
+
 using Mode = spv::ExecutionMode;
 using Model = spv::ExecutionModel;
 
@@ -34,12 +34,11 @@ std::uint32_t complete_modes(Assembler& code, const Stage& given) {
 Id point_to(Assembler& code, StorageClass storage, Id type, const reflection::Slot& slot,
             bool is_patch, std::uint32_t length, Id vertex) {
   const bool is_array = length != 0 && !is_patch;
-  const Id variable = code.variable(
-      storage, is_array ? code.type(OpTypeArray, {type, code.uint_constant(length)}) : type);
-  code.decorate_slot(variable, slot);
+  const Id variable = code.port(
+      storage, is_array ? code.type(OpTypeArray, {type, code.constant(length)}) : type, slot);
   if (is_patch) code.decorate(variable, spv::Decoration::Patch);
   if (!is_array) return variable;
-  return code.value(OpAccessChain, code.pointer_type(storage, type), {variable, vertex});
+  return code.emit(OpAccessChain, code.pointer_type(storage, type), {variable, vertex});
 }
 
 }  // namespace
@@ -54,25 +53,18 @@ std::optional<Binary> make_tessellation_relay(const Program& program) {
   Assembler code(makes_control ? Model::TessellationControl : Model::TessellationEvaluation);
   code.require(spv::Capability::Tessellation);
   const std::uint32_t patch_size = complete_modes(code, given);
-  Id vertex = code.uint_constant(0);
-  if (makes_control) {
-    vertex = code.value(
-        OpLoad, code.uint_type(),
-        {code.built_in(StorageClass::Input, code.uint_type(), spv::BuiltIn::InvocationId)});
-  }
+  const Id vertex = makes_control ? code.load_built_in(code.uint_type(), spv::BuiltIn::InvocationId)
+                                  : code.constant(0);
   for (const auto& varying : makes_control ? given.entry().inputs : given.entry().outputs) {
     if (varying.slot.built_in && !is_built_in(varying, spv::BuiltIn::Position)) continue;
-    const Id type = code.type(given.module(), varying.type);
+    const Id type = code.type_like(given.module(), varying.type);
     const Id from = point_to(code, StorageClass::Input, type, varying.slot,
                              varying.patch && !makes_control, kMaxPatchVertices, vertex);
     const Id to = point_to(code, StorageClass::Output, type, varying.slot,
                            varying.patch && makes_control, makes_control ? patch_size : 0, vertex);
-    code.effect(OpStore, {to, code.value(OpLoad, type, {from})});
+    code.effect(OpStore, {to, code.emit(OpLoad, type, {from})});
   }
-  const std::vector<std::uint32_t> words = code.finish();
-  auto binary = load_binary(std::as_bytes(std::span(words)));
-  if (!binary) throw Unsupported("cannot complete the pipeline: " + binary.error().message);
-  return *std::move(binary);
+  return or_unsupported(binary_of(code.assemble()), "cannot complete the pipeline: ");
 }
 
 }  // namespace sinter::device

@@ -4,7 +4,7 @@ add_library(sinter_verifier STATIC
   formats.cpp guards.cpp hints.cpp interface.cpp isolate.cpp partners.cpp pictures.cpp pin.cpp
   plan.cpp plan_addresses.cpp plan_bindings.cpp plan_checks.cpp plan_feedback.cpp plan_graphics.cpp
   plan_state.cpp preamble.cpp probe.cpp program.cpp rounding.cpp runner.cpp specialization.cpp
-  state_formats.cpp steering.cpp taint.cpp trial.cpp value_flow.cpp verify.cpp)
+  steering.cpp taint.cpp trial.cpp value_flow.cpp verify.cpp)
 target_compile_definitions(sinter_verifier PRIVATE SPV_ENABLE_UTILITY_CODE)
 target_link_libraries(
   sinter_verifier

@@ -3,14 +3,14 @@
 #include <numeric>
 #include <set>
 
+#include "verify/editor.hpp"
 #include "verify/flatten.hpp"
-#include "verify/rewrite.hpp"
 
 namespace sinter::device {
 
 AddressMap::AddressMap(const Words& plain) : code_(plain), flow_(code_) {
   using enum spv::Op;
-  describe_types(plain);
+  describe_types();
   std::set<Id> nulls;
   for (const auto& instruction : code_.body()) {
     const spv::Op op = instruction.op;
@@ -31,27 +31,20 @@ AddressMap::AddressMap(const Words& plain) : code_(plain), flow_(code_) {
 }
 
 // Reflection describes only what variables hold, so a copy gets a variable that holds every type.
-void AddressMap::describe_types(const Words& plain) {
+void AddressMap::describe_types() {
   using enum spv::Op;
-  const Id all = code_.bound();
-  std::vector<Id> types = {all};
+  Words types;
   for (const auto& type : code_.globals()) {
     if (type.op >= OpTypeArray && type.op <= OpTypeStruct) types.push_back(type.id);
     if (flow_.is_address(type.id)) types.push_back(type.operands[1]);
   }
-  constexpr std::uint32_t kStorage = word_of(spv::StorageClass::Uniform);
-  Words spirv = rewrite(plain, code_, [&](const Instruction& instruction, Words& out) {
+  const Words copy = Editor::rewrite(code_, [&](Editor& out, const Instruction& instruction) {
     if (instruction.id != code_.body().front().id) return;
-    append(out, OpTypeStruct, types);
-    append(out, OpTypePointer, {all + 1, kStorage, all});
-    append(out, OpVariable, {all + 1, all + 2, kStorage});
+    out.variable(spv::StorageClass::Uniform, out.struct_type(types));
   });
-  spirv[kBoundWord] = all + 3;
-  Result<Binary> copy = load_binary(std::as_bytes(std::span(spirv)));
-  if (!copy) throw Unsupported("cannot describe what addresses point to: " + copy.error().message);
-  types_ = std::move(copy->reflection);
+  types_ = or_unsupported(binary_of(copy), "cannot describe what addresses point to: ").reflection;
   const auto& members = types_.types[types_.bindings.back().type].members;
-  for (std::size_t i = 0; i < members.size(); ++i) indices_[types[i + 1]] = members[i].type;
+  for (std::size_t i = 0; i < members.size(); ++i) indices_[types[i]] = members[i].type;
 }
 
 // The high word goes first, as offsets seldom have one. The low word must lie just before it.
@@ -68,7 +61,7 @@ bool AddressMap::add_pointer(const Instruction& pointer) {
     });
   };
   const AddressTrace low = trace_address(code_, flow_, pointer.id, 0, is_low, budget_);
-  const Id pointee = code_[pointer.type].operands[1];
+  const Id pointee = code_.pointee(pointer.id);
   const std::uint64_t stride =
       code_.decoration(pointer.type, spv::Decoration::ArrayStride).value_or(0);
   for (const CellWord origin : low.origins) {
@@ -106,8 +99,8 @@ void AddressMap::find_in(Id type, Cell cell, std::uint64_t offset, std::uint64_t
 void AddressMap::find_in_push_constants(std::uint64_t bytes, Links& links) const {
   for (const auto& variable : code_.globals()) {
     if (variable.op == spv::Op::OpVariable &&
-        spv::StorageClass{variable.operands[0]} == spv::StorageClass::PushConstant) {
-      find_in(code_[variable.type].operands[1], {}, 0, bytes, links);
+        code_.storage(variable.id) == spv::StorageClass::PushConstant) {
+      find_in(code_.pointee(variable.id), {}, 0, bytes, links);
     }
   }
 }
@@ -121,7 +114,7 @@ void AddressMap::find_in_buffer(std::uint32_t set, std::uint32_t binding, std::u
         code_.decoration(variable.id, spv::Decoration::DescriptorSet) != set) {
       continue;
     }
-    Id block = code_[variable.type].operands[1];
+    Id block = code_.pointee(variable.id);
     while (code_[block].op == OpTypeArray || code_[block].op == OpTypeRuntimeArray) {
       block = code_[block].operands[0];
     }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "verify/address_trace.hpp"
+#include "verify/constants.hpp"
 #include "verify/field.hpp"
 #include "verify/program.hpp"
 
@@ -45,7 +46,7 @@ class AddressMap {
  private:
   explicit AddressMap(const Words& plain);
 
-  void describe_types(const Words& plain);
+  void describe_types();
   /// Returns false if it is always null.
   bool add_pointer(const Instruction& pointer);
   void find_in(Id type, Cell cell, std::uint64_t offset, std::uint64_t end, Links& links) const;

@@ -53,7 +53,7 @@ class AddressTracer {
   bool follow(Id value, std::uint32_t word) {
     const Instruction& definition = code_[value];
     if (definition.op == OpConstantNull || definition.op == OpUndef) return true;
-    if (const auto bits = constant_bits(code_, value)) return *bits == 0;
+    if (const auto bits = code_.bits(value)) return *bits == 0;
     return visit({{value, kValue}, word}, [&] { return follow(definition, word); });
   }
 
@@ -107,9 +107,9 @@ class AddressTracer {
       case OpBitwiseAnd:
         return follow_offset(operands[0], word, 0) || follow_offset(operands[1], word, 0);
       case OpShiftLeftLogical:
-        return word == 1 && constant_bits(code_, operands[1]) == 32 && follow(operands[0], 0);
+        return word == 1 && code_.bits(operands[1]) == 32 && follow(operands[0], 0);
       case OpShiftRightLogical:
-        return word == 0 && constant_bits(code_, operands[1]) == 32 && follow(operands[0], 1);
+        return word == 0 && code_.bits(operands[1]) == 32 && follow(operands[0], 1);
       default:
         return is_any_chain(value.op) ? follow_chain(value, word) : follow_parts(value, word);
     }
@@ -181,7 +181,7 @@ class AddressTracer {
 
   /// A number that divides the value.
   std::uint64_t multiple_of(Id value, std::uint32_t depth = 4) const {
-    if (const auto bits = constant_bits(code_, value)) return *bits >> 63 != 0 ? 0 - *bits : *bits;
+    if (const auto bits = code_.bits(value)) return *bits >> 63 != 0 ? 0 - *bits : *bits;
     if (depth == 0) return 1;
     const Operands operands = code_[value].operands;
     const auto of = [&](std::size_t i) { return multiple_of(operands[i], depth - 1); };
@@ -192,7 +192,7 @@ class AddressTracer {
       case OpSNegate: return of(0);
       case OpIMul: return of(0) * of(1);
       case OpIAdd: return std::gcd(of(0), of(1));
-      case OpShiftLeftLogical: return of(0) << constant_bits(code_, operands[1]).value_or(0) % 64;
+      case OpShiftLeftLogical: return of(0) << code_.bits(operands[1]).value_or(0) % 64;
       default: return 1;
     }
   }

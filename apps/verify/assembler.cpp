@@ -1,5 +1,6 @@
 #include "verify/assembler.hpp"
 
+#include <algorithm>
 #include "device/vulkan.hpp"
 
 namespace sinter::device {
@@ -10,42 +11,36 @@ using spv::Capability;
 using spv::Decoration;
 using spv::StorageClass;
 
-Assembler::Assembler(spv::ExecutionModel model) : model_(model) { require(Capability::Shader); }
+namespace {
 
-void Assembler::append(Section& section, spv::Op op, const Words& operands) {
-  section.push_back((count_of(operands) + 1) << spv::WordCountShift | Word(op).value);
-  for (const Word word : operands) section.push_back(word.value);
+const Code& empty_module() {
+  static const Code kEmpty(Words{spv::MagicNumber, 0x10300, 0, 1, 0});
+  return kEmpty;
+}
+
+}  // namespace
+
+Assembler::Assembler(spv::ExecutionModel model) : Editor(empty_module()), main_(fresh()) {
+  constexpr std::uint32_t kName = 'm' | 'a' << 8 | 'i' << 16 | 'n' << 24;
+  const Words memory = {word_of(spv::AddressingModel::Logical), word_of(spv::MemoryModel::GLSL450)};
+  head() = {{OpMemoryModel, 0, 0, memory}, {OpEntryPoint, 0, 0, {word_of(model), main_, kName, 0}}};
+  require(Capability::Shader);
+  begin_function(main_);
+}
+
+void Assembler::require(Capability capability) {
+  const Words operands = {word_of(capability)};
+  if (std::ranges::count(head(), operands, &Instruction::operands) != 0) return;
+  head().insert(head().begin(), {OpCapability, 0, 0, operands});
 }
 
 void Assembler::set_mode(spv::ExecutionMode mode, Words operands) {
-  operands.insert(operands.begin(), {kMain, mode});
-  append(modes_, OpExecutionMode, operands);
+  operands.insert(operands.begin(), {main_, word_of(mode)});
+  const auto entry_point = std::ranges::find(head(), OpEntryPoint, &Instruction::op);
+  head().insert(entry_point + 1, {OpExecutionMode, 0, 0, operands});
 }
 
-void Assembler::decorate(Id target, Decoration decoration, Words operands) {
-  operands.insert(operands.begin(), {target, decoration});
-  append(decorations_, OpDecorate, operands);
-}
-
-void Assembler::decorate_slot(Id variable, const reflection::Slot& slot) {
-  if (slot.built_in) decorate(variable, Decoration::BuiltIn, {*slot.built_in});
-  if (slot.location) decorate(variable, Decoration::Location, {*slot.location});
-  if (slot.component != 0) decorate(variable, Decoration::Component, {slot.component});
-}
-
-Assembler::Id Assembler::type(spv::Op op, const Words& operands) {
-  Section key;
-  append(key, op, operands);
-  const auto [entry, added] = interned_.try_emplace(key, next_id_);
-  if (added) {
-    Words words = operands;
-    words.insert(words.begin(), next_id_++);
-    append(globals_, op, words);
-  }
-  return entry->second;
-}
-
-Assembler::Id Assembler::type(const Reflection& module, reflection::TypeIndex index) {
+Id Assembler::type_like(const Reflection& module, reflection::TypeIndex index) {
   const reflection::Type& from = module.types[index];
   const bool is_float = from.kind == TypeKind::Float;
   if (from.bits == 64) require(is_float ? Capability::Float64 : Capability::Int64);
@@ -57,118 +52,60 @@ Assembler::Id Assembler::type(const Reflection& module, reflection::TypeIndex in
     case TypeKind::Int: return type(OpTypeInt, {from.bits, 1});
     case TypeKind::Uint: return type(OpTypeInt, {from.bits, 0});
     case TypeKind::Float: return type(OpTypeFloat, {from.bits});
-    case TypeKind::Vector: return vector_type(type(module, from.element), from.length);
-    case TypeKind::Matrix: return type(OpTypeMatrix, {type(module, from.element), from.length});
+    case TypeKind::Vector: return vector_type(type_like(module, from.element), from.length);
+    case TypeKind::Matrix:
+      return type(OpTypeMatrix, {type_like(module, from.element), from.length});
     case TypeKind::Array:
-      return type(OpTypeArray, {type(module, from.element), uint_constant(from.length)});
-    case TypeKind::Struct: return struct_type(module, from);
+      return type(OpTypeArray, {type_like(module, from.element), constant(from.length)});
+    case TypeKind::Struct: return struct_like(module, from);
     default: throw Unsupported("cannot pass a value of this type between stages");
   }
 }
 
-Assembler::Id Assembler::struct_type(const Reflection& module, const reflection::Type& from) {
-  const auto [entry, added] = structs_.try_emplace(&from, next_id_);
-  if (!added) return entry->second;
-  const Id id = next_id_++;
-  Words words = {id};
+Id Assembler::struct_like(const Reflection& module, const reflection::Type& from) {
+  Id& id = structs_[&from];
+  if (id != 0) return id;
+  Words members;
+  for (const auto& member : from.members) members.push_back(type_like(module, member.type));
+  id = struct_type(members);
   for (std::uint32_t i = 0; i < from.members.size(); ++i) {
     const reflection::Slot& slot = from.members[i].slot;
-    words.emplace_back(type(module, from.members[i].type));
-    if (slot.location) {
-      append(decorations_, OpMemberDecorate, {id, i, Decoration::Location, *slot.location});
-    }
-    if (slot.component != 0) {
-      append(decorations_, OpMemberDecorate, {id, i, Decoration::Component, slot.component});
-    }
+    if (slot.location) decorate_member(id, i, Decoration::Location, {*slot.location});
+    if (slot.component != 0) decorate_member(id, i, Decoration::Component, {slot.component});
   }
   if (from.block) decorate(id, Decoration::Block);
-  append(globals_, OpTypeStruct, words);
   return id;
 }
 
-Assembler::Id Assembler::vector_type(Id component, std::uint32_t length) {
-  return type(OpTypeVector, {component, length});
-}
-
-Assembler::Id Assembler::pointer_type(StorageClass storage, Id pointee) {
-  return type(OpTypePointer, {storage, pointee});
-}
-
-Assembler::Id Assembler::constant(Id type, std::uint32_t bits) {
-  const auto [entry, added] = interned_.try_emplace({Word(OpConstant).value, type, bits}, next_id_);
-  if (added) append(globals_, OpConstant, {type, next_id_++, bits});
-  return entry->second;
-}
-
-Assembler::Id Assembler::variable(StorageClass storage, Id type) {
-  const Id pointer = pointer_type(storage, type);
-  const Id id = next_id_++;
-  append(globals_, OpVariable, {pointer, id, storage});
-  if (storage == StorageClass::Input || storage == StorageClass::Output) {
-    interface_.emplace_back(id);
-  }
-  return id;
-}
-
-Assembler::Id Assembler::built_in(StorageClass storage, Id type, spv::BuiltIn built_in) {
+Id Assembler::port(StorageClass storage, Id type, const reflection::Slot& slot) {
+  if (slot.built_in == word_of(spv::BuiltIn::ClipDistance)) require(Capability::ClipDistance);
+  if (slot.built_in == word_of(spv::BuiltIn::CullDistance)) require(Capability::CullDistance);
   const Id id = variable(storage, type);
-  decorate(id, Decoration::BuiltIn, {built_in});
+  if (slot.built_in) decorate(id, Decoration::BuiltIn, {*slot.built_in});
+  if (slot.location) decorate(id, Decoration::Location, {*slot.location});
+  if (slot.component != 0) decorate(id, Decoration::Component, {slot.component});
   return id;
 }
 
-Assembler::Id Assembler::word_buffer(std::uint32_t binding, bool read_only) {
+Id Assembler::load_built_in(Id type, spv::BuiltIn built_in) {
+  return emit(OpLoad, type, {port(StorageClass::Input, type, {.built_in = word_of(built_in)})});
+}
+
+Id Assembler::word_buffer(std::uint32_t binding, bool read_only) {
   const Id array = type(OpTypeRuntimeArray, {uint_type()});
-  const Id block = type(OpTypeStruct, {array});
+  const Id block = struct_type({array});
   const Id id = variable(StorageClass::StorageBuffer, block);
   decorate(array, Decoration::ArrayStride, {4});
   decorate(block, Decoration::Block);
-  append(decorations_, OpMemberDecorate, {block, 0, Decoration::Offset, 0});
-  if (read_only) append(decorations_, OpMemberDecorate, {block, 0, Decoration::NonWritable});
-  decorate(id, Decoration::DescriptorSet, {0});
-  decorate(id, Decoration::Binding, {binding});
+  decorate_member(block, 0, Decoration::Offset, {0});
+  if (read_only) decorate_member(block, 0, Decoration::NonWritable);
+  bind(id, binding);
   return id;
 }
 
-Assembler::Id Assembler::value(spv::Op op, Id type, Words operands) {
-  const Id id = next_id_++;
-  operands.insert(operands.begin(), {type, id});
-  append(body_, op, operands);
-  return id;
-}
-
-void Assembler::effect(spv::Op op, const Words& operands) { append(body_, op, operands); }
-
-Assembler::Id Assembler::word_pointer(Id buffer, Id base, std::uint32_t offset) {
-  const Id index = value(OpIAdd, uint_type(), {base, uint_constant(offset)});
-  return value(OpAccessChain, pointer_type(StorageClass::StorageBuffer, uint_type()),
-               {buffer, uint_constant(0), index});
-}
-
-std::vector<std::uint32_t> Assembler::finish() {
-  constexpr std::uint32_t kVersion = 0x10300;
-  constexpr std::uint32_t kMainName = 'm' | 'a' << 8 | 'i' << 16 | 'n' << 24;
-  const Id void_type = type(OpTypeVoid);
-  const Id function_type = type(OpTypeFunction, {void_type});
-  const Id label = next_id_++;
-
-  Section words = {spv::MagicNumber, kVersion, 0, next_id_, 0};
-  const auto append_section = [&](const Section& section) {
-    words.insert(words.end(), section.begin(), section.end());
-  };
-  for (const Capability capability : capabilities_) append(words, OpCapability, {capability});
-  append(words, OpMemoryModel, {spv::AddressingModel::Logical, spv::MemoryModel::GLSL450});
-  Words entry = {model_, kMain, kMainName, 0};
-  entry.insert(entry.end(), interface_.begin(), interface_.end());
-  append(words, OpEntryPoint, entry);
-  append_section(modes_);
-  append_section(decorations_);
-  append_section(globals_);
-  append(words, OpFunction, {void_type, kMain, spv::FunctionControlMask::MaskNone, function_type});
-  append(words, OpLabel, {label});
-  append_section(body_);
-  append(words, OpReturn, {});
-  append(words, OpFunctionEnd, {});
-  return words;
+Words Assembler::assemble() {
+  end_function();
+  return finish();
 }
 
 }  // namespace sinter::device

@@ -5,7 +5,7 @@
 #include <set>
 #include <utility>
 
-#include "verify/rewrite.hpp"
+#include "verify/editor.hpp"
 
 namespace sinter::device {
 namespace {
@@ -42,7 +42,7 @@ void renumber(Binary& binary, const std::map<std::uint32_t, std::uint32_t>& numb
     binary.declared_bindings[number] =
         std::exchange(binary.reflection.bindings[index].binding, number);
   }
-  binary.spirv = rewrite(binary.spirv, code, [&](Instruction& instruction, Words& /*out*/) {
+  binary.spirv = Editor::rewrite(code, [&](Editor& /*out*/, Instruction& instruction) {
     Words& operands = instruction.operands;
     if (instruction.op == spv::Op::OpDecorate && by_variable.contains(operands[0]) &&
         operands[1] == word_of(spv::Decoration::Binding)) {
@@ -88,12 +88,12 @@ std::vector<std::vector<Declaration>> group_declarations(std::vector<Declaration
 /// The length of the array of descriptors that `chain` may overrun, or else zero.
 std::uint32_t length_to_wrap_at(const Code& code, const Instruction& chain) {
   if (!is_access_chain(chain) || chain.operands.size() < 2) return 0;
-  const Words& pointer = code.type_of(chain.operands[0]).operands;
-  if (!code.decoration(chain.operands[0], spv::Decoration::Binding) &&
-      spv::StorageClass{pointer[0]} != spv::StorageClass::UniformConstant) {
+  const Id base = chain.operands[0];
+  if (!code.decoration(base, spv::Decoration::Binding) &&
+      code.storage(base) != spv::StorageClass::UniformConstant) {
     return 0;
   }
-  const Instruction& array = code[pointer.back()];
+  const Instruction& array = code[code.pointee(base)];
   if (array.op == spv::Op::OpTypeRuntimeArray) return kRuntimeDescriptors;
   if (array.op != spv::Op::OpTypeArray || code.is_constant(chain.operands[1])) return 0;
   return static_cast<std::uint32_t>(
@@ -158,52 +158,29 @@ void wrap_descriptor_indices(Binary& binary) {
   const auto is_single = [](const Binding& binding) { return binding.count == 1; };
   if (std::ranges::all_of(binary.reflection.bindings, is_single)) return;
   const Code code(binary.spirv);
-  Id next_id = code.bound();
-  Words decorations;
-  Words constants;
-  // For each access chain, its new index and the code that makes that.
-  std::map<Id, std::pair<Id, Words>> indices;
-  for (const Instruction& chain : code.body()) {
+  binary.spirv = Editor::rewrite(code, [&](Editor& out, Instruction& chain) {
     const std::uint32_t length = length_to_wrap_at(code, chain);
-    if (length == 0) continue;
+    if (length == 0) return;
     const Id index = chain.operands[1];
     const Id type = code[index].type;
     const std::uint32_t bits = code.shape(type).bits;
     const std::uint32_t largest = (1U << (std::min(bits, 32U) - 1)) - 1;
-    if (length > largest) continue;
-    const auto constant = [&](std::uint64_t value) {
-      Words operands = {type, next_id, static_cast<std::uint32_t>(value)};
-      if (bits == 64) operands.push_back(0);
-      append(constants, OpConstant, operands);
-      return next_id++;
+    if (length > largest) return;
+    const auto constant = [&](std::uint32_t value) {
+      return out.declare(OpConstant, type, bits == 64 ? Words{value, 0} : Words{value});
     };
-    auto& [wrapped, steps] = indices[chain.id];
-    if (const auto known = constant_bits(code, index)) {
-      wrapped = constant((*known & largest) % length);
-      continue;
+    Id& wrapped = chain.operands[1];
+    if (const auto known = code.bits(index)) {
+      wrapped = constant((static_cast<std::uint32_t>(*known) & largest) % length);
+      return;
     }
     // OpSMod takes integers of either signedness, but no negative one.
-    const Id positive = next_id++;
-    wrapped = next_id++;
-    append(steps, OpBitwiseAnd, {type, positive, index, constant(largest)});
-    append(steps, OpSMod, {type, wrapped, positive, constant(length)});
+    const Id positive = out.emit(OpBitwiseAnd, type, {index, constant(largest)});
+    wrapped = out.emit(OpSMod, type, {positive, constant(length)});
     if (code.decoration(index, spv::Decoration::NonUniform)) {
-      append(decorations, OpDecorate, {wrapped, word_of(spv::Decoration::NonUniform)});
-    }
-  }
-  binary.spirv = rewrite(binary.spirv, code, [&](Instruction& instruction, Words& out) {
-    const auto move_out = [&](Words& words) {
-      out.insert(out.end(), words.begin(), words.end());
-      words.clear();
-    };
-    if (instruction.op == OpDecorate) move_out(decorations);
-    if (instruction.op == OpFunction) move_out(constants);
-    if (const auto found = indices.find(instruction.id); found != indices.end()) {
-      instruction.operands[1] = found->second.first;
-      move_out(found->second.second);
+      out.decorate(wrapped, spv::Decoration::NonUniform);
     }
   });
-  binary.spirv[kBoundWord] = next_id;
 }
 
 }  // namespace sinter::device

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "device/instructions.hpp"
 #include "verify/field.hpp"
 
 namespace sinter::device {
@@ -16,8 +15,17 @@ std::string_view Instruction::text(std::size_t operand) const {
   return {first, strnlen(first, 4 * (operands.size() - operand))};
 }
 
-Code::Code(std::span<const std::uint32_t> spirv) : version_(spirv[1]), bound_(spirv[3]) {
-  for_each_instruction(spirv, [&](Op op, Operands operands) {
+std::uint32_t Instruction::size() const {
+  return 1 + (type != 0 ? 1 : 0) + (id != 0 ? 1 : 0) + static_cast<std::uint32_t>(operands.size());
+}
+
+Code::Code(std::span<const std::uint32_t> spirv)
+    : version_(spirv[1]), generator_(spirv[2]), bound_(spirv[3]) {
+  for (Operands rest = spirv.subspan(kHeaderWords); !rest.empty();) {
+    const Op op{rest[0] & spv::OpCodeMask};
+    const auto size = std::clamp<std::size_t>(rest[0] >> spv::WordCountShift, 1, rest.size());
+    const Operands operands = rest.subspan(1, size - 1);
+    rest = rest.subspan(size);
     bool has_id = false;
     bool has_type = false;
     spv::HasResultAndType(op, &has_id, &has_type);
@@ -25,12 +33,14 @@ Code::Code(std::span<const std::uint32_t> spirv) : version_(spirv[1]), bound_(sp
     const Id type = has_type ? *next++ : 0;
     const Id id = has_id ? *next++ : 0;
     instructions_.push_back({op, type, id, {next, operands.end()}});
-  });
+  }
   const auto first = [&](const auto& matches) {
     return static_cast<std::size_t>(std::ranges::find_if(instructions_, matches, &Instruction::op) -
                                     instructions_.begin());
   };
-  globals_ = first([](Op op) { return op >= Op::OpTypeVoid && op <= Op::OpTypeForwardPointer; });
+  globals_ = first([](Op op) {
+    return (op >= Op::OpTypeVoid && op <= Op::OpTypeForwardPointer) || op == Op::OpLine;
+  });
   body_ = first([](Op op) { return op == Op::OpFunction; });
   for (const Instruction& instruction : instructions_) {
     if (instruction.id != 0) definitions_[instruction.id] = &instruction;
@@ -47,6 +57,24 @@ const Instruction& Code::operator[](Id id) const {
   return found == definitions_.end() ? kNone : *found->second;
 }
 
+spv::StorageClass Code::storage(Id pointer) const {
+  return pointee(pointer) != 0 ? spv::StorageClass{type_of(pointer).operands[0]}
+                               : spv::StorageClass::Max;
+}
+
+Id Code::pointee(Id pointer) const {
+  return type_of(pointer).op == Op::OpTypePointer ? type_of(pointer).operands[1] : 0;
+}
+
+Words Code::parameters(Id function) const {
+  Words ids;
+  for (const Instruction* next = &(*this)[function];
+       next->op != Op::OpLabel && next->op != Op::OpFunctionEnd; ++next) {
+    if (next->op == Op::OpFunctionParameter) ids.push_back(next->id);
+  }
+  return ids;
+}
+
 Shape Code::shape(Id type) const {
   const Instruction& definition = (*this)[type];
   if (definition.op == Op::OpTypeVector) {
@@ -58,6 +86,13 @@ Shape Code::shape(Id type) const {
   const bool is_float = definition.op == Op::OpTypeFloat && definition.operands.size() == 1;
   if (!is_float && definition.op != Op::OpTypeInt) return {};
   return {1, definition.operands[0], is_float};
+}
+
+std::optional<std::uint64_t> Code::bits(Id constant) const {
+  const auto& [op, type, id, words] = (*this)[constant];
+  if (op == Op::OpConstantNull) return 0;
+  if (op != Op::OpConstant) return std::nullopt;
+  return words[0] | (words.size() > 1 ? std::uint64_t{words[1]} << 32 : 0);
 }
 
 std::optional<double> Code::number(Id constant) const {

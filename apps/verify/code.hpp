@@ -14,6 +14,9 @@ namespace sinter::device {
 
 using Id = std::uint32_t;
 using Words = std::vector<std::uint32_t>;
+using Operands = std::span<const std::uint32_t>;
+
+inline constexpr std::size_t kHeaderWords = 5;
 
 struct Instruction {
   spv::Op op = spv::Op::OpNop;
@@ -24,6 +27,8 @@ struct Instruction {
 
   /// The string that starts at this operand.
   std::string_view text(std::size_t operand) const;
+  /// Encoded, in words.
+  std::uint32_t size() const;
 };
 
 template <class Enum>
@@ -46,7 +51,9 @@ class Code {
   Code& operator=(const Code&) = delete;
 
   std::uint32_t version() const { return version_; }
+  std::uint32_t generator() const { return generator_; }
   Id bound() const { return bound_; }
+  std::span<const Instruction> all() const { return instructions_; }
   /// From the capabilities to the decorations.
   std::span<const Instruction> head() const { return all().first(globals_); }
   std::span<const Instruction> globals() const { return all().first(body_).subspan(globals_); }
@@ -56,7 +63,13 @@ class Code {
   /// The definition, or an OpNop.
   const Instruction& operator[](Id id) const;
   const Instruction& type_of(Id value) const { return (*this)[(*this)[value].type]; }
+  /// Of a value that is a typed pointer. For any other they give `Max` and zero.
+  spv::StorageClass storage(Id pointer) const;
+  Id pointee(Id pointer) const;
+  Words parameters(Id function) const;
   Shape shape(Id type) const;
+  /// Of a plain scalar constant.
+  std::optional<std::uint64_t> bits(Id constant) const;
   /// The value of a plain scalar constant, or the default of a specialisation constant.
   std::optional<double> number(Id constant) const;
   bool is_constant(Id id) const;
@@ -73,9 +86,8 @@ class Code {
   Id part_of(Id aggregate, Id index) const;
 
  private:
-  std::span<const Instruction> all() const { return instructions_; }
-
   std::uint32_t version_;
+  std::uint32_t generator_;
   Id bound_;
   std::vector<Instruction> instructions_;
   std::size_t globals_ = 0;

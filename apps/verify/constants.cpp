@@ -4,7 +4,7 @@
 #include <cstring>
 #include <set>
 
-#include "verify/rewrite.hpp"
+#include "verify/editor.hpp"
 
 namespace sinter::device {
 namespace {
@@ -12,7 +12,7 @@ namespace {
 Words with_defaults(std::span<const std::uint32_t> spirv, const SpecializationData& values) {
   using enum spv::Op;
   const Code code(spirv);
-  return rewrite(spirv, code, [&](Instruction& constant, Words& /*out*/) {
+  return Editor::rewrite(code, [&](Editor& /*out*/, Instruction& constant) {
     const auto entry =
         std::ranges::find(values.entries, code.decoration(constant.id, spv::Decoration::SpecId),
                           &VkSpecializationMapEntry::constantID);
@@ -57,16 +57,11 @@ void mark_shapes(Binary& binary) {
 
 Result<void> set_defaults(Sides& sides, const Frozen& frozen) {
   // BEFORE alone need have the names.
-  Program stages;
-  for (const Binary& binary : sides.front()) {
-    for (const auto& entry : binary.reflection.entry_points) stages.emplace_back(binary, entry);
-  }
-  const SpecializationData values = make_specialization(stages, frozen, 0);
+  const SpecializationData values = make_specialization(stages_of(sides.front()), frozen, 0);
   for (std::vector<Binary>& side : sides) {
     for (Binary& binary : side) {
       if (!values.entries.empty()) {
-        const Words spirv = with_defaults(binary.spirv, values);
-        Result<Binary> changed = load_binary(std::as_bytes(std::span(spirv)));
+        Result<Binary> changed = binary_of(with_defaults(binary.spirv, values));
         if (!changed) return changed.error();
         binary = *std::move(changed);
       }
@@ -77,18 +72,8 @@ Result<void> set_defaults(Sides& sides, const Frozen& frozen) {
 }
 
 Words with_plain_constants(std::span<const std::uint32_t> spirv) {
-  auto words =
-      optimize(std::as_bytes(spirv), {.level = Level::None, .freeze_specialization = true});
-  if (!words) throw Unsupported(words.error().message);
-  return *std::move(words);
-}
-
-std::optional<std::uint64_t> constant_bits(const Code& code, Id value) {
-  const Instruction& definition = code[value];
-  if (definition.op == spv::Op::OpConstantNull) return 0;
-  if (definition.op != spv::Op::OpConstant) return std::nullopt;
-  const Words& words = definition.operands;
-  return words[0] | (words.size() > 1 ? std::uint64_t{words[1]} << 32 : 0);
+  return or_unsupported(
+      optimize(std::as_bytes(spirv), {.level = Level::None, .freeze_specialization = true}));
 }
 
 }  // namespace sinter::device

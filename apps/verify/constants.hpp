@@ -25,7 +25,4 @@ Result<void> set_defaults(Sides& sides, const Frozen& frozen);
 /// With every specialisation constant at its default, so that sizes are plain constants.
 Words with_plain_constants(std::span<const std::uint32_t> spirv);
 
-/// Of a plain scalar constant.
-std::optional<std::uint64_t> constant_bits(const Code& code, Id value);
-
 }  // namespace sinter::device

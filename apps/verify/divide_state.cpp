@@ -2,8 +2,8 @@
 #include <map>
 
 #include "verify/flatten.hpp"
+#include "verify/formats.hpp"
 #include "verify/state.hpp"
-#include "verify/state_formats.hpp"
 
 namespace sinter::device {
 namespace {
@@ -24,11 +24,9 @@ using Colours = std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t>
 
 Colours colours_of(const Stage& fragment) {
   Colours colours;
-  for (const reflection::Variable& output : fragment.entry().outputs) {
-    if (output.slot.built_in || !output.used) continue;
-    for (const Lane& lane : lanes_of(fragment.module(), output)) {
-      colours[{lane.location, output.slot.index}] |= 1U << (lane.component % 4);
-    }
+  for (const Lane& lane :
+       located_lanes(fragment.module(), fragment.entry().outputs, Listed::Used)) {
+    colours[{lane.location, lane.index}] |= 1U << (lane.component % 4);
   }
   return colours;
 }
@@ -79,7 +77,7 @@ class BlendJudge {
       return false;
     }
     // Lavapipe gets wrong the logic ops and the SNORM of channels that are not whole bytes.
-    const StateFormat format = describe_format(attachment.format);
+    const Format format = describe_format(attachment.format);
     const bool is_snorm = format.encoding() == Encoding::Snorm;
     if (format.texel.fields.front().bits % 8 != 0 && (is_snorm || state_.logic_op_enable)) {
       return false;
@@ -141,8 +139,7 @@ class Divider {
     result_.before.assign(binaries_.begin(), binaries_.end());
     for (const Stage& stage : program_) {
       if ((changed_ & stage.flag()) == 0) continue;
-      const std::vector<std::uint32_t> words = take(modules_[index_of(stage)].write());
-      result_.before[index_of(stage)] = take(load_binary(std::as_bytes(std::span(words))));
+      result_.before[index_of(stage)] = take(binary_of(take(modules_[index_of(stage)].write())));
     }
     return std::move(result_);
   }
@@ -150,8 +147,7 @@ class Divider {
  private:
   template <class T>
   static T take(Result<T> result) {
-    if (!result) throw Unsupported("cannot lower BEFORE: " + result.error().message);
-    return *std::move(result);
+    return or_unsupported(std::move(result), "cannot lower BEFORE: ");
   }
 
   std::size_t index_of(const Stage& stage) const {
@@ -192,9 +188,9 @@ class Divider {
   /// Clip distances as varyings cut a little differently from the device's own, at every edge.
   void lower_rasterization() {
     state::Rasterization part = state_.rasterization;
-    result_.moves_position = fragment_ != nullptr && program_.size() > 1 &&
-                             (!part.negative_one_to_one ||
-                              context_.features().has_extension("VK_EXT_depth_clip_control"));
+    result_.moves_position =
+        fragment_ != nullptr && program_.size() > 1 &&
+        (!part.negative_one_to_one || context_.features().has("VK_EXT_depth_clip_control"));
     if (result_.moves_position) {
       part.negative_one_to_one = part.pixel_center_integer = false;
       part.flip_y.reset();

@@ -1,8 +1,7 @@
 #include "verify/editor.hpp"
 
 #include <algorithm>
-
-#include "device/instructions.hpp"
+#include <utility>
 
 namespace sinter::device {
 namespace {
@@ -13,39 +12,53 @@ constexpr std::uint32_t kHasStorageBuffers = 0x10300;
 constexpr std::uint32_t kFullInterface = 0x10400;
 
 void encode_into(Words& section, const Instruction& instruction) {
-  Words operands;
-  if (instruction.type != 0) operands.push_back(instruction.type);
-  if (instruction.id != 0) operands.push_back(instruction.id);
-  operands.insert(operands.end(), instruction.operands.begin(), instruction.operands.end());
-  append(section, instruction.op, operands);
+  section.push_back(instruction.size() << spv::WordCountShift | word_of(instruction.op));
+  if (instruction.type != 0) section.push_back(instruction.type);
+  if (instruction.id != 0) section.push_back(instruction.id);
+  section.insert(section.end(), instruction.operands.begin(), instruction.operands.end());
 }
 
 }  // namespace
 
 using spv::Op;
 
-Editor::Editor(const Code& code, std::uint32_t dials)
-    : code_(code), dials_binding_(dials), bound_(code.bound()) {
+Editor::Editor(const Code& code, std::uint32_t dials, bool keeps_debug)
+    : code_(code), keeps_debug_(keeps_debug), dials_binding_(dials), bound_(code.bound()) {
   for (const Instruction& instruction : code.head()) {
     const bool names = instruction.op == Op::OpName;
-    if (!code.is_debug(names ? code[instruction.operands[0]] : instruction)) {
-      head_.push_back(instruction);
-    }
+    if (!drops(names ? code[instruction.operands[0]] : instruction)) head_.push_back(instruction);
   }
+}
+
+Words Editor::rewrite(const Code& code, const std::function<void(Editor&, Instruction&)>& change) {
+  Editor out(code, 0, true);
+  for (Instruction& instruction : out.head_) change(out, instruction);
+  out.copy_globals([&](Instruction& global) { change(out, global); });
+  out.copy_body([&](Instruction instruction) {
+    change(out, instruction);
+    out.add(instruction);
+  });
+  return out.finish();
 }
 
 void Editor::copy_globals(const std::function<void(Instruction&)>& change) {
   for (Instruction global : code_.globals()) {
-    if (code_.is_debug(global)) continue;
+    if (drops(global)) continue;
     if (change) change(global);
     declared_.try_emplace({global.op, global.type, global.operands}, global.id);
     encode_into(globals_, global);
   }
 }
 
-void Editor::copy_body(const std::function<void(Instruction)>& write) {
+void Editor::copy_body(const std::function<void(Instruction)>& write,
+                       const std::function<void(Id)>& enter) {
+  Id label = 0;
   for (const Instruction& instruction : code_.body()) {
-    if (!code_.is_debug(instruction)) write(instruction);
+    if (drops(instruction)) continue;
+    const bool must_lead = instruction.op == Op::OpPhi || instruction.op == Op::OpVariable;
+    if (enter && label != 0 && !must_lead) enter(std::exchange(label, 0));
+    if (instruction.op == Op::OpLabel) label = instruction.id;
+    write(instruction);
   }
 }
 
@@ -65,6 +78,17 @@ void Editor::decorate(Id target, spv::Decoration decoration, Words literals) {
   head_.push_back({.op = Op::OpDecorate, .operands = std::move(literals)});
 }
 
+void Editor::decorate_member(Id structure, std::uint32_t member, spv::Decoration decoration,
+                             Words literals) {
+  literals.insert(literals.begin(), {structure, member, word_of(decoration)});
+  head_.push_back({.op = Op::OpMemberDecorate, .operands = std::move(literals)});
+}
+
+void Editor::bind(Id variable, std::uint32_t binding) {
+  decorate(variable, spv::Decoration::DescriptorSet, {0});
+  decorate(variable, spv::Decoration::Binding, {binding});
+}
+
 Id Editor::declare(Op op, Id type, Words operands) {
   const auto [entry, added] = declared_.try_emplace({op, type, operands});
   if (added) encode_into(globals_, {op, type, entry->second = fresh(), std::move(operands)});
@@ -78,8 +102,22 @@ Instruction Editor::declaration(Id id) const {
   return {op, type, id, operands};
 }
 
-Id Editor::widen(Id scalar, std::uint32_t lanes) {
-  return lanes == 1 ? scalar : declare(Op::OpTypeVector, 0, {scalar, lanes});
+Id Editor::struct_type(Words members) {
+  const Id id = fresh();
+  encode_into(globals_, {Op::OpTypeStruct, 0, id, std::move(members)});
+  return id;
+}
+
+Id Editor::vector_type(Id scalar, std::uint32_t lanes) {
+  return lanes == 1 ? scalar : type(Op::OpTypeVector, {scalar, lanes});
+}
+
+Id Editor::pointer_type(spv::StorageClass storage, Id pointee) {
+  return type(Op::OpTypePointer, {word_of(storage), pointee});
+}
+
+Id Editor::uint_type(std::uint32_t lanes) {
+  return vector_type(type(Op::OpTypeInt, {32, 0}), lanes);
 }
 
 Id Editor::constant(std::uint32_t value, std::uint32_t lanes) {
@@ -89,7 +127,7 @@ Id Editor::constant(std::uint32_t value, std::uint32_t lanes) {
 }
 
 Id Editor::variable(spv::StorageClass storage, Id type, Words initialiser) {
-  const Id pointer = declare(Op::OpTypePointer, 0, {word_of(storage), type});
+  const Id pointer = pointer_type(storage, type);
   const Id id = fresh();
   initialiser.insert(initialiser.begin(), word_of(storage));
   encode_into(globals_, {Op::OpVariable, pointer, id, std::move(initialiser)});
@@ -100,18 +138,14 @@ Id Editor::variable(spv::StorageClass storage, Id type, Words initialiser) {
 Id Editor::counter() { return variable(spv::StorageClass::Private, uint_type(), {constant(0)}); }
 
 Id Editor::buffer(std::uint32_t binding, std::uint32_t words, bool writable) {
-  const Id block = fresh();
-  encode_into(globals_, {Op::OpTypeStruct, 0, block, Words(words, uint_type())});
-  for (std::uint32_t i = 0; i < words; ++i) {
-    head_.push_back({.op = Op::OpMemberDecorate,
-                     .operands = {block, i, word_of(spv::Decoration::Offset), 4 * i}});
-  }
+  const Id block = struct_type(Words(words, uint_type()));
+  for (std::uint32_t i = 0; i < words; ++i)
+    decorate_member(block, i, spv::Decoration::Offset, {4 * i});
   const bool is_old = code_.version() < kHasStorageBuffers;
   decorate(block, writable && is_old ? spv::Decoration::BufferBlock : spv::Decoration::Block);
   const Id id = variable(
       writable && !is_old ? spv::StorageClass::StorageBuffer : spv::StorageClass::Uniform, block);
-  decorate(id, spv::Decoration::DescriptorSet, {0});
-  decorate(id, spv::Decoration::Binding, {binding});
+  bind(id, binding);
   return id;
 }
 
@@ -121,6 +155,17 @@ Id Editor::emit(Op op, Id type, Words operands) {
   const Id id = fresh();
   add({op, type, id, std::move(operands)});
   return id;
+}
+
+void Editor::begin_function(Id function) {
+  const Id nothing = type(Op::OpTypeVoid);
+  add({Op::OpFunction, nothing, function, {0, type(Op::OpTypeFunction, {nothing})}});
+  emit(Op::OpLabel, 0, {});
+}
+
+void Editor::end_function() {
+  effect(Op::OpReturn);
+  effect(Op::OpFunctionEnd);
 }
 
 Id Editor::splat(Id type, std::uint32_t lanes, Id scalar) {
@@ -136,7 +181,7 @@ Id Editor::word_if(Id condition, std::uint32_t value) {
 }
 
 Id Editor::word_in(Id buffer, std::uint32_t index) {
-  const Id pointer = declare(Op::OpTypePointer, 0, {word_of(storage_.at(buffer)), uint_type()});
+  const Id pointer = pointer_type(storage_.at(buffer), uint_type());
   return emit(Op::OpAccessChain, pointer, {buffer, constant(index)});
 }
 
@@ -147,15 +192,20 @@ Id Editor::read(Dial dial) {
 
 Id Editor::update(Id counter, Op op, Id operand) {
   const Id value = emit(op, uint_type(), {emit(Op::OpLoad, uint_type(), {counter}), operand});
-  add({.op = Op::OpStore, .operands = {counter, value}});
+  effect(Op::OpStore, {counter, value});
   return value;
 }
 
 Words Editor::finish() const {
-  Words words = {spv::MagicNumber, code_.version(), 0, bound_, 0};
+  Words words = {spv::MagicNumber, code_.version(), keeps_debug_ ? code_.generator() : 0, bound_,
+                 0};
   for (Instruction instruction : head_) {
-    if (instruction.op == Op::OpEntryPoint && code_.version() >= kFullInterface) {
-      for (const auto& added : storage_) instruction.operands.push_back(added.first);
+    if (instruction.op == Op::OpEntryPoint) {
+      for (const auto& [id, storage] : storage_) {
+        const bool is_port =
+            storage == spv::StorageClass::Input || storage == spv::StorageClass::Output;
+        if (is_port || code_.version() >= kFullInterface) instruction.operands.push_back(id);
+      }
     }
     encode_into(words, instruction);
   }

@@ -221,4 +221,15 @@ std::vector<Lane> lanes_of(const Reflection& module, const reflection::Variable&
   return std::move(walker).finish();
 }
 
+std::vector<Lane> located_lanes(const Reflection& module,
+                                std::span<const reflection::Variable> variables, Listed listed) {
+  std::vector<Lane> lanes;
+  for (const reflection::Variable& variable : variables) {
+    if (variable.slot.built_in || (listed == Listed::Used && !variable.used)) continue;
+    for (const Lane& lane : lanes_of(module, variable))
+      lanes.emplace_back(lane).index = variable.slot.index;
+  }
+  return lanes;
+}
+
 }  // namespace sinter::device

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "sinter/reflection.hpp"
@@ -25,9 +27,22 @@ struct Lane {
   /// Without `first_bit` and `name`.
   Field field;
   std::string name;
+  /// Of its variable: 1 for the second source of a blend.
+  std::uint32_t index = 0;
+
+  /// Its own location, and its component there.
+  std::pair<std::uint32_t, std::uint32_t> place() const {
+    return {location + component / 4, component % 4};
+  }
 };
 
 /// In the order of the variable's members, elements, columns and components.
 std::vector<Lane> lanes_of(const Reflection& module, const reflection::Variable& variable);
+
+enum class Listed { All, Used };
+
+/// Of those variables that are not built in.
+std::vector<Lane> located_lanes(const Reflection& module,
+                                std::span<const reflection::Variable> variables, Listed listed);
 
 }  // namespace sinter::device

@@ -36,25 +36,16 @@ Words targets_of(const Code& code, const Instruction& terminator) {
 }
 
 Words with_marks(const Flow& flow) {
-  Editor out(flow.code(), 0);
+  Editor out(flow.code());
   out.copy_globals();
-  Id label = 0;
-  out.copy_body([&](const Instruction& instruction) {
-    if (label != 0 && may_follow_code(instruction)) {
-      const Id stream = out.constant(kFirstMark + flow.index_of(std::exchange(label, 0)));
-      out.add({.op = Op::OpEmitStreamVertex, .operands = {stream}});
-    }
-    if (instruction.op == Op::OpLabel) label = instruction.id;
-    out.add(instruction);
-  });
+  const auto mark = [&](Id label) {
+    out.effect(Op::OpEmitStreamVertex, {out.constant(kFirstMark + flow.index_of(label))});
+  };
+  out.copy_body([&](const Instruction& instruction) { out.add(instruction); }, mark);
   return out.finish();
 }
 
 }  // namespace
-
-bool may_follow_code(const Instruction& instruction) {
-  return instruction.op != Op::OpPhi && instruction.op != Op::OpVariable;
-}
 
 Flow::Flow(const Stage& stage, const Frozen& frozen) : stage_(stage), code_(stage.binary().spirv) {
   entry_point_ = &*std::ranges::find_if(code_.head(), [&](const Instruction& instruction) {
@@ -122,10 +113,10 @@ void Flow::mark_reachable() {
 // data is still steered towards such a block, and is compared if it gets there.
 void Flow::unmark_constant_branches(const Frozen& frozen) {
   const Words marked = with_marks(*this);
-  const auto optimised =
-      optimize(std::as_bytes(std::span(marked)), {.exact = true,
-                                                  .specializations = declared_by(stage_, frozen),
-                                                  .freeze_specialization = frozen.all});
+  const auto optimised = optimize(std::as_bytes(std::span(marked)),
+                                  {.exact = true,
+                                   .specializations = declared_by(stage_.binary(), frozen),
+                                   .freeze_specialization = frozen.all});
   if (!optimised) return;
   const Code left(*optimised);
   std::vector<bool> survives(blocks_.size());

@@ -58,7 +58,4 @@ class Flow {
   std::unordered_map<Id, std::uint32_t> indices_;
 };
 
-/// Whether code may be put before it. A block starts with those before which none may.
-bool may_follow_code(const Instruction& instruction);
-
 }  // namespace sinter::device

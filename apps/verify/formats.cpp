@@ -1,96 +1,80 @@
 #include "verify/formats.hpp"
 
-#include <spirv/unified1/spirv.hpp11>
+#include <algorithm>
+#include <sstream>
+#include <utility>
+
+#include "device/registry.hpp"
+#include "sinter/state.hpp"
+#include "verify/text.hpp"
 
 namespace sinter::device {
 namespace {
 
-using Declared = spv::ImageFormat;
-using enum Encoding;
+Encoding encoding_in(const std::string& name) {
+  const auto has = [&](const char* part) { return name.find(part) != std::string::npos; };
+  if (name.starts_with('E')) return Encoding::Uint;
+  if (has("FLOAT")) return Encoding::Float;
+  if (has("_UNORM") || has("_SRGB")) return Encoding::Unorm;
+  if (has("_SNORM")) return Encoding::Snorm;
+  return has("_U") ? Encoding::Uint : Encoding::Int;
+}
 
-struct Row {
-  spv::ImageFormat declared;
-  Format format;
-};
-
-constexpr Row kFormats[] = {
-    {Declared::Rgba32f, {VK_FORMAT_R32G32B32A32_SFLOAT, Float, {32, 32, 32, 32}}},
-    {Declared::Rg32f, {VK_FORMAT_R32G32_SFLOAT, Float, {32, 32}}},
-    {Declared::R32f, {VK_FORMAT_R32_SFLOAT, Float, {32}}},
-    {Declared::Rgba16f, {VK_FORMAT_R16G16B16A16_SFLOAT, Float, {16, 16, 16, 16}}},
-    {Declared::Rg16f, {VK_FORMAT_R16G16_SFLOAT, Float, {16, 16}}},
-    {Declared::R16f, {VK_FORMAT_R16_SFLOAT, Float, {16}}},
-    {Declared::Rgba16, {VK_FORMAT_R16G16B16A16_UNORM, Unorm, {16, 16, 16, 16}}},
-    {Declared::Rg16, {VK_FORMAT_R16G16_UNORM, Unorm, {16, 16}}},
-    {Declared::R16, {VK_FORMAT_R16_UNORM, Unorm, {16}}},
-    {Declared::Rgba8, {VK_FORMAT_R8G8B8A8_UNORM, Unorm, {8, 8, 8, 8}}},
-    {Declared::Rg8, {VK_FORMAT_R8G8_UNORM, Unorm, {8, 8}}},
-    {Declared::R8, {VK_FORMAT_R8_UNORM, Unorm, {8}}},
-    {Declared::Rgba16Snorm, {VK_FORMAT_R16G16B16A16_SNORM, Snorm, {16, 16, 16, 16}}},
-    {Declared::Rg16Snorm, {VK_FORMAT_R16G16_SNORM, Snorm, {16, 16}}},
-    {Declared::R16Snorm, {VK_FORMAT_R16_SNORM, Snorm, {16}}},
-    {Declared::Rgba8Snorm, {VK_FORMAT_R8G8B8A8_SNORM, Snorm, {8, 8, 8, 8}}},
-    {Declared::Rg8Snorm, {VK_FORMAT_R8G8_SNORM, Snorm, {8, 8}}},
-    {Declared::R8Snorm, {VK_FORMAT_R8_SNORM, Snorm, {8}}},
-    {Declared::Rgba32i, {VK_FORMAT_R32G32B32A32_SINT, Int, {32, 32, 32, 32}}},
-    {Declared::Rg32i, {VK_FORMAT_R32G32_SINT, Int, {32, 32}}},
-    {Declared::R32i, {VK_FORMAT_R32_SINT, Int, {32}}},
-    {Declared::Rgba16i, {VK_FORMAT_R16G16B16A16_SINT, Int, {16, 16, 16, 16}}},
-    {Declared::Rg16i, {VK_FORMAT_R16G16_SINT, Int, {16, 16}}},
-    {Declared::R16i, {VK_FORMAT_R16_SINT, Int, {16}}},
-    {Declared::Rgba8i, {VK_FORMAT_R8G8B8A8_SINT, Int, {8, 8, 8, 8}}},
-    {Declared::Rg8i, {VK_FORMAT_R8G8_SINT, Int, {8, 8}}},
-    {Declared::R8i, {VK_FORMAT_R8_SINT, Int, {8}}},
-    {Declared::Rgba32ui, {VK_FORMAT_R32G32B32A32_UINT, Uint, {32, 32, 32, 32}}},
-    {Declared::Rg32ui, {VK_FORMAT_R32G32_UINT, Uint, {32, 32}}},
-    {Declared::R32ui, {VK_FORMAT_R32_UINT, Uint, {32}}},
-    {Declared::Rgba16ui, {VK_FORMAT_R16G16B16A16_UINT, Uint, {16, 16, 16, 16}}},
-    {Declared::Rg16ui, {VK_FORMAT_R16G16_UINT, Uint, {16, 16}}},
-    {Declared::R16ui, {VK_FORMAT_R16_UINT, Uint, {16}}},
-    {Declared::Rgba8ui, {VK_FORMAT_R8G8B8A8_UINT, Uint, {8, 8, 8, 8}}},
-    {Declared::Rg8ui, {VK_FORMAT_R8G8_UINT, Uint, {8, 8}}},
-    {Declared::R8ui, {VK_FORMAT_R8_UINT, Uint, {8}}},
-    {Declared::R11fG11fB10f, {VK_FORMAT_B10G11R11_UFLOAT_PACK32, Float, {11, 11, 10}}},
-    {Declared::Rgb10A2, {VK_FORMAT_A2B10G10R10_UNORM_PACK32, Unorm, {10, 10, 10, 2}}},
-    {Declared::Rgb10a2ui, {VK_FORMAT_A2B10G10R10_UINT_PACK32, Uint, {10, 10, 10, 2}}},
-    {Declared::R64i, {VK_FORMAT_R64_SINT, Int, {64}}},
-    {Declared::R64ui, {VK_FORMAT_R64_UINT, Uint, {64}}},
-    {Declared::Unknown, {VK_FORMAT_R64G64B64A64_SFLOAT, Float, {64, 64, 64, 64}}},
-    {Declared::Unknown, {VK_FORMAT_R64G64B64A64_SINT, Int, {64, 64, 64, 64}}},
-    {Declared::Unknown, {VK_FORMAT_R64G64B64A64_UINT, Uint, {64, 64, 64, 64}}},
-};
+Format parse_format(std::uint32_t id, const std::string& name) {
+  Format format{.format = static_cast<VkFormat>(id),
+                .texel = {.role = Role::Texels},
+                .is_integer = name.find("INT") != std::string::npos,
+                .is_srgb = name.find("_SRGB") != std::string::npos};
+  std::vector<Field>& fields = format.texel.fields;
+  std::istringstream layout(name.substr(0, name.find('_')));
+  char channel = 0;
+  for (int bits = 0; layout >> channel >> bits;) {
+    const bool is_depth = channel == 'D';
+    const std::size_t row =
+        is_depth ? 0 : std::min<std::size_t>(std::string_view("RGB").find(channel), 3);
+    fields.push_back({.bits = static_cast<std::uint8_t>(bits),
+                      .encoding = encoding_in(name),
+                      .meaning = Meaning::Bulk,
+                      .row = static_cast<std::uint8_t>(row),
+                      .name = format.texel.add_name(is_depth ? "" : std::string(1, "rgba"[row]))});
+  }
+  // A packed format is named from its highest bits down.
+  if (name.find("_PACK") != std::string::npos) std::ranges::reverse(fields);
+  std::uint64_t size = 0;
+  for (Field& field : fields) field.first_bit = std::exchange(size, size + field.bits);
+  format.texel.stride = size / 8;
+  return format;
+}
 
 }  // namespace
 
-Format rgba_format(Encoding encoding, std::uint32_t bits) {
-  for (const Row& row : kFormats) {
-    if (row.format.encoding == encoding && row.format.bits[3] == bits) return row.format;
+Format describe_format(std::uint32_t id) {
+  for (const registry::Format& row : registry::kFormats) {
+    if (static_cast<std::uint32_t>(row.format) == id)
+      return parse_format(id, std::string(row.name));
   }
-  throw Unsupported("no format has channels of " + std::to_string(bits) + " bits");
+  for (const std::string& name : state::format_names()) {
+    if (state::find_format(name) == id) return parse_format(id, name);
+  }
+  throw Unsupported(concat("cannot describe VkFormat ", id));
+}
+
+Format rgba_format(Encoding encoding, std::uint32_t bits) {
+  const char* const integer = encoding == Encoding::Int ? "SINT" : "UINT";
+  return describe_format(
+      registry::format_with(4, bits, encoding == Encoding::Float ? "SFLOAT" : integer).format);
 }
 
 Format declared_format(std::uint32_t image_format) {
-  for (const Row& row : kFormats) {
-    if (row.declared == static_cast<spv::ImageFormat>(image_format)) return row.format;
+  for (const registry::Format& row : registry::kFormats) {
+    if (row.image_format == image_format) return describe_format(row.format);
   }
-  throw Unsupported("cannot make an image of SPIR-V format " + std::to_string(image_format));
+  throw Unsupported(concat("cannot make an image of SPIR-V format ", image_format));
 }
 
 Contents texel_contents(const Format& format, std::size_t count) {
-  Contents contents{.role = Role::Texels, .count = count};
-  std::uint64_t first_bit = 0;
-  for (std::uint8_t channel = 0; channel < 4 && format.bits[channel] != 0; ++channel) {
-    const bool depth = format.format == kDepthFormat.format;
-    contents.fields.push_back(
-        {.first_bit = first_bit,
-         .bits = format.bits[channel],
-         .encoding = format.encoding,
-         .meaning = Meaning::Bulk,
-         .row = channel,
-         .name = contents.add_name(depth ? "" : std::string(1, "rgba"[channel]))});
-    first_bit += format.bits[channel];
-  }
-  contents.stride = first_bit / 8;
+  Contents contents = format.texel;
+  contents.count = count;
   return contents;
 }
 

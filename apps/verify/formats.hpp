@@ -1,7 +1,8 @@
-// The Vulkan formats that verification uses, with the fields of a texel of each.
+// The fields of a texel of each format. They are read off the format's name, which also serves for
+// those that pipeline state has beyond Vulkan's.
 #pragma once
 
-#include <array>
+#include <cstddef>
 #include <cstdint>
 
 #include "device/vulkan.hpp"
@@ -11,12 +12,20 @@ namespace sinter::device {
 
 struct Format {
   VkFormat format;
-  Encoding encoding;
-  /// Of red, green, blue and alpha, from the lowest bit up. Zero for a channel that is absent.
-  std::array<std::uint8_t, 4> bits;
+  /// One element. sRGB counts as UNORM, and scaled and shared-exponent formats as integers, since
+  /// only the codes matter.
+  Contents texel;
+  /// Whether a shader sees integers.
+  bool is_integer = false;
+  bool is_srgb = false;
+
+  Encoding encoding() const { return texel.fields.front().encoding; }
 };
 
-inline constexpr Format kDepthFormat = {VK_FORMAT_D32_SFLOAT, Encoding::Float, {32}};
+inline constexpr VkFormat kDepthFormat = VK_FORMAT_D32_SFLOAT;
+
+/// `id` is `kDepthFormat`, an uncompressed colour format, or one that `state::find_format` gives.
+Format describe_format(std::uint32_t id);
 
 /// The format with four channels of this kind.
 Format rgba_format(Encoding encoding, std::uint32_t bits = 32);

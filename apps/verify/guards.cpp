@@ -36,9 +36,8 @@ void Guards::guard(Instruction& instruction) {
 void Guards::guard_indices(Instruction& chain) {
   using enum spv::StorageClass;
   const Id base = chain.operands[0];
-  if (code_.type_of(base).op != Op::OpTypePointer) return;
-  const spv::StorageClass storage{code_.type_of(base).operands.at(0)};
-  Id type = code_.type_of(base).operands.at(1);
+  const spv::StorageClass storage = code_.storage(base);
+  Id type = code_.pointee(base);
   for (std::size_t step = 1; step < chain.operands.size() && type != 0; ++step) {
     Id& index = chain.operands[step];
     const Id whole = std::exchange(type, code_.part_of(type, index));
@@ -65,7 +64,7 @@ Id Guards::length_of(const Instruction& chain, Id type, std::size_t step) {
   if (op == Op::OpTypeArray) return operands[1];
   const Id base = chain.operands[0];
   if (op != Op::OpTypeRuntimeArray || code_[base].op != Op::OpVariable) return 0;
-  if (step == 2 && code_[code_.type_of(base).operands[1]].op == Op::OpTypeStruct) {
+  if (step == 2 && code_[code_.pointee(base)].op == Op::OpTypeStruct) {
     const std::uint32_t member = code_[chain.operands[1]].operands.at(0);
     return out_.emit(Op::OpArrayLength, out_.uint_type(), {base, member});
   }
@@ -74,11 +73,8 @@ Id Guards::length_of(const Instruction& chain, Id type, std::size_t step) {
 }
 
 void Guards::guard_address(Id& pointer) {
-  const Instruction& type = code_.type_of(pointer);
-  if (type.op != Op::OpTypePointer || bounds_.addressed_bytes == 0 ||
-      type.operands[0] != word_of(spv::StorageClass::PhysicalStorageBuffer)) {
-    return;
-  }
+  const bool is_address = code_.storage(pointer) == spv::StorageClass::PhysicalStorageBuffer;
+  if (!is_address || bounds_.addressed_bytes == 0) return;
   const Id pair = out_.uint_type(2);
   const Id word = out_.uint_type();
   const Id truth = out_.bool_type();
@@ -99,7 +95,7 @@ void Guards::guard_address(Id& pointer) {
   const Id first = out_.declare(Op::OpConstantComposite, pair, {low, high});
   const Id safe =
       out_.emit(Op::OpSelect, pair, {out_.splat(out_.bool_type(2), 2, strays), first, address});
-  pointer = out_.emit(Op::OpBitcast, type.id, {safe});
+  pointer = out_.emit(Op::OpBitcast, code_[pointer].type, {safe});
 }
 
 void Guards::guard_amount(const Instruction& instruction) {
@@ -133,10 +129,7 @@ void Guards::report_if(Id condition, Fault fault) {
 const Descriptor* find_descriptor(const Layout& layout, const Code& code, Id variable) {
   const auto set = code.decoration(variable, spv::Decoration::DescriptorSet);
   const auto binding = code.decoration(variable, spv::Decoration::Binding);
-  for (const Descriptor& descriptor : layout.descriptors) {
-    if (descriptor.set == set.value_or(0) && descriptor.binding == binding) return &descriptor;
-  }
-  return nullptr;
+  return binding ? layout.find(set.value_or(0), *binding) : nullptr;
 }
 
 }  // namespace sinter::device

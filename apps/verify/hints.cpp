@@ -36,11 +36,11 @@ Tracer::Tracer(const Flow& flow, const Plan& plan)
     if (instruction.op == Op::OpReturnValue) feeds_[function].push_back(operands[0]);
     if (instruction.op == Op::OpStore) feeds_[root_of(operands[0])].push_back(operands[1]);
     if (instruction.op != Op::OpFunctionCall) continue;
-    const Instruction* parameter = &code_[operands[0]];
-    for (const Id argument : std::span(operands).subspan(1)) {
-      while ((++parameter)->op != Op::OpFunctionParameter) continue;
-      feeds_[parameter->id].push_back(argument);
-      if (code_[argument].op == Op::OpVariable) feeds_[argument].push_back(parameter->id);
+    const Words parameters = code_.parameters(operands[0]);
+    for (std::size_t i = 0; i < parameters.size(); ++i) {
+      const Id argument = operands[i + 1];
+      feeds_[parameters[i]].push_back(argument);
+      if (code_[argument].op == Op::OpVariable) feeds_[argument].push_back(parameters[i]);
     }
   }
 }
@@ -146,10 +146,10 @@ Hint Tracer::trace(const Block& block) {
 
 Tracer::Span Tracer::span_of(Id pointer) const {
   const Instruction& chain = code_[pointer];
-  if (!is_access_chain(chain) || code_.type_of(chain.operands[0]).op != Op::OpTypePointer)
+  if (!is_access_chain(chain) || code_.pointee(chain.operands[0]) == 0)
     return {.variable = pointer, .size = kToTheEnd};
   Span span = span_of(chain.operands[0]);
-  Id type = code_.type_of(chain.operands[0]).operands.at(1);
+  Id type = code_.pointee(chain.operands[0]);
   for (const Id index : std::span(chain.operands).subspan(1)) {
     const Id whole = std::exchange(type, code_.part_of(type, index));
     const auto number = static_cast<std::uint32_t>(std::abs(code_.number(index).value_or(0)));
@@ -194,7 +194,7 @@ std::shared_ptr<const Spots> Tracer::spots_of(const Span& span) {
       add(id, plan_.contents[id]);
     }
   } else if (variable.op == Op::OpVariable) {
-    const spv::StorageClass storage{variable.operands[0]};
+    const spv::StorageClass storage = code_.storage(variable.id);
     if (storage == spv::StorageClass::Input) add_vertex_spots(span.variable, spots);
     if (storage == spv::StorageClass::PushConstant) add(std::nullopt, plan_.push_constants.back());
   }

@@ -14,14 +14,10 @@ using Variables = std::vector<Variable>;
 /// Location, then component.
 using Place = std::pair<std::uint32_t, std::uint32_t>;
 
-std::set<Place> places_of(const Stage& stage, const Variables& variables, bool only_used) {
+std::set<Place> places_of(const Stage& stage, const Variables& variables, Listed listed) {
   std::set<Place> places;
-  for (const Variable& variable : variables) {
-    if (variable.slot.built_in || (only_used && !variable.used)) continue;
-    for (const Lane& lane : lanes_of(stage.module(), variable)) {
-      places.emplace(lane.location + lane.component / 4, lane.component % 4);
-    }
-  }
+  for (const Lane& lane : located_lanes(stage.module(), variables, listed))
+    places.insert(lane.place());
   return places;
 }
 
@@ -29,8 +25,8 @@ std::set<Place> places_of(const Stage& stage, const Variables& variables, bool o
 std::optional<std::string> find_missing(const Stage& user, const Variables& used,
                                         const Stage& owner, const Variables& declared,
                                         const std::set<std::uint32_t>& exempt = {}) {
-  const std::set<Place> present = places_of(owner, declared, false);
-  for (const Place& place : places_of(user, used, true)) {
+  const std::set<Place> present = places_of(owner, declared, Listed::All);
+  for (const Place& place : places_of(user, used, Listed::Used)) {
     if (present.contains(place) || exempt.contains(place.first)) continue;
     return concat("location ", place.first, " component ", place.second);
   }

@@ -111,12 +111,11 @@ Words with_pins(const Code& code, std::uint32_t dials, bool clear_shared) {
   const bool may_decorate = !code.has_capability(kFloatControls2);
   Editor out(code, dials);
   out.copy_globals([&](Instruction& global) {
-    if (!clear_shared || global.op != Op::OpVariable || code[global.type].op != Op::OpTypePointer ||
-        global.operands != Words{word_of(spv::StorageClass::Workgroup)}) {
+    const bool is_unset = global.op == Op::OpVariable && global.operands.size() == 1;
+    if (!clear_shared || !is_unset || code.storage(global.id) != spv::StorageClass::Workgroup)
       return;
-    }
     // Blocks overlap, and only one of them may have an initialiser.
-    const Id type = code[global.type].operands[1];
+    const Id type = code.pointee(global.id);
     if (!code.decoration(type, spv::Decoration::Block)) global.operands.push_back(out.zero(type));
   });
   out.copy_body([&](Instruction instruction) {

@@ -46,6 +46,12 @@ std::uint32_t Plan::free_binding() const {
   return binding;
 }
 
+std::vector<Shader> Plan::complete(std::vector<Shader> stages) const {
+  stages.insert(stages.end(), partners.begin(), partners.end());
+  std::ranges::sort(stages, {}, &Shader::stage);
+  return stages;
+}
+
 void Plan::bind(ResourceId resource, VkDescriptorType type, VkShaderStageFlags stages) {
   layout.descriptors.push_back({0, free_binding(), type, stages, {resource}});
 }

@@ -78,6 +78,8 @@ struct Plan {
                        bool read_back);
   /// The binding that the next descriptor in set 0 can have.
   std::uint32_t free_binding() const;
+  /// One side's stages with the partners, in the order of their flags.
+  std::vector<Shader> complete(std::vector<Shader> stages) const;
   /// Puts the resource at `free_binding()`.
   void bind(ResourceId resource, VkDescriptorType type, VkShaderStageFlags stages);
 };

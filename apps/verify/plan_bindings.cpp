@@ -77,7 +77,7 @@ ImageShape shape_of(const reflection::Image& image, bool mipmapped) {
 }
 
 Format format_of(const Use& use, bool compare) {
-  if (compare) return kDepthFormat;
+  if (compare) return describe_format(kDepthFormat);
   const std::uint32_t declared = use.binding->image->image_format;
   if (declared != 0) return declared_format(declared);
   return rgba_format(encoding_of(use.stage->module().types[use.binding->type]));
@@ -147,7 +147,7 @@ class BindingPlanner {
                  VK_SHADER_STAGE_COMPUTE_BIT);
       plan_.bind(image, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, VK_SHADER_STAGE_COMPUTE_BIT);
       plan_.preparations.push_back(
-          {make_sample_filler(shape, format.encoding, binding, binding + 1),
+          {make_sample_filler(shape, format.encoding(), binding, binding + 1),
            {shape.extent.width, shape.extent.height, shape.layers}});
     }
   }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "device/instructions.hpp"
 #include "verify/constants.hpp"
 #include "verify/plan.hpp"
 #include "verify/text.hpp"
@@ -57,8 +56,7 @@ void check_shared_memory(const VkPhysicalDeviceLimits& limits, const Code& code)
     if (op == OpTypeInt || op == OpTypeFloat) sizes[id] = operands[0] / 8.0;
     if (op == OpTypeVector || op == OpTypeMatrix) sizes[id] = sizes[operands[0]] * operands[1];
     if (op == OpTypeArray) {
-      sizes[id] =
-          sizes[operands[0]] * static_cast<double>(constant_bits(code, operands[1]).value_or(1));
+      sizes[id] = sizes[operands[0]] * static_cast<double>(code.bits(operands[1]).value_or(1));
     }
     if (op != OpTypeStruct) continue;
     for (const Id member : operands) sizes[id] += sizes[member];
@@ -72,12 +70,12 @@ void check_shared_memory(const VkPhysicalDeviceLimits& limits, const Code& code)
   double apart = 0;
   double overlaid = 0;
   for (const Id variable : used) {
-    const Operands pointer = code.type_of(variable).operands;
-    if (spv::StorageClass{pointer[0]} != spv::StorageClass::Workgroup) continue;
-    if (code.decoration(pointer[1], spv::Decoration::Block)) {
-      overlaid = std::max(overlaid, sizes[pointer[1]]);
+    if (code.storage(variable) != spv::StorageClass::Workgroup) continue;
+    const Id type = code.pointee(variable);
+    if (code.decoration(type, spv::Decoration::Block)) {
+      overlaid = std::max(overlaid, sizes[type]);
     } else {
-      apart += sizes[pointer[1]];
+      apart += sizes[type];
     }
   }
   if (apart + overlaid <= limits.maxComputeSharedMemorySize) return;
@@ -88,7 +86,7 @@ void check_shared_memory(const VkPhysicalDeviceLimits& limits, const Code& code)
 void check_matrix(const Context& context, const Stage& stage, const Code& code, Operands type,
                   std::uint32_t invocations) {
   const auto number = [&](std::size_t operand) {
-    return static_cast<std::uint32_t>(constant_bits(code, type[operand]).value_or(0));
+    return static_cast<std::uint32_t>(code.bits(type[operand]).value_or(0));
   };
   const Instruction& component = code[type[0]];
   const MatrixType matrix{.is_float = component.op == spv::Op::OpTypeFloat,
@@ -141,14 +139,14 @@ void check_stage(const Context& context, const Stage& stage) {
   for (const auto& [capability, name] : stage.module().capabilities) {
     features.require_capability(capability, name);
   }
-  for_each_instruction(stage.binary().spirv, [&](spv::Op op, Operands operands) {
-    if (op == spv::Op::OpExtension) {
-      features.require_spirv_extension(reinterpret_cast<const char*>(operands.data()));
-    }
-    if (op == spv::Op::OpTypeAccelerationStructureKHR && !context.is_for_statistics()) {
+  const Code code(stage.binary().spirv);
+  for (const Instruction& instruction : code.all()) {
+    if (instruction.op == spv::Op::OpExtension)
+      features.require_spirv_extension(instruction.text(0));
+    if (instruction.op == spv::Op::OpTypeAccelerationStructureKHR && !context.is_for_statistics()) {
       throw Unsupported("Sinter cannot provide an acceleration structure");
     }
-  });
+  }
   if (stage.model() == spv::ExecutionModel::TaskEXT && !features.has("taskShader")) {
     throw Unsupported("the device lacks taskShader");
   }

@@ -78,7 +78,7 @@ void add_attributes(Plan& plan, const Stage& stage) {
   const Variable* position = find_position(stage);
   for (const Variable& input : stage.entry().inputs) {
     if (input.slot.built_in) continue;
-    for (auto [location, component, field, name] : lanes_of(stage.module(), input)) {
+    for (auto [location, component, field, name, index] : lanes_of(stage.module(), input)) {
       if (location >= kMaxLocations) throw Unsupported("a vertex input's location is too high");
       const std::uint32_t offset = location * kAttributeBytes;
       if (std::ranges::count(graphics.attributes, offset,
@@ -121,12 +121,10 @@ ResourceId add_colour(Plan& plan, std::uint32_t location, Encoding encoding) {
 
 void add_colours(Plan& plan, const Stage& fragment) {
   std::vector<std::pair<ResourceId, std::uint32_t>> written;
-  for (const Variable& output : fragment.entry().outputs) {
-    if (output.slot.built_in || !output.used) continue;
-    plan.layout.graphics->dual_source |= output.slot.index == 1;
-    for (const Lane& lane : lanes_of(fragment.module(), output)) {
-      written.emplace_back(add_colour(plan, lane.location, lane.field.encoding), lane.component);
-    }
+  for (const Lane& lane :
+       located_lanes(fragment.module(), fragment.entry().outputs, Listed::Used)) {
+    plan.layout.graphics->dual_source |= lane.index == 1;
+    written.emplace_back(add_colour(plan, lane.location, lane.field.encoding), lane.component);
   }
   // Channels that no output covers hold undefined values.
   for (const auto& id : plan.layout.graphics->colours) {
@@ -190,7 +188,8 @@ void plan_graphics(Plan& plan, const Context& context, const Program& program) {
   }
   plan.depth_is_result = last.uses(spv::BuiltIn::FragDepth) ||
                          std::ranges::none_of(plan.layout.resources, &Resource::read_back);
-  graphics.depth = plan.add_image(kDepthFormat, kTargetShape, Role::Depth, "depth", true);
+  graphics.depth =
+      plan.add_image(describe_format(kDepthFormat), kTargetShape, Role::Depth, "depth", true);
 }
 
 }  // namespace sinter::device

@@ -6,8 +6,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "device/registry.hpp"
+#include "verify/formats.hpp"
 #include "verify/state.hpp"
-#include "verify/state_formats.hpp"
 #include "verify/text.hpp"
 
 namespace sinter::device {
@@ -103,7 +104,7 @@ class StatePlanner {
         std::ranges::min(graphics_.attributes, {}, &VkVertexInputAttributeDescription::location)
             .location;
     std::erase_if(vertices.fields, is_here);
-    const StateFormat format = describe_format(attribute.format);
+    const Format format = describe_format(attribute.format);
     for (Field field : format.texel.fields) {
       field.first_bit += first_bit;
       field.name = 0;
@@ -119,9 +120,11 @@ class StatePlanner {
     for (const state::VertexAttribute& attribute : state_.whole->vertex_attributes) {
       auto* fetched = find_attribute(layout, attribute.location);
       if (fetched == nullptr) continue;
-      const std::uint32_t view = attribute.view_format != 0
-                                     ? attribute.view_format
-                                     : plain_view(describe_format(attribute.format).texel.stride);
+      const std::size_t bytes = describe_format(attribute.format).texel.stride;
+      const std::uint32_t view =
+          attribute.view_format != 0
+              ? attribute.view_format
+              : static_cast<std::uint32_t>(registry::plain_format(bytes).format);
       fetched->format =
           static_cast<VkFormat>(converted.contains(attribute.location) ? attribute.format : view);
     }
@@ -129,22 +132,13 @@ class StatePlanner {
 
   // Attachments.
 
-  static std::vector<Descriptor>::iterator find_descriptor(Layout& layout, std::uint32_t set,
-                                                           std::uint32_t binding) {
-    return std::ranges::find_if(layout.descriptors, [&](const Descriptor& descriptor) {
-      return descriptor.set == set && descriptor.binding == binding;
-    });
-  }
-
   /// Null if neither side uses it.
   static Descriptor* find_destination(Layout& layout, const Attachment& attachment) {
     if (!attachment.destination) return nullptr;
-    const auto found =
-        find_descriptor(layout, attachment.destination->set, attachment.destination->binding);
+    Descriptor* found = layout.find(attachment.destination->set, attachment.destination->binding);
     // A partner may then have taken its binding.
-    const bool is_used =
-        found != layout.descriptors.end() && (found->stages & VK_SHADER_STAGE_FRAGMENT_BIT) != 0;
-    return is_used ? &*found : nullptr;
+    const bool is_used = found != nullptr && (found->stages & VK_SHADER_STAGE_FRAGMENT_BIT) != 0;
+    return is_used ? found : nullptr;
   }
 
   void discard(ResourceId id) {
@@ -153,7 +147,7 @@ class StatePlanner {
   }
 
   Contents compared_part(std::uint32_t index, const Attachment& attachment, Contents texels) const {
-    const StateFormat format = describe_format(attachment.format);
+    const Format format = describe_format(attachment.format);
     const std::uint32_t channels = state_.channels[index] & (attachment.padding_alpha ? 7 : 15);
     std::erase_if(texels.fields,
                   [&](const Field& field) { return (channels >> field.row & 1) == 0; });
@@ -169,8 +163,7 @@ class StatePlanner {
   }
 
   void add_target(std::uint32_t index, const Attachment& attachment) {
-    Contents texels = describe_format(attachment.format).texel;
-    texels.count = kTargetShape.texels();
+    Contents texels = texel_contents(describe_format(attachment.format), kTargetShape.texels());
     for (Field& field : texels.fields) {
       if (field.is_integer()) field.meaning = Meaning::Bits;
     }
@@ -222,8 +215,8 @@ class StatePlanner {
     const Attachment& attachment = *target.state;
     plan_.layout.resources[target.image].format = static_cast<VkFormat>(attachment.format);
     if (const Descriptor* destination = find_destination(plan_.layout, attachment)) {
-      plan_.layout.descriptors.erase(
-          find_descriptor(plan_.layout, destination->set, destination->binding));
+      std::vector<Descriptor>& descriptors = plan_.layout.descriptors;
+      descriptors.erase(descriptors.begin() + (destination - descriptors.data()));
       std::ranges::replace(graphics_.inputs, std::optional(target.copy), std::nullopt);
     }
     VkPipelineColorBlendAttachmentState& blend = graphics_.blends[target.index];
@@ -254,11 +247,8 @@ class StatePlanner {
     const auto bytes = std::as_bytes(std::span(kBlendConstants));
     Pin pin{.offset = value.offset, .bytes = {bytes.begin(), bytes.end()}};
     if (value.from == From::UniformBuffer) {
-      const auto buffer = find_descriptor(plan_.layout, value.set, value.binding);
-      if (buffer == plan_.layout.descriptors.end() ||
-          buffer->type != VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER) {
-        return;
-      }
+      const Descriptor* buffer = plan_.layout.find(value.set, value.binding);
+      if (buffer == nullptr || buffer->type != VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER) return;
       pin.resource = buffer->resources.front();
     }
     plan_.pins.push_back(std::move(pin));

@@ -18,12 +18,6 @@ bool is_declared(const Program& program, const Descriptor& descriptor) {
   });
 }
 
-template <class T>
-T or_unsupported(Result<T> result) {
-  if (!result) throw Unsupported(result.error().message);
-  return *std::move(result);
-}
-
 }  // namespace
 
 void plan_preamble(Plan& plan, const Binary& preamble, const Program& before) {
@@ -32,10 +26,7 @@ void plan_preamble(Plan& plan, const Binary& preamble, const Program& before) {
   const Binding* written = nullptr;
   std::string misfit;
   for (const Binding& binding : preamble.reflection.bindings) {
-    const auto shared = std::ranges::find_if(descriptors, [&](const Descriptor& descriptor) {
-      return descriptor.set == binding.set && descriptor.binding == binding.binding;
-    });
-    if (shared != descriptors.end()) {
+    if (Descriptor* shared = plan.layout.find(binding.set, binding.binding)) {
       shared->stages |= VK_SHADER_STAGE_COMPUTE_BIT;
     } else if (written == nullptr && binding.kind == reflection::BindingKind::StorageBuffer) {
       written = &binding;
@@ -75,9 +66,8 @@ Inputs CpuPreamble::with_block(const Plan& plan, Inputs inputs) const {
     buffers.push_back(
         {descriptor.set, descriptor.binding, inputs.resources[descriptor.resources.front()]});
   }
-  const Result<void> done = evaluator_.evaluate(buffers, inputs.push_constants,
-                                                inputs.resources[plan.preamble_block.value()]);
-  if (!done) throw Unsupported(done.error().message);
+  or_unsupported(evaluator_.evaluate(buffers, inputs.push_constants,
+                                     inputs.resources[plan.preamble_block.value()]));
   return inputs;
 }
 

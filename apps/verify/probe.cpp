@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstring>
 #include <map>
-#include <utility>
 
 #include "verify/editor.hpp"
 #include "verify/guards.hpp"
@@ -32,16 +31,7 @@ class Instrumenter {
     trips_ = out_.counter();
     flush_ = out_.fresh();
     Guards guards(code_, out_, bounds, faults_);
-    bool is_marked = true;
-    out_.copy_body([&](Instruction instruction) {
-      if (!is_marked && may_follow_code(instruction)) {
-        mark();
-        is_marked = true;
-      }
-      if (instruction.op == Op::OpLabel) {
-        block_ = flow.index_of(instruction.id);
-        is_marked = false;
-      }
+    const auto copy = [&](Instruction instruction) {
       // Nothing may come between a merge instruction and its branch.
       const bool is_merge =
           instruction.op == Op::OpLoopMerge || instruction.op == Op::OpSelectionMerge;
@@ -52,27 +42,31 @@ class Instrumenter {
       if (ends_invocation(instruction.op)) call(flush_);
       guards.guard(instruction);
       out_.add(instruction);
-    });
+    };
+    out_.copy_body(copy, [&](Id label) { enter(label); });
     is_needed_ = guards.has_checks() || std::ranges::any_of(flow.blocks(), &Block::branches);
   }
 
   bool is_needed() const { return is_needed_; }
 
   Words finish(std::uint32_t binding, std::uint32_t words) {
-    define(flush_, [&] { merge_into(out_.buffer(binding, words, true)); });
+    out_.begin_function(flush_);
+    merge_into(out_.buffer(binding, words, true));
+    out_.end_function();
     const Id main = flow_.entry_point().operands[1];
     const Id wrapper = out_.fresh();
-    define(wrapper, [&] {
-      call(main);
-      call(flush_);
-      clear_colours();
-    });
+    out_.begin_function(wrapper);
+    call(main);
+    call(flush_);
+    clear_colours();
+    out_.end_function();
     out_.move_entry_points(main, wrapper);
     return out_.finish();
   }
 
  private:
-  void mark() {
+  void enter(Id label) {
+    block_ = flow_.index_of(label);
     const std::size_t bit = first_block_ + block_;
     Id& word = marks_[static_cast<std::uint32_t>(bit / 32)];
     if (word == 0) word = out_.counter();
@@ -132,26 +126,15 @@ class Instrumenter {
     if (flow_.stage().model() != spv::ExecutionModel::Fragment) return;
     const Instruction& entry = flow_.entry_point();
     for (const Id id : std::span(entry.operands).subspan(3 + entry.text(2).size() / 4)) {
-      const Words& pointer = code_.type_of(id).operands;
-      if (pointer[0] != word_of(spv::StorageClass::Output) ||
-          !code_.decoration(id, spv::Decoration::Location) || code_.shape(pointer[1]).bits != 32) {
-        continue;
-      }
-      out_.add({.op = Op::OpStore, .operands = {id, out_.zero(pointer[1])}});
+      const bool is_colour = code_.storage(id) == spv::StorageClass::Output &&
+                             code_.decoration(id, spv::Decoration::Location);
+      const Id type = code_.pointee(id);
+      if (is_colour && code_.shape(type).bits == 32)
+        out_.effect(Op::OpStore, {id, out_.zero(type)});
     }
   }
 
-  Id void_type() { return out_.declare(Op::OpTypeVoid, 0, {}); }
-  void call(Id function) { out_.emit(Op::OpFunctionCall, void_type(), {function}); }
-
-  void define(Id function, const std::function<void()>& write) {
-    const Id type = out_.declare(Op::OpTypeFunction, 0, {void_type()});
-    out_.add({Op::OpFunction, void_type(), function, {0, type}});
-    out_.emit(Op::OpLabel, 0, {});
-    write();
-    out_.add({Op::OpReturn});
-    out_.add({Op::OpFunctionEnd});
-  }
+  void call(Id function) { out_.emit(Op::OpFunctionCall, out_.type(Op::OpTypeVoid), {function}); }
 
   const Flow& flow_;
   const Code& code_;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "sinter/stage.hpp"
+
 namespace sinter::device {
 
 using Model = spv::ExecutionModel;
@@ -26,29 +28,26 @@ spv::ExecutionModel Stage::model() const {
 }
 
 std::string_view Stage::kind() const {
-  switch (model()) {
-    case Model::Vertex: return "vertex";
-    case Model::TessellationControl: return "tessellation control";
-    case Model::TessellationEvaluation: return "tessellation evaluation";
-    case Model::Geometry: return "geometry";
-    case Model::Fragment: return "fragment";
-    case Model::GLCompute: return "compute";
-    case Model::Kernel: return "kernel";
-    case Model::TaskNV:
-    case Model::TaskEXT: return "task";
-    case Model::MeshNV:
-    case Model::MeshEXT: return "mesh";
-    default: return "ray tracing";
+  for (const detail::StageNames& known : detail::kStages) {
+    if (known.model == entry_->execution_model || known.vendor_model == entry_->execution_model) {
+      return known.name;
+    }
   }
+  return model() == Model::Kernel ? "kernel" : "ray tracing";
 }
 
 VkShaderStageFlagBits Stage::flag() const {
-  if (model() == Model::TaskEXT) return VK_SHADER_STAGE_TASK_BIT_EXT;
-  if (model() == Model::MeshEXT) return VK_SHADER_STAGE_MESH_BIT_EXT;
-  if (model() > Model::GLCompute)
-    throw Unsupported("cannot run a " + std::string(kind()) + " stage");
-  // SPIR-V and Vulkan list these six stages in the same order.
-  return static_cast<VkShaderStageFlagBits>(1U << entry_->execution_model);
+  for (const detail::StageNames& known : detail::kStages) {
+    if (known.model == entry_->execution_model)
+      return static_cast<VkShaderStageFlagBits>(known.flag);
+  }
+  throw Unsupported("cannot run a " + std::string(kind()) + " stage");
+}
+
+Shader Stage::shader() const {
+  constexpr spv::Capability kCooperativeMatrix{6022};  // Older SPIRV-Headers lack it.
+  return {flag(), binary_->spirv, entry_->name,
+          model() == Model::GLCompute && declares(kCooperativeMatrix)};
 }
 
 bool Stage::is_mesh_or_task() const {
@@ -74,16 +73,27 @@ bool Stage::declares(spv::Capability capability) const {
                             &reflection::Capability::capability) != 0;
 }
 
+std::vector<Stage> stages_of(std::span<const Binary> binaries) {
+  std::vector<Stage> stages;
+  for (const Binary& binary : binaries) {
+    for (const auto& entry : binary.reflection.entry_points) stages.emplace_back(binary, entry);
+  }
+  return stages;
+}
+
+std::vector<Shader> shaders_of(const Program& program) {
+  std::vector<Shader> shaders;
+  for (const Stage& stage : program) shaders.push_back(stage.shader());
+  return shaders;
+}
+
 const Stage* find_stage(const Program& program, spv::ExecutionModel model) {
   const auto found = std::ranges::find(program, model, &Stage::model);
   return found == program.end() ? nullptr : &*found;
 }
 
 Result<std::vector<Program>> group_stages(std::span<const Binary> binaries) {
-  std::vector<Stage> stages;
-  for (const Binary& binary : binaries) {
-    for (const auto& entry : binary.reflection.entry_points) stages.emplace_back(binary, entry);
-  }
+  std::vector<Stage> stages = stages_of(binaries);
   if (stages.empty()) return Error{ErrorKind::Unsupported, "there is no entry point"};
   std::ranges::stable_sort(stages, {}, [](const Stage& stage) {
     return std::tuple(!stage.is_mesh_or_task(), stage.model(),

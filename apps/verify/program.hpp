@@ -25,6 +25,10 @@ struct Binary {
 /// Takes SPIR-V of either byte order.
 Result<Binary> load_binary(std::span<const std::byte> spirv);
 
+inline Result<Binary> binary_of(std::span<const std::uint32_t> words) {
+  return load_binary(std::as_bytes(words));
+}
+
 /// An entry point of a binary, which must outlive it.
 class Stage {
  public:
@@ -39,7 +43,7 @@ class Stage {
   bool is_mesh_or_task() const;
   /// Throws `Unsupported` for a stage that cannot be run.
   VkShaderStageFlagBits flag() const;
-  Shader shader() const { return {flag(), binary_->spirv, entry_->name}; }
+  Shader shader() const;
 
   const reflection::ExecutionMode* find_mode(spv::ExecutionMode mode) const;
   bool uses(spv::BuiltIn built_in) const;
@@ -53,6 +57,9 @@ class Stage {
 /// The stages that run together, in pipeline order.
 using Program = std::vector<Stage>;
 
+/// Every entry point, in no useful order.
+std::vector<Stage> stages_of(std::span<const Binary> binaries);
+std::vector<Shader> shaders_of(const Program& program);
 const Stage* find_stage(const Program& program, spv::ExecutionModel model);
 
 /// The graphics stages form one program, and each compute shader another. Entry points of a lone

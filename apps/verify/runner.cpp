@@ -94,21 +94,14 @@ Shader Runner::copy_of(Shader shader, Arithmetic arithmetic) const {
 }
 
 Runner::Build Runner::make_build(std::vector<Shader> stages, Arithmetic arithmetic) const {
-  Build made{plan_.partners};
-  for (Shader& stage : stages) made.shaders.push_back(copy_of(std::move(stage), arithmetic));
-  std::ranges::sort(made.shaders, {}, &Shader::stage);
-  return made;
+  for (Shader& stage : stages) stage = copy_of(std::move(stage), arithmetic);
+  return {plan_.complete(std::move(stages))};
 }
 
 Runner::Build& Runner::build(Side side, Arithmetic arithmetic) {
   const auto [entry, is_new] = builds_.try_emplace({side, arithmetic});
-  if (is_new) {
-    std::vector<Shader> stages;
-    for (const Stage& stage : side == Side::Before ? before_ : after_) {
-      stages.push_back(stage.shader());
-    }
-    entry->second = make_build(std::move(stages), arithmetic);
-  }
+  if (is_new)
+    entry->second = make_build(shaders_of(side == Side::Before ? before_ : after_), arithmetic);
   return entry->second;
 }
 

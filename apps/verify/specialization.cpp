@@ -78,9 +78,9 @@ std::vector<std::uint32_t> free_constants(const Program& program, const Frozen& 
   return ids;
 }
 
-std::vector<Specialization> declared_by(const Stage& stage, const Frozen& frozen) {
+std::vector<Specialization> declared_by(const Binary& binary, const Frozen& frozen) {
   std::vector<Specialization> values;
-  for (const SpecConstant& constant : stage.module().spec_constants) {
+  for (const SpecConstant& constant : binary.reflection.spec_constants) {
     if (const Specialization* given = find_frozen(frozen, constant)) values.push_back(*given);
   }
   return values;

@@ -27,8 +27,8 @@ using ChosenConstants = std::vector<std::pair<std::uint32_t, double>>;
 /// The SpecIds of the constants that may vary.
 std::vector<std::uint32_t> free_constants(const Program& program, const Frozen& frozen);
 
-/// The frozen values of the constants that the stage has.
-std::vector<Specialization> declared_by(const Stage& stage, const Frozen& frozen);
+/// The frozen values of the constants that the module has.
+std::vector<Specialization> declared_by(const Binary& binary, const Frozen& frozen);
 
 /// Empty if it would change nothing. `chosen` takes the place of the variant's values.
 SpecializationData make_specialization(const Program& program, const Frozen& frozen,

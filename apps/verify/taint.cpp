@@ -22,7 +22,7 @@ constexpr std::uint32_t kLongestArray = 256;
 
 class Tainter {
  public:
-  explicit Tainter(const Code& code) : code_(code), out_(code, 0) {}
+  explicit Tainter(const Code& code) : code_(code), out_(code) {}
 
   Words run() {
     out_.copy_globals([&](Instruction& global) { set_unset(global, true); });
@@ -85,11 +85,11 @@ class Tainter {
   void set_unset(Instruction& instruction, bool is_global) {
     if (instruction.op == Op::OpVariable && instruction.operands.size() == 1) {
       using enum spv::StorageClass;
-      const spv::StorageClass storage{instruction.operands[0]};
+      const spv::StorageClass storage = code_.storage(instruction.id);
       if (storage != Function && storage != Private && (storage != Output || shares_outputs())) {
         return;
       }
-      const Id value = unset(code_[instruction.type].operands[1]);
+      const Id value = unset(code_.pointee(instruction.id));
       if (value != 0) instruction.operands.push_back(value);
     }
     const Id value = instruction.op == Op::OpUndef ? unset(instruction.type) : 0;
@@ -105,17 +105,15 @@ class Tainter {
   }
 
   void taint_store(Instruction& store) {
-    const Words& pointer = code_.type_of(store.operands[0]).operands;
-    if (pointer.size() != 2 || !is_single(pointer[1]) ||
-        pointer[0] == word_of(spv::StorageClass::Function) ||
-        pointer[0] == word_of(spv::StorageClass::Private)) {
-      return;
-    }
+    using enum spv::StorageClass;
+    const spv::StorageClass storage = code_.storage(store.operands[0]);
+    const Id pointee = code_.pointee(store.operands[0]);
+    if (!is_single(pointee) || storage == Function || storage == Private) return;
     const Id word = bits_of(store.operands[1]);
     const Id type = out_.uint_type(lanes_);
     const Id nan = out_.splat(type, lanes_, out_.emit(Op::OpLoad, out_.uint_type(), {taint_}));
     const Id tainted = out_.emit(Op::OpBitwiseOr, type, {word, nan});
-    store.operands[1] = out_.emit(Op::OpBitcast, pointer[1], {tainted});
+    store.operands[1] = out_.emit(Op::OpBitcast, pointee, {tainted});
   }
 
   void watch_operands(const Instruction& instruction) {

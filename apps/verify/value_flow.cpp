@@ -8,15 +8,7 @@ bool is_any_chain(spv::Op op) {
 }
 
 ValueFlow::ValueFlow(const Code& code) : code_(code) {
-  for (const auto& instruction : code.body()) {
-    if (instruction.op == spv::Op::OpFunction) function_ = instruction.id;
-    if (instruction.op == spv::Op::OpFunctionParameter) {
-      parameters_[function_].push_back(instruction.id);
-    }
-  }
-  for (const auto section : {code.head(), code.globals(), code.body()}) {
-    for (const Instruction& instruction : section) add(instruction);
-  }
+  for (const Instruction& instruction : code.all()) add(instruction);
 }
 
 const ValueFlow::Sources* ValueFlow::sources(Cell cell) const {
@@ -44,8 +36,7 @@ std::uint32_t ValueFlow::words_of(Id type) const {
 
 ValueFlow::Place ValueFlow::descend(Place place, Id type, Operands indices, bool literal) const {
   for (const std::uint32_t operand : indices) {
-    const auto index =
-        literal ? std::optional<std::uint64_t>(operand) : constant_bits(code_, operand);
+    const auto index = literal ? std::optional<std::uint64_t>(operand) : code_.bits(operand);
     const Instruction& whole = code_[type];
     if (whole.op == spv::Op::OpTypeStruct) {
       place = {{type, static_cast<std::uint32_t>(index.value_or(0))}};
@@ -69,12 +60,12 @@ ValueFlow::Place ValueFlow::place_of(Id pointer) const {
   while (is_any_chain(code_[pointer].op) || code_[pointer].op == spv::Op::OpCopyObject) {
     pointer = chains.emplace_back(&code_[pointer])->operands[0];
   }
-  Place place{{is_address(code_[pointer].type) ? code_.type_of(pointer).operands[1] : pointer}};
+  Place place{{is_address(code_[pointer].type) ? code_.pointee(pointer) : pointer}};
   for (; !chains.empty(); chains.pop_back()) {
     const auto& chain = *chains.back();
     if (chain.op == spv::Op::OpCopyObject) continue;
     const bool has_element = chain.op >= spv::Op::OpPtrAccessChain;
-    place = descend(place, code_.type_of(chain.operands[0]).operands.back(),
+    place = descend(place, code_.pointee(chain.operands[0]),
                     Operands(chain.operands).subspan(has_element ? 2 : 1), false);
   }
   return place;
@@ -120,7 +111,7 @@ void ValueFlow::add(const Instruction& instruction) {
 }
 
 void ValueFlow::add_call(const Instruction& call) {
-  const std::vector<Id>& parameters = parameters_[call.operands[0]];
+  const Words parameters = code_.parameters(call.operands[0]);
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     const Id argument = call.operands[i + 1];
     const Id type = code_[argument].type;

@@ -7,8 +7,7 @@
 #include <set>
 #include <vector>
 
-#include "device/instructions.hpp"
-#include "verify/constants.hpp"
+#include "verify/code.hpp"
 
 namespace sinter::device {
 
@@ -61,7 +60,6 @@ class ValueFlow {
   const Code& code_;
   std::map<Cell, Sources> sources_;
   std::set<Id> memory_;
-  std::map<Id, std::vector<Id>> parameters_;
   std::set<std::pair<Id, Id>> copied_types_;
   Id function_ = 0;
 };

@@ -118,11 +118,11 @@ bool Application::can_draw_to(const Format& format, std::uint32_t samples) const
 }
 
 bool Application::has_interlock() const {
-  return device_.context().features().has_extension("VK_EXT_fragment_shader_interlock");
+  return device_.context().features().has("VK_EXT_fragment_shader_interlock");
 }
 
 bool Application::has_advanced_blending() const {
-  return device_.context().features().has_extension("VK_EXT_blend_operation_advanced");
+  return device_.context().features().has("VK_EXT_blend_operation_advanced");
 }
 
 std::vector<const Format*> Application::views_for(const Format& format,

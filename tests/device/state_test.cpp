@@ -78,7 +78,7 @@ TEST_F(WithState, ReadsASampledCopy) {
 }
 
 TEST_F(WithState, ReadsAStorageImage) {
-  if (!device().context().features().has_extension("VK_EXT_fragment_shader_interlock")) {
+  if (!device().context().features().has("VK_EXT_fragment_shader_interlock")) {
     GTEST_SKIP() << "this lavapipe has no fragment interlock";
   }
   expect_blends(over(VK_FORMAT_R8G8B8A8_UNORM, Read::StorageImage));

@@ -22,6 +22,7 @@ RIG_EXTENSIONS = [
     "VK_KHR_pipeline_executable_properties",
 ]
 INSTANCE_EXTENSIONS = ["VK_EXT_debug_utils"]
+ASPECTS = {"D": "DEPTH", "S": "STENCIL"}
 
 # Alternatives, each a list of names that must all be present.
 Needs = list[list[str]]
@@ -131,6 +132,22 @@ class Registry:
     def properties(self, struct: str) -> list[Element]:
         return self.root.findall(f"spirvcapabilities//enable[@property='VkPhysicalDevice{struct}']")
 
+    def formats(self, numbers: dict[str, int]) -> Iterator[str]:
+        """Leaves out the sizes of the channels, which the name gives. Vulkan 1.3.239 lists a wrong
+        one for B10G11R11."""
+        owners = [*self.versions, *self.extensions.values()]
+        declared = set(names(self.root, "enums[@name='VkFormat']/enum"))
+        declared.update(name for owner in owners for name in names(owner, "require/enum"))
+        for row in self.root.iterfind("formats/format"):
+            name = row.attrib["name"]
+            if name not in declared or "compressed" in row.attrib:
+                continue
+            parts = sorted({ASPECTS.get(part, "COLOR") for part in names(row, "component")})
+            aspects = " | ".join(f"VK_IMAGE_ASPECT_{part}_BIT" for part in parts)
+            image = [*names(row, "spirvimageformat"), "Unknown"][0]
+            yield (f'{name}, "{name.removeprefix("VK_FORMAT_")}", {aspects}, {numbers[image]}, '
+                   f'"{image}"')
+
     def functions(self) -> list[str]:
         extensions = [self.extensions[name] for name in [*INSTANCE_EXTENSIONS, *self.wanted]]
         return sorted({
@@ -141,11 +158,11 @@ class Registry:
         })
 
 
-def capability_numbers(grammar: Path) -> dict[str, int]:
+def enumerants(grammar: Path, wanted: str) -> dict[str, int]:
     kinds = json.loads(grammar.read_text(encoding="utf-8"))["operand_kinds"]
     return {
         name: entry["value"]
-        for kind in kinds if kind["kind"] == "Capability"
+        for kind in kinds if kind["kind"] == wanted
         for entry in kind["enumerants"]
         for name in [entry["enumerant"], *entry.get("aliases", [])]
     }
@@ -157,7 +174,9 @@ def table(row_type: str, name: str, rows: Iterable[str]) -> str:
             f"const std::span<const {row_type}> k{name} = k{name}Rows;\n")
 
 
-def tables(registry: Registry, numbers: dict[str, int]) -> Iterator[str]:
+def tables(registry: Registry, grammar: Path) -> Iterator[str]:
+    yield table("Format", "Formats", registry.formats(enumerants(grammar, "ImageFormat")))
+    numbers = enumerants(grammar, "Capability")
     # A capability with two names may have a row for each.
     capabilities: dict[int, Needs] = {}
     for row in registry.root.iterfind(".//spirvcapability"):
@@ -185,7 +204,7 @@ def main(xml: Path, grammar: Path, output: Path) -> None:
     registry = Registry(parse(xml).getroot())
     (output / "registry.cpp").write_text(
         f'{BANNER}#include "device/registry.hpp"\n\nnamespace sinter::device::registry {{\n\n'
-        + "\n".join(tables(registry, capability_numbers(grammar))) + "\n}\n", encoding="utf-8")
+        + "\n".join(tables(registry, grammar)) + "\n}\n", encoding="utf-8")
     (output / "vulkan_functions.inc").write_text(
         BANNER + "".join(f"SINTER_VULKAN_FUNCTION({name})\n" for name in registry.functions()),
         encoding="utf-8")

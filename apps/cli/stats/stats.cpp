@@ -61,21 +61,13 @@ Result<std::vector<Subject>> find_subjects(std::span<const std::string> paths) {
 Result<void> add_module(Subject& subject, const std::string& path, const glsl::Options& options) {
   const auto words = load_spirv(path, options);
   if (!words) return words.error();
-  auto binary = device::load_binary(std::as_bytes(std::span(*words)));
+  auto binary = device::binary_of(*words);
   if (!binary) return binary.error();
   const auto figures = device::spirv_figures(*binary);
   if (!figures) return figures.error();
   subject.sides.back().figures += *figures;
   subject.binaries.back().push_back(*std::move(binary));
   return {};
-}
-
-std::multiset<std::uint32_t> stages_of(std::span<const device::Binary> binaries) {
-  std::multiset<std::uint32_t> models;
-  for (const device::Binary& binary : binaries) {
-    for (const auto& entry : binary.reflection.entry_points) models.insert(entry.execution_model);
-  }
-  return models;
 }
 
 /// Returns what is wrong, or nothing.
@@ -90,21 +82,19 @@ std::string load(Subject& subject, const glsl::Options& options) {
   }
   if (subject.files.front().empty()) return "it is only in AFTER";
   if (subject.files.back().empty()) return "it is only in BEFORE";
-  const bool alike = stages_of(subject.binaries.front()) == stages_of(subject.binaries.back());
+  const bool alike = std::ranges::is_permutation(device::stages_of(subject.binaries.front()),
+                                                 device::stages_of(subject.binaries.back()), {},
+                                                 &device::Stage::model, &device::Stage::model);
   return alike ? "" : "the stages differ";
 }
 
 /// A pipeline may lack a constant, as in Vulkan. But some module of BEFORE must have it, and its
 /// value must fit each that does.
 Result<void> check_constant(const Specialization& given, std::span<const Subject> subjects) {
-  using Key = decltype(Specialization::constant);
-  const auto is_given = [&](const reflection::SpecConstant& constant) {
-    return given.constant == Key(constant.id) || given.constant == Key(constant.name);
-  };
   bool found = false;
   for (const Subject& subject : subjects) {
     for (const device::Binary& binary : subject.binaries.front()) {
-      if (std::ranges::none_of(binary.reflection.spec_constants, is_given)) continue;
+      if (device::declared_by(binary, {{given}}).empty()) continue;
       found = true;
       const auto fitted = optimize(std::as_bytes(std::span(binary.spirv)),
                                    {.level = Level::None, .specializations = {given}});

@@ -61,9 +61,8 @@ Result<std::vector<Words>> load(const std::vector<std::string>& paths, const Req
 
 Result<std::vector<device::Binary>> reflect_all(const std::vector<std::string>& paths,
                                                 std::span<const Words> modules) {
-  return for_each_file<device::Binary>(paths, [&](std::size_t i) {
-    return device::load_binary(std::as_bytes(std::span(modules[i])));
-  });
+  return for_each_file<device::Binary>(
+      paths, [&](std::size_t i) { return device::binary_of(modules[i]); });
 }
 
 /// Optimises `stages`, and lowers any state, as `opt` would.

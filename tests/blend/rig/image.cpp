@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "device/registry.hpp"
 #include "tests/support/spirv.hpp"
 
 namespace sinter::test::blend {
@@ -20,20 +21,6 @@ void main() {
   if (is_upload) imageStore(image, ivec2(id.xy), int(id.z), texels[i]);
   else texels[i] = imageLoad(image, ivec2(id.xy), int(id.z));
 })";
-
-struct RawFormat {
-  VkFormat format;
-  const char* glsl;
-};
-
-RawFormat raw_format(std::uint32_t bytes) {
-  static constexpr std::array<RawFormat, 5> kBySize = {{{VK_FORMAT_R8_UINT, "r8ui"},
-                                                        {VK_FORMAT_R16_UINT, "r16ui"},
-                                                        {VK_FORMAT_R32_UINT, "r32ui"},
-                                                        {VK_FORMAT_R32G32_UINT, "rg32ui"},
-                                                        {VK_FORMAT_R32G32B32A32_UINT, "rgba32ui"}}};
-  return kBySize.at(std::countr_zero(bytes));
-}
 
 Bindings bind_mover(const device::Context& context, device::Scope& scope, VkImageView view,
                     VkBuffer buffer) {
@@ -57,8 +44,9 @@ VkShaderModule create_module(const device::Context& context, device::Scope& scop
 VkPipeline Movers::for_size(std::uint32_t bytes) {
   VkPipeline& pipeline = pipelines_[bytes];
   if (pipeline != VK_NULL_HANDLE) return pipeline;
-  const std::string glsl =
-      std::string("#version 460\n#define FORMAT ") + raw_format(bytes).glsl + kMover;
+  std::string qualifier(device::registry::plain_format(bytes).image_format_name);
+  qualifier.front() = 'r';
+  const std::string glsl = "#version 460\n#define FORMAT " + qualifier + kMover;
   const VkComputePipelineCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
       .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
@@ -94,7 +82,7 @@ Image::Image(const device::Context& context, device::Scope& scope, Movers& mover
       .usage = usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
   if (shape.samples > 1) {
     info.flags = VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT;
-    info.format = raw_format(layout.bytes).format;
+    info.format = device::registry::plain_format(layout.bytes).format;
     info.usage = usage | VK_IMAGE_USAGE_STORAGE_BIT;
   }
   image_ = scope.create(context.device(), vk.CreateImage, vk.DestroyImage, info, "an image");
