@@ -11,7 +11,8 @@ list(GET spirv_headers 0 grammar)
 string(APPEND grammar /spirv/unified1/spirv.core.grammar.json)
 set(generator ${PROJECT_SOURCE_DIR}/tools/vulkan/generate.py)
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/registry.cpp
-              ${CMAKE_CURRENT_BINARY_DIR}/vulkan_functions.inc)
+              ${CMAKE_CURRENT_BINARY_DIR}/vulkan_functions.inc
+              ${CMAKE_CURRENT_BINARY_DIR}/vulkan_objects.inc)
 add_custom_command(
   OUTPUT ${generated}
   COMMAND Python3::Interpreter ${generator} ${registry} ${grammar} ${CMAKE_CURRENT_BINARY_DIR}

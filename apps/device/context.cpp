@@ -174,11 +174,9 @@ void Context::create_device() {
 
   const VkCommandBufferAllocateInfo commands{
       .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
-      .commandPool = scope_.create(device_, vk_.CreateCommandPool, vk_.DestroyCommandPool,
-                                   {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
-                                    .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
-                                    .queueFamilyIndex = queue_family_},
-                                   "a command pool"),
+      .commandPool = create<VkCommandPoolCreateInfo>(
+          scope_, {.flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
+                   .queueFamilyIndex = queue_family_}),
       .commandBufferCount = 1};
   check(vk_.AllocateCommandBuffers(device_, &commands, &commands_), "create a command buffer");
 }
@@ -208,6 +206,35 @@ bool Context::supports(const VkImageCreateInfo& image) const {
                                                     &limits) == VK_SUCCESS &&
          (limits.sampleCounts & image.samples) != 0 && limits.maxMipLevels >= image.mipLevels &&
          limits.maxArrayLayers >= image.arrayLayers;
+}
+
+VkShaderModule Context::create_module(Scope& scope, std::span<const std::uint32_t> spirv) const {
+  return create<VkShaderModuleCreateInfo>(scope,
+                                          {.codeSize = spirv.size_bytes(), .pCode = spirv.data()});
+}
+
+template <class Create, class Info>
+VkPipeline Context::compile(Scope& scope, Create function, const Info& info) const {
+  VkPipeline pipeline{};
+  check(function(device_, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline), "compile the pipeline");
+  scope.defer([this, pipeline] { vk_.DestroyPipeline(device_, pipeline, nullptr); });
+  return pipeline;
+}
+
+VkPipeline Context::compile(Scope& scope, const VkComputePipelineCreateInfo& info) const {
+  return compile(scope, vk_.CreateComputePipelines, info);
+}
+
+VkPipeline Context::compile(Scope& scope, const VkGraphicsPipelineCreateInfo& info) const {
+  return compile(scope, vk_.CreateGraphicsPipelines, info);
+}
+
+VkImage Context::create_image(Scope& scope, const VkImageCreateInfo& info) const {
+  VkImage image = create(scope, info);
+  VkMemoryRequirements requirements;
+  vk_.GetImageMemoryRequirements(device_, image, &requirements);
+  check(vk_.BindImageMemory(device_, image, allocate(scope, requirements, 0), 0), "bind memory");
+  return image;
 }
 
 VkDeviceMemory Context::allocate(Scope& scope, const VkMemoryRequirements& requirements,
@@ -255,6 +282,17 @@ void Context::submit(const std::function<void(VkCommandBuffer)>& record) const {
                           .pCommandBuffers = &commands_};
   check(vk_.QueueSubmit(queue_, 1, &info, VK_NULL_HANDLE), "run the shader");
   check(vk_.QueueWaitIdle(queue_), "run the shader");
+}
+
+void Context::record_barrier(VkCommandBuffer commands) const {
+  const VkMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                                .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                                .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT |
+                                                 VK_ACCESS_MEMORY_WRITE_BIT |
+                                                 VK_ACCESS_HOST_READ_BIT};
+  vk_.CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                         VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1,
+                         &barrier, 0, nullptr, 0, nullptr);
 }
 
 }  // namespace sinter::device

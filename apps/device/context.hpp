@@ -51,14 +51,33 @@ class Context {
   bool supports(const VkImageCreateInfo& image) const;
   /// `invocations` is the size of the workgroup.
   bool supports(const MatrixType& matrix, std::uint32_t invocations) const;
+
+  /// What these make belongs to `scope`. The first sets the sType.
+  template <class Info>
+  auto create(Scope& scope, Info info) const {
+    using Kind = Object<Info>;
+    info.sType = Kind::kType;
+    return scope.create(device_, vk_.*Kind::kCreate, vk_.*Kind::kDestroy, info, Kind::kName);
+  }
+  VkShaderModule create_module(Scope& scope, std::span<const std::uint32_t> spirv) const;
+  VkPipeline compile(Scope& scope, const VkComputePipelineCreateInfo& info) const;
+  VkPipeline compile(Scope& scope, const VkGraphicsPipelineCreateInfo& info) const;
+  /// With its memory.
+  VkImage create_image(Scope& scope, const VkImageCreateInfo& info) const;
   VkDeviceMemory allocate(Scope& scope, const VkMemoryRequirements& requirements,
                           VkMemoryPropertyFlags flags, bool addressed = false) const;
+
   /// Made at the first call. The device must have buffer device addresses.
   const Arena& arena() const;
   /// Records commands, runs them, and waits for them to finish.
   void submit(const std::function<void(VkCommandBuffer)>& record) const;
 
+  /// Runs are tiny, so one barrier over everything costs nothing and cannot miss a hazard.
+  void record_barrier(VkCommandBuffer commands) const;
+
  private:
+  template <class Create, class Info>
+  VkPipeline compile(Scope& scope, Create function, const Info& info) const;
   void create_instance();
   void choose_device();
   void create_device();

@@ -47,52 +47,6 @@ void check_limits(const Layout& layout, const VkPhysicalDeviceLimits& limits) {
   }
 }
 
-std::vector<VkDescriptorSetLayout> create_set_layouts(const Context& context, Scope& scope,
-                                                      const Layout& layout) {
-  std::vector<std::vector<VkDescriptorSetLayoutBinding>> sets;
-  for (const Descriptor& descriptor : layout.descriptors) {
-    if (sets.size() <= descriptor.set) sets.resize(descriptor.set + 1);
-    sets[descriptor.set].push_back(
-        {descriptor.binding, descriptor.type, count_of(descriptor.resources), descriptor.stages});
-  }
-  std::vector<VkDescriptorSetLayout> layouts;
-  layouts.reserve(sets.size());
-  for (const auto& bindings : sets) {
-    layouts.push_back(scope.create(context.device(), context.vk().CreateDescriptorSetLayout,
-                                   context.vk().DestroyDescriptorSetLayout,
-                                   {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                    .bindingCount = count_of(bindings),
-                                    .pBindings = bindings.data()},
-                                   "a descriptor set layout"));
-  }
-  return layouts;
-}
-
-std::vector<VkDescriptorSet> allocate_sets(const Context& context, Scope& scope,
-                                           const Layout& layout,
-                                           std::span<const VkDescriptorSetLayout> set_layouts) {
-  std::vector<VkDescriptorPoolSize> sizes;
-  sizes.reserve(layout.descriptors.size());
-  for (const Descriptor& descriptor : layout.descriptors) {
-    sizes.push_back({descriptor.type, count_of(descriptor.resources)});
-  }
-  const Functions& vk = context.vk();
-  const VkDescriptorSetAllocateInfo info{
-      .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-      .descriptorPool =
-          scope.create(context.device(), vk.CreateDescriptorPool, vk.DestroyDescriptorPool,
-                       {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                        .maxSets = count_of(set_layouts),
-                        .poolSizeCount = count_of(sizes),
-                        .pPoolSizes = sizes.data()},
-                       "a descriptor pool"),
-      .descriptorSetCount = count_of(set_layouts),
-      .pSetLayouts = set_layouts.data()};
-  std::vector<VkDescriptorSet> sets(set_layouts.size());
-  check(vk.AllocateDescriptorSets(context.device(), &info, sets.data()), "create descriptor sets");
-  return sets;
-}
-
 /// Whether every image that the sampler could meet allows linear filtering.
 bool may_filter(const Context& context, const Layout& layout, const Descriptor& sampler) {
   return std::ranges::all_of(layout.descriptors, [&](const Descriptor& image) {
@@ -108,20 +62,17 @@ bool may_filter(const Context& context, const Layout& layout, const Descriptor& 
 
 VkSampler create_sampler(const Context& context, Scope& scope, bool linear, bool compare) {
   const VkFilter filter = linear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST;
-  return scope.create(
-      context.device(), context.vk().CreateSampler, context.vk().DestroySampler,
-      {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-       .magFilter = filter,
-       .minFilter = filter,
-       .mipmapMode = linear ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
-       // Repeating keeps every coordinate, however far out, visible in the result.
-       .addressModeU = VK_SAMPLER_ADDRESS_MODE_REPEAT,
-       .addressModeV = VK_SAMPLER_ADDRESS_MODE_REPEAT,
-       .addressModeW = VK_SAMPLER_ADDRESS_MODE_REPEAT,
-       .compareEnable = compare ? VK_TRUE : VK_FALSE,
-       .compareOp = VK_COMPARE_OP_LESS,
-       .maxLod = VK_LOD_CLAMP_NONE},
-      "a sampler");
+  return context.create<VkSamplerCreateInfo>(
+      scope, {.magFilter = filter,
+              .minFilter = filter,
+              .mipmapMode = linear ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
+              // Repeating keeps every coordinate, however far out, visible in the result.
+              .addressModeU = VK_SAMPLER_ADDRESS_MODE_REPEAT,
+              .addressModeV = VK_SAMPLER_ADDRESS_MODE_REPEAT,
+              .addressModeW = VK_SAMPLER_ADDRESS_MODE_REPEAT,
+              .compareEnable = compare ? VK_TRUE : VK_FALSE,
+              .compareOp = VK_COMPARE_OP_LESS,
+              .maxLod = VK_LOD_CLAMP_NONE});
 }
 
 void write_descriptor(const Context& context, VkDescriptorSet set, const Descriptor& descriptor,
@@ -152,20 +103,56 @@ void write_descriptor(const Context& context, VkDescriptorSet set, const Descrip
 
 }  // namespace
 
+std::vector<VkDescriptorSetLayout> create_set_layouts(const Context& context, Scope& scope,
+                                                      const Layout& layout) {
+  std::vector<std::vector<VkDescriptorSetLayoutBinding>> sets;
+  for (const Descriptor& descriptor : layout.descriptors) {
+    if (sets.size() <= descriptor.set) sets.resize(descriptor.set + 1);
+    sets[descriptor.set].push_back(
+        {descriptor.binding, descriptor.type, count_of(descriptor.resources), descriptor.stages});
+  }
+  std::vector<VkDescriptorSetLayout> layouts;
+  layouts.reserve(sets.size());
+  for (const auto& bindings : sets) {
+    layouts.push_back(context.create<VkDescriptorSetLayoutCreateInfo>(
+        scope, {.bindingCount = count_of(bindings), .pBindings = bindings.data()}));
+  }
+  return layouts;
+}
+
+std::vector<VkDescriptorSet> allocate_sets(const Context& context, Scope& scope,
+                                           const Layout& layout,
+                                           std::span<const VkDescriptorSetLayout> set_layouts) {
+  std::vector<VkDescriptorPoolSize> sizes;
+  sizes.reserve(layout.descriptors.size());
+  for (const Descriptor& descriptor : layout.descriptors) {
+    sizes.push_back({descriptor.type, count_of(descriptor.resources)});
+  }
+  const VkDescriptorSetAllocateInfo info{
+      .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+      .descriptorPool =
+          context.create<VkDescriptorPoolCreateInfo>(scope, {.maxSets = count_of(set_layouts),
+                                                             .poolSizeCount = count_of(sizes),
+                                                             .pPoolSizes = sizes.data()}),
+      .descriptorSetCount = count_of(set_layouts),
+      .pSetLayouts = set_layouts.data()};
+  std::vector<VkDescriptorSet> sets(set_layouts.size());
+  check(context.vk().AllocateDescriptorSets(context.device(), &info, sets.data()),
+        "create descriptor sets");
+  return sets;
+}
+
 Descriptors::Descriptors(const Context& context, Scope& scope, const Layout& layout,
                          std::span<const Storage> storage)
     : context_(&context) {
   check_limits(layout, context.properties().limits);
   const auto set_layouts = create_set_layouts(context, scope, layout);
   const VkPushConstantRange push{VK_SHADER_STAGE_ALL, 0, layout.push_constant_bytes};
-  pipeline_layout_ = scope.create(context.device(), context.vk().CreatePipelineLayout,
-                                  context.vk().DestroyPipelineLayout,
-                                  {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                   .setLayoutCount = count_of(set_layouts),
-                                   .pSetLayouts = set_layouts.data(),
-                                   .pushConstantRangeCount = push.size == 0 ? 0U : 1U,
-                                   .pPushConstantRanges = &push},
-                                  "a pipeline layout");
+  pipeline_layout_ = context.create<VkPipelineLayoutCreateInfo>(
+      scope, {.setLayoutCount = count_of(set_layouts),
+              .pSetLayouts = set_layouts.data(),
+              .pushConstantRangeCount = push.size == 0 ? 0U : 1U,
+              .pPushConstantRanges = &push});
   if (set_layouts.empty() || context.is_for_statistics()) return;
   for (const bool linear : {false, true}) {
     auto& sets = sets_[linear ? 1 : 0] = allocate_sets(context, scope, layout, set_layouts);

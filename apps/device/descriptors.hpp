@@ -11,6 +11,12 @@
 
 namespace sinter::device {
 
+std::vector<VkDescriptorSetLayout> create_set_layouts(const Context& context, Scope& scope,
+                                                      const Layout& layout);
+std::vector<VkDescriptorSet> allocate_sets(const Context& context, Scope& scope,
+                                           const Layout& layout,
+                                           std::span<const VkDescriptorSetLayout> set_layouts);
+
 class Descriptors {
  public:
   Descriptors(const Context& context, Scope& scope, const Layout& layout,

@@ -78,14 +78,10 @@ RenderPass::RenderPass(const Context& context, Scope& scope, Graphics graphics,
                                      .colorAttachmentCount = count_of(colours),
                                      .pColorAttachments = colours.data(),
                                      .pDepthStencilAttachment = depth.data()};
-  const Functions& vk = context.vk();
-  pass_ = scope.create(context.device(), vk.CreateRenderPass, vk.DestroyRenderPass,
-                       {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
-                        .attachmentCount = count_of(attachments),
-                        .pAttachments = attachments.data(),
-                        .subpassCount = 1,
-                        .pSubpasses = &subpass},
-                       "a render pass");
+  pass_ = context.create<VkRenderPassCreateInfo>(scope, {.attachmentCount = count_of(attachments),
+                                                         .pAttachments = attachments.data(),
+                                                         .subpassCount = 1,
+                                                         .pSubpasses = &subpass});
   if (context.is_for_statistics()) return;
 
   if (graphics_.vertex_buffer) vertices_ = storage[*graphics_.vertex_buffer].buffer();
@@ -95,19 +91,17 @@ RenderPass::RenderPass(const Context& context, Scope& scope, Graphics graphics,
   std::vector<VkImageView> views;
   views.reserve(attached.size());
   for (const ResourceId id : attached) views.push_back(storage[id].image_view());
-  framebuffer_ = scope.create(context.device(), vk.CreateFramebuffer, vk.DestroyFramebuffer,
-                              {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
-                               .renderPass = pass_,
-                               .attachmentCount = count_of(views),
-                               .pAttachments = views.data(),
-                               .width = graphics_.extent.width,
-                               .height = graphics_.extent.height,
-                               .layers = 1},
-                              "a framebuffer");
+  framebuffer_ = context.create<VkFramebufferCreateInfo>(scope, {.renderPass = pass_,
+                                                                 .attachmentCount = count_of(views),
+                                                                 .pAttachments = views.data(),
+                                                                 .width = graphics_.extent.width,
+                                                                 .height = graphics_.extent.height,
+                                                                 .layers = 1});
 }
 
 VkPipeline RenderPass::create_pipeline(
-    VkPipelineLayout layout, std::span<const VkPipelineShaderStageCreateInfo> stages) const {
+    Scope& scope, VkPipelineLayout layout,
+    std::span<const VkPipelineShaderStageCreateInfo> stages) const {
   const VkPhysicalDeviceFeatures& features = context_->features().core();
   const VkVertexInputBindingDescription binding{.stride = graphics_.vertex_stride};
   const VkPipelineVertexInputStateCreateInfo input{
@@ -187,11 +181,7 @@ VkPipeline RenderPass::create_pipeline(
       .pColorBlendState = &blend,
       .layout = layout,
       .renderPass = pass_};
-  VkPipeline pipeline{};
-  check(context_->vk().CreateGraphicsPipelines(context_->device(), VK_NULL_HANDLE, 1, &info,
-                                               nullptr, &pipeline),
-        "compile the pipeline");
-  return pipeline;
+  return context_->compile(scope, info);
 }
 
 void RenderPass::record_draw(VkCommandBuffer commands, const Launch& launch) const {

@@ -14,8 +14,7 @@ class RenderPass {
   RenderPass(const Context& context, Scope& scope, Graphics graphics,
              std::span<const Resource> resources, std::span<const Storage> storage);
 
-  /// The caller owns the pipeline.
-  VkPipeline create_pipeline(VkPipelineLayout layout,
+  VkPipeline create_pipeline(Scope& scope, VkPipelineLayout layout,
                              std::span<const VkPipelineShaderStageCreateInfo> stages) const;
   void record_draw(VkCommandBuffer commands, const Launch& launch) const;
 

@@ -68,8 +68,6 @@ Rig::Rig(const Context& context, Layout layout)
 }
 
 VkPipeline Rig::compile(std::span<const Shader> shaders, const SpecializationData& specialization) {
-  const Functions& vk = context_.vk();
-  VkDevice device = context_.device();
   const VkSpecializationInfo constants{count_of(specialization.entries),
                                        specialization.entries.data(), specialization.data.size(),
                                        specialization.data.data()};
@@ -80,27 +78,19 @@ VkPipeline Rig::compile(std::span<const Shader> shaders, const SpecializationDat
         {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
          .flags = stage_flags(context_.features(), shader),
          .stage = shader.stage,
-         .module = modules.create(device, vk.CreateShaderModule, vk.DestroyShaderModule,
-                                  {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                   .codeSize = std::span(shader.spirv).size_bytes(),
-                                   .pCode = shader.spirv.data()},
-                                  "a shader module"),
+         .module = context_.create_module(modules, shader.spirv),
          .pName = shader.entry_point.c_str(),
          .pSpecializationInfo = specialization.entries.empty() ? nullptr : &constants});
   }
-  VkPipeline pipeline{};
-  if (stages.front().stage == VK_SHADER_STAGE_COMPUTE_BIT) {
-    const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                           .flags = context_.pipeline_flags(),
-                                           .stage = stages.front(),
-                                           .layout = descriptors_.pipeline_layout()};
-    check(vk.CreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
-          "compile the pipeline");
-  } else {
-    pipeline = render_pass_.value().create_pipeline(descriptors_.pipeline_layout(), stages);
+  VkPipelineLayout layout = descriptors_.pipeline_layout();
+  if (stages.front().stage != VK_SHADER_STAGE_COMPUTE_BIT) {
+    return render_pass_.value().create_pipeline(scope_, layout, stages);
   }
-  scope_.defer([&vk, device, pipeline] { vk.DestroyPipeline(device, pipeline, nullptr); });
-  return pipeline;
+  const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                         .flags = context_.pipeline_flags(),
+                                         .stage = stages.front(),
+                                         .layout = layout};
+  return context_.compile(scope_, info);
 }
 
 Outputs Rig::run(const Inputs& inputs, std::span<const Launch> launches) const {
@@ -114,15 +104,15 @@ Outputs Rig::run(const Inputs& inputs, std::span<const Launch> launches) const {
   }
   context_.submit([&](VkCommandBuffer commands) {
     for (const Storage& storage : storage_) storage.record_upload(commands);
-    record_barrier(commands);
+    context_.record_barrier(commands);
     for (const Launch& launch : launches) {
       record_launch(commands, inputs, launch);
-      record_barrier(commands);
+      context_.record_barrier(commands);
     }
     for (std::size_t id = 0; id < storage_.size(); ++id) {
       if (layout_.resources[id].read_back) storage_[id].record_download(commands);
     }
-    record_barrier(commands);
+    context_.record_barrier(commands);
   });
   Outputs outputs(storage_.size());
   for (std::size_t id = 0; id < storage_.size(); ++id) {
@@ -149,18 +139,6 @@ void Rig::record_launch(VkCommandBuffer commands, const Inputs& inputs,
   } else {
     render_pass_.value().record_draw(commands, launch);
   }
-}
-
-// Runs are tiny, so one barrier over everything costs nothing and cannot miss a hazard.
-void Rig::record_barrier(VkCommandBuffer commands) const {
-  const VkMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-                                .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-                                .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT |
-                                                 VK_ACCESS_MEMORY_WRITE_BIT |
-                                                 VK_ACCESS_HOST_READ_BIT};
-  context_.vk().CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                                   VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT,
-                                   0, 1, &barrier, 0, nullptr, 0, nullptr);
 }
 
 }  // namespace sinter::device

@@ -28,7 +28,6 @@ class Rig {
 
  private:
   void record_launch(VkCommandBuffer commands, const Inputs& inputs, const Launch& launch) const;
-  void record_barrier(VkCommandBuffer commands) const;
 
   const Context& context_;
   Layout layout_;

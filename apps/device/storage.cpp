@@ -53,12 +53,10 @@ Storage::Storage(const Context& context, Scope& scope, const Resource& resource,
 void Storage::create_buffer(Scope& scope, const Resource& resource, VkBufferUsageFlags usage) {
   const Functions& vk = context_->vk();
   VkDevice device = context_->device();
-  buffer_ = scope.create(
-      device, vk.CreateBuffer, vk.DestroyBuffer,
-      {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-       .size = resource.bytes,
-       .usage = usage | VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT},
-      "a buffer");
+  buffer_ = context_->create<VkBufferCreateInfo>(
+      scope,
+      {.size = resource.bytes,
+       .usage = usage | VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT});
   VkMemoryRequirements requirements;
   vk.GetBufferMemoryRequirements(device, buffer_, &requirements);
   VkDeviceMemory memory =
@@ -77,18 +75,12 @@ void Storage::create_buffer(Scope& scope, const Resource& resource, VkBufferUsag
   if ((context_->format_properties(resource.format).bufferFeatures & needed) == 0) {
     throw missing_format(resource.format);
   }
-  texel_view_ = scope.create(device, vk.CreateBufferView, vk.DestroyBufferView,
-                             {.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
-                              .buffer = buffer_,
-                              .format = resource.format,
-                              .range = VK_WHOLE_SIZE},
-                             "a buffer view");
+  texel_view_ = context_->create<VkBufferViewCreateInfo>(
+      scope, {.buffer = buffer_, .format = resource.format, .range = VK_WHOLE_SIZE});
 }
 
 void Storage::create_image(Scope& scope, VkFormat format, const ImageShape& shape,
                            VkImageUsageFlags usage) {
-  const Functions& vk = context_->vk();
-  VkDevice device = context_->device();
   VkImageCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
       .imageType = image_type(shape.view),
@@ -102,19 +94,11 @@ void Storage::create_image(Scope& scope, VkFormat format, const ImageShape& shap
     info.flags = VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT;
   }
   if (!context_->supports(info)) throw missing_format(format);
-  image_ = scope.create(device, vk.CreateImage, vk.DestroyImage, info, "an image");
-  VkMemoryRequirements requirements;
-  vk.GetImageMemoryRequirements(device, image_, &requirements);
-  check(vk.BindImageMemory(device, image_, context_->allocate(scope, requirements, 0), 0),
-        "bind memory");
+  image_ = context_->create_image(scope, info);
   range_ = {aspect_of(format), 0, shape.levels, 0, shape.layers};
-  image_view_ = scope.create(device, vk.CreateImageView, vk.DestroyImageView,
-                             {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-                              .image = image_,
-                              .viewType = shape.view,
-                              .format = format,
-                              .subresourceRange = range_},
-                             "an image view");
+  image_view_ = context_->create<VkImageViewCreateInfo>(
+      scope,
+      {.image = image_, .viewType = shape.view, .format = format, .subresourceRange = range_});
 }
 
 void Storage::record_upload(VkCommandBuffer commands) const {

@@ -22,6 +22,20 @@ struct Functions {
 #undef SINTER_VULKAN_FUNCTION
 };
 
+/// How a device creates and destroys the object that an `Info` describes.
+template <class Info>
+struct Object;
+#define SINTER_VULKAN_OBJECT(name, type)                        \
+  template <>                                                   \
+  struct Object<Vk##name##CreateInfo> {                         \
+    static constexpr VkStructureType kType = type;              \
+    static constexpr auto kCreate = &Functions::Create##name;   \
+    static constexpr auto kDestroy = &Functions::Destroy##name; \
+    static constexpr const char* kName = "a Vk" #name;          \
+  };
+#include <vulkan_objects.inc>
+#undef SINTER_VULKAN_OBJECT
+
 /// Something that the device, or this code, cannot do. It leaves this folder as an `Error`.
 class Unsupported : public std::runtime_error {
  public:

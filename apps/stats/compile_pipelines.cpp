@@ -1,13 +1,10 @@
 // Opening a device takes longer than most pipelines, so one child compiles as many as it can. It
-// leaves a record of each in a file, and after a crash another child takes over from the next.
+// reports a record of each, and after a crash another child takes over from the next.
 #include "stats/compile_pipelines.hpp"
 
-#include <array>
-#include <cstdio>
 #include <cstdlib>
 #include <iomanip>
 #include <limits>
-#include <memory>
 #include <sstream>
 
 namespace sinter::device {
@@ -31,9 +28,10 @@ void ask_for_radv(const std::string& gpu) {
   setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
 }
 
-void write(std::ostream& out, const Compiled& compiled) {
+std::string record_of(const Compiled& compiled) {
+  std::ostringstream out;
   out << std::quoted(compiled ? "" : compiled.error().message) << ' ';
-  if (!compiled) return;
+  if (!compiled) return out.str();
   out << std::setprecision(std::numeric_limits<double>::max_digits10) << compiled->size() << ' ';
   for (const MachineCode& code : *compiled) {
     out << code.size() << ' ';
@@ -42,6 +40,7 @@ void write(std::ostream& out, const Compiled& compiled) {
       for (const auto& figure : figures) out << std::quoted(figure.name) << figure.value << ' ';
     }
   }
+  return out.str();
 }
 
 std::size_t read_count(std::istream& in) {
@@ -69,9 +68,9 @@ Compiled read(std::istream& in) {
   return versions;
 }
 
-/// Runs in the child. The file gets the device's name, and then a record for each pipeline.
-Verdict compile_to(std::FILE* file, const Target& target, std::span<const Versions> pipelines,
-                   const OnStep& on_step) {
+/// Runs in the child. It notes the device's name, and then a record for each pipeline.
+Verdict compile_all(const Target& target, std::span<const Versions> pipelines,
+                    const Reporter& report) {
   const bool forced = !target.gpu.empty();
   if (forced) ask_for_radv(target.gpu);
   const auto device =
@@ -79,29 +78,13 @@ Verdict compile_to(std::FILE* file, const Target& target, std::span<const Versio
   if (!device) return {Outcome::Error, device.error().message};
   std::ostringstream out;
   out << std::quoted(device->name() + ", " + device->driver());
+  report.note(out.str());
   for (const Versions& versions : pipelines) {
-    // Written before the driver can crash, and whole.
-    if (std::fputs(out.str().c_str(), file) < 0 || std::fflush(file) != 0) break;
-    out.str("");
-    on_step(Side::Before);
-    write(out, catch_unsupported([&] {
-            return compile_versions(device->context(), versions, target.constants, on_step);
-          }));
-  }
-  if (std::fputs(out.str().c_str(), file) < 0 || std::fflush(file) != 0 || std::ferror(file) != 0) {
-    return {Outcome::Error, "cannot write a temporary file"};
+    report(Side::Before);
+    report.note(record_of(catch_unsupported(
+        [&] { return compile_versions(device->context(), versions, target.constants, report); })));
   }
   return {Outcome::Same, ""};
-}
-
-std::string contents_of(std::FILE* file) {
-  std::rewind(file);
-  std::string contents;
-  std::array<char, 1 << 16> buffer{};
-  while (const std::size_t size = std::fread(buffer.data(), 1, buffer.size(), file)) {
-    contents.append(buffer.data(), size);
-  }
-  return contents;
 }
 
 Error cannot_start(const Target& target, const std::string& cause) {
@@ -118,13 +101,11 @@ Result<CompiledPipelines> compile_pipelines(const Target& target,
                                             std::span<const Versions> pipelines) {
   CompiledPipelines compiled;
   do {
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::tmpfile(), std::fclose);
-    if (!file) return Error{ErrorKind::Internal, "cannot make a temporary file"};
     const auto rest = pipelines.subspan(compiled.pipelines.size());
-    const Verdict verdict = run_isolated(
-        [&](const OnStep& on_step) { return compile_to(file.get(), target, rest, on_step); },
-        kTimeLimit);
-    std::istringstream in(contents_of(file.get()));
+    const auto work = [&](const Reporter& report) { return compile_all(target, rest, report); };
+    std::string notes;
+    const Verdict verdict = run_isolated(work, kTimeLimit, &notes);
+    std::istringstream in(notes);
     if (!(in >> std::quoted(compiled.device))) return cannot_start(target, verdict.message);
     while (!(in >> std::ws).eof()) compiled.pipelines.push_back(read(in));
     if (compiled.pipelines.size() < pipelines.size()) {

@@ -107,7 +107,7 @@ std::vector<std::vector<Program>> find_programs(const Sides& versions) {
 }  // namespace
 
 std::vector<MachineCode> compile_versions(const Context& context, const Versions& versions,
-                                          const Frozen& constants, const OnStep& on_step) {
+                                          const Frozen& constants, const Reporter& report) {
   Sides sides;
   for (const auto& binaries : versions) sides.emplace_back(binaries.begin(), binaries.end());
   or_unsupported(set_defaults(sides, constants));
@@ -128,7 +128,7 @@ std::vector<MachineCode> compile_versions(const Context& context, const Versions
     Rig rig(context, plan.layout);
     for (std::size_t version = 0; version < versions.size(); ++version) {
       const Program& program = programs[version][i];
-      on_step(version == 0 ? Side::Before : Side::After);
+      report(version == 0 ? Side::Before : Side::After);
       read_executables(context, rig.compile(plan.complete(shaders_of(program))), program,
                        code[version]);
     }

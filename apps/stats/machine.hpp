@@ -27,6 +27,6 @@ using Versions = std::vector<std::span<const Binary>>;
 /// Compiles every version with the state that suits the first, and with the bindings of them all.
 /// Throws `Unsupported`.
 std::vector<MachineCode> compile_versions(const Context& context, const Versions& versions,
-                                          const Frozen& constants, const OnStep& on_step);
+                                          const Frozen& constants, const Reporter& report);
 
 }  // namespace sinter::device

@@ -68,8 +68,9 @@ Id Code::pointee(Id pointer) const {
 
 Words Code::parameters(Id function) const {
   Words ids;
-  for (const Instruction* next = &(*this)[function];
-       next->op != Op::OpLabel && next->op != Op::OpFunctionEnd; ++next) {
+  const Instruction* next = &(*this)[function];
+  if (next->op != Op::OpFunction) return ids;
+  for (; next->op != Op::OpLabel && next->op != Op::OpFunctionEnd; ++next) {
     if (next->op == Op::OpFunctionParameter) ids.push_back(next->id);
   }
   return ids;

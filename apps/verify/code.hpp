@@ -41,6 +41,8 @@ struct Shape {
   std::uint32_t lanes = 0;
   std::uint32_t bits = 0;
   bool is_float = false;
+
+  bool is_single() const { return is_float && bits == 32; }
 };
 
 class Code {

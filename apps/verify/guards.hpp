@@ -10,8 +10,16 @@
 
 namespace sinter::device {
 
-/// Bits; see `Reach`.
-enum class Fault : std::uint32_t { Strays = 1, Spins = 2, IsUndefined = 4 };
+enum class Fault : std::uint32_t {
+  /// An index or an address was out of range, where robust access does not help. The real shader
+  /// might crash.
+  Strays = 1,
+  /// An invocation used up `Dial::Trips`. The real shader might hang.
+  Spins = 2,
+  /// An integer was divided by zero or shifted too far, or a store missed its buffer. That is safe
+  /// to run, but the sides need not agree.
+  IsUndefined = 4,
+};
 
 /// What it is safe to reach. The addresses span the buffers behind them, with their margins.
 struct Bounds {

@@ -3,20 +3,34 @@
 
 #include <chrono>
 #include <functional>
+#include <string>
+#include <string_view>
 
 #include "verify/compare.hpp"
 #include "verify/verdict.hpp"
 
 namespace sinter::device {
 
-using OnStep = std::function<void(Side)>;
+/// How the child reports to its parent.
+class Reporter {
+ public:
+  explicit Reporter(int pipe) : pipe_(pipe) {}
+
+  /// A step of this side begins.
+  void operator()(Side side) const;
+  /// Text without a zero byte, which the parent gets even if the child then crashes.
+  void note(std::string_view text) const;
+
+ private:
+  int pipe_;
+};
 
 /// Runs `work` in a child process, which is killed if it goes for `limit` without reporting a step.
 /// A crash in a step of AFTER is a difference. Running out of time never is: the machine may be
 /// busy, or the driver may have had only BEFORE in its cache.
 ///
-/// The caller must have no other threads, and so no open device.
-Verdict run_isolated(const std::function<Verdict(const OnStep&)>& work,
-                     std::chrono::milliseconds limit);
+/// `notes` gets what the child noted. The caller must have no other threads, and so no open device.
+Verdict run_isolated(const std::function<Verdict(const Reporter&)>& work,
+                     std::chrono::milliseconds limit, std::string* notes = nullptr);
 
 }  // namespace sinter::device

@@ -186,10 +186,7 @@ Reach Probe::read(const Outputs& outputs) const {
   for (std::size_t i = 0; i < blocks_; ++i) {
     reach.blocks[i] = (words[kFirstBlocks + i / 32] >> i % 32 & 1) != 0;
   }
-  const auto has = [&](Fault fault) { return (words[kFaults] & word_of(fault)) != 0; };
-  reach.strays = has(Fault::Strays);
-  reach.spins = has(Fault::Spins);
-  reach.is_undefined = has(Fault::IsUndefined);
+  reach.faults = words[kFaults];
   reach.trips = words[kTrips];
   reach.most_trips = words[kMostTrips];
   return reach;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "verify/flow.hpp"
+#include "verify/guards.hpp"
 #include "verify/plan.hpp"
 
 namespace sinter::device {
@@ -16,19 +17,14 @@ namespace sinter::device {
 struct Reach {
   /// For each block of each stage in turn, whether any invocation ran it.
   std::vector<bool> blocks;
-  /// An index or an address was out of range, where robust access does not help. The real shader
-  /// might crash.
-  bool strays = false;
-  /// An invocation used up `Dial::Trips`. The real shader might hang.
-  bool spins = false;
-  /// An integer was divided by zero or shifted too far, or a store missed its buffer. That is safe
-  /// to run, but the sides need not agree.
-  bool is_undefined = false;
+  /// The bits of each `Fault`.
+  std::uint32_t faults = 0;
   /// Of loops: in all invocations, and in the one that made most.
   std::uint32_t trips = 0;
   std::uint32_t most_trips = 0;
 
-  bool is_safe() const { return !strays && !spins; }
+  bool has(Fault fault) const { return (faults & word_of(fault)) != 0; }
+  bool is_safe() const { return !has(Fault::Strays) && !has(Fault::Spins); }
 };
 
 class Probe {

@@ -92,8 +92,7 @@ Words with_rounding(const Code& code, std::uint32_t dials) {
     if (instruction.op == Op::OpMatrixTimesMatrix) {
       instruction.operands[0] = nudger.move_columns(instruction.operands[0]);
     }
-    const Shape shape = code.shape(instruction.type);
-    if (!shape.is_float || shape.bits != 32 || !is_inexact(code, instruction))
+    if (!code.shape(instruction.type).is_single() || !is_inexact(code, instruction))
       return out.add(instruction);
     const Id result = std::exchange(instruction.id, out.fresh());
     out.add(instruction);

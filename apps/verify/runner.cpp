@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "verify/pin.hpp"
+#include "verify/state.hpp"
 
 namespace sinter::device {
 namespace {
@@ -17,11 +18,15 @@ bool can_store(const Context& context, VkShaderStageFlagBits stage) {
 
 }  // namespace
 
-Instruments::Instruments(const Context& context, Plan& plan, const Program& before,
-                         const Frozen& frozen) {
+Case::Case(const Context& context, const Program& first, const Program& second,
+           const VerifyOptions& given, const DividedState* state)
+    : before(first),
+      after(second),
+      options(given),
+      plan(make_plan(context, before, after, options.preamble)) {
   VkShaderStageFlags stages = VK_SHADER_STAGE_COMPUTE_BIT;  // For a preamble.
   for (const Stage& stage : before) {
-    flows.emplace_back(stage, frozen);
+    flows.emplace_back(stage, options.frozen);
     stages |= stage.flag();
   }
   dials = plan.add_buffer({.stride = 16}, false);
@@ -32,6 +37,7 @@ Instruments::Instruments(const Context& context, Plan& plan, const Program& befo
       throw Unsupported("cannot record what runs, as the device has no stores in a stage");
     }
   }
+  if (state != nullptr) plan_state(plan, *state);
 }
 
 Runner::Bench::Bench(const Context& context, const Plan& plan, const Layout& layout)
@@ -41,17 +47,14 @@ Runner::Bench::Bench(const Context& context, const Plan& plan, const Layout& lay
   }
 }
 
-Runner::Runner(const Context& context, const Plan& plan, const Instruments& instruments,
-               const Program& before, const Program& after, const VerifyOptions& options)
-    : plan_(plan),
-      instruments_(instruments),
-      before_(before),
-      after_(after),
-      options_(options),
+Runner::Runner(const Context& context, const Case& subject)
+    : case_(subject),
       can_clear_shared_(context.features().has("shaderZeroInitializeWorkgroupMemory")),
-      bench_(context, plan, plan.layout) {
+      bench_(context, case_.plan, case_.plan.layout) {
+  const Plan& plan = case_.plan;
   if (plan.after_layout) after_bench_.emplace(context, plan, *plan.after_layout);
-  if (plan.preamble_block && options.preamble_on_cpu) cpu_preamble_.emplace(*options.preamble);
+  if (plan.preamble_block && case_.options.preamble_on_cpu)
+    cpu_preamble_.emplace(*case_.options.preamble);
 }
 
 void Runner::compile() {
@@ -61,7 +64,7 @@ void Runner::compile() {
 }
 
 const Inputs& Runner::inputs(const Draw& draw) {
-  if (drawn_ != draw) inputs_ = make_inputs(plan_, drawn_.emplace(draw));
+  if (drawn_ != draw) inputs_ = make_inputs(case_.plan, drawn_.emplace(draw));
   return inputs_;
 }
 
@@ -74,7 +77,7 @@ Outputs Runner::run(Side side, const Draw& draw, Arithmetic arithmetic, std::uin
 }
 
 Reach Runner::probe(const Draw& draw, std::uint32_t trips) {
-  const Probe& probe = *instruments_.probe;
+  const Probe& probe = *case_.probe;
   if (probe.shaders().empty()) return probe.read({});
   if (!probe_) probe_ = make_build(probe.shaders(), Arithmetic::Pinned);
   inputs(draw);
@@ -85,7 +88,7 @@ Reach Runner::probe(const Draw& draw, std::uint32_t trips) {
 }
 
 Shader Runner::copy_of(Shader shader, Arithmetic arithmetic) const {
-  const std::uint32_t dials = instruments_.dials_binding;
+  const std::uint32_t dials = case_.dials_binding;
   Words& spirv = shader.spirv;
   if (arithmetic == Arithmetic::Rounded) spirv = with_rounding(Code(spirv), dials);
   if (arithmetic == Arithmetic::Tainting) spirv = with_taint(Code(spirv));
@@ -95,24 +98,25 @@ Shader Runner::copy_of(Shader shader, Arithmetic arithmetic) const {
 
 Runner::Build Runner::make_build(std::vector<Shader> stages, Arithmetic arithmetic) const {
   for (Shader& stage : stages) stage = copy_of(std::move(stage), arithmetic);
-  return {plan_.complete(std::move(stages))};
+  return {case_.plan.complete(std::move(stages))};
 }
 
 Runner::Build& Runner::build(Side side, Arithmetic arithmetic) {
   const auto [entry, is_new] = builds_.try_emplace({side, arithmetic});
   if (is_new)
-    entry->second = make_build(shaders_of(side == Side::Before ? before_ : after_), arithmetic);
+    entry->second =
+        make_build(shaders_of(side == Side::Before ? case_.before : case_.after), arithmetic);
   return entry->second;
 }
 
 VkPipeline Runner::pipeline(Side side, Build& build, const Draw& draw) {
   const SpecializationData constants =
-      make_specialization(before_, options_.frozen, draw.variant, draw.constants);
+      make_specialization(case_.before, case_.options.frozen, draw.variant, draw.constants);
   Words ids;
   for (const auto& entry : constants.entries) ids.push_back(entry.constantID);
   VkPipeline& compiled = build.pipelines[{ids, constants.data}];
   if (compiled != VK_NULL_HANDLE) return compiled;
-  if (options_.on_step) options_.on_step(side);
+  if (case_.options.on_step) case_.options.on_step(side);
   try {
     return compiled = bench(side).rig.compile(build.shaders, constants);
   } catch (const Unsupported& failure) {
@@ -125,25 +129,24 @@ VkPipeline Runner::preamble(Arithmetic arithmetic) {
   VkPipeline& compiled = preambles_[arithmetic];
   if (compiled != VK_NULL_HANDLE) return compiled;
   const Shader shader =
-      copy_of({VK_SHADER_STAGE_COMPUTE_BIT, options_.preamble->spirv}, arithmetic);
+      copy_of({VK_SHADER_STAGE_COMPUTE_BIT, case_.options.preamble->spirv}, arithmetic);
   return compiled = bench(Side::After).rig.compile({&shader, 1});
 }
 
 void Runner::set(Dial dial, std::uint32_t value) {
-  std::memcpy(&inputs_.resources[instruments_.dials][sizeof value * word_of(dial)], &value,
-              sizeof value);
+  std::memcpy(&inputs_.resources[case_.dials][sizeof value * word_of(dial)], &value, sizeof value);
 }
 
 Outputs Runner::launch(Side side, VkPipeline pipeline, const Draw& draw, Arithmetic arithmetic) {
-  if (options_.on_step) options_.on_step(side);
+  if (case_.options.on_step) case_.options.on_step(side);
   std::vector<Launch> launches = bench(side).preparations;
-  const bool has_preamble = side == Side::After && plan_.preamble_block;
+  const bool has_preamble = side == Side::After && case_.plan.preamble_block;
   if (has_preamble && !cpu_preamble_) launches.push_back({preamble(arithmetic), {{1, 1, 1}}});
-  Launch& last = launches.emplace_back(plan_.launch);
+  Launch& last = launches.emplace_back(case_.plan.launch);
   last.pipeline = pipeline;
-  last.instance = draw.run % (std::min(plan_.largest_index, 2U) + 1);
+  last.instance = draw.run % (std::min(case_.plan.largest_index, 2U) + 1);
   if (!has_preamble || !cpu_preamble_) return bench(side).rig.run(inputs_, launches);
-  return bench(side).rig.run(cpu_preamble_->with_block(plan_, inputs_), launches);
+  return bench(side).rig.run(cpu_preamble_->with_block(case_.plan, inputs_), launches);
 }
 
 }  // namespace sinter::device

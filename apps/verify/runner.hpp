@@ -23,10 +23,17 @@ class AfterRefused : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// What is added to a plan so that the copies of the shaders can run.
-struct Instruments {
-  Instruments(const Context& context, Plan& plan, const Program& before, const Frozen& frozen);
+struct DividedState;
 
+/// The two sides, and their plan with what lets the copies of the shaders run.
+struct Case {
+  Case(const Context& context, const Program& first, const Program& second,
+       const VerifyOptions& given, const DividedState* state);
+
+  const Program& before;
+  const Program& after;
+  const VerifyOptions& options;
+  Plan plan;
   std::deque<Flow> flows;
   ResourceId dials = 0;
   std::uint32_t dials_binding = 0;
@@ -35,8 +42,7 @@ struct Instruments {
 
 class Runner {
  public:
-  Runner(const Context& context, const Plan& plan, const Instruments& instruments,
-         const Program& before, const Program& after, const VerifyOptions& options);
+  Runner(const Context& context, const Case& subject);
 
   /// Compiles both sides as they were given. Throws `AfterRefused`, as may `run`.
   void compile();
@@ -70,11 +76,7 @@ class Runner {
   void set(Dial dial, std::uint32_t value);
   Outputs launch(Side side, VkPipeline pipeline, const Draw& draw, Arithmetic arithmetic);
 
-  const Plan& plan_;
-  const Instruments& instruments_;
-  const Program& before_;
-  const Program& after_;
-  const VerifyOptions& options_;
+  const Case& case_;
   bool can_clear_shared_;
   Bench bench_;
   std::optional<Bench> after_bench_;

@@ -40,10 +40,7 @@ class Tainter {
   }
 
  private:
-  bool is_single(Id type) const {
-    const Shape shape = code_.shape(type);
-    return shape.is_float && shape.bits == 32;
-  }
+  bool is_single(Id type) const { return code_.shape(type).is_single(); }
 
   bool computes(const Instruction& instruction) const {
     const Op op = instruction.op;

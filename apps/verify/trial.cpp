@@ -50,21 +50,21 @@ std::vector<double> find_divisors(const std::deque<Flow>& flows) {
 
 class Trial {
  public:
-  Trial(Runner& runner, const Plan& plan, const Instruments& instruments, const Program& before,
-        const Program& after, const VerifyOptions& options)
+  Trial(Runner& runner, const Case& subject)
       : runner_(runner),
-        plan_(plan),
-        options_(options),
-        precision_(choose_precision(before, options.exact)),
-        divisors_(find_divisors(instruments.flows)),
-        coverage_(instruments.flows),
-        steering_(plan, coverage_, free_constants(before, options.frozen), options.seed) {
-    for (const Program* side : {&before, &after}) {
+        plan_(subject.plan),
+        options_(subject.options),
+        precision_(choose_precision(subject.before, options_.exact)),
+        divisors_(find_divisors(subject.flows)),
+        coverage_(subject.flows),
+        steering_(plan_, coverage_, free_constants(subject.before, options_.frozen),
+                  options_.seed) {
+    for (const Program* side : {&subject.before, &subject.after}) {
       for (const Stage& stage : *side) {
         const Code code(stage.binary().spirv);
-        keeps_own_pins_ |= options.exact && has_pins(code);
+        keeps_own_pins_ |= options_.exact && has_pins(code);
         // The CPU cannot be made to pass a NaN on.
-        may_pass_nans_ |= !options.exact && !options.preamble_on_cpu && has_extremes(code);
+        may_pass_nans_ |= !options_.exact && !options_.preamble_on_cpu && has_extremes(code);
       }
     }
   }
@@ -176,8 +176,8 @@ class Trial {
     Reach reach = runner_.probe(draw, trip_limit_);
     // The probe is far quicker than the two sides.
     trips_ += reach.trips / 4;
-    strayed_ += reach.strays ? 1 : 0;
-    spun_ += reach.spins ? 1 : 0;
+    strayed_ += reach.has(Fault::Strays) ? 1 : 0;
+    spun_ += reach.has(Fault::Spins) ? 1 : 0;
     return reach;
   }
 
@@ -186,7 +186,8 @@ class Trial {
     if (!reach.is_safe()) return false;
     trips_ += reach.trips;
     RunResult result = compare(draw);
-    if (result.disagrees() && reach.is_undefined) result.finding = Finding::IllConditioned;
+    if (result.disagrees() && reach.has(Fault::IsUndefined))
+      result.finding = Finding::IllConditioned;
     const Finding finding = result.finding;
     ++counts_[finding];
     ++runs_;
@@ -290,9 +291,6 @@ class Trial {
 
 }  // namespace
 
-Verdict hold_trial(Runner& runner, const Plan& plan, const Instruments& instruments,
-                   const Program& before, const Program& after, const VerifyOptions& options) {
-  return Trial(runner, plan, instruments, before, after, options).decide();
-}
+Verdict hold_trial(Runner& runner, const Case& subject) { return Trial(runner, subject).decide(); }
 
 }  // namespace sinter::device

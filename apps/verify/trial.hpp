@@ -6,7 +6,6 @@
 namespace sinter::device {
 
 /// Throws what `runner` does.
-Verdict hold_trial(Runner& runner, const Plan& plan, const Instruments& instruments,
-                   const Program& before, const Program& after, const VerifyOptions& options);
+Verdict hold_trial(Runner& runner, const Case& subject);
 
 }  // namespace sinter::device

@@ -21,15 +21,13 @@ std::string list_stages(const std::vector<Program>& programs) {
 Verdict verify_program(const Context& context, const Program& before, const Program& after,
                        const VerifyOptions& options, const DividedState* state = nullptr) {
   const auto verdict = catch_unsupported([&]() -> Verdict {
-    Plan plan = make_plan(context, before, after, options.preamble);
-    const Instruments instruments(context, plan, before, options.frozen);
-    if (state != nullptr) plan_state(plan, *state);
-    Runner runner(context, plan, instruments, before, after, options);
-    if (auto change = find_interface_change(before, after, plan)) {
+    const Case subject(context, before, after, options, state);
+    Runner runner(context, subject);
+    if (auto change = find_interface_change(before, after, subject.plan)) {
       return {Outcome::Different, std::move(*change)};
     }
     try {
-      return hold_trial(runner, plan, instruments, before, after, options);
+      return hold_trial(runner, subject);
     } catch (const AfterRefused& failure) {
       return {Outcome::Different,
               concat("the driver takes BEFORE but not AFTER: ", failure.what())};

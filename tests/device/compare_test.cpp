@@ -84,7 +84,7 @@ TEST(Comparison, AFloatMustDifferByMoreThanRoundingMovesIt) {
 
 Verdict fail_after(std::initializer_list<Side> steps, const std::function<void()>& failure,
                    std::chrono::milliseconds limit = 60s) {
-  const auto work = [&](const OnStep& on_step) -> Verdict {
+  const auto work = [&](const Reporter& on_step) -> Verdict {
     for (const Side side : steps) on_step(side);
     failure();
     return {Outcome::Same, "finished"};

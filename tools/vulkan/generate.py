@@ -126,7 +126,7 @@ class Registry:
                 if is_core and not name.startswith("VkPhysicalDeviceVulkan1"):
                     gathered[name] = max(owner_name, "VK_VERSION_1_2")
         for name, needs in owners.items():
-            kind = self.types[name].findall("member[@values]")[0].attrib["values"]
+            kind = self.structure_type(name)
             yield f'{kind}, {spell(needs)}, "{gathered.get(name, "")}", "{self.members(name)}"'
 
     def properties(self, struct: str) -> list[Element]:
@@ -147,6 +147,20 @@ class Registry:
             image = [*names(row, "spirvimageformat"), "Unknown"][0]
             yield (f'{name}, "{name.removeprefix("VK_FORMAT_")}", {aspects}, {numbers[image]}, '
                    f'"{image}"')
+
+    def objects(self) -> Iterator[str]:
+        """The name and the sType of each that a device creates from one struct."""
+        known = self.functions()
+        for command in self.root.iterfind("commands/command[proto]"):
+            name = command.findtext("proto/name", "").removeprefix("vkCreate")
+            wanted = ["VkDevice", f"Vk{name}CreateInfo", "VkAllocationCallbacks", f"Vk{name}"]
+            if [part.text for part in command.iterfind("param/type")] != wanted:
+                continue
+            if is_for_vulkan(command) and f"Create{name}" in known:
+                yield f"{name}, {self.structure_type(wanted[1])}"
+
+    def structure_type(self, struct: str) -> str:
+        return self.types[struct].findall("member[@values]")[0].attrib["values"]
 
     def functions(self) -> list[str]:
         extensions = [self.extensions[name] for name in [*INSTANCE_EXTENSIONS, *self.wanted]]
@@ -207,6 +221,9 @@ def main(xml: Path, grammar: Path, output: Path) -> None:
         + "\n".join(tables(registry, grammar)) + "\n}\n", encoding="utf-8")
     (output / "vulkan_functions.inc").write_text(
         BANNER + "".join(f"SINTER_VULKAN_FUNCTION({name})\n" for name in registry.functions()),
+        encoding="utf-8")
+    (output / "vulkan_objects.inc").write_text(
+        BANNER + "".join(f"SINTER_VULKAN_OBJECT({row})\n" for row in registry.objects()),
         encoding="utf-8")
 
 

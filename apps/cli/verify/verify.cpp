@@ -89,7 +89,7 @@ Verdict compare(const Request& request, std::span<const Words> before, std::span
   const auto preamble = find_preamble(request.before, request.after, *seconds);
   if (!preamble) return device::verdict_of(preamble.error());
 
-  const auto work = [&](const device::OnStep& on_step) -> Verdict {
+  const auto work = [&](const device::Reporter& on_step) -> Verdict {
     // Lavapipe's threads cost more than they save on runs this small, and would let workgroups
     // whose stores collide on generated data finish in any order.
     setenv("LP_NUM_THREADS", "0", 0);

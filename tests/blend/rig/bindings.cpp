@@ -1,5 +1,7 @@
 #include "tests/blend/rig/bindings.hpp"
 
+#include "device/descriptors.hpp"
+
 namespace sinter::test::blend {
 
 using device::count_of;
@@ -9,49 +11,23 @@ Bindings::Bindings(const device::Context& context, device::Scope& scope, VkShade
     : context_(&context), stage_(stage) {
   const device::Functions& vk = context.vk();
   VkDevice device = context.device();
-  std::vector<std::vector<VkDescriptorSetLayoutBinding>> entries;
-  std::vector<VkDescriptorPoolSize> sizes;
+  device::Layout plain;
   for (const Binding& each : bindings) {
-    if (entries.size() <= each.set) entries.resize(each.set + 1);
-    entries[each.set].push_back({each.binding, each.type, 1, stage});
-    sizes.push_back({each.type, 1});
+    plain.descriptors.push_back({each.set, each.binding, each.type, stage, {0}});
   }
-  std::vector<VkDescriptorSetLayout> layouts;
-  for (const auto& set : entries) {
-    layouts.push_back(scope.create(device, vk.CreateDescriptorSetLayout,
-                                   vk.DestroyDescriptorSetLayout,
-                                   {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                    .bindingCount = count_of(set),
-                                    .pBindings = set.data()},
-                                   "a descriptor set layout"));
-  }
+  const auto layouts = device::create_set_layouts(context, scope, plain);
   const VkPushConstantRange push{stage, 0, kPushConstantBytes};
-  layout_ = scope.create(device, vk.CreatePipelineLayout, vk.DestroyPipelineLayout,
-                         {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                          .setLayoutCount = count_of(layouts),
-                          .pSetLayouts = layouts.data(),
-                          .pushConstantRangeCount = 1,
-                          .pPushConstantRanges = &push},
-                         "a pipeline layout");
-  const VkDescriptorSetAllocateInfo allocation{
-      .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-      .descriptorPool = scope.create(device, vk.CreateDescriptorPool, vk.DestroyDescriptorPool,
-                                     {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                      .maxSets = count_of(layouts),
-                                      .poolSizeCount = count_of(sizes),
-                                      .pPoolSizes = sizes.data()},
-                                     "a descriptor pool"),
-      .descriptorSetCount = count_of(layouts),
-      .pSetLayouts = layouts.data()};
-  sets_.resize(layouts.size());
-  device::check(vk.AllocateDescriptorSets(device, &allocation, sets_.data()), "create sets");
+  layout_ = context.create<VkPipelineLayoutCreateInfo>(scope, {.setLayoutCount = count_of(layouts),
+                                                               .pSetLayouts = layouts.data(),
+                                                               .pushConstantRangeCount = 1,
+                                                               .pPushConstantRanges = &push});
+  sets_ = device::allocate_sets(context, scope, plain, layouts);
 
   for (const Binding& each : bindings) {
     if (each.view == VK_NULL_HANDLE && each.buffer == VK_NULL_HANDLE) continue;
     VkDescriptorImageInfo image{.imageView = each.view, .imageLayout = VK_IMAGE_LAYOUT_GENERAL};
     if (each.type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER) {
-      image.sampler = scope.create(device, vk.CreateSampler, vk.DestroySampler,
-                                   {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO}, "a sampler");
+      image.sampler = context.create<VkSamplerCreateInfo>(scope, {});
     }
     const VkDescriptorBufferInfo buffer{.buffer = each.buffer, .range = VK_WHOLE_SIZE};
     const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,

@@ -57,11 +57,11 @@ class Pass {
     context_.submit([&](VkCommandBuffer commands) {
       for (const auto& [slot, image] : images_) image.record_upload(commands);
       for (const Image& copy : copies_) copy.record_upload(commands);
-      record_barrier(commands);
+      context_.record_barrier(commands);
       record_draw(commands, triangles);
-      record_barrier(commands);
+      context_.record_barrier(commands);
       for (const auto& [slot, image] : images_) image.record_download(commands);
-      record_barrier(commands);
+      context_.record_barrier(commands);
     });
     Frame frame;
     for (const auto& [slot, image] : images_) frame[slot] = image.get();
@@ -125,22 +125,18 @@ class Pass {
     }
     created_.subpass_flags = subpass.flags;
     created_.input_attachments = subpass.inputAttachmentCount;
-    pass_ = scope_.create(context_.device(), vk_.CreateRenderPass, vk_.DestroyRenderPass,
-                          {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
-                           .attachmentCount = count_of(attachments_),
-                           .pAttachments = attachments_.data(),
-                           .subpassCount = 1,
-                           .pSubpasses = &subpass},
-                          "a render pass");
-    framebuffer_ = scope_.create(context_.device(), vk_.CreateFramebuffer, vk_.DestroyFramebuffer,
-                                 {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
-                                  .renderPass = pass_,
-                                  .attachmentCount = count_of(views_),
-                                  .pAttachments = views_.data(),
-                                  .width = draw_.shape.width,
-                                  .height = draw_.shape.height,
-                                  .layers = 1},
-                                 "a framebuffer");
+    pass_ =
+        context_.create<VkRenderPassCreateInfo>(scope_, {.attachmentCount = count_of(attachments_),
+                                                         .pAttachments = attachments_.data(),
+                                                         .subpassCount = 1,
+                                                         .pSubpasses = &subpass});
+    framebuffer_ =
+        context_.create<VkFramebufferCreateInfo>(scope_, {.renderPass = pass_,
+                                                          .attachmentCount = count_of(views_),
+                                                          .pAttachments = views_.data(),
+                                                          .width = draw_.shape.width,
+                                                          .height = draw_.shape.height,
+                                                          .layers = 1});
   }
 
   VkPipelineColorBlendStateCreateInfo blend_state() const {
@@ -169,7 +165,7 @@ class Pass {
           .pName = "main"},
          {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
           .stage = VK_SHADER_STAGE_FRAGMENT_BIT,
-          .module = create_module(context_, scope_, draw_.fragment_shader),
+          .module = context_.create_module(scope_, draw_.fragment_shader),
           .pName = "main",
           .pSpecializationInfo = entries.empty() ? nullptr : &constants}}};
     const VkVertexInputBindingDescription binding{.stride = 2 * sizeof(float)};
@@ -217,9 +213,7 @@ class Pass {
         (blend.logicOpEnable | multisample.alphaToOneEnable | multisample.alphaToCoverageEnable |
          multisample.sampleShadingEnable) != VK_FALSE ||
         std::ranges::any_of(blends_, &VkPipelineColorBlendAttachmentState::blendEnable);
-    device::check(vk_.CreateGraphicsPipelines(context_.device(), {}, 1, &info, nullptr, &pipeline_),
-                  "compile the pipeline");
-    scope_.defer([this] { vk_.DestroyPipeline(context_.device(), pipeline_, nullptr); });
+    pipeline_ = context_.compile(scope_, info);
   }
 
   VkRect2D whole() const { return {.extent = {draw_.shape.width, draw_.shape.height}}; }
@@ -237,17 +231,6 @@ class Pass {
     vk_.CmdBindVertexBuffers(commands, 0, 1, &vertices_, &offset);
     vk_.CmdDraw(commands, 3 * triangles, 1, 0, 0);
     vk_.CmdEndRenderPass(commands);
-  }
-
-  void record_barrier(VkCommandBuffer commands) const {
-    const VkMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-                                  .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-                                  .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT |
-                                                   VK_ACCESS_MEMORY_WRITE_BIT |
-                                                   VK_ACCESS_HOST_READ_BIT};
-    vk_.CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                           VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1,
-                           &barrier, 0, nullptr, 0, nullptr);
   }
 
   const device::Context& context_;
@@ -275,7 +258,7 @@ Renderer::Renderer(const device::Context& context)
     : context_(context),
       movers_(context),
       vertex_shader_(
-          create_module(context, scope_, compile_glsl(kVertexShader, "vert", "vulkan1.1"))) {}
+          context.create_module(scope_, compile_glsl(kVertexShader, "vert", "vulkan1.1"))) {}
 
 Drawn Renderer::draw(const Draw& draw) {
   const Pass pass(context_, movers_, draw, vertex_shader_);

@@ -31,35 +31,20 @@ Bindings bind_mover(const device::Context& context, device::Scope& scope, VkImag
 
 }  // namespace
 
-VkShaderModule create_module(const device::Context& context, device::Scope& scope,
-                             std::span<const std::uint32_t> spirv) {
-  return scope.create(context.device(), context.vk().CreateShaderModule,
-                      context.vk().DestroyShaderModule,
-                      {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                       .codeSize = spirv.size_bytes(),
-                       .pCode = spirv.data()},
-                      "a shader module");
-}
-
 VkPipeline Movers::for_size(std::uint32_t bytes) {
   VkPipeline& pipeline = pipelines_[bytes];
   if (pipeline != VK_NULL_HANDLE) return pipeline;
   std::string qualifier(device::registry::plain_format(bytes).image_format_name);
-  qualifier.front() = 'r';
+  qualifier.front() = 'r';  // As GLSL spells it.
   const std::string glsl = "#version 460\n#define FORMAT " + qualifier + kMover;
   const VkComputePipelineCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
       .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                 .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                .module = create_module(context_, scope_, compile_glsl(glsl, "comp", "vulkan1.1")),
+                .module = context_.create_module(scope_, compile_glsl(glsl, "comp", "vulkan1.1")),
                 .pName = "main"},
       .layout = bind_mover(context_, scope_, {}, {}).layout()};
-  device::check(
-      context_.vk().CreateComputePipelines(context_.device(), {}, 1, &info, nullptr, &pipeline),
-      "compile a pipeline");
-  scope_.defer(
-      [this, pipeline] { context_.vk().DestroyPipeline(context_.device(), pipeline, nullptr); });
-  return pipeline;
+  return pipeline = context_.compile(scope_, info);
 }
 
 Image::Image(const device::Context& context, device::Scope& scope, Movers& movers, VkFormat format,
@@ -70,7 +55,6 @@ Image::Image(const device::Context& context, device::Scope& scope, Movers& mover
       stride_(shape.samples == 1 ? layout.bytes : sizeof(Texel)),
       staging_(context, scope, {.bytes = stride_ * shape.size()},
                {.buffer = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT}) {
-  const device::Functions& vk = context.vk();
   VkImageCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
       .imageType = VK_IMAGE_TYPE_2D,
@@ -85,11 +69,7 @@ Image::Image(const device::Context& context, device::Scope& scope, Movers& mover
     info.format = device::registry::plain_format(layout.bytes).format;
     info.usage = usage | VK_IMAGE_USAGE_STORAGE_BIT;
   }
-  image_ = scope.create(context.device(), vk.CreateImage, vk.DestroyImage, info, "an image");
-  VkMemoryRequirements needs;
-  vk.GetImageMemoryRequirements(context.device(), image_, &needs);
-  device::check(vk.BindImageMemory(context.device(), image_, context.allocate(scope, needs, 0), 0),
-                "bind memory");
+  image_ = context.create_image(scope, info);
   view_ = create_view(scope, format, usage);
   if (shape.samples == 1) return;
   mover_ = movers.for_size(layout.bytes);
@@ -104,15 +84,11 @@ VkImageView Image::create_view(device::Scope& scope, VkFormat format,
                                VkImageUsageFlags usage) const {
   const VkImageViewUsageCreateInfo only{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO,
                                         .usage = usage};
-  return scope.create(context_->device(), context_->vk().CreateImageView,
-                      context_->vk().DestroyImageView,
-                      {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-                       .pNext = &only,
-                       .image = image_,
-                       .viewType = VK_IMAGE_VIEW_TYPE_2D,
-                       .format = format,
-                       .subresourceRange = kWhole},
-                      "an image view");
+  return context_->create<VkImageViewCreateInfo>(scope, {.pNext = &only,
+                                                         .image = image_,
+                                                         .viewType = VK_IMAGE_VIEW_TYPE_2D,
+                                                         .format = format,
+                                                         .subresourceRange = kWhole});
 }
 
 void Image::set(const Texels& texels) const {

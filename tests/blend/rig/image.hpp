@@ -26,9 +26,6 @@ struct Shape {
 /// By row, pixel and sample.
 using Texels = std::vector<Texel>;
 
-VkShaderModule create_module(const device::Context& context, device::Scope& scope,
-                             std::span<const std::uint32_t> spirv);
-
 /// The compute pipelines that move multisampled texels, each compiled when first needed.
 class Movers {
  public:
