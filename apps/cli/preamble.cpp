@@ -94,10 +94,7 @@ PreambleFile::PreambleFile(std::optional<Preamble> found, std::span<const Module
     const Result<Reflection> reflection = reflect(stage);
     if (!reflection) continue;
     for (const auto& entry : reflection->entry_points) {
-      for (const detail::StageNames& each : detail::kStages) {
-        if (entry.execution_model == each.model || entry.execution_model == each.vendor_model)
-          stage_flags |= each.flag;
-      }
+      stage_flags |= detail::flag_of_model(entry.execution_model);
     }
   }
 }

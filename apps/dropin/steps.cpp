@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "cli/console.hpp"
-#include "dropin/values.hpp"
+#include "common/split.hpp"
 
 namespace sinter::dropin {
 namespace {

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "cli/numbers.hpp"
+#include "common/split.hpp"
 
 namespace sinter::dropin {
 namespace {
@@ -44,17 +45,6 @@ Error bad(std::string_view pair, std::string_view problem) {
 }
 
 }  // namespace
-
-std::vector<std::string_view> split_words(std::string_view text) {
-  constexpr std::string_view kSpace = " \t\r\n";
-  std::vector<std::string_view> words;
-  for (std::size_t at = text.find_first_not_of(kSpace); at != std::string_view::npos;) {
-    const std::size_t end = text.find_first_of(kSpace, at);
-    words.push_back(text.substr(at, end - at));
-    at = text.find_first_not_of(kSpace, end);
-  }
-  return words;
-}
 
 std::optional<std::uint64_t> parse_unsigned(std::string_view text) {
   return is_hexadecimal(text) ? cli::parse_number<std::uint64_t>(text.substr(2), 16)

@@ -11,9 +11,6 @@
 
 namespace sinter::dropin {
 
-/// The words between white space.
-std::vector<std::string_view> split_words(std::string_view text);
-
 /// Decimal, or hexadecimal after 0x.
 std::optional<std::uint64_t> parse_unsigned(std::string_view text);
 std::optional<double> parse_float(std::string_view text);

@@ -1,7 +1,6 @@
 #include "json/enumerations.hpp"
 
-#include <sstream>
-
+#include "common/split.hpp"
 #include "sinter/state.hpp"
 
 namespace sinter::json {
@@ -9,8 +8,8 @@ namespace {
 
 /// Adds `names`, which are set apart by spaces, with the values from `first` on.
 Enumeration with(Enumeration enumeration, const char* names, std::uint32_t first = 0) {
-  std::istringstream words(names);
-  for (std::string name; words >> name;) enumeration.enumerants.push_back({name, first++});
+  for (const std::string& name : split_words(names))
+    enumeration.enumerants.push_back({name, first++});
   return enumeration;
 }
 

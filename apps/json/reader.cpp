@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/split.hpp"
 #include "json/fields.hpp"
 #include "json/node.hpp"
 
@@ -44,16 +45,14 @@ std::uint32_t read_channels(const JsonNode& node) {
     return mask;
   }
   const std::string text = node.text();
-  for (std::size_t start = 0; start < text.size();) {
-    const std::size_t end = std::min(text.find_first_of("| ", start), text.size());
-    const std::string word = bare_enumerant(text.substr(start, end - start), "VK_COLOR_COMPONENT_");
+  for (const std::string& part : split_words(text, "| ")) {
+    const std::string word = bare_enumerant(part, "VK_COLOR_COMPONENT_");
     for (const char letter : word == "0" || word == "NONE" ? "" : word) {
       const std::size_t channel = std::string_view("RGBA").find(letter);
       if (channel == std::string_view::npos)
         node.reject('"' + text + "\" is not made of R, G, B and A");
       mask |= 1U << channel;
     }
-    start = end + 1;
   }
   return mask;
 }

@@ -1,4 +1,5 @@
 #include "layer/settings.hpp"
+#include "common/split.hpp"
 
 #include <algorithm>
 #include <array>
@@ -21,15 +22,8 @@ std::string_view variable(const char* name) {
   return value != nullptr ? value : "";
 }
 
-/// The words of a list, between commas and white space.
-std::vector<std::string_view> words_of(std::string_view list) {
-  std::vector<std::string_view> words;
-  while (!list.empty()) {
-    const std::size_t length = std::min(list.find_first_of(", \t\r\n"), list.size());
-    if (length != 0) words.push_back(list.substr(0, length));
-    list.remove_prefix(std::min(length + 1, list.size()));
-  }
-  return words;
+std::vector<std::string> words_in(const char* name) {
+  return split_words(variable(name), ", \t\r\n");
 }
 
 Error bad_word(const char* name, std::string_view word, std::span<const std::string_view> choices) {
@@ -56,7 +50,7 @@ std::vector<std::string_view> Lowerings::names() const {
 
 Result<Settings> read_settings() {
   Settings settings = {.report = path_in("SINTER_REPORT"), .dump = path_in("SINTER_DUMP")};
-  for (const std::string_view word : words_of(variable("SINTER_LOWER"))) {
+  for (const std::string_view word : words_in("SINTER_LOWER")) {
     const auto* found = std::ranges::find(kLowerings, word, &NamedLowering::name);
     if (found == kLowerings.end()) {
       return bad_word("SINTER_LOWER", word, Lowerings{true, true, true}.names());
@@ -66,7 +60,7 @@ Result<Settings> read_settings() {
 
   std::vector<std::string_view> steps = pass_names();
   steps.insert(steps.end(), {kVectorizeUniforms, "link"});
-  for (const std::string_view word : words_of(variable("SINTER_DISABLE"))) {
+  for (const std::string_view word : words_in("SINTER_DISABLE")) {
     if (std::ranges::count(steps, word) == 0) return bad_word("SINTER_DISABLE", word, steps);
     if (word == "link") {
       settings.link = false;
@@ -77,7 +71,7 @@ Result<Settings> read_settings() {
     }
   }
 
-  for (const std::string_view word : words_of(variable("SINTER_EXACT"))) {
+  for (const std::string_view word : words_in("SINTER_EXACT")) {
     if (word != "0" && word != "1") return bad_word("SINTER_EXACT", word, {{"0", "1"}});
     settings.optimizer.exact = word == "1";
   }

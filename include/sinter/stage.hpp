@@ -52,6 +52,14 @@ constexpr StageNames names_of_stage(std::uint32_t flags) {
   return {0, "", "unknown", "other", UINT32_MAX};
 }
 
+/// 0 unless it is the ExecutionModel of one of these.
+constexpr std::uint32_t flag_of_model(std::uint32_t model) {
+  for (const StageNames& stage : kStages) {
+    if (model == stage.model || model == stage.vendor_model) return stage.flag;
+  }
+  return 0;
+}
+
 }  // namespace detail
 
 /// Such as "tessellation control".

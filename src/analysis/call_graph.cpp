@@ -12,6 +12,17 @@ namespace sinter::analysis {
 
 using namespace ir;
 
+namespace {
+
+/// False for the commonest instructions, whose every operand `check_types` has found to be a value.
+bool may_name_function(const Inst& inst) {
+  if (inst.op == Op::Load || inst.op == Op::Store) return inst.literal_count != 0;
+  return !inst.is_access_chain() && inst.op != Op::CompositeExtract &&
+         *grammar::signature(inst.op) == '\0';
+}
+
+}  // namespace
+
 CallGraph::CallGraph(const Module& module) : module_(module) {
   for (const Section part : {Section::Header, Section::Globals, Section::Functions}) {
     for (const Value value : module.insts(part)) {
@@ -70,11 +81,11 @@ void CallGraph::summarize(uint32_t index, RegionId region, uint32_t depth) {
     } else if (inst.is_construct()) {
       functions_[index].yields_non_data |= yields_non_data(module_, inst);
       for (const RegionId inner : module_.regions(inst)) summarize(index, inner, depth + 1);
-    } else if (inst.op == Op::Return || inst.op == Op::ReturnValue) {
+    } else if (inst.is_return()) {
       ++functions_[index].return_count;
     } else if (inst.has(Trait::Terminator)) {
       functions_[index].may_terminate |= inst.has(Trait::Writes);
-    } else if (*grammar::signature(inst.op) == '\0' && add_roots(inst)) {
+    } else if (may_name_function(inst) && add_roots(inst)) {
       functions_[index].names_function = true;
     }
   }

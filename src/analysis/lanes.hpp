@@ -31,6 +31,12 @@ struct Lane {
 inline ir::TypeFacts column_facts(const ir::Module& module, ir::Value type) {
   return facts(module, module[type].op == ir::Op::TypeMatrix ? module[type].operand(0) : type);
 }
+/// Booleans and 32-bit numbers, which every module may have, in a scalar, a vector or a matrix.
+inline bool has_word_lanes(const ir::Module& module, ir::Value type) {
+  const ir::TypeFacts column = column_facts(module, type);
+  return column.kind == ir::ScalarKind::Bool || column.width == 32;
+}
+
 inline ir::Value lane_type(const ir::Module& module, ir::Value type) {
   return scalar_type(module,
                      module[type].op == ir::Op::TypeMatrix ? module[type].operand(0) : type);

@@ -30,8 +30,9 @@ class Liveness {
     const auto need = [&](ir::Value value, LaneMask lanes) {
       LaneMask& known = lanes_[value];
       if ((lanes & ~known) == 0) return;
-      known |= lanes;
-      if (!module.is_global(value)) work_.push_back(value);
+      const bool must_wait = (known & kWaiting) == 0 && !module.is_global(value);
+      known |= must_wait ? lanes | kWaiting : lanes;
+      if (must_wait) work_.push_back(value);
     };
     ir::RegionId rooted;
     walk(module, [&](ir::Value value, const ir::Inst& inst) {
@@ -46,6 +47,7 @@ class Liveness {
     while (!work_.empty()) {
       const ir::Value value = work_.back();
       work_.pop_back();
+      lanes_[value] &= ~kWaiting;
       for_each_need(value, need);
     }
   }
@@ -72,6 +74,9 @@ class Liveness {
   }
 
  private:
+  /// Marks the lanes of a value that is on the work list, so that it is followed once for them all.
+  static constexpr LaneMask kWaiting = lane_bit(kMaxScalars);
+
   const ir::Module& module_;
   ir::Edges edges_;
   Masks lanes_;

@@ -112,7 +112,7 @@ void Locals::visit_construct(const Inst& construct) {
   --depth_;
   extent.end = position_;
   extent.end_store = static_cast<uint32_t>(stores_.size());
-  for (RegionId label = construct.merge(); label; label = module_[label].next) {
+  for (const RegionId label : module_.labels(construct)) {
     extent.jump_count += extents_[label].jump_count;
   }
   extents_[construct.merge()] = extent;

@@ -4,7 +4,7 @@
 #include "ir/decorations.hpp"
 #include "ir/types.hpp"
 #include "ir/walk.hpp"
-#include "support/stack.hpp"
+#include "support/bit_mask.hpp"
 
 namespace sinter::analysis {
 
@@ -16,38 +16,8 @@ namespace {
 
 /// A demote changes the first, and reporting an intersection the second.
 bool is_changing_built_in(const Module& module, Value input) {
-  const std::optional<Words> built_in = find_decoration(module, input, Decoration::BuiltIn);
-  return built_in && (grammar::BuiltIn{built_in->front()} == grammar::BuiltIn::HelperInvocation ||
-                      grammar::BuiltIn{built_in->front()} == grammar::BuiltIn::RayTmaxKHR);
-}
-
-bool may_write_buffers(const Module& module, const Inst& inst) {
-  if (!inst.has(Trait::Writes) || inst.has(Trait::Terminator)) return false;
-  switch (inst.op) {
-    case Op::Store: return address_of(module, inst.pointer()).space >= Space::Buffer;
-    case Op::FunctionCall: return !module[module[inst.callee()].body()].first;
-    case Op::ControlBarrier:
-    case Op::DemoteToHelperInvocation:
-    case Op::EmitVertex:
-    case Op::EndPrimitive: return false;
-    default: return true;
-  }
-}
-
-/// Backwards, as a shader tends to write its results last.
-bool may_write_buffers(const Module& module, RegionId region) {
-  if (stack_is_low()) return on_fresh_stack([&] { return may_write_buffers(module, region); });
-  for (Value value = module[region].last; value; value = module[value].previous) {
-    const Inst& inst = module[value];
-    if (!inst.is_construct()) {
-      if (may_write_buffers(module, inst)) return true;
-      continue;
-    }
-    for (const RegionId inner : module.regions(inst)) {
-      if (may_write_buffers(module, inner)) return true;
-    }
-  }
-  return false;
+  const std::optional<grammar::BuiltIn> which = built_in_of(module, input);
+  return which == grammar::BuiltIn::HelperInvocation || which == grammar::BuiltIn::RayTmaxKHR;
 }
 
 }  // namespace
@@ -63,18 +33,34 @@ bool has_effects(const Module& module, const Inst& inst) {
   if (inst.op == Op::Load) return !is_plain_access(module, inst.spec());
   if (inst.op == Op::ImageRead || inst.op == Op::ImageSparseRead) {
     using enum grammar::ImageOperands;
-    constexpr uint32_t kOrdered =
-        static_cast<uint32_t>(VolatileTexel) | static_cast<uint32_t>(MakeTexelVisible);
+    constexpr uint32_t kOrdered = mask_of(VolatileTexel, MakeTexelVisible);
     return module.features.has(Feature::Volatile) ||
            (inst.literal_count != 0 && (inst.literal(0) & kOrdered) != 0);
   }
   return inst.has(Trait::Writes);
 }
 
+bool may_write_buffers(const Module& module, const Inst& inst) {
+  if (!inst.has(Trait::Writes) || inst.has(Trait::Terminator) || inst.is_construct()) return false;
+  const auto is_shared = [&](Value pointer) {
+    return address_of(module, pointer).space >= Space::Buffer;
+  };
+  switch (inst.op) {
+    case Op::Store:
+    case Op::CopyMemory: return is_shared(inst.pointer());
+    case Op::GlslModf:
+    case Op::GlslFrexp: return is_shared(inst.operands().back());
+    case Op::FunctionCall: return !module[module[inst.callee()].body()].first;
+    case Op::ControlBarrier:
+    case Op::DemoteToHelperInvocation:
+    case Op::EmitVertex:
+    case Op::EndPrimitive: return false;
+    default: return true;
+  }
+}
+
 bool may_write_buffers(const Module& module) {
-  bool writes = false;
-  for_each_body(module, [&](RegionId body) { writes = writes || may_write_buffers(module, body); });
-  return writes;
+  return any_inst(module, [&](const Inst& inst) { return may_write_buffers(module, inst); });
 }
 
 // NonWritable alone is not enough: programs bind one buffer twice without saying Aliased.
@@ -105,8 +91,7 @@ bool ConstantMemory::is_constant_variable(Value variable) {
   if (module_[variable].op != Op::Variable) return false;
   const StorageClass storage = module_[variable].storage_class();
   if (storage == StorageClass::Input) return !is_changing_built_in(module_, variable);
-  if (storage == StorageClass::Uniform &&
-      !facts(module_, pointee_of(module_, variable)).is_buffer_block) {
+  if (is_uniform_buffer(module_, variable)) {
     return !has_decoration(module_, variable, Decoration::Aliased);
   }
   if (module_.features.has(Feature::Coherent)) return false;

@@ -4,6 +4,8 @@
 #include <optional>
 
 #include "ir/module.hpp"
+#include "ir/types.hpp"
+#include "support/bit_mask.hpp"
 
 namespace sinter::analysis {
 
@@ -20,6 +22,17 @@ inline grammar::StorageClass storage_of(const ir::Module& module, ir::Value poin
   return module[module[pointer].type].storage_class();
 }
 
+/// Whether no other invocation, and no other stage, can reach it.
+inline bool is_unshared(grammar::StorageClass storage) {
+  return storage == grammar::StorageClass::Function || storage == grammar::StorageClass::Private;
+}
+
+/// Older modules give storage buffers the same storage class.
+inline bool is_uniform_buffer(const ir::Module& module, ir::Value variable) {
+  return module[variable].storage_class() == grammar::StorageClass::Uniform &&
+         !facts(module, pointee_of(module, variable)).is_buffer_block;
+}
+
 /// RelaxedPrecision if the variable that `pointer` leads into has it, for code that a pass adds to
 /// carry that variable's contents.
 inline ir::Flags precision_of(const ir::Module& module, ir::Value pointer) {
@@ -32,7 +45,7 @@ bool is_volatile(const ir::Module& module, ir::Value pointer);
 /// in the memory model's ordering.
 inline bool is_plain_access(const ir::Module& module, const ir::InstSpec& access) {
   using enum grammar::MemoryAccess;
-  constexpr uint32_t kHints = static_cast<uint32_t>(Aligned) | static_cast<uint32_t>(Nontemporal);
+  constexpr uint32_t kHints = mask_of(Aligned, Nontemporal);
   if (!access.literals.empty() && (access.literals[0] & ~kHints) != 0) return false;
   return !module.features.has(ir::Feature::Volatile) || !is_volatile(module, access.operands[0]);
 }
@@ -46,7 +59,8 @@ inline bool is_bound_to_value(const ir::Module& module, const ir::Inst& store) {
 /// Whether the instruction must stay even if its result is unused. Not for constructs or jumps.
 bool has_effects(const ir::Module& module, const ir::Inst& inst);
 
-/// Whether any code may write a buffer or an image, or memory of an unknown kind.
+/// Whether it, or any code, may write a buffer or an image, or memory of an unknown kind.
+bool may_write_buffers(const ir::Module& module, const ir::Inst& inst);
 bool may_write_buffers(const ir::Module& module);
 /// Whether a storage buffer or image says that no such write can reach it.
 bool is_declared_unchanging(const ir::Module& module, ir::Value variable);

@@ -135,14 +135,11 @@ void Ranges::define(Value value) {
 // below some limit, never falls below its start if the step cannot overflow.
 void Ranges::enter_loop(const Inst& loop) {
   const RegionId body = module_.first_region(loop);
-  const Inst& back_edge = module_[module_[module_[body].next].last];
-  const Inst& test = module_[first_construct(module_, body)];
-  const std::optional<ConditionalExit> exit = as_conditional_exit(module_, test);
-  if (!exit || module_[exit->jump].target() != loop.merge() || back_edge.op != Op::Jump ||
-      back_edge.target() != body) {
-    return;
-  }
-  std::optional<Order> order = as_order(module_[test.condition()]);
+  const Inst& back_edge = module_[back_edge_of(module_, body)];
+  const Value test = first_construct(module_, body);
+  const std::optional<ConditionalExit> exit = as_loop_test(module_, loop, test);
+  if (!exit || back_edge.op != Op::Jump) return;
+  std::optional<Order> order = as_order(module_[module_[test].condition()]);
   if (!order) return;
   if (exit->when) order = order->negated();
   const Inst& counter = module_[order->less];

@@ -21,7 +21,7 @@ class Simulation {
       : module_(module),
         body_(module.first_region(loop)),
         continuing_(module[body_].next),
-        back_edge_(module[module[continuing_].last]) {}
+        back_edge_(module[back_edge_of(module, body_)]) {}
 
   /// Returns false if `condition` depends on anything but constants and counters.
   bool prepare(Value condition) {
@@ -34,7 +34,7 @@ class Simulation {
 
   /// Adds what the counters' next values depend on.
   bool prepare_steps() {
-    if (back_edge_.op != Op::Jump || back_edge_.target() != body_) return false;
+    if (back_edge_.op != Op::Jump) return false;
     for (uint32_t i = 0; i < slots_.size(); ++i) {
       if (!slots_[i].is_counter) continue;
       const std::optional<uint32_t> next =
@@ -147,18 +147,13 @@ class Simulation {
   uint32_t test_steps_ = 0;
 };
 
-std::optional<ConditionalExit> as_test(const Module& module, const Inst& loop, Value value) {
-  const std::optional<ConditionalExit> exit = as_conditional_exit(module, module[value]);
-  return exit && module[exit->jump].target() == loop.merge() ? exit : std::nullopt;
-}
-
 }  // namespace
 
 std::optional<TripCount> count_trips(const Module& module, const Inst& loop, uint32_t max_passes) {
   // No iteration can get round either of these two.
   for (const Value test : {first_construct(module, module.first_region(loop)),
                            loop_test_of(module, module.second_region(loop))}) {
-    const std::optional<ConditionalExit> exit = as_test(module, loop, test);
+    const std::optional<ConditionalExit> exit = as_loop_test(module, loop, test);
     Simulation simulation(module, loop);
     if (!exit || !simulation.prepare(module[test].condition())) continue;
     for (uint32_t passes = 0; passes <= max_passes; ++passes) {
@@ -172,7 +167,7 @@ std::optional<TripCount> count_trips(const Module& module, const Inst& loop, uin
 
 Value test_passed_on_entry(const Module& module, const Inst& loop) {
   const Value test = first_construct(module, module.first_region(loop));
-  const std::optional<ConditionalExit> exit = as_test(module, loop, test);
+  const std::optional<ConditionalExit> exit = as_loop_test(module, loop, test);
   Simulation simulation(module, loop);
   const bool passes =
       exit && simulation.prepare(module[test].condition()) && simulation.test() == !exit->when;

@@ -56,4 +56,7 @@ double decode_float(uint64_t bits, uint32_t width);
 /// Rounds to the nearest, with ties to even.
 uint64_t encode_float(double value, uint32_t width);
 
+/// The same, but nothing if a finite value would become infinite.
+std::optional<uint64_t> fit_float(double value, uint32_t width);
+
 }  // namespace sinter::eval

@@ -66,6 +66,12 @@ uint64_t encode_float(double value, uint32_t width) {
   return bits >> 63 << (width - 1) | narrow(bits & ir::width_mask(63), format_of(width));
 }
 
+std::optional<uint64_t> fit_float(double value, uint32_t width) {
+  const uint64_t bits = encode_float(value, width);
+  const bool overflows = std::isinf(decode_float(bits, width)) && !std::isinf(value);
+  return overflows ? std::nullopt : std::optional(bits);
+}
+
 double FloatMath::checked(double value) {
   const double least_normal = decode_float(format_of(width_).implicit_bit(), width_);
   if (!std::isfinite(value) || (value != 0 && std::abs(value) < least_normal)) {

@@ -2,6 +2,8 @@
 
 #include "analysis/memory.hpp"
 #include "hlsl/steps.hpp"
+#include "ir/control.hpp"
+#include "ir/declarations.hpp"
 #include "ir/decorations.hpp"
 #include "ir/pointer_cast.hpp"
 #include "ir/types.hpp"
@@ -25,9 +27,8 @@ class Checker {
     walk(module_, [&](Value /*value*/, const Inst& inst) {
       if (inst.op == Op::FunctionCall) check_call(inst);
     });
-    for (const Value value : module_.insts(Section::Globals)) {
-      if (module_[value].op == Op::Variable) check_variable(value, module_[value]);
-    }
+    for (const Value value : declarations_of(module_, Op::Variable))
+      check_variable(value, module_[value]);
     for_each_function(module_, [&](Value value, const Inst& function) {
       walk(module_, function.body(), [&](Value at, const Inst& inst) { check(at, inst); });
       check_interlock(value, function.body());
@@ -78,9 +79,7 @@ class Checker {
       const Inst& source = module_[operand];
       if (!resources_.are_in(source.type)) continue;
       if (is_undefined(source)) invalid("cannot legalise: a resource is used but never assigned");
-      const bool is_phi =
-          source.op == Op::Param && module_[source.parent].kind != RegionKind::Function;
-      if (is_phi || source.op == Op::Select || source.op == Op::CompositeExtract) {
+      if (is_phi(module_, source) || source.op == Op::Select || source.op == Op::CompositeExtract) {
         invalid("cannot legalise: which resource is used is not known until run time");
       }
     }

@@ -7,6 +7,7 @@
 #include "hlsl/steps.hpp"
 #include "ir/builder.hpp"
 #include "ir/constants.hpp"
+#include "ir/declarations.hpp"
 #include "ir/decorations.hpp"
 #include "ir/walk.hpp"
 #include "support/failure.hpp"
@@ -26,8 +27,7 @@ class Flattener {
   explicit Flattener(Module& module) : module_(module) {}
 
   void run() {
-    for (const Value value : module_.insts(Section::Globals)) {
-      if (module_[value].op != Op::Variable) continue;
+    for (const Value value : declarations_of(module_, Op::Variable)) {
       const Inst& type = module_[pointee_of(module_, value)];
       if (is_array(type) && is_array(module_[type.operand(0)]) &&
           has_decoration(module_, value, grammar::Decoration::Binding)) {

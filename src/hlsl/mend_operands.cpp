@@ -14,6 +14,7 @@
 #include "ir/constants.hpp"
 #include "ir/walk.hpp"
 #include "stage/variables.hpp"
+#include "support/bit_mask.hpp"
 #include "support/failure.hpp"
 
 namespace sinter::hlsl {
@@ -24,11 +25,6 @@ using grammar::StorageClass;
 
 /// Folding leaves few steps between a load and a part of its value.
 constexpr int kMaxDepth = 6;
-
-template <class... Bits>
-constexpr uint32_t mask_of(Bits... bits) {
-  return (static_cast<uint32_t>(bits) | ...);
-}
 
 class OperandMender {
  public:

@@ -13,6 +13,7 @@
 #include "hlsl/steps.hpp"
 #include "ir/builder.hpp"
 #include "ir/constants.hpp"
+#include "ir/control.hpp"
 #include "ir/decorations.hpp"
 #include "ir/walk.hpp"
 #include "support/failure.hpp"
@@ -35,8 +36,7 @@ class ChoiceResolver {
  private:
   bool is_choice(Value value) const {
     const Inst& inst = module_[value];
-    const bool is_phi = inst.op == Op::Param && module_[inst.parent].kind != RegionKind::Function;
-    return (is_phi || inst.op == Op::Select) && resources_.are_in(inst.type);
+    return (is_phi(module_, inst) || inst.op == Op::Select) && resources_.are_in(inst.type);
   }
 
   static bool narrows_first_operand(const Inst& inst) {
@@ -114,7 +114,7 @@ class ChoiceResolver {
   void resolve(Value value, const Inst& inst) {
     builder_.move_before(value);
     if (inst.is_construct()) {
-      for (RegionId label = inst.merge(); label; label = module_[label].next) add_indices(label);
+      for (const RegionId label : module_.labels(inst)) add_indices(label);
     } else if (inst.op == Op::Jump) {
       for (const Value param : module_[inst.target()].params) {
         if (!indices_.get(param)) continue;

@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "analysis/memory.hpp"
 #include "ir/module.hpp"
 #include "stage/variables.hpp"
 
@@ -46,9 +47,7 @@ inline bool is_undefined(const ir::Inst& resource) {
   return resource.op == ir::Op::Undef || resource.has(ir::Trait::Constant);
 }
 
-inline bool is_unshared(grammar::StorageClass storage) {
-  return storage == grammar::StorageClass::Function || storage == grammar::StorageClass::Private;
-}
+using analysis::is_unshared;
 
 /// Whether the first operand must point to a binding or an input, and not to a copy of it.
 inline bool needs_original(ir::Op op) {

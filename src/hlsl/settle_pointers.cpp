@@ -113,13 +113,13 @@ class PointerSettler {
   }
 
   void expand_copy(Value value, const Inst& copy) {
-    const Value target = real(copy.operand(0));
-    const Value source = real(copy.operand(1));
-    const bool is_illegal = is_cast(copy.operand(0)) || is_cast(copy.operand(1)) ||
+    const Value target = real(copy.pointer());
+    const Value source = real(copy.copy_source());
+    const bool is_illegal = is_cast(copy.pointer()) || is_cast(copy.copy_source()) ||
                             resources_.are_in(pointee_of(module_, target));
     const bool is_plain = std::ranges::count(copy.literals(), 0U) == copy.literal_count;
     if (!is_illegal || !is_plain || !pointee_of(module_, source) ||
-        pointee_of(module_, copy.operand(0)) != pointee_of(module_, copy.operand(1))) {
+        pointee_of(module_, copy.pointer()) != pointee_of(module_, copy.copy_source())) {
       return;
     }
     builder_.store(target, convert(builder_.load(source), pointee_of(module_, target)));

@@ -30,7 +30,7 @@ class ParameterSplitter {
       if (!members_of(operand).empty()) module_.set_operand(value, i, joined(operand));
     }
     if (inst.is_construct()) {
-      for (RegionId label = inst.merge(); label; label = module_[label].next) split(label);
+      for (const RegionId label : module_.labels(inst)) split(label);
     } else if (inst.op == Op::Jump) {
       pass_members(value, inst);
     }

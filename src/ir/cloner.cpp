@@ -36,7 +36,7 @@ void Cloner::clone(RegionId source, RegionId target, Value end) {
 
 void Cloner::clone_regions(const Inst& original, Value copy) {
   RegionId last;
-  for (RegionId id = original.merge(); id; id = module_[id].next) {
+  for (const RegionId id : module_.labels(original)) {
     const Region& region = module_[id];
     last = module_.add_region(copy, region.kind, last);
     module_.edit(last).is_default = region.is_default;

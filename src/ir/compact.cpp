@@ -14,8 +14,7 @@ class Copier {
     to_.version = from_.version;
     to_.generator = from_.generator;
     to_.features = from_.features;
-    for (const Section part :
-         {Section::Header, Section::Sources, Section::Globals, Section::Functions}) {
+    for (const Section part : kSections) {
       for (const Value value : from_.insts(part)) {
         const Value copy = copy_of(value);
         to_.declare(part, copy);
@@ -101,7 +100,7 @@ class Copier {
 
   void copy_regions(const Inst& construct, Value copy) {
     RegionId last;
-    for (RegionId id = construct.merge(); id; id = from_[id].next) {
+    for (const RegionId id : from_.labels(construct)) {
       const Region& region = from_[id];
       last = to_.add_region(copy, region.kind, last);
       to_.edit(last).is_default = region.is_default;

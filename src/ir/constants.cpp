@@ -2,6 +2,16 @@
 
 namespace sinter::ir {
 
+InlineVector<uint32_t, 2> spelling_of(TypeFacts type, uint64_t bits) {
+  // SPIR-V fills the rest of a narrow signed constant's word with its sign.
+  bits = type.is_signed ? static_cast<uint64_t>(sign_extend(bits, type.width))
+                        : bits & width_mask(type.width);
+  InlineVector<uint32_t, 2> words;
+  words.push_back(static_cast<uint32_t>(bits));
+  if (type.width == 64) words.push_back(static_cast<uint32_t>(bits >> 32));
+  return words;
+}
+
 std::optional<uint64_t> known_bits(const Module& module, Value value) {
   const Inst& inst = module[value];
   if (!is_constant(inst)) return std::nullopt;
@@ -30,14 +40,10 @@ std::optional<uint64_t> known_index(const Module& module, Value value) {
 
 Value make_scalar(Module& module, Value type, uint64_t bits) {
   const TypeFacts scalar = facts(module, type);
-  bits &= width_mask(scalar.width);
   if (scalar.kind == ScalarKind::Bool) {
-    return module.intern({bits != 0 ? Op::ConstantTrue : Op::ConstantFalse, type});
+    return module.intern({(bits & 1) != 0 ? Op::ConstantTrue : Op::ConstantFalse, type});
   }
-  // SPIR-V fills the rest of a narrow signed constant's word with its sign.
-  if (scalar.is_signed) bits = static_cast<uint64_t>(sign_extend(bits, scalar.width));
-  const std::array words = {static_cast<uint32_t>(bits), static_cast<uint32_t>(bits >> 32)};
-  return module.intern({Op::Constant, type, {}, Words(words.data(), scalar.width == 64 ? 2 : 1)});
+  return module.intern({Op::Constant, type, {}, spelling_of(scalar, bits)});
 }
 
 Value make_constant(Module& module, Value type, const LaneBits& lanes) {

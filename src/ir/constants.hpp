@@ -32,6 +32,13 @@ inline uint64_t spelt_bits(const Inst& inst, uint32_t width) {
   return (high << 32 | inst.literal(0)) & width_mask(width);
 }
 
+/// The reverse: the literals of a number. Bits beyond its width are ignored.
+InlineVector<uint32_t, 2> spelling_of(TypeFacts type, uint64_t bits);
+
+inline bool is_negative(TypeFacts type, uint64_t bits) {
+  return type.is_signed && sign_extend(bits, type.width) < 0;
+}
+
 /// The bits of a known scalar.
 std::optional<uint64_t> known_bits(const Module& module, Value value);
 /// The bits of a scalar or vector whose every lane is known.

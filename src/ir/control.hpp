@@ -81,15 +81,34 @@ inline RegionId scope_of(const Module& module, Value value) {
   return module[parent].kind == RegionKind::Merge ? module.enclosing(parent) : parent;
 }
 
+inline bool is_loop_param(const Module& module, const Inst& inst) {
+  return inst.op == Op::Param && module[inst.parent].kind == RegionKind::Body;
+}
+
+/// A parameter of a label, and not of a function.
+inline bool is_phi(const Module& module, const Inst& inst) {
+  return inst.op == Op::Param && module[inst.parent].kind != RegionKind::Function;
+}
+
+/// The Jump that repeats the loop whose body this is, or null.
+inline Value back_edge_of(const Module& module, RegionId body) {
+  const Value last = module[module[body].next].last;
+  return module[last].op == Op::Jump && module[last].target() == body ? last : Value();
+}
+
+/// As `as_conditional_exit`, if it leaves `loop`.
+inline std::optional<ConditionalExit> as_loop_test(const Module& module, const Inst& loop,
+                                                   Value test) {
+  const std::optional<ConditionalExit> exit = as_conditional_exit(module, module[test]);
+  return exit && module[exit->jump].target() == loop.merge() ? exit : std::nullopt;
+}
+
 /// The conditional exit with which a continuing region may end, or null.
 inline Value loop_test_of(const Module& module, RegionId continuing) {
   const Inst& last = module[module[continuing].last];
   if (last.op != Op::Jump || module[last.target()].kind != RegionKind::Body) return {};
-  const Value candidate = last.previous;
-  const std::optional<ConditionalExit> exit = as_conditional_exit(module, module[candidate]);
-  const bool leaves_loop =
-      exit && module[exit->jump].target() == module[module[continuing].owner].merge();
-  return leaves_loop ? candidate : Value();
+  return as_loop_test(module, module[module[continuing].owner], last.previous) ? last.previous
+                                                                               : Value();
 }
 
 }  // namespace sinter::ir

@@ -37,6 +37,18 @@ enum class DebugOp : uint32_t {
   DebugNoLine = 104,
 };
 
+/// These hang in front of an instruction.
+inline bool is_record(DebugOp op) {
+  return op == DebugOp::DebugDeclare || op == DebugOp::DebugValue ||
+         op == DebugOp::DebugFunctionDefinition;
+}
+
+/// These set a part of a Location.
+inline bool is_location(DebugOp op) {
+  return op == DebugOp::DebugLine || op == DebugOp::DebugNoLine || op == DebugOp::DebugScope ||
+         op == DebugOp::DebugNoScope;
+}
+
 /// Positions among the operands, which start with the set.
 namespace debug_operand {
 /// What a Declare, Value or FunctionDefinition describes.

@@ -57,6 +57,19 @@ void give_name(Module& module, Value target, std::string_view name) {
   module.annotate(target, {Op::Name, {}, {}, words});
 }
 
+void filter_decorations(Module& module, Value target,
+                        const std::function<bool(const Inst&)>& keep) {
+  std::vector<Value> kept;
+  size_t count = 0;
+  for (const Value annotation : module.list(module[target].decorations)) {
+    ++count;
+    if (keep(module[annotation])) kept.push_back(annotation);
+  }
+  if (kept.size() == count) return;
+  module.edit(target).decorations = {};
+  for (const Value annotation : kept) module.annotate(target, module[annotation].spec());
+}
+
 std::string decode_string(Words words) {
   std::string text;
   for (const uint32_t word : words) {

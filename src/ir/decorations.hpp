@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -38,6 +39,12 @@ inline bool is_on_member(Op op) {
          op == Op::MemberDecorateIdEXT || op == Op::MemberName;
 }
 
+/// A name or a decoration of one target.
+inline bool is_annotation(Op op) {
+  return op == Op::Name || op == Op::Decorate || op == Op::DecorateId || op == Op::DecorateString ||
+         is_on_member(op);
+}
+
 inline grammar::Decoration decoration_of(const InstSpec& annotation) {
   return grammar::Decoration{annotation.literals[is_on_member(annotation.op) ? 1 : 0]};
 }
@@ -53,6 +60,12 @@ inline std::optional<uint32_t> decoration_value(const Module& module, Value targ
   const std::optional<Words> words = find_decoration(module, target, decoration, member);
   return words && !words->empty() ? std::optional(words->front()) : std::nullopt;
 }
+inline std::optional<grammar::BuiltIn> built_in_of(const Module& module, Value target,
+                                                   std::optional<uint32_t> member = {}) {
+  const auto number = decoration_value(module, target, grammar::Decoration::BuiltIn, member);
+  return number ? std::optional(grammar::BuiltIn{*number}) : std::nullopt;
+}
+
 /// Whether `target`, or any member of it, has `decoration`.
 bool has_decoration(const Module& module, Value target, grammar::Decoration decoration);
 
@@ -64,6 +77,9 @@ void decorate(Module& module, Value target, grammar::Decoration decoration, Word
 void decorate_member(Module& module, Value type, uint32_t member, grammar::Decoration decoration,
                      Words parameters = {});
 void give_name(Module& module, Value target, std::string_view name);
+/// Asks `keep` once of each decoration. Copies of an instruction share a list, so any change makes
+/// a new one.
+void filter_decorations(Module& module, Value target, const std::function<bool(const Inst&)>& keep);
 
 /// A string ends in the first word that has a zero byte.
 inline bool ends_string(uint32_t word) { return ((word - 0x01010101) & ~word & 0x80808080) != 0; }

@@ -7,6 +7,7 @@
 #include <array>
 #include <iterator>
 
+#include "ir/declarations.hpp"
 #include "ir/decorations.hpp"
 #include "ir/duty_gaps.hpp"
 #include "support/failure.hpp"
@@ -138,18 +139,14 @@ Duty add_duty(Module& module, Duty duty) {
   split_note(note, duty);
   std::vector<uint32_t> words;
   encode_string(note, words);
-  for (const Value value : module.insts(Section::Sources)) {
-    const Inst& inst = module[value];
-    if (inst.op == Op::SourceExtension && std::ranges::equal(inst.literals(), words)) return duty;
-  }
+  if (find_declaration(module, Op::SourceExtension, words)) return duty;
   module.declare(Section::Sources, module.create({Op::SourceExtension, {}, {}, words}));
   return duty;
 }
 
 std::vector<Duty> duties_of(const Module& module) {
   std::vector<Duty> duties;
-  for (const Value value : module.insts(Section::Sources)) {
-    if (module[value].op != Op::SourceExtension) continue;
+  for (const Value value : declarations_of(module, Op::SourceExtension)) {
     const std::string note = decode_string(module[value].literals());
     Duty duty;
     if (!split_note(note, duty)) continue;

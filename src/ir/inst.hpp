@@ -126,6 +126,7 @@ struct alignas(64) Inst {
   bool is_construct() const {
     return op == Op::If || op == Op::Loop || op == Op::Scope || op == Op::Switch;
   }
+  bool is_return() const { return op == Op::Return || op == Op::ReturnValue; }
   bool is_access_chain() const { return op == Op::AccessChain || op == Op::InBoundsAccessChain; }
 
   RegionId merge() const { return RegionId(link); }
@@ -138,6 +139,17 @@ struct alignas(64) Inst {
   Value pointer() const { return words[0]; }
   Value stored_value() const { return words[1]; }
   std::span<const Value> indices() const { return operands().subspan(1); }
+  /// Of a CopyMemory, which writes to `pointer()`.
+  Value copy_source() const { return words[1]; }
+  /// Of a CompositeInsert.
+  Value inserted_part() const { return words[0]; }
+  Value insert_base() const { return words[1]; }
+  /// Of a TypeArray.
+  Value array_length() const { return words[1]; }
+  /// Of an EntryPoint. An execution mode has the first too.
+  Value entry_function() const { return words[0]; }
+  std::span<const Value> listed_variables() const { return operands().subspan(1); }
+  grammar::ExecutionModel execution_model() const { return grammar::ExecutionModel{literal(0)}; }
   /// Of an If or a Switch.
   Value condition() const { return words[0]; }
   Value callee() const { return words[0]; }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bitset>
 #include <cstdint>
 #include <functional>
@@ -29,6 +30,9 @@ enum class Section : uint8_t {
   /// Functions, and any non-semantic instructions among them.
   Functions,
 };
+
+inline constexpr std::array kSections = {Section::Header, Section::Sources, Section::Globals,
+                                         Section::Functions};
 
 /// What a module declares that limits every rewrite. Kept up by `declare` and `annotate`.
 enum class Feature : uint16_t {
@@ -121,6 +125,8 @@ class Module {
   Chain<Module, RegionId> regions(const Inst& construct) const {
     return {*this, first_region(construct)};
   }
+  /// The same, after its merge.
+  Chain<Module, RegionId> labels(const Inst& construct) const { return {*this, construct.merge()}; }
   RegionId first_region(const Inst& construct) const { return regions_[construct.merge()].next; }
   /// The else arm of an If, or the continuing region of a Loop.
   RegionId second_region(const Inst& construct) const {
@@ -151,6 +157,12 @@ class Module {
   RegionId add_region(Value owner, RegionKind kind, RegionId after = {});
   void set_case_values(RegionId region, std::span<const uint64_t> values);
   Value add_param(RegionId region, Value type, Value initializer = {});
+  /// Adds one with the type and the flags of `model`.
+  Value add_param_like(RegionId region, Value model) {
+    const Value param = add_param(region, insts_[model].type);
+    insts_[param].flags = insts_[model].flags;
+    return param;
+  }
   /// Makes a reserved value the next parameter.
   void define_param(RegionId region, Value reserved, Value type, Value initializer = {});
   LocationId add_location(const Location& location);

@@ -26,10 +26,8 @@ Value sole_argument(const Module& module, const Edges& edges, const Inst& param)
 
 bool is_visible_at(const Module& module, Value value, RegionId label, const IdSet<RegionId>& open) {
   if (module.is_global(value) || open.contains(scope_of(module, value))) return true;
-  const Inst& inst = module[value];
-  const Region& parent = module[inst.parent];
-  return inst.op == Op::Param && parent.kind == RegionKind::Body &&
-         (parent.next == label || open.contains(parent.next));
+  const RegionId continuing = module[module[value].parent].next;
+  return is_loop_param(module, module[value]) && (continuing == label || open.contains(continuing));
 }
 
 Value earlier_twin(const Module& module, const Edges& edges, const Inst& param) {
@@ -70,8 +68,8 @@ void prune_params(Module& module, const Edges& edges, RegionId label, const IdSe
 }
 
 void prune_loop_params(Module& module, RegionId body) {
-  const Value back_edge = module[module[body].next].last;
-  if (module[back_edge].op != Op::Jump || module[back_edge].target() != body) return;
+  const Value back_edge = back_edge_of(module, body);
+  if (!back_edge) return;
   module.resolve_operands(back_edge);
   const Values params = module[body].params;
   for (const Value param : params) {

@@ -1,6 +1,7 @@
 #include "ir/placement.hpp"
 
 #include "ir/debug_info.hpp"
+#include "ir/decorations.hpp"
 
 namespace sinter::ir {
 namespace {
@@ -34,6 +35,8 @@ std::optional<Section> section_of(Op op) {
 }
 
 bool may_stand_in_function(Op op) {
+  if (grammar::has(op, Trait::Pure) || op == Op::Load || op == Op::Store)
+    return true;  // Most code.
   switch (op) {
     case Op::Nop:
     case Op::Param:
@@ -48,18 +51,10 @@ bool may_stand_in_function(Op op) {
     case Op::FunctionEnd:
     case Op::Line:
     case Op::NoLine:
-    case Op::Name:
-    case Op::MemberName:
-    case Op::Decorate:
-    case Op::DecorateId:
-    case Op::DecorateString:
-    case Op::MemberDecorate:
-    case Op::MemberDecorateIdEXT:
-    case Op::MemberDecorateString:
     case Op::DecorationGroup:
     case Op::GroupDecorate:
     case Op::GroupMemberDecorate: return false;
-    default: return !section_of(op) || is_global_or_local(op);
+    default: return (!section_of(op) && !is_annotation(op)) || is_global_or_local(op);
   }
 }
 

@@ -77,9 +77,7 @@ class Funnel {
     }
     edges_.clear(merge);
     module_.filter_params(merge, [](Value /*param*/) { return false; });
-    for (const Value param : module_[label_].params) {
-      module_.edit(module_.add_param(merge, module_[param].type)).flags = module_[param].flags;
-    }
+    for (const Value param : module_[label_].params) module_.add_param_like(merge, param);
     for (const RegionId arm : module_.regions(inst)) {
       funnel(arm);
       const Value last = module_[arm].last;
@@ -161,7 +159,7 @@ void forward_arguments(Module& module, Value jump) {
 Value turn_returns_into_exits(Module& module, Value scope, Value type, Flags flags) {
   const RegionId merge = module[scope].merge();
   walk(module, module[merge].next, [&](Value value, const Inst& inst) {
-    if (inst.op != Op::Return && inst.op != Op::ReturnValue) return;
+    if (!inst.is_return()) return;
     module.define(value, {Op::Jump, {}, inst.operands()});
     module.edit(value).link = merge.index();
   });
@@ -169,6 +167,23 @@ Value turn_returns_into_exits(Module& module, Value scope, Value type, Flags fla
   const Value result = module.add_param(merge, type);
   module.edit(result).flags = flags;
   return result;
+}
+
+Value join_returns(Module& module, const Inst& function) {
+  const RegionId body = function.body();
+  for (const Value value : module.insts(body)) {
+    if (module[value].is_construct() && height_of(module, module[value]) >= kMaxNesting) return {};
+  }
+  // The straight code before the first construct stays where it is, with its debug records.
+  Builder builder(module);
+  const Value first = first_construct(module, body);
+  builder.move_before(first);
+  const Value scope = builder.construct(Op::Scope);
+  module.splice(first, module.first_region(module[scope]), {});
+  const Value result = turn_returns_into_exits(module, scope, function.type,
+                                               function.flags & Flag::RelaxedPrecision);
+  builder.move_to_end(body);
+  return result ? builder.insert({Op::ReturnValue, {}, {result}}) : builder.insert({Op::Return});
 }
 
 void funnel_exits(Module& module, Edges& edges, Value scope) {

@@ -26,6 +26,12 @@ void forward_arguments(Module& module, Value jump);
 /// `flags`, or null if `type` is void.
 Value turn_returns_into_exits(Module& module, Value scope, Value type, Flags flags);
 
+/// Gives a function that has several returns one, at its end, and returns that. If its code is
+/// nested too deeply, changes nothing and returns null.
+///
+///     if c { return a }  return b   =>   %r = scope { if c { exit(a) }  exit(b) };  return %r
+Value join_returns(Module& module, const Inst& function);
+
 /// Where every exit from a Scope can be made the end of nested Ifs, does so, which leaves one:
 ///
 ///     scope { if c { A; exit(a) }  B; exit(b) }

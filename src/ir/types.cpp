@@ -110,7 +110,7 @@ std::optional<uint32_t> member_count(const Module& module, Value type) {
     case Op::TypeMatrix: return inst.literal(0);
     case Op::TypeStruct: return inst.operand_count;
     case Op::TypeArray: {
-      const std::optional<uint64_t> length = known_index(module, inst.operand(1));
+      const std::optional<uint64_t> length = known_index(module, inst.array_length());
       if (!length || *length > UINT32_MAX) return std::nullopt;
       return static_cast<uint32_t>(*length);
     }

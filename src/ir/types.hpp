@@ -70,6 +70,18 @@ inline bool is_handle(const Inst& type) {
   return type.op == Op::TypeImage || type.op == Op::TypeSampler || type.op == Op::TypeSampledImage;
 }
 
+/// The operands of a TypeImage.
+struct ImageType {
+  const Inst& inst;
+
+  Value texel() const { return inst.operand(0); }
+  grammar::Dim dim() const { return grammar::Dim{inst.literal(0)}; }
+  bool is_arrayed() const { return inst.literal(2) != 0; }
+  bool is_multisampled() const { return inst.literal(3) != 0; }
+  bool is_storage() const { return inst.literal(4) == 2; }
+  uint32_t format() const { return inst.literal(5); }
+};
+
 /// The type at the bottom of any arrays.
 inline Value innermost_element(const Module& module, Value type) {
   while (is_array(module[type])) type = module[type].operand(0);

@@ -158,7 +158,7 @@ class Verifier {
     std::vector<RegionKind> kinds;
     std::vector<uint64_t> case_values;
     int defaults = 0;
-    for (RegionId id = inst.merge(); id; id = module_[id].next) {
+    for (const RegionId id : module_.labels(inst)) {
       const Region& region = module_[id];
       require(region.owner == value, inst, "a region has another owner");
       kinds.push_back(region.kind);

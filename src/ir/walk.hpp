@@ -46,6 +46,30 @@ void walk(const Module& module, Visit&& visit) {
   for_each_body(module, [&](RegionId body) { walk(module, body, visit); });
 }
 
+/// Whether `test(inst)` holds for any instruction in `region`, however deep. Unlike the other walks
+/// it goes backwards, as a shader tends to have its effects last.
+template <class Test>
+bool any_inst(const Module& module, RegionId region, const Test& test) {
+  if (stack_is_low()) return on_fresh_stack([&] { return any_inst(module, region, test); });
+  for (Value value = module[region].last; value; value = module[value].previous) {
+    const Inst& inst = module[value];
+    if (test(inst)) return true;
+    if (!inst.is_construct()) continue;
+    for (const RegionId inner : module.regions(inst)) {
+      if (any_inst(module, inner, test)) return true;
+    }
+  }
+  return false;
+}
+
+/// The same, in every function.
+template <class Test>
+bool any_inst(const Module& module, const Test& test) {
+  bool found = false;
+  for_each_body(module, [&](RegionId body) { found = found || any_inst(module, body, test); });
+  return found;
+}
+
 /// Brings up to date the initializers of a construct's parameters.
 inline void resolve_initializers(Module& module, const Inst& construct) {
   for (const RegionId inner : module.regions(construct)) {
@@ -80,8 +104,7 @@ void rewrite(Module& module, Visit&& visit) {
 /// The same, after `visit` has met what stands outside functions.
 template <class Visit>
 void rewrite_all(Module& module, Visit&& visit) {
-  for (const Section part :
-       {Section::Header, Section::Sources, Section::Globals, Section::Functions}) {
+  for (const Section part : kSections) {
     for (const Value value : module.insts(part)) visit(value, module[value]);
   }
   rewrite(module, visit);
@@ -89,6 +112,10 @@ void rewrite_all(Module& module, Visit&& visit) {
 
 inline void resolve_uses(Module& module, RegionId region) {
   rewrite(module, region, [](Value /*value*/, const Inst& /*inst*/) {});
+}
+
+inline void resolve_uses(Module& module) {
+  for_each_body(module, [&](RegionId body) { resolve_uses(module, body); });
 }
 
 }  // namespace sinter::ir

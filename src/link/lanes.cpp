@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/memory.hpp"
 #include "eval/evaluate.hpp"
 #include "ir/constants.hpp"
 #include "ir/decorations.hpp"
@@ -71,16 +72,14 @@ Value evaluate(ir::Module& module, Lane lane, int depth) {
 bool is_convergent_memory(const Stage& stage, Value variable) {
   const ir::Module& module = stage.module();
   const StorageClass storage = module[variable].storage_class();
-  if (storage == StorageClass::Uniform)
-    return !facts(module, pointee_of(module, variable)).is_buffer_block;
+  if (analysis::is_uniform_buffer(module, variable)) return true;
   if (storage != StorageClass::Input) {
     return storage == StorageClass::UniformConstant || storage == StorageClass::PushConstant;
   }
   // A primitive never spans patches, instances, views or draws.
-  const std::optional<Words> words =
-      find_decoration(module, variable, grammar::Decoration::BuiltIn);
-  if (!words) return stage.kind() == ShaderStage::TessellationEvaluation;
-  switch (BuiltIn{words->front()}) {
+  const std::optional<BuiltIn> which = built_in_of(module, variable);
+  if (!which) return stage.kind() == ShaderStage::TessellationEvaluation;
+  switch (*which) {
     case BuiltIn::InstanceIndex:
     case BuiltIn::BaseInstance:
     case BuiltIn::BaseVertex:

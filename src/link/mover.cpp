@@ -6,7 +6,9 @@
 #include "analysis/layout.hpp"
 #include "analysis/memory.hpp"
 #include "ir/constants.hpp"
+#include "ir/declarations.hpp"
 #include "ir/import.hpp"
+#include "ir/walk.hpp"
 #include "stage/bindings.hpp"
 #include "support/stack.hpp"
 
@@ -14,6 +16,7 @@ namespace sinter::linker {
 namespace {
 
 using namespace ir;
+using analysis::has_word_lanes;
 using analysis::layouts_of;
 using analysis::MemberLayout;
 using grammar::StorageClass;
@@ -23,17 +26,11 @@ using stage::binding_of;
 /// Bounds the work of comparing or copying a block's type.
 constexpr int kMaxTypeParts = 1024;
 
-/// A scalar, vector or matrix that every module may have.
-bool is_plain(const ir::Module& module, Value type) {
-  const TypeFacts column = analysis::column_facts(module, type);
-  return column.kind == ScalarKind::Bool || column.width == 32;
-}
-
-/// Whether it is made of plain types alone, in structs and arrays that have a size.
+/// Whether it is made of word-sized lanes alone, in structs and arrays that have a size.
 bool has_plain_parts(const ir::Module& module, Value type, int& budget) {
   if (stack_is_low()) return on_fresh_stack([&] { return has_plain_parts(module, type, budget); });
   if (--budget < 0) return false;
-  if (is_plain(module, type)) return true;
+  if (has_word_lanes(module, type)) return true;
   const Inst& inst = module[type];
   if (member_count(module, type).value_or(0) == 0) return false;
   if (inst.op == Op::TypeArray) return has_plain_parts(module, inst.operand(0), budget);
@@ -47,14 +44,13 @@ uint32_t member_index(const ir::Module& module, const Inst& chain) {
 
 /// Of an instruction in the entry point. Only a fragment shader can end inside a call.
 bool may_end_invocation(const Stage& stage, const Inst& inst) {
-  if (stack_is_low()) return on_fresh_stack([&] { return may_end_invocation(stage, inst); });
-  if (inst.op == Op::FunctionCall) return stage.kind() == ShaderStage::Fragment;
-  if (!inst.is_construct()) return inst.has(Trait::Terminator) && inst.op != Op::Jump;
-  const ir::Module& module = stage.module();
-  for (const RegionId region : module.regions(inst)) {
-    for (const Value value : module.insts(region)) {
-      if (may_end_invocation(stage, module[value])) return true;
-    }
+  const auto may_end = [&](const Inst& each) {
+    if (each.op == Op::FunctionCall) return stage.kind() == ShaderStage::Fragment;
+    return each.has(Trait::Terminator) && each.op != Op::Jump;
+  };
+  if (!inst.is_construct()) return may_end(inst);
+  for (const RegionId region : stage.module().regions(inst)) {
+    if (any_inst(stage.module(), region, may_end)) return true;
   }
   return false;
 }
@@ -64,7 +60,7 @@ bool may_end_invocation(const Stage& stage, const Inst& inst) {
 bool Mover::can_copy_operation(const Inst& inst) const {
   if (!inst.has(Trait::Pure) || inst.is_guarded() || inst.has(Trait::Convergent) ||
       inst.decorations || inst.flags.has({Flag::NoContraction, Flag::NonUniform}) ||
-      !is_plain(source_, inst.type)) {
+      !has_word_lanes(source_, inst.type)) {
     return false;
   }
   switch (inst.op) {
@@ -90,7 +86,7 @@ bool Mover::can_copy_operation(const Inst& inst) const {
 bool Mover::can_copy_leaf(Value value) {
   if (stack_is_low()) return on_fresh_stack([&] { return can_copy_leaf(value); });
   const Inst& inst = source_[value];
-  if (!is_plain(source_, inst.type) || inst.decorations) return false;
+  if (!has_word_lanes(source_, inst.type) || inst.decorations) return false;
   if (inst.op == Op::Undef) return true;
   if (inst.has(Trait::Constant)) {
     return std::ranges::all_of(inst.operands(), [&](Value part) { return can_copy_leaf(part); });
@@ -125,8 +121,7 @@ bool Mover::is_always_run(Value load) {
 
 bool Mover::is_visible(Value variable) const {
   const StorageClass storage = source_[variable].storage_class();
-  const bool is_uniform = storage == StorageClass::Uniform &&
-                          !facts(source_, pointee_of(source_, variable)).is_buffer_block;
+  const bool is_uniform = analysis::is_uniform_buffer(source_, variable);
   const Value block = pointee_of(source_, variable);
   int budget = kMaxTypeParts;
   if (!is_uniform && storage != StorageClass::PushConstant) return false;
@@ -153,8 +148,8 @@ std::optional<Mover::Member> Mover::find_member(Value variable, uint32_t index) 
   const Value block = pointee_of(source_, variable);
   const MemberLayout wanted = layouts_of(source_, block)[index];
   Value twin;
-  for (const Value other : target_.insts(Section::Globals)) {
-    if (target_[other].op != Op::Variable || target_[other].storage_class() != storage ||
+  for (const Value other : declarations_of(target_, Op::Variable)) {
+    if (target_[other].storage_class() != storage ||
         binding_of(target_, other) != binding_of(source_, variable)) {
       continue;
     }
@@ -212,14 +207,12 @@ Value Mover::copy_load(Builder& builder, const Inst& load) {
   }
   if (!member.variable) member.variable = declared_.get(original);
   to_.use_variable(member.variable);
-  std::vector<Value> operands = {member.variable, make_uint(target_, member.index)};
+  std::vector<Value> operands = {make_uint(target_, member.index)};
   for (const Value index : chain.indices().subspan(1)) {
     operands.push_back(
         make_uint(target_, static_cast<uint32_t>(known_index(source_, index).value_or(0))));
   }
-  const Value pointer =
-      pointer_type(target_, storage, import_declaration(target_, source_, load.type));
-  return builder.load(builder.build(Op::AccessChain, pointer, operands));
+  return builder.load(stage::address(builder, member.variable, operands));
 }
 
 }  // namespace sinter::linker

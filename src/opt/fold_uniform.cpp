@@ -30,10 +30,10 @@ void fold_uniform(Module& module) {
     if (inst.flags.has(Flag::NonUniform) && uniform.holds(value)) {
       module.edit(value).flags = inst.flags.without(Flag::NonUniform);
     }
-    if (std::ranges::count(kExchanges, inst.op) != 0 && uniform.holds(inst.operand(1)) &&
-        module[inst.operand(1)].type == inst.type) {
-      module.replace(value, inst.operand(1));
-    }
+    if (std::ranges::count(kExchanges, inst.op) == 0) return;
+    const Value exchanged = inst.operand(1);
+    if (uniform.holds(exchanged) && module[exchanged].type == inst.type)
+      module.replace(value, exchanged);
   };
   ir::rewrite(module, fold);
 }

@@ -18,6 +18,7 @@
 #include "analysis/memory.hpp"
 #include "ir/builder.hpp"
 #include "ir/constants.hpp"
+#include "ir/declarations.hpp"
 #include "ir/walk.hpp"
 #include "support/stack.hpp"
 
@@ -33,14 +34,9 @@ using grammar::ExecutionModel;
 constexpr size_t kWindow = 48;
 
 bool has_stage(const Module& module, std::initializer_list<ExecutionModel> models) {
-  for (const Value value : module.insts(Section::Header)) {
-    const Inst& inst = module[value];
-    if (inst.op == Op::EntryPoint &&
-        std::ranges::count(models, ExecutionModel{inst.literal(0)}) != 0) {
-      return true;
-    }
-  }
-  return false;
+  return std::ranges::any_of(declarations_of(module, Op::EntryPoint), [&](Value entry) {
+    return std::ranges::count(models, module[entry].execution_model()) != 0;
+  });
 }
 
 /// Whether `earlier` may have read the memory at a lower precision than `load` asks for.

@@ -76,7 +76,7 @@ class Hoister {
   uint32_t visit_construct(Value value, uint32_t depth) {
     const Inst& inst = module_[value];
     resolve_initializers(module_, inst);
-    for (RegionId label = inst.merge(); label; label = module_[label].next) {
+    for (const RegionId label : module_.labels(inst)) {
       regions_[label].depth = depth;
     }
     regions_[inst.merge()].entered_at = ++clock_;

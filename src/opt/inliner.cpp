@@ -28,11 +28,9 @@ using analysis::FunctionSummary;
 constexpr uint64_t kGrowthAllowance = 20'000;
 constexpr uint64_t kGrowthFactor = 16;
 
-bool is_return(const Inst& inst) { return inst.op == Op::Return || inst.op == Op::ReturnValue; }
-
 bool returns_only_at_end(const Module& module, const FunctionSummary& summary) {
   return summary.return_count == 1 &&
-         is_return(module[module[module[summary.function].body()].last]);
+         module[module[module[summary.function].body()].last].is_return();
 }
 
 bool can_inline(const Module& module, const FunctionSummary& summary) {

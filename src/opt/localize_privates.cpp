@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "ir/declarations.hpp"
 #include "ir/types.hpp"
 #include "ir/walk.hpp"
 
@@ -25,9 +26,8 @@ class Localizer {
 
   void run() {
     if (!find_candidates()) return;
-    for (const Value value : module_.insts(Section::Header)) {
-      if (module_[value].op == Op::EntryPoint) entry_points_.insert(module_[value].operand(0));
-    }
+    for (const Value entry : declarations_of(module_, Op::EntryPoint))
+      entry_points_.insert(module_[entry].entry_function());
     for_each_function(module_, [&](Value function, const Inst& inst) {
       check_uses(inst.body(), entry_points_.contains(function));
     });

@@ -119,9 +119,7 @@ class BranchMerger {
     edges_.clear(a.merge());
     for (const bool side : {true, false}) append_arm(arm_of(b, side), arm_of(a, side));
     for (const Value result : module_[b.merge()].params) {
-      const Value moved = module_.add_param(a.merge(), module_[result].type);
-      module_.edit(moved).flags = module_[result].flags;
-      module_.replace(result, moved);
+      module_.replace(result, module_.add_param_like(a.merge(), result));
     }
     module_.remove(second);
     return true;

@@ -23,6 +23,7 @@
 #include "ir/edges.hpp"
 #include "ir/types.hpp"
 #include "stage/variables.hpp"
+#include "support/id_lists.hpp"
 #include "support/stack.hpp"
 
 namespace sinter::opt {
@@ -96,12 +97,6 @@ class DeadCode {
  private:
   enum class State : uint8_t { Unknown, Live, Doubtful };
 
-  struct PendingStore {
-    Value store;
-    /// One more than an index into `stores_`.
-    uint32_t earlier;
-  };
-
   bool is_live(Value value) const { return states_[value.index()] == State::Live; }
 
   void mark(Value value) {
@@ -159,7 +154,7 @@ class DeadCode {
   bool follow_special(Value value, const Inst& inst) {
     switch (inst.op) {
       case Op::Jump: return false;
-      case Op::EntryPoint: mark(inst.operand(0)); return false;
+      case Op::EntryPoint: mark(inst.entry_function()); return false;
       case Op::ExtInst:
       case Op::ExtInstWithForwardRefsKHR:
         if (!module_.is_global(value) || !debug_op(module_, inst.spec())) break;
@@ -171,15 +166,13 @@ class DeadCode {
           mark(module_[jump].operand(inst.position()));
         break;
       case Op::Variable:
-        for (uint32_t at = last_store_.get(value); at != 0; at = stores_[at - 1].earlier) {
-          mark(stores_[at - 1].store);
-        }
+        for (const Value store : stores_.to(value)) mark(store);
         break;
       case Op::If:
       case Op::Loop:
       case Op::Scope:
       case Op::Switch:
-        for (RegionId label = inst.merge(); label; label = module_[label].next) {
+        for (const RegionId label : module_.labels(inst)) {
           for (const Value jump : edges_.to(label)) mark(jump);
         }
         break;
@@ -268,13 +261,11 @@ class DeadCode {
     const Value root = analysis::root_of(module_, inst.pointer());
     const Inst& variable = module_[root];
     const bool is_unshared =
-        variable.op == Op::Variable && (variable.storage_class() == StorageClass::Function ||
-                                        variable.storage_class() == StorageClass::Private);
+        variable.op == Op::Variable && analysis::is_unshared(variable.storage_class());
     if (!is_unshared || is_live(root) || !analysis::is_plain_access(module_, inst.spec())) {
       return mark(store);
     }
-    stores_.push_back({store, last_store_.get(root)});
-    last_store_[root] = static_cast<uint32_t>(stores_.size());
+    stores_.add(root, store);
   }
 
   void sweep() {
@@ -307,8 +298,7 @@ class DeadCode {
   std::vector<RegionId> bodies_;
   Edges edges_{module_};
   /// The stores that wait for their variable to be read.
-  std::vector<PendingStore> stores_;
-  IdMap<Value, uint32_t> last_store_;
+  IdLists<Value, Value> stores_;
 };
 
 }  // namespace

@@ -125,11 +125,9 @@ class Simplifier {
   }
 
   bool falls_through(RegionId region) const {
-    bool falls = false;
-    walk(module_, region, [&](Value /*value*/, const Inst& inst) {
-      falls = falls || (inst.op == Op::Jump && inst.target() == module_[region].next);
+    return any_inst(module_, region, [&](const Inst& inst) {
+      return inst.op == Op::Jump && inst.target() == module_[region].next;
     });
-    return falls;
   }
 
   void visit_loop(Value value) {

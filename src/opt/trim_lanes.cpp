@@ -33,9 +33,9 @@ bool trim(Module& module, Value move, LaneMask lanes) {
   analysis::for_each_source(module, inst, lanes,
                             [&](Value source, LaneMask /*mask*/) { sources.push_back(source); });
   const auto is_needed = [&](Value operand) { return std::ranges::count(sources, operand) != 0; };
-  if (inst.op == Op::CompositeInsert && !is_needed(inst.operand(0))) {
+  if (inst.op == Op::CompositeInsert && !is_needed(inst.inserted_part())) {
     if (inst.flags.has(Flag::NonUniform)) return false;
-    module.replace(move, inst.operand(1));
+    module.replace(move, inst.insert_base());
     return true;
   }
   for (uint32_t i = 0; i < inst.operand_count; ++i) {
@@ -60,7 +60,7 @@ void trim_lanes(Module& module) {
   for (const Value move : moves) {
     if (live.is_needed(move)) replaced |= trim(module, move, live.lanes(move));
   }
-  if (replaced) for_each_body(module, [&](RegionId body) { resolve_uses(module, body); });
+  if (replaced) resolve_uses(module);
 }
 
 }  // namespace sinter::opt

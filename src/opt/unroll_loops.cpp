@@ -192,9 +192,7 @@ class Unroller {
     const Inst& scope = module_[builder_.construct(Op::Scope)];
     cloner_.map(continuing, scope.merge());
     for (const Value param : module_[continuing].params) {
-      const Value copy = module_.add_param(scope.merge(), module_[param].type);
-      module_.edit(copy).flags = module_[param].flags;
-      cloner_.map(param, copy);
+      cloner_.map(param, module_.add_param_like(scope.merge(), param));
     }
     cloner_.clone(body, module_.first_region(scope));
   }

@@ -15,13 +15,7 @@ namespace {
 using Place = CustomPass::Place;
 
 bool has_locals(const ir::Module& module) {
-  bool found = false;
-  ir::for_each_function(module, [&](ir::Value /*value*/, const ir::Inst& function) {
-    ir::walk(module, function.body(), [&](ir::Value /*value*/, const ir::Inst& inst) {
-      found |= inst.op == ir::Op::Variable;
-    });
-  });
-  return found;
+  return ir::any_inst(module, [](const ir::Inst& inst) { return inst.op == ir::Op::Variable; });
 }
 
 void tidy(Runner& run) {

@@ -53,7 +53,7 @@ std::optional<Address> Addresses::start_of(Value variable) const {
   }
   const std::optional<Binding> slot = binding_of(module_, variable);
   if (!slot) return std::nullopt;
-  const bool is_uniform = storage == StorageClass::Uniform && !facts(module_, type).is_buffer_block;
+  const bool is_uniform = analysis::is_uniform_buffer(module_, variable);
   return Address{
       {is_uniform ? ReadKind::UniformBuffer : ReadKind::StorageBuffer, *slot}, variable, type};
 }

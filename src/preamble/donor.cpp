@@ -4,6 +4,7 @@
 #include <set>
 
 #include "analysis/memory.hpp"
+#include "ir/declarations.hpp"
 #include "ir/decorations.hpp"
 #include "ir/types.hpp"
 #include "ir/walk.hpp"
@@ -22,9 +23,7 @@ IdMap<Value, Value> find_tables(const ir::Module& module) {
   IdMap<Value, Value> tables;
   IdSet<Value> unwritten;
   const auto note = [&](Value value, const Inst& inst) {
-    using enum grammar::StorageClass;
-    if (inst.op == Op::Variable &&
-        (inst.storage_class() == Function || inst.storage_class() == Private)) {
+    if (inst.op == Op::Variable && analysis::is_unshared(inst.storage_class())) {
       tables[value] = inst.initializer();
       if (!inst.initializer()) unwritten.insert(value);
     }
@@ -39,9 +38,7 @@ IdMap<Value, Value> find_tables(const ir::Module& module) {
     }
     if (fills) tables[inst.pointer()] = inst.stored_value();
   };
-  for (const Value value : module.insts(Section::Globals)) {
-    if (module[value].op == Op::Variable) note(value, module[value]);
-  }
+  for (const Value value : declarations_of(module, Op::Variable)) note(value, module[value]);
   walk(module, note);
   return tables;
 }

@@ -10,6 +10,7 @@
 #include "ir/declarations.hpp"
 #include "ir/decorations.hpp"
 #include "preamble/operations.hpp"
+#include "support/bit_mask.hpp"
 
 namespace sinter::preamble {
 namespace {
@@ -45,12 +46,10 @@ constexpr std::array<Access, 16> kAccesses = {{
     {Op::ImageQuerySamples, Op::ImageQuerySamples, 0},
 }};
 
-constexpr uint32_t bit(ImageOperands operand) { return static_cast<uint32_t>(operand); }
-
 uint32_t plain_operands(Op op) {
   using enum ImageOperands;
   const bool gathers = op == Op::ImageGather || op == Op::ImageDrefGather;
-  return bit(ConstOffset) | bit(Offset) | (gathers ? 0 : bit(Lod) | bit(Grad) | bit(Sample));
+  return mask_of(ConstOffset, Offset) | (gathers ? 0 : mask_of(Lod, Grad, Sample));
 }
 
 /// The image type in a handle's type, or null for a sampler.
@@ -58,9 +57,6 @@ Value image_in(const ir::Module& module, Value type) {
   if (module[type].op == Op::TypeSampledImage) type = module[type].operand(0);
   return module[type].op == Op::TypeImage ? type : Value();
 }
-
-Dim dim_of(const Inst& image) { return Dim{image.literal(0)}; }
-bool is_storage(const Inst& image) { return image.literal(4) == 2; }
 
 uint32_t gradient_lanes(Dim dim) { return dim == Dim::Dim1D ? 1 : dim == Dim::Dim2D ? 2 : 3; }
 
@@ -82,9 +78,9 @@ Lanes Operations::copy_image_access(const Inst& inst, Path path) {
   for (const Value operand : rest) operands.push_back(joined(operand));
   if (access->in_preamble != inst.op) {
     const Value gradient =
-        stage::type_of(module, stage::kFloat, gradient_lanes(dim_of(source_[image])));
+        stage::type_of(module, stage::kFloat, gradient_lanes(ImageType{source_[image]}.dim()));
     operands.insert(operands.begin() + access->fixed_operands, 2, make_splat(module, gradient, 0));
-    mask |= bit(ImageOperands::Grad);
+    mask |= mask_of(ImageOperands::Grad);
   }
   const Value type = draft_.copy_type(source_, inst.type);
   return split(draft_.guarded(path.condition, type, [&] {
@@ -113,14 +109,14 @@ bool Operations::can_copy_handle(Value handle, bool reads_texels, int depth) con
     type = source_[type].operand(0);
   }
   if (!is_handle(source_[type]) || !binding_of(source_, handle)) return false;
-  const Inst& image = source_[image_in(source_, type)];
-  if (image.op != Op::TypeImage) return true;
+  const ImageType image{source_[image_in(source_, type)]};
+  if (image.inst.op != Op::TypeImage) return true;
   // An input attachment is read at the fragment's own place.
-  if (dim_of(image) > Dim::Buffer || dim_of(image) == Dim::Rect ||
-      facts(source_, image.operand(0)).width != 32) {
+  if (image.dim() > Dim::Buffer || image.dim() == Dim::Rect ||
+      facts(source_, image.texel()).width != 32) {
     return false;
   }
-  const bool may_be_written = is_storage(image) || dim_of(image) == Dim::Buffer;
+  const bool may_be_written = image.is_storage() || image.dim() == Dim::Buffer;
   return !reads_texels || !may_be_written || is_unchanging(stage_, handle);
 }
 
@@ -158,8 +154,7 @@ void copy_image_capabilities(const ir::Module& stage, ir::Module& preamble) {
                                      StorageImageWriteWithoutFormat,
                                      SampledImageArrayDynamicIndexing,
                                      StorageImageArrayDynamicIndexing};
-  for (const Value value : stage.insts(Section::Header)) {
-    if (stage[value].op != Op::Capability) continue;
+  for (const Value value : declarations_of(stage, Op::Capability)) {
     const Capability capability{stage[value].literal(0)};
     if (std::ranges::count(kForImages, capability) != 0) require_capability(preamble, capability);
   }

@@ -3,8 +3,11 @@
 
 #include "preamble/invariance.hpp"
 
+#include <algorithm>
+
 #include "analysis/liveness.hpp"
 #include "analysis/memory.hpp"
+#include "ir/declarations.hpp"
 #include "ir/walk.hpp"
 #include "stage/variables.hpp"
 
@@ -26,10 +29,8 @@ bool is_invariant_output(const Module& module, Value value) {
 }  // namespace
 
 bool has_invariant_output(const Module& module) {
-  for (const Value value : module.insts(Section::Globals)) {
-    if (is_invariant_output(module, value)) return true;
-  }
-  return false;
+  return std::ranges::any_of(declarations_of(module, Op::Variable),
+                             [&](Value value) { return is_invariant_output(module, value); });
 }
 
 IdSet<Value> find_invariant_values(const Module& module) {

@@ -7,9 +7,7 @@ namespace sinter::preamble {
 using namespace ir;
 
 uint32_t word_count(const ir::Module& module, Value type) {
-  const TypeFacts column = column_facts(module, type);
-  return column.kind == ScalarKind::Bool || column.width == 32 ? analysis::lane_count(module, type)
-                                                               : 0;
+  return analysis::has_word_lanes(module, type) ? analysis::lane_count(module, type) : 0;
 }
 
 Value join_lanes(Builder& builder, Value type, std::span<const Value> lanes) {

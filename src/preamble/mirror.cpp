@@ -96,7 +96,7 @@ class Mirror {
 
   /// Returns the path after it.
   Path visit_construct(const Inst& inst, Path entry, uint32_t depth) {
-    for (RegionId label = inst.merge(); label; label = source_[label].next) depths_[label] = depth;
+    for (const RegionId label : source_.labels(inst)) depths_[label] = depth;
     const uint32_t outer = std::exchange(outermost_, depth);
     bool is_decided = false;
     if (inst.op == Op::If) {

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "eval/defaults.hpp"
+#include "ir/declarations.hpp"
 #include "ir/decorations.hpp"
 #include "ir/duties.hpp"
 #include "ir/types.hpp"
@@ -24,28 +25,14 @@ using ir::Op;
 using ir::Value;
 using reflection::BindingKind;
 
-/// The literals of OpTypeImage.
-struct ImageType {
-  explicit ImageType(const Inst& type)
-      : image{.dim = type.literal(0),
-              .image_format = type.literal(5),
-              .arrayed = type.literal(2) != 0,
-              .multisampled = type.literal(3) != 0},
-        is_storage(type.literal(4) == 2) {}
-
-  BindingKind kind(bool combined) const {
-    const grammar::Dim dim{image.dim};
-    if (dim == grammar::Dim::SubpassData) return BindingKind::InputAttachment;
-    if (dim == grammar::Dim::Buffer) {
-      return is_storage ? BindingKind::StorageTexelBuffer : BindingKind::UniformTexelBuffer;
-    }
-    if (combined) return BindingKind::CombinedImageSampler;
-    return is_storage ? BindingKind::StorageImage : BindingKind::SampledImage;
+BindingKind kind_of(ir::ImageType image, bool combined) {
+  if (image.dim() == grammar::Dim::SubpassData) return BindingKind::InputAttachment;
+  if (image.dim() == grammar::Dim::Buffer) {
+    return image.is_storage() ? BindingKind::StorageTexelBuffer : BindingKind::UniformTexelBuffer;
   }
-
-  reflection::Image image;
-  bool is_storage;
-};
+  if (combined) return BindingKind::CombinedImageSampler;
+  return image.is_storage() ? BindingKind::StorageImage : BindingKind::SampledImage;
+}
 
 bool is_resource(StorageClass storage) {
   return storage == StorageClass::UniformConstant || storage == StorageClass::Uniform ||
@@ -70,9 +57,8 @@ class Reflector {
       if (inst.op == Op::Capability) add_capability(inst.literal(0));
       if (inst.op == Op::ExecutionMode || inst.op == Op::ExecutionModeId) add_mode(inst);
     }
-    for (const Value value : module_.insts(ir::Section::Header)) {
-      if (module_[value].op == Op::EntryPoint) add_entry_point(module_[value]);
-    }
+    for (const Value entry : declarations_of(module_, Op::EntryPoint))
+      add_entry_point(module_[entry]);
     result_.types = std::move(types_).release();
     return std::move(result_);
   }
@@ -91,7 +77,7 @@ class Reflector {
     const auto literals = inst.literals().subspan(1);
     reflection::ExecutionMode mode{inst.literal(0), {literals.begin(), literals.end()}};
     for (const Value operand : inst.operands().subspan(1)) mode.operands.push_back(number(operand));
-    modes_[inst.operand(0)].push_back(std::move(mode));
+    modes_[inst.entry_function()].push_back(std::move(mode));
   }
 
   void add_global(Value value) {
@@ -117,17 +103,20 @@ class Reflector {
                                 .compares_depth = usage_.compares_depth(variable)};
     Value type = ir::pointee_of(module_, variable);
     for (; is_array(module_[type]); type = module_[type].operand(0)) {
-      binding.count *= module_[type].op == Op::TypeArray ? number(module_[type].operand(1)) : 0;
+      binding.count *= module_[type].op == Op::TypeArray ? number(module_[type].array_length()) : 0;
     }
     const bool combined = module_[type].op == Op::TypeSampledImage;
     if (combined) type = module_[type].operand(0);
 
     const StorageClass storage = module_[variable].storage_class();
     if (module_[type].op == Op::TypeImage) {
-      const ImageType image(module_[type]);
-      binding.kind = image.kind(combined);
-      binding.image = image.image;
-      type = module_[type].operand(0);
+      const ir::ImageType image{module_[type]};
+      binding.kind = kind_of(image, combined);
+      binding.image = reflection::Image{.dim = static_cast<uint32_t>(image.dim()),
+                                        .image_format = image.format(),
+                                        .arrayed = image.is_arrayed(),
+                                        .multisampled = image.is_multisampled()};
+      type = image.texel();
     } else if (module_[type].op == Op::TypeSampler) {
       binding.kind = BindingKind::Sampler;
     } else if (module_[type].op == Op::TypeAccelerationStructureKHR) {
@@ -144,7 +133,7 @@ class Reflector {
   }
 
   void add_entry_point(const Inst& inst) {
-    const Value function = inst.operand(0);
+    const Value function = inst.entry_function();
     reflection::EntryPoint entry{.name = ir::decode_string(inst.literals().subspan(1)),
                                  .execution_model = inst.literal(0),
                                  .modes = modes_[function]};
@@ -159,11 +148,11 @@ class Reflector {
     std::ranges::sort(entry.bindings);
     entry.bindings.erase(std::unique(entry.bindings.begin(), entry.bindings.end()),
                          entry.bindings.end());
-    for (const Value variable : inst.operands().subspan(1)) {
+    for (const Value variable : inst.listed_variables()) {
       if (module_[variable].op == Op::Variable) add_interface(entry, variable, reach);
     }
     if (ExecutionModel{entry.execution_model} == ExecutionModel::Fragment)
-      set_fragment_facts(entry, inst.operands().subspan(1), reach);
+      set_fragment_facts(entry, inst.listed_variables(), reach);
     result_.entry_points.push_back(std::move(entry));
   }
 

@@ -1,5 +1,6 @@
 #include "reflect/sizes.hpp"
 
+#include "ir/declarations.hpp"
 #include "ir/decorations.hpp"
 
 namespace sinter::reflecting {
@@ -8,15 +9,13 @@ using ir::Op;
 using ir::Value;
 
 bool is_workgroup_size(const ir::Module& module, Value value) {
-  const auto built_in = ir::find_decoration(module, value, grammar::Decoration::BuiltIn);
-  return built_in && !built_in->empty() && module[value].op != Op::Variable &&
-         grammar::BuiltIn{built_in->front()} == grammar::BuiltIn::WorkgroupSize;
+  return ir::built_in_of(module, value) == grammar::BuiltIn::WorkgroupSize &&
+         module[value].op != Op::Variable;
 }
 
 IdSet<Value> find_size_setters(const ir::Module& module) {
   IdSet<Value> setters;
-  for (const Value value : module.insts(ir::Section::Header)) {
-    if (module[value].op != Op::ExecutionModeId) continue;
+  for (const Value value : ir::declarations_of(module, Op::ExecutionModeId)) {
     for (const Value operand : module[value].operands().subspan(1)) setters.insert(operand);
   }
   // Backwards, as a constant comes after its operands.

@@ -60,7 +60,7 @@ reflection::Type TypeTable::describe(Value type) {
     case Op::TypeMatrix: return sequence(TypeKind::Matrix, inst.literal(0));
     case Op::TypeRuntimeArray: return sequence(TypeKind::Array, 0);
     case Op::TypeArray:
-      return sequence(TypeKind::Array, defaults_.bits(inst.operand(1)).value_or(0));
+      return sequence(TypeKind::Array, defaults_.bits(inst.array_length()).value_or(0));
     case Op::TypeStruct:
       return {.kind = TypeKind::Struct,
               .name = ir::name_of(module_, type),

@@ -55,7 +55,7 @@ Value fold_extract(FoldingBuilder& builder, const InstSpec& spec) {
       const size_t shared = common_prefix(path, inst.literals());
       const bool is_inside = shared == inst.literal_count;
       if (!is_inside && shared == path.size()) break;
-      source = inst.operand(is_inside ? 0 : 1);
+      source = is_inside ? inst.inserted_part() : inst.insert_base();
       if (is_inside) path = path.subspan(shared);
     } else if (inst.op == Op::CopyLogical &&
                type_at(module, module[inst.operand(0)].type, path) == spec.type) {
@@ -134,7 +134,7 @@ Value fold_insert(FoldingBuilder& builder, const InstSpec& spec) {
   if (base.op == Op::CompositeInsert &&
       common_prefix(spec.literals, base.literals()) == spec.literals.size()) {
     return builder.find_or_insert(
-        {spec.op, spec.type, {part, base.operand(1)}, spec.literals, spec.flags});
+        {spec.op, spec.type, {part, base.insert_base()}, spec.literals, spec.flags});
   }
   if (spec.literals.size() != 1 || !lists_members(module, base) ||
       base.operand_count > kMaxRebuiltMembers) {

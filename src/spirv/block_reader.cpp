@@ -158,17 +158,12 @@ void BlockReader::read_instruction(RawInst raw, Op op) {
 bool BlockReader::read_debug_instruction(const Decoder::Decoded& decoded) {
   if (module_[decoded.operands[0]].op != Op::ExtInstImport) return false;
   const std::optional<DebugOp> op = debug_op(module_, decoded.spec);
-  if (!op) return false;
-  const bool is_record = op == DebugOp::DebugDeclare || op == DebugOp::DebugValue ||
-                         op == DebugOp::DebugFunctionDefinition;
+  if (!op || !(is_record(*op) || is_location(*op))) return false;
   const bool is_line = op == DebugOp::DebugLine || op == DebugOp::DebugNoLine;
-  if (!is_record && !is_line && op != DebugOp::DebugScope && op != DebugOp::DebugNoScope) {
-    return false;
-  }
   const Value value = module_.create(decoded.spec);
   check_types(module_, module_[value]);
   decoder_.discard(decoded.result_id);
-  if (is_record) {
+  if (is_record(*op)) {
     if (decoded.operands.size() <= debug_operand::kSubject) invalid("a debug record is too short");
     module_.edit(value).location = builder_.location();
     records_.push_back(value);
@@ -180,7 +175,8 @@ bool BlockReader::read_debug_instruction(const Decoder::Decoded& decoded) {
     // A location goes wherever its instruction does, where a local value may be out of scope.
     clears = clears || !module_.is_global(operand);
   }
-  if (!clears && decoded.operands.size() <= (is_line ? debug_operand::kLineStart : 1)) {
+  if (!clears && decoded.operands.size() <=
+                     (is_line ? debug_operand::kLineStart : debug_operand::kScopeScope)) {
     invalid("a debug line or scope is too short");
   }
   set_location(is_line ? &Location::debug_line : &Location::debug_scope, clears ? Value() : value);

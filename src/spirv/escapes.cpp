@@ -41,8 +41,7 @@ bool Escapes::seal(RegionId label) {
 /// The region whose closing hides `value`.
 RegionId Escapes::last_scope_of(Value value) const {
   const Inst& inst = module_[value];
-  const bool is_loop_param = inst.op == Op::Param && module_[inst.parent].kind == RegionKind::Body;
-  return is_loop_param ? module_[inst.parent].next : scope_of(module_, value);
+  return is_loop_param(module_, inst) ? module_[inst.parent].next : scope_of(module_, value);
 }
 
 Value Escapes::use_slowly(Value value, int depth) {

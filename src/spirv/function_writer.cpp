@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "ir/control.hpp"
 #include "ir/debug_info.hpp"
 #include "ir/types.hpp"
 #include "support/stack.hpp"
@@ -121,10 +122,8 @@ void FunctionWriter::write_records(Value before) {
 bool FunctionWriter::is_in_scope(Value value) const {
   const RegionId region = scope_of(module_, value);
   if (!region || emitter_.id(value) == 0 || deferred_.get(value)) return false;
-  const bool is_loop_param =
-      module_[module_[value].parent].kind == RegionKind::Body && module_[value].op == Op::Param;
   return module_.is_global(value) || labels_.get(region).is_open ||
-         (is_loop_param && labels_.get(module_[region].next).is_open);
+         (is_loop_param(module_, module_[value]) && labels_.get(module_[region].next).is_open);
 }
 
 void FunctionWriter::write_jump(Value jump) {
@@ -142,7 +141,7 @@ void FunctionWriter::write_jump(Value jump) {
 bool FunctionWriter::may_continue_here(Value jump) const {
   const RegionId target = module_[jump].target();
   const Region& continuing = module_[target];
-  if (continuing.kind != RegionKind::Continuing || labels_.get(target).edge_count != 0 ||
+  if (continuing.kind != RegionKind::Continuing || edges_.count(target) != 0 ||
       module_[module_[jump].parent].next != target) {
     return false;
   }
@@ -219,7 +218,7 @@ void FunctionWriter::write_switch(const Inst& inst) {
     const Values arguments = module_[entry.first].operands();
     const bool is_direct =
         sole_jump_target(module_, region) == inst.merge() && entry.params.empty() &&
-        labels_[region].edge_count == 0 &&
+        edges_.count(region) == 0 &&
         (!direct_exit || std::ranges::equal(arguments, module_[direct_exit].operands()));
     if (is_direct && !direct_exit) {
       direct_exit = entry.first;
@@ -262,7 +261,7 @@ void FunctionWriter::write_loop(const Inst& inst) {
   write_region(continuing);
   code_[labels_[body].continue_operand] = label_id(continuing);
 
-  const Edge& back_edge = edges_[labels_[body].last_edge - 1];
+  const Edge back_edge = *edges_.to(body);
   size_t phi_end = first_phi;
   for (const Value argument : module_[back_edge.jump].operands()) {
     phi_end += kPhiWords;
@@ -279,10 +278,7 @@ uint32_t FunctionWriter::label_id(RegionId label) {
 }
 
 uint32_t FunctionWriter::add_edge(RegionId label, Value jump, uint32_t from) {
-  Label& state = labels_[label];
-  edges_.push_back({jump, from, state.last_edge});
-  state.last_edge = static_cast<uint32_t>(edges_.size());
-  ++state.edge_count;
+  edges_.add(label, {jump, from});
   return label_id(label);
 }
 
@@ -298,35 +294,35 @@ void FunctionWriter::start_label(RegionId label) {
 }
 
 void FunctionWriter::write_params(RegionId label) {
-  const Label state = labels_[label];
+  const size_t edge_count = edges_.count(label);
   const Values params = module_[label].params;
   for (size_t i = 0; i < params.size(); ++i) {
     const Inst& param = module_[params[i]];
     const auto argument = [&](const Edge& edge) {
       return edge.jump ? module_[edge.jump].operand(i) : param.initializer();
     };
-    if (state.edge_count == 0) {
+    if (edge_count == 0) {
       code_.add(Op::Undef, {emitter_.id(param.type), emitter_.give_id(params[i])});
       continue;
     }
-    const Value any = argument(edges_[state.last_edge - 1]);
+    const Value any = argument(*edges_.to(label));
     bool is_trivial = !param.flags.without(module_[any].flags).has(Flag::NonUniform);
-    for (uint32_t at = state.last_edge; at != 0 && is_trivial; at = edges_[at - 1].previous) {
-      is_trivial = is_same(argument(edges_[at - 1]), any);
-    }
+    for (const Edge edge : edges_.to(label))
+      is_trivial = is_trivial && is_same(argument(edge), any);
     if (is_trivial) {
       const Value deferred = deferred_.get(any);
       if (deferred) deferred_[params[i]] = deferred;
       emitter_.set_id(params[i], deferred ? 0 : emitter_.id(any));
       continue;
     }
-    uint32_t* words = code_.start(Op::Phi, 2 + 2 * size_t{state.edge_count});
+    uint32_t* words = code_.start(Op::Phi, 2 + 2 * edge_count);
     words[0] = emitter_.id(param.type);
     words[1] = emitter_.give_id(params[i]);
-    words += 2 * size_t{state.edge_count};
-    for (uint32_t at = state.last_edge; at != 0; at = edges_[at - 1].previous, words -= 2) {
-      words[0] = phi_input(argument(edges_[at - 1]));
-      words[1] = edges_[at - 1].block;
+    words += 2 * edge_count;
+    for (const Edge edge : edges_.to(label)) {
+      words[0] = phi_input(argument(edge));
+      words[1] = edge.block;
+      words -= 2;
     }
     emitter_.annotate(params[i]);
   }

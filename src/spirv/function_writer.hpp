@@ -10,6 +10,7 @@
 
 #include "ir/control.hpp"
 #include "spirv/emitter.hpp"
+#include "support/id_lists.hpp"
 
 namespace sinter::spirv {
 
@@ -23,9 +24,6 @@ class FunctionWriter {
  private:
   struct Label {
     uint32_t id = 0;
-    /// One more than an index into `edges_`.
-    uint32_t last_edge = 0;
-    uint32_t edge_count = 0;
     bool is_open = false;
     /// For a loop's body: where its OpLoopMerge names the continue target.
     size_t continue_operand = 0;
@@ -34,7 +32,6 @@ class FunctionWriter {
     /// Null for the way into a case from its switch.
     ir::Value jump;
     uint32_t block;
-    uint32_t previous;
   };
 
   void write_region(ir::RegionId region);
@@ -75,7 +72,7 @@ class FunctionWriter {
   ir::Value function_;
 
   IdMap<ir::RegionId, Label> labels_;
-  std::vector<Edge> edges_;
+  IdLists<ir::RegionId, Edge> edges_{module_.region_count()};
   uint32_t entry_block_ = 0;
   uint32_t block_ = 0;
   /// Whether the block is no construct's merge, arm or case, and so may be a continue target.

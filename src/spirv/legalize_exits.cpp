@@ -78,7 +78,7 @@ class Legalizer {
     }
     if (arrivals_.size() <= place.depth) arrivals_.resize(place.depth + 1);
     arrivals_[place.depth].clear();
-    for (RegionId region = inst.merge(); region; region = module_[region].next) {
+    for (const RegionId region : module_.labels(inst)) {
       depth_of_[region] = place.depth;
     }
     for (const RegionId region : module_.regions(inst)) {
@@ -141,9 +141,7 @@ class Legalizer {
   Leg add_leg(RegionId merge, RegionId target, bool has_flag) {
     const Value flag = has_flag ? module_.add_param(merge, bool_type(module_)) : Value();
     const size_t first = module_[merge].params.size();
-    for (const Value param : module_[target].params) {
-      module_.edit(module_.add_param(merge, module_[param].type)).flags = module_[param].flags;
-    }
+    for (const Value param : module_[target].params) module_.add_param_like(merge, param);
     const Values values = module_[merge].params.subspan(first);
     if (has_flag) {
       builder_.break_if(flag, target, values);
@@ -195,7 +193,7 @@ class Legalizer {
     const RegionId body = module_.first_region(loop);
     const Value last = module_[module_[body].next].last;
     const Inst& inst = module_[last];
-    if (inst.op == Op::Jump && inst.target() == body) return;
+    if (back_edge_of(module_, body)) return;
     builder_.move_before(last);
     if (inst.op == Op::Jump) {
       builder_.break_if(make_bool(module_, true), inst.target(), inst.operands());

@@ -1,6 +1,9 @@
 #include "spirv/legalize_indices.hpp"
 
+#include <algorithm>
+
 #include "ir/constants.hpp"
+#include "ir/declarations.hpp"
 #include "ir/walk.hpp"
 
 namespace sinter::spirv {
@@ -27,12 +30,17 @@ uint32_t first_index_of(Op op) {
 }  // namespace
 
 void legalize_indices(Module& module) {
+  const auto is_below_zero = [&](Value value) {
+    return is_negative(facts_of(module, value), known_index(module, value).value_or(0));
+  };
+  if (std::ranges::none_of(declarations_of(module, Op::Constant), is_below_zero)) return;
   const auto legalize = [&](Value value, const Inst& inst) {
     for (uint32_t i = first_index_of(inst.op); i != 0 && i < inst.operand_count; ++i) {
-      const TypeFacts type = facts_of(module, inst.operand(i));
-      const uint64_t bits = known_index(module, inst.operand(i)).value_or(0);
-      if (bits == 0 || !type.is_signed || sign_extend(bits, type.width) >= 0) continue;
-      module.set_operand(value, i, make_scalar(module, int_type(module, type.width, false), bits));
+      const Value index = inst.operand(i);
+      if (!is_below_zero(index)) continue;
+      const Value type = int_type(module, facts_of(module, index).width, /*is_signed=*/false);
+      module.set_operand(value, i,
+                         make_scalar(module, type, known_index(module, index).value_or(0)));
     }
   };
   walk(module, legalize);

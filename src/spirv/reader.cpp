@@ -6,6 +6,7 @@
 
 #include "ir/constants.hpp"
 #include "ir/debug_info.hpp"
+#include "ir/declarations.hpp"
 #include "ir/decorations.hpp"
 #include "ir/placement.hpp"
 #include "ir/verifier.hpp"
@@ -78,19 +79,11 @@ class ModuleReader {
 
  private:
   void read_top_level(Op op) {
+    if (ir::is_annotation(op)) return annotate(at_.word(0), decoder_.decode_annotation(at_, op));
     switch (op) {
       case Op::Nop: return;
       case Op::Line: location_ = module_.add_location({read_line(module_, decoder_, at_)}); return;
       case Op::NoLine: location_ = {}; return;
-      case Op::Name:
-      case Op::MemberName:
-      case Op::Decorate:
-      case Op::DecorateId:
-      case Op::DecorateString:
-      case Op::MemberDecorate:
-      case Op::MemberDecorateIdEXT:
-      case Op::MemberDecorateString:
-        return annotate(at_.word(0), decoder_.decode_annotation(at_, op));
       case Op::DecorationGroup: decoder_.define(decoder_.decode(at_, op)); return;
       case Op::GroupDecorate:
       case Op::GroupMemberDecorate:
@@ -217,12 +210,8 @@ class ModuleReader {
   }
 
   void check_header() const {
-    int memory_models = 0;
-    bool has_entry_point = false;
-    for (const Value value : module_.insts(Section::Header)) {
-      memory_models += module_[value].op == Op::MemoryModel ? 1 : 0;
-      has_entry_point = has_entry_point || module_[value].op == Op::EntryPoint;
-    }
+    const size_t memory_models = ir::declarations_of(module_, Op::MemoryModel).size();
+    const bool has_entry_point = !ir::declarations_of(module_, Op::EntryPoint).empty();
     if (memory_models == 0) invalid("the module is truncated or has no OpMemoryModel");
     if (memory_models > 1) invalid("the module has more than one OpMemoryModel");
     if (!has_entry_point && !is_library_) invalid("the module is truncated or has no entry point");

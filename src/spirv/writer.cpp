@@ -23,8 +23,7 @@ class ModuleWriter {
 
   std::vector<uint32_t> run() {
     // Whatever can be named before its definition gets its id now.
-    for (const Section part :
-         {Section::Header, Section::Sources, Section::Globals, Section::Functions}) {
+    for (const Section part : kSections) {
       for (const Value value : module_.insts(part)) {
         if (module_[value].has(Trait::HasResult)) emitter_.give_id(value);
       }

@@ -37,8 +37,7 @@ void spell_as_transfers(Stage& stage, Value value) {
   Builder builder(module);
   builder.move_before(value);
   if (inst.op == Op::CopyMemory) {
-    const Value source = inst.operand(1);
-    builder.store(inst.pointer(), builder.load(source));
+    builder.store(inst.pointer(), builder.load(inst.copy_source()));
     module.remove(value);
   } else if (inst.op == Op::GlslModf) {
     const Value target = inst.operand(1);
@@ -242,7 +241,7 @@ void replace_accesses(Stage& stage, const Port& port, size_t depth, const Replac
   accesses->replace(
       stage, [](uint32_t /*port*/) { return true; }, depth, build);
   stage.is_untidy |= !accesses->all().empty();
-  stage.resolve_uses();
+  resolve_uses(module);
 }
 
 void replace_reads(Stage& stage, const Place& place,

@@ -1,6 +1,6 @@
 #include <utility>
 
-#include "ir/control.hpp"
+#include "ir/restructure.hpp"
 #include "ir/walk.hpp"
 #include "stage/stage.hpp"
 #include "support/failure.hpp"
@@ -9,26 +9,6 @@ namespace sinter::stage {
 namespace {
 
 using namespace ir;
-
-/// if c { return };  B;  return   =>   scope { if c { exit };  B;  exit };  return
-Value join_returns(ir::Module& module, RegionId body, Values returns) {
-  Value first;
-  for (const Value value : module.insts(body)) {
-    if (!module[value].is_construct()) continue;
-    if (height_of(module, module[value]) >= kMaxNesting) return {};
-    if (!first) first = value;
-  }
-  Builder builder(module);
-  builder.move_before(first);
-  const Inst& scope = module[builder.construct(Op::Scope)];
-  module.splice(first, module.first_region(scope), {});
-  for (const Value exit : returns) {
-    module.edit(exit).op = Op::Jump;
-    module.edit(exit).link = scope.merge().index();
-  }
-  builder.move_to_end(body);
-  return builder.insert({Op::Return});
-}
 
 }  // namespace
 
@@ -43,7 +23,7 @@ bool Stage::find_exits() {
     walk(module(), body(), [&](Value value, const Inst& inst) {
       if (inst.op == Op::Return) found.push_back(value);
     });
-    if (found.size() > 1) found = {join_returns(module(), body(), found)};
+    if (found.size() > 1) found = {join_returns(module(), module()[function()])};
     if (!found.empty() && !found.front()) return false;
   }
   exits_ = std::move(found);

@@ -131,7 +131,7 @@ class PortReader {
 
   /// For reports alone.
   uint32_t default_length(const Inst& array) const {
-    const Inst& length = module_[array.operand(1)];
+    const Inst& length = module_[array.array_length()];
     return length.op == Op::SpecConstant ? std::max(1U, length.literal(0)) : 1;
   }
 

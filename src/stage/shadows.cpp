@@ -77,7 +77,7 @@ class Shadows {
     } else if (inst.op == Op::Load && inst.type != type) {
       module_.replace(value, convert(builder_, builder_.load(inst.pointer()), inst.type));
     } else if (inst.op == Op::CopyMemory) {
-      builder_.store(inst.pointer(), convert(builder_, builder_.load(inst.operand(1)), type));
+      builder_.store(inst.pointer(), convert(builder_, builder_.load(inst.copy_source()), type));
       module_.remove(value);
     }
   }

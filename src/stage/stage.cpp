@@ -1,8 +1,10 @@
 #include "stage/stage.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
+#include "analysis/memory.hpp"
 #include "analysis/uses.hpp"
 #include "ir/constants.hpp"
 #include "ir/declarations.hpp"
@@ -19,24 +21,10 @@ namespace {
 using namespace ir;
 using grammar::StorageClass;
 
-grammar::ExecutionModel model_of(const Inst& entry_point) {
-  return grammar::ExecutionModel{entry_point.literal(0)};
-}
-
 std::optional<ShaderStage> kind_of(const Inst& entry_point) {
-  const auto model = static_cast<uint32_t>(model_of(entry_point));
-  for (const sinter::detail::StageNames& names : sinter::detail::kStages) {
-    if (model == names.model || model == names.vendor_model) return ShaderStage{names.flag};
-  }
-  return std::nullopt;
-}
-
-std::vector<Value> entry_points_of(const ir::Module& module) {
-  std::vector<Value> found;
-  for (const Value value : module.insts(Section::Header)) {
-    if (module[value].op == Op::EntryPoint) found.push_back(value);
-  }
-  return found;
+  const uint32_t flag =
+      sinter::detail::flag_of_model(static_cast<uint32_t>(entry_point.execution_model()));
+  return flag != 0 ? std::optional(ShaderStage{flag}) : std::nullopt;
 }
 
 bool is_resource(const Inst& inst) {
@@ -52,7 +40,7 @@ Stage::Stage(ir::Module& module, std::string label)
     : module_(&module),
       label_(std::move(label)),
       builder_(std::make_unique<rewrite::FoldingBuilder>(module)) {
-  const std::vector<Value> entries = entry_points_of(module);
+  const std::vector<Value> entries = declarations_of(module, Op::EntryPoint);
   if (entries.size() > 1) unsupported(label_, " has more than one entry point");
   if (entries.empty()) invalid(label_, " has no entry point");
   entry_ = entries.front();
@@ -67,7 +55,7 @@ Stage::Stage(ir::Module& module, std::string label)
 }
 
 std::optional<Stage> Stage::of(ir::Module& module) {
-  const std::vector<Value> entries = entry_points_of(module);
+  const std::vector<Value> entries = declarations_of(module, Op::EntryPoint);
   if (entries.size() != 1 || !kind_of(module[entries.front()])) return std::nullopt;
   return Stage(module);
 }
@@ -77,12 +65,9 @@ std::string Stage::description() const {
 }
 
 bool Stage::has_mode(grammar::ExecutionMode mode) const {
-  for (const Value value : module().insts(Section::Header)) {
-    const Inst& inst = module()[value];
-    if (inst.op == Op::ExecutionMode && grammar::ExecutionMode{inst.literal(0)} == mode)
-      return true;
-  }
-  return false;
+  return std::ranges::any_of(declarations_of(module(), Op::ExecutionMode), [&](Value value) {
+    return grammar::ExecutionMode{module()[value].literal(0)} == mode;
+  });
 }
 
 void Stage::add_mode(grammar::ExecutionMode mode) {
@@ -108,7 +93,7 @@ std::vector<Value> Stage::variables(StorageClass storage) const {
 }
 
 bool Stage::is_per_vertex(Value variable) const {
-  return stage::is_per_vertex(module(), model_of(module()[entry_]), variable);
+  return stage::is_per_vertex(module(), module()[entry_].execution_model(), variable);
 }
 
 bool Stage::is_arrayed(Value variable) const {
@@ -118,8 +103,7 @@ bool Stage::is_arrayed(Value variable) const {
 Value Stage::type_at(const Place& place) const {
   Value type = pointee_of(module(), place.variable);
   if (is_arrayed(place.variable)) type = member_type(module(), type, 0);
-  for (const uint32_t index : place.path) type = member_type(module(), type, index);
-  return type;
+  return ir::type_at(module(), type, place.path);
 }
 
 std::optional<Place> Stage::find_built_in(StorageClass storage, grammar::BuiltIn which) const {
@@ -191,12 +175,8 @@ void Stage::discard_if(const Term& condition) {
   });
 }
 
-void Stage::resolve_uses() {
-  ir::rewrite(module(), [](Value /*value*/, const Inst& /*inst*/) {});
-}
-
 void Stage::commit() {
-  resolve_uses();
+  resolve_uses(module());
   exits_.reset();
   const Inst& entry = module()[entry_];
   std::vector<Value> operands = std::exchange(unlisted_, {});
@@ -237,7 +217,7 @@ bool Stage::remove_abandoned_resources() {
 }
 
 bool is_graphics(const ir::Module& module) {
-  return std::ranges::any_of(entry_points_of(module), [&](Value entry) {
+  return std::ranges::any_of(declarations_of(module, Op::EntryPoint), [&](Value entry) {
     return kind_of(module[entry]).value_or(ShaderStage::Compute) != ShaderStage::Compute;
   });
 }
@@ -254,14 +234,10 @@ Value address(Builder& builder, Value base, Values indices) {
   if (std::ranges::count(indices, Value()) == std::ssize(indices)) return base;
   ir::Module& module = builder.module();
   std::vector<Value> operands = {base};
-  Value type = pointee_of(module, base);
-  for (const Value index : indices) {
-    if (!index) continue;
-    operands.push_back(index);
-    const bool is_struct = module[type].op == Op::TypeStruct;
-    type = member_type(module, type, is_struct ? known_index(module, index).value_or(0) : 0);
-  }
-  const StorageClass storage = module[module[base].type].storage_class();
+  std::ranges::copy_if(indices, std::back_inserter(operands),
+                       [](Value index) { return bool(index); });
+  const Value type = type_at(module, pointee_of(module, base), Values(Values(operands).subspan(1)));
+  const StorageClass storage = analysis::storage_of(module, base);
   return builder.build(Op::AccessChain, pointer_type(module, storage, type), operands);
 }
 

@@ -113,16 +113,14 @@ class Stage {
         [](ir::RegionId /*merge*/) {});
   }
 
-  /// Brings every use of a replaced value up to date.
-  void resolve_uses();
   /// Ends a batch of edits: resolves every use, and lists the variables that came and went.
   void commit();
   /// Set where the shader's own code has changed, so that the passes may find more to do in it.
   bool is_untidy = false;
 
  private:
-  ir::Value function() const { return module()[entry_].operand(0); }
-  ir::Values listed_variables() const { return module()[entry_].operands().subspan(1); }
+  ir::Value function() const { return module()[entry_].entry_function(); }
+  ir::Values listed_variables() const { return module()[entry_].listed_variables(); }
   std::vector<ir::Value> unused_resources() const;
 
   ir::Module* module_;

@@ -9,10 +9,6 @@
 
 namespace sinter::stage {
 
-/// Of a variable, or of a member of a block.
-std::optional<grammar::BuiltIn> built_in_of(const ir::Module& module, ir::Value target,
-                                            std::optional<uint32_t> member = {});
-
 /// Whether `variable`, or any member of the block that it holds, has `decoration`.
 bool is_declared(const ir::Module& module, ir::Value variable, grammar::Decoration decoration);
 
@@ -24,6 +20,10 @@ bool is_per_vertex(const ir::Module& module, grammar::ExecutionModel model, ir::
 
 /// Whether a fragment shader that lists `variable` runs for each sample. Its code need not read it.
 bool forces_sample_shading(const ir::Module& module, ir::Value variable);
+
+/// Declares what a demote needs. A driver may read HelperInvocation only once, and so miss a
+/// demote, so each read of it becomes a fresh question. Returns whether there was any.
+bool allow_demotes(ir::Module& module);
 
 /// Whether `op` reads an input at a chosen point. Its pointer must be to the input, not to a copy.
 inline bool is_interpolation(ir::Op op) {

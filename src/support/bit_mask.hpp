@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <type_traits>
 
 namespace sinter {
@@ -31,5 +32,11 @@ class BitMask {
 
   Bits bits_ = 0;
 };
+
+/// The word in which SPIR-V spells a mask of these enumerators.
+template <class... Bits>
+constexpr uint32_t mask_of(Bits... bits) {
+  return (static_cast<uint32_t>(bits) | ...);
+}
 
 }  // namespace sinter

@@ -5,15 +5,12 @@
 #include <bit>
 #include <charconv>
 #include <cmath>
-#include <limits>
 
+#include "eval/compute.hpp"
 #include "ir/constants.hpp"
 
 namespace sinter::text {
 namespace {
-
-constexpr uint64_t kHalfSign = 0x8000;
-constexpr uint64_t kHalfInfinity = 0x7C00;
 
 template <class... Format>
 std::string to_text(auto number, Format... format) {
@@ -31,31 +28,13 @@ std::optional<T> from_text(std::string_view text, Format... format) {
 
 uint64_t word_mask(ir::TypeFacts type) { return ir::width_mask(type.width == 64 ? 64 : 32); }
 
-double half_value(uint64_t bits) {
-  const int exponent = static_cast<int>(bits >> 10 & 31);
-  const auto fraction = static_cast<double>(bits & 1023);
-  double size = std::ldexp(exponent == 0 ? fraction : fraction + 1024, std::max(exponent, 1) - 25);
-  if (exponent == 31) size = fraction == 0 ? HUGE_VAL : std::numeric_limits<double>::quiet_NaN();
-  return (bits & kHalfSign) != 0 ? -size : size;
-}
-
-std::optional<uint64_t> nearest_half(double value) {
-  const uint64_t sign = std::signbit(value) ? kHalfSign : 0;
-  if (std::isinf(value)) return sign | kHalfInfinity;
-  const int exponent = std::max(std::ilogb(value), -14);
-  // A significand that rounds up to 2048 carries into the exponent.
-  const double significand = std::nearbyint(std::ldexp(std::abs(value), 10 - exponent));
-  const uint64_t size = (uint64_t(exponent + 14) << 10) + static_cast<uint64_t>(significand);
-  return size < kHalfInfinity ? std::optional(sign | size) : std::nullopt;
-}
-
 /// The value with the fewest digits that rounds to a half.
 double shortest_half(uint64_t bits) {
-  const double exact = half_value(bits);
+  const double exact = eval::decode_float(bits, 16);
   for (int digits = 1; digits <= 5 && std::isfinite(exact) && exact != std::trunc(exact);
        ++digits) {
     const double near = *from_text<double>(to_text(exact, std::chars_format::general, digits));
-    if (nearest_half(near) == bits) return near;
+    if (eval::fit_float(near, 16) == bits) return near;
   }
   return exact;
 }
@@ -70,7 +49,7 @@ std::optional<uint64_t> parse_float(uint32_t width, std::string_view text) {
   const std::optional<double> wide = from_text<double>(text);
   if (!wide || std::isnan(*wide)) return std::nullopt;
   if (width == 64) return std::bit_cast<uint64_t>(*wide);
-  if (width == 16) return nearest_half(*wide);
+  if (width == 16) return eval::fit_float(*wide, 16);
   const std::optional<float> single = from_text<float>(text);
   if (!single) return std::nullopt;
   return std::bit_cast<uint32_t>(*single);

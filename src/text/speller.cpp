@@ -125,8 +125,7 @@ std::string quote(std::string_view text) {
 Speller::Speller(const ir::Module& module)
     : module_(module), weights_(module.value_count()), spellings_(module.value_count()) {
   choose_inline();
-  for (const Section part :
-       {Section::Header, Section::Sources, Section::Globals, Section::Functions}) {
+  for (const Section part : ir::kSections) {
     for (const Value global : module.insts(part)) {
       if (module[global].has(Trait::HasResult) && !is_inline(global)) name(global, globals_);
     }

@@ -21,16 +21,6 @@ void check_result(const Draft& draft, bool has_result) {
   }
 }
 
-bool is_record(DebugOp op) {
-  return op == DebugOp::DebugDeclare || op == DebugOp::DebugValue ||
-         op == DebugOp::DebugFunctionDefinition;
-}
-
-bool is_location(DebugOp op) {
-  return op == DebugOp::DebugLine || op == DebugOp::DebugNoLine || op == DebugOp::DebugScope ||
-         op == DebugOp::DebugNoScope;
-}
-
 Binding StatementParser::parse_result(bool is_global) {
   Binding result = {in.identifier(), {}, {}};
   result.value = is_global ? parts.define_global(result.identifier) : module.reserve();

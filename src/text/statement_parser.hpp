@@ -22,9 +22,6 @@ struct Binding {
 /// Fails unless `draft` has a result and a type just where its op does.
 void check_result(const Draft& draft, bool has_result);
 
-bool is_record(ir::DebugOp op);
-bool is_location(ir::DebugOp op);
-
 class StatementParser {
  public:
   StatementParser(std::string_view text, ir::Module& empty) : in(text), module(empty) {}

@@ -18,6 +18,7 @@
 #include "ir/constants.hpp"
 #include "ir/declarations.hpp"
 #include "ir/walk.hpp"
+#include "stage/types.hpp"
 
 namespace sinter::transform {
 namespace {
@@ -75,8 +76,7 @@ class HalfConverter {
     if (!module_.features.has(Feature::Float16)) {
       require_capability(module_, grammar::Capability::Float16);
     }
-    const Value half = module_.intern({Op::TypeFloat, {}, {}, {16}});
-    return vector_type(module_, half, facts(module_, type).lanes);
+    return stage::type_of(module_, stage::kFloat.with_width(16), facts(module_, type).lanes);
   }
 
   Value to_half(Value value) {

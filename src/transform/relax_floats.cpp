@@ -36,7 +36,7 @@ void relax_floats(Module& module) {
   walk(module, [&](Value value, const Inst& inst) {
     if (is_float_operation(module, inst)) relax(value);
     if (!inst.is_construct()) return;
-    for (RegionId label = inst.merge(); label; label = module[label].next) {
+    for (const RegionId label : module.labels(inst)) {
       for (const Value param : module[label].params) {
         if (is_float32(module, module[param].type)) relax(param);
       }

@@ -9,6 +9,8 @@
 #include <set>
 #include <vector>
 
+#include "ir/declarations.hpp"
+#include "ir/decorations.hpp"
 #include "ir/placement.hpp"
 
 namespace sinter::transform {
@@ -26,20 +28,11 @@ void spell(const Module& module, const Inst& inst, Key& key) {
 
 void merge_decorations(Module& module, Value target) {
   std::set<Key> seen;
-  std::vector<Value> kept;
-  bool is_repeated = false;
-  for (const Value annotation : module.list(module[target].decorations)) {
+  filter_decorations(module, target, [&](const Inst& annotation) {
     Key key;
-    spell(module, module[annotation], key);
-    if (seen.insert(std::move(key)).second) {
-      kept.push_back(annotation);
-    } else {
-      is_repeated = true;
-    }
-  }
-  if (!is_repeated) return;
-  module.edit(target).decorations = {};
-  for (const Value annotation : kept) module.annotate(target, module[annotation].spec());
+    spell(module, annotation, key);
+    return seen.insert(std::move(key)).second;
+  });
 }
 
 /// A physical pointer may be named before it is declared. Any other type is unique already.
@@ -75,20 +68,9 @@ void remove_duplicates(Module& module) {
       if (!is_new) module.replace(value, first->second);
     }
   }
-  for (uint32_t index = 1; index < module.value_count(); ++index) {
-    const Value value(index);
-    if (module[value].op == Op::Replaced) continue;
-    module.resolve_operands(value);
-    const Value type = module.resolve(module[value].type);
-    if (type != module[value].type) module.edit(value).type = type;
-  }
+  resolve_everything(module);
   // Declared afresh, those whose operands changed can be found by their new ones.
-  std::vector<Value> globals;
-  for (const Value value : module.insts(Section::Globals)) {
-    globals.push_back(value);
-    module.remove(value);
-  }
-  for (const Value value : globals) module.declare(Section::Globals, value);
+  for (const Value value : take_globals(module)) module.declare(Section::Globals, value);
 }
 
 }  // namespace sinter::transform

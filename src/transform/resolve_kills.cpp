@@ -58,30 +58,18 @@ std::vector<Value> find_kills(const Module& module) {
   return kills;
 }
 
-/// A driver may read the built-in only once, and so miss a demote.
-void ask_for_helpers_afresh(Module& module) {
-  walk(module, [&](Value value, const Inst& inst) {
-    if (inst.op != Op::Load) return;
-    if (stage::built_in_of(module, inst.pointer()) == grammar::BuiltIn::HelperInvocation) {
-      module.define(value, {Op::IsHelperInvocationEXT, inst.type});
-    }
-  });
-}
-
 }  // namespace
 
 void turn_kills_into_demotes(Module& module) {
   const std::vector<Value> kills = find_kills(module);
   if (kills.empty()) return;
-  require_capability(module, grammar::Capability::DemoteToHelperInvocation);
-  if (!has_core_discards(module)) require_extension(module, "SPV_EXT_demote_to_helper_invocation");
+  stage::allow_demotes(module);
   Builder builder(module);
   for (const Value kill : kills) {
     builder.move_before(kill);
     builder.insert({Op::DemoteToHelperInvocation});
     carry_on(builder, kill);
   }
-  ask_for_helpers_afresh(module);
 }
 
 void turn_kills_into_terminates(Module& module) {

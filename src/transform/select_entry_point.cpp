@@ -4,6 +4,9 @@
 
 #include "transform/select_entry_point.hpp"
 
+#include <vector>
+
+#include "ir/declarations.hpp"
 #include "ir/decorations.hpp"
 #include "opt/remove_dead_code.hpp"
 #include "support/failure.hpp"
@@ -15,11 +18,9 @@ using grammar::StorageClass;
 
 void select_entry_point(Module& module, std::string_view name, uint32_t execution_model) {
   Value chosen;
-  size_t count = 0;
-  for (const Value value : module.insts(Section::Header)) {
+  const std::vector<Value> entries = declarations_of(module, Op::EntryPoint);
+  for (const Value value : entries) {
     const Inst& inst = module[value];
-    if (inst.op != Op::EntryPoint) continue;
-    ++count;
     if (inst.literal(0) == execution_model && decode_string(inst.literals().subspan(1)) == name) {
       chosen = value;
     }
@@ -27,13 +28,13 @@ void select_entry_point(Module& module, std::string_view name, uint32_t executio
   if (!chosen) {
     fail(ErrorKind::InvalidOption, "there is no entry point ", printable(name), " for that stage");
   }
-  if (count == 1) return;
+  if (entries.size() == 1) return;
 
   const Inst& entry = module[chosen];
   for (const Value value : module.insts(Section::Header)) {
     const Inst& inst = module[value];
     const bool is_mode = inst.op == Op::ExecutionMode || inst.op == Op::ExecutionModeId;
-    if (is_mode ? inst.operand(0) != entry.operand(0)
+    if (is_mode ? inst.entry_function() != entry.entry_function()
                 : inst.op == Op::EntryPoint && value != chosen) {
       module.remove(value);
     }

@@ -2,7 +2,6 @@
 
 #include "transform/set_defaults.hpp"
 
-#include <array>
 #include <string>
 
 #include "eval/evaluate.hpp"
@@ -29,10 +28,7 @@ void set_default(Module& module, Value constant, uint64_t bits) {
     return module.define(constant,
                          {bits != 0 ? Op::SpecConstantTrue : Op::SpecConstantFalse, type});
   }
-  if (kind.is_signed) bits = static_cast<uint64_t>(sign_extend(bits, kind.width));
-  const std::array words = {static_cast<uint32_t>(bits), static_cast<uint32_t>(bits >> 32)};
-  module.define(constant,
-                {Op::SpecConstant, type, {}, Words(words.data(), kind.width > 32 ? 2 : 1)});
+  module.define(constant, {Op::SpecConstant, type, {}, spelling_of(kind, bits)});
 }
 
 }  // namespace
@@ -41,7 +37,7 @@ void set_defaults(Module& module, std::span<const Specialization> values) {
   IdSet<Value> not_positive;
   for (const Value value : module.insts(Section::Globals)) {
     const Inst& inst = module[value];
-    if (inst.op == Op::TypeArray && not_positive.contains(inst.operand(1))) {
+    if (inst.op == Op::TypeArray && not_positive.contains(inst.array_length())) {
       fail(ErrorKind::InvalidOption, "the default would give an array a length below 1");
     }
     const std::optional<uint32_t> id = decoration_value(module, value, grammar::Decoration::SpecId);
@@ -57,9 +53,7 @@ void set_defaults(Module& module, std::span<const Specialization> values) {
       }
       set_default(module, value, *bits);
       not_positive.erase(value);
-      if (*bits == 0 || (type.is_signed && sign_extend(*bits, type.width) < 0)) {
-        not_positive.insert(value);
-      }
+      if (*bits == 0 || is_negative(type, *bits)) not_positive.insert(value);
     }
   }
 }

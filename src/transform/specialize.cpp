@@ -4,7 +4,6 @@
 #include "transform/specialize.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <string>
 #include <vector>
 
@@ -12,6 +11,7 @@
 #include "eval/compute.hpp"
 #include "eval/evaluate.hpp"
 #include "ir/constants.hpp"
+#include "ir/declarations.hpp"
 #include "ir/decorations.hpp"
 #include "ir/verifier.hpp"
 #include "ir/walk.hpp"
@@ -39,10 +39,7 @@ struct Encoder {
     return type.kind == ScalarKind::Bool ? std::optional(uint64_t{value}) : std::nullopt;
   }
   std::optional<uint64_t> operator()(double value) const {
-    if (type.kind != ScalarKind::Float) return std::nullopt;
-    const uint64_t bits = eval::encode_float(value, type.width);
-    const bool overflows = std::isinf(eval::decode_float(bits, type.width)) && !std::isinf(value);
-    return overflows ? std::nullopt : std::optional(bits);
+    return type.kind == ScalarKind::Float ? eval::fit_float(value, type.width) : std::nullopt;
   }
   std::optional<uint64_t> operator()(uint64_t value) const {
     if (type.kind == ScalarKind::Float) return (*this)(static_cast<double>(value));
@@ -69,14 +66,8 @@ class Specializer {
       if (id) settable_.push_back({value, id->front()});
     }
     for (const Specialization& request : requests) note(request);
-    std::vector<Value> globals;
-    for (const Value value : module_.insts(Section::Globals)) {
-      globals.push_back(value);
-      module_.remove(value);
-    }
-    for (const Value value : globals) redeclare(value);
-    // Annotations, locations and debug records name constants too.
-    for (uint32_t index = 1; index < module_.value_count(); ++index) resolve(Value(index));
+    for (const Value value : take_globals(module_)) redeclare(value);
+    resolve_everything(module_);
     if (changed_type_) check_code();
     check_workgroup_size();
   }
@@ -115,18 +106,13 @@ class Specializer {
     if (!found && !freezing_.ignore_missing) reject_missing(request);
   }
 
-  void resolve(Value value) {
-    if (module_[value].op == Op::Replaced) return;
-    module_.resolve_operands(value);
-    module_.edit(value).type = module_.resolve(module_[value].type);
-  }
-
   void redeclare(Value value) {
     const Inst& inst = module_[value];
     const auto is_replaced = [&](Value operand) { return module_[operand].op == Op::Replaced; };
     const bool is_changed_type =
         inst.has(Trait::Type) && std::ranges::any_of(inst.operands(), is_replaced);
-    resolve(value);
+    module_.resolve_operands(value);
+    module_.edit(value).type = module_.resolve(inst.type);
     if (is_changed_type) check_type(value, inst);
     if (inst.op == Op::TypeStruct && changed_type_) check_layout(value, inst);
     const Value same = equivalent_of(value, inst);
@@ -166,10 +152,10 @@ class Specializer {
     changed_type_ = true;
     if (type.op != Op::TypeArray) return;
     resized_.insert(value);
-    const Value length = type.operand(1);
+    const Value length = type.array_length();
     const std::optional<uint64_t> bits = known_index(module_, length);
     const TypeFacts kind = facts_of(module_, length);
-    if (bits && (*bits == 0 || (kind.is_signed && sign_extend(*bits, kind.width) < 0))) {
+    if (bits && (*bits == 0 || is_negative(kind, *bits))) {
       fail(ErrorKind::InvalidOption, "the specialisation constants give an array a length of ",
            sign_extend(*bits, kind.width));
     }
@@ -200,7 +186,7 @@ class Specializer {
       for (const uint32_t index : inst.literals()) {
         if (index >= member_count(module_, type).value_or(UINT32_MAX)) {
           return module_.replace(value,
-                                 is_insert ? inst.operand(1) : make_undef(module_, inst.type));
+                                 is_insert ? inst.insert_base() : make_undef(module_, inst.type));
         }
         type = member_type(module_, type, index);
       }

@@ -1,6 +1,7 @@
 #include "transform/strip_debug_info.hpp"
 
 #include "ir/debug_info.hpp"
+#include "ir/declarations.hpp"
 #include "ir/decorations.hpp"
 #include "ir/walk.hpp"
 #include "support/failure.hpp"
@@ -49,14 +50,9 @@ void strip_debug_info(Module& module) {
   for (const Value value : module.insts(Section::Sources)) {
     if (!used.contains(value)) module.remove(value);
   }
-  for (const Value value : module.insts(Section::Header)) {
-    const Inst& inst = module[value];
-    if (inst.op != Op::Extension || is_non_semantic_used) continue;
-    const std::string name = decode_string(inst.literals());
-    if (name == "SPV_KHR_non_semantic_info" || name == "SPV_KHR_relaxed_extended_instruction") {
-      module.remove(value);
-    }
-  }
+  if (is_non_semantic_used) return;
+  remove_extension(module, "SPV_KHR_non_semantic_info");
+  remove_extension(module, "SPV_KHR_relaxed_extended_instruction");
 }
 
 }  // namespace sinter::transform

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "ir/debug_info.hpp"
+#include "ir/declarations.hpp"
 #include "ir/decorations.hpp"
 #include "ir/walk.hpp"
 #include "support/failure.hpp"
@@ -43,7 +44,8 @@ class Stripper {
     for (const Value value : module_.insts(Section::Sources)) {
       if (module_[value].op == Op::String && !used_.contains(value)) module_.remove(value);
     }
-    strip_extensions();
+    for (const std::string_view name : kExtensions) remove_extension(module_, name);
+    if (!has_string_decoration_) remove_extension(module_, "SPV_GOOGLE_decorate_string");
   }
 
  private:
@@ -67,39 +69,19 @@ class Stripper {
     module_.edit(value).location = lines_.get(location.line);
   }
 
-  bool is_for_reflection(Value annotation) const {
-    const Decoration decoration = decoration_of(module_[annotation].spec());
+  static bool is_for_reflection(const Inst& annotation) {
+    const Decoration decoration = decoration_of(annotation.spec());
     return decoration == Decoration::UserSemantic || decoration == Decoration::UserTypeGOOGLE ||
            decoration == Decoration::CounterBuffer;
   }
 
-  /// Copies of an instruction share a list, so this makes a new one.
   void strip_decorations(Value value) {
-    const Value first = module_[value].decorations;
-    bool is_changed = false;
-    for (const Value annotation : module_.list(first)) {
-      const Op op = module_[annotation].op;
-      const bool stays = !is_for_reflection(annotation);
-      is_changed |= !stays;
+    filter_decorations(module_, value, [&](const Inst& annotation) {
+      if (is_for_reflection(annotation)) return false;
       has_string_decoration_ |=
-          stays && (op == Op::DecorateString || op == Op::MemberDecorateString);
-    }
-    if (!is_changed) return;
-    module_.edit(value).decorations = {};
-    for (const Value annotation : module_.list(first)) {
-      if (!is_for_reflection(annotation)) module_.annotate(value, module_[annotation].spec());
-    }
-  }
-
-  void strip_extensions() {
-    for (const Value value : module_.insts(Section::Header)) {
-      if (module_[value].op != Op::Extension) continue;
-      const std::string name = decode_string(module_[value].literals());
-      if (std::ranges::count(kExtensions, name) != 0 ||
-          (name == "SPV_GOOGLE_decorate_string" && !has_string_decoration_)) {
-        module_.remove(value);
-      }
-    }
+          annotation.op == Op::DecorateString || annotation.op == Op::MemberDecorateString;
+      return true;
+    });
   }
 
   Module& module_;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "analysis/aliasing.hpp"
+#include "ir/declarations.hpp"
 #include "ir/walk.hpp"
 
 namespace sinter::transform {
@@ -13,16 +14,15 @@ using namespace ir;
 
 void trim_interfaces(Module& module) {
   IdMap<Value, Value> last_user;
-  for (const Value entry_point : module.insts(Section::Header)) {
+  for (const Value entry_point : declarations_of(module, Op::EntryPoint)) {
     const Inst& inst = module[entry_point];
-    if (inst.op != Op::EntryPoint) continue;
     std::vector<Value> functions;
     const auto use = [&](Value value) {
       if (last_user.get(value) == entry_point) return;
       last_user[value] = entry_point;
       if (module[value].op == Op::Function) functions.push_back(value);
     };
-    use(inst.operand(0));
+    use(inst.entry_function());
     while (!functions.empty()) {
       const RegionId body = module[functions.back()].body();
       functions.pop_back();

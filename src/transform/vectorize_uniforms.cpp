@@ -17,10 +17,12 @@
 #include "analysis/memory.hpp"
 #include "ir/builder.hpp"
 #include "ir/constants.hpp"
+#include "ir/declarations.hpp"
 #include "ir/decorations.hpp"
 #include "ir/types.hpp"
 #include "ir/walk.hpp"
 #include "opt/remove_dead_code.hpp"
+#include "stage/stage.hpp"
 
 namespace sinter::transform {
 namespace {
@@ -130,14 +132,12 @@ class UniformVectorizer {
 
     Value& view = buffers_[first->variable].views[lanes];
     if (!view) view = add_view(first->variable, construct.type, lanes);
-    std::vector<Value> chain = {view};
-    if (first->block_index) chain.push_back(first->block_index);
-    chain.push_back(make_uint(module_, 0));
-    chain.push_back(make_uint(module_, static_cast<uint32_t>(first->index) / step_of(lanes)));
-    const Value pointer = pointer_type(module_, StorageClass::Uniform, construct.type);
+    const Value member = make_uint(module_, 0);
+    const Value element = make_uint(module_, static_cast<uint32_t>(first->index) / step_of(lanes));
     builder_.move_before(value);
-    module_.replace(value, builder_.load(builder_.build(Op::AccessChain, pointer, chain),
-                                         construct.flags & Flag::NonUniform));
+    module_.replace(
+        value, builder_.load(stage::address(builder_, view, {first->block_index, member, element}),
+                             construct.flags & Flag::NonUniform));
   }
 
   Value add_view(Value variable, Value vector, uint32_t lanes) {
@@ -156,15 +156,14 @@ class UniformVectorizer {
       return value;
     };
     Value type = declare_like(block, {}, {array});
-    if (buffer.is_arrayed) type = declare_like(pointee, {}, {type, pointee.operand(1)});
+    if (buffer.is_arrayed) type = declare_like(pointee, {}, {type, pointee.array_length()});
     return declare_like(module_[variable], pointer_type(module_, StorageClass::Uniform, type), {});
   }
 
   /// An entry point that must list a buffer must list its views.
   void list_views() {
-    for (const Value value : module_.insts(Section::Header)) {
+    for (const Value value : declarations_of(module_, Op::EntryPoint)) {
       const Inst& entry = module_[value];
-      if (entry.op != Op::EntryPoint) continue;
       std::vector<Value> operands(entry.operands().begin(), entry.operands().end());
       for (const Value listed : entry.operands()) {
         for (const Value view : buffers_.get(listed).views) {

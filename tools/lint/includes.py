@@ -22,7 +22,7 @@ _ALLOWED = {
     "src/grammar": _OPEN_TO_LIBRARY,
     "src/ir": (*_OPEN_TO_LIBRARY, "sinter/duty.hpp", "sinter/stage.hpp"),
     "src/spirv": (*_OPEN_TO_LIBRARY, "ir/", "sinter/sinter.hpp"),
-    "src/text": (*_OPEN_TO_LIBRARY, "ir/"),
+    "src/text": (*_OPEN_TO_LIBRARY, "ir/", "eval/"),
     "src/eval": (*_OPEN_TO_LIBRARY, "ir/"),
     "src/analysis": (*_OPEN_TO_LIBRARY, "ir/", "eval/"),
     "src/rewrite": (*_OPEN_TO_LIBRARY, "ir/", "eval/", "analysis/"),
@@ -49,13 +49,14 @@ _ALLOWED = {
     "apps/device": ("sinter/",),
     "apps/verify": ("sinter/", "device/"),
     "apps/stats": ("sinter/", "device/", "verify/"),
-    "apps/json": ("sinter/",),
-    "apps/cli": ("sinter/", "json/", "glsl/", "device/", "verify/", "stats/"),
+    "apps/common": (),
+    "apps/json": ("sinter/", "common/"),
+    "apps/cli": ("sinter/", "common/", "json/", "glsl/", "device/", "verify/", "stats/"),
     "apps/dropin": (
         "sinter/", "cli/console.hpp", "cli/errors.hpp", "cli/files.hpp", "cli/numbers.hpp",
-        "cli/sources.hpp", "cli/suggest.hpp", "cli/words.hpp",
+        "cli/sources.hpp", "cli/suggest.hpp", "cli/words.hpp", "common/",
     ),
-    "apps/layer": ("sinter/", "json/"),
+    "apps/layer": ("sinter/", "common/", "json/"),
 }
 
 # System headers that the library uses only where they exist.

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/manual/manual.hpp"
+#include "common/split.hpp"
 
 namespace sinter::cli {
 namespace {
@@ -40,7 +41,7 @@ std::string bash_cases(const Command& command) {
   std::string text;
   std::vector<std::string> names;
   for (const Parameter& option : options_of(command)) {
-    for (const std::string& name : split(option.names, ',')) {
+    for (const std::string& name : split_words(option.names, ",")) {
       names.push_back(name);
       if (option.placeholder.empty()) continue;
       text += fmt::format("      \"{} {}\") words=\"{}\" ;;\n", command.name, name,
@@ -74,7 +75,7 @@ std::string zsh_case(const Command& command) {
       if (option.takes_paths) value += "_files";
       if (!option.choices.empty()) value += "(" + choices(option) + ")";
     }
-    for (const std::string& name : split(option.names, ',')) {
+    for (const std::string& name : split_words(option.names, ",")) {
       const std::string help = escaped(short_help(option), "[]:");
       text += "      " + in_quotes(fmt::format("*{}[{}]{}", name, help, value)) + " \\\n";
     }
@@ -87,7 +88,7 @@ std::string fish_lines(const Command& command) {
                                  command.name, in_quotes(command.summary));
   for (const Parameter& option : options_of(command)) {
     text += fmt::format("complete -c sinter -n \"__fish_seen_subcommand_from {}\"", command.name);
-    for (const std::string& name : split(option.names, ',')) {
+    for (const std::string& name : split_words(option.names, ",")) {
       text += name.starts_with("--") ? " -l " + name.substr(2)
                                      : (name.size() == 2 ? " -s " : " -o ") + name.substr(1);
     }

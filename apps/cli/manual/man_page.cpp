@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/manual/manual.hpp"
+#include "common/split.hpp"
 #include "sinter/sinter.hpp"
 
 namespace sinter::cli {
@@ -53,7 +54,7 @@ std::string synopsis(const Command& command) {
 std::string entry(const Parameter& parameter) {
   std::string text =
       fmt::format(".TP\n\\f{}{}\\fR \\fI{}\\fR\n{}", is_positional(parameter) ? 'I' : 'B',
-                  roff(fmt::format("{}", fmt::join(split(parameter.names, ','), ", "))),
+                  roff(fmt::format("{}", fmt::join(split_words(parameter.names, ","), ", "))),
                   roff(parameter.placeholder), roff(parameter.help));
   if (!parameter.choices.empty()) {
     text += roff(fmt::format(": {}", fmt::join(parameter.choices, ", ")));
@@ -65,10 +66,10 @@ std::string section(const Command& command) {
   std::string text = fmt::format(".SS sinter {}\n{}.\n", command.name, roff(command.summary));
   for (const Parameter& parameter : parameters_of(command)) text += entry(parameter);
   text += ".PP\nExamples:\n";
-  for (const std::string& line : split(command.examples, '\n')) {
+  for (const std::string& line : split_words(command.examples, "\n")) {
     if (line.starts_with("  ")) {
       text += ".IP \"\" 2\n.B " + roff(line.substr(2)) + "\n";
-    } else if (!line.empty()) {
+    } else {
       text += ".PP\n" + roff(line) + "\n";
     }
   }

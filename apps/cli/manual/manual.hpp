@@ -18,18 +18,6 @@ std::string fish_completion(std::span<const Command> commands);
 
 inline bool is_positional(const Parameter& parameter) { return !parameter.names.starts_with('-'); }
 
-inline std::vector<std::string> split(std::string_view text, char separator) {
-  std::vector<std::string> parts(1);
-  for (const char letter : text) {
-    if (letter == separator) {
-      parts.emplace_back();
-    } else {
-      parts.back() += letter;
-    }
-  }
-  return parts;
-}
-
 /// Puts a backslash before each of the `special` letters.
 inline std::string escaped(std::string_view text, std::string_view special) {
   std::string result;

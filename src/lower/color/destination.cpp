@@ -1,5 +1,7 @@
 #include "lower/color/destination.hpp"
 
+#include <algorithm>
+
 #include "ir/constants.hpp"
 #include "ir/declarations.hpp"
 #include "ir/decorations.hpp"
@@ -15,11 +17,9 @@ using Read = state::Destination::Read;
 
 /// It bars the Coherent decoration, and has operands for the purpose instead.
 bool has_vulkan_memory_model(const ir::Module& module) {
-  for (const Value value : module.insts(Section::Header)) {
-    if (module[value].op != Op::MemoryModel) continue;
-    return grammar::MemoryModel{module[value].literal(1)} == grammar::MemoryModel::Vulkan;
-  }
-  return false;
+  return std::ranges::any_of(declarations_of(module, Op::MemoryModel), [&](Value model) {
+    return grammar::MemoryModel{module[model].literals().back()} == grammar::MemoryModel::Vulkan;
+  });
 }
 
 /// SPIR-V's name for a format, if it might have one.

@@ -25,7 +25,7 @@ Value move_distances(Shader& shader, const Place& from, StorageClass storage, ui
   ir::Module& module = shader.module();
   Value type = array_type(module, type_of(module, kFloat, kMaxLanes), vectors);
   if (shader.is_arrayed(from.variable)) {
-    const Value vertices = module[pointee_of(module, from.variable)].operand(1);
+    const Value vertices = module[pointee_of(module, from.variable)].array_length();
     type = module.intern({Op::TypeArray, {}, {type, vertices}});
   }
   const Value variable = shader.add_variable(storage, type);

@@ -115,10 +115,9 @@ void capture_apart(Shader& shader, Value variable) {
     }
     return written;
   });
-  for (const Value value : module.list(std::exchange(module.edit(variable).decorations, {}))) {
-    const InstSpec note = module[value].spec();
-    if (decoration_of(note) != Decoration::Offset) module.annotate(variable, note);
-  }
+  filter_decorations(module, variable, [](const Inst& note) {
+    return decoration_of(note.spec()) != Decoration::Offset;
+  });
 }
 
 }  // namespace sinter::lowering

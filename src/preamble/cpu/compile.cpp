@@ -3,6 +3,7 @@
 
 #include "eval/numbers.hpp"
 #include "ir/constants.hpp"
+#include "ir/declarations.hpp"
 #include "preamble/cpu/program.hpp"
 #include "preamble/lanes.hpp"
 #include "support/failure.hpp"
@@ -34,17 +35,14 @@ class Compiler {
   explicit Compiler(const ir::Module& module) : module_(module) {}
 
   Program run() {
-    const Inst* entry = nullptr;
-    for (const Value value : module_.insts(Section::Header)) {
-      if (module_[value].op == Op::EntryPoint) entry = &module_[value];
-    }
-    if (entry == nullptr ||
-        grammar::ExecutionModel{entry->literal(0)} != grammar::ExecutionModel::GLCompute) {
+    const std::vector<Value> entries = declarations_of(module_, Op::EntryPoint);
+    if (entries.empty() ||
+        module_[entries.back()].execution_model() != grammar::ExecutionModel::GLCompute) {
       invalid("this is not a preamble: it is no compute shader");
     }
     add_register(0);
     for (const Value value : module_.insts(Section::Globals)) add_global(value, module_[value]);
-    body_ = module_[entry->operand(0)].body();
+    body_ = module_[module_[entries.back()].entry_function()].body();
     add_region(body_);
     land(body_);
     if (!block_ || buffers_.contains(*block_)) {
