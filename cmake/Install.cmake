@@ -13,7 +13,7 @@ install(TARGETS ${SINTER_LIBRARIES} EXPORT sinter INCLUDES DESTINATION ${CMAKE_I
 install(DIRECTORY include/sinter TYPE INCLUDE)
 install(FILES schema/state.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/sinter)
 set(doc_dir ${CMAKE_INSTALL_DATAROOTDIR}/doc/sinter)
-install(FILES LICENSE NOTICE README.md DESTINATION ${doc_dir})
+install(FILES CHANGELOG.md LICENSE NOTICE README.md DESTINATION ${doc_dir})
 install(DIRECTORY docs examples DESTINATION ${doc_dir})
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/sinter)
