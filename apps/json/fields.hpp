@@ -28,11 +28,12 @@ struct Member {
   template <class Target>
   Member(Target& target)
       : value(static_cast<T>(target)),
-        set([&target](T given) { target = static_cast<Target>(given); }) {}
-  Member(std::optional<T>& target) : value(target), set([&target](T given) { target = given; }) {}
+        set([&target](const T& given) { target = static_cast<Target>(given); }) {}
+  Member(std::optional<T>& target)
+      : value(target), set([&target](const T& given) { target = given; }) {}
 
   std::optional<T> value;
-  std::function<void(T)> set;
+  std::function<void(const T&)> set;
 };
 
 /// Is told of each key of one object, and of the member that it stands for.

@@ -49,4 +49,7 @@ Hooks object_hooks();
 Hooks pipeline_hooks();
 Hooks shader_object_hooks();
 
+/// For naming the function that a hook passes its call on to.
+using Next = DeviceFunctions;
+
 }  // namespace sinter::layer

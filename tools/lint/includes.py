@@ -100,7 +100,7 @@ def _objects(build: Path) -> Iterator[tuple[str, Path]]:
         folder = "/".join(path.relative_to(build).parts[:2])
         # src/CMakeLists.txt builds support/ itself.
         folder = "src/support" if folder == "src/CMakeFiles" else folder
-        if folder in _ALLOWED and path.exists():
+        if folder in _ALLOWED and path.suffix == ".o" and path.exists():
             yield folder, path
 
 

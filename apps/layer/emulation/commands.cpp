@@ -5,8 +5,6 @@
 namespace sinter::layer {
 namespace {
 
-using Next = DeviceFunctions;
-
 Recording& recording(const Device& device, VkCommandBuffer commands) {
   return *device.emulation.recordings.find(commands);
 }

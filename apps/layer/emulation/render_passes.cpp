@@ -100,7 +100,6 @@ VkResult create_framebuffer(Device& device, VkDevice handle, const VkFramebuffer
 }  // namespace
 
 Hooks render_pass_hooks() {
-  using Next = DeviceFunctions;
   return {SINTER_HOOK(CreateRenderPass,
                       create_render_pass<VkRenderPassCreateInfo, &Next::CreateRenderPass>),
           SINTER_HOOK(CreateRenderPass2,
