@@ -11,7 +11,6 @@ using enum spv::Op;
 using spv::StorageClass;
 
 using Mode = spv::ExecutionMode;
-using Model = spv::ExecutionModel;
 
 constexpr std::uint32_t kMaxPatchVertices = 32;
 

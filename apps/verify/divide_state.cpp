@@ -8,7 +8,6 @@
 namespace sinter::device {
 namespace {
 
-using Model = spv::ExecutionModel;
 using state::Attachment;
 using state::ColorOutput;
 

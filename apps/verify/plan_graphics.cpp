@@ -12,7 +12,6 @@ namespace {
 
 using reflection::Variable;
 using spv::ExecutionMode;
-using Model = spv::ExecutionModel;
 
 constexpr std::uint32_t kMaxLocations = 64;
 constexpr std::uint32_t kPatches = 4;

@@ -7,8 +7,6 @@
 
 namespace sinter::device {
 
-using Model = spv::ExecutionModel;
-
 Result<Binary> load_binary(std::span<const std::byte> spirv) {
   const auto module = Module::read(spirv);
   if (!module) return module.error();

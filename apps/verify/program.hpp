@@ -14,6 +14,8 @@
 
 namespace sinter::device {
 
+using Model = spv::ExecutionModel;
+
 /// A module's words, which go to the driver untouched by Sinter's writer.
 struct Binary {
   std::vector<std::uint32_t> spirv;
