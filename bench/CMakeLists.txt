@@ -7,3 +7,5 @@ target_link_libraries(sinter_bench PRIVATE sinter_cli_stats sinter_test_support
 target_compile_definitions(sinter_bench PRIVATE SINTER_PROGRAM="$<TARGET_FILE:sinter_cli>"
                                                 SINTER_SPIRV_OPT="${SINTER_SPIRV_OPT}")
 add_dependencies(sinter_bench sinter_cli)
+# As for the tests' own code.
+target_compile_options(sinter_bench PRIVATE -fno-sanitize=undefined,float-cast-overflow)

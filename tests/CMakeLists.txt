@@ -8,6 +8,13 @@ set(SINTER_TEST_ENVIRONMENT
     TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/driver-races.supp
     LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/driver-leaks.supp)
 
+# GoogleTest's headers, read once for every suite.
+file(CONFIGURE OUTPUT headers.cpp CONTENT "")
+add_library(sinter_test_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/headers.cpp)
+target_link_libraries(sinter_test_headers PRIVATE GTest::gmock)
+target_compile_options(sinter_test_headers PRIVATE -O0)
+target_precompile_headers(sinter_test_headers PRIVATE <gmock/gmock.h> <filesystem> <span>)
+
 # sinter_add_test(NAME SOURCES file... [LIBRARIES target...])
 #
 # Makes the GoogleTest program NAME_test, which `./dev test NAME` builds and runs, on lavapipe and
@@ -20,33 +27,20 @@ function(sinter_add_test name)
   target_compile_definitions(${name}_test PRIVATE SINTER_TEST_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
   # Optimising assertions takes far longer than running them.
   target_compile_options(${name}_test PRIVATE -O0)
+  target_precompile_headers(${name}_test REUSE_FROM sinter_test_headers)
   add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${SINTER_TEST_ENVIRONMENT}")
 endfunction()
 
-add_subdirectory(support)
-add_subdirectory(adopt)
-add_subdirectory(api)
-add_subdirectory(bench)
-add_subdirectory(blend)
-add_subdirectory(cases)
-add_subdirectory(cli)
-add_subdirectory(control-flow)
-add_subdirectory(device)
-add_subdirectory(docs)
-add_subdirectory(dropin)
-add_subdirectory(fuzz)
-add_subdirectory(ir)
-add_subdirectory(layer)
-add_subdirectory(link)
-add_subdirectory(lower)
-add_subdirectory(passes)
-add_subdirectory(preamble)
-add_subdirectory(random)
-add_subdirectory(raster)
-add_subdirectory(report)
-add_subdirectory(rewrite)
-add_subdirectory(spirv)
-add_subdirectory(stats)
-add_subdirectory(text)
+# These suites compile Sinter's own inline code, so every sanitiser stays on for them.
+foreach(suite support api fuzz ir passes rewrite text)
+  add_subdirectory(${suite})
+endforeach()
+
+# The rest is test code alone, in which looking for undefined behaviour only slows the build.
+add_compile_options(-fno-sanitize=undefined,float-cast-overflow)
+foreach(suite adopt bench blend cases cli control-flow device docs dropin layer link lower preamble
+              random raster report spirv stats)
+  add_subdirectory(${suite})
+endforeach()
