@@ -6,7 +6,7 @@ InlineVector<uint32_t, 2> spelling_of(TypeFacts type, uint64_t bits) {
   // SPIR-V fills the rest of a narrow signed constant's word with its sign.
   bits = type.is_signed ? static_cast<uint64_t>(sign_extend(bits, type.width))
                         : bits & width_mask(type.width);
-  InlineVector<uint32_t, 2> words;
+  InlineVector<uint32_t, 2> words{};
   words.push_back(static_cast<uint32_t>(bits));
   if (type.width == 64) words.push_back(static_cast<uint32_t>(bits >> 32));
   return words;

@@ -122,8 +122,10 @@ void Program::create_instance(const Setup& setup) {
   std::uint32_t one = 1;
   check(vkEnumeratePhysicalDevices(instance_, &one, &physical_));
   // The loader would close the driver, and what its globals hold would then look like leaks.
-  for (const char* driver : {"libvulkan_lvp.so", "libvk_swiftshader.so"})
-    dlopen(driver, RTLD_LAZY | RTLD_NOLOAD);
+  for (const char* library :
+       {"libvulkan_lvp.so", "libvk_swiftshader.so", "libVkLayer_khronos_validation.so"}) {
+    dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
+  }
 
   const VkDebugUtilsMessengerCreateInfoEXT listener = {
       .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
