@@ -18,7 +18,8 @@ target_link_libraries(
   sinter_judge
   PUBLIC sinter_sandbox sinter_generator sinter_test_support SPIRV-Headers::SPIRV-Headers
   PRIVATE sinter_device sinter_warnings)
-target_compile_options(sinter_judge PRIVATE -O1)
+# With AddressSanitizer, GCC takes the payload of an empty optional to be read.
+target_compile_options(sinter_judge PRIVATE -O1 $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 
 add_executable(sinter_soak soak.cpp)
 target_link_libraries(sinter_soak PRIVATE sinter_judge CLI11::CLI11 sinter_warnings)
