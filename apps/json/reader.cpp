@@ -140,7 +140,7 @@ class Reader final : public Fields {
     } else {
       value.values = read_literals(*node, count);
     }
-    member.set(std::move(value));
+    member.set(value);
   }
   void object(Key key, bool /*is_there*/, const Describe& describe) override {
     if (const auto node = find(key)) read(*node, describe);
