@@ -43,7 +43,7 @@ constexpr auto kFlags = std::to_array<Flag>({
     {"--inline-entry-points-opaque", Improve, "legalize-if-needed inline"},
     {"--local-redundancy-elimination", Improve, "simplify"},
     {"--loop-invariant-code-motion", Improve, "hoist"},
-    {"--loop-unroll", Improve, "unroll simplify"},
+    {"--loop-unroll", Improve, "unroll-hinted simplify"},
     {"--merge-blocks", Improve, "simplify"},
     {"--merge-return", Improve, "merge-returns"},
     {"--private-to-local", Improve, "localize dead-code"},

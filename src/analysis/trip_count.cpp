@@ -147,22 +147,118 @@ class Simulation {
   uint32_t test_steps_ = 0;
 };
 
+/// `condition ? sides[1] : sides[0]`. A side is null if it is not known.
+struct Choice {
+  Value condition;
+  std::array<Value, 2> sides;
+};
+
+/// Front ends write `a && b` as a Select, or as the result of an If.
+std::optional<Choice> as_choice(const Module& module, const Inst& inst) {
+  if (inst.op == Op::Select) return Choice{inst.operand(0), {inst.operand(2), inst.operand(1)}};
+  if (inst.op != Op::Param || module[inst.parent].kind != RegionKind::Merge) return std::nullopt;
+  const Inst& op_if = module[module[inst.parent].owner];
+  if (op_if.op != Op::If) return std::nullopt;
+  const auto result_of = [&](RegionId arm) {
+    const Inst& last = module[module[arm].last];
+    const bool is_only_exit =
+        last.op == Op::Jump && last.target() == inst.parent && !first_construct(module, arm);
+    return is_only_exit ? last.operand(inst.position()) : Value();
+  };
+  return Choice{op_if.condition(),
+                {result_of(module.second_region(op_if)), result_of(module.first_region(op_if))}};
+}
+
+class TripCounter {
+ public:
+  TripCounter(const Module& module, const Inst& loop, uint32_t max_passes)
+      : module_(module), loop_(loop), max_passes_(max_passes) {}
+
+  std::optional<TripCount> count_by(Value test) const {
+    const std::optional<ConditionalExit> exit = as_loop_test(module_, loop_, test);
+    if (!exit) return std::nullopt;
+    const Value condition = module_[test].condition();
+    if (const auto passes = simulate(condition, exit->when)) return TripCount{test, *passes, true};
+    if (const auto passes = bound(condition, exit->when, 0)) return TripCount{test, *passes, false};
+    return std::nullopt;
+  }
+
+ private:
+  static constexpr uint32_t kMaxDepth = 3;
+
+  /// How many iterations go by before `condition` is `wanted`.
+  std::optional<uint32_t> simulate(Value condition, bool wanted) const {
+    Simulation simulation(module_, loop_);
+    if (!simulation.prepare(condition)) return std::nullopt;
+    for (uint32_t passes = 0; passes <= max_passes_; ++passes) {
+      const std::optional<bool> holds = simulation.test();
+      if (holds == wanted) return passes;
+      if (!holds || (passes == 0 && !simulation.prepare_steps()) || !simulation.advance()) break;
+    }
+    return std::nullopt;
+  }
+
+  /// The same at most, from a part of `condition` that is enough to make it `wanted`.
+  std::optional<uint32_t> bound(Value condition, bool wanted, uint32_t depth) const {
+    if (depth == kMaxDepth) return std::nullopt;
+    const auto by_part = [&](Value part, bool value) -> std::optional<uint32_t> {
+      if (!part) return std::nullopt;
+      const std::optional<uint32_t> passes = simulate(part, value);
+      return passes ? passes : bound(part, value, depth + 1);
+    };
+    const Inst& inst = module_[module_.resolve(condition)];
+    if (inst.op == Op::LogicalNot) return by_part(inst.operand(0), !wanted);
+    if (inst.op == (wanted ? Op::LogicalOr : Op::LogicalAnd)) {
+      const std::optional<uint32_t> passes = by_part(inst.operand(0), wanted);
+      return passes ? passes : by_part(inst.operand(1), wanted);
+    }
+    const std::optional<Choice> choice = as_choice(module_, inst);
+    if (!choice) return std::nullopt;
+    for (const bool side : {false, true}) {
+      const Value result = choice->sides[side ? 1 : 0];
+      const bool settles = result == choice->condition
+                               ? side == wanted
+                               : result && known_bits(module_, result) == (wanted ? 1U : 0U);
+      if (!settles) continue;
+      const std::optional<uint32_t> passes = by_part(choice->condition, side);
+      return passes ? passes : by_part(choice->sides[side ? 0 : 1], wanted);
+    }
+    return std::nullopt;
+  }
+
+  const Module& module_;
+  const Inst& loop_;
+  uint32_t max_passes_;
+};
+
+/// Whether an iteration can continue before it gets to `test`, which stands in the loop's body.
+bool can_be_skipped(const Module& module, Value test) {
+  const RegionId body = module[test].parent;
+  const auto continues = [&](const Inst& inst) {
+    return inst.op == Op::Jump && inst.target() == module[body].next;
+  };
+  for (Value value = module[body].first; value != test; value = module[value].next) {
+    if (!module[value].is_construct()) continue;
+    for (const RegionId region : module.regions(module[value])) {
+      if (any_inst(module, region, continues)) return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 std::optional<TripCount> count_trips(const Module& module, const Inst& loop, uint32_t max_passes) {
-  // No iteration can get round either of these two.
-  for (const Value test : {first_construct(module, module.first_region(loop)),
-                           loop_test_of(module, module.second_region(loop))}) {
-    const std::optional<ConditionalExit> exit = as_loop_test(module, loop, test);
-    Simulation simulation(module, loop);
-    if (!exit || !simulation.prepare(module[test].condition())) continue;
-    for (uint32_t passes = 0; passes <= max_passes; ++passes) {
-      const std::optional<bool> holds = simulation.test();
-      if (holds == exit->when) return TripCount{test, passes};
-      if (!holds || (passes == 0 && !simulation.prepare_steps()) || !simulation.advance()) break;
-    }
+  constexpr uint32_t kMaxConstructs = 4;
+  const TripCounter counter(module, loop, max_passes);
+  uint32_t constructs = 0;
+  for (const Value value : module.insts(module.first_region(loop))) {
+    if (!module[value].is_construct()) continue;
+    const std::optional<TripCount> trips = counter.count_by(value);
+    if (trips && !can_be_skipped(module, value)) return trips;
+    if (++constructs == kMaxConstructs) break;
   }
-  return std::nullopt;
+  return counter.count_by(loop_test_of(module, module.second_region(loop)));
 }
 
 Value test_passed_on_entry(const Module& module, const Inst& loop) {

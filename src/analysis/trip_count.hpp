@@ -13,6 +13,8 @@ struct TripCount {
   ir::Value test;
   /// How often control gets past the test. Other exits may end the loop sooner.
   uint32_t passes;
+  /// False if the test has a second bound, and so may itself end the loop sooner.
+  bool is_exact;
 };
 
 std::optional<TripCount> count_trips(const ir::Module& module, const ir::Inst& loop,

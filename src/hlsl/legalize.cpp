@@ -56,7 +56,7 @@ void carry_to_uses(Module& module, const Resources& resources) {
     split_parameters(module, resources);
     share_copied_arrays(module, resources);
     settle_pointers(module, resources);
-    opt::unroll_loops(module, /*may_grow=*/true);
+    opt::unroll_hinted_loops(module);
     if (module.revision() == revision) return;
   }
   tidy(module);

@@ -7,6 +7,9 @@
 //
 // Only code that is safe to speculate may stand in the way, and it moves in front. Whatever is
 // convergent still runs with the same invocations.
+//
+// The exits of a loop stay apart. A driver counts trips by an exit that has one comparison, and
+// without a count it cannot unroll the loop, or keep the arrays that it indexes in registers.
 
 #include "opt/merge_branches.hpp"
 
@@ -218,6 +221,14 @@ class BranchMerger {
     return first.has(Trait::Terminator) && !rejoins(arm) ? &first : nullptr;
   }
 
+  /// Whether `action` leaves a loop in which `op_if` stands directly.
+  bool is_loop_exit(const Inst& op_if, const Inst& action) const {
+    const bool leaves = action.is_return() ||
+                        (action.op == Op::Jump && action.target() != module_[op_if.parent].next);
+    const RegionKind kind = module_[op_if.parent].kind;
+    return leaves && (kind == RegionKind::Body || kind == RegionKind::Continuing);
+  }
+
   bool join_exits(Value first, Value second) {
     const Inst& a = module_[first];
     const Inst& b = module_[second];
@@ -231,7 +242,7 @@ class BranchMerger {
     const Inst* other = sole_action(arm_of(b, *other_side));
     if (action == nullptr || other == nullptr || action->op != other->op ||
         action->link != other->link || !std::ranges::equal(action->operands(), other->operands()) ||
-        !can_hoist(a.next, second, kMaxGapCost, a)) {
+        is_loop_exit(a, *action) || !can_hoist(a.next, second, kMaxGapCost, a)) {
       return false;
     }
     hoist(a.next, second, first);

@@ -32,6 +32,8 @@ using namespace ir;
 
 /// Each exit from a Scope may cost a level of nesting to get rid of.
 constexpr uint32_t kMaxFunneledExits = 16;
+/// Each exit past the second also repeats the Scope's phis. One result is free.
+constexpr size_t kMaxAddedPhis = 8;
 
 class Simplifier {
  public:
@@ -183,6 +185,8 @@ class Simplifier {
   void try_to_funnel(Value scope) {
     const uint32_t exits = edges_.count(module_[scope].merge());
     if (exits == 0 || exits > kMaxFunneledExits || deepest_ + 2 * exits > kMaxNesting) return;
+    const size_t results = module_[module_[scope].merge()].params.size();
+    if (exits > 2 && results > 1 && (exits - 2) * (results - 1) > kMaxAddedPhis) return;
     const Value sole = edges_.sole(module_[scope].merge());
     if (sole && module_[module_[sole].parent].owner == scope) return;
     funnel_exits(module_, edges_, scope);

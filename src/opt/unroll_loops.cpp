@@ -5,6 +5,9 @@
 //     loop { B } continuing { C }     =>     scope { scope { B } C  scope { B } C ... }
 //
 // Each copy of the test gets its known outcome, and `simplify` takes the Scopes away.
+//
+// A hinted loop that stays keeps its hint, so the driver can still unroll it. It knows more, such
+// as the specialisation constants, and so the hint alone is no reason to grow the code by much.
 
 #include "opt/unroll_loops.hpp"
 
@@ -17,6 +20,7 @@
 #include "ir/cloner.hpp"
 #include "ir/constants.hpp"
 #include "ir/control.hpp"
+#include "ir/types.hpp"
 #include "ir/walk.hpp"
 #include "support/stack.hpp"
 
@@ -36,6 +40,10 @@ constexpr uint32_t kLoopOverhead = 7;
 /// How much a loop may grow if that turns a local array into values, which drivers would otherwise
 /// keep in slow memory.
 constexpr uint32_t kArrayAllowance = 48;
+/// How much it may grow for a hint alone.
+constexpr uint32_t kHintAllowance = 48;
+
+enum class UnrollGoal : uint8_t { Size, Speed, EveryHint };
 
 /// Estimates how much of a loop is left in each copy, once its counters are constants.
 class Survey {
@@ -56,6 +64,7 @@ class Survey {
   uint32_t size = 0;
   uint32_t size_of_copy = 0;
   bool indexes_local = false;
+  bool holds_loop = false;
 
  private:
   bool is_known(Value value) const {
@@ -77,15 +86,25 @@ class Survey {
     return known_in_.get(pointer) == loop_ && module_[pointer].is_access_chain();
   }
 
+  /// An array whose length is a specialisation constant cannot be split.
+  bool leads_into_fixed_local(Value chain) const {
+    if (analysis::storage_of(module_, chain) != grammar::StorageClass::Function) return false;
+    const Inst* type = &module_[pointee_of(module_, analysis::root_of(module_, chain))];
+    while (type->op == Op::TypeArray && known_bits(module_, type->array_length())) {
+      type = &module_[type->operand(0)];
+    }
+    return type->op != Op::TypeArray;
+  }
+
   void add(Value value, const Inst& inst) {
+    holds_loop |= inst.op == Op::Loop;
     const bool is_test = as_conditional_exit(module_, inst).has_value();
     const uint32_t weight = inst.op == Op::Jump ? 0 : inst.is_construct() && !is_test ? 5 : 1;
     size += weight;
     const auto known = [&](Value operand) { return is_known(operand); };
     bool folds = false;
     if (inst.is_access_chain()) {
-      folds = analysis::storage_of(module_, value) == grammar::StorageClass::Function &&
-              std::ranges::all_of(inst.indices(), known);
+      folds = std::ranges::all_of(inst.indices(), known) && leads_into_fixed_local(value);
       indexes_local |= folds && !std::ranges::all_of(inst.indices(), [&](Value index) {
                          return is_constant(module_[index]);
                        });
@@ -110,8 +129,13 @@ class Survey {
 
 class Unroller {
  public:
-  Unroller(Module& module, bool may_grow) : module_(module), may_grow_(may_grow) {}
+  Unroller(Module& module, UnrollGoal goal) : module_(module), goal_(goal) {}
 
+  void run() {
+    for_each_body(module_, [&](RegionId body) { visit(body, 0); });
+  }
+
+ private:
   /// Returns the height of the region.
   uint32_t visit(RegionId region, uint32_t depth) {
     if (stack_is_low()) return on_fresh_stack([&] { return visit(region, depth); });
@@ -130,12 +154,12 @@ class Unroller {
     return tallest;
   }
 
- private:
   bool try_to_unroll(Value loop) {
     const Inst& inst = module_[loop];
     if (has_control(inst, grammar::LoopControl::DontUnroll) || yields_non_data(module_, inst))
       return false;
-    const bool is_hinted = may_grow_ && has_control(inst, grammar::LoopControl::Unroll);
+    const bool is_hinted =
+        goal_ != UnrollGoal::Size && has_control(inst, grammar::LoopControl::Unroll);
     const std::optional<analysis::TripCount> trips =
         analysis::count_trips(module_, inst, is_hinted ? kMaxHintedTrips : kMaxTrips);
     if (!trips) return false;
@@ -144,13 +168,21 @@ class Unroller {
     const bool tests_first = module_[module_[trips->test].parent].kind == RegionKind::Body;
     const uint64_t iterations = trips->passes + (tests_first ? 0 : 1);
     const uint64_t copied = uint64_t{survey.size} * (trips->passes + 1);
-    const uint32_t allowance = may_grow_ && survey.indexes_local ? kArrayAllowance : 0;
-    const bool is_worth_it =
-        is_hinted || iterations * survey.size_of_copy <= survey.size + allowance;
-    if (!is_worth_it || copied > budget_ || (iterations > 1 && copied > kMaxCopied)) return false;
+    if (!is_worth_it(survey, iterations, is_hinted) || copied > budget_ ||
+        (iterations > 1 && copied > kMaxCopied)) {
+      return false;
+    }
     budget_ -= copied;
     unroll(loop, *trips);
     return true;
+  }
+
+  bool is_worth_it(const Survey& survey, uint64_t iterations, bool is_hinted) const {
+    if (is_hinted && (goal_ == UnrollGoal::EveryHint || survey.indexes_local)) return true;
+    uint32_t allowance = 0;
+    if (is_hinted && !survey.holds_loop) allowance = kHintAllowance;
+    if (goal_ != UnrollGoal::Size && survey.indexes_local) allowance = kArrayAllowance;
+    return iterations * survey.size_of_copy <= survey.size + allowance;
   }
 
   void unroll(Value loop, analysis::TripCount trips) {
@@ -180,7 +212,10 @@ class Unroller {
         copy_body(body, continuing);
         cloner_.clone(continuing, whole, back_edge);
       }
-      module_.set_operand(cloner_.mapped(trips.test), 0, make_bool(module_, leaves == leaves_when));
+      if (leaves || trips.is_exact) {
+        module_.set_operand(cloner_.mapped(trips.test), 0,
+                            make_bool(module_, leaves == leaves_when));
+      }
       for (size_t i = 0; !leaves && i < state.size(); ++i) {
         state[i] = cloner_.mapped(module_[back_edge].operand(i));
       }
@@ -198,7 +233,7 @@ class Unroller {
   }
 
   Module& module_;
-  const bool may_grow_;
+  const UnrollGoal goal_;
   uint64_t budget_ = kAllowance;
   Builder builder_{module_};
   Cloner cloner_{module_};
@@ -209,8 +244,11 @@ class Unroller {
 
 void unroll_loops(Module& module, bool may_grow) {
   if (!module.may_have(Op::Loop)) return;
-  Unroller unroller(module, may_grow);
-  for_each_body(module, [&](RegionId body) { unroller.visit(body, 0); });
+  Unroller(module, may_grow ? UnrollGoal::Speed : UnrollGoal::Size).run();
+}
+
+void unroll_hinted_loops(Module& module) {
+  if (module.may_have(Op::Loop)) Unroller(module, UnrollGoal::EveryHint).run();
 }
 
 }  // namespace sinter::opt

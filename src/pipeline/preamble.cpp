@@ -21,9 +21,13 @@ void run_with_inputs(Module& stage, const Options& optimizer, List<std::string_v
 }
 
 bool unroll(Module& stage, const Options& optimizer) {
-  if (optimizer.level != Level::Speed || !preamble::ask_to_unroll(ir_of(stage))) return false;
-  run_with_inputs(stage, optimizer,
-                  {"unroll", "simplify", "dead-code", "split", "promote", "simplify", "dead-code"});
+  if (optimizer.level != Level::Speed || !Runner(stage, optimizer).allows({"unroll"}) ||
+      !preamble::ask_to_unroll(ir_of(stage))) {
+    return false;
+  }
+  run_with_inputs(
+      stage, optimizer,
+      {"unroll-hinted", "simplify", "dead-code", "split", "promote", "simplify", "dead-code"});
   return true;
 }
 

@@ -4,6 +4,7 @@
 
 #include "hlsl/legalize.hpp"
 #include "opt/remove_dead_code.hpp"
+#include "opt/unroll_loops.hpp"
 #include "pipeline/passes.hpp"
 #include "transform/convert_relaxed_to_half.hpp"
 #include "transform/drop_second_source.hpp"
@@ -26,6 +27,7 @@ void prune(ir::Module& module) {
 constexpr std::array kRequestedPasses = {
     pass<hlsl::legalize>("legalize-hlsl"),
     pass<hlsl::legalize_if_needed>("legalize-if-needed"),
+    pass<opt::unroll_hinted_loops>("unroll-hinted"),
     pass<transform::set_defaults, &Options::specializations>("set-defaults"),
     pass<transform::strip_non_semantic>("strip-non-semantic"),
     pass<transform::relax_floats>("relax-floats"),

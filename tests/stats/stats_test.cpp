@@ -60,6 +60,31 @@ class Stats : public Cli {
   }
 };
 
+// The driver keeps `sums` in registers only if it can count the trips of the inner loop.
+TEST_F(Stats, OptimisingSendsNoArrayToScratchMemory) {
+  write("a.comp", R"(#version 450
+#extension GL_EXT_control_flow_attributes : require
+layout(local_size_x = 64) in;
+layout(constant_id = 0) const uint kTile = 24;
+layout(binding = 0) buffer B { vec4 v[]; };
+layout(push_constant) uniform P { uint rows, steps; };
+void main() {
+  const uint id = gl_GlobalInvocationID.x;
+  vec4 sums[kTile];
+  [[unroll]] for (uint i = 0; i < kTile; ++i) sums[i] = vec4(0);
+  for (uint k = 0; k < steps; ++k) {
+    [[unroll]] for (uint i = 0; i < kTile; ++i) {
+      if (id * kTile + i >= rows) break;
+      sums[i] += v[k * kTile + i] * v[id];
+    }
+  }
+  [[unroll]] for (uint i = 0; i < kTile; ++i) v[id * kTile + i] = sums[i];
+})");
+  succeeds("sinter opt a.comp -o a.comp.spv");
+  const json totals = stats("a.comp.spv --gpu navi21")["totals"];
+  EXPECT_EQ(totals.at("Scratch size").at("before"), 0);
+}
+
 TEST_F(Stats, CountsLocationsWhetherUsedOrNot) {
   write("a.vert", kVertex);
   const json totals = stats("a.vert")["totals"];
