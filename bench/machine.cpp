@@ -1,7 +1,9 @@
 // The machine code that RADV makes of a set's pipelines: as they are, and after each optimiser.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
+#include <map>
 #include <memory>
 #include <stdexcept>
 
@@ -15,11 +17,15 @@ namespace sinter::bench {
 namespace {
 
 constexpr std::string_view kInstructions = "Instructions";
+constexpr std::string_view kThroughput = "Inverse Throughput";
+constexpr std::string_view kLatency = "Latency";
 constexpr double kNoticeable = 1.03;
 
 struct MachineRequest {
   std::vector<std::string> folders;
   std::vector<std::string> gpus;
+  std::vector<std::string> skipped;
+  bool opt_only = false;
 };
 
 using Stages = std::vector<Words>;
@@ -73,14 +79,14 @@ constexpr std::array kTools = {"input", "spirv-opt -O", "sinter opt", "sinter li
 
 struct Pipeline {
   std::string name;
-  /// One for each of `kTools`.
+  /// One for each of `kTools`, or for the first three.
   std::vector<std::vector<device::Binary>> versions;
   /// Of the last version, if it has one.
   std::vector<device::Binary> preamble;
 };
 
 /// A lone stage, or stages that do not fit together, are optimised in place of being linked.
-Pipeline make_pipeline(const std::string& name, std::span<const std::string> files) {
+Pipeline make_pipeline(const std::string& name, std::span<const std::string> files, bool opt_only) {
   Stages input;
   for (const std::string& file : files) {
     if (!valid_env(input.emplace_back(test::read_words(file)))) {
@@ -90,6 +96,7 @@ Pipeline make_pipeline(const std::string& name, std::span<const std::string> fil
   const Stages optimized = by_opt(input);
   Pipeline pipeline{name,
                     {binaries_of(input), binaries_of(by_peer(input)), binaries_of(optimized)}};
+  if (opt_only) return pipeline;
   const PreambleOptions place = place_preamble(pipeline.versions.front());
 
   std::vector<Module> modules = read_all(input);
@@ -111,8 +118,15 @@ struct Measured {
   std::vector<device::Figures> whole;
   std::vector<device::Figures> fragment;
 
-  double growth(std::size_t tool) const {
-    return whole[tool][kInstructions] / whole[0][kInstructions];
+  double growth(std::size_t tool, std::string_view figure) const {
+    return whole[0][figure] == 0 ? 1 : whole[tool][figure] / whole[0][figure];
+  }
+  bool is_hurt(std::size_t tool) const {
+    return std::max(growth(tool, kThroughput), growth(tool, kLatency)) > kNoticeable;
+  }
+  bool gains_memory(std::size_t tool) const {
+    const auto gains = [&](const char* figure) { return whole[tool][figure] > whole[0][figure]; };
+    return gains("Scratch size") || gains("Spilled VGPRs");
   }
 };
 
@@ -129,10 +143,13 @@ Measured sum_up(const std::string& name, std::span<const device::MachineCode> ve
   return measured;
 }
 
+std::string percent(double ratio) { return fmt::format("{:+.2f}%", 100 * (ratio - 1)); }
+
 void print_table(std::span<const Measured> pipelines) {
-  const auto row = [](std::string_view label, const auto& cell) {
+  const std::size_t tools = pipelines.front().whole.size();
+  const auto row = [&](std::string_view label, const auto& cell) {
     fmt::print("{:<32}", label);
-    for (std::size_t tool = 0; tool < kTools.size(); ++tool) fmt::print("{:>16}", cell(tool));
+    for (std::size_t tool = 0; tool < tools; ++tool) fmt::print("{:>16}", cell(tool));
     fmt::print("\n");
   };
   const auto change = [&](std::string_view figure, std::size_t tool, auto part) {
@@ -141,32 +158,43 @@ void print_table(std::span<const Measured> pipelines) {
       total.add((pipeline.*part)[0], (pipeline.*part)[tool]);
     return total;
   };
-  const auto percent = [](double ratio) { return fmt::format("{:+.2f}%", 100 * (ratio - 1)); };
   const auto mean_row = [&](std::string_view label, std::string_view figure, auto part) {
     row(label, [&](auto tool) { return percent(change(figure, tool, part).geometric_mean()); });
+  };
+  const auto count_row = [&](std::string_view label, auto holds) {
+    row(label, [&](auto tool) {
+      return std::ranges::count_if(pipelines, [&](const Measured& p) { return (p.*holds)(tool); });
+    });
   };
   const auto whole = [&](auto tool) { return change(kInstructions, tool, &Measured::whole); };
 
   row("", [](auto tool) { return kTools[tool]; });
+  count_row("Gain scratch or spilled VGPRs", &Measured::gains_memory);
+  for (const std::string_view figure : {kThroughput, kLatency}) {
+    mean_row(fmt::format("{}, geomean", figure), figure, &Measured::whole);
+  }
+  count_row("  either hurt by more than 3%", &Measured::is_hurt);
+  mean_row("VGPRs, geomean", "VGPRs", &Measured::whole);
   row(kInstructions, [&](auto tool) { return whole(tool).after; });
   row("  total", [&](auto tool) { return percent(whole(tool).after / whole(tool).before); });
   mean_row("  geometric mean", kInstructions, &Measured::whole);
   mean_row("  fragment stages alone", kInstructions, &Measured::fragment);
   row("  helped", [&](auto tool) { return whole(tool).helped; });
   row("  hurt", [&](auto tool) { return whole(tool).hurt; });
-  row("  hurt by more than 3%", [&](auto tool) {
-    return std::ranges::count_if(pipelines, [&](auto& p) { return p.growth(tool) > kNoticeable; });
-  });
-  for (const char* figure : {"Code size", "Spilled SGPRs", "Spilled VGPRs"}) {
+  for (const char* figure : {"Code size", "Scratch size", "Spilled SGPRs", "Spilled VGPRs"}) {
     row(figure, [&](auto tool) { return change(figure, tool, &Measured::whole).after; });
   }
-  for (const char* figure : {"VGPRs", "Latency", "Inverse Throughput"}) {
-    mean_row(fmt::format("{}, geomean", figure), figure, &Measured::whole);
-  }
-  for (std::size_t tool = 0; tool < kTools.size(); ++tool) {
+}
+
+void print_harm(std::span<const Measured> pipelines) {
+  for (std::size_t tool = 1; tool < pipelines.front().whole.size(); ++tool) {
     for (const Measured& pipeline : pipelines) {
-      if (pipeline.growth(tool) <= kNoticeable) continue;
-      fmt::print("{} hurts {}: {}\n", kTools[tool], pipeline.name, percent(pipeline.growth(tool)));
+      if (!pipeline.is_hurt(tool) && !pipeline.gains_memory(tool)) continue;
+      const auto change = [&](auto figure) { return percent(pipeline.growth(tool, figure)); };
+      fmt::print("{} hurts {}: inverse throughput {}, latency {}, instructions {}{}\n",
+                 kTools[tool], pipeline.name, change(kThroughput), change(kLatency),
+                 change(kInstructions),
+                 pipeline.gains_memory(tool) ? "; it gains scratch or spilled VGPRs" : "");
     }
   }
 }
@@ -183,12 +211,13 @@ void print_preambles(const device::CompiledPipelines& compiled) {
              totals[kInstructions], count, compiled.pipelines.size());
 }
 
-void measure_set(const std::string& folder, std::span<const std::string> gpus) {
+void measure_set(const std::string& folder, const MachineRequest& request) {
   std::vector<Pipeline> pipelines;
   const cli::PipelineFiles found = or_throw(cli::find_pipelines(folder));
   for (const auto& [name, files] : found.pipelines) {
     try {
-      pipelines.push_back(make_pipeline(name, files));
+      if (std::ranges::count(request.skipped, name) != 0) throw std::runtime_error("as asked");
+      pipelines.push_back(make_pipeline(name, files, request.opt_only));
     } catch (const std::runtime_error& error) {
       fmt::print("left out: {}: {}\n", name, error.what());
     }
@@ -200,7 +229,7 @@ void measure_set(const std::string& folder, std::span<const std::string> gpus) {
     if (!preamble.empty()) preambles.push_back({preamble});
   }
 
-  for (const std::string& gpu : gpus) {
+  for (const std::string& gpu : request.gpus) {
     const device::CompiledPipelines compiled =
         or_throw(device::compile_pipelines({.gpu = gpu}, jobs));
     std::vector<Measured> measured;
@@ -216,7 +245,10 @@ void measure_set(const std::string& folder, std::span<const std::string> gpus) {
     for (const auto& [reason, count] : left_out) fmt::print("{} left out: {}\n", count, reason);
     if (measured.empty()) throw std::runtime_error("no pipeline compiles in " + folder);
     print_table(measured);
-    print_preambles(or_throw(device::compile_pipelines({.gpu = gpu}, preambles)));
+    print_harm(measured);
+    if (!request.opt_only) {
+      print_preambles(or_throw(device::compile_pipelines({.gpu = gpu}, preambles)));
+    }
     fmt::print("\n");
   }
 }
@@ -225,9 +257,11 @@ cli::Action declare_machine(cli::Arguments& arguments) {
   const auto request = std::make_shared<MachineRequest>();
   arguments.list("DIR", "", request->folders, "Each is one set: the .spv files below it");
   arguments.repeated("--gpu", "FAMILY", request->gpus, "By default, navi21 and vega10");
+  arguments.flag("--opt-only", request->opt_only, "Leave out linking and preambles");
+  arguments.repeated("--skip", "NAME", request->skipped, "Leave out the pipeline of this name");
   return [request] {
     if (request->gpus.empty()) request->gpus = {"navi21", "vega10"};
-    for (const std::string& folder : request->folders) measure_set(folder, request->gpus);
+    for (const std::string& folder : request->folders) measure_set(folder, *request);
     return cli::kSuccess;
   };
 }

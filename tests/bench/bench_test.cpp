@@ -64,6 +64,14 @@ TEST(Bench, MeasuresMachineCodeAfterEachTool) {
   EXPECT_THAT(run.out, HasSubstr("left out: invalid"));
   EXPECT_THAT(run.out, testing::ContainsRegex("1 pipelines on .*NAVI21.*1 pipelines on .*VEGA10"));
   EXPECT_THAT(run.out, testing::ContainsRegex("\nInstructions( +[1-9][0-9]+){5}"));
+
+  write_words(dir / "b.comp.spv", compile_glsl("#version 450\nvoid main() {}", "comp"));
+  const Finished brief = run_program(
+      {SINTER_BENCH, "machine", dir.path(), "--opt-only", "--gpu", "navi21", "--skip", "b"});
+  EXPECT_EQ(brief.status, 0) << brief.err;
+  EXPECT_THAT(brief.out, HasSubstr("left out: b: as asked"));
+  EXPECT_THAT(brief.out, testing::ContainsRegex("\nGain scratch or spilled VGPRs( +0){3}\n"));
+  EXPECT_THAT(brief.out, testing::ContainsRegex("\nLatency, geomean( +[-+][.0-9]+%){3}\n"));
 }
 
 }  // namespace
