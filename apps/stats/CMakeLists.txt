@@ -1,4 +1,5 @@
-add_library(sinter_stats STATIC compile_pipelines.cpp figures.cpp machine.cpp relay.cpp size.cpp)
+add_library(sinter_stats STATIC
+  compile_pipelines.cpp effect.cpp figures.cpp machine.cpp relay.cpp size.cpp)
 target_link_libraries(
   sinter_stats
   PUBLIC sinter_verifier

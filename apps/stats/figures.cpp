@@ -18,9 +18,6 @@ double count_locations(const Reflection& module, std::span<const reflection::Var
   return static_cast<double>(locations.size());
 }
 
-/// Vulkan does not say. This is RADV's name for occupancy.
-bool is_better_higher(std::string_view name) { return name == "Subgroups per SIMD"; }
-
 }  // namespace
 
 void Figures::add(std::string_view name, double value) {
@@ -60,7 +57,7 @@ void Change::add(const Figures& before_figures, const Figures& after_figures) {
   const double second = after_figures[name];
   before += first;
   after += second;
-  if (first != second) ++((second > first) == is_better_higher(name) ? helped : hurt);
+  if (first != second) ++((second > first) == (name == kOccupancy) ? helped : hurt);
   if (first <= 0 || second <= 0) return;
   log_sum_ += std::log(second / first);
   ++ratios_;

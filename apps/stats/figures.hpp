@@ -32,6 +32,8 @@ class Figures {
 };
 
 inline constexpr std::string_view kSpirvInstructions = "SPIR-V instructions";
+/// As RADV names it. It is the one figure that is better higher; Vulkan does not say which are.
+inline constexpr std::string_view kOccupancy = "Subgroups per SIMD";
 
 /// Bytes, instructions, and the Locations that the entry points list, whether used or not.
 Result<Figures> spirv_figures(const Binary& binary);

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "stats/effect.hpp"
 #include "stats/relay.hpp"
 #include "tests/cli/fixture.hpp"
 
@@ -139,8 +140,62 @@ TEST_F(Stats, ComparesFolders) {
   EXPECT_THAT(table, ContainsRegex("4 pipelines on .*VEGA10"));
   EXPECT_THAT(table,
               ContainsRegex("\nInstructions +[0-9]+ +[0-9]+ +\\+[0-9.]+% +[-+0-9.]+% +1 +2\n"));
-  EXPECT_THAT(table, ContainsRegex("Most hurt: Instructions.*\nworst .*\nworse "));
-  EXPECT_THAT(succeeds("sinter stats old new"), HasSubstr("Most hurt: SPIR-V instructions"));
+  EXPECT_THAT(
+      table,
+      ContainsRegex("Overall: 1 helped, 2 hurt, 1 unchanged\n\nMost hurt .*\nworst .*\nworse "));
+  EXPECT_THAT(succeeds("sinter stats old new"), ContainsRegex("\nworst +SPIR-V instructions"));
+}
+
+TEST_F(Stats, ScratchHurtsWhateverTheInstructions) {
+  write("old/a.comp", R"(#version 450
+    layout(local_size_x = 64) in;
+    layout(binding = 0) buffer B { float v[]; };
+    void main() {
+      float x = v[gl_LocalInvocationIndex];
+      #define TEN(s) s s s s s s s s s s
+      TEN(TEN(x = sin(x) + cos(x);))
+      v[gl_LocalInvocationIndex] = x;
+    })");
+  write("new/a.comp", R"(#version 450
+    layout(local_size_x = 64) in;
+    layout(binding = 0) buffer B { float v[]; };
+    void main() {
+      float table[500];
+      for (int i = 0; i < int(v[0]); ++i) table[i] = v[i];
+      v[gl_LocalInvocationIndex] = table[gl_LocalInvocationIndex];
+    })");
+  const json report = stats("old new --gpu navi21");
+  EXPECT_EQ(report["totals"]["Instructions"]["helped"], 1);
+  EXPECT_EQ(report["overall"], json({{"helped", 0}, {"hurt", 1}, {"unchanged", 0}}));
+  EXPECT_EQ(report["pipelines"][0]["effect"], "hurt");
+  EXPECT_EQ(report["pipelines"][0]["decidedBy"], "Scratch size");
+  EXPECT_EQ(report["mostHurt"], json({"a"}));
+  EXPECT_EQ(stats("new old --gpu navi21")["pipelines"][0]["effect"], "helped");
+}
+
+TEST(Effect, TheMostImportantFigureDecides) {
+  const std::vector<std::string> ranked = {"Scratch size",       "Spilled VGPRs",
+                                           "Spilled SGPRs",      "Subgroups per SIMD",
+                                           "Inverse Throughput", "Instructions"};
+  // One figure gets worse, and all that matter less get better.
+  const auto effect = [&](std::size_t worse, double by) {
+    device::Figures before;
+    device::Figures after;
+    for (std::size_t i = ranked.size(); i-- > 0;) {
+      const double loss = i == worse ? by : -5.0 * static_cast<double>(i > worse);
+      before.add(ranked[i], 10);
+      after.add(ranked[i], ranked[i] == device::kOccupancy ? 10 - loss : 10 + loss);
+    }
+    after.add(device::kSpirvInstructions, 1);
+    return device::effect_of(before, after);
+  };
+  for (std::size_t i = 0; i < ranked.size(); ++i) {
+    EXPECT_EQ(effect(i, 1).kind, device::Effect::Kind::Hurt) << ranked[i];
+    EXPECT_EQ(effect(i, 1).figure, ranked[i]);
+    EXPECT_TRUE(effect(i, 2).is_worse_than(effect(i, 1))) << ranked[i];
+    EXPECT_TRUE(i == 0 || effect(i - 1, 1).is_worse_than(effect(i, 9))) << ranked[i];
+  }
+  EXPECT_EQ(effect(ranked.size(), 0).kind, device::Effect::Kind::Unchanged);
 }
 
 TEST_F(Stats, TheWorkOfALoneStageIsNotHidden) {

@@ -31,6 +31,19 @@ Json describe(const Measured& measured) {
   return json;
 }
 
+Json describe(const Report::Pipeline& pipeline) {
+  Json json = {{"name", pipeline.name}};
+  if (pipeline.sides.size() == kSides.size()) {
+    const device::Effect effect = pipeline.effect();
+    json["effect"] = name_of(effect.kind);
+    json["decidedBy"] = effect.figure.empty() ? Json() : Json(effect.figure);
+  }
+  for (std::size_t i = 0; i < pipeline.sides.size(); ++i) {
+    json[kSides.at(i)] = describe(pipeline.sides[i]);
+  }
+  return json;
+}
+
 Json describe(const device::Change& change, bool compares) {
   if (!compares) return {{"before", json_number(change.before)}};
   return {{"before", json_number(change.before)},
@@ -52,9 +65,14 @@ std::string to_json(const Report& report) {
     json["totals"][change.name] = describe(change, report.compares());
   }
   for (const Report::Pipeline* pipeline : report.hurt()) json["mostHurt"].push_back(pipeline->name);
-  for (const auto& [name, sides] : report.pipelines) {
-    Json& entry = json["pipelines"].emplace_back(Json{{"name", name}});
-    for (std::size_t i = 0; i < sides.size(); ++i) entry[kSides.at(i)] = describe(sides[i]);
+  for (const Report::Pipeline& pipeline : report.pipelines) {
+    json["pipelines"].push_back(describe(pipeline));
+  }
+  if (report.compares()) {
+    using enum device::Effect::Kind;
+    for (const auto kind : {Helped, Hurt, Unchanged}) {
+      json["overall"][std::string(name_of(kind))] = report.count(kind);
+    }
   }
   for (std::size_t i = 0; i < report.preambles.size(); ++i) {
     for (const auto& [name, measured] : report.preambles[i]) {

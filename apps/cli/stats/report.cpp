@@ -25,24 +25,21 @@ device::Figures Report::preamble_totals(std::size_t side) const {
   return totals;
 }
 
-std::string Report::ranking_figure() const {
-  for (const Pipeline& pipeline : pipelines) {
-    for (const auto& figure : pipeline.sides.front().figures) {
-      if (figure.name.starts_with("Instruction")) return figure.name;
-    }
-  }
-  return std::string(device::kSpirvInstructions);
+device::Effect Report::Pipeline::effect() const {
+  return device::effect_of(sides.front().figures, sides.back().figures);
+}
+
+std::size_t Report::count(device::Effect::Kind kind) const {
+  return static_cast<std::size_t>(std::ranges::count_if(
+      pipelines, [&](const Pipeline& pipeline) { return pipeline.effect().kind == kind; }));
 }
 
 std::vector<const Report::Pipeline*> Report::hurt() const {
-  const auto growth = [figure = ranking_figure()](const Pipeline* pipeline) {
-    return pipeline->sides.back().figures[figure] / pipeline->sides.front().figures[figure];
-  };
   std::vector<const Pipeline*> hurt;
   for (const Pipeline& pipeline : pipelines) {
-    if (growth(&pipeline) > 1) hurt.push_back(&pipeline);
+    if (pipeline.effect().kind == device::Effect::Kind::Hurt) hurt.push_back(&pipeline);
   }
-  std::ranges::stable_sort(hurt, std::greater(), growth);
+  std::ranges::stable_sort(hurt, &device::Effect::is_worse_than, &Pipeline::effect);
   return hurt;
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "stats/effect.hpp"
 #include "stats/figures.hpp"
 #include "stats/machine.hpp"
 
@@ -22,6 +23,8 @@ struct Report {
     std::string name;
     /// BEFORE, then AFTER if there is one.
     std::vector<Measured> sides;
+
+    device::Effect effect() const;
   };
   struct Preamble {
     std::string name;
@@ -43,9 +46,8 @@ struct Report {
   /// Of every figure. With one side, before and after are the same.
   std::vector<device::Change> changes() const;
   device::Figures preamble_totals(std::size_t side) const;
-  /// The driver's count of instructions if it has one, or else that of the SPIR-V.
-  std::string ranking_figure() const;
-  /// The pipelines in which the ranking figure rose, the largest rise in proportion first.
+  std::size_t count(device::Effect::Kind kind) const;
+  /// The worst first.
   std::vector<const Pipeline*> hurt() const;
 };
 

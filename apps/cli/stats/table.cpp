@@ -51,15 +51,21 @@ std::string totals(const Report& report) {
   return align(rows);
 }
 
+std::string effects(const Report& report) {
+  using enum device::Effect::Kind;
+  if (!report.compares()) return "";
+  return fmt::format("\nOverall: {} helped, {} hurt, {} unchanged\n", report.count(Helped),
+                     report.count(Hurt), report.count(Unchanged));
+}
+
 std::string most_hurt(const Report& report) {
-  const std::string figure = report.ranking_figure();
-  Rows rows = {{"Most hurt: " + escape_controls(figure), "before", "after", "change"}};
+  Rows rows = {{"Most hurt", "in", "before", "after", "change"}};
   for (const Report::Pipeline* pipeline : report.hurt()) {
     if (rows.size() > kMostHurt) break;
-    const double before = pipeline->sides.front().figures[figure];
-    const double after = pipeline->sides.back().figures[figure];
-    rows.push_back(
-        {escape_controls(pipeline->name), number(before), number(after), percent(before, after)});
+    const device::Effect effect = pipeline->effect();
+    rows.push_back({escape_controls(pipeline->name), escape_controls(effect.figure),
+                    number(effect.before), number(effect.after),
+                    percent(effect.before, effect.after)});
   }
   return rows.size() == 1 ? "" : "\n" + align(rows);
 }
@@ -91,7 +97,8 @@ std::string to_table(const Report& report) {
   if (!report.left_out.empty()) text += fmt::format(" ({} left out)", report.left_out.size());
   if (!report.device.empty()) text += " on " + escape_controls(report.device);
   text += '\n';
-  if (!report.pipelines.empty()) text += '\n' + totals(report) + most_hurt(report);
+  if (!report.pipelines.empty())
+    text += '\n' + totals(report) + effects(report) + most_hurt(report);
   return text + preambles(report);
 }
 
