@@ -5,8 +5,7 @@ function(sinter_add_part name)
   target_link_libraries(sinter_${name} PUBLIC sinter_support ${PART_USES}
                                        PRIVATE $<BUILD_INTERFACE:sinter_warnings>)
   set_target_properties(sinter_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-  target_compile_options(sinter_${name} PRIVATE
-    $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-semantic-interposition>)
+  target_compile_options(sinter_${name} PRIVATE ${library_options})
   # Generated headers must exist before anything that includes them is compiled.
   if(NOT name STREQUAL "grammar")
     target_link_libraries(sinter_${name} PUBLIC sinter_grammar)
@@ -24,12 +23,21 @@ function(sinter_add_part name)
   endforeach()
 endfunction()
 
+# Folding needs exact floats, never fused, and errors need exceptions, whatever the host can do and
+# a parent project chooses.
+if(MSVC)
+  set(library_options /fp:precise /EHsc)
+else()
+  set(library_options -fno-fast-math -ffp-contract=off -fexceptions)
+endif()
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+  list(APPEND library_options -fno-semantic-interposition)
+endif()
+
 # File by file unless asked, as in the source archive, so that a missing include is found.
 set(CMAKE_UNITY_BUILD ${SINTER_UNITY_LIBRARY})
 
 if(NOT PROJECT_IS_TOP_LEVEL)
-  # Folding needs exact floats, and errors need exceptions, whatever the parent project chooses.
-  add_compile_options("$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-fast-math;-fexceptions>")
   set(CMAKE_COMPILE_WARNING_AS_ERROR OFF)
 endif()
 

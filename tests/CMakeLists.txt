@@ -34,7 +34,7 @@ function(sinter_add_test name)
 endfunction()
 
 # These suites compile Sinter's own inline code, so every sanitiser stays on for them.
-foreach(suite support api fuzz ir passes rewrite text)
+foreach(suite support api eval fuzz ir passes rewrite text)
   add_subdirectory(${suite})
 endforeach()
 

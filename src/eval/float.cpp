@@ -3,6 +3,7 @@
 
 #include <numbers>
 
+#include "eval/elementary.hpp"
 #include "eval/parts.hpp"
 
 namespace sinter::eval {
@@ -17,22 +18,22 @@ Real transcendental(Op op, double x) {
   switch (op) {
     case Op::GlslRadians: return x * (std::numbers::pi / 180);
     case Op::GlslDegrees: return x * (180 / std::numbers::pi);
-    case Op::GlslSin: return std::sin(x);
-    case Op::GlslCos: return std::cos(x);
-    case Op::GlslTan: return std::tan(x);
-    case Op::GlslAsin: return std::abs(x) > 1 ? Real() : std::asin(x);
-    case Op::GlslAcos: return std::abs(x) > 1 ? Real() : std::acos(x);
-    case Op::GlslAtan: return std::atan(x);
-    case Op::GlslSinh: return std::sinh(x);
-    case Op::GlslCosh: return std::cosh(x);
-    case Op::GlslTanh: return std::tanh(x);
-    case Op::GlslAsinh: return std::asinh(x);
-    case Op::GlslAcosh: return x < 1 ? Real() : std::acosh(x);
-    case Op::GlslAtanh: return std::abs(x) >= 1 ? Real() : std::atanh(x);
-    case Op::GlslExp: return std::exp(x);
-    case Op::GlslExp2: return std::exp2(x);
-    case Op::GlslLog: return x <= 0 ? Real() : std::log(x);
-    case Op::GlslLog2: return x <= 0 ? Real() : std::log2(x);
+    case Op::GlslSin: return elementary::sin(x);
+    case Op::GlslCos: return elementary::cos(x);
+    case Op::GlslTan: return elementary::tan(x);
+    case Op::GlslAsin: return std::abs(x) > 1 ? Real() : elementary::asin(x);
+    case Op::GlslAcos: return std::abs(x) > 1 ? Real() : elementary::acos(x);
+    case Op::GlslAtan: return elementary::atan(x);
+    case Op::GlslSinh: return elementary::sinh(x);
+    case Op::GlslCosh: return elementary::cosh(x);
+    case Op::GlslTanh: return elementary::tanh(x);
+    case Op::GlslAsinh: return elementary::asinh(x);
+    case Op::GlslAcosh: return x < 1 ? Real() : elementary::acosh(x);
+    case Op::GlslAtanh: return std::abs(x) >= 1 ? Real() : elementary::atanh(x);
+    case Op::GlslExp: return elementary::exp(x);
+    case Op::GlslExp2: return elementary::exp2(x);
+    case Op::GlslLog: return x <= 0 ? Real() : elementary::log(x);
+    case Op::GlslLog2: return x <= 0 ? Real() : elementary::log2(x);
     case Op::GlslSqrt: return x < 0 ? Real() : std::sqrt(x);
     case Op::GlslInverseSqrt: return x <= 0 ? Real() : 1 / std::sqrt(x);
     default: return std::nullopt;
@@ -61,6 +62,9 @@ Real unary(FloatMath& math, Op op, double x) {
       return std::abs(rounded) < 0x1p-14 ? std::copysign(0.0, x) : rounded;
     }
     default: {
+      // Of these, only the roots may have 64 bits.
+      if (math.width() == 64 && op != Op::GlslSqrt && op != Op::GlslInverseSqrt)
+        return std::nullopt;
       const Real value = transcendental(op, x);
       return value ? math.approximate(*value) : value;
     }
@@ -86,9 +90,10 @@ Real binary(FloatMath& math, Op op, double x, double y) {
       const double whole = op == Op::FMod ? std::floor(quotient) : std::trunc(quotient);
       return math.subtract(x, math.multiply(y, whole));
     }
-    case Op::GlslAtan2: return x == 0 && y == 0 ? Real() : math.approximate(std::atan2(x, y));
+    case Op::GlslAtan2:
+      return x == 0 && y == 0 ? Real() : math.approximate(elementary::atan2(x, y));
     case Op::GlslPow:
-      return x < 0 || (x == 0 && y <= 0) ? Real() : math.approximate(std::pow(x, y));
+      return x < 0 || (x == 0 && y <= 0) ? Real() : math.approximate(elementary::pow(x, y));
     case Op::GlslStep: return y < x ? 0 : 1;
     case Op::GlslFMin:
     case Op::GlslNMin: return extreme(math, false, x, y);

@@ -52,6 +52,16 @@ uint64_t narrow(uint64_t magnitude, Format to) {
   return std::min(base + shift_to_nearest_even(significand, lost), to.infinity());
 }
 
+/// Whether two significands multiply to one that a double holds. Not every host's fma is exact.
+bool has_exact_product(double a, double b) {
+  const auto odd_part = [](double x) {
+    const uint64_t significand =
+        (std::bit_cast<uint64_t>(x) & (kDouble.implicit_bit() - 1)) | kDouble.implicit_bit();
+    return significand >> std::countr_zero(significand);
+  };
+  return a == 0 || b == 0 || odd_part(a) <= (2 * kDouble.implicit_bit() - 1) / odd_part(b);
+}
+
 }  // namespace
 
 double decode_float(uint64_t bits, uint32_t width) {
@@ -97,9 +107,7 @@ double FloatMath::add(double a, double b) {
 
 double FloatMath::multiply(double a, double b) {
   const double product = a * b;
-  // Near underflow the error itself is too small to represent.
-  const bool is_tiny = std::abs(product) < 0x1p-900 && a != 0 && b != 0;
-  if (width_ == 64 && (is_tiny || std::fma(a, b, -product) != 0)) degrade(Fidelity::Rounded);
+  if (width_ == 64 && !has_exact_product(a, b)) degrade(Fidelity::Rounded);
   return unless_vanished(round(product), a != 0 && b != 0);
 }
 

@@ -122,8 +122,9 @@ class ChoiceResolver {
       }
     } else if (chooses_element(value)) {
       const Value index =
-          builder_.build(Op::Select, index_type(),
-                         {inst.operand(0), index_of(inst.operand(1)), index_of(inst.operand(2))});
+          builder_.build({Op::Select,
+                          index_type(),
+                          {inst.operand(0), index_of(inst.operand(1)), index_of(inst.operand(2))}});
       indices_[value] = index;
     } else {
       for (uint32_t i = 0; i < inst.operand_count; ++i) {
@@ -136,8 +137,8 @@ class ChoiceResolver {
     for (const Value param : Values(module_[label].params)) {
       if (!chooses_element(param)) continue;
       const Value initial = module_[param].initializer();
-      const Value index =
-          module_.add_param(label, index_type(), initial ? index_of(initial) : Value());
+      const Value type = index_type();
+      const Value index = module_.add_param(label, type, initial ? index_of(initial) : Value());
       indices_[param] = index;
     }
   }

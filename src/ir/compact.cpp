@@ -79,8 +79,10 @@ class Copier {
     regions_[original] = copy;
     for (const Value param : from_[original].params) {
       const Inst& inst = from_[param];
-      to_.define_param(copy, mapped(param), mapped(inst.type), mapped(inst.initializer()));
-      copy_annotations(inst, mapped(param));
+      const Value twin = mapped(param);
+      const Value type = mapped(inst.type);
+      to_.define_param(copy, twin, type, mapped(inst.initializer()));
+      copy_annotations(inst, twin);
     }
   }
 

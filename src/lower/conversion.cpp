@@ -44,11 +44,11 @@ Term on_color_lanes(const Term& channels, Curve curve) {
 }
 
 Term srgb_to_linear(const Term& c) {
-  return select(c <= 0.04045, c * (1 / 12.92), pow((c + 0.055) / 1.055, 2.4));
+  return select({c <= 0.04045, c * (1 / 12.92), pow((c + 0.055) / 1.055, 2.4)});
 }
 
 Term linear_to_srgb(const Term& c) {
-  return select(c < 0.0031308, c * 12.92, pow(c, 1 / 2.4) * 1.055 - 0.055);
+  return select({c < 0.0031308, c * 12.92, pow(c, 1 / 2.4) * 1.055 - 0.055});
 }
 
 Term sign_extend(const Format& format, const Term& codes) {
@@ -77,7 +77,7 @@ Term saturate_to_integers(const Format& format, const Term& rounded) {
   if (format.bits[0] < kWordBits) return rounded.to(integer);
   const auto top = static_cast<float>(highest(format, 0));
   const Term inside = min(rounded, std::nextafter(top, 0.0F)).to(integer);
-  const Term result = select(rounded >= top, limit(builder, format, integer, highest), inside);
+  const Term result = select({rounded >= top, limit(builder, format, integer, highest), inside});
   return max(result, limit(builder, format, integer, lowest));
 }
 
@@ -166,7 +166,8 @@ Term repack(const Format& from, const Format& to, const Term& codes) {
   }
   InlineVector<Term, 4> holders;
   for (uint32_t i = 0; i < to.count; ++i) holders.push_back(words[to.offsets[i] / kWordBits]);
-  return (join(holders) >> shifts(to)) & full_codes(builder, to);
+  const Term shifted = join(holders) >> shifts(to);
+  return shifted & full_codes(builder, to);
 }
 
 }  // namespace sinter::lowering

@@ -37,7 +37,7 @@ Term encode_halves(const Term& floats) {
 
 /// Negative numbers and NaNs, whose bits lie above those of infinity, become 0.
 Term clamp_bits(const Term& bits, const Term& highest) {
-  return select(bits > kInfinity, 0, min(bits, highest));
+  return select({bits > kInfinity, 0, min(bits, highest)});
 }
 
 // B10G11R11: each channel is a half without its sign and its lowest bits.
@@ -64,16 +64,18 @@ Term power_of_two(const Term& biased_exponent) {
 }
 
 Term decode_e5b9g9r9(const Term& codes) {
-  return codes.slice(0, 3).to(kFloat) * power_of_two(codes[3] + (kFloatBias - kSharedBias));
+  return product(
+      {codes.slice(0, 3).to(kFloat), power_of_two(codes[3] + (kFloatBias - kSharedBias))});
 }
 
 Term encode_e5b9g9r9(const Term& floats) {
   const Term bits = clamp_bits(floats.bitcast(kUint), bits_of(65408));
   // Rounding the largest channel to nine bits carries into its exponent where it must.
-  const Term largest = max(max(bits[0], bits[1]), bits[2]) + (1U << (kMantissaBits - 9));
+  const Term largest = max({bits[0], bits[1], bits[2]}) + (1U << (kMantissaBits - 9));
   constexpr uint32_t kLowestExponent = kFloatBias - 16;
   const Term exponent = max(largest >> kMantissaBits, kLowestExponent) - kLowestExponent;
-  const Term scaled = bits.bitcast(kFloat) * power_of_two((kFloatBias + kSharedBias) - exponent);
+  const Term scaled =
+      product({bits.bitcast(kFloat), power_of_two((kFloatBias + kSharedBias) - exponent)});
   return join({(scaled + 0.5).to(kUint), exponent});
 }
 

@@ -121,9 +121,13 @@ void Draft::store_block(Values words, Binding slot) {
   const auto length = static_cast<uint32_t>(words.size());
   const Value block = declare_buffer({ReadKind::StorageBuffer, slot}, length, true);
   for (uint32_t i = 0; i < length; ++i) {
-    const Value bits = facts_of(module(), words[i]).kind == ScalarKind::Bool
-                           ? select(words[i], make_uint(module(), 1), make_uint(module(), 0))
-                           : builder_.build(Op::Bitcast, word_, {words[i]});
+    Value bits;
+    if (facts_of(module(), words[i]).kind == ScalarKind::Bool) {
+      const Value zero = make_uint(module(), 0);
+      bits = select(words[i], make_uint(module(), 1), zero);
+    } else {
+      bits = builder_.build(Op::Bitcast, word_, {words[i]});
+    }
     builder_.store(word_pointer(block, {make_uint(module(), i)}), bits);
   }
 }

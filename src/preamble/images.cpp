@@ -128,9 +128,9 @@ Value Operations::copy_handle(Value handle) {
   if (inst.is_access_chain()) {
     const Value element = draft_.copy_type(source_, pointee_of(source_, handle));
     return draft_.builder().build(
-        Op::AccessChain,
-        pointer_type(draft_.module(), grammar::StorageClass::UniformConstant, element),
-        {copy_handle(inst.pointer()), twins_.get(inst.indices()[0], 0)});
+        {Op::AccessChain,
+         pointer_type(draft_.module(), grammar::StorageClass::UniformConstant, element),
+         {copy_handle(inst.pointer()), twins_.get(inst.indices()[0], 0)}});
   }
   std::vector<Value> operands;
   for (const Value operand : inst.operands()) operands.push_back(copy_handle(operand));

@@ -187,8 +187,8 @@ Value Operations::pick(Value index, Values choices) {
   ir::Module& module = draft_.module();
   Value result = choices.back();
   for (uint32_t i = 0; i + 1 < choices.size(); ++i) {
-    const Value is_it = draft_.builder().build(Op::IEqual, bool_type(module),
-                                               {index, make_scalar(module, module[index].type, i)});
+    const Value is_it = draft_.builder().build(
+        {Op::IEqual, bool_type(module), {index, make_scalar(module, module[index].type, i)}});
     result = draft_.select(is_it, choices[i], result);
   }
   return result;

@@ -197,7 +197,8 @@ class ModuleReader {
     for (at_ = at_.next(); at_ != end_; at_ = at_.next()) {
       if (decoder_.skip_stray_debug_info(at_)) continue;
       if (at_.op() != Op::FunctionParameter) break;
-      module_.define_param(body, decoder_.claim(at_.word(1)), decoder_.mention(at_.word(0)));
+      const Value type = decoder_.mention(at_.word(0));
+      module_.define_param(body, decoder_.claim(at_.word(1)), type);
     }
     ir::check_types(module_, module_[function]);
     module_.declare(Section::Functions, function);

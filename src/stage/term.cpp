@@ -50,6 +50,11 @@ Term compare_by_type(const Choices& choices, const Term& a, const Term& b) {
 
 bool is_scalar(const Term& term) { return term.is_literal() || term.lanes() == 1; }
 
+/// Combines from the left.
+Term combine(List<Term> terms, Term (*operation)(const Term&, const Term&)) {
+  return std::accumulate(terms.begin() + 1, terms.end(), terms.front(), operation);
+}
+
 }  // namespace
 
 Term Term::at(const Term& lane) const {
@@ -237,6 +242,11 @@ Term min(const Term& a, const Term& b) {
 Term max(const Term& a, const Term& b) {
   return apply_by_type({Op::GlslFMax, Op::GlslSMax, Op::GlslUMax}, {a, b});
 }
+
+Term sum(List<Term> terms) { return combine(terms, operator+); }
+Term product(List<Term> terms) { return combine(terms, operator*); }
+Term min(List<Term> terms) { return combine(terms, min); }
+Term max(List<Term> terms) { return combine(terms, max); }
 
 Term clamp(const Term& a, const Term& low, const Term& high) {
   return apply_by_type({Op::GlslNClamp, Op::GlslSClamp, Op::GlslUClamp}, {a, low, high});

@@ -1,13 +1,16 @@
 // Arithmetic that builds instructions, so that a formula reads as it does in the specification:
 //
-//     select(c < 0.0031308, 12.92 * c, 1.055 * pow(c, 1 / 2.4) - 0.055)
+//     select({c < 0.0031308, 12.92 * c, 1.055 * pow(c, 1 / 2.4) - 0.055})
 //
 // The operands' type picks the instruction. A literal takes the type of the term beside it, of
 // whatever width, and a scalar is spread to the lanes of a vector. Any builder will do.
 //
-// C++ leaves open the order in which it evaluates operands, and so the order of the instructions.
+// C++ leaves open the order in which it evaluates operands, and so the order of the instructions,
+// except between braces. So only one operand of a call or an operator may build anything, which
+// `./dev lint` checks. Where several would, name one first, or use a function that takes a list.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "ir/builder.hpp"
@@ -90,6 +93,16 @@ Term max(const Term& a, const Term& b);
 /// A NaN becomes `low`, unless the driver assumes that there is none.
 Term clamp(const Term& a, const Term& low, const Term& high);
 Term dot(const Term& a, const Term& b);
+
+// The same, with operands that are built from left to right.
+inline Term select(const std::array<Term, 3>& operands) {
+  return select(operands[0], operands[1], operands[2]);
+}
+Term sum(List<Term> terms);
+Term product(List<Term> terms);
+Term min(List<Term> terms);
+Term max(List<Term> terms);
+
 inline Term pow(const Term& a, const Term& b) { return apply(ir::Op::GlslPow, {a, b}); }
 inline Term round_even(const Term& a) { return apply(ir::Op::GlslRoundEven, {a}); }
 

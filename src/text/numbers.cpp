@@ -5,8 +5,11 @@
 #include <bit>
 #include <charconv>
 #include <cmath>
+#include <concepts>
+#include <cstdlib>
 
 #include "eval/compute.hpp"
+#include "eval/environment.hpp"
 #include "ir/constants.hpp"
 
 namespace sinter::text {
@@ -15,7 +18,8 @@ namespace {
 template <class... Format>
 std::string to_text(auto number, Format... format) {
   std::array<char, 32> text{};
-  return {text.data(), std::to_chars(text.begin(), text.end(), number, format...).ptr};
+  return {text.data(),
+          std::to_chars(text.data(), text.data() + text.size(), number, format...).ptr};
 }
 
 template <class T, class... Format>
@@ -26,6 +30,41 @@ std::optional<T> from_text(std::string_view text, Format... format) {
   return error == std::errc() && stop == end ? std::optional(number) : std::nullopt;
 }
 
+#ifdef __cpp_lib_to_chars
+
+template <std::floating_point T>
+std::optional<T> real_from_text(std::string_view text) {
+  return from_text<T>(text);
+}
+
+#else
+
+/// Before release 20, libc++ has no from_chars for floats. The C library's decimal point follows
+/// the locale, so it is given whole digits and an exponent.
+template <std::floating_point T>
+std::optional<T> real_from_text(std::string_view text) {
+  const T sign = text.starts_with('-') ? -1 : 1;
+  if (sign < 0) text.remove_prefix(1);
+  if (text == "inf") return sign * static_cast<T>(INFINITY);
+  std::string digits(text.substr(0, text.find_first_of("eE")));
+  std::string_view power = digits.size() < text.size() ? text.substr(digits.size() + 1) : "0";
+  if (power.starts_with('+') && !power.starts_with("+-")) power.remove_prefix(1);
+  const size_t point = std::min(digits.find('.'), digits.size());
+  digits.erase(point, 1);
+  const std::optional<int32_t> exponent = from_text<int32_t>(power);
+  if (!exponent || digits.empty() || digits.find_first_not_of("0123456789") != std::string::npos) {
+    return std::nullopt;
+  }
+  const bool is_zero = digits.find_first_not_of('0') == std::string::npos;
+  digits += "e" + to_text(*exponent - static_cast<int64_t>(digits.size() - point));
+  const eval::DefaultFloatEnvironment environment;
+  const auto value = static_cast<T>(std::same_as<T, float> ? std::strtof(digits.c_str(), nullptr)
+                                                           : std::strtod(digits.c_str(), nullptr));
+  return std::isinf(value) || (value == 0 && !is_zero) ? std::nullopt : std::optional(sign * value);
+}
+
+#endif
+
 uint64_t word_mask(ir::TypeFacts type) { return ir::width_mask(type.width == 64 ? 64 : 32); }
 
 /// The value with the fewest digits that rounds to a half.
@@ -33,7 +72,7 @@ double shortest_half(uint64_t bits) {
   const double exact = eval::decode_float(bits, 16);
   for (int digits = 1; digits <= 5 && std::isfinite(exact) && exact != std::trunc(exact);
        ++digits) {
-    const double near = *from_text<double>(to_text(exact, std::chars_format::general, digits));
+    const double near = *real_from_text<double>(to_text(exact, std::chars_format::general, digits));
     if (eval::fit_float(near, 16) == bits) return near;
   }
   return exact;
@@ -46,11 +85,11 @@ std::string format_float(auto value, uint64_t bits) {
 }
 
 std::optional<uint64_t> parse_float(uint32_t width, std::string_view text) {
-  const std::optional<double> wide = from_text<double>(text);
+  const std::optional<double> wide = real_from_text<double>(text);
   if (!wide || std::isnan(*wide)) return std::nullopt;
   if (width == 64) return std::bit_cast<uint64_t>(*wide);
   if (width == 16) return eval::fit_float(*wide, 16);
-  const std::optional<float> single = from_text<float>(text);
+  const std::optional<float> single = real_from_text<float>(text);
   if (!single) return std::nullopt;
   return std::bit_cast<uint32_t>(*single);
 }

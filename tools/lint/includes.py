@@ -60,7 +60,7 @@ _ALLOWED = {
 }
 
 # System headers that the library uses only where they exist.
-_OPTIONAL = ("sys/mman.h",)
+_OPTIONAL = ("emscripten/stack.h", "sys/mman.h")
 
 _INCLUDE = re.compile(r'\s*#\s*include\s*([<"])(.*?)[>"]')
 

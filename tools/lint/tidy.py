@@ -21,6 +21,8 @@ _FOR_CLANG = (
     "-Wno-unknown-warning-option",
 )
 
+_CUSTOM_CHECKS = ("--experimental-custom-checks", "--config-file=tools/lint/order.yaml")
+
 # A target's folder of objects, and its flags.
 Unit = tuple[str, tuple[str, ...]]
 
@@ -56,10 +58,13 @@ def main() -> int:
     wanted = {path.absolute() for path in options.sources}
     units = _find_units(options.build, wanted)
     ours = f"--header-filter=^{re.escape(str(Path.cwd()))}/(include|src|apps|bench|tests)/"
+    usage = subprocess.check_output([options.clang_tidy, "--help"], text=True)
 
     def passes(unit: Unit) -> bool:
         *others, last = units[unit]
         command = [options.clang_tidy, "--quiet", ours, last, "--", *unit[1], *_FOR_CLANG]
+        if _CUSTOM_CHECKS[0] in usage and unit[0].startswith("src/"):
+            command[1:1] = _CUSTOM_CHECKS
         command += [word for source in others for word in ("-include", source)]
         return subprocess.run(command, check=False).returncode == 0
 

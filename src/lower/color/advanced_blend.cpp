@@ -51,9 +51,14 @@ Parts parts_of(Advanced op) {
   }
 }
 
-Term lowest_of(const Term& c) { return min(min(c[0], c[1]), c[2]); }
-Term highest_of(const Term& c) { return max(max(c[0], c[1]), c[2]); }
-Term saturation_of(const Term& c) { return highest_of(c) - lowest_of(c); }
+Term lowest_of(const Term& c) { return min({c[0], c[1], c[2]}); }
+Term highest_of(const Term& c) { return max({c[0], c[1], c[2]}); }
+
+Term saturation_of(const Term& c) {
+  const Term high = highest_of(c);
+  return high - lowest_of(c);
+}
+
 Term luminosity_of(const Term& c) {
   return dot(c, constant(c.builder(), kFloat, {0.30, 0.59, 0.11}));
 }
@@ -64,27 +69,40 @@ Term with_luminosity(const Term& base, const Term& other) {
   const Term low = lowest_of(c);
   const Term high = highest_of(c);
   // Rounding can put a grey just out of range, where the divisor is 0.
-  c = select((low < 0) & (low < lum), lum + (c - lum) * (lum / (lum - low)), c);
-  return select((high > 1) & (high > lum), lum + (c - lum) * ((1 - lum) / (high - lum)), c);
+  const Term is_under = low < 0;
+  c = select({is_under & (low < lum), lum + product({c - lum, lum / (lum - low)}), c});
+  const Term is_over = high > 1;
+  const Term room = 1 - lum;
+  return select({is_over & (high > lum), lum + product({c - lum, room / (high - lum)}), c});
 }
 
 Term with_saturation(const Term& base, const Term& other) {
   const Term own = saturation_of(base);
-  return select(own > 0, (base - lowest_of(base)) * (saturation_of(other) / own), 0);
+  return select({own > 0, product({base - lowest_of(base), saturation_of(other) / own}), 0});
 }
 
 Term hard_light(const Term& s, const Term& d) {
-  return select(s <= 0.5, 2 * s * d, 1 - 2 * (1 - s) * (1 - d));
+  return select({s <= 0.5, 2 * s * d, 1 - product({2 * (1 - s), 1 - d})});
 }
 
 Term soft_light(const Term& s, const Term& d) {
   const Term root = apply(ir::Op::GlslSqrt, {max(d, 0)});
-  const Term light = select(d <= 0.25, d * ((16 * d - 12) * d + 3), root - d);
-  return d + (2 * s - 1) * select(s <= 0.5, d * (1 - d), light);
+  const Term light = select({d <= 0.25, d * ((16 * d - 12) * d + 3), root - d});
+  return d + product({2 * s - 1, select({s <= 0.5, d * (1 - d), light})});
 }
 
-Term dodge(const Term& s, const Term& d) { return select(s < 1, min(d / (1 - s), 1), 1); }
-Term burn(const Term& s, const Term& d) { return select(s > 0, 1 - min((1 - d) / s, 1), 0); }
+Term united(const Term& s, const Term& d) {
+  const Term both = s + d;
+  return both - s * d;
+}
+
+Term excluded(const Term& s, const Term& d) {
+  const Term both = s + d;
+  return both - 2 * s * d;
+}
+
+Term dodge(const Term& s, const Term& d) { return select({s < 1, min(d / (1 - s), 1), 1}); }
+Term burn(const Term& s, const Term& d) { return select({s > 0, 1 - min((1 - d) / s, 1), 0}); }
 
 /// The colour where both cover the pixel: the specification's f.
 Term mixture(Advanced op, const Term& s, const Term& d) {
@@ -94,23 +112,23 @@ Term mixture(Advanced op, const Term& s, const Term& d) {
     case DstIn:
     case DstAtop: return d;
     case Multiply: return s * d;
-    case Screen: return s + d - s * d;
+    case Screen: return united(s, d);
     case Overlay: return hard_light(d, s);
     case Darken: return min(s, d);
     case Lighten: return max(s, d);
-    case ColorDodge: return select(d <= 0, 0, dodge(s, d));
-    case ColorBurn: return select(d >= 1, 1, burn(s, d));
+    case ColorDodge: return select({d <= 0, 0, dodge(s, d)});
+    case ColorBurn: return select({d >= 1, 1, burn(s, d)});
     case HardLight: return hard_light(s, d);
     case SoftLight: return soft_light(s, d);
     case Difference: return apply(ir::Op::GlslFAbs, {d - s});
-    case Exclusion: return s + d - 2 * s * d;
+    case Exclusion: return excluded(s, d);
     case Invert: return 1 - d;
     case InvertRgb: return s * (1 - d);
     case LinearDodge: return min(s + d, 1);
     case LinearBurn: return max(s + d - 1, 0);
-    case VividLight: return select(s < 0.5, burn(2 * s, d), dodge(2 * s - 1, d));
+    case VividLight: return select({s < 0.5, burn(2 * s, d), dodge(2 * s - 1, d)});
     case LinearLight: return clamp(2 * s + d - 1, 0, 1);
-    case PinLight: return select(2 * s - 1 > d, max(2 * s - 1, 0), min(2 * s, d));
+    case PinLight: return select({2 * s - 1 > d, max(2 * s - 1, 0), min(2 * s, d)});
     case HardMix: return select(s + d < 1, 0, 1);
     case HslHue: return with_luminosity(with_saturation(s, d), d);
     case HslSaturation: return with_luminosity(with_saturation(d, s), d);
@@ -148,13 +166,15 @@ Color blend_directly(Advanced op, const Color& s, const Color& d) {
     case Plus: return {s.rgb + d.rgb, s.alpha + d.alpha};
     case PlusClamped: return {min(s.rgb + d.rgb, 1), covered};
     case PlusClampedAlpha: return {min(s.rgb + d.rgb, covered), covered};
-    case PlusDarker: return {max(covered - ((s.alpha - s.rgb) + (d.alpha - d.rgb)), 0), covered};
+    case PlusDarker: return {max(covered - sum({s.alpha - s.rgb, d.alpha - d.rgb}), 0), covered};
     case Minus: return {d.rgb - s.rgb, d.alpha - s.alpha};
     case MinusClamped: return {max(d.rgb - s.rgb, 0), max(d.alpha - s.alpha, 0)};
-    case Contrast:
-      return {d.alpha * 0.5 + 2 * (d.rgb - d.alpha * 0.5) * (s.rgb - s.alpha * 0.5), d.alpha};
+    case Contrast: {
+      const Term middle = d.alpha * 0.5;
+      return {middle + product({2 * (d.rgb - middle), s.rgb - s.alpha * 0.5}), d.alpha};
+    }
     case InvertOvg:
-      return {s.alpha * (1 - d.rgb) + (1 - s.alpha) * d.rgb, s.alpha + d.alpha - s.alpha * d.alpha};
+      return {sum({s.alpha * (1 - d.rgb), (1 - s.alpha) * d.rgb}), united(s.alpha, d.alpha)};
     case Red: return {join({s.rgb[0], d.rgb[1], d.rgb[2]}), d.alpha};
     case Green: return {join({d.rgb[0], s.rgb[1], d.rgb[2]}), d.alpha};
     default: return {join({d.rgb[0], d.rgb[1], s.rgb[2]}), d.alpha};
@@ -163,7 +183,7 @@ Color blend_directly(Advanced op, const Color& s, const Color& d) {
 
 /// Some equations jump at 1, which a driver's quotient of equal numbers may just miss.
 Color straight(const Color& c) {
-  const Term quotient = select(equal(c.rgb, c.alpha), 1, c.rgb / c.alpha);
+  const Term quotient = select({equal(c.rgb, c.alpha), 1, c.rgb / c.alpha});
   return {select(equal(c.alpha, 0), 0, quotient), c.alpha};
 }
 
@@ -175,16 +195,17 @@ Term blend_advanced(const BlendInputs& inputs, uint32_t blend_op, const state::C
   const Advanced op{blend_op - kFirstAdvancedOp};
   if (op == Zero) return inputs.unclamped.like(0);
   const Term source = inputs.source();
-  const Color s = {source.slice(0, 3), source[3]};
-  const Color d = {inputs.destination().slice(0, 3), inputs.destination_alpha()};
+  Color s = {source.slice(0, 3), source[3]};
+  Color d = {inputs.destination().slice(0, 3), inputs.destination_alpha()};
   Color result;
   if (op < Plus) {
-    result =
-        blend_by_parts(op, Overlap{state.blend_overlap}, state.src_premultiplied ? straight(s) : s,
-                       state.dst_premultiplied ? straight(d) : d);
+    if (state.src_premultiplied) s = straight(s);
+    if (state.dst_premultiplied) d = straight(d);
+    result = blend_by_parts(op, Overlap{state.blend_overlap}, s, d);
   } else {
-    result = blend_directly(op, state.src_premultiplied ? s : premultiplied(s),
-                            state.dst_premultiplied ? d : premultiplied(d));
+    if (!state.src_premultiplied) s = premultiplied(s);
+    if (!state.dst_premultiplied) d = premultiplied(d);
+    result = blend_directly(op, s, d);
   }
   if (!state.dst_premultiplied) result = straight(result);
   return join({result.rgb, result.alpha});

@@ -22,9 +22,10 @@ class Combiner {
 
   Term texel(const Term& source, const Term& second_source) const {
     if (plan_.combine == AttachmentPlan::Combine::LogicOp) {
+      const Term full = full_codes(shader_.builder(), format_);
+      const LazyTerm new_codes([&] { return encode(format_, source); });
       const Term codes =
-          logic_op(state_.logic_op, LazyTerm([&] { return encode(format_, source); }),
-                   LazyTerm([&] { return old_codes(); }), full_codes(shader_.builder(), format_));
+          logic_op(state_.logic_op, new_codes, LazyTerm([&] { return old_codes(); }), full);
       return plan_.view ? texel_of_codes(codes) : merged_color(decode(format_, codes));
     }
     const Term color =

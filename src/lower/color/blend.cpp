@@ -140,7 +140,7 @@ class Blender {
 
   Term value_of(Factor factor) const {
     if (factor.of == Factor::Of::Saturation) {
-      return min(alpha(Factor::Of::Source), 1 - alpha(Factor::Of::Destination));
+      return min({alpha(Factor::Of::Source), 1 - alpha(Factor::Of::Destination)});
     }
     const Term value = factor.is_alpha ? alpha(factor.of) : color(factor.of).slice(first_, count_);
     if (!factor.is_one_minus) return value;
@@ -205,16 +205,19 @@ Term blend(const BlendInputs& inputs, const state::Attachment& attachment, uint3
 
 // The last eight ops are the complements of the first eight, in reverse order.
 Term logic_op(uint32_t op, const LazyTerm& source, const LazyTerm& destination, const Term& full) {
+  if (op >= kLogicOpCount / 2) {
+    return logic_op(kLogicOpCount - 1 - op, source, destination, full) ^ full;
+  }
+  if (op == 0) return full.like(0);
+  if (op == kLogicOpNoOp) return destination();
+  const Term s = source();
   switch (op) {
-    case 0: return full.like(0);
-    case 1: return source() & destination();
-    case 2: return source() & ~destination();
-    case kLogicOpCopy: return source();
-    case 4: return ~source() & destination();
-    case kLogicOpNoOp: return destination();
-    case 6: return source() ^ destination();
-    case 7: return source() | destination();
-    default: return logic_op(kLogicOpCount - 1 - op, source, destination, full) ^ full;
+    case 1: return s & destination();
+    case 2: return s & ~destination();
+    case kLogicOpCopy: return s;
+    case 4: return apply(ir::Op::BitwiseAnd, {~s, destination()});
+    case 6: return s ^ destination();
+    default: return s | destination();
   }
 }
 

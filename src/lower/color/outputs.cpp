@@ -25,7 +25,7 @@ ColorOutputs::ColorOutputs(Shader& shader)
       invalid("the fragment output at Location ", leaf.location(), " cannot be a colour");
     }
   }
-  std::ranges::sort(leaves_, {}, [](const Leaf& leaf) {
+  std::ranges::stable_sort(leaves_, {}, [](const Leaf& leaf) {
     return std::tuple(leaf.location(), leaf.index, leaf.component());
   });
 }

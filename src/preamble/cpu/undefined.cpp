@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 
+#include "eval/elementary.hpp"
 #include "preamble/cpu/program.hpp"
 
 namespace sinter::preamble::cpu {
@@ -15,11 +16,11 @@ float usual_float(Op op, float x, float y, float z) {
   switch (op) {
     case Op::GlslRound: return std::nearbyint(x);
     case Op::GlslLog:
-    case Op::GlslLog2: return std::log2(x);
+    case Op::GlslLog2: return static_cast<float>(eval::elementary::log2(x));
     case Op::GlslInverseSqrt: return 1 / std::sqrt(x);
-    case Op::GlslAtanh: return std::atanh(x);
-    case Op::GlslPow: return std::pow(x, y);
-    case Op::GlslAtan2: return std::atan2(x, y);
+    case Op::GlslAtanh: return static_cast<float>(eval::elementary::atanh(x));
+    case Op::GlslPow: return static_cast<float>(eval::elementary::pow(x, y));
+    case Op::GlslAtan2: return static_cast<float>(eval::elementary::atan2(x, y));
     case Op::GlslFClamp:
     case Op::GlslNClamp: return std::fmin(std::fmax(x, y), z);
     case Op::GlslSmoothStep: {
