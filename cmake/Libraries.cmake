@@ -17,12 +17,19 @@ endforeach()
 find_package(Threads REQUIRED)
 list(APPEND SINTER_CXX_RUNTIME ${CMAKE_THREAD_LIBS_INIT})
 
-if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+get_property(has_shared_libraries GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
+if(has_shared_libraries)
   add_library(sinter_shared SHARED)
   add_library(sinter::shared ALIAS sinter_shared)
   list(APPEND SINTER_LIBRARIES sinter_shared)
-  set(exports ${PROJECT_SOURCE_DIR}/packaging/exports.map)
-  target_link_options(sinter_shared PRIVATE "LINKER:--version-script=${exports}")
+  block()
+    set(header ${PROJECT_SOURCE_DIR}/include/sinter/sinter.h)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+    file(READ ${header} text)
+    string(REGEX MATCHALL "\nSINTER_API [^(]*" functions "${text}")
+    list(TRANSFORM functions REPLACE ".*[ \n]" "")
+    sinter_export_only(sinter_shared ${functions})
+  endblock()
   set_target_properties(
     sinter_shared
     PROPERTIES OUTPUT_NAME sinter
@@ -30,8 +37,14 @@ if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
                VERSION ${PROJECT_VERSION}
                # The C API only grows, so this does not follow the version.
                SOVERSION 0
-               LINK_DEPENDS ${exports}
                EXCLUDE_FROM_ALL ON)
+  if(MINGW)
+    set_target_properties(sinter_shared PROPERTIES PREFIX "")
+    sinter_embed_runtime(sinter_shared)
+  elseif(MSVC)
+    # The static library is sinter.lib, and the program's symbols are in sinter.pdb.
+    set_target_properties(sinter_shared PROPERTIES IMPORT_SUFFIX .dll.lib PDB_NAME sinter.dll)
+  endif()
 endif()
 
 foreach(library ${SINTER_LIBRARIES})

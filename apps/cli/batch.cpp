@@ -25,8 +25,8 @@ Result<std::vector<std::string>> plan_outputs(std::span<const std::string> input
                                               std::string_view suffix) {
   if (destination.empty()) return bad_option("-o needs a name");
   std::error_code error;
-  const bool to_folder = destination != kStandardStream &&
-                         (destination.ends_with('/') || fs::is_directory(destination, error));
+  const bool to_folder = destination != kStandardStream && (!fs::path(destination).has_filename() ||
+                                                            fs::is_directory(destination, error));
   if (!to_folder) {
     if (inputs.size() > 1) return bad_option("several inputs need a folder, as in -o DIR/");
     return std::vector{destination};

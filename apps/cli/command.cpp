@@ -147,7 +147,9 @@ std::vector<Parameter> parameters_of(const Command& command) {
 }
 
 int dispatch(const char* summary, std::span<const Command> commands, std::span<char* const> argv) {
-  CLI::App app(summary, std::filesystem::path(argv[0]).filename());
+  CLI::App app(summary, std::filesystem::path(argv[0]).stem().string());
+  // On Windows too, a word that starts with a slash is a path.
+  app.allow_windows_style_options(false);
   app.set_version_flag("--version", "sinter " + std::string(version()));
   app.require_subcommand(0, 1);
 

@@ -1,11 +1,10 @@
 #include "cli/console.hpp"
 
-#include <unistd.h>
-
 #include <cstdio>
 
 #include "cli/command.hpp"
 #include "cli/files.hpp"
+#include "platform/system.hpp"
 
 namespace sinter::cli {
 namespace {
@@ -61,7 +60,7 @@ int fail(std::string_view cause) {
 int fail(std::string_view file, std::string_view cause) { return fail(about(file, cause)); }
 
 ProgressBar::ProgressBar(std::size_t total)
-    : total_(total), enabled_(total > 1 && isatty(STDERR_FILENO) != 0) {}
+    : total_(total), enabled_(total > 1 && platform::stderr_is_terminal()) {}
 
 void ProgressBar::advance() {
   constexpr std::size_t kWidth = 30;

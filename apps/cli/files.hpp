@@ -21,8 +21,7 @@ inline std::string input_name(std::string_view path) {
 /// Refuses more than `kMaxModuleBytes`. An error leaves the file's name to the caller.
 Result<std::string> read_file(const std::string& path);
 
-/// Replaces a regular file all at once or not at all, keeping its permissions and any symbolic
-/// links to it. A device or a pipe is written directly. An error names the file.
+/// All at once or not at all, as platform::write_file. An error names the file.
 Result<void> write_file(const std::string& path, std::span<const std::byte> contents);
 inline Result<void> write_file(const std::string& path, std::string_view text) {
   return write_file(path, std::as_bytes(std::span(text)));

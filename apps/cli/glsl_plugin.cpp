@@ -1,10 +1,9 @@
 #include "cli/glsl_plugin.hpp"
 
-#include <dlfcn.h>
-
 #include <filesystem>
 
 #include "glsl/plugin.hpp"
+#include "platform/system.hpp"
 
 namespace sinter::cli {
 namespace {
@@ -12,17 +11,20 @@ namespace {
 namespace fs = std::filesystem;
 
 Result<const glsl::Plugin*> open_plugin() {
+  if (std::string_view(SINTER_GLSL_PLUGIN).empty()) {
+    return Error{ErrorKind::InvalidInput,
+                 "this build of Sinter has no glslang, so compile the source to SPIR-V first"};
+  }
   std::error_code ignored;
-  const fs::path program_dir = fs::read_symlink("/proc/self/exe", ignored).parent_path();
+  const fs::path program_dir = platform::program_path().parent_path();
   fs::path path = program_dir / SINTER_GLSL_PLUGIN;  // In a build folder.
   if (!fs::exists(path, ignored)) path = program_dir / SINTER_PLUGIN_DIR / SINTER_GLSL_PLUGIN;
 
-  void* const library = path.is_absolute() ? dlopen(path.c_str(), RTLD_LAZY) : nullptr;
-  const void* const plugin = library ? dlsym(library, "sinter_glsl_plugin") : nullptr;
-  if (plugin) return static_cast<const glsl::Plugin*>(plugin);
-  const char* const cause = dlerror();
-  return Error{ErrorKind::Internal, std::string("cannot load the GLSL front end: ") +
-                                        (cause ? cause : "the program's folder is unknown")};
+  const Result<void*> plugin = path.is_absolute()
+                                   ? platform::load_symbol(path, "sinter_glsl_plugin")
+                                   : Error{ErrorKind::Internal, "the program's folder is unknown"};
+  if (plugin) return static_cast<const glsl::Plugin*>(*plugin);
+  return Error{ErrorKind::Internal, "cannot load the GLSL front end: " + plugin.error().message};
 }
 
 }  // namespace

@@ -104,7 +104,7 @@ Result<Reading> read_inputs(const LinkRequest& request) {
 }
 
 Result<void> write_outputs(const LinkRequest& request, Reading& reading, Build& build) {
-  const std::string folder = std::filesystem::path(request.destination) / "";
+  const std::string folder = (std::filesystem::path(request.destination) / "").string();
   const auto paths = plan_outputs(request.inputs, folder, request.glsl, request.output.suffix());
   if (!paths) return paths.error();
   if (auto flags = request.output.check(request.inputs, *paths); !flags) return flags;

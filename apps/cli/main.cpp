@@ -1,11 +1,9 @@
-#include <csignal>
-
 #include "cli/commands.hpp"
+#include "platform/system.hpp"
 
 int main(int argc, char** argv) {
   using namespace sinter::cli;
 
-  // Past a file size limit, let the write fail, so that its temporary file is removed.
-  std::signal(SIGXFSZ, SIG_IGN);
+  sinter::platform::prepare_program();
   return dispatch(kSummary, all_commands(), {argv, argv + argc});
 }

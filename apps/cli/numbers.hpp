@@ -1,7 +1,12 @@
 #pragma once
 
+#include <cerrno>
 #include <charconv>
+#include <cmath>
+#include <concepts>
+#include <cstdlib>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace sinter::cli {
@@ -14,5 +19,27 @@ std::optional<Number> parse_number(std::string_view text, Format... format) {
   const auto [stop, error] = std::from_chars(text.data(), end, number, format...);
   return error == std::errc() && stop == end ? std::optional(number) : std::nullopt;
 }
+
+#ifndef __cpp_lib_to_chars
+/// Before release 20, libc++ has no from_chars for floats.
+template <std::same_as<double> Number>
+std::optional<Number> parse_number(std::string_view text, std::chars_format format) {
+  const bool is_hexadecimal = format == std::chars_format::hex;
+  if (text.empty() || text.front() == '+' || text.find_first_of("xX \t\n") != text.npos) {
+    return std::nullopt;
+  }
+  const std::string spelled = (is_hexadecimal ? "0x" : "") + std::string(text);
+  char* stop = nullptr;
+  errno = 0;
+  const double number = std::strtod(spelled.c_str(), &stop);
+  const bool fits = errno == 0 || std::fpclassify(number) == FP_SUBNORMAL;
+  return fits && *stop == '\0' ? std::optional(number) : std::nullopt;
+}
+
+template <std::same_as<double> Number>
+std::optional<Number> parse_number(std::string_view text) {
+  return parse_number<double>(text, std::chars_format::general);
+}
+#endif
 
 }  // namespace sinter::cli

@@ -1,7 +1,5 @@
 #include "cli/sources.hpp"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <array>
 #include <cctype>
@@ -13,6 +11,7 @@
 #include "cli/files.hpp"
 #include "cli/words.hpp"
 #include "glsl/compiler.hpp"
+#include "platform/files.hpp"
 
 namespace sinter::cli {
 namespace {
@@ -31,13 +30,6 @@ constexpr std::array kFirstLines = std::to_array<std::string_view>(
 
 /// Room for a licence before the first line of code.
 constexpr std::size_t kHeadBytes = std::size_t{64} << 10;
-
-/// Nothing unless there is a regular file.
-std::optional<std::pair<std::uint64_t, std::uint64_t>> identity_of(const std::string& path) {
-  struct stat status {};
-  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
-  return {{status.st_dev, status.st_ino}};
-}
 
 std::string read_head(const std::string& path, std::size_t size) {
   std::string head(size, '\0');
@@ -76,18 +68,20 @@ bool looks_like_source(const std::string& path) {
 }  // namespace
 
 bool holds_text(const std::string& path) {
-  return path != kStandardStream && identity_of(path) && !starts_with_magic(read_head(path, 4));
+  return path != kStandardStream && platform::identity_of(path) &&
+         !starts_with_magic(read_head(path, 4));
 }
 
 void Sources::add(const std::string& path) {
-  if (const auto file = identity_of(path == kStandardStream ? "/dev/stdin" : path)) {
+  if (const auto file =
+          path == kStandardStream ? platform::identity_of_stdin() : platform::identity_of(path)) {
     files_.insert(*file);
   }
 }
 
 Result<void> Sources::check_spared(std::string_view writer, const std::string& path) const {
   if (!holds_text(path)) return {};
-  const auto file = identity_of(path);
+  const auto file = platform::identity_of(path);
   if (!(file && files_.contains(*file)) && !looks_like_source(path)) return {};
   return bad_option(path + ": " + std::string(writer) + " would overwrite this source text");
 }

@@ -26,7 +26,7 @@ add_library(sinter_device STATIC context.cpp descriptors.cpp device.cpp features
 target_include_directories(sinter_device PUBLIC .. ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(sinter_device SYSTEM PUBLIC ${SINTER_VULKAN_INCLUDE_DIR}
                                                        ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(sinter_device PRIVATE SPIRV-Headers::SPIRV-Headers sinter_warnings
-                                            ${CMAKE_DL_LIBS})
+target_link_libraries(sinter_device PRIVATE SPIRV-Headers::SPIRV-Headers sinter_platform
+                                            sinter_warnings)
 # The time goes in the driver, so more optimisation would only slow the build.
 target_compile_options(sinter_device PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -1,13 +1,11 @@
 #include "device/context.hpp"
 
-#include <dlfcn.h>
-#include <link.h>
-
 #include <algorithm>
 #include <cctype>
 #include <optional>
 
 #include "device/storage.hpp"
+#include "platform/system.hpp"
 
 namespace sinter::device {
 namespace {
@@ -28,21 +26,10 @@ std::string describe(VkResult result) {
 
 // The loader is never closed: drivers leave threads and exit handlers behind that point into it.
 PFN_vkGetInstanceProcAddr open_loader() {
-  void* loader = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
-  if (loader == nullptr) throw Unsupported("cannot open the Vulkan loader, libvulkan.so.1");
-  return reinterpret_cast<PFN_vkGetInstanceProcAddr>(dlsym(loader, "vkGetInstanceProcAddr"));
-}
-
-// Nor is the driver, which the loader would close: its globals would then look like leaks.
-void keep_libraries_loaded() {
-  std::vector<std::string> paths;
-  dl_iterate_phdr(
-      [](dl_phdr_info* library, std::size_t /*size*/, void* found) {
-        static_cast<std::vector<std::string>*>(found)->emplace_back(library->dlpi_name);
-        return 0;
-      },
-      &paths);
-  for (const std::string& path : paths) dlopen(path.c_str(), RTLD_LAZY | RTLD_NOLOAD);
+  const std::string name = platform::vulkan_loader();
+  const Result<void*> entry = platform::load_symbol(name, "vkGetInstanceProcAddr");
+  if (!entry) throw Unsupported("cannot open the Vulkan loader, " + name);
+  return reinterpret_cast<PFN_vkGetInstanceProcAddr>(*entry);
 }
 
 VkBool32 forward_message(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
@@ -88,7 +75,8 @@ void check(VkResult result, std::string_view action) {
 
 Context::Context(DeviceOptions options) : options_(std::move(options)) {
   create_instance();
-  keep_libraries_loaded();
+  // The loader would close the driver, whose globals would then look like leaks.
+  platform::keep_libraries_loaded();
   choose_device();
   create_device();
 }
@@ -114,6 +102,7 @@ void Context::create_instance() {
 #define SINTER_VULKAN_FUNCTION(name) \
   vk_.name = reinterpret_cast<PFN_vk##name>(find(instance_, "vk" #name));
 #include <vulkan_functions.inc>
+
 #undef SINTER_VULKAN_FUNCTION
   scope_.defer([this] { vk_.DestroyInstance(instance_, nullptr); });
 

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <csignal>
 
 #include "cli/console.hpp"
 #include "cli/errors.hpp"
@@ -12,6 +11,7 @@
 #include "cli/words.hpp"
 #include "dropin/command_line.hpp"
 #include "dropin/steps.hpp"
+#include "platform/system.hpp"
 
 namespace sinter::dropin {
 namespace {
@@ -103,8 +103,7 @@ Result<void> run(std::span<const std::string_view> arguments) {
 }  // namespace sinter::dropin
 
 int main(int argc, char** argv) {
-  // Past a file size limit, let the write fail, so that its temporary file is removed.
-  std::signal(SIGXFSZ, SIG_IGN);
+  sinter::platform::prepare_program();
   const std::vector<std::string_view> arguments(argv + std::min(argc, 1), argv + argc);
   const sinter::Result<void> done = sinter::dropin::run(arguments);
   if (!done) sinter::dropin::report("error", done.error().message);

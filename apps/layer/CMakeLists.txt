@@ -1,5 +1,8 @@
 # sinter_write_manifest(FILE NAME LIBRARY_PATH DESCRIPTION)
 function(sinter_write_manifest file name library_path description)
+  if(WIN32)
+    string(REPLACE "/" "\\\\" library_path ${library_path})
+  endif()
   configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/manifest.json.in ${file} @ONLY)
 endfunction()
 
@@ -10,12 +13,16 @@ function(sinter_add_layer target name dir description)
   set(here ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
   add_library(${target} MODULE ${ARGN})
   target_link_libraries(${target} PRIVATE sinter_layer_headers sinter_warnings Threads::Threads)
-  # It stays loaded, since its tables are never destroyed.
-  target_link_options(${target} PRIVATE LINKER:--version-script=${here}/exports.map,-z,nodelete)
+  sinter_export_only(${target} vkNegotiateLoaderLayerInterfaceVersion)
+  if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+    # It stays loaded, since its tables are never destroyed.
+    target_link_options(${target} PRIVATE LINKER:-z,nodelete)
+  endif()
   set_target_properties(${target} PROPERTIES OUTPUT_NAME VkLayer_sinter_${name}
                                              LIBRARY_OUTPUT_DIRECTORY ${dir})
   sinter_write_manifest(${dir}/VkLayer_sinter_${name}.json VK_LAYER_SINTER_${name}
-                        ./libVkLayer_sinter_${name}.so ${description})
+                        ./${CMAKE_SHARED_MODULE_PREFIX}VkLayer_sinter_${name}${CMAKE_SHARED_MODULE_SUFFIX}
+                        ${description})
 endfunction()
 
 add_library(sinter_layer_headers INTERFACE)
@@ -84,14 +91,12 @@ sinter_add_layer(sinter_layer compiler ${PROJECT_BINARY_DIR}/layer ${description
   emulation/offer.cpp
   emulation/recording.cpp
   emulation/render_passes.cpp)
-target_link_libraries(sinter_layer PRIVATE sinter_json SPIRV-Headers::SPIRV-Headers)
+target_link_libraries(sinter_layer PRIVATE sinter_json sinter_platform SPIRV-Headers::SPIRV-Headers)
 # The time goes in the library and the driver, so more optimisation would only slow the build.
 target_compile_options(sinter_layer PRIVATE $<$<CONFIG:Release>:-O1>)
 set_property(SOURCE report.cpp PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O0>)
-if(SINTER_STATIC_RUNTIME)
-  # A game may bring an older C++ runtime.
-  target_link_options(sinter_layer PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections)
-endif()
+# A game may bring an older C++ runtime.
+sinter_embed_runtime(sinter_layer)
 
 # The installed manifest names the library relative to itself, so the prefix may be moved.
 set(manifest_dir ${CMAKE_INSTALL_DATADIR}/vulkan/explicit_layer.d)
@@ -100,6 +105,8 @@ cmake_path(ABSOLUTE_PATH SINTER_INSTALL_PLUGINDIR BASE_DIRECTORY ${CMAKE_INSTALL
 cmake_path(RELATIVE_PATH library_dir BASE_DIRECTORY
            ${CMAKE_INSTALL_FULL_DATADIR}/vulkan/explicit_layer.d)
 sinter_write_manifest(${CMAKE_CURRENT_BINARY_DIR}/VkLayer_sinter_compiler.json
-  VK_LAYER_SINTER_compiler ${library_dir}/libVkLayer_sinter_compiler.so ${description})
+  VK_LAYER_SINTER_compiler
+  ${library_dir}/${CMAKE_SHARED_MODULE_PREFIX}VkLayer_sinter_compiler${CMAKE_SHARED_MODULE_SUFFIX}
+  ${description})
 install(TARGETS sinter_layer LIBRARY DESTINATION ${SINTER_INSTALL_PLUGINDIR})
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/VkLayer_sinter_compiler.json DESTINATION ${manifest_dir})

@@ -1,11 +1,10 @@
 #include "layer/dump.hpp"
 
-#include <unistd.h>
-
 #include <atomic>
 #include <fstream>
 
 #include "json/files.hpp"
+#include "platform/system.hpp"
 
 namespace sinter::layer {
 namespace {
@@ -29,7 +28,8 @@ fs::path make_folder(const fs::path& parent) {
   fs::create_directories(parent);
   // An earlier process may have had the same id.
   for (;;) {
-    fs::path folder = parent / (std::to_string(getpid()) + "-" + std::to_string(++pipelines));
+    fs::path folder =
+        parent / (std::to_string(platform::process_id()) + "-" + std::to_string(++pipelines));
     if (fs::create_directory(folder)) return folder;
   }
 }

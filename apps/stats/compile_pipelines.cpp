@@ -7,6 +7,8 @@
 #include <limits>
 #include <sstream>
 
+#include "platform/system.hpp"
+
 namespace sinter::device {
 namespace {
 
@@ -20,12 +22,12 @@ void ask_for_radv(const std::string& gpu) {
   for (const char* variable : {"VK_DRIVER_FILES", "VK_ICD_FILENAMES"}) {
     const char* const files = std::getenv(variable);
     if (files != nullptr && std::string_view(files).find("radeon") == std::string_view::npos) {
-      unsetenv(variable);
+      platform::unset_variable(variable);
     }
   }
-  setenv("VK_LOADER_DRIVERS_SELECT", "*radeon*", 1);
-  setenv("RADV_FORCE_FAMILY", gpu.c_str(), 1);
-  setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
+  platform::set_variable("VK_LOADER_DRIVERS_SELECT", "*radeon*");
+  platform::set_variable("RADV_FORCE_FAMILY", gpu);
+  platform::set_variable("MESA_SHADER_CACHE_DISABLE", "true");
 }
 
 std::string record_of(const Compiled& compiled) {

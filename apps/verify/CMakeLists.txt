@@ -8,6 +8,6 @@ add_library(sinter_verifier STATIC
 target_compile_definitions(sinter_verifier PRIVATE SPV_ENABLE_UTILITY_CODE)
 target_link_libraries(
   sinter_verifier
-  PUBLIC sinter_device SPIRV-Headers::SPIRV-Headers
+  PUBLIC sinter_device sinter_platform SPIRV-Headers::SPIRV-Headers
   PRIVATE sinter::sinter sinter_warnings)
 target_compile_options(sinter_verifier PRIVATE $<$<CONFIG:Release>:-O1>)

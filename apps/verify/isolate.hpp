@@ -5,7 +5,9 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <utility>
 
+#include "platform/child.hpp"
 #include "verify/compare.hpp"
 #include "verify/verdict.hpp"
 
@@ -14,7 +16,7 @@ namespace sinter::device {
 /// How the child reports to its parent.
 class Reporter {
  public:
-  explicit Reporter(int pipe) : pipe_(pipe) {}
+  explicit Reporter(platform::Send send) : send_(std::move(send)) {}
 
   /// A step of this side begins.
   void operator()(Side side) const;
@@ -22,12 +24,14 @@ class Reporter {
   void note(std::string_view text) const;
 
  private:
-  int pipe_;
+  platform::Send send_;
 };
 
 /// Runs `work` in a child process, which is killed if it goes for `limit` without reporting a step.
 /// A crash in a step of AFTER is a difference. Running out of time never is: the machine may be
 /// busy, or the driver may have had only BEFORE in its cache.
+///
+/// See platform::run_child for Windows.
 ///
 /// `notes` gets what the child noted. The caller must have no other threads, and so no open device.
 Verdict run_isolated(const std::function<Verdict(const Reporter&)>& work,

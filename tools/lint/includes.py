@@ -45,18 +45,21 @@ _ALLOWED = {
         *_FOR_PASSES, "text/", "transform/", "lower/", "preamble/", "reflect/", "pipeline/",
         "sinter/",
     ),
-    "apps/glsl": ("sinter/",),
-    "apps/device": ("sinter/",),
-    "apps/verify": ("sinter/", "device/"),
-    "apps/stats": ("sinter/", "device/", "verify/"),
+    "apps/platform": ("sinter/result.hpp",),
+    "apps/glsl": ("sinter/", "platform/"),
+    "apps/device": ("sinter/", "platform/"),
+    "apps/verify": ("sinter/", "platform/", "device/"),
+    "apps/stats": ("sinter/", "platform/", "device/", "verify/"),
     "apps/common": (),
     "apps/json": ("sinter/", "common/"),
-    "apps/cli": ("sinter/", "common/", "json/", "glsl/", "device/", "verify/", "stats/"),
+    "apps/cli": (
+        "sinter/", "platform/", "common/", "json/", "glsl/", "device/", "verify/", "stats/",
+    ),
     "apps/dropin": (
         "sinter/", "cli/console.hpp", "cli/errors.hpp", "cli/files.hpp", "cli/numbers.hpp",
-        "cli/sources.hpp", "cli/suggest.hpp", "cli/words.hpp", "common/",
+        "cli/sources.hpp", "cli/suggest.hpp", "cli/words.hpp", "common/", "platform/",
     ),
-    "apps/layer": ("sinter/", "common/", "json/"),
+    "apps/layer": ("sinter/", "platform/", "common/", "json/"),
 }
 
 # System headers that the library uses only where they exist.

@@ -9,6 +9,7 @@ add_custom_command(
   DEPENDS sinter_write_manual
   COMMENT "Writing the manual page and the completions")
 add_custom_target(sinter_manual ALL DEPENDS sinter.1)
+add_dependencies(sinter_installed sinter_manual)
 file(CONFIGURE OUTPUT sinter-opt.1 CONTENT ".so man1/sinter.1\n")
 
 set(data ${CMAKE_INSTALL_DATADIR})

@@ -1,11 +1,15 @@
 #include "cli/verify/images.hpp"
 
+#ifdef SINTER_HAS_PNG
 #include <png.h>
+#endif
 
 #include <stdexcept>
 
 namespace sinter::cli {
 namespace {
+
+#ifdef SINTER_HAS_PNG
 
 void write_png(const std::filesystem::path& path, const device::Picture& picture,
                const std::vector<std::uint8_t>& pixels) {
@@ -13,10 +17,19 @@ void write_png(const std::filesystem::path& path, const device::Picture& picture
                   .width = picture.width,
                   .height = picture.height,
                   .format = PNG_FORMAT_RGB};
-  if (png_image_write_to_file(&image, path.c_str(), 0, pixels.data(), 0, nullptr) == 0) {
+  if (png_image_write_to_file(&image, path.string().c_str(), 0, pixels.data(), 0, nullptr) == 0) {
     throw std::runtime_error("cannot write " + path.string() + ": " + image.message);
   }
 }
+
+#else
+
+void write_png(const std::filesystem::path& path, const device::Picture& /*picture*/,
+               const std::vector<std::uint8_t>& /*pixels*/) {
+  throw std::runtime_error("cannot write " + path.string() + ": this build has no libpng");
+}
+
+#endif
 
 }  // namespace
 

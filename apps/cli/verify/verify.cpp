@@ -16,6 +16,7 @@
 #include "cli/verify/bisect.hpp"
 #include "cli/verify/images.hpp"
 #include "cli/verify/preamble.hpp"
+#include "platform/system.hpp"
 #include "verify/isolate.hpp"
 
 namespace sinter::cli {
@@ -92,7 +93,7 @@ Verdict compare(const Request& request, std::span<const Words> before, std::span
   const auto work = [&](const device::Reporter& on_step) -> Verdict {
     // Lavapipe's threads cost more than they save on runs this small, and would let workgroups
     // whose stores collide on generated data finish in any order.
-    setenv("LP_NUM_THREADS", "0", 0);
+    if (std::getenv("LP_NUM_THREADS") == nullptr) platform::set_variable("LP_NUM_THREADS", "0");
     const auto opened = device::Device::open({.name = request.device});
     if (!opened) return {Outcome::Error, opened.error().message};
     const Options optimizer = request.optimizer.get();
