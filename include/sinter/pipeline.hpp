@@ -24,7 +24,7 @@ struct StageOptions {
 
 struct PipelineOptions {
   /// For every stage. Each of its `specializations` goes to the stages that have the constant, and
-  /// it is an error if none has, unless `ignore_missing` is set.
+  /// it is an error if none has, unless `ignore_missing` is set. So do its `uniforms`.
   Options optimizer;
   /// In the order of the modules. It may be shorter.
   std::vector<StageOptions> stages;

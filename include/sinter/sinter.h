@@ -135,6 +135,80 @@ typedef struct SinterSpecialization {
   } value;
 } SinterSpecialization;
 
+/* Baking uniforms: docs/uniforms.md */
+
+typedef struct SinterNumber {
+  uint32_t kind; /* SINTER_NUMBER_ */
+  union {
+    uint64_t natural;
+    int64_t integer;
+    double real;
+    bool boolean;
+  } value;
+} SinterNumber;
+
+/* A byte of a uniform buffer, or of the push constants. */
+typedef struct SinterUniformPlace {
+  /* If so, the next three are passed over. */
+  bool push_constants;
+  uint32_t set;
+  uint32_t binding;
+  /* In an array of buffers. */
+  uint32_t element;
+  uint32_t offset;
+} SinterUniformPlace;
+
+/* What one uniform, or one range of bytes, holds. Give `numbers` or `bytes`. */
+typedef struct SinterUniformValue {
+  /* Such as "gamma", "params.gamma" or "lights[2].color.x"; or a place, spelt as "0:1+16",
+   * "0:1[2]+16" or "push+16". If it is NULL or "", `place` counts. */
+  const char* name;
+  SinterUniformPlace place;
+  /* Every scalar of the uniform, in the order of declaration, and a matrix by columns. At a
+   * `place`, the uniform is the one that starts there and has this many. */
+  const SinterNumber* numbers;
+  size_t number_count;
+  /* As they lie in the buffer. At a `place`, they may cover any range of its first MiB. */
+  const void* bytes;
+  size_t byte_count;
+} SinterUniformValue;
+
+typedef struct SinterUniformValues {
+  const SinterUniformValue* values;
+  size_t count;
+} SinterUniformValues;
+
+/* Turns values into the places and bytes that they stand for in the stages of one pipeline. */
+SINTER_API const SinterError* sinter_locate_uniforms(const SinterModule* const* stages,
+                                                     size_t stage_count,
+                                                     const SinterUniformValue* values,
+                                                     size_t value_count, bool ignore_missing,
+                                                     const SinterUniformValues** located);
+
+/* A uniform that a module reads, and what depends on it. The figures are estimates. */
+typedef struct SinterUniformUse {
+  /* As SinterUniformValue takes it: its place, spelt out, if the module has no names. */
+  const char* name;
+  SinterUniformPlace place;
+  /* A scalar, a vector or a matrix; or an array that is read whole, or by an index that varies. */
+  uint32_t bytes;
+  /* How many of each it decides, alone or with other uniforms. */
+  uint32_t loops;
+  uint32_t branches;
+  /* The arithmetic in those, and that which takes it or what uniforms make of it, in additions. */
+  uint32_t work;
+} SinterUniformUse;
+
+typedef struct SinterUniformUses {
+  const SinterUniformUse* const* uses;
+  size_t count;
+} SinterUniformUses;
+
+/* Lists the uniforms that the code reads, those most worth baking first. Optimise the module first,
+ * as values are not followed through variables or calls. */
+SINTER_API const SinterError* sinter_rank_uniforms(const SinterModule* module,
+                                                   const SinterUniformUses** uses);
+
 /* One step of a schedule that has just run. A pass may be scheduled more than once. */
 typedef struct SinterPassReport {
   const char* name;
@@ -173,12 +247,19 @@ typedef struct SinterOptions {
   void (*after_rule)(void* user, const char* name);
   void* user;
 
-  /* As in Vulkan, pass over a value for a constant that the module lacks, rather than fail. */
+  /* Pass over a value for a constant or a uniform that the module lacks, rather than fail. */
   bool ignore_missing;
+
+  /* Uniforms to bake: the shader is then right only while they hold these values. The last value
+   * for a byte counts. */
+  const SinterUniformValue* uniforms;
+  size_t uniform_count;
+  /* Keep the general code too, and choose when the shader runs, so that any values are right. */
+  bool guard_uniforms;
 } SinterOptions;
 
-/* NULL is the default SinterOptions. Of the single steps, only this and sinter_link specialise and
- * run custom passes. */
+/* NULL is the default SinterOptions. Of the single steps, only this and sinter_link specialise,
+ * bake and run custom passes. */
 SINTER_API const SinterError* sinter_optimize(SinterModule* module, const SinterOptions* options);
 /* Runs these passes alone, in this order. A name may be that of a custom pass. */
 SINTER_API const SinterError* sinter_run_passes(SinterModule* module, const char* const* names,

@@ -20,6 +20,7 @@
 #include "sinter/result.hpp"
 #include "sinter/sinter.h"
 #include "sinter/specialization.hpp"
+#include "sinter/uniforms.hpp"
 
 namespace sinter {
 
@@ -65,7 +66,7 @@ struct Options {
   std::vector<Specialization> specializations;
   /// Freeze all the others at their defaults.
   bool freeze_specialization = false;
-  /// As in Vulkan, pass over a value for a constant that the module lacks, rather than fail.
+  /// Pass over a value for a constant or a uniform that the module lacks, rather than fail.
   bool ignore_missing = false;
   std::vector<CustomPass> custom_passes;
   /// Check the IR after every pass, and fail with the name of the pass that broke it.
@@ -77,6 +78,11 @@ struct Options {
   std::function<void(const PassReport&, const Module&)> after_pass;
   /// Told the name of each rewrite rule that fires. The text lasts for ever, but releases differ.
   std::function<void(std::string_view)> after_rule;
+  /// Uniforms to bake: the shader is then right only while they hold these values. The last value
+  /// for a byte counts.
+  std::vector<UniformValue> uniforms;
+  /// Keep the general code too, and choose when the shader runs, so that any values are right.
+  bool guard_uniforms = false;
 };
 
 /// A shader module in Sinter's IR.
@@ -91,7 +97,7 @@ class Module {
   explicit Module(SinterModule* handle) : handle_(handle) {}
 
   /// For making variants: read and optimise a shader once, and then, on any number of threads,
-  /// copy it, optimise the copy with `specializations`, and write that.
+  /// copy it, optimise the copy with `specializations` or `uniforms`, and write that.
   Result<Module> copy() const;
 
   /// After an error the module must be discarded.
@@ -129,6 +135,15 @@ Result<void> run_passes(Module& module, std::span<const std::string_view> names,
 Result<void> select_entry_point(Module& module, std::string_view name,
                                 std::uint32_t execution_model);
 
+/// Turns values into the places and bytes that they stand for in the stages of one pipeline.
+Result<std::vector<UniformValue>> locate_uniforms(std::span<const Module> stages,
+                                                  const std::vector<UniformValue>& values,
+                                                  bool ignore_missing = false);
+
+/// The uniforms that the code reads, those most worth baking first. Optimise the module first, as
+/// values are not followed through variables or calls.
+Result<std::vector<UniformUse>> rank_uniforms(const Module& module);
+
 /// Every pass, once, in the order in which they first run.
 std::vector<std::string_view> pass_names();
 
@@ -137,3 +152,4 @@ std::string_view version();
 }  // namespace sinter
 
 #include "sinter/detail/module.hpp"
+#include "sinter/detail/uniforms.hpp"

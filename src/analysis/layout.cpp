@@ -11,11 +11,8 @@ namespace sinter::analysis {
 using namespace ir;
 using grammar::Decoration;
 
-namespace {
-
-/// Finds the part of `type` that holds `offset`, and makes the other two relative to that part.
 std::optional<uint32_t> part_at(const Module& module, Value type, uint64_t& offset,
-                                MemberLayout& member) {
+                                MemberLayout& member, uint32_t bytes) {
   if (module[type].op == Op::TypeStruct) {
     const std::vector<MemberLayout> members = layouts_of(module, type);
     for (uint32_t i = 0; i < members.size(); ++i) {
@@ -23,7 +20,7 @@ std::optional<uint32_t> part_at(const Module& module, Value type, uint64_t& offs
       uint64_t size = size_of(module, part, members[i]);
       // No other member may use the padding after a struct.
       if (module[part].op == Op::TypeStruct) size += -size % kVectorBytes;
-      if (offset + kWordBytes <= members[i].offset || offset >= members[i].offset + size) continue;
+      if (offset + bytes <= members[i].offset || offset >= members[i].offset + size) continue;
       member = members[i];
       offset -= member.offset;
       return i;
@@ -39,8 +36,6 @@ std::optional<uint32_t> part_at(const Module& module, Value type, uint64_t& offs
   offset -= index * stride;
   return static_cast<uint32_t>(index);
 }
-
-}  // namespace
 
 std::vector<MemberLayout> layouts_of(const Module& module, Value type) {
   std::vector<MemberLayout> layouts(module[type].operand_count);

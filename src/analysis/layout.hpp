@@ -39,6 +39,11 @@ uint64_t size_of(const ir::Module& module, ir::Value type, MemberLayout member =
 /// Whether two types, made of numbers alone, hold the same numbers at the same places.
 bool have_same_layout(const ir::Module& first, ir::Value a, const ir::Module& second, ir::Value b);
 
+/// The part of `type` that holds any of the `bytes` at `offset`. Makes `offset` and `member`
+/// relative to that part.
+std::optional<uint32_t> part_at(const ir::Module& module, ir::Value type, uint64_t& offset,
+                                MemberLayout& member, uint32_t bytes = kWordBytes);
+
 struct Occupant {
   /// Whether the bytes are exactly a 32-bit float or a raw word, to which `path` then leads.
   bool is_float = false;

@@ -1,5 +1,6 @@
 // sinter.h: modules, and optimising them.
 #include "api/boundary.hpp"
+#include "pipeline/compile.hpp"
 #include "pipeline/passes.hpp"
 #include "pipeline/schedule.hpp"
 #include "text/printer.hpp"
@@ -62,8 +63,12 @@ const SinterError* sinter_select_entry_point(SinterModule* module, const char* n
 }
 
 const SinterError* sinter_optimize(SinterModule* module, const SinterOptions* options) {
-  return guarded(
-      [&] { pipeline::optimize_module(Borrowed(&module, 1).only(), options_in(options)); });
+  return guarded([&] {
+    Borrowed modules(&module, 1);
+    Options given = options_in(options);
+    if (given.uniforms.empty()) return pipeline::optimize_module(modules.only(), given);
+    pipeline::compile_stages(modules.all(), {.optimizer = std::move(given)});
+  });
 }
 
 const SinterError* sinter_run_passes(SinterModule* module, const char* const* names, size_t count,

@@ -5,13 +5,15 @@
 //
 // Constants come first, as they settle the sizes of varyings and which built-ins a stage writes.
 // State comes before linking, as it adds and removes varyings. It may name an output, so names go
-// after it.
+// after it. Optimising bakes uniforms, but a guard is added before it, so that every later step
+// meets a shader like any other.
 
 #include "pipeline/compile.hpp"
 
 #include <algorithm>
 #include <utility>
 
+#include "bake/locate.hpp"
 #include "eval/evaluate.hpp"
 #include "ir/decorations.hpp"
 #include "pipeline/link.hpp"
@@ -76,6 +78,7 @@ class PipelineCompiler {
   }
 
   Compiled run() {
+    locate_uniforms();
     for (size_t i = 0; i < modules_.size(); ++i) {
       with_label(options_.stages[i].label, [&] { begin_stage(modules_[i], options_.stages[i]); });
     }
@@ -87,6 +90,27 @@ class PipelineCompiler {
   }
 
  private:
+  /// A name that one stage knows stands for bytes that all of them see.
+  void locate_uniforms() {
+    Options& options = options_.optimizer;
+    if (options.uniforms.empty()) return;
+    std::vector<const ir::Module*> modules;
+    for (const Module& module : modules_) modules.push_back(&ir_of(module));
+    options.uniforms = bake::locate(modules, options.uniforms, options.ignore_missing);
+    if (options.guard_uniforms) guarded_ = std::exchange(options.uniforms, {});
+  }
+
+  /// Floats are left alone, as in `fold_constants`.
+  void add_guard(Module& module) const {
+    Options options = options_.optimizer;
+    options.exact = true;
+    options.prune_unused = false;
+    options.uniforms = guarded_;
+    run_named_passes(module, options,
+                     {{"shrink-callees", "inline", "localize", "split", "promote", "simplify",
+                       "dead-code", "hoist", "bake", "simplify", "dead-code"}});
+  }
+
   /// The optimiser's options for steps that come before lowering.
   Options keeping_names() const {
     Options options = options_.optimizer;
@@ -114,13 +138,14 @@ class PipelineCompiler {
     options.specializations = take_values(constants, stage.specializations);
     options.freeze_specialization = freezes_ && constants.has_any();
     // Otherwise the schedule specialises, so that Level::Size can compare with what was read.
-    if (options_.link || !stage.passes.empty()) {
+    if (options_.link || !stage.passes.empty() || !guarded_.empty()) {
       if (!options.specializations.empty() || options.freeze_specialization)
         Runner(module, options)("specialize");
       run_named_passes(module, options, stage.passes);
       options.specializations.clear();
       options.freeze_specialization = false;
     }
+    if (!guarded_.empty()) add_guard(module);
     if (!options_.link) return optimize_module(module, options);
     if (options_.state) fold_constants(module);
   }
@@ -188,6 +213,8 @@ class PipelineCompiler {
   Specializations shared_;
   std::vector<bool> is_taken_;
   bool freezes_;
+  /// The uniforms, if they are to be guarded. The optimiser then has none.
+  std::vector<UniformValue> guarded_;
 };
 
 }  // namespace

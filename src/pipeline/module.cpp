@@ -19,12 +19,14 @@ Options without_optimization(const Options& options) {
           .discard = options.discard,
           .specializations = options.specializations,
           .freeze_specialization = options.freeze_specialization,
-          .ignore_missing = options.ignore_missing};
+          .ignore_missing = options.ignore_missing,
+          .uniforms = options.uniforms};
 }
 
 bool asks_for_nothing(const Options& options) {
   return !options.strip_debug && !options.prune_unused && options.discard == Discard::AsWritten &&
-         options.specializations.empty() && !options.freeze_specialization;
+         options.specializations.empty() && !options.freeze_specialization &&
+         options.uniforms.empty();
 }
 
 size_t size_of_code(const ir::Module& module, std::span<const uint32_t> words) {

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "bake/bake.hpp"
+#include "bake/guard.hpp"
+#include "bake/locate.hpp"
 #include "opt/elide_copies.hpp"
 #include "opt/fold_ranges.hpp"
 #include "opt/fold_uniform.hpp"
@@ -48,6 +51,12 @@ void resolve_kills(ir::Module& module, Discard meaning) {
   if (meaning == Discard::Terminate) transform::turn_kills_into_terminates(module);
 }
 
+void bake_or_guard(ir::Module& module, const Options& options) {
+  const bake::Contents contents(bake::locate({&module}, options.uniforms, true));
+  options.guard_uniforms ? bake::guard_uniforms(module, contents)
+                         : bake::bake_uniforms(module, contents);
+}
+
 constexpr std::array kPasses = {
     pass<transform::specialize, &Options::specializations, freezing>("specialize"),
     pass<transform::strip_debug_info>("strip-debug"),
@@ -57,6 +66,7 @@ constexpr std::array kPasses = {
     pass<opt::localize_privates>("localize"),
     pass<opt::split_variables>("split"),
     pass<opt::promote_variables>("promote"),
+    Pass{"bake", bake_or_guard},
     pass<opt::simplify>("simplify"),
     pass<opt::remove_dead_code, pruning>("dead-code"),
     pass<opt::elide_copies>("elide-copies"),

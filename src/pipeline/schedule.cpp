@@ -34,7 +34,9 @@ bool step(Runner& run, List<std::string_view> passes) {
 void optimize(Runner& run) {
   // It does the work of these four, so it must not stand in for one that is turned off.
   if (run.allows({"inline", "split", "promote", "simplify"})) run("shrink-callees");
-  run.all({"inline", "localize", "split", "promote", "simplify", "dead-code"});
+  run.all({"inline", "localize", "split", "promote"});
+  if (!run.options().uniforms.empty()) run("bake");
+  run.all({"simplify", "dead-code"});
   run.compact();
   // Folding and unrolling make indices constant, and promotion makes bounds constant. Two rounds
   // reach the inner loop whose bound is the outer one's counter.
@@ -71,6 +73,7 @@ void run_schedule(Runner& run) {
   if (options.exact) run.ir().features |= ir::Feature::ExactFloats;
   run(Place::First);
   if (options.level != Level::None) return optimize(run);
+  if (!options.uniforms.empty()) run("bake");
   run(Place::Middle);
   run(Place::Last);
   if (options.prune_unused) run("dead-code");

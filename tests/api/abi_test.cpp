@@ -24,6 +24,9 @@ static_assert(SINTER_PLACE_LAST == 2);
 // These never change.
 static_assert(offsetof(SinterOptional, value) == 4 && sizeof(SinterOptional) == 8);
 static_assert(offsetof(SinterSpecialization, value) == 24 && sizeof(SinterSpecialization) == 32);
+static_assert(offsetof(SinterNumber, value) == 8 && sizeof(SinterNumber) == 16);
+static_assert(offsetof(SinterUniformPlace, offset) == 16 && sizeof(SinterUniformPlace) == 20);
+static_assert(offsetof(SinterUniformValue, byte_count) == 56 && sizeof(SinterUniformValue) == 64);
 static_assert(offsetof(SinterAlphaTest, reference) == 8 && sizeof(SinterAlphaTest) == 16);
 static_assert(offsetof(SinterPointSize, max) == 16 && sizeof(SinterPointSize) == 24);
 static_assert(offsetof(SinterTwoSidedColor, back_location) == 4 &&
@@ -43,6 +46,8 @@ static_assert(offsetof(SinterText, length) == 8);
 static_assert(offsetof(SinterPassReport, changed) == 16);
 static_assert(offsetof(SinterOptions, user) == 112 &&
               offsetof(SinterOptions, ignore_missing) == 120);
+static_assert(offsetof(SinterUniformValues, count) == 8 && offsetof(SinterUniformUses, count) == 8);
+static_assert(offsetof(SinterUniformUse, work) == 40);
 static_assert(offsetof(SinterFloats, offset) == 44);
 static_assert(offsetof(SinterDestination, input_attachment_index) == 20);
 static_assert(offsetof(SinterAttachment, destination) == 48);

@@ -32,7 +32,7 @@ def list_members(headers: str) -> dict[str, set[str]]:
         elif scopes and scopes[-1]:
             declared = re.sub(r"<.*>|\[.*\]| =.*", "", statement, flags=re.DOTALL)
             member = re.search(r"\(\*(\w+)\)\(|^[^(]*\s(\w+)\s*$", declared)
-            if member and "struct_size" not in declared:
+            if member and not re.search(r"struct_size|\busing ", declared):
                 name = "::".join(filter(None, scopes))
                 members.setdefault(name, set()).add(member[1] or member[2])
     return members

@@ -40,6 +40,10 @@ Options options_of(const PassCase& test) {
       options.freeze_specialization = true;
     } else if (word == "demote" || word == "terminate") {
       options.discard = word == "demote" ? Discard::Demote : Discard::Terminate;
+    } else if (word.starts_with("push+")) {
+      const std::size_t equals = word.find('=');
+      options.uniforms.push_back(
+          {.name = word.substr(0, equals), .numbers = {std::stod(word.substr(equals + 1))}});
     } else if (const std::size_t equals = word.find('='); equals != std::string::npos) {
       options.specializations.push_back({static_cast<std::uint32_t>(std::stoul(word)),
                                          std::int64_t{std::stoll(word.substr(equals + 1))}});

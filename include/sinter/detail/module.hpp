@@ -6,34 +6,6 @@
 namespace sinter {
 namespace detail {
 
-inline void pair_members(ToC& /*copy*/, const Specialization& cpp, SinterSpecialization& c) {
-  if (const auto* id = std::get_if<std::uint32_t>(&cpp.constant)) c.id = *id;
-  if (const auto* name = std::get_if<std::string>(&cpp.constant)) c.name = name->c_str();
-  const auto set = [&]<class T>(const T* value, std::uint32_t kind, T& member) {
-    if (value == nullptr) return;
-    c.kind = kind;
-    member = *value;
-  };
-  if (const auto* raw = std::get_if<Specialization::Bits>(&cpp.value)) c.value.natural = raw->bits;
-  set(std::get_if<bool>(&cpp.value), SINTER_NUMBER_BOOLEAN, c.value.boolean);
-  set(std::get_if<std::int64_t>(&cpp.value), SINTER_NUMBER_INTEGER, c.value.integer);
-  set(std::get_if<std::uint64_t>(&cpp.value), SINTER_NUMBER_NATURAL, c.value.natural);
-  set(std::get_if<double>(&cpp.value), SINTER_NUMBER_REAL, c.value.real);
-}
-
-inline void pair_members(FromC& copy, Specialization& cpp, const SinterSpecialization& c) {
-  cpp.constant = c.id;
-  if (c.name != nullptr) cpp.constant = c.name;
-  switch (c.kind) {
-    case SINTER_NUMBER_BITS: cpp.value = Specialization::Bits{c.value.natural}; break;
-    case SINTER_NUMBER_BOOLEAN: cpp.value = c.value.boolean; break;
-    case SINTER_NUMBER_INTEGER: cpp.value = c.value.integer; break;
-    case SINTER_NUMBER_NATURAL: cpp.value = c.value.natural; break;
-    case SINTER_NUMBER_REAL: cpp.value = c.value.real; break;
-    default: copy.problem = "a specialisation has an unknown kind";
-  }
-}
-
 inline void pair_members(ToC& /*copy*/, const CustomPass& cpp, SinterPass& c) {
   c.name = cpp.name.c_str();
   c.place = static_cast<std::uint32_t>(cpp.place);
@@ -97,8 +69,9 @@ inline void pair_hooks(FromC& /*copy*/, Options& cpp, const SinterOptions& c) {
 
 SINTER_TWINS(Options, SinterOptions) {
   SINTER_SAME(level, strip_debug, prune_unused, exact, discard, freeze_specialization,
-              ignore_missing, verify_each);
+              ignore_missing, verify_each, guard_uniforms);
   copy(cpp.specializations, c.specializations, c.specialization_count);
+  copy(cpp.uniforms, c.uniforms, c.uniform_count);
   copy(cpp.custom_passes, c.custom_passes, c.custom_pass_count);
   copy(cpp.disabled_passes, c.disabled_passes, c.disabled_pass_count);
   pair_hooks(copy, cpp, c);
