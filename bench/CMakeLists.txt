@@ -1,11 +1,12 @@
 find_program(SINTER_SPIRV_OPT spirv-opt REQUIRED)
 
-add_executable(sinter_bench check.cpp link.cpp machine.cpp main.cpp scaling.cpp sets.cpp shared.cpp
+add_executable(sinter_bench check.cpp layer.cpp link.cpp machine.cpp main.cpp scaling.cpp sets.cpp shared.cpp
                             startup.cpp state.cpp variants.cpp)
 target_link_libraries(sinter_bench PRIVATE sinter_cli_stats sinter_test_support
                                            sinter_warnings SPIRV-Tools-opt)
 target_compile_definitions(sinter_bench PRIVATE SINTER_PROGRAM="$<TARGET_FILE:sinter_cli>"
                                                 SINTER_SPIRV_OPT="${SINTER_SPIRV_OPT}")
-add_dependencies(sinter_bench sinter_cli)
+target_compile_definitions(sinter_bench PRIVATE SINTER_LAYER_PATH="$<TARGET_FILE_DIR:sinter_layer>")
+add_dependencies(sinter_bench sinter_cli sinter_layer)
 # As for the tests' own code.
 target_compile_options(sinter_bench PRIVATE -fno-sanitize=undefined,float-cast-overflow)

@@ -7,6 +7,6 @@ int main(int argc, char** argv) {
 
   const std::array commands = {sets_command(),     scaling_command(), startup_command(),
                                variants_command(), state_command(),   link_command(),
-                               machine_command(),  check_command()};
+                               machine_command(),  check_command(),   layer_command()};
   return sinter::cli::dispatch("Sinter's benchmarks", commands, {argv, argv + argc});
 }

@@ -59,6 +59,7 @@ cli::Command startup_command();
 cli::Command variants_command();
 cli::Command state_command();
 cli::Command check_command();
+cli::Command layer_command();
 cli::Command link_command();
 cli::Command machine_command();
 

@@ -5,7 +5,8 @@ umask 022
 build="$1" version="$2" out="$3"
 
 # Their code is linked into the programs, so their terms go with the package.
-linked_in=(glslang-dev spirv-tools libcli11-dev libfmt-dev nlohmann-json3-dev libpng-dev zlib1g-dev)
+linked_in=(glslang-dev spirv-tools libcli11-dev libfmt-dev nlohmann-json3-dev libpng-dev zlib1g-dev
+  libxxhash-dev)
 
 work="$(mktemp -d)"
 trap 'rm -rf "$work"' EXIT

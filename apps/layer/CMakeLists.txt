@@ -71,8 +71,9 @@ block()
 ]])
 endblock()
 
-set(description "Specialises, optimises and links shaders with Sinter")
-sinter_add_layer(sinter_layer compiler ${PROJECT_BINARY_DIR}/layer ${description}
+find_path(SINTER_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+add_library(sinter_layer_code OBJECT
   compile.cpp
   declarations.cpp
   dispatch.cpp
@@ -83,6 +84,10 @@ sinter_add_layer(sinter_layer compiler ${PROJECT_BINARY_DIR}/layer ${description
   settings.cpp
   shader_objects.cpp
   vulkan.cpp
+  worker.cpp
+  cache/cache.cpp
+  cache/folder.cpp
+  cache/key.cpp
   emulation/blending.cpp
   emulation/clipping.cpp
   emulation/commands.cpp
@@ -91,10 +96,27 @@ sinter_add_layer(sinter_layer compiler ${PROJECT_BINARY_DIR}/layer ${description
   emulation/offer.cpp
   emulation/recording.cpp
   emulation/render_passes.cpp)
-target_link_libraries(sinter_layer PRIVATE sinter_json sinter_platform SPIRV-Headers::SPIRV-Headers)
+target_link_libraries(sinter_layer_code PUBLIC sinter_json sinter_layer_headers sinter_platform
+                                        PRIVATE SPIRV-Headers::SPIRV-Headers sinter_warnings)
+target_include_directories(sinter_layer_code SYSTEM PRIVATE ${SINTER_XXHASH_INCLUDE_DIR})
+set_target_properties(sinter_layer_code PROPERTIES POSITION_INDEPENDENT_CODE ON)
 # The time goes in the library and the driver, so more optimisation would only slow the build.
-target_compile_options(sinter_layer PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(sinter_layer_code PRIVATE $<$<CONFIG:Release>:-O1>)
 set_property(SOURCE report.cpp PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O0>)
+set_property(SOURCE cache/key.cpp PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+
+# The cache's keys cover the machine code that made each entry, so no version needs to be raised.
+set(code $<TARGET_FILE:sinter> $<TARGET_FILE:sinter_json> $<TARGET_OBJECTS:sinter_layer_code>)
+add_custom_command(
+  OUTPUT build_id.cpp
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${code}" -DOUTPUT=build_id.cpp
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/cache/build_id.cmake
+  DEPENDS cache/build_id.cmake sinter_layer_code ${code}
+  VERBATIM)
+
+set(description "Specialises, optimises and links shaders with Sinter")
+sinter_add_layer(sinter_layer compiler ${PROJECT_BINARY_DIR}/layer ${description} build_id.cpp)
+target_link_libraries(sinter_layer PRIVATE sinter_layer_code)
 # A game may bring an older C++ runtime.
 sinter_embed_runtime(sinter_layer)
 

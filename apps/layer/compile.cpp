@@ -1,6 +1,6 @@
 #include "layer/compile.hpp"
 
-#include <cstring>
+#include <algorithm>
 
 namespace sinter::layer {
 namespace {
@@ -15,9 +15,13 @@ Result<Module> read_stage(const Shader& shader) {
   return module;
 }
 
+Options optimizer_for(const Settings& settings) {
+  return {.exact = settings.compiler.exact, .disabled_passes = settings.compiler.disabled_passes};
+}
+
 Result<StageOptions> options_for(const Shader& shader, const Settings& settings) {
   StageOptions options = {.label = std::string(short_name(shader.stage))};
-  if (settings.vectorize_uniforms) options.passes.emplace_back(kVectorizeUniforms);
+  if (settings.compiler.vectorize_uniforms) options.passes.emplace_back(kVectorizeUniforms);
   if (shader.drops_second_source) options.passes.emplace_back("drop-second-source");
   const VkSpecializationInfo* const info = shader.specialization;
   if (info == nullptr) return options;
@@ -25,12 +29,13 @@ Result<StageOptions> options_for(const Shader& shader, const Settings& settings)
     Specialization::Bits value = {0};
     // No constant is so large, so the entry is for one that the shader lacks.
     if (entry.size > sizeof value.bits) continue;
-    if (entry.offset + entry.size > info->dataSize) {
+    const std::span<const std::byte> bytes = bytes_of(*info, entry);
+    if (bytes.size() != entry.size) {
       return Error{ErrorKind::InvalidOption, "specialisation constant " +
                                                  std::to_string(entry.constantID) +
                                                  " has a wrong size or offset"};
     }
-    std::memcpy(&value.bits, static_cast<const std::byte*>(info->pData) + entry.offset, entry.size);
+    std::ranges::copy(bytes, reinterpret_cast<std::byte*>(&value.bits));
     options.specializations.push_back({entry.constantID, value});
   }
   return options;
@@ -64,18 +69,20 @@ Result<Outcome> compile_with(std::span<const Shader> shaders, const Settings& se
 }
 
 Result<Outcome> try_compile(const Job& job, const Settings& settings, bool linked) {
-  PipelineOptions options = {.optimizer = settings.optimizer, .link = linked, .layout = job.layout};
+  PipelineOptions options = {
+      .optimizer = optimizer_for(settings), .link = linked, .layout = job.layout};
   options.optimizer.prune_unused = linked;
   if (job.lowerings.any() || (linked && job.idle_outputs != 0))
     options.state = state_to_lower(job, linked);
   return compile_with(job.shaders, settings, std::move(options));
 }
 
-/// Drivers tolerate stages that do not quite fit together, so those are compiled apart.
-Outcome compile_somehow(const Job& job, const Settings& settings) {
+}  // namespace
+
+Outcome compile(const Job& job, const Settings& settings) {
   if (!job.obstacle.empty()) return {.reason = job.obstacle};
   std::string link_failure;
-  if (settings.link && job.shaders.size() > 1) {
+  if (settings.compiler.link && job.shaders.size() > 1) {
     Result<Outcome> linked = try_compile(job, settings, true);
     if (linked) return *std::move(linked);
     link_failure = linked.error().message;
@@ -86,17 +93,8 @@ Outcome compile_somehow(const Job& job, const Settings& settings) {
   return *std::move(apart);
 }
 
-}  // namespace
-
-Outcome compile(const Job& job, const Settings& settings) {
-  const auto start = std::chrono::steady_clock::now();
-  Outcome outcome = compile_somehow(job, settings);
-  outcome.time = std::chrono::steady_clock::now() - start;
-  return outcome;
-}
-
 Result<Words> prepare(const Shader& shader, const Settings& settings) {
-  PipelineOptions options = {.optimizer = settings.optimizer};
+  PipelineOptions options = {.optimizer = optimizer_for(settings)};
   options.optimizer.level = Level::None;
   Result<Outcome> outcome = compile_with({&shader, 1}, settings, std::move(options));
   if (!outcome) return outcome.error();
@@ -111,6 +109,12 @@ PipelineState state_to_lower(const Job& job, bool linked) {
     state.color_output.attachments[i] = {.format = VK_FORMAT_R8G8B8A8_UNORM, .color_write_mask = 0};
   }
   return state;
+}
+
+std::span<const std::byte> bytes_of(const VkSpecializationInfo& info,
+                                    const VkSpecializationMapEntry& entry) {
+  if (entry.offset > info.dataSize || entry.size > info.dataSize - entry.offset) return {};
+  return {static_cast<const std::byte*>(info.pData) + entry.offset, entry.size};
 }
 
 std::string_view short_name(VkShaderStageFlagBits stage) {

@@ -45,11 +45,14 @@ struct Outcome {
   std::string reason;
   bool linked = false;
   LoweredState state;
+  /// Where it was found, as the report names that. Empty if it was compiled afresh.
+  std::string_view cache;
   std::chrono::nanoseconds time{};
 
   bool is_compiled() const { return !code.empty(); }
 };
 
+/// Drivers tolerate stages that do not quite fit together, so those are compiled apart.
 Outcome compile(const Job& job, const Settings& settings);
 
 /// The steps that the command line cannot take: choosing the entry point, giving the stage its own
@@ -58,6 +61,10 @@ Result<Words> prepare(const Shader& shader, const Settings& settings);
 
 /// The job's state and, if its stages are linked, an empty write mask for each idle output.
 PipelineState state_to_lower(const Job& job, bool linked);
+
+/// Empty if the entry does not lie within the data.
+std::span<const std::byte> bytes_of(const VkSpecializationInfo& info,
+                                    const VkSpecializationMapEntry& entry);
 
 /// As glslang names it, such as "vert".
 std::string_view short_name(VkShaderStageFlagBits stage);

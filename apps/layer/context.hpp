@@ -1,6 +1,7 @@
 // The layer's record of an instance and of a device.
 #pragma once
 
+#include "layer/cache/cache.hpp"
 #include "layer/emulation/emulation.hpp"
 #include "layer/loader.hpp"
 #include "layer/objects.hpp"
@@ -16,6 +17,7 @@ struct Instance {
   Hooks hooks;
   Settings settings;
   Report report;
+  Cache cache;
 };
 
 struct Device {

@@ -64,6 +64,7 @@ Result<void> configure(Instance& instance) {
   Result<Settings> settings = read_settings();
   if (!settings) return settings.error();
   instance.settings = *std::move(settings);
+  instance.cache.open(instance.settings.cache);
   return instance.settings.report.empty() ? Result<void>()
                                           : instance.report.open(instance.settings.report);
 }
@@ -121,7 +122,7 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_instance_proc_addr(VkInstance handl
 
 Outcome Device::process(const Job& job) const {
   const Settings& settings = instance->settings;
-  Outcome outcome = compile(job, settings);
+  Outcome outcome = instance->cache.compile(job, settings);
   instance->report.add(job, outcome, settings.dump.empty() ? "" : dump(job, outcome, settings));
   return outcome;
 }

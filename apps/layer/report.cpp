@@ -36,6 +36,7 @@ void Report::add(const Job& job, const Outcome& outcome, const std::filesystem::
                {"bytesAfter", after},
                {"microseconds", outcome.time / std::chrono::microseconds(1)}};
   if (!outcome.reason.empty()) json["reason"] = outcome.reason;
+  if (!outcome.cache.empty()) json["cache"] = outcome.cache;
   if (!dump.empty()) json["dump"] = dump.string();
   const std::string line = json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 

@@ -3,12 +3,15 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cstdio>
 #include <cstdlib>
 #include <string>
 
 namespace sinter::layer {
 namespace {
+
+constexpr std::uint32_t kDefaultCacheMebibytes = 128;
 
 struct NamedLowering {
   std::string_view name;
@@ -38,6 +41,42 @@ std::filesystem::path path_in(const char* name) {
   return std::filesystem::absolute(variable(name), ignored);
 }
 
+Result<bool> flag_in(const char* name, bool value) {
+  for (const std::string_view word : words_in(name)) {
+    if (word != "0" && word != "1") return bad_word(name, word, {{"0", "1"}});
+    value = word == "1";
+  }
+  return value;
+}
+
+std::filesystem::path cache_folder() {
+  if (!variable("SINTER_CACHE_DIR").empty()) return path_in("SINTER_CACHE_DIR");
+  for (const auto& [name, below] : {std::pair("XDG_CACHE_HOME", "sinter"),
+                                    {"LOCALAPPDATA", "sinter"},
+                                    {"HOME", ".cache/sinter"}}) {
+    const std::filesystem::path folder = variable(name);
+    if (folder.is_absolute()) return folder / below;
+  }
+  return {};
+}
+
+Result<CacheSettings> read_cache_settings() {
+  const Result<bool> is_on = flag_in("SINTER_CACHE", true);
+  if (!is_on) return is_on.error();
+  std::uint32_t mebibytes = kDefaultCacheMebibytes;
+  const std::vector<std::string> size = words_in("SINTER_CACHE_MIB");
+  if (!size.empty()) {
+    const char* const end = size.front().data() + size.front().size();
+    const auto [stop, error] = std::from_chars(size.front().data(), end, mebibytes);
+    if (size.size() > 1 || stop != end || error != std::errc()) {
+      return Error{ErrorKind::InvalidOption,
+                   "SINTER_CACHE_MIB is \"" + std::string(variable("SINTER_CACHE_MIB")) +
+                       "\", which is not a whole number of mebibytes, such as 128"};
+    }
+  }
+  return CacheSettings{*is_on ? std::uint64_t{mebibytes} << 20 : 0, cache_folder()};
+}
+
 }  // namespace
 
 std::vector<std::string_view> Lowerings::names() const {
@@ -63,18 +102,21 @@ Result<Settings> read_settings() {
   for (const std::string_view word : words_in("SINTER_DISABLE")) {
     if (std::ranges::count(steps, word) == 0) return bad_word("SINTER_DISABLE", word, steps);
     if (word == "link") {
-      settings.link = false;
+      settings.compiler.link = false;
     } else if (word == kVectorizeUniforms) {
-      settings.vectorize_uniforms = false;
+      settings.compiler.vectorize_uniforms = false;
     } else {
-      settings.optimizer.disabled_passes.emplace_back(word);
+      settings.compiler.disabled_passes.emplace_back(word);
     }
   }
 
-  for (const std::string_view word : words_in("SINTER_EXACT")) {
-    if (word != "0" && word != "1") return bad_word("SINTER_EXACT", word, {{"0", "1"}});
-    settings.optimizer.exact = word == "1";
-  }
+  const Result<bool> exact = flag_in("SINTER_EXACT", false);
+  if (!exact) return exact.error();
+  settings.compiler.exact = *exact;
+
+  Result<CacheSettings> cache = read_cache_settings();
+  if (!cache) return cache.error();
+  settings.cache = *std::move(cache);
   return settings;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -24,10 +25,24 @@ struct Lowerings {
   std::vector<std::string_view> names() const;
 };
 
-struct Settings {
-  Options optimizer;
+/// The settings that change what a job compiles to.
+struct CompilerSettings {
+  bool exact = false;
+  std::vector<std::string> disabled_passes;
   bool vectorize_uniforms = true;
   bool link = true;
+};
+
+struct CacheSettings {
+  /// In bytes. 0 turns the cache off.
+  std::uint64_t limit = 0;
+  /// Empty if the user has no cache folder.
+  std::filesystem::path folder;
+};
+
+struct Settings {
+  CompilerSettings compiler;
+  CacheSettings cache;
   Lowerings lower;
   /// Empty if not wanted.
   std::filesystem::path report;

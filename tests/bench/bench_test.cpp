@@ -47,6 +47,23 @@ TEST(Bench, LeavesInvalidShadersOutOfBothSides) {
   EXPECT_EQ(run_program({SINTER_BENCH, "check", dir / "invalid.spv"}).status, 1);
 }
 
+TEST(Bench, MeasuresTheLayerWithEachCache) {
+  const TempDir dir;
+  write_words(dir / "a.vert.spv", compile_glsl(R"(#version 450
+    layout(location = 0) in ivec4 place;
+    void main() { gl_Position = place; })",
+                                               "vert"));
+  write_words(dir / "a.frag.spv", compile_glsl(R"(#version 450
+    layout(binding = 1) uniform U { vec4 tint; };
+    layout(location = 0) out vec4 colour;
+    void main() { colour = tint; })",
+                                               "frag"));
+  const Finished run =
+      run_program({SINTER_BENCH, "layer", dir / "a.vert.spv", dir / "a.frag.spv", "--rounds", "1"});
+  EXPECT_EQ(run.status, 0) << run.err;
+  EXPECT_THAT(run.out, testing::ContainsRegex("on disk +[.0-9]+ +[-+].*in memory +[.0-9]+ +[-+]"));
+}
+
 TEST(Bench, MeasuresMachineCodeAfterEachTool) {
   const TempDir dir;
   write_words(dir / "a.vert.spv", compile_glsl(R"(#version 450

@@ -13,7 +13,7 @@ foreach(name lacking timer)
 endforeach()
 
 find_library(SINTER_VULKAN_LOADER vulkan REQUIRED)
-add_library(sinter_layer_program STATIC program.cpp)
+add_library(sinter_layer_program STATIC program.cpp samples.cpp)
 target_link_libraries(sinter_layer_program PUBLIC sinter_layer_headers sinter_test_support
                                                   ${SINTER_VULKAN_LOADER}
                                            PRIVATE sinter_warnings GTest::gtest ${CMAKE_DL_LIBS})
@@ -23,7 +23,7 @@ target_compile_definitions(
   PRIVATE SINTER_LAYER_PATH="$<TARGET_FILE_DIR:sinter_layer>:$<TARGET_FILE_DIR:sinter_layer_lacking>")
 add_dependencies(sinter_layer_program sinter_layer sinter_layer_lacking)
 
-sinter_add_test(layer SOURCES compile_test.cpp emulation_test.cpp structures_test.cpp
+sinter_add_test(layer SOURCES cache_test.cpp compile_test.cpp emulation_test.cpp structures_test.cpp
                 LIBRARIES sinter_layer_program)
 target_compile_definitions(layer_test PRIVATE SINTER_PROGRAM="$<TARGET_FILE:sinter_cli>")
 add_dependencies(layer_test sinter_cli)

@@ -98,6 +98,9 @@ void Program::create_instance(const Setup& setup) {
   environment.insert({{"VK_ADD_LAYER_PATH", SINTER_LAYER_PATH},
                       {"SINTER_REPORT", folder_ / "the répört.jsonl"},
                       {"SINTER_DUMP", folder_ / "the dümp"},
+                      {"SINTER_CACHE_DIR", folder_ / "the cäche"},
+                      {"SINTER_CACHE", ""},
+                      {"SINTER_CACHE_MIB", ""},
                       {"VK_LAYER_ENABLES", ""},
                       {"SINTER_LOWER", ""},
                       {"SINTER_DISABLE", ""},
@@ -257,10 +260,11 @@ VkDescriptorSetLayout Program::set_layout(VkDescriptorType type, VkShaderStageFl
               {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr, 0, 1, &binding});
 }
 
-VkPipelineLayout Program::layout(const std::vector<VkDescriptorSetLayout>& sets) {
-  return make(
-      vkCreatePipelineLayout, vkDestroyPipelineLayout,
-      {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, count_of(sets), sets.data()});
+VkPipelineLayout Program::layout(const std::vector<VkDescriptorSetLayout>& sets,
+                                 const std::vector<VkPushConstantRange>& ranges) {
+  return make(vkCreatePipelineLayout, vkDestroyPipelineLayout,
+              {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, count_of(sets),
+               sets.data(), count_of(ranges), ranges.data()});
 }
 
 VkDescriptorSet Program::buffer_set(VkDescriptorSetLayout layout, VkDescriptorType type,

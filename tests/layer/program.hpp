@@ -73,7 +73,8 @@ class Program {
   VkShaderModule module(const Words& code);
   /// It has one buffer, at binding 0.
   VkDescriptorSetLayout set_layout(VkDescriptorType type, VkShaderStageFlags stages);
-  VkPipelineLayout layout(const std::vector<VkDescriptorSetLayout>& sets = {});
+  VkPipelineLayout layout(const std::vector<VkDescriptorSetLayout>& sets = {},
+                          const std::vector<VkPushConstantRange>& ranges = {});
   struct Buffer {
     VkBuffer handle{};
     const float* values = nullptr;

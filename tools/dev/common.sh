@@ -10,7 +10,7 @@ jobs="${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
 build_packages=(
   g++ cmake ninja-build python3
   spirv-headers spirv-tools glslang-dev glslang-tools
-  libcli11-dev libfmt-dev nlohmann-json3-dev libpng-dev
+  libcli11-dev libfmt-dev nlohmann-json3-dev libpng-dev libxxhash-dev
   libvulkan-dev mesa-vulkan-drivers vulkan-validationlayers chromium-common
   libgtest-dev libgmock-dev librapidcheck-dev
   make pkgconf man-db fish zsh

@@ -1,0 +1,81 @@
+#include "layer/worker.hpp"
+
+#include <atomic>
+#include <cstdlib>
+#include <shared_mutex>
+#include <system_error>
+
+namespace sinter::layer {
+namespace {
+
+constexpr std::size_t kMostWaitingTasks = 1024;
+
+struct Exit {
+  std::atomic<bool> has_begun = false;
+  /// Shared by the tasks that are running.
+  std::shared_mutex gate;
+};
+
+/// Never destroyed. Its handler is registered after the driver's, and so runs before them.
+Exit& process_exit() {
+  static Exit& exit = *[] {
+    std::atexit([] {
+      process_exit().has_begun = true;
+      const std::unique_lock wait(process_exit().gate);
+    });
+    return new Exit;
+  }();
+  return exit;
+}
+
+void run_unless_exiting(const std::function<void()>& task) {
+  const std::shared_lock running(process_exit().gate);
+  try {
+    if (!process_exit().has_begun) task();
+  } catch (const std::bad_alloc&) {
+    // It is left undone.
+  }
+}
+
+}  // namespace
+
+void Worker::post(std::function<void()> task) {
+  const std::lock_guard lock(mutex_);
+  if (tasks_.size() == kMostWaitingTasks) return;
+  try {
+    process_exit();
+    if (!thread_.joinable()) thread_ = std::thread(&Worker::run, this);
+  } catch (const std::system_error&) {
+    return;
+  }
+  tasks_.push_back(std::move(task));
+  changed_.notify_one();
+}
+
+void Worker::cancel() {
+  const std::lock_guard lock(mutex_);
+  tasks_.clear();
+}
+
+void Worker::finish() {
+  {
+    const std::lock_guard lock(mutex_);
+    is_finishing_ = true;
+  }
+  changed_.notify_one();
+  if (thread_.joinable()) thread_.join();
+}
+
+void Worker::run() {
+  for (;;) {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [&] { return is_finishing_ || !tasks_.empty(); });
+    if (tasks_.empty()) return;
+    const std::function<void()> task = std::move(tasks_.front());
+    tasks_.pop_front();
+    lock.unlock();
+    run_unless_exiting(task);
+  }
+}
+
+}  // namespace sinter::layer
