@@ -21,8 +21,8 @@ add_custom_command(
   VERBATIM)
 
 add_library(sinter_device STATIC context.cpp descriptors.cpp device.cpp features.cpp graphics.cpp
-                                 layout.cpp matrices.cpp registry_formats.cpp rig.cpp storage.cpp
-                                 ${generated})
+                                 layout.cpp matrices.cpp registry_formats.cpp rig.cpp stopwatch.cpp
+                                 storage.cpp ${generated})
 target_include_directories(sinter_device PUBLIC .. ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(sinter_device SYSTEM PUBLIC ${SINTER_VULKAN_INCLUDE_DIR}
                                                        ${CMAKE_CURRENT_BINARY_DIR})

@@ -146,6 +146,12 @@ void Context::create_device() {
     throw Unsupported(std::string(properties_.deviceName) +
                       " gives no statistics: it lacks VK_KHR_pipeline_executable_properties");
   }
+  timestamp_bits_ = enumerate<VkQueueFamilyProperties>(vk_.GetPhysicalDeviceQueueFamilyProperties,
+                                                       physical_)[queue_family_]
+                        .timestampValidBits;
+  if (is_for_timing() && timestamp_bits_ == 0) {
+    throw Unsupported(std::string(properties_.deviceName) + " has no timestamps");
+  }
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                       .queueFamilyIndex = queue_family_,
@@ -222,7 +228,8 @@ VkImage Context::create_image(Scope& scope, const VkImageCreateInfo& info) const
   VkImage image = create(scope, info);
   VkMemoryRequirements requirements;
   vk_.GetImageMemoryRequirements(device_, image, &requirements);
-  check(vk_.BindImageMemory(device_, image, allocate(scope, requirements, 0), 0), "bind memory");
+  VkDeviceMemory memory = allocate(scope, requirements, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+  check(vk_.BindImageMemory(device_, image, memory, 0), "bind memory");
   return image;
 }
 
@@ -257,7 +264,8 @@ const Arena& Context::arena() const {
                                     ? vk_.GetBufferDeviceAddress(device_, &info)
                                     : vk_.GetBufferDeviceAddressKHR(device_, &info);
   const std::size_t skipped = Arena::kAlignment - start % Arena::kAlignment;
-  return arena_ = {storage.bytes().subspan(skipped), start + skipped};
+  return arena_ = {storage.bytes().subspan(skipped), start + skipped, skipped, storage.buffer(),
+                   storage.mapped_buffer()};
 }
 
 void Context::submit(const std::function<void(VkCommandBuffer)>& record) const {

@@ -19,6 +19,10 @@ struct Arena {
 
   std::span<std::byte> bytes;
   VkDeviceAddress address = 0;
+  /// Where `bytes` start in these. See `Storage` for the two.
+  std::size_t start = 0;
+  VkBuffer buffer{};
+  VkBuffer mapped_buffer{};
 };
 
 /// An OpTypeCooperativeMatrixKHR, with SPIR-V's numbers for its scope and use.
@@ -42,7 +46,9 @@ class Context {
   /// The lower of the device's Vulkan version and the one that this code asks for.
   std::uint32_t api_version() const;
   std::string driver() const;
-  bool is_for_statistics() const { return options_.for_statistics; }
+  bool is_for_statistics() const { return options_.purpose == Purpose::Statistics; }
+  bool is_for_timing() const { return options_.purpose == Purpose::Timing; }
+  std::uint32_t timestamp_bits() const { return timestamp_bits_; }
   VkPipelineCreateFlags pipeline_flags() const {
     return is_for_statistics() ? VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR : 0;
   }
@@ -89,6 +95,7 @@ class Context {
   VkPhysicalDeviceProperties properties_{};
   std::unique_ptr<Features> features_;
   std::uint32_t queue_family_ = 0;
+  std::uint32_t timestamp_bits_ = 0;
   VkDevice device_{};
   VkQueue queue_{};
   VkCommandBuffer commands_{};

@@ -15,13 +15,20 @@ namespace sinter::device {
 
 class Context;
 
+enum class Purpose : std::uint8_t {
+  Results,
+  /// The device only compiles, and keeps statistics of its code. It needs no memory, nor a GPU.
+  Statistics,
+  /// The device must have timestamps, and buffers are in its own memory.
+  Timing,
+};
+
 struct DeviceOptions {
   /// Part of the device's name, in any letter case. Empty takes a GPU if there is one.
   std::string name;
   /// If set, the Khronos validation layer is required, and its errors are sent here.
   std::function<void(std::string_view)> on_validation_error;
-  /// The device only compiles, and keeps statistics of its code. It needs no memory, nor a GPU.
-  bool for_statistics = false;
+  Purpose purpose = Purpose::Results;
 };
 
 /// Has every feature enabled that the device offers to shaders. For one thread at a time.

@@ -206,7 +206,7 @@ void RenderPass::record_draw(VkCommandBuffer commands, const Launch& launch) con
   if (graphics_.has_mesh) {
     vk.CmdDrawMeshTasksEXT(commands, 1, 1, 1);
   } else {
-    vk.CmdDraw(commands, launch.vertices, 1, 0, launch.instance);
+    vk.CmdDraw(commands, launch.vertices, launch.instances, 0, launch.instance);
   }
   if (!feedback_.empty()) vk.CmdEndTransformFeedbackEXT(commands, 0, 0, nullptr, nullptr);
   vk.CmdEndRenderPass(commands);

@@ -131,6 +131,7 @@ struct Launch {
   std::optional<std::array<std::uint32_t, 3>> workgroups;
   std::uint32_t vertices = 0;
   std::uint32_t instance = 0;
+  std::uint32_t instances = 1;
 };
 
 /// The final bytes of each resource; empty for those that are not read back.

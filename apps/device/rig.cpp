@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "device/stopwatch.hpp"
+
 namespace sinter::device {
 namespace {
 
@@ -93,7 +95,7 @@ VkPipeline Rig::compile(std::span<const Shader> shaders, const SpecializationDat
   return context_.compile(scope_, info);
 }
 
-Outputs Rig::run(const Inputs& inputs, std::span<const Launch> launches) const {
+void Rig::write(const Inputs& inputs) const {
   for (std::size_t id = 0; id < storage_.size(); ++id) {
     if (const auto offset = layout_.resources[id].arena_offset) {
       const std::span<std::byte> arena = context_.arena().bytes;
@@ -102,13 +104,22 @@ Outputs Rig::run(const Inputs& inputs, std::span<const Launch> launches) const {
     }
     std::ranges::copy(inputs.resources[id], storage_[id].bytes().begin());
   }
-  context_.submit([&](VkCommandBuffer commands) {
-    for (const Storage& storage : storage_) storage.record_upload(commands);
+}
+
+void Rig::record_run(VkCommandBuffer commands, const Inputs& inputs,
+                     std::span<const Launch> launches) const {
+  for (const Storage& storage : storage_) storage.record_upload(commands);
+  context_.record_barrier(commands);
+  for (const Launch& launch : launches) {
+    record_launch(commands, inputs, launch);
     context_.record_barrier(commands);
-    for (const Launch& launch : launches) {
-      record_launch(commands, inputs, launch);
-      context_.record_barrier(commands);
-    }
+  }
+}
+
+Outputs Rig::run(const Inputs& inputs, std::span<const Launch> launches) const {
+  write(inputs);
+  context_.submit([&](VkCommandBuffer commands) {
+    record_run(commands, inputs, launches);
     for (std::size_t id = 0; id < storage_.size(); ++id) {
       if (layout_.resources[id].read_back) storage_[id].record_download(commands);
     }
@@ -120,6 +131,32 @@ Outputs Rig::run(const Inputs& inputs, std::span<const Launch> launches) const {
     if (layout_.resources[id].read_back) outputs[id].assign(bytes.begin(), bytes.end());
   }
   return outputs;
+}
+
+void Rig::load(Inputs inputs, std::span<const Launch> preparations) {
+  write(inputs);
+  context_.submit([&](VkCommandBuffer commands) { record_run(commands, inputs, preparations); });
+  loaded_ = std::move(inputs);
+  loaded_.resources.clear();
+}
+
+std::vector<double> Rig::time(std::span<const Launch> launches) const {
+  const auto is_drawn_to = [&](ResourceId id) {
+    const auto& graphics = layout_.graphics;
+    return graphics &&
+           (graphics->depth == id || std::ranges::count(graphics->colours, std::optional(id)) != 0);
+  };
+  Stopwatch stopwatch(context_, count_of(launches));
+  context_.submit([&](VkCommandBuffer commands) {
+    for (const Launch& launch : launches) {
+      for (ResourceId id = 0; id < storage_.size(); ++id) {
+        if (!layout_.resources[id].read_back || is_drawn_to(id)) continue;
+        storage_[id].record_upload(commands);
+      }
+      stopwatch.record_lap(commands, [&] { record_launch(commands, loaded_, launch); });
+    }
+  });
+  return stopwatch.seconds();
 }
 
 void Rig::record_launch(VkCommandBuffer commands, const Inputs& inputs,

@@ -26,7 +26,16 @@ class Rig {
   /// Resets every resource to `inputs`, then runs the launches; each sees the last one's writes.
   Outputs run(const Inputs& inputs, std::span<const Launch> launches) const;
 
+  bool can_run() const { return !context_.is_for_statistics(); }
+  /// Sets every resource to `inputs` and runs the preparations, for `time`.
+  void load(Inputs inputs, std::span<const Launch> preparations);
+  /// The seconds that each launch takes. Each starts from what was loaded, but for the attachments.
+  std::vector<double> time(std::span<const Launch> launches) const;
+
  private:
+  void write(const Inputs& inputs) const;
+  void record_run(VkCommandBuffer commands, const Inputs& inputs,
+                  std::span<const Launch> launches) const;
   void record_launch(VkCommandBuffer commands, const Inputs& inputs, const Launch& launch) const;
 
   const Context& context_;
@@ -35,6 +44,8 @@ class Rig {
   std::vector<Storage> storage_;
   Descriptors descriptors_;
   std::optional<RenderPass> render_pass_;
+  /// Without its resources.
+  Inputs loaded_;
 };
 
 }  // namespace sinter::device

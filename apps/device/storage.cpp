@@ -32,10 +32,15 @@ Unsupported missing_format(VkFormat format) {
 Storage::Storage(const Context& context, Scope& scope, const Resource& resource, Usage usage)
     : context_(&context) {
   if (resource.arena_offset) {
-    bytes_ = context.arena().bytes.subspan(*resource.arena_offset, resource.bytes);
+    const Arena& arena = context.arena();
+    bytes_ = arena.bytes.subspan(*resource.arena_offset, resource.bytes);
+    buffer_ = arena.buffer;
+    mapped_buffer_ = arena.mapped_buffer;
+    const std::size_t start = arena.start + *resource.arena_offset - Arena::kMargin;
+    region_ = {start, start, resource.bytes + 2 * Arena::kMargin};
     return;
   }
-  if (resource.bytes != 0) create_buffer(scope, resource, usage.buffer);
+  if (resource.bytes != 0) create_buffers(scope, resource, usage.buffer);
   if (!resource.image) return;
   const ImageShape& shape = *resource.image;
   create_image(scope, resource.format, shape, usage.image);
@@ -50,23 +55,30 @@ Storage::Storage(const Context& context, Scope& scope, const Resource& resource,
   }
 }
 
-void Storage::create_buffer(Scope& scope, const Resource& resource, VkBufferUsageFlags usage) {
+void Storage::create_buffers(Scope& scope, const Resource& resource, VkBufferUsageFlags usage) {
   const Functions& vk = context_->vk();
   VkDevice device = context_->device();
-  buffer_ = context_->create<VkBufferCreateInfo>(
-      scope,
-      {.size = resource.bytes,
-       .usage = usage | VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT});
-  VkMemoryRequirements requirements;
-  vk.GetBufferMemoryRequirements(device, buffer_, &requirements);
-  VkDeviceMemory memory =
-      context_->allocate(scope, requirements,
-                         VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
-                         (usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) != 0);
-  check(vk.BindBufferMemory(device, buffer_, memory, 0), "bind memory");
+  const auto create = [&](VkBuffer& buffer, VkMemoryPropertyFlags flags) {
+    buffer = context_->create<VkBufferCreateInfo>(
+        scope,
+        {.size = resource.bytes,
+         .usage = usage | VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT});
+    VkMemoryRequirements requirements;
+    vk.GetBufferMemoryRequirements(device, buffer, &requirements);
+    VkDeviceMemory memory = context_->allocate(
+        scope, requirements, flags, (usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) != 0);
+    check(vk.BindBufferMemory(device, buffer, memory, 0), "bind memory");
+    return memory;
+  };
+  VkDeviceMemory memory = create(
+      mapped_buffer_, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
   void* mapped = nullptr;
   check(vk.MapMemory(device, memory, 0, VK_WHOLE_SIZE, 0, &mapped), "map memory");
   bytes_ = {static_cast<std::byte*>(mapped), resource.bytes};
+  region_.size = resource.bytes;
+  buffer_ = mapped_buffer_;
+  if (context_->is_for_timing() && !resource.image)
+    create(buffer_, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
 
   if (resource.image || resource.format == VK_FORMAT_UNDEFINED) return;
   const VkFormatFeatureFlags needed = (usage & VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT) != 0
@@ -101,9 +113,16 @@ void Storage::create_image(Scope& scope, VkFormat format, const ImageShape& shap
       {.image = image_, .viewType = shape.view, .format = format, .subresourceRange = range_});
 }
 
+void Storage::record_copy(VkCommandBuffer commands, VkBuffer from, VkBuffer to) const {
+  context_->vk().CmdCopyBuffer(commands, from, to, 1, &region_);
+  // Neighbours in the arena share a margin.
+  context_->record_barrier(commands);
+}
+
 void Storage::record_upload(VkCommandBuffer commands) const {
-  if (image_ == VK_NULL_HANDLE) return;
   const Functions& vk = context_->vk();
+  if (buffer_ != mapped_buffer_) record_copy(commands, mapped_buffer_, buffer_);
+  if (image_ == VK_NULL_HANDLE) return;
   const VkImageMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
                                      .dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
                                      .oldLayout = VK_IMAGE_LAYOUT_UNDEFINED,
@@ -112,14 +131,15 @@ void Storage::record_upload(VkCommandBuffer commands) const {
                                      .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                                      .image = image_,
                                      .subresourceRange = range_};
-  vk.CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT,
-                        0, 0, nullptr, 0, nullptr, 1, &barrier);
+  vk.CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                        VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, nullptr, 0, nullptr, 1, &barrier);
   if (copies_.empty()) return;
   vk.CmdCopyBufferToImage(commands, buffer_, image_, VK_IMAGE_LAYOUT_GENERAL, count_of(copies_),
                           copies_.data());
 }
 
 void Storage::record_download(VkCommandBuffer commands) const {
+  if (buffer_ != mapped_buffer_) record_copy(commands, buffer_, mapped_buffer_);
   if (copies_.empty()) return;
   context_->vk().CmdCopyImageToBuffer(commands, image_, VK_IMAGE_LAYOUT_GENERAL, buffer_,
                                       count_of(copies_), copies_.data());

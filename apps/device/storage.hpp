@@ -14,27 +14,32 @@ struct Usage {
 };
 
 /// A buffer lives in host-visible memory. An image is staged through such a buffer, and is always
-/// in the general layout.
+/// in the general layout. For timing a buffer is staged too, or a GPU would reach it over the bus.
 class Storage {
  public:
   Storage(const Context& context, Scope& scope, const Resource& resource, Usage usage);
 
   VkBuffer buffer() const { return buffer_; }
+  VkBuffer mapped_buffer() const { return mapped_buffer_; }
   VkBufferView texel_view() const { return texel_view_; }
   VkImageView image_view() const { return image_view_; }
-  /// The mapped buffer.
+  /// Of the mapped buffer.
   std::span<std::byte> bytes() const { return bytes_; }
 
   void record_upload(VkCommandBuffer commands) const;
   void record_download(VkCommandBuffer commands) const;
 
  private:
-  void create_buffer(Scope& scope, const Resource& resource, VkBufferUsageFlags usage);
+  void create_buffers(Scope& scope, const Resource& resource, VkBufferUsageFlags usage);
   void create_image(Scope& scope, VkFormat format, const ImageShape& shape,
                     VkImageUsageFlags usage);
+  void record_copy(VkCommandBuffer commands, VkBuffer from, VkBuffer to) const;
 
   const Context* context_;
   VkBuffer buffer_{};
+  VkBuffer mapped_buffer_{};
+  /// The part of those that is this resource's.
+  VkBufferCopy region_{};
   VkBufferView texel_view_{};
   std::span<std::byte> bytes_;
   VkImage image_{};

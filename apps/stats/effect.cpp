@@ -45,6 +45,18 @@ Effect effect_of(const Figures& before, const Figures& after) {
   return effect_by(kSpirvInstructions, kRanking.size(), before, after);
 }
 
+Effect effect_of(std::span<const Timing> timings) {
+  Effect effect;
+  for (const Timing& timing : timings) {
+    const Speed speed = timing.ratio.speed();
+    if (speed == Speed::WithinNoise) continue;
+    const Effect own{speed == Speed::Faster ? Effect::Kind::Helped : Effect::Kind::Hurt, "Time", 0,
+                     1, timing.ratio.median};
+    if (effect.kind == Effect::Kind::Unchanged || own.after > effect.after) effect = own;
+  }
+  return effect;
+}
+
 std::string_view name_of(Effect::Kind kind) {
   if (kind == Effect::Kind::Unchanged) return "unchanged";
   return kind == Effect::Kind::Helped ? "helped" : "hurt";

@@ -3,10 +3,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
 #include "stats/figures.hpp"
+#include "stats/timing.hpp"
 
 namespace sinter::device {
 
@@ -27,6 +29,8 @@ struct Effect {
 /// The most important figure that changed decides. Those of the SPIR-V count only if a driver gave
 /// none that is known.
 Effect effect_of(const Figures& before, const Figures& after);
+/// Of the programs of one pipeline. It is hurt if any is slower.
+Effect effect_of(std::span<const Timing> timings);
 
 std::string_view name_of(Effect::Kind kind);
 

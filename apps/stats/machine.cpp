@@ -4,11 +4,9 @@
 
 #include <algorithm>
 
-#include "device/rig.hpp"
 #include "stats/relay.hpp"
 #include "verify/bindless.hpp"
 #include "verify/interface.hpp"
-#include "verify/plan.hpp"
 
 namespace sinter::device {
 namespace {
@@ -61,16 +59,6 @@ void read_executables(const Context& context, VkPipeline pipeline, const Program
   }
 }
 
-/// Few applications draw to 32-bit floats, and the export of a colour depends on its format.
-void use_half_colours(Layout& layout) {
-  if (!layout.graphics) return;
-  for (const auto& id : layout.graphics->colours) {
-    if (id && layout.resources[*id].format == VK_FORMAT_R32G32B32A32_SFLOAT) {
-      layout.resources[*id].format = VK_FORMAT_R16G16B16A16_SFLOAT;
-    }
-  }
-}
-
 Plan plan_with_relay(const Context& context, Program before, const Program& others,
                      const std::optional<Binary>& relay) {
   if (!relay) return make_plan(context, before, others);
@@ -81,8 +69,18 @@ Plan plan_with_relay(const Context& context, Program before, const Program& othe
   return plan;
 }
 
-/// The programs of each version, which must match stage for stage. Stages of the first that do not
-/// fit together are taken apart in all.
+}  // namespace
+
+Layout with_half_colours(Layout layout) {
+  if (!layout.graphics) return layout;
+  for (const auto& id : layout.graphics->colours) {
+    if (id && layout.resources[*id].format == VK_FORMAT_R32G32B32A32_SFLOAT) {
+      layout.resources[*id].format = VK_FORMAT_R16G16B16A16_SFLOAT;
+    }
+  }
+  return layout;
+}
+
 std::vector<std::vector<Program>> find_programs(const Sides& versions) {
   std::vector<std::vector<Program>> all;
   for (const auto& binaries : versions) {
@@ -104,35 +102,41 @@ std::vector<std::vector<Program>> find_programs(const Sides& versions) {
   return all;
 }
 
-}  // namespace
-
-std::vector<MachineCode> compile_versions(const Context& context, const Versions& versions,
-                                          const Frozen& constants, const Reporter& report) {
+void for_each_program(const Context& context, const Versions& versions, const Frozen& constants,
+                      const ProgramVisitor& visit) {
   Sides sides;
   for (const auto& binaries : versions) sides.emplace_back(binaries.begin(), binaries.end());
   or_unsupported(set_defaults(sides, constants));
   separate_bindings(sides);
   const auto programs = find_programs(sides);
-  std::vector<MachineCode> code(versions.size());
   for (std::size_t i = 0; i < programs.front().size(); ++i) {
     const Program& before = programs.front()[i];
+    std::vector<Program> alike = {before};
     Program others;
     for (std::size_t version = 1; version < versions.size(); ++version) {
-      const Program& after = programs[version][i];
+      const Program& after = alike.emplace_back(programs[version][i]);
       if (const auto change = find_interface_change(before, after)) throw Unsupported(*change);
       others.insert(others.end(), after.begin(), after.end());
     }
     const std::optional<Binary> relay = make_tessellation_relay(before);
-    Plan plan = plan_with_relay(context, before, others, relay);
-    use_half_colours(plan.layout);
-    Rig rig(context, plan.layout);
-    for (std::size_t version = 0; version < versions.size(); ++version) {
-      const Program& program = programs[version][i];
+    const Plan plan = plan_with_relay(context, before, others, relay);
+    Rig rig(context, with_half_colours(plan.layout));
+    visit(rig, plan, alike);
+  }
+}
+
+std::vector<MachineCode> compile_versions(const Context& context, const Versions& versions,
+                                          const Frozen& constants, const Reporter& report) {
+  std::vector<MachineCode> code(versions.size());
+  const auto compile = [&](Rig& rig, const Plan& plan, std::span<const Program> programs) {
+    for (std::size_t version = 0; version < programs.size(); ++version) {
+      const Program& program = programs[version];
       report(version == 0 ? Side::Before : Side::After);
       read_executables(context, rig.compile(plan.complete(shaders_of(program))), program,
                        code[version]);
     }
-  }
+  };
+  for_each_program(context, versions, constants, compile);
   return code;
 }
 

@@ -51,7 +51,7 @@ void Guards::guard_indices(Instruction& chain) {
     if (code_.is_constant(index) && code_[whole].op != Op::OpTypeArray) continue;
     const Id word = as_word(index);
     const Id strays = out_.emit(Op::OpUGreaterThanEqual, out_.bool_type(), {word, as_word(length)});
-    report_if(strays, is_robust ? Fault::IsUndefined : Fault::Strays);
+    report_if(strays, is_robust ? Fault::Misses : Fault::Strays);
     if (!is_robust)
       index = out_.emit(Op::OpSelect, out_.uint_type(), {strays, out_.constant(0), word});
   }

@@ -16,9 +16,11 @@ enum class Fault : std::uint32_t {
   Strays = 1,
   /// An invocation used up `Dial::Trips`. The real shader might hang.
   Spins = 2,
-  /// An integer was divided by zero or shifted too far, or a store missed its buffer. That is safe
-  /// to run, but the sides need not agree.
+  /// An integer was divided by zero or shifted too far. That is safe to run, but the sides need not
+  /// agree.
   IsUndefined = 4,
+  /// A store missed its buffer, of which the same holds.
+  Misses = 8,
 };
 
 /// What it is safe to reach. The addresses span the buffers behind them, with their margins.

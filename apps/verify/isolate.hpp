@@ -13,6 +13,9 @@
 
 namespace sinter::device {
 
+/// Is told when a step of a side begins.
+using OnStep = std::function<void(Side)>;
+
 /// How the child reports to its parent.
 class Reporter {
  public:

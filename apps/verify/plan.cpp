@@ -7,15 +7,20 @@
 namespace sinter::device {
 namespace {
 
-/// Workgroups that cannot tell themselves apart would race, so there are several only along the
-/// axes where the shader probably expects them.
-std::array<std::uint32_t, 3> choose_workgroups(const Stage& stage) {
+/// What so many doublings multiply x and y by.
+VkExtent2D growth_of(std::uint32_t doublings) {
+  return {1U << (doublings - doublings / 2), 1U << doublings / 2};
+}
+
+/// There are several only along the axes where the shader probably expects them.
+std::array<std::uint32_t, 3> choose_workgroups(const Stage& stage, std::uint32_t doublings) {
+  if (!tells_workgroups_apart(stage)) return {1, 1, 1};
   const auto& size = stage.entry().workgroup_size;
-  if (!stage.uses(spv::BuiltIn::GlobalInvocationId) && !stage.uses(spv::BuiltIn::WorkgroupId)) {
-    return {1, 1, 1};
-  }
-  return {std::max(2U, kScreen.width / size[0]),
-          size[1] > 1 ? std::max(2U, kScreen.height / size[1]) : 1, size[2] > 1 ? 2U : 1U};
+  const std::uint32_t columns = std::max(2U, kScreen.width / size[0]);
+  const std::uint32_t layers = size[2] > 1 ? 2 : 1;
+  if (size[1] <= 1) return {columns << doublings, 1, layers};
+  const auto [x, y] = growth_of(doublings);
+  return {x * columns, y * std::max(2U, kScreen.height / size[1]), layers};
 }
 
 }  // namespace
@@ -65,15 +70,29 @@ Result<Sides> prepare_sides(std::span<const Binary> before, std::span<const Bina
   return sides;
 }
 
+bool tells_workgroups_apart(const Stage& stage) {
+  return stage.uses(spv::BuiltIn::GlobalInvocationId) || stage.uses(spv::BuiltIn::WorkgroupId);
+}
+
 Plan make_plan(const Context& context, const Program& before, const Program& after,
-               const Binary* preamble) {
+               const Binary* preamble, std::uint32_t doublings) {
   for (const Stage& stage : before) check_stage(context, stage);
   for (const Stage& stage : after) check_stage(context, stage);
   Plan plan;
-  if (before.front().model() == spv::ExecutionModel::GLCompute) {
-    plan.launch.workgroups = choose_workgroups(before.front());
+  const bool is_compute = before.front().model() == spv::ExecutionModel::GLCompute;
+  VkExtent3D& extent = plan.target.extent;
+  if (is_compute || before.back().model() == spv::ExecutionModel::Fragment) {
+    const auto [x, y] = growth_of(doublings);
+    extent = {x * kScreen.width, y * kScreen.height, 1};
+  } else if (context.is_for_timing()) {
+    // Few pixels, so that the time is that of the vertices.
+    extent = {kCells.width, kCells.height, 1};
+    plan.launch.instances = 1U << doublings;
+  }
+  if (is_compute) {
+    plan.launch.workgroups = choose_workgroups(before.front(), doublings);
   } else {
-    plan.layout.graphics = {.extent = kScreen};
+    plan.layout.graphics = {.extent = {extent.width, extent.height}};
   }
   plan_bindings(plan, context, before, after, preamble);
   if (plan.layout.graphics) plan_graphics(plan, context, before);

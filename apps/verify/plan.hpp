@@ -46,6 +46,8 @@ struct Preparation {
 
 struct Plan {
   Layout layout;
+  /// Of the attachments and of 2D storage images.
+  ImageShape target = kTargetShape;
   /// Of each resource of the layout.
   std::vector<Contents> contents;
   /// One view for each stage that has push constants.
@@ -90,9 +92,13 @@ Result<std::vector<std::vector<Binary>>> prepare_sides(std::span<const Binary> b
                                                        const Frozen& frozen,
                                                        const Binary* preamble);
 
-/// Throws `Unsupported` with the reason why the two cannot be run.
+/// Throws `Unsupported` with the reason why the two cannot be run. For timing, the workgroups or
+/// the pixels are doubled `doublings` times, or the instances if there is no fragment stage.
 Plan make_plan(const Context& context, const Program& before, const Program& after,
-               const Binary* preamble = nullptr);
+               const Binary* preamble = nullptr, std::uint32_t doublings = 0);
+
+/// Workgroups that cannot would race, so there is then only one.
+bool tells_workgroups_apart(const Stage& stage);
 
 // The parts of `make_plan`.
 void check_stage(const Context& context, const Stage& stage);

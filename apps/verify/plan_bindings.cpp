@@ -212,9 +212,11 @@ class BindingPlanner {
       throw Unsupported("cannot compare a multisampled storage image");
     }
     const Format format = format_of(use, compare);
-    const ResourceId id =
-        plan_.add_image(format, shape_of(image, !storage && kind != BindingKind::InputAttachment),
-                        Role::Texels, label, storage);
+    const bool is_sampled = !storage && kind != BindingKind::InputAttachment;
+    ImageShape shape = shape_of(image, is_sampled);
+    if (!is_sampled && (!storage || shape.view == plan_.target.view))
+      shape.extent = plan_.target.extent;
+    const ResourceId id = plan_.add_image(format, shape, Role::Texels, label, storage);
     if (image.multisampled) multisampled_.emplace_back(id, format);
     return id;
   }

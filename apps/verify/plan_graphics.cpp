@@ -112,7 +112,7 @@ ResourceId add_colour(Plan& plan, std::uint32_t location, Encoding encoding) {
   Attachments& colours = plan.layout.graphics->colours;
   if (colours.size() <= location) colours.resize(location + 1);
   if (!colours[location]) {
-    colours[location] = plan.add_image(rgba_format(encoding), kTargetShape, Role::Colour,
+    colours[location] = plan.add_image(rgba_format(encoding), plan.target, Role::Colour,
                                        concat("colour ", location), true);
   }
   return *colours[location];
@@ -136,7 +136,7 @@ void add_colours(Plan& plan, const Stage& fragment) {
 
 bool can_record(const Context& context, const Stage& vertex) {
   // Drivers compile a vertex stage differently when a geometry stage follows it.
-  if (context.is_for_statistics()) return false;
+  if (context.is_for_statistics() || context.is_for_timing()) return false;
   const VkPhysicalDeviceFeatures& features = context.features().core();
   return features.geometryShader != VK_FALSE &&
          features.vertexPipelineStoresAndAtomics != VK_FALSE &&
@@ -188,7 +188,7 @@ void plan_graphics(Plan& plan, const Context& context, const Program& program) {
   plan.depth_is_result = last.uses(spv::BuiltIn::FragDepth) ||
                          std::ranges::none_of(plan.layout.resources, &Resource::read_back);
   graphics.depth =
-      plan.add_image(describe_format(kDepthFormat), kTargetShape, Role::Depth, "depth", true);
+      plan.add_image(describe_format(kDepthFormat), plan.target, Role::Depth, "depth", true);
 }
 
 }  // namespace sinter::device

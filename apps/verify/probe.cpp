@@ -15,7 +15,10 @@ namespace {
 using spv::Op;
 
 /// The words of the record. One bit for each block follows them.
-enum RecordWord : std::uint32_t { kFaults, kTrips, kMostTrips, kFirstBlocks };
+enum RecordWord : std::uint32_t { kFaults, kTrips, kMostTrips, kLowWork, kHighWork, kFirstBlocks };
+
+/// The sum of the invocations' work would overflow one word, so these bits have their own.
+constexpr std::uint32_t kLowWorkBits = 8;
 
 bool ends_invocation(Op op) {
   return op == Op::OpKill || op == Op::OpTerminateInvocation ||
@@ -24,11 +27,13 @@ bool ends_invocation(Op op) {
 
 class Instrumenter {
  public:
-  Instrumenter(const Flow& flow, const Bounds& bounds, std::uint32_t dials, std::size_t first_block)
+  Instrumenter(const Flow& flow, const Bounds& bounds, std::uint32_t dials, std::size_t first_block,
+               bool counts_work)
       : flow_(flow), code_(flow.code()), out_(code_, dials), first_block_(first_block) {
     out_.copy_globals();
     faults_ = out_.counter();
     trips_ = out_.counter();
+    if (counts_work) work_ = out_.counter();
     flush_ = out_.fresh();
     Guards guards(code_, out_, bounds, faults_);
     const auto copy = [&](Instruction instruction) {
@@ -44,7 +49,8 @@ class Instrumenter {
       out_.add(instruction);
     };
     out_.copy_body(copy, [&](Id label) { enter(label); });
-    is_needed_ = guards.has_checks() || std::ranges::any_of(flow.blocks(), &Block::branches);
+    is_needed_ =
+        counts_work || guards.has_checks() || std::ranges::any_of(flow.blocks(), &Block::branches);
   }
 
   bool is_needed() const { return is_needed_; }
@@ -72,6 +78,7 @@ class Instrumenter {
     if (word == 0) word = out_.counter();
     out_.update(word, Op::OpBitwiseOr, out_.constant(1U << bit % 32));
     if (flow_.blocks()[block_].heads_loop) out_.update(trips_, Op::OpIAdd, out_.constant(1));
+    if (work_ != 0) out_.update(work_, Op::OpIAdd, out_.constant(flow_.blocks()[block_].weight));
   }
 
   Id is_spinning() {
@@ -108,14 +115,21 @@ class Instrumenter {
     const bool is_vulkan_model = code_.has_capability(word_of(spv::Capability::VulkanMemoryModel));
     const Id scope =
         out_.constant(word_of(is_vulkan_model ? spv::Scope::QueueFamily : spv::Scope::Device));
-    const auto merge = [&](Op op, std::uint32_t word, Id counter) {
-      const Id value = out_.emit(Op::OpLoad, out_.uint_type(), {counter});
+    const auto merge = [&](Op op, std::uint32_t word, Id counter, std::uint32_t mask = ~0U) {
+      Id value = out_.emit(Op::OpLoad, out_.uint_type(), {counter});
+      if (mask != ~0U)
+        value = out_.emit(Op::OpBitwiseAnd, out_.uint_type(), {value, out_.constant(mask)});
       out_.emit(op, out_.uint_type(), {out_.word_in(record, word), scope, out_.constant(0), value});
     };
     if (std::ranges::any_of(flow_.blocks(), &Block::heads_loop)) {
       out_.update(faults_, Op::OpBitwiseOr, out_.word_if(is_spinning(), word_of(Fault::Spins)));
       merge(Op::OpAtomicIAdd, kTrips, trips_);
       merge(Op::OpAtomicUMax, kMostTrips, trips_);
+    }
+    if (work_ != 0) {
+      merge(Op::OpAtomicIAdd, kLowWork, work_, (1U << kLowWorkBits) - 1);
+      out_.update(work_, Op::OpShiftRightLogical, out_.constant(kLowWorkBits));
+      merge(Op::OpAtomicIAdd, kHighWork, work_);
     }
     merge(Op::OpAtomicOr, kFaults, faults_);
     for (const auto& [word, counter] : marks_) merge(Op::OpAtomicOr, kFirstBlocks + word, counter);
@@ -144,6 +158,7 @@ class Instrumenter {
   /// Counters.
   Id faults_ = 0;
   Id trips_ = 0;
+  Id work_ = 0;
   std::map<std::uint32_t, Id> marks_;
   /// The function that merges them into the record.
   Id flush_ = 0;
@@ -162,7 +177,8 @@ Probe::Probe(const Context& context, const std::deque<Flow>& flows, Plan& plan,
   bool is_needed = false;
   VkShaderStageFlags stages = 0;
   for (const Flow& flow : flows) {
-    Instrumenter instrumenter(flow, bounds_of(context, plan.layout), dials, first_block);
+    Instrumenter instrumenter(flow, bounds_of(context, plan.layout), dials, first_block,
+                              context.is_for_timing());
     first_block += flow.blocks().size();
     is_needed |= instrumenter.is_needed();
     Shader& shader = shaders_.emplace_back(flow.stage().shader());
@@ -189,6 +205,7 @@ Reach Probe::read(const Outputs& outputs) const {
   reach.faults = words[kFaults];
   reach.trips = words[kTrips];
   reach.most_trips = words[kMostTrips];
+  reach.work = (std::uint64_t{words[kHighWork]} << kLowWorkBits) + words[kLowWork];
   return reach;
 }
 

@@ -13,6 +13,9 @@
 
 namespace sinter::device {
 
+/// For each invocation. Lavapipe cuts a shader's loops short at twice this, and so changes results.
+inline constexpr std::uint32_t kMostLoopTrips = 1 << 15;
+
 /// What the probe saw in one run.
 struct Reach {
   /// For each block of each stage in turn, whether any invocation ran it.
@@ -22,8 +25,12 @@ struct Reach {
   /// Of loops: in all invocations, and in the one that made most.
   std::uint32_t trips = 0;
   std::uint32_t most_trips = 0;
+  /// The instructions that all invocations ran. They are counted only on a device for timing.
+  std::uint64_t work = 0;
 
   bool has(Fault fault) const { return (faults & word_of(fault)) != 0; }
+  /// Whether any correct compiler must give the same results.
+  bool is_defined() const { return !has(Fault::IsUndefined) && !has(Fault::Misses); }
   bool is_safe() const { return !has(Fault::Strays) && !has(Fault::Spins); }
 };
 

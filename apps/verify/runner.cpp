@@ -19,11 +19,11 @@ bool can_store(const Context& context, VkShaderStageFlagBits stage) {
 }  // namespace
 
 Case::Case(const Context& context, const Program& first, const Program& second,
-           const VerifyOptions& given, const DividedState* state)
+           const VerifyOptions& given, const DividedState* state, std::uint32_t doublings)
     : before(first),
       after(second),
       options(given),
-      plan(make_plan(context, before, after, options.preamble)) {
+      plan(make_plan(context, before, after, options.preamble, doublings)) {
   VkShaderStageFlags stages = VK_SHADER_STAGE_COMPUTE_BIT;  // For a preamble.
   for (const Stage& stage : before) {
     flows.emplace_back(stage, options.frozen);
@@ -40,12 +40,17 @@ Case::Case(const Context& context, const Program& first, const Program& second,
   if (state != nullptr) plan_state(plan, *state);
 }
 
-Runner::Bench::Bench(const Context& context, const Plan& plan, const Layout& layout)
-    : rig(context, layout) {
+std::vector<Launch> compile_preparations(Rig& rig, const Plan& plan) {
+  std::vector<Launch> launches;
+  launches.reserve(plan.preparations.size());
   for (const Preparation& preparation : plan.preparations) {
-    preparations.push_back({rig.compile({&preparation.shader, 1}), preparation.workgroups});
+    launches.push_back({rig.compile({&preparation.shader, 1}), preparation.workgroups});
   }
+  return launches;
 }
+
+Runner::Bench::Bench(const Context& context, const Plan& plan, const Layout& layout)
+    : rig(context, layout), preparations(compile_preparations(rig, plan)) {}
 
 Runner::Runner(const Context& context, const Case& subject)
     : case_(subject),

@@ -28,7 +28,7 @@ struct DividedState;
 /// The two sides, and their plan with what lets the copies of the shaders run.
 struct Case {
   Case(const Context& context, const Program& first, const Program& second,
-       const VerifyOptions& given, const DividedState* state);
+       const VerifyOptions& given, const DividedState* state, std::uint32_t doublings = 0);
 
   const Program& before;
   const Program& after;
@@ -39,6 +39,8 @@ struct Case {
   std::uint32_t dials_binding = 0;
   std::optional<Probe> probe;
 };
+
+std::vector<Launch> compile_preparations(Rig& rig, const Plan& plan);
 
 class Runner {
  public:

@@ -42,7 +42,7 @@ Steering::Steering(const Plan& plan, const Coverage& coverage,
 
 void Steering::learn(const Draw& draw, const Reach& reach) {
   // A draw is worth keeping for a block if it is sounder than those before it.
-  const std::uint32_t soundness = !reach.is_safe() ? 1 : reach.has(Fault::IsUndefined) ? 2 : 3;
+  const std::uint32_t soundness = !reach.is_safe() ? 1 : !reach.is_defined() ? 2 : 3;
   const std::uint32_t rank =
       soundness + (reach.is_safe() && !coverage_.lacks(reach.blocks) ? 2 : 0);
   std::shared_ptr<const Draw> kept;

@@ -18,8 +18,6 @@ namespace {
 constexpr std::uint32_t kLeastPercent = 75;
 constexpr std::uint32_t kGuessesPerRun = 8;
 constexpr std::uint32_t kSpecialsPerRun = 3;
-/// For each invocation. Lavapipe cuts a shader's loops short at twice this, and so changes results.
-constexpr std::uint32_t kMostLoopTrips = 1 << 15;
 /// A guess may make this many, or four times as many as ordinary data did.
 constexpr std::uint32_t kLoopTripsOfAGuess = 1 << 11;
 /// A phase ends early once its invocations have made this many trips for each run that was asked
@@ -186,8 +184,7 @@ class Trial {
     if (!reach.is_safe()) return false;
     trips_ += reach.trips;
     RunResult result = compare(draw);
-    if (result.disagrees() && reach.has(Fault::IsUndefined))
-      result.finding = Finding::IllConditioned;
+    if (result.disagrees() && !reach.is_defined()) result.finding = Finding::IllConditioned;
     const Finding finding = result.finding;
     ++counts_[finding];
     ++runs_;

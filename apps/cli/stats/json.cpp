@@ -31,6 +31,21 @@ Json describe(const Measured& measured) {
   return json;
 }
 
+Json describe(const device::Timing& timing) {
+  Json json = {{"verdict", name_of(timing.ratio.speed())},
+               {"ratio", timing.ratio.median},
+               {"low", timing.ratio.low},
+               {"high", timing.ratio.high},
+               {"pairs", timing.pairs},
+               {std::string(name_of(timing.unit)), timing.size},
+               {"percentRun", timing.percent_run}};
+  for (std::size_t i = 0; i < kSides.size(); ++i) {
+    json[kSides.at(i)] = {{"seconds", timing.seconds.at(i)},
+                          {"creationSeconds", timing.creation_seconds.at(i)}};
+  }
+  return json;
+}
+
 Json describe(const Report::Pipeline& pipeline) {
   Json json = {{"name", pipeline.name}};
   if (pipeline.sides.size() == kSides.size()) {
@@ -41,6 +56,7 @@ Json describe(const Report::Pipeline& pipeline) {
   for (std::size_t i = 0; i < pipeline.sides.size(); ++i) {
     json[kSides.at(i)] = describe(pipeline.sides[i]);
   }
+  for (const device::Timing& timing : pipeline.timings) json["times"].push_back(describe(timing));
   return json;
 }
 
@@ -73,6 +89,10 @@ std::string to_json(const Report& report) {
     for (const auto kind : {Helped, Hurt, Unchanged}) {
       json["overall"][std::string(name_of(kind))] = report.count(kind);
     }
+  }
+  if (report.is_timed()) {
+    json["time"] = {{"geomean", report.time_geomean()},
+                    {"creationGeomean", report.creation_geomean()}};
   }
   for (std::size_t i = 0; i < report.preambles.size(); ++i) {
     for (const auto& [name, measured] : report.preambles[i]) {

@@ -8,6 +8,7 @@
 #include "stats/effect.hpp"
 #include "stats/figures.hpp"
 #include "stats/machine.hpp"
+#include "stats/timing.hpp"
 
 namespace sinter::cli {
 
@@ -23,7 +24,10 @@ struct Report {
     std::string name;
     /// BEFORE, then AFTER if there is one.
     std::vector<Measured> sides;
+    /// Empty unless it was timed.
+    std::vector<device::Timing> timings;
 
+    /// By its time, if it has one.
     device::Effect effect() const;
   };
   struct Preamble {
@@ -43,6 +47,10 @@ struct Report {
   std::vector<Omission> left_out;
 
   bool compares() const { return preambles.size() == 2; }
+  bool is_timed() const { return !pipelines.empty() && !pipelines.front().timings.empty(); }
+  /// Of the programs that were timed: the ratio of their runs, and of their creation.
+  double time_geomean() const;
+  double creation_geomean() const;
   /// Of every figure. With one side, before and after are the same.
   std::vector<device::Change> changes() const;
   device::Figures preamble_totals(std::size_t side) const;

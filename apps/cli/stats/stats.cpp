@@ -12,7 +12,9 @@
 #include "cli/optimizer_options.hpp"
 #include "cli/stats/pipelines.hpp"
 #include "cli/stats/report.hpp"
+#include "cli/verify/preamble.hpp"
 #include "stats/compile_pipelines.hpp"
+#include "stats/timing.hpp"
 
 namespace sinter::cli {
 namespace {
@@ -20,8 +22,11 @@ namespace {
 struct Request {
   std::vector<std::string> paths;
   device::Target target;
+  bool time = false;
   bool json = false;
   glsl::Options glsl;
+
+  bool asks_driver() const { return time || !target.gpu.empty() || !target.device.empty(); }
 };
 
 /// A pipeline on every side, or a preamble on one.
@@ -32,6 +37,9 @@ struct Subject {
 
   std::vector<std::vector<device::Binary>> binaries;
   std::vector<Measured> sides;
+  /// AFTER's, for timing.
+  std::optional<device::Binary> preamble;
+  std::vector<device::Timing> timings;
   /// Why it is left out, if it is.
   std::string problem;
 };
@@ -134,6 +142,44 @@ Result<std::string> compile(std::span<Subject> subjects, const device::Target& t
   return compiled->device;
 }
 
+/// Returns what is wrong, or nothing.
+std::string load_preamble(Subject& subject) {
+  for (const device::Binary& stage : subject.binaries.front()) {
+    if (std::ranges::count(stage.reflection.duties, reflection::Duty::Topic::PreambleBlock,
+                           &reflection::Duty::topic) != 0) {
+      return "only AFTER can be timed with a preamble";
+    }
+  }
+  auto found = find_preamble(subject.files.front(), subject.files.back(), subject.binaries.back());
+  if (!found) return found.error().message;
+  subject.preamble = *std::move(found);
+  return "";
+}
+
+/// Returns the device's name.
+Result<std::string> run_timed(std::span<Subject> subjects, const device::Target& target) {
+  std::vector<Subject*> loaded;
+  std::vector<device::Contest> contests;
+  for (Subject& subject : subjects) {
+    if (subject.preamble_side) continue;
+    if (subject.problem.empty()) subject.problem = load_preamble(subject);
+    if (!subject.problem.empty()) continue;
+    loaded.push_back(&subject);
+    contests.push_back({subject.binaries.front(), subject.binaries.back(),
+                        subject.preamble ? &*subject.preamble : nullptr});
+  }
+  const auto timed = device::time_pipelines(target, contests);
+  if (!timed) return timed.error();
+  for (std::size_t i = 0; i < loaded.size(); ++i) {
+    if (const auto& timings = timed->pipelines[i]) {
+      loaded[i]->timings = *timings;
+    } else {
+      loaded[i]->problem = timings.error().message;
+    }
+  }
+  return timed->device;
+}
+
 Result<Report> make_report(const Request& request) {
   auto subjects = find_subjects(request.paths);
   if (!subjects) return subjects.error();
@@ -142,8 +188,8 @@ Result<Report> make_report(const Request& request) {
     if (const auto checked = check_constant(given, *subjects); !checked) return checked.error();
   }
   Report report;
-  if (!request.target.gpu.empty() || !request.target.device.empty()) {
-    auto device = compile(*subjects, request.target);
+  if (request.asks_driver()) {
+    auto device = (request.time ? run_timed : compile)(*subjects, request.target);
     if (!device) return device.error();
     report.device = *std::move(device);
   }
@@ -155,7 +201,8 @@ Result<Report> make_report(const Request& request) {
     } else if (subject.preamble_side) {
       report.preambles[*subject.preamble_side].push_back({subject.name, subject.sides.front()});
     } else {
-      report.pipelines.push_back({subject.name, std::move(subject.sides)});
+      report.pipelines.push_back(
+          {subject.name, std::move(subject.sides), std::move(subject.timings)});
     }
   }
   return report;
@@ -166,9 +213,12 @@ int run(const Request& request) {
   if (!request.target.gpu.empty() && !request.target.device.empty()) {
     return fail("--gpu and --device cannot go together");
   }
-  const device::Target& target = request.target;
-  if (!target.constants.values.empty() && target.gpu.empty() && target.device.empty()) {
-    return fail("--spec changes only machine code, so it needs --gpu or --device");
+  if (request.time && request.paths.size() != 2) return fail("--time needs BEFORE and AFTER");
+  if (request.time && !request.target.gpu.empty()) {
+    return fail("--time needs a real device, which --device names; --gpu only compiles");
+  }
+  if (!request.target.constants.values.empty() && !request.asks_driver()) {
+    return fail("--spec changes only machine code, so it needs --gpu or --device, or --time");
   }
   const Result<Report> report = make_report(request);
   if (!report) return fail(report.error().message);
@@ -189,7 +239,9 @@ Action declare(Arguments& arguments) {
   arguments.text("--gpu", "FAMILY", request->target.gpu,
                  "Measure machine code for an AMD family such as navi21; needs RADV, but no GPU");
   arguments.text("--device", "NAME", request->target.device,
-                 "Measure machine code on the Vulkan device with this in its name");
+                 "Measure machine code, or time, on the Vulkan device with this in its name");
+  arguments.flag("--time", request->time,
+                 "Run both sides on generated data, and compare their times");
   declare_specializations(arguments, request->target.constants.values,
                           "Have the driver compile with this specialisation constant");
   arguments.flag("--json", request->json, "Print every pipeline's figures as JSON");
@@ -202,7 +254,8 @@ Action declare(Arguments& arguments) {
 Command stats_command() {
   return {"stats", "Measure SPIR-V and a driver's machine code, before and after a change",
           "  sinter stats shader.frag --gpu navi21\n"
-          "  sinter stats shaders/ optimised/ --gpu navi21 --json",
+          "  sinter stats shaders/ optimised/ --gpu navi21 --json\n"
+          "  sinter stats shaders/ optimised/ --time",
           declare};
 }
 

@@ -2,6 +2,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
+#include <utility>
 
 #include "cli/console.hpp"
 #include "cli/stats/report.hpp"
@@ -70,6 +72,41 @@ std::string most_hurt(const Report& report) {
   return rows.size() == 1 ? "" : "\n" + align(rows);
 }
 
+std::string milliseconds(double seconds) {
+  return fmt::format("{:.{}f}", 1e3 * seconds, seconds < 1e-2 ? 3 : 1);
+}
+
+/// One row for each program, the most slowed first.
+std::string times(const Report& report) {
+  std::vector<std::pair<std::string, device::Timing>> programs;
+  for (const Report::Pipeline& pipeline : report.pipelines) {
+    for (std::size_t i = 0; i < pipeline.timings.size(); ++i) {
+      const std::string place = pipeline.timings.size() == 1 ? "" : fmt::format(" #{}", i + 1);
+      programs.emplace_back(escape_controls(pipeline.name) + place, pipeline.timings[i]);
+    }
+  }
+  std::ranges::stable_sort(programs, std::greater(), [](const auto& program) {
+    return std::pair(program.second.ratio.speed(), program.second.ratio.median);
+  });
+  Rows runs = {{"Run, ms", "before", "after", "ratio", "spread", "verdict", "launch", "code run"}};
+  Rows creations = {{"Creation, CPU ms", "before", "after", "change"}};
+  for (const auto& [name, timing] : programs) {
+    const device::Ratio& ratio = timing.ratio;
+    runs.push_back({name, milliseconds(timing.seconds[0]), milliseconds(timing.seconds[1]),
+                    fmt::format("{:.3f}", ratio.median),
+                    fmt::format("{:.3f}-{:.3f}", ratio.low, ratio.high),
+                    std::string(name_of(ratio.speed())),
+                    fmt::format("{} {}", timing.size, name_of(timing.unit)),
+                    fmt::format("{}%", timing.percent_run)});
+    const auto [before, after] = timing.creation_seconds;
+    creations.push_back({name, milliseconds(before), milliseconds(after), percent(before, after)});
+  }
+  const std::string text = "\n" + align(creations) + "\n" + align(runs);
+  if (programs.size() == 1) return text;
+  return text + fmt::format("\nGeomean: run {}, creation {}\n", percent(1, report.time_geomean()),
+                            percent(1, report.creation_geomean()));
+}
+
 std::string preambles(const Report& report) {
   if (std::ranges::all_of(report.preambles, [](const auto& side) { return side.empty(); })) {
     return "";
@@ -97,8 +134,11 @@ std::string to_table(const Report& report) {
   if (!report.left_out.empty()) text += fmt::format(" ({} left out)", report.left_out.size());
   if (!report.device.empty()) text += " on " + escape_controls(report.device);
   text += '\n';
-  if (!report.pipelines.empty())
-    text += '\n' + totals(report) + effects(report) + most_hurt(report);
+  if (!report.pipelines.empty()) {
+    text += '\n' + totals(report);
+    text +=
+        report.is_timed() ? times(report) + effects(report) : effects(report) + most_hurt(report);
+  }
   return text + preambles(report);
 }
 
