@@ -14,11 +14,10 @@ using namespace ir;
 
 namespace {
 
-/// False for the commonest instructions, whose every operand `check_types` has found to be a value.
-bool may_name_function(const Inst& inst) {
-  if (inst.op == Op::Load || inst.op == Op::Store) return inst.literal_count != 0;
-  return !inst.is_access_chain() && inst.op != Op::CompositeExtract &&
-         *grammar::signature(inst.op) == '\0';
+bool names_function(const Module& module, const Inst& inst) {
+  bool found = false;
+  inst.touch_operands([&](Value operand) { found |= module[operand].op == Op::Function; });
+  return found;
 }
 
 }  // namespace
@@ -31,7 +30,7 @@ CallGraph::CallGraph(const Module& module) : module_(module) {
         if (has_decoration(module, value, grammar::Decoration::LinkageAttributes)) {
           functions_[discover(value)].is_root = true;
         }
-      } else if (!debug_op(module, inst.spec())) {
+      } else if (names_function(module, inst) && !debug_op(module, inst.spec())) {
         add_roots(inst);
       }
     }
@@ -58,22 +57,24 @@ uint32_t CallGraph::discover(Value function) {
   return index_of(function);
 }
 
-bool CallGraph::add_roots(const Inst& user) {
-  bool found = false;
+void CallGraph::add_roots(const Inst& user) {
   for (const Value operand : user.operands()) {
-    if (module_[operand].op != Op::Function) continue;
-    functions_[discover(operand)].is_root = true;
-    found = true;
+    if (module_[operand].op == Op::Function) functions_[discover(operand)].is_root = true;
   }
-  return found;
 }
 
 void CallGraph::summarize(uint32_t index, RegionId region, uint32_t depth) {
   if (stack_is_low()) return on_fresh_stack([&] { summarize(index, region, depth); });
   uint32_t size = 0;
-  for (const Value value : module_.insts(region)) {
+  for (Value value = module_[region].first; value; value = module_[value].next) {
     const Inst& inst = module_[value];
     ++size;
+    // The types of these have been checked, so all their operands are values.
+    if (inst.has(Trait::Lanewise) || inst.op == Op::AccessChain ||
+        inst.op == Op::CompositeExtract ||
+        ((inst.op == Op::Load || inst.op == Op::Store) && inst.literal_count == 0)) {
+      continue;
+    }
     if (inst.op == Op::FunctionCall) {
       const uint32_t callee = discover(inst.callee());
       ++functions_[callee].call_count;
@@ -85,7 +86,8 @@ void CallGraph::summarize(uint32_t index, RegionId region, uint32_t depth) {
       ++functions_[index].return_count;
     } else if (inst.has(Trait::Terminator)) {
       functions_[index].may_terminate |= inst.has(Trait::Writes);
-    } else if (may_name_function(inst) && add_roots(inst)) {
+    } else if (names_function(module_, inst)) {
+      add_roots(inst);
       functions_[index].names_function = true;
     }
   }

@@ -47,7 +47,7 @@ class CallGraph {
  private:
   uint32_t discover(ir::Value function);
   /// Returns whether there were any.
-  bool add_roots(const ir::Inst& user);
+  void add_roots(const ir::Inst& user);
   void summarize(uint32_t index, ir::RegionId region, uint32_t depth);
   void sort();
 

@@ -1,6 +1,7 @@
 #include "analysis/locals.hpp"
 
 #include <algorithm>
+#include <vector>
 
 #include "analysis/memory.hpp"
 #include "ir/constants.hpp"
@@ -21,7 +22,8 @@ constexpr uint64_t kLevelsPerInstruction = 8;
 }  // namespace
 
 void Locals::analyze(RegionId body) {
-  variables_.assign(1, {.escapes = true});
+  variables_.clear();
+  variables_.push_back({.escapes = true});
   stores_.clear();
   const bool knows_all_params = declare_params(body);
   param_count_ = static_cast<uint32_t>(variables_.size() - 1);
@@ -84,14 +86,14 @@ void Locals::settle_params(bool knows_all) {
 void Locals::visit(RegionId region) {
   if (stack_is_low()) return on_fresh_stack([&] { visit(region); });
   open_.insert(region);
-  for (const Value value : module_.insts(region)) {
+  for (Value value = module_[region].first; value; value = module_[value].next) {
     const Inst& inst = module_[value];
     ++position_;
-    if (inst.op == Op::Variable) {
-      declare(value, inst);
-    } else if (variables_.size() > 1) {
-      note_uses(value, inst);
-    }
+    uint32_t any_variable = 0;
+    inst.touch_operands([&](Value operand) { any_variable |= index_of_.get(operand); });
+    if (any_variable != 0) note_uses(value, inst);
+    if (inst.has(Trait::Pure)) continue;
+    if (inst.op == Op::Variable) declare(value, inst);
     if (inst.is_construct()) {
       visit_construct(inst);
     } else if (inst.op == Op::Jump) {
@@ -146,9 +148,6 @@ bool Locals::declare(Value value, const Inst& inst) {
 }
 
 void Locals::note_uses(Value value, const Inst& inst) {
-  uint32_t any_variable = 0;
-  inst.touch_operands([&](Value operand) { any_variable |= index_of_.get(operand); });
-  if (any_variable == 0) return;
   for (uint32_t i = 0; i < inst.operand_count; ++i) {
     const uint32_t index = index_of_.get(inst.operand(i));
     if (index == 0) continue;
@@ -174,7 +173,7 @@ bool Locals::is_followable(const Inst& chain) const {
       chain.indices().first(chain.indices().size() - (ends_in_dynamic_lane ? 1 : 0)));
 }
 
-void Locals::note_access(uint32_t index, Value value, const Inst& inst) {
+inline void Locals::note_access(uint32_t index, Value value, const Inst& inst) {
   Variable& variable = variables_[index];
   if (!variable.first_access) {
     variable.first_access = value;

@@ -5,9 +5,9 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "ir/module.hpp"
+#include "support/small_vector.hpp"
 
 namespace sinter::analysis {
 
@@ -79,11 +79,11 @@ class Locals {
   void note_access(uint32_t index, ir::Value value, const ir::Inst& inst);
 
   const ir::Module& module_;
-  std::vector<Variable> variables_;
+  SmallVector<Variable, 1024> variables_;
   IdMap<ir::Value, uint32_t> index_of_;
   IdMap<ir::RegionId, Extent> extents_;
   IdSet<ir::RegionId> open_;
-  std::vector<uint32_t> stores_;
+  SmallVector<uint32_t> stores_;
   uint32_t param_count_ = 0;
   uint32_t position_ = 0;
   uint32_t depth_ = 0;

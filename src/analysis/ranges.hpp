@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "ir/module.hpp"
+#include "ir/types.hpp"
 
 namespace sinter::analysis {
 
@@ -21,6 +22,12 @@ struct Range {
 
 class Ranges {
  public:
+  /// Whether `inst` might have a range, or be decided by ranges.
+  static bool concerns(const ir::Module& module, const ir::Inst& inst) {
+    const ir::TypeFacts type = facts(module, inst.type);
+    return type.kind != ir::ScalarKind::Float && type.is_scalar() && inst.has(ir::Trait::Pure);
+  }
+
   explicit Ranges(const ir::Module& module) : module_(module) {}
 
   /// Whether `value` is of a type that has ranges.

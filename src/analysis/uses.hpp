@@ -15,4 +15,19 @@ inline IdMap<ir::Value, uint32_t> count_uses(const ir::Module& module) {
   return uses;
 }
 
+/// The same, for a pass that seldom asks. Its first question must come before any edit.
+class UseCounts {
+ public:
+  explicit UseCounts(const ir::Module& module) : module_(module) {}
+
+  uint32_t& operator[](ir::Value value) {
+    if (counts_.empty()) counts_ = count_uses(module_);
+    return counts_[value];
+  }
+
+ private:
+  const ir::Module& module_;
+  IdMap<ir::Value, uint32_t> counts_;
+};
+
 }  // namespace sinter::analysis

@@ -30,17 +30,9 @@ std::string_view name(OperandKind kind) {
   return tables::kText + tables::kKinds[static_cast<int>(kind)].name;
 }
 
-const Enumerant* find_enumerant(OperandKind kind, uint32_t value) {
-  const tables::KindInfo& kind_info = tables::kKinds[static_cast<int>(kind)];
-  const Enumerant* first = tables::kEnumerants + kind_info.first_enumerant;
-  const Enumerant* last = first + kind_info.enumerant_count;
-  // The common enumerants are numbered from zero with few gaps, so they lie at or just below their
-  // own value.
-  if (value < kind_info.enumerant_count) {
-    last = first + value + 1;
-    if (last[-1].value == value) return last - 1;
-    if (value > 0 && last[-2].value == value) return last - 2;
-  }
+const Enumerant* tables::search(const KindInfo& kind, uint32_t value) {
+  const Enumerant* first = kEnumerants + kind.first_enumerant;
+  const Enumerant* last = first + kind.enumerant_count;
   const Enumerant* found = std::lower_bound(
       first, last, value, [](const Enumerant& entry, uint32_t key) { return entry.value < key; });
   return found != last && found->value == value ? found : nullptr;

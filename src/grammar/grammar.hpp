@@ -57,13 +57,15 @@ struct OperandRange {
   uint16_t size;
 };
 
-struct OpInfo {
+struct alignas(32) OpInfo {
   Traits traits;
   /// The opcode, or the number within GLSL.std.450.
   uint16_t number;
   uint16_t min_operands;
   /// With up to this many operands, all are ids.
   uint16_t leading_ids;
+  /// With up to this many, those that follow the ids are plain numbers.
+  uint16_t plain_operands;
   /// Without the result and its type.
   OperandRange operands;
   uint32_t signature;
@@ -105,6 +107,7 @@ inline std::optional<Op> find(const Op* table, uint32_t size, uint32_t number) {
   if (number >= size || table[number] == Op::Replaced) return std::nullopt;
   return table[number];
 }
+const Enumerant* search(const KindInfo& kind, uint32_t value);
 }  // namespace tables
 
 inline const OpInfo& info(Op op) { return tables::kOps[static_cast<uint16_t>(op)]; }
@@ -130,7 +133,17 @@ inline bool is_mask(OperandKind kind) { return tables::kKinds[static_cast<int>(k
 std::string_view name(OperandKind kind);
 inline std::string_view name(const Enumerant& enumerant) { return tables::kText + enumerant.name; }
 /// For a mask, `value` is one bit. Returns null for a value that the grammar lacks.
-const Enumerant* find_enumerant(OperandKind kind, uint32_t value);
+inline const Enumerant* find_enumerant(OperandKind kind, uint32_t value) {
+  const tables::KindInfo& kind_info = tables::kKinds[static_cast<int>(kind)];
+  // The common enumerants are numbered from zero with few gaps, so they lie at or just below their
+  // own value.
+  if (value < kind_info.enumerant_count) {
+    const Enumerant* guess = tables::kEnumerants + kind_info.first_enumerant + value;
+    if (guess->value == value) return guess;
+    if (value > 0 && guess[-1].value == value) return guess - 1;
+  }
+  return tables::search(kind_info, value);
+}
 std::optional<uint32_t> enumerant_named(OperandKind kind, std::string_view name);
 
 }  // namespace sinter::grammar

@@ -24,7 +24,8 @@ void walk_layout(std::span<const Operand> layout, Visitor& visitor);
 namespace detail {
 
 template <class Visitor>
-void walk_parameters(OperandKind kind, uint32_t value, Visitor& visitor) {
+[[gnu::always_inline]] inline void walk_parameters(OperandKind kind, uint32_t value,
+                                                   Visitor& visitor) {
   if (const Enumerant* enumerant = find_enumerant(kind, value)) {
     if (enumerant->parameters.size != 0) walk_layout(operands(enumerant->parameters), visitor);
   } else if (kind != OperandKind::SourceLanguage) {
@@ -33,7 +34,7 @@ void walk_parameters(OperandKind kind, uint32_t value, Visitor& visitor) {
 }
 
 template <class Visitor>
-void walk_operand(OperandKind kind, Visitor& visitor) {
+[[gnu::always_inline]] inline void walk_operand(OperandKind kind, Visitor& visitor) {
   switch (kind) {
     case OperandKind::Id: return visitor.id();
     case OperandKind::String: return visitor.string();
@@ -54,11 +55,7 @@ void walk_operand(OperandKind kind, Visitor& visitor) {
 template <class Visitor>
 void walk_layout(std::span<const Operand> layout, Visitor& visitor) {
   for (const Operand operand : layout) {
-    if (operand.count == Count::One) {
-      detail::walk_operand(operand.kind, visitor);
-      continue;
-    }
-    if (!visitor.has_more(operand.kind)) return;
+    if (operand.count != Count::One && !visitor.has_more(operand.kind)) return;
     do {
       detail::walk_operand(operand.kind, visitor);
     } while (operand.count == Count::Many && visitor.has_more(operand.kind));

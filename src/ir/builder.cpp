@@ -27,8 +27,7 @@ Value Builder::extract(Value composite, uint32_t index, Flags flags) {
   return build({Op::CompositeExtract, type, {composite}, {index}, flags});
 }
 
-Value Builder::keeping_non_uniform(Value value, Flags flags) {
-  if (!loses_non_uniform(module_, value, flags)) return value;
+Value Builder::copy_as_non_uniform(Value value) {
   return insert({Op::CopyObject, module_[value].type, {value}, {}, Flag::NonUniform});
 }
 

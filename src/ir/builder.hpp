@@ -67,7 +67,9 @@ class Builder {
   void store(Value pointer, Value value) { build(Op::Store, {}, {pointer, value}); }
   Value extract(Value composite, uint32_t index, Flags flags = {});
   /// `value`, copied if it lacks a NonUniform that `flags` has.
-  Value keeping_non_uniform(Value value, Flags flags);
+  Value keeping_non_uniform(Value value, Flags flags) {
+    return loses_non_uniform(module_, value, flags) ? copy_as_non_uniform(value) : value;
+  }
   Value jump(RegionId target, Values arguments = {});
 
   /// Makes a construct with a merge and empty regions: two for an If or a Loop, one for a Scope,
@@ -115,6 +117,7 @@ class Builder {
     Value before;
   };
 
+  Value copy_as_non_uniform(Value value);
   Value with_results(Value construct, Values types);
 
   template <class Body>

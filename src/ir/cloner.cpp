@@ -4,12 +4,9 @@
 
 namespace sinter::ir {
 
-Value Cloner::copy_of(Value value) {
-  const Inst& original = module_[value];
-  const Value copy = module_.create(original.spec());
-  Inst& inst = module_.edit(copy);
-  inst.names = original.names;
-  inst.location = original.location;
+inline Value Cloner::copy_of(Value value) {
+  const Value copy = module_.duplicate(module_[value]);
+  const Inst& inst = module_[copy];
   for (Value& operand : std::span(inst.words, inst.operand_count)) operand = mapped(operand);
   return copy;
 }
@@ -22,15 +19,19 @@ void Cloner::clone(RegionId source, RegionId target, Value end) {
     const Value copy = copy_of(value);
     module_.append(target, copy);
     map(value, copy);
-    for (const Value record : module_.list(module_.first_record(value))) {
-      module_.attach_record(copy, copy_of(record));
-    }
+    if (module_.has_records()) clone_records(value, copy);
     if (original.op == Op::Jump) {
       const RegionId label = regions_.get(original.target());
       module_.edit(copy).link = (label ? label : original.target()).index();
     } else if (original.is_construct()) {
       clone_regions(original, copy);
     }
+  }
+}
+
+void Cloner::clone_records(Value original, Value copy) {
+  for (const Value record : module_.list(module_.first_record(original))) {
+    module_.attach_record(copy, copy_of(record));
   }
 }
 

@@ -1,8 +1,6 @@
 // Copies code within a module, for inlining and unrolling.
 #pragma once
 
-#include <vector>
-
 #include "ir/module.hpp"
 
 namespace sinter::ir {
@@ -26,6 +24,7 @@ class Cloner {
 
  private:
   Value copy_of(Value value);
+  void clone_records(Value original, Value copy);
   void clone_regions(const Inst& original, Value copy);
 
   Module& module_;

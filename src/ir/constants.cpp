@@ -12,14 +12,6 @@ InlineVector<uint32_t, 2> spelling_of(TypeFacts type, uint64_t bits) {
   return words;
 }
 
-std::optional<uint64_t> known_bits(const Module& module, Value value) {
-  const Inst& inst = module[value];
-  if (!is_constant(inst)) return std::nullopt;
-  const TypeFacts type = facts(module, inst.type);
-  if (!type.is_scalar()) return std::nullopt;
-  return spelt_bits(inst, type.width);
-}
-
 std::optional<LaneBits> known_lanes(const Module& module, Value value) {
   const Inst& inst = module[value];
   if (!is_constant(inst) || facts(module, inst.type).kind == ScalarKind::None) return std::nullopt;
@@ -32,10 +24,6 @@ std::optional<LaneBits> known_lanes(const Module& module, Value value) {
     lanes[i] = *bits;
   }
   return lanes;
-}
-
-std::optional<uint64_t> known_index(const Module& module, Value value) {
-  return facts_of(module, value).kind == ScalarKind::Int ? known_bits(module, value) : std::nullopt;
 }
 
 Value make_scalar(Module& module, Value type, uint64_t bits) {

@@ -40,11 +40,18 @@ inline bool is_negative(TypeFacts type, uint64_t bits) {
 }
 
 /// The bits of a known scalar.
-std::optional<uint64_t> known_bits(const Module& module, Value value);
+inline std::optional<uint64_t> known_bits(const Module& module, Value value) {
+  const Inst& inst = module[value];
+  const TypeFacts type = facts(module, inst.type);
+  if (!is_constant(inst) || !type.is_scalar()) return std::nullopt;
+  return spelt_bits(inst, type.width);
+}
 /// The bits of a scalar or vector whose every lane is known.
 std::optional<LaneBits> known_lanes(const Module& module, Value value);
 /// A known integer scalar.
-std::optional<uint64_t> known_index(const Module& module, Value value);
+inline std::optional<uint64_t> known_index(const Module& module, Value value) {
+  return facts_of(module, value).kind == ScalarKind::Int ? known_bits(module, value) : std::nullopt;
+}
 
 /// Bits beyond the type's width are ignored.
 Value make_scalar(Module& module, Value type, uint64_t bits);

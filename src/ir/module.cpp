@@ -67,7 +67,7 @@ Module::Module(const Module& other)
       ops_(other.ops_) {
   for (uint32_t index = 1; index < other.value_count(); ++index) {
     const Inst& original = other[Value(index)];
-    Inst& inst = insts_[insts_.add(arena_)] = original;
+    Inst& inst = insts_[insts_.add(arena_, original)];
     if (original.words == original.own_words.data()) {
       inst.words = inst.own_words.data();
     } else if (original.words != nullptr) {
@@ -76,7 +76,7 @@ Module::Module(const Module& other)
     }
   }
   for (uint32_t index = 1; index < other.region_count(); ++index) {
-    Region& region = regions_[regions_.add(arena_)] = other[RegionId(index)];
+    Region& region = regions_[regions_.add(arena_, other[RegionId(index)])];
     region.param_capacity = static_cast<uint32_t>(region.params.size());
     region.params = {arena_.copy(region.params.data(), region.params.size()), region.params.size()};
     set_case_values(RegionId(index), region.case_values);
@@ -85,7 +85,7 @@ Module::Module(const Module& other)
 
 void Module::refuse_more_values() { invalid("more than ", kMaxValues, " instructions"); }
 
-void Module::declare(Section part, Value value) {
+Value Module::declare(Section part, Value value) {
   append(section(part), value);
   Inst& inst = insts_[value];
   if (inst.op == Op::Capability) {
@@ -97,9 +97,10 @@ void Module::declare(Section part, Value value) {
   } else if (inst.has({Trait::Type, Trait::Constant}) || inst.op == Op::Undef) {
     if (inst.has(Trait::Type)) inst.link = std::bit_cast<uint32_t>(derive_facts(*this, inst));
     // Structs have identity.
-    if (inst.op == Op::TypeStruct) return;
-    if (!inst.decorations) globals_.find_or_insert(*this, value);
+    if (inst.op != Op::TypeStruct && !inst.decorations)
+      return globals_.find_or_insert(*this, value);
   }
+  return {};
 }
 
 Value Module::intern(const InstSpec& spec) {

@@ -7,15 +7,14 @@
 
 #include <algorithm>
 #include <array>
-#include <bitset>
 #include <cstdint>
 #include <functional>
 #include <string_view>
-#include <vector>
 
 #include "ir/inst.hpp"
 #include "ir/value_table.hpp"
 #include "support/arena.hpp"
+#include "support/small_vector.hpp"
 
 namespace sinter::ir {
 
@@ -114,6 +113,8 @@ class Module {
 
   /// False only if there is no such instruction, so that a pass can return at once.
   bool may_have(Op op) const { return ops_[static_cast<size_t>(op)]; }
+  /// For a pass that has seen all the code, and no such instruction.
+  void rule_out(Op op) { ops_[static_cast<size_t>(op)] = false; }
 
   static RegionId section(Section section) { return RegionId(1 + static_cast<uint32_t>(section)); }
   bool is_global(Value value) const { return insts_[value].parent <= section(Section::Functions); }
@@ -140,14 +141,18 @@ class Module {
   /// A Nop to `define` later, for something that is named before it is defined.
   Value reserve();
   void define(Value reserved, const InstSpec& spec);
+  /// As `define`, and returns the words for the caller to fill.
+  Value* lay_out(Value reserved, Op op, Value type, size_t operand_count, size_t literal_count);
+  /// With the operands, annotations, location and link of `original`.
+  Value duplicate(const Inst& original);
   Value create(const InstSpec& spec) {
     const Value value = reserve();
     define(value, spec);
     return value;
   }
-  /// Appends an instruction to a section. An equal type or constant is not looked for, but later
-  /// ones will find this one.
-  void declare(Section part, Value value);
+  /// Appends an instruction to a section. Returns an equal type, constant or Undef if there is one
+  /// already; if not, `intern` will find this one.
+  Value declare(Section part, Value value);
   Value find_global(const InstSpec& spec) const { return globals_.find(*this, spec); }
   /// Returns the type, constant or Undef that `spec` describes, adding it if it is new.
   Value intern(const InstSpec& spec);
@@ -244,10 +249,10 @@ class Module {
   Arena arena_;
   StableVector<Value, Inst, 128> insts_{arena_};
   StableVector<RegionId, Region, 32> regions_{arena_};
-  std::vector<Location> locations_{1};
+  SmallVector<Location, 48> locations_{1};
   IdMap<Value, Records> records_;
   ValueTable globals_;
-  std::bitset<grammar::kOpCount> ops_;
+  std::array<bool, grammar::kOpCount> ops_{};
   uint64_t revision_ = 0;
 };
 
@@ -256,25 +261,46 @@ inline Value Module::reserve() {
   return insts_.add(arena_);
 }
 
-inline void Module::define(Value reserved, const InstSpec& spec) {
+inline Value* Module::lay_out(Value reserved, Op op, Value type, size_t operand_count,
+                              size_t literal_count) {
   Inst& inst = edit(reserved);
-  const size_t count = spec.operands.size() + spec.literals.size();
-  // The words of an earlier definition stay as they are, since `spec` may name them.
+  const size_t count = operand_count + literal_count;
+  // The words of an earlier definition stay as they are, since the new ones may come from them.
   Value* words = count <= inst.own_words.size() && inst.words == nullptr
                      ? inst.own_words.data()
                      : arena_.allocate<Value>(count);
-  ops_[static_cast<size_t>(spec.op)] = true;
-  inst.op = spec.op;
-  inst.type = spec.type;
-  inst.flags |= spec.flags;
+  ops_[static_cast<size_t>(op)] = true;
+  inst.op = op;
+  inst.type = type;
   inst.capacity_log2 = 0;
-  inst.words = words;
-  inst.operand_count = static_cast<uint32_t>(spec.operands.size());
-  inst.literal_count = static_cast<uint32_t>(spec.literals.size());
-  if (spec.decorations) inst.decorations = spec.decorations;
+  inst.operand_count = static_cast<uint32_t>(operand_count);
+  inst.literal_count = static_cast<uint32_t>(literal_count);
+  return inst.words = words;
+}
+
+inline void Module::define(Value reserved, const InstSpec& spec) {
+  Value* words = lay_out(reserved, spec.op, spec.type, spec.operands.size(), spec.literals.size());
   for (const Value operand : spec.operands) *words++ = operand;
-  auto* literals = reinterpret_cast<uint32_t*>(words);
-  for (const uint32_t literal : spec.literals) *literals++ = literal;
+  for (const uint32_t literal : spec.literals) *words++ = Value(literal);
+  Inst& inst = insts_[reserved];
+  inst.flags |= spec.flags;
+  if (spec.decorations) inst.decorations = spec.decorations;
+}
+
+inline Value Module::duplicate(const Inst& original) {
+  if (insts_.size() == kMaxValues) refuse_more_values();
+  const Value value = insts_.add(arena_, original);
+  Inst& copy = edit(value);
+  ops_[static_cast<size_t>(copy.op)] = true;
+  copy.parent = {};
+  copy.previous = copy.next = {};
+  if (original.words == original.own_words.data()) {
+    copy.words = copy.own_words.data();
+  } else {
+    copy.words = arena_.copy(original.words, copy.operand_count + copy.literal_count);
+    copy.capacity_log2 = 0;
+  }
+  return value;
 }
 
 inline void Module::insert(RegionId region, Value before, Value value) {

@@ -35,8 +35,6 @@ std::optional<Section> section_of(Op op) {
 }
 
 bool may_stand_in_function(Op op) {
-  if (grammar::has(op, Trait::Pure) || op == Op::Load || op == Op::Store)
-    return true;  // Most code.
   switch (op) {
     case Op::Nop:
     case Op::Param:

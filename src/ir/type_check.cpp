@@ -19,13 +19,13 @@ class TypeChecker {
 
   void check() const {
     if (inst_.has(Trait::HasType)) require(is_type(inst_.type), "its result type is not a type");
+    if (inst_.op == Op::Load) return check_access(inst_.type);
+    if (inst_.op == Op::Store) return check_access(type_of(1));
     if (const char* signature = grammar::signature(inst_.op); *signature != '\0') {
       return check_signature(signature);
     }
     if (inst_.has(Trait::Type)) return check_type_declaration();
     switch (inst_.op) {
-      case Op::Load: return check_access(inst_.type);
-      case Op::Store: return check_access(type_of(1));
       case Op::CopyMemory:
         return require(is_pointer(module_[type_of(0)]) && is_pointer(module_[type_of(1)]),
                        "an operand is not a pointer");
@@ -114,10 +114,10 @@ class TypeChecker {
   }
 
   bool fits(char letter, Value type, Value previous) const {
+    if (letter == '=') return type == inst_.type;
     const TypeFacts is = facts(module_, type);
     const bool lanes_agree = is.lanes == facts(module_, inst_.type).lanes;
     switch (letter) {
-      case '=': return type == inst_.type;
       case '^': return type == previous;
       case 'F': return lanes_agree && is.kind == ScalarKind::Float;
       case 'I': return lanes_agree && is.kind == ScalarKind::Int;
@@ -131,9 +131,10 @@ class TypeChecker {
     }
   }
 
-  void check_signature(const char* signature) const {
+  [[gnu::noinline]] void check_signature(const char* signature) const {
     Value previous = inst_.type;
-    bool all_fit = fits(*signature, previous, {});
+    bool all_fit = *signature == 'F' ? facts(module_, previous).kind == ScalarKind::Float
+                                     : fits(*signature, previous, {});
     for (uint32_t i = 0; i < inst_.operand_count; ++i) {
       const Value type = type_of(i);
       all_fit = all_fit && fits(*++signature, type, previous);
@@ -146,7 +147,7 @@ class TypeChecker {
     expect({}, {});
   }
 
-  void check_type_declaration() const {
+  [[gnu::noinline]] void check_type_declaration() const {
     // The reader lets only a forward-declared pointer be used before it is defined.
     const auto is_part = [&](Value part) { return is_type(part) || module_[part].op == Op::Nop; };
     switch (inst_.op) {
@@ -204,7 +205,7 @@ class TypeChecker {
     require(module_.is_global(inst_.initializer()), "its initializer is not a constant");
   }
 
-  void check_access_chain() const {
+  [[gnu::noinline]] void check_access_chain() const {
     const Inst& base = module_[type_of(0)];
     const Inst& result = module_[inst_.type];
     require(base.op == Op::TypePointer && result.op == Op::TypePointer &&
@@ -231,7 +232,7 @@ class TypeChecker {
     return type;
   }
 
-  void check_construct() const {
+  [[gnu::noinline]] void check_construct() const {
     const bool takes_vectors =
         inst_.op == Op::CompositeConstruct && module_[inst_.type].op == Op::TypeVector;
     uint64_t members = 0;
@@ -249,7 +250,7 @@ class TypeChecker {
             "it has the wrong number of members");
   }
 
-  void check_shuffle() const {
+  [[gnu::noinline]] void check_shuffle() const {
     if (is_foreign(inst_.type) || is_foreign(type_of(0)) || is_foreign(type_of(1))) return;
     uint32_t lanes = 0;
     for (const Value type : {type_of(0), type_of(1), inst_.type}) {
@@ -264,14 +265,14 @@ class TypeChecker {
     }
   }
 
-  void check_dynamic_lane(Value lane_type) const {
+  [[gnu::noinline]] void check_dynamic_lane(Value lane_type) const {
     expect_scalar(type_of(inst_.operand_count - 1), ScalarKind::Int);
     if (is_foreign(type_of(0))) return;
     require(facts(module_, type_of(0)).is_vector(), "its operand is not a vector");
     expect(scalar_type(module_, type_of(0)), lane_type);
   }
 
-  void check_select() const {
+  [[gnu::noinline]] void check_select() const {
     expect(type_of(1), inst_.type);
     expect(type_of(2), inst_.type);
     const TypeFacts condition = facts(module_, type_of(0));
@@ -282,7 +283,7 @@ class TypeChecker {
             "its condition does not fit");
   }
 
-  void check_bitcast() const {
+  [[gnu::noinline]] void check_bitcast() const {
     const TypeFacts from = facts(module_, type_of(0));
     const TypeFacts to = facts(module_, inst_.type);
     if (from.has_opaque_part || to.has_opaque_part) return;
@@ -305,7 +306,7 @@ class TypeChecker {
             is_matrix ? module_[type].literal(0) : 0};
   }
 
-  void check_matrix_op() const {
+  [[gnu::noinline]] void check_matrix_op() const {
     const Value last = type_of(inst_.operand_count - 1);
     if (is_foreign(inst_.type) || is_foreign(type_of(0)) || is_foreign(last)) return;
     const Shape a = shape_of(type_of(0));
@@ -327,7 +328,7 @@ class TypeChecker {
     require(fit, "the shapes of its operands and result do not agree");
   }
 
-  void check_jump() const {
+  [[gnu::noinline]] void check_jump() const {
     const Values params = module_[inst_.target()].params;
     if (params.size() != inst_.operand_count) invalid("a jump has the wrong number of arguments");
     for (uint32_t i = 0; i < inst_.operand_count; ++i) {
@@ -335,7 +336,7 @@ class TypeChecker {
     }
   }
 
-  void check_function() const {
+  [[gnu::noinline]] void check_function() const {
     const Inst& signature = module_[inst_.operand(0)];
     const Values params = module_[inst_.body()].params;
     require(signature.op == Op::TypeFunction && signature.operand_count == params.size() + 1,
@@ -346,7 +347,7 @@ class TypeChecker {
     }
   }
 
-  void check_call() const {
+  [[gnu::noinline]] void check_call() const {
     const Inst& callee = module_[inst_.callee()];
     require(callee.op == Op::Function, "its callee is not a function");
     const Values params = module_[callee.body()].params;

@@ -45,20 +45,17 @@ bool matches(const Module& module, const Inst& inst, const InstSpec& spec) {
 }
 
 /// The first and the last operand count alike, as those of a commutative instruction must.
-inline uint32_t hash_of(const InstSpec& spec) {
-  uint64_t state = uint64_t{static_cast<uint16_t>(spec.op)} << 48 |
-                   uint64_t{spec.flags.bits()} << 32 | spec.type.index();
-  const auto mix = [&](uint64_t word) {
-    state = (std::rotl(state, 23) ^ word) * 0x9E3779B97F4A7C15;
-  };
+[[gnu::always_inline]] inline uint32_t hash_of(const InstSpec& spec) {
+  constexpr uint64_t kOdd = 0x9E3779B97F4A7C15;
+  uint64_t state = (uint64_t{static_cast<uint16_t>(spec.op)} << 32 | spec.type.index()) * kOdd;
+  const auto mix = [&](uint64_t word) { state = (std::rotl(state, 32) ^ word) * kOdd; };
   if (const size_t count = spec.operands.size(); count != 0) {
     const uint64_t first = spec.operands.front().index();
     const uint64_t last = spec.operands.back().index();
-    mix(std::min(first, last) << 32 | std::max(first, last));
+    mix(std::min(first, last) << 24 | std::max(first, last));
     for (size_t i = 2; i < count; ++i) mix(spec.operands[i - 1].index());
   }
   for (const uint32_t literal : spec.literals) mix(literal);
-  mix(state >> 32);
   return static_cast<uint32_t>(state >> 32);
 }
 
@@ -72,25 +69,25 @@ Value ValueTable::find(const Module& module, const InstSpec& spec) const {
 }
 
 void ValueTable::insert(const Module& module, Value value) {
-  add(value, hash_of(module[value].spec()));
+  if (make_room()) add(value, hash_of(module[value].spec()));
 }
 
 Value ValueTable::find_or_insert(const Module& module, Value value) {
   const uint32_t hash = hash_of(module[value].spec());
+  if (entries_.size() == room_ || may_hold(hash)) return search_or_add(module, value, hash);
+  add(value, hash);
+  return {};
+}
+
+[[gnu::noinline]] Value ValueTable::search_or_add(const Module& module, Value value,
+                                                  uint32_t hash) {
   const Value match = may_hold(hash) ? search(module, module[value].spec(), hash) : Value();
-  if (!match) add(value, hash);
+  if (!match && make_room()) add(value, hash);
   return match;
 }
 
-void ValueTable::truncate(size_t size) {
-  for (; size_ > size; --size_) {
-    const Entry& entry = entries_[size_ - 1];
-    buckets_[entry.hash >> shift_] = entry.older;
-  }
-}
-
 inline bool ValueTable::may_hold(uint32_t hash) const {
-  return size_ != 0 && (buckets_[hash >> shift_] & filter_bit(hash)) != 0;
+  return room_ != 0 && (buckets_[hash >> shift_] & filter_bit(hash)) != 0;
 }
 
 Value ValueTable::search(const Module& module, const InstSpec& spec, uint32_t hash) const {
@@ -103,24 +100,28 @@ Value ValueTable::search(const Module& module, const InstSpec& spec, uint32_t ha
 }
 
 inline void ValueTable::add(Value value, uint32_t hash) {
-  if (size_ == entries_.size()) [[unlikely]] {
-    if (size_ == kMaxEntries) return;
-    grow();
-  }
   Bucket& bucket = buckets_[hash >> shift_];
-  Entry& entry = entries_[size_++];
-  entry.value = value;
-  entry.hash = hash;
-  entry.older = bucket;
-  bucket = size_ << 8 | (entry.older & 0xFF) | filter_bit(hash);
+  const Bucket older = bucket;
+  bucket = static_cast<uint32_t>(entries_.size() + 1) << 8 | (older & 0xFF) | filter_bit(hash);
+  entries_.push_back({value, hash, older});
 }
 
-void ValueTable::grow() {
-  buckets_.assign(std::max<size_t>(256, 4 * buckets_.size()), 0);
-  entries_.resize(std::min<size_t>(buckets_.size() / 2, kMaxEntries));
-  shift_ = 32 - static_cast<uint32_t>(std::countr_zero(buckets_.size()));
-  const uint32_t count = std::exchange(size_, 0);
-  for (uint32_t i = 0; i < count; ++i) add(entries_[i].value, entries_[i].hash);
+bool ValueTable::make_room() {
+  if (entries_.size() == room_) reserve(std::max<size_t>(4 * room_, 1));
+  return entries_.size() < room_;
+}
+
+void ValueTable::reserve(size_t size) {
+  size = std::min<size_t>(size, kMaxEntries);
+  if (size <= room_) return;
+  buckets_.clear();
+  buckets_.resize(std::bit_ceil(std::max<size_t>(2 * size, 256)));
+  room_ = std::min<size_t>(buckets_.size() / 2, kMaxEntries);
+  shift_ = 32 - std::countr_zero(buckets_.size());
+  entries_.reserve(room_);
+  const std::span<const Entry> entries = entries_;
+  entries_.clear();
+  for (const Entry entry : entries) add(entry.value, entry.hash);
 }
 
 }  // namespace sinter::ir

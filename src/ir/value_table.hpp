@@ -2,9 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "ir/inst.hpp"
+#include "support/small_vector.hpp"
 
 namespace sinter::ir {
 
@@ -21,8 +21,13 @@ class ValueTable {
   Value find_or_insert(const Module& module, Value value);
 
   /// Scopes: `truncate(size())`, called later, forgets whatever was inserted in between.
-  size_t size() const { return size_; }
-  void truncate(size_t size);
+  size_t size() const { return entries_.size(); }
+  void truncate(size_t size) {
+    for (; entries_.size() > size; entries_.pop_back())
+      buckets_[entries_.back().hash >> shift_] = entries_.back().older;
+  }
+  /// Makes room for `size` entries in one step.
+  void reserve(size_t size);
 
  private:
   /// Above: the number of its newest entry, counting from 1. In the low byte: a bit for the hash of
@@ -37,15 +42,16 @@ class ValueTable {
   };
 
   Value search(const Module& module, const InstSpec& spec, uint32_t hash) const;
+  Value search_or_add(const Module& module, Value value, uint32_t hash);
   bool may_hold(uint32_t hash) const;
+  bool make_room();
   void add(Value value, uint32_t hash);
-  void grow();
 
-  /// The first `size_` are in use.
-  std::vector<Entry> entries_;
-  uint32_t size_ = 0;
-  std::vector<Bucket> buckets_;
-  uint32_t shift_ = 0;
+  SmallVector<Entry, 128 * sizeof(Entry)> entries_;
+  /// At least twice as many as `room_`, and a power of two.
+  SmallVector<Bucket, 256 * sizeof(Bucket)> buckets_;
+  size_t room_ = 0;
+  size_t shift_ = 0;
 };
 
 }  // namespace sinter::ir

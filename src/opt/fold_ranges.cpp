@@ -33,6 +33,8 @@ class RangeFolder {
       module_.resolve_operands(value);
       if (inst.is_construct()) {
         visit_construct(inst);
+      } else if (!analysis::Ranges::concerns(module_, inst)) {
+        continue;
       } else if (const Value folded = fold(value, inst)) {
         module_.replace(value, folded);
       } else {

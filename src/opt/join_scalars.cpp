@@ -30,7 +30,7 @@ using Picks = InlineVector<Lane, kMaxLanes>;
 
 class Joiner {
  public:
-  explicit Joiner(Module& module) : module_(module), uses_(analysis::count_uses(module)) {}
+  explicit Joiner(Module& module) : module_(module), uses_(module) {}
 
   void visit(Value value, const Inst& inst) {
     if (!is_transparent(inst) || !facts(module_, inst.type).is_data) return;
@@ -53,7 +53,8 @@ class Joiner {
     const size_t scope = builder_.open_scope();
     const Value joined = join(picks, 0);
     builder_.close_scope(scope);
-    uses_[joined] += uses_.get(value);
+    const uint32_t inherited = uses_[value];
+    uses_[joined] += inherited;
     module_.replace(value, joined);
   }
 
@@ -72,22 +73,30 @@ class Joiner {
     const Inst& first = module_[picks[0].value];
     const bool is_division = first.has(Trait::Guarded) && first.operand_count == 2;
     if (!grammar::has(lane_op(first.op), Trait::Lanewise) || is_division) return false;
-    return std::ranges::all_of(picks, [&](const Lane& pick) {
-      const Inst& inst = module_[pick.value];
-      const auto own_uses = root != nullptr ? std::ranges::count(root->operands(), pick.value) : 1;
-      if (lane_op(inst.op) != lane_op(first.op) || inst.flags != first.flags ||
-          !is_transparent(inst) || inst.parent != region_ || uses_.get(pick.value) != own_uses) {
-        return false;
-      }
-      for (uint32_t i = 0; i < inst.operand_count; ++i) {
-        const Value type = module_[inst.operand(i)].type;
-        if (facts(module_, type).kind == ScalarKind::None || !facts(module_, type).is_data ||
-            scalar_type(module_, type) != scalar_type(module_, module_[first.operand(i)].type)) {
-          return false;
-        }
-      }
-      return true;
-    });
+    return std::ranges::all_of(picks,
+                               [&](const Lane& pick) {
+                                 const Inst& inst = module_[pick.value];
+                                 if (lane_op(inst.op) != lane_op(first.op) ||
+                                     inst.flags != first.flags || !is_transparent(inst) ||
+                                     inst.parent != region_) {
+                                   return false;
+                                 }
+                                 for (uint32_t i = 0; i < inst.operand_count; ++i) {
+                                   const Value type = module_[inst.operand(i)].type;
+                                   if (facts(module_, type).kind == ScalarKind::None ||
+                                       !facts(module_, type).is_data ||
+                                       scalar_type(module_, type) !=
+                                           scalar_type(module_, module_[first.operand(i)].type)) {
+                                     return false;
+                                   }
+                                 }
+                                 return true;
+                               }) &&
+           std::ranges::all_of(picks, [&](const Lane& pick) {
+             const auto own_uses =
+                 root != nullptr ? std::ranges::count(root->operands(), pick.value) : 1;
+             return uses_[pick.value] == own_uses;
+           });
   }
 
   Picks operands_of(const Picks& picks, uint32_t index) const {
@@ -133,7 +142,7 @@ class Joiner {
       const bool is_move =
           analysis::only_copies(module_[pick.value].op) && origin.value != pick.value;
       const bool is_first = std::ranges::find(picks, pick.value, &Lane::value) == &pick;
-      dying += is_move && is_first && uses_.get(pick.value) == 1 ? 1 : 0;
+      dying += is_move && is_first && uses_[pick.value] == 1 ? 1 : 0;
     }
     const Value source = origins[0].value;
     bool is_whole = lanes_of(source) == picks.size();
@@ -184,7 +193,7 @@ class Joiner {
   Module& module_;
   rewrite::FoldingBuilder builder_{module_};
   /// Only a guide: a wrong count costs instructions, never correctness.
-  IdMap<Value, uint32_t> uses_;
+  mutable analysis::UseCounts uses_;
   RegionId region_;
 };
 
@@ -192,7 +201,14 @@ class Joiner {
 
 void join_scalars(Module& module) {
   Joiner joiner(module);
-  ir::rewrite(module, [&](Value value, const Inst& inst) { joiner.visit(value, inst); });
+  ir::rewrite(module, [&](Value value, const Inst& inst) {
+    // Each direction starts from a move whose first operand is arithmetic.
+    const bool is_move = inst.op == Op::CompositeConstruct || inst.op == Op::CompositeExtract ||
+                         inst.op == Op::VectorShuffle;
+    if (is_move && inst.operand_count != 0 &&
+        grammar::has(lane_op(module[inst.operand(0)].op), Trait::Lanewise))
+      joiner.visit(value, inst);
+  });
 }
 
 }  // namespace sinter::opt

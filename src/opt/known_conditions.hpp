@@ -1,10 +1,9 @@
 // The booleans whose value is known at a point, because a branch on them leads there.
 #pragma once
 
-#include <vector>
-
 #include "ir/constants.hpp"
 #include "ir/module.hpp"
+#include "support/small_vector.hpp"
 
 namespace sinter::opt {
 
@@ -29,6 +28,7 @@ class KnownConditions {
     using enum ir::Op;
     const ir::Inst& inst = module_[value];
     const ir::Op op = inst.op;
+    if (assumed_.empty()) return;
     if (op != If && op != Select && op != LogicalAnd && op != LogicalOr && op != LogicalNot) return;
     for (uint32_t i = 0; i < inst.operand_count; ++i) {
       const Truth truth = known_.get(inst.operand(i));
@@ -50,7 +50,7 @@ class KnownConditions {
 
   ir::Module& module_;
   IdMap<ir::Value, Truth> known_;
-  std::vector<ir::Value> assumed_;
+  SmallVector<ir::Value> assumed_;
 };
 
 }  // namespace sinter::opt

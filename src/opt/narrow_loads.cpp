@@ -17,20 +17,20 @@ namespace sinter::opt {
 using namespace ir;
 
 void narrow_loads(Module& module) {
-  const IdMap<Value, uint32_t> uses = analysis::count_uses(module);
+  analysis::UseCounts uses(module);
   Builder builder(module);
   const auto narrow = [&](Value value, const Inst& extract) {
     if (extract.op != Op::CompositeExtract || extract.decorations) return;
     const Value whole = extract.operand(0);
     const Inst& load = module[whole];
-    if (load.op != Op::Load || uses.get(whole) != 1 || load.literal_count != 0 ||
-        load.decorations || facts(module, load.type).has_opaque_part ||
+    if (load.op != Op::Load || load.literal_count != 0 || load.decorations ||
+        facts(module, load.type).has_opaque_part ||
         !analysis::is_plain_access(module, load.spec())) {
       return;
     }
     const Value pointer = load.pointer();
     const Inst& chain = module[pointer];
-    if (!chain.is_access_chain() || uses.get(pointer) != 1) return;
+    if (!chain.is_access_chain() || uses[whole] != 1 || uses[pointer] != 1) return;
 
     // An index of the chain's own type is more likely to be declared already.
     const Value last_type = module[chain.operands().back()].type;

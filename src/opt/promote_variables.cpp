@@ -12,7 +12,6 @@
 #include <algorithm>
 #include <unordered_map>
 #include <utility>
-#include <vector>
 
 #include "analysis/locals.hpp"
 #include "ir/builder.hpp"
@@ -21,6 +20,7 @@
 #include "ir/record_cursor.hpp"
 #include "ir/types.hpp"
 #include "ir/walk.hpp"
+#include "support/small_vector.hpp"
 #include "support/stack.hpp"
 
 namespace sinter::opt {
@@ -37,8 +37,9 @@ class Promoter {
     locals_.analyze(body);
     variables_ = locals_.variables();
     if (std::ranges::all_of(variables_, &Locals::Variable::escapes)) return;
-    states_.assign(variables_.size(), {});
-    declarations_.clear();
+    states_.clear();
+    states_.resize(variables_.size());
+    if (!declarations_.empty()) declarations_.clear();
     for (uint32_t param = 1; param <= locals_.param_count(); ++param) {
       const Locals::Variable& local = variables_[param];
       if (local.escapes) continue;
@@ -77,7 +78,11 @@ class Promoter {
       const Inst& inst = module_[value];
       module_.resolve_operands(value);
       if (module_.has_records()) find_declarations(value);
-      if (inst.is_construct()) {
+      if (inst.op == Op::Load || inst.op == Op::Store || inst.is_access_chain()) {
+        promote(value, inst, locals_.index_of(inst.pointer()));
+      } else if (inst.has(Trait::Pure)) {
+        continue;
+      } else if (inst.is_construct()) {
         visit_construct(inst);
       } else if (inst.op == Op::Jump) {
         const Range passed = carried_.get(inst.target());
@@ -86,21 +91,20 @@ class Promoter {
         }
       } else if (inst.op == Op::Variable) {
         promote(value, inst, locals_.index_of(value));
-      } else if (inst.op == Op::Load || inst.op == Op::Store || inst.is_access_chain()) {
-        promote(value, inst, locals_.index_of(inst.pointer()));
       }
     }
   }
 
-  void promote(Value value, const Inst& inst, uint32_t variable) {
-    if (variables_[variable].escapes) return;
-    builder_.move_before(value);
+  [[gnu::always_inline]] void promote(Value value, const Inst& inst, uint32_t variable) {
+    const Locals::Variable& local = variables_[variable];
+    if (local.escapes) return;
     if (inst.op == Op::Load) {
-      const Value loaded = read(variable, inst.pointer(), inst.flags);
-      return module_.replace(value, builder_.keeping_non_uniform(loaded, inst.flags));
+      const bool is_whole = inst.pointer() == local.value && !inst.flags.has(Flag::NonUniform);
+      return module_.replace(value, is_whole ? current(variable) : read(variable, value));
     }
     if (inst.op == Op::Store) {
-      assign(variable, written(variable, inst.pointer(), inst.stored_value()), inst.next);
+      const bool is_whole = inst.pointer() == local.value;
+      assign(variable, is_whole ? inst.stored_value() : written(variable, value), inst.next);
     } else if (inst.op == Op::Variable) {
       states_[variable].current = inst.initializer();
     }
@@ -137,16 +141,21 @@ class Promoter {
     return builder_.insert({Op::CompositeExtract, type, {whole}, path_, flags});
   }
 
-  Value read(uint32_t variable, Value pointer, Flags flags) {
-    const Value lane = find_path(pointer);
-    const Value part = extract_path(current(variable), flags);
-    if (!lane) return part;
-    return builder_.insert(
-        {Op::VectorExtractDynamic, pointee_of(module_, pointer), {part, lane}, {}, flags});
+  Value read(uint32_t variable, Value load) {
+    const Inst& inst = module_[load];
+    builder_.move_before(load);
+    const Value lane = find_path(inst.pointer());
+    Value part = extract_path(current(variable), inst.flags);
+    if (lane)
+      part = builder_.insert({Op::VectorExtractDynamic, inst.type, {part, lane}, {}, inst.flags});
+    return builder_.keeping_non_uniform(part, inst.flags);
   }
 
-  /// The whole variable, after `value` is stored through `pointer`.
-  Value written(uint32_t variable, Value pointer, Value value) {
+  /// The whole variable, after a store to part of it.
+  Value written(uint32_t variable, Value store) {
+    builder_.move_before(store);
+    const Value pointer = module_[store].pointer();
+    Value value = module_[store].stored_value();
     const Flags flags = module_[variables_[variable].value].flags & Flag::RelaxedPrecision;
     if (const Value lane = find_path(pointer)) {
       const Value vector = extract_path(current(variable), flags);
@@ -222,7 +231,10 @@ class Promoter {
   /// Sets a variable, and tells the debugger so in front of `before`.
   void assign(uint32_t variable, Value value, Value before) {
     states_[variable].current = value;
-    if (declarations_.empty()) return;
+    if (!declarations_.empty()) describe_change(variable, value, before);
+  }
+
+  void describe_change(uint32_t variable, Value value, Value before) {
     const auto found = declarations_.find(variable);
     if (found != declarations_.end()) describe(module_[found->second], value, before);
   }
@@ -258,14 +270,14 @@ class Promoter {
   RecordCursor records_{module_};
   Locals locals_;
   std::span<const Locals::Variable> variables_;
-  std::vector<State> states_;
+  SmallVector<State> states_;
   /// A stack of lists, those of inner constructs on top.
-  std::vector<Entry> pool_;
+  SmallVector<Entry> pool_;
   /// The variables that each label takes, with its parameters for them.
   IdMap<RegionId, Range> carried_;
   /// Where the innermost loop starts. A variable that starts before it may be read next time round.
   uint32_t loop_start_ = 0;
-  std::vector<uint32_t> path_;
+  SmallVector<uint32_t, 32> path_;
   std::unordered_map<uint32_t, Value> declarations_;
 };
 

@@ -13,8 +13,9 @@
 
 #include "opt/remove_dead_code.hpp"
 
+#include <algorithm>
+#include <array>
 #include <utility>
-#include <vector>
 
 #include "analysis/aliasing.hpp"
 #include "analysis/memory.hpp"
@@ -24,6 +25,7 @@
 #include "ir/types.hpp"
 #include "stage/variables.hpp"
 #include "support/id_lists.hpp"
+#include "support/small_vector.hpp"
 #include "support/stack.hpp"
 
 namespace sinter::opt {
@@ -32,6 +34,12 @@ namespace {
 using namespace ir;
 using grammar::Decoration;
 using grammar::StorageClass;
+
+constexpr std::array kConstructs = {Op::If, Op::Loop, Op::Scope, Op::Switch};
+
+uint32_t construct_bit(Op op) {
+  return 1U << (std::ranges::find(kConstructs, op) - kConstructs.begin());
+}
 
 bool is_variable(const Inst& inst) {
   return inst.op == Op::Variable || inst.op == Op::UntypedVariableKHR;
@@ -71,9 +79,7 @@ bool must_stay(const Module& module, Value global, Pruning pruning) {
 
 class DeadCode {
  public:
-  explicit DeadCode(Module& module) : module_(module), states_(module.value_count()) {
-    doubtful_.reserve(256);
-  }
+  explicit DeadCode(Module& module) : module_(module), states_(module.value_count()) {}
 
   void run(Pruning pruning) {
     for (const Section part : {Section::Header, Section::Sources}) {
@@ -86,7 +92,11 @@ class DeadCode {
       for (Value value = module_[Module::section(part)].last; value;) {
         const Inst& inst = module_[value];
         if (!is_live(value) && must_stay(module_, value, pruning)) mark(value);
-        reach(value, inst);
+        if (is_live(value) && is_plain(inst)) {
+          follow_plain(inst);
+        } else {
+          reach(value, inst);
+        }
         value = inst.previous;
       }
       scan_live_functions();
@@ -99,11 +109,12 @@ class DeadCode {
 
   bool is_live(Value value) const { return states_[value.index()] == State::Live; }
 
-  void mark(Value value) {
+  [[gnu::always_inline]] void mark(Value value) {
     if (std::exchange(states_[value.index()], State::Live) == State::Doubtful) [[unlikely]] {
-      late_.push_back(value);
+      postpone(value);
     }
   }
+  [[gnu::noinline]] void postpone(Value value) { late_.push_back(value); }
   void mark_all(Values values) {
     for (const Value value : values) mark(value);
   }
@@ -131,23 +142,28 @@ class DeadCode {
     }
   }
 
-  void follow(Value value, const Inst& inst) {
+  /// Whether it needs its type and its operands, and beyond those only its construct.
+  bool is_plain(const Inst& inst) const {
+    return (inst.has({Trait::Pure, Trait::Type, Trait::Constant}) || inst.op == Op::Load) &&
+           !inst.location && !decorations_name_ids_;
+  }
+
+  [[gnu::always_inline]] void follow_plain(const Inst& inst) {
     mark(inst.type);
+    inst.touch_operands([&](Value operand) { mark(operand); });
+  }
+
+  void follow(Value value, const Inst& inst) {
     mark(module_[inst.parent].owner);
     if (inst.location) mark_location(inst.location);
     if (decorations_name_ids_) mark_decorations(inst);
-    if (is_special(inst.op) && !follow_special(value, inst)) return;
-    inst.touch_operands([&](Value operand) { mark(operand); });
+    follow_special(value, inst) ? follow_plain(inst) : mark(inst.type);
   }
 
   void mark_decorations(const Inst& inst) {
     for (const Value decoration : module_.list(inst.decorations)) {
       mark_all(module_[decoration].operands());
     }
-  }
-
-  static bool is_special(Op op) {
-    return op == Op::Param || !grammar::has(op, {Trait::Pure, Trait::Type, Trait::Constant});
   }
 
   /// Returns whether its operands are live too.
@@ -172,6 +188,7 @@ class DeadCode {
       case Op::Loop:
       case Op::Scope:
       case Op::Switch:
+        live_constructs_ |= construct_bit(inst.op);
         for (const RegionId label : module_.labels(inst)) {
           for (const Value jump : edges_.to(label)) mark(jump);
         }
@@ -202,13 +219,21 @@ class DeadCode {
 
   void scan(RegionId region, Value loop) {
     if (stack_is_low()) return on_fresh_stack([&] { scan(region, loop); });
+    const bool has_records = module_.has_records();
+    bool needs_owner = false;
     for (Value value = module_[region].last; value;) {
       const Inst& inst = module_[value];
-      if (module_.has_records()) keep_records(value);
-      if (!inst.has(Trait::Pure)) scan_impure(value, inst, loop);
-      reach(value, inst);
+      if (has_records) keep_records(value);
+      if (is_live(value) && is_plain(inst) && !(loop && may_be_waiting(inst))) {
+        follow_plain(inst);
+        needs_owner = true;
+      } else {
+        if (!inst.has(Trait::Pure)) scan_impure(value, inst, loop);
+        reach(value, inst);
+      }
       value = inst.previous;
     }
+    if (needs_owner) mark(module_[region].owner);
     for (const Value param : module_[region].params) reach(param, module_[param]);
   }
 
@@ -269,6 +294,10 @@ class DeadCode {
   }
 
   void sweep() {
+    for (const Op op : kConstructs) {
+      if ((live_constructs_ & construct_bit(op)) == 0) module_.rule_out(op);
+    }
+    if (live_constructs_ == 0) module_.rule_out(Op::Jump);
     for (const Value value : module_.insts(Section::Header)) {
       const Inst& inst = module_[value];
       if (inst.op != Op::EntryPoint) continue;
@@ -289,13 +318,14 @@ class DeadCode {
   bool decorations_name_ids_ =
       module_.may_have(Op::DecorateId) || module_.may_have(Op::MemberDecorateIdEXT);
   /// By a value's index. Nothing is added to the module meanwhile.
-  std::vector<State> states_;
+  SmallVector<State, 1024> states_;
+  uint32_t live_constructs_ = 0;
   IdSet<LocationId> live_locations_;
   /// What was not known to be live when the walk passed it, and what has turned out live since.
-  std::vector<Value> doubtful_;
-  std::vector<Value> late_;
+  SmallVector<Value, 1024> doubtful_;
+  SmallVector<Value> late_;
   /// Of the live functions that are still to be scanned.
-  std::vector<RegionId> bodies_;
+  SmallVector<RegionId> bodies_;
   Edges edges_{module_};
   /// The stores that wait for their variable to be read.
   IdLists<Value, Value> stores_;

@@ -39,6 +39,8 @@ class Simplifier {
  public:
   explicit Simplifier(Module& module) : module_(module), open_(module.region_count()) {}
 
+  void reserve(size_t instructions) { builder_.reserve(instructions); }
+
   void visit(RegionId region) {
     if (stack_is_low()) return on_fresh_stack([&] { visit(region); });
     const size_t values = builder_.open_scope();
@@ -270,6 +272,7 @@ class Simplifier {
 
 void simplify(Module& module) {
   Simplifier simplifier(module);
+  simplifier.reserve(module.value_count() / 4);
   for_each_body(module, [&](RegionId body) { simplifier.visit(body); });
 }
 

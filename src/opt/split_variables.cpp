@@ -19,6 +19,7 @@
 #include "ir/record_cursor.hpp"
 #include "ir/types.hpp"
 #include "ir/walk.hpp"
+#include "support/small_vector.hpp"
 #include "support/stack.hpp"
 
 namespace sinter::opt {
@@ -39,7 +40,13 @@ class Splitter {
 
   void run(RegionId body) {
     nodes_.resize(1);
-    walk(module_, body, [&](Value value, const Inst& inst) { survey(value, inst); });
+    walk(module_, body, [&](Value value, const Inst& inst) {
+      if (inst.op == Op::Variable) consider(value, inst);
+      if (nodes_.size() == 1) return;
+      uint32_t any_node = 0;
+      inst.touch_operands([&](Value operand) { any_node |= node_of_.get(operand); });
+      if (any_node != 0) note_uses(value, inst);
+    });
     const auto is_split_root = [&](const Node& node) { return node.size != 0 && is_split(node); };
     if (std::ranges::none_of(nodes_, is_split_root)) return;
     ir::rewrite(module_, body, [&](Value value, const Inst& inst) { split(value, inst); });
@@ -65,16 +72,14 @@ class Splitter {
            !facts(module_, type).has_volatile_member;
   }
 
-  void survey(Value value, const Inst& inst) {
-    if (inst.op == Op::Variable && is_candidate(value, inst)) {
-      const auto index = static_cast<uint32_t>(nodes_.size());
-      nodes_.push_back({.type = pointee_of(module_, value), .root = index, .size = 1});
-      node_of_[value] = index;
-    }
-    if (nodes_.size() == 1) return;
-    uint32_t any_node = 0;
-    inst.touch_operands([&](Value operand) { any_node |= node_of_.get(operand); });
-    if (any_node == 0) return;
+  void consider(Value value, const Inst& variable) {
+    if (!is_candidate(value, variable)) return;
+    const auto index = static_cast<uint32_t>(nodes_.size());
+    nodes_.push_back({.type = pointee_of(module_, value), .root = index, .size = 1});
+    node_of_[value] = index;
+  }
+
+  [[gnu::noinline]] void note_uses(Value value, const Inst& inst) {
     for (uint32_t i = 0; i < inst.operand_count; ++i) {
       const uint32_t node = node_of_.get(inst.operand(i));
       if (node == 0) continue;
@@ -229,7 +234,7 @@ class Splitter {
   Builder builder_{module_};
   RecordCursor records_{module_};
   /// Node 0 stands for none, and is never split.
-  std::vector<Node> nodes_;
+  SmallVector<Node, 1024> nodes_;
   IdMap<Value, uint32_t> node_of_;
 };
 

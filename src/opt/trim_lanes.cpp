@@ -26,6 +26,33 @@ bool takes_undefined_lanes(const Module& module, const Inst& inst) {
   return analysis::is_lanewise(module, inst) || analysis::moves_vector_lanes(module, inst.spec());
 }
 
+/// False only if `vector` is computed from no move that has anything to cut off.
+bool may_lead_to_move(const Module& module, Value vector, int depth) {
+  const Inst& inst = module[vector];
+  if (!facts(module, inst.type).is_vector() || module.is_global(vector)) return false;
+  if (inst.op == Op::Param) return true;
+  if (!takes_undefined_lanes(module, inst)) return false;
+  const auto leads_on = [&](Value operand) { return may_lead_to_move(module, operand, depth - 1); };
+  if (inst.op == Op::VectorShuffle && inst.operand(0) == inst.operand(1))
+    return depth == 0 || leads_on(inst.operand(0));
+  return analysis::only_copies(inst.op) || depth == 0 ||
+         std::ranges::any_of(inst.operands(), leads_on);
+}
+
+/// Every unneeded lane starts at a move that passes over it.
+bool may_drop_lanes(const Module& module, const Inst& inst) {
+  constexpr int kDepth = 4;
+  switch (inst.op) {
+    case Op::CompositeExtract: return may_lead_to_move(module, inst.operand(0), kDepth);
+    case Op::CompositeInsert: return may_lead_to_move(module, inst.insert_base(), kDepth);
+    case Op::VectorShuffle:
+      return may_lead_to_move(module, inst.operand(0), kDepth) ||
+             (inst.operand(1) != inst.operand(0) &&
+              may_lead_to_move(module, inst.operand(1), kDepth));
+    default: return false;
+  }
+}
+
 /// Returns whether `move`, which builds a vector, was replaced.
 bool trim(Module& module, Value move, LaneMask lanes) {
   const Inst& inst = module[move];
@@ -50,6 +77,7 @@ bool trim(Module& module, Value move, LaneMask lanes) {
 }  // namespace
 
 void trim_lanes(Module& module) {
+  if (!any_inst(module, [&](const Inst& inst) { return may_drop_lanes(module, inst); })) return;
   std::vector<Value> moves;
   const analysis::Liveness live(module, [&](Value value, const Inst& inst) {
     if (!takes_undefined_lanes(module, inst)) return true;

@@ -1,18 +1,48 @@
 #include "rewrite/folding_builder.hpp"
 
 #include <algorithm>
-#include <vector>
 
 #include "eval/evaluate.hpp"
 #include "ir/constants.hpp"
 #include "ir/decorations.hpp"
 #include "rewrite/composites.hpp"
 #include "rewrite/folds.hpp"
+#include "support/small_vector.hpp"
 #include "support/stack.hpp"
 
 namespace sinter::rewrite {
 
 using namespace ir;
+
+[[gnu::always_inline]] inline Value FoldingBuilder::fold(const InstSpec& spec) {
+  Module& ir = module();
+  // A decoration may change what the instruction means.
+  if (spec.decorations) return {};
+  if (spec.op == Op::Load) return facts(ir, spec.type).is_scalar() ? fold_lane_load(spec) : Value();
+  if (spec.op == Op::AccessChain || spec.op == Op::InBoundsAccessChain) {
+    const bool is_shortest = spec.operands.size() > 1 && !ir[spec.operands[0]].is_access_chain();
+    return is_shortest ? Value() : fold_access_chain(spec);
+  }
+  if (spec.op == Op::CopyObject) {
+    return loses_non_uniform(ir, spec.operands[0], spec.flags) ? Value() : spec.operands[0];
+  }
+  if (!facts(ir, spec.type).is_data || spec.operands.empty()) return {};
+
+  Value result;
+  if (moves_parts(spec.op)) {
+    result = fold_composite(*this, spec);
+  } else {
+    const auto is_known = [&](Value operand) { return is_constant(ir[operand]); };
+    if (is_known(spec.operands[0]) && std::ranges::all_of(spec.operands, is_known))
+      result = eval::evaluate(ir, spec);
+    if (!result && rule_depth_ < kMaxRuleDepth) {
+      ++rule_depth_;
+      result = apply_rules(*this, spec);
+      --rule_depth_;
+    }
+  }
+  return result ? keeping_non_uniform(result, spec.flags) : result;
+}
 
 Value FoldingBuilder::build(const InstSpec& spec) {
   if (stack_is_low()) return on_fresh_stack([&] { return build(spec); });
@@ -28,40 +58,10 @@ Value FoldingBuilder::find_or_insert(const InstSpec& spec) {
   return value;
 }
 
-Value FoldingBuilder::improve(Value value) {
-  const InstSpec spec = module()[value].spec();
-  if (!is_mergeable(spec)) return {};
+Value FoldingBuilder::improve_mergeable(Value value, const Inst& inst) {
   move_before(value);
-  if (const Value folded = fold(spec)) return folded;
+  if (const Value folded = fold(inst.spec())) return folded;
   return available_.find_or_insert(module(), value);
-}
-
-Value FoldingBuilder::fold(const InstSpec& spec) {
-  Module& ir = module();
-  // A decoration may change what the instruction means.
-  if (spec.decorations) return {};
-  if (spec.op == Op::Load) return fold_lane_load(spec);
-  if (spec.op == Op::AccessChain || spec.op == Op::InBoundsAccessChain) {
-    return fold_access_chain(spec);
-  }
-  if (spec.op == Op::CopyObject) {
-    return loses_non_uniform(ir, spec.operands[0], spec.flags) ? Value() : spec.operands[0];
-  }
-  if (!facts(ir, spec.type).is_data || spec.operands.empty()) return {};
-
-  Value result;
-  if (moves_parts(spec.op)) {
-    result = fold_composite(*this, spec);
-  } else {
-    const auto is_known = [&](Value operand) { return is_constant(ir[operand]); };
-    if (std::ranges::all_of(spec.operands, is_known)) result = eval::evaluate(ir, spec);
-    if (!result && rule_depth_ < kMaxRuleDepth) {
-      ++rule_depth_;
-      result = apply_rules(*this, spec);
-      --rule_depth_;
-    }
-  }
-  return result ? keeping_non_uniform(result, spec.flags) : result;
 }
 
 /// A lane of an input or a push constant is taken from its whole vector, so that the lanes share
@@ -92,8 +92,8 @@ Value FoldingBuilder::fold_access_chain(const InstSpec& spec) {
     return spec.operands[0];
   }
   if (!base.is_access_chain() || base.decorations) return {};
-  std::vector<Value> operands(base.operands().begin(), base.operands().end());
-  operands.insert(operands.end(), spec.operands.begin() + 1, spec.operands.end());
+  SmallVector<Value> operands(base.words, base.words + base.operand_count);
+  for (const Value index : spec.operands.subspan(1)) operands.push_back(index);
   return find_or_insert({base.op == spec.op ? spec.op : Op::AccessChain,
                          spec.type,
                          operands,

@@ -19,11 +19,16 @@ class FoldingBuilder final : public ir::Builder {
 
   /// Returns something better that equals `value`, an instruction in a region, or null if `value`
   /// should stay. In that case later instructions can be merged with it.
-  ir::Value improve(ir::Value value);
+  ir::Value improve(ir::Value value) {
+    const ir::Inst& inst = module()[value];
+    return is_mergeable(inst) ? improve_mergeable(value, inst) : ir::Value();
+  }
+  /// Makes room for so many instructions to be in scope.
+  void reserve(size_t count) { available_.reserve(count); }
 
   /// Lets later instructions be merged with `value`.
   void offer(ir::Value value) {
-    if (is_mergeable(module()[value].spec())) available_.insert(module(), value);
+    if (is_mergeable(module()[value])) available_.insert(module(), value);
   }
 
   size_t open_scope() override { return available_.size(); }
@@ -33,6 +38,10 @@ class FoldingBuilder final : public ir::Builder {
   bool is_mergeable(const ir::InstSpec& spec) {
     return grammar::has(spec.op, ir::Trait::Pure) || constant_memory_.is_constant_load(spec);
   }
+  bool is_mergeable(const ir::Inst& inst) {
+    return inst.has(ir::Trait::Pure) || (inst.op == ir::Op::Load && is_mergeable(inst.spec()));
+  }
+  ir::Value improve_mergeable(ir::Value value, const ir::Inst& inst);
   ir::Value fold(const ir::InstSpec& spec);
   ir::Value fold_lane_load(const ir::InstSpec& spec);
   ir::Value fold_access_chain(const ir::InstSpec& spec);

@@ -44,6 +44,8 @@ class RawInst {
     if (index >= words().size()) too_short();
     return words_[1 + index];
   }
+  /// Of an instruction that has one.
+  uint32_t result_id() const { return word(grammar::has(op(), Trait::HasType) ? 1 : 0); }
   /// The words from `index` on.
   std::span<const uint32_t> from(size_t index) const {
     if (index > words().size()) too_short();

@@ -6,7 +6,6 @@
 #include "ir/debug_info.hpp"
 #include "ir/placement.hpp"
 #include "ir/pointer_cast.hpp"
-#include "ir/verifier.hpp"
 
 namespace sinter::spirv {
 
@@ -23,16 +22,17 @@ void cast_if_mistyped(Builder& builder, Value& pointer, Value wanted) {
 }
 
 /// Accepts the arguments and the access chains of HLSL that is not yet legalised.
-void cast_mistyped_pointers(Builder& builder, const InstSpec& spec, std::span<Value> operands) {
+void cast_mistyped_pointers(Builder& builder, const Inst& inst) {
   Module& module = builder.module();
-  if (spec.op == Op::FunctionCall && module[operands[0]].op == Op::Function) {
+  const std::span<Value> operands(inst.words, inst.operand_count);
+  if (inst.op == Op::FunctionCall && module[operands[0]].op == Op::Function) {
     const Values params = module[module[operands[0]].body()].params;
     for (size_t i = 0; i < std::min(params.size(), operands.size() - 1); ++i) {
       cast_if_mistyped(builder, operands[i + 1], module[params[i]].type);
     }
-  } else if (spec.op == Op::AccessChain) {
+  } else if (inst.op == Op::AccessChain) {
     const Inst& base = module[module[operands[0]].type];
-    const Inst& result = module[spec.type];
+    const Inst& result = module[inst.type];
     if (base.op == Op::TypePointer && result.op == Op::TypePointer &&
         base.storage_class() != result.storage_class()) {
       cast_if_mistyped(builder, operands[0],
@@ -44,9 +44,10 @@ void cast_mistyped_pointers(Builder& builder, const InstSpec& spec, std::span<Va
 }  // namespace
 
 Value read_line(Module& module, Decoder& decoder, RawInst raw) {
-  const InstSpec spec = decoder.decode(raw, Op::Line).spec;
-  if (module[spec.operands[0]].op != Op::String) invalid("the file of an OpLine is not a string");
-  return module.create(spec);
+  const Value line = decoder.define(raw, Op::Line);
+  if (module[module[line].operand(0)].op != Op::String)
+    invalid("the file of an OpLine is not a string");
+  return line;
 }
 
 BlockReader::PhiRange BlockReader::collect_phis(const Block& block) {
@@ -69,6 +70,7 @@ BlockReader::PhiRange BlockReader::collect_phis(const Block& block) {
 
 std::vector<Value> BlockReader::phi_inputs(PhiRange range, const Block& predecessor) {
   std::vector<Value> values;
+  if (range.count == 0) return values;
   values.reserve(range.count);
   for (const Phi& phi : phis(range)) {
     const auto inputs = std::span(inputs_).subspan(phi.first_input, phi.input_count);
@@ -114,87 +116,89 @@ void BlockReader::set_location(Value Location::*part, Value value) {
   builder_.set_location(module_.add_location(location_));
 }
 
+// Inlined into the loop below, as this is where reading spends its time.
+[[gnu::always_inline]] inline void BlockReader::add_to_region(Value value, const Inst& inst) {
+  for (Value& operand : std::span(inst.words, inst.operand_count)) operand = escapes_.use(operand);
+  if (inst.op == Op::AccessChain || inst.op == Op::FunctionCall)
+    cast_mistyped_pointers(builder_, inst);
+  builder_.place(value);
+  escapes_.note_definition(value);
+  finish(value);
+}
+
 void BlockReader::read_code(const Block& block, LocationId inherited) {
   location_ = module_[inherited];
   builder_.set_location(inherited);
   for (RawInst raw = block.first; raw != block.terminator; raw = raw.next()) {
-    switch (const Op op = raw.op()) {
-      case Op::Line: set_location(&Location::line, read_line(module_, decoder_, raw)); break;
-      case Op::NoLine: set_location(&Location::line, {}); break;
-      case Op::Nop:
-      case Op::Phi:
-      case Op::SelectionMerge:
-      case Op::LoopMerge: break;
-      default: read_instruction(raw, op);
+    const Op op = raw.op();
+    if (op == Op::Load || op == Op::Store || (grammar::has(op, Trait::Pure) && op != Op::Undef)) {
+      const Value value = decoder_.define(raw, op);
+      add_to_region(value, module_[value]);
+    } else if (is_line(op)) {
+      set_location(&Location::line, op == Op::Line ? read_line(module_, decoder_, raw) : Value());
+    } else if (op != Op::Nop && op != Op::Phi && op != Op::SelectionMerge && op != Op::LoopMerge) {
+      read_instruction(raw, op);
     }
   }
 }
 
 void BlockReader::read_instruction(RawInst raw, Op op) {
-  if (!may_stand_in_function(op)) invalid("Op", grammar::name(op), " stands inside a function");
+  if (op != Op::Variable && op != Op::ExtInst && !may_stand_in_function(op))
+    invalid("Op", grammar::name(op), " stands inside a function");
   if (op == Op::ExtInst && decoder_.skip_legacy_debug_info(raw)) return;
-  Decoder::Decoded decoded = decoder_.decode(raw, op);
-  if (decoded.result_id != 0 && !decoded.spec.type) unsupported("Op", grammar::name(op));
-  if (is_ext_inst(decoded.spec.op) && read_debug_instruction(decoded)) return;
+  const Value value = decoder_.define(raw, op);
+  const Inst& inst = module_[value];
+  if (inst.has(Trait::HasResult) && !inst.type) unsupported("Op", grammar::name(op));
+  if (is_ext_inst(inst.op) && read_debug_instruction(raw, value)) return;
   if (op == Op::Undef) {
-    if (!module_[decoded.spec.type].has(Trait::Type)) invalid("bad OpUndef: it has no type");
-    decoder_.claim(decoded.result_id);
-    return decoder_.alias(decoded.result_id, make_undef(module_, decoded.spec.type));
+    if (!module_[inst.type].has(Trait::Type)) invalid("bad OpUndef: it has no type");
+    return decoder_.alias(raw.result_id(), make_undef(module_, inst.type));
   }
-  for (Value& operand : decoded.operands) operand = escapes_.use(operand);
-  cast_mistyped_pointers(builder_, decoded.spec, decoded.operands);
-  if (is_void_call(module_, decoded.spec)) decoder_.discard(std::exchange(decoded.result_id, 0));
-  const Value value = decoder_.define(decoded);
-  builder_.place(value);
-  escapes_.note_definition(value);
-  finish(value);
-  if (op == Op::Variable && module_[value].storage_class() != grammar::StorageClass::Function) {
-    invalid("variable ", decoded.result_id, " is in a function but has another storage class");
+  if (is_void_call(module_, inst.spec())) decoder_.disown(raw);
+  add_to_region(value, inst);
+  if (op == Op::Variable && inst.storage_class() != grammar::StorageClass::Function) {
+    invalid("variable ", raw.result_id(), " is in a function but has another storage class");
   }
 }
 
 // Debug instructions name their operands directly. Carrying one out of its region would change the
 // code.
-bool BlockReader::read_debug_instruction(const Decoder::Decoded& decoded) {
-  if (module_[decoded.operands[0]].op != Op::ExtInstImport) return false;
-  const std::optional<DebugOp> op = debug_op(module_, decoded.spec);
+bool BlockReader::read_debug_instruction(RawInst raw, Value value) {
+  const Inst& inst = module_[value];
+  if (module_[inst.operand(0)].op != Op::ExtInstImport) return false;
+  const std::optional<DebugOp> op = debug_op(module_, inst.spec());
   if (!op || !(is_record(*op) || is_location(*op))) return false;
   const bool is_line = op == DebugOp::DebugLine || op == DebugOp::DebugNoLine;
-  const Value value = module_.create(decoded.spec);
-  check_types(module_, module_[value]);
-  decoder_.discard(decoded.result_id);
+  check_types(module_, inst);
+  decoder_.disown(raw);
   if (is_record(*op)) {
-    if (decoded.operands.size() <= debug_operand::kSubject) invalid("a debug record is too short");
+    if (inst.operand_count <= debug_operand::kSubject) invalid("a debug record is too short");
     module_.edit(value).location = builder_.location();
     records_.push_back(value);
     return true;
   }
   bool clears = op == DebugOp::DebugNoLine || op == DebugOp::DebugNoScope;
-  for (const Value operand : decoded.operands) {
+  for (const Value operand : inst.operands()) {
     if (!module_[operand].parent) decoder_.reject_undefined(operand);
     // A location goes wherever its instruction does, where a local value may be out of scope.
     clears = clears || !module_.is_global(operand);
   }
-  if (!clears && decoded.operands.size() <=
-                     (is_line ? debug_operand::kLineStart : debug_operand::kScopeScope)) {
+  if (!clears &&
+      inst.operand_count <= (is_line ? debug_operand::kLineStart : debug_operand::kScopeScope)) {
     invalid("a debug line or scope is too short");
   }
   set_location(is_line ? &Location::debug_line : &Location::debug_scope, clears ? Value() : value);
   return true;
 }
 
-void BlockReader::finish(Value value) {
-  check_types(module_, module_[value]);
+void BlockReader::attach_records(Value value) {
   for (const Value record : records_) module_.attach_record(value, record);
   records_.clear();
 }
 
 void BlockReader::skip(const Block& block) {
   for (RawInst raw = block.first; raw != block.terminator; raw = raw.next()) {
-    const Op op = raw.op();
-    if (grammar::has(op, Trait::HasResult)) {
-      decoder_.discard(raw.word(grammar::has(op, Trait::HasType) ? 1 : 0));
-    }
+    if (grammar::has(raw.op(), Trait::HasResult)) decoder_.discard(raw.result_id());
   }
 }
 

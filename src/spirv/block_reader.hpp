@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "ir/builder.hpp"
+#include "ir/verifier.hpp"
 #include "spirv/escapes.hpp"
 #include "spirv/flow_graph.hpp"
 
@@ -48,11 +49,16 @@ class BlockReader {
 
   ir::Value use(uint32_t id) { return escapes_.use(decoder_.mention(id)); }
   /// Checks an instruction that has just been built, and gives it the waiting debug records.
-  void finish(ir::Value value);
+  void finish(ir::Value value) {
+    check_types(module_, module_[value]);
+    if (!records_.empty()) attach_records(value);
+  }
 
  private:
   void read_instruction(RawInst raw, Op op);
-  bool read_debug_instruction(const Decoder::Decoded& decoded);
+  void add_to_region(ir::Value value, const ir::Inst& inst);
+  bool read_debug_instruction(RawInst raw, ir::Value value);
+  void attach_records(ir::Value value);
   void set_location(ir::Value ir::Location::*part, ir::Value value);
 
   ir::Builder& builder_;

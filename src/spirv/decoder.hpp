@@ -1,36 +1,33 @@
 // Turns SPIR-V ids into values, and single instructions into InstSpecs.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
-#include <vector>
+#include <span>
 
 #include "ir/debug_info.hpp"
 #include "ir/module.hpp"
 #include "spirv/binary.hpp"
+#include "support/small_vector.hpp"
 
 namespace sinter::spirv {
 
 class Decoder {
  public:
-  struct Decoded {
-    ir::InstSpec spec;
-    /// The operands of `spec`, for the caller to amend. One that is not defined yet is a Nop.
-    std::span<ir::Value> operands;
-    /// Zero if there is none.
-    uint32_t result_id;
-  };
-
   Decoder(ir::Module& module, uint32_t id_bound) : module_(module), entries_(id_bound) {}
 
-  /// The result is good until the next call.
-  Decoded decode(RawInst raw, Op op);
+  /// Makes the instruction, in no region, and gives it its id. An operand that is not defined yet
+  /// is a Nop.
+  ir::Value define(RawInst raw, Op op);
+  /// Takes away the id of an instruction that nothing may use, with what that id brought.
+  void disown(RawInst raw);
   /// Discards an OpExtInst, and returns true, if it is of a legacy debug set.
   bool skip_legacy_debug_info(RawInst raw);
   /// spirv-val lets lines and debug info stand in a function but outside its blocks, where they
   /// describe no code. Discards such an instruction, and returns whether `raw` was one.
   bool skip_stray_debug_info(RawInst raw);
-  /// Decodes an annotation, without its target.
+  /// Decodes an annotation, without its target. This and the next are good until the next call.
   ir::InstSpec decode_annotation(RawInst raw, Op op);
 
   /// The control mask of a merge instruction, with its parameters, after `labels` ids.
@@ -43,11 +40,14 @@ class Decoder {
     return entry - 1 < kLabel - 1 ? ir::Value(entry) : mention_slowly(id);
   }
   /// The reserved value, with any annotations, for an id that is now being defined.
-  ir::Value claim(uint32_t id);
+  ir::Value claim(uint32_t id) {
+    if (entry_of(id) != 0) return claim_mentioned(id);
+    const ir::Value value = module_.reserve();
+    entries_[id] = value.index();
+    return value;
+  }
   /// Makes `id`, once claimed, another name for `value`.
   void alias(uint32_t id, ir::Value value) { entries_[id] = value.index(); }
-  /// Makes the instruction, in no region.
-  ir::Value define(const Decoded& decoded);
   /// Records that `id` is defined by something that has no place in the IR.
   void discard(uint32_t id) { define_label(id, kNoBlock); }
 
@@ -65,23 +65,45 @@ class Decoder {
   static constexpr uint32_t kNoBlock = kLabel - 1;
 
   uint32_t entry_of(uint32_t id) const {
-    if (id - 1 >= entries_.size() - 1) invalid("id ", id, " is outside the module's bound");
+    if (size_t{id} - 1 >= entries_.size() - 1) invalid("id ", id, " is outside the module's bound");
     return entries_[id];
   }
   ir::Value mention_slowly(uint32_t id);
+  ir::Value claim_mentioned(uint32_t id) const;
   /// The set that an extended instruction names, unless that id is no import.
   std::optional<ir::ExtSet> ext_set_of(RawInst raw);
-  void decode_operands(Op op, std::span<const grammar::Operand> layout,
-                       std::span<const uint32_t> words, Decoded& decoded);
-  std::span<ir::Value> operand_buffer(size_t size);
-  void grow_buffers(size_t size);
+  /// The op of an OpExtInst, and its operands, which for GLSL.std.450 lack the first two.
+  Op find_extended_op(std::span<const uint32_t>& words);
+  void define_by_grammar(ir::Value value, Op op, ir::Value type, std::span<const uint32_t> words);
+  ir::InstSpec sort_words(Op op, std::span<const grammar::Operand> layout,
+                          std::span<const uint32_t> words);
 
   ir::Module& module_;
-  std::vector<uint32_t> entries_;
+  SmallVector<uint32_t, 1024> entries_;
   /// The ids that were mentioned before their definition.
-  std::vector<uint32_t> early_;
-  std::vector<ir::Value> operands_;
-  std::vector<uint32_t> literals_;
+  SmallVector<uint32_t> early_;
+  SmallVector<ir::Value> operands_;
+  SmallVector<uint32_t> literals_;
 };
+
+[[gnu::always_inline]] inline ir::Value Decoder::define(RawInst raw, Op op) {
+  const bool has_type = grammar::has(op, Trait::HasType);
+  const bool has_result = grammar::has(op, Trait::HasResult);
+  std::span<const uint32_t> words = raw.from(size_t{has_type} + size_t{has_result});
+  const ir::Value type = has_type ? mention(raw.words()[0]) : ir::Value();
+  const ir::Value value = has_result ? claim(raw.words()[has_type]) : module_.reserve();
+  if (op == Op::ExtInst) op = find_extended_op(words);
+
+  const grammar::OpInfo& info = grammar::info(op);
+  if (words.size() < info.min_operands || words.size() > info.plain_operands) {
+    define_by_grammar(value, op, type, words);
+    return value;
+  }
+  const size_t ids = std::min<size_t>(words.size(), info.leading_ids);
+  ir::Value* out = module_.lay_out(value, op, type, ids, words.size() - ids);
+  for (size_t i = 0; i < words.size(); ++i)
+    out[i] = i < ids ? mention(words[i]) : ir::Value(words[i]);
+  return value;
+}
 
 }  // namespace sinter::spirv

@@ -14,7 +14,7 @@ constexpr size_t kMaxGroupedDecorations = 1'000'000;
 
 class GroupApplier {
  public:
-  GroupApplier(Module& module, Decoder& decoder, std::vector<Value>& with_ids)
+  GroupApplier(Module& module, Decoder& decoder, SmallVector<Value>& with_ids)
       : module_(module), decoder_(decoder), with_ids_(with_ids) {}
 
   void apply(RawInst raw) {
@@ -71,7 +71,7 @@ class GroupApplier {
 
   Module& module_;
   Decoder& decoder_;
-  std::vector<Value>& with_ids_;
+  SmallVector<Value>& with_ids_;
   IdSet<Value> seen_targets_;
   std::set<std::vector<uint32_t>> present_;
   size_t count_ = 0;
@@ -80,7 +80,7 @@ class GroupApplier {
 }  // namespace
 
 void apply_decoration_groups(Module& module, Decoder& decoder,
-                             std::span<const RawInst> applications, std::vector<Value>& with_ids) {
+                             std::span<const RawInst> applications, SmallVector<Value>& with_ids) {
   GroupApplier applier(module, decoder, with_ids);
   for (const RawInst raw : applications) applier.apply(raw);
 }

@@ -11,6 +11,6 @@ namespace sinter::spirv {
 /// Appends to `with_ids` those that have id operands.
 void apply_decoration_groups(ir::Module& module, Decoder& decoder,
                              std::span<const RawInst> applications,
-                             std::vector<ir::Value>& with_ids);
+                             SmallVector<ir::Value>& with_ids);
 
 }  // namespace sinter::spirv

@@ -1,6 +1,5 @@
 #include "spirv/emitter.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include "grammar/layout.hpp"
@@ -16,8 +15,8 @@ namespace {
 /// Puts ids and literals back in SPIR-V's order.
 class WordMerger {
  public:
-  WordMerger(const Emitter& emitter, const InstSpec& spec, uint32_t* out)
-      : emitter_(emitter), ids_(spec.operands), literals_(spec.literals), out_(out) {}
+  WordMerger(const Emitter& emitter, Values ids, Words literals, uint32_t* out)
+      : emitter_(emitter), ids_(ids), literals_(literals), out_(out) {}
 
   bool has_more(grammar::OperandKind kind) const {
     return kind == grammar::OperandKind::Id ? !ids_.empty() : !literals_.empty();
@@ -46,16 +45,28 @@ class WordMerger {
   uint32_t* out_;
 };
 
-}  // namespace
-
-void Stream::grow(size_t needed) {
-  capacity_ = std::max<size_t>(2 * needed, 1024);
-  auto larger = std::make_unique_for_overwrite<uint32_t[]>(capacity_);
-  std::copy_n(words_.get(), size_, larger.get());
-  words_ = std::move(larger);
+[[gnu::noinline]] void merge_words(const Emitter& emitter, uint32_t* words, Op op, Values ids,
+                                   Words literals, size_t skipped) {
+  WordMerger merger(emitter, ids, literals, words);
+  if (op == Op::SpecConstantOp) op = *grammar::core_op(merger.word());
+  grammar::walk_layout(grammar::layout_of(op).subspan(skipped), merger);
 }
 
-void Emitter::encode(Stream& out, const InstSpec& spec, uint32_t result_id) {
+}  // namespace
+
+[[gnu::always_inline]] inline void Emitter::write_operands(uint32_t* words, const InstSpec& spec,
+                                                           size_t skipped) const {
+  // Mostly the ids come first, and the grammar is not needed.
+  if (spec.operands.size() + skipped > grammar::info(spec.op).leading_ids &&
+      !spec.literals.empty()) {
+    return merge_words(*this, words, spec.op, spec.operands, spec.literals, skipped);
+  }
+  for (const Value operand : spec.operands) *words++ = id(operand);
+  for (const uint32_t literal : spec.literals) *words++ = literal;
+}
+
+[[gnu::always_inline]] inline void Emitter::write(Stream& out, const InstSpec& spec,
+                                                  uint32_t result_id) {
   const grammar::Traits traits = grammar::info(spec.op).traits;
   const bool has_type = traits.has(Trait::HasType);
   const bool has_result = traits.has(Trait::HasResult);
@@ -70,34 +81,29 @@ void Emitter::encode(Stream& out, const InstSpec& spec, uint32_t result_id) {
     *words++ = glsl_import_id_;
     *words++ = grammar::info(spec.op).number;
   }
-  write_operands(words, spec, grammar::layout_of(spec.op));
+  write_operands(words, spec, 0);
 }
 
-void Emitter::write_operands(uint32_t* words, const InstSpec& spec,
-                             std::span<const grammar::Operand> layout) const {
-  // Mostly the ids come first, and the grammar is not needed.
-  if (spec.literals.empty() || spec.operands.empty() ||
-      (spec.operands.size() <= grammar::info(spec.op).leading_ids &&
-       layout.size() == grammar::layout_of(spec.op).size())) {
-    for (const Value operand : spec.operands) *words++ = id(operand);
-    for (const uint32_t literal : spec.literals) *words++ = literal;
-    return;
-  }
-  WordMerger merger(*this, spec, words);
-  if (spec.op == Op::SpecConstantOp) layout = grammar::layout_of(*grammar::core_op(merger.word()));
-  grammar::walk_layout(layout, merger);
+void Emitter::encode(Stream& out, const InstSpec& spec, uint32_t result_id) {
+  write(out, spec, result_id);
+}
+
+void Emitter::emit(Stream& out, Value value) {
+  write(out, module_[value].spec(), id(value));
+  annotate(value);
 }
 
 void Emitter::write_annotations(const Inst& inst, uint32_t target) {
-  for (const auto& [first, out] :
-       {std::pair(inst.names, &names_), std::pair(inst.decorations, &decorations_)}) {
-    for (const Value annotation : module_.list(first)) {
-      const InstSpec spec = module_[annotation].spec();
-      uint32_t* words = out->start(spec.op, 1 + spec.operands.size() + spec.literals.size());
+  const auto write_list = [&](Value first, Stream& out) {
+    for (Value at = first; at; at = module_[at].next) {
+      const InstSpec spec = module_[at].spec();
+      uint32_t* words = out.start(spec.op, 1 + spec.operands.size() + spec.literals.size());
       *words = target;
-      write_operands(words + 1, spec, grammar::layout_of(spec.op).subspan(1));
+      write_operands(words + 1, spec, 1);
     }
-  }
+  };
+  write_list(inst.names, names_);
+  write_list(inst.decorations, decorations_);
   if (inst.flags.empty()) return;
   for (const auto& [flag, decoration] : kFlagDecorations) {
     if (!inst.flags.has(flag)) continue;
@@ -105,8 +111,8 @@ void Emitter::write_annotations(const Inst& inst, uint32_t target) {
   }
 }
 
-void Emitter::set_line(Stream& out, Value line) {
-  if (std::exchange(out.location.line, line) == line) return;
+void Emitter::write_line(Stream& out, Value line) {
+  out.location.line = line;
   encode(out, line ? module_[line].spec() : InstSpec{Op::NoLine}, 0);
 }
 

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <span>
 
 #include "ir/module.hpp"
 #include "spirv/binary.hpp"
+#include "support/small_vector.hpp"
 
 namespace sinter::spirv {
 
@@ -17,20 +17,20 @@ class Stream {
   uint32_t* start(Op op, size_t operand_words) {
     if (operand_words >= kMaxInstructionWords)
       unsupported("an Op", grammar::name(op), " too long to write");
-    uint32_t* words = extend(1 + operand_words);
+    uint32_t* words = words_.extend(1 + operand_words);
     *words = static_cast<uint32_t>(1 + operand_words) << 16 | grammar::info(op).number;
     return words + 1;
   }
   void add(Op op, ir::Words operands) {
-    std::copy(operands.begin(), operands.end(), start(op, operands.size()));
+    uint32_t* words = start(op, operands.size());
+    for (const uint32_t operand : operands) *words++ = operand;
   }
-  void append(const Stream& other) {
-    std::copy_n(other.words_.get(), other.size_, extend(other.size_));
-  }
-  void clear() { size_ = 0; }
+  void append(const Stream& other) { words_.append(other.words_.begin(), other.words_.end()); }
+  void clear() { words_.clear(); }
+  void reserve(size_t size) { words_.reserve(size); }
 
-  size_t size() const { return size_; }
-  std::span<const uint32_t> words() const { return {words_.get(), size_}; }
+  size_t size() const { return words_.size(); }
+  std::span<const uint32_t> words() const { return words_; }
   /// For mending a forward reference.
   uint32_t& operator[](size_t index) { return words_[index]; }
 
@@ -38,18 +38,7 @@ class Stream {
   ir::Location location;
 
  private:
-  uint32_t* extend(size_t count) {
-    if (size_ + count > capacity_) [[unlikely]] {
-      grow(size_ + count);
-    }
-    size_ += count;
-    return words_.get() + size_ - count;
-  }
-  void grow(size_t needed);
-
-  std::unique_ptr<uint32_t[]> words_;
-  size_t size_ = 0;
-  size_t capacity_ = 0;
+  SmallVector<uint32_t, 1024> words_;
 };
 
 class Emitter {
@@ -59,16 +48,12 @@ class Emitter {
   uint32_t fresh_id() { return next_id_++; }
   uint32_t id_bound() const { return next_id_; }
   /// Zero for a value that has no id at present.
-  uint32_t id(ir::Value value) const { return ids_.get(value); }
-  void set_id(ir::Value value, uint32_t id) { ids_[value] = id; }
-  uint32_t give_id(ir::Value value) { return ids_[value] = fresh_id(); }
+  uint32_t id(ir::Value value) const { return ids_[value.index()]; }
+  void set_id(ir::Value value, uint32_t id) { ids_[value.index()] = id; }
+  uint32_t give_id(ir::Value value) { return ids_[value.index()] = fresh_id(); }
 
   /// Writes an instruction whose operands all have ids, and which has one if it has a result.
-  void emit(Stream& out, ir::Value value) {
-    const ir::Inst& inst = module_[value];
-    encode(out, inst.spec(), id(value));
-    annotate(value);
-  }
+  void emit(Stream& out, ir::Value value);
   void encode(Stream& out, const ir::InstSpec& spec, uint32_t result_id);
   /// Writes the names, flags and decorations of a value that has been given an id.
   void annotate(ir::Value value) {
@@ -77,7 +62,9 @@ class Emitter {
   }
 
   /// Brings the OpLine in force up to date.
-  void set_line(Stream& out, ir::Value line);
+  void set_line(Stream& out, ir::Value line) {
+    if (out.location.line != line) write_line(out, line);
+  }
   /// The same, with the debug line and scope, which may stand only among a block's code.
   void set_location(Stream& out, const ir::Location& location);
 
@@ -88,11 +75,14 @@ class Emitter {
 
  private:
   void write_annotations(const ir::Inst& inst, uint32_t target);
-  void write_operands(uint32_t* words, const ir::InstSpec& spec,
-                      std::span<const grammar::Operand> layout) const;
+  void write_line(Stream& out, ir::Value line);
+  void write(Stream& out, const ir::InstSpec& spec, uint32_t result_id);
+  /// `skipped` is 1 for an annotation, which lacks its target.
+  void write_operands(uint32_t* words, const ir::InstSpec& spec, size_t skipped) const;
 
   const ir::Module& module_;
-  IdMap<ir::Value, uint32_t> ids_;
+  /// By a value's index. Nothing is added to the module meanwhile.
+  SmallVector<uint32_t, 1024> ids_;
   uint32_t next_id_ = 1;
   uint32_t glsl_import_id_ = 0;
   Stream names_;

@@ -27,6 +27,11 @@ bool is_worth_repeating(const Module& module, const Inst& inst) {
 
 }  // namespace
 
+Escapes::Escapes(Builder& builder, const Decoder& decoder)
+    : builder_(builder), module_(builder.module()), decoder_(decoder) {
+  for (const Section part : kSections) open(Module::section(part));
+}
+
 void Escapes::start_function(RegionId body) {
   regions_[body].closed_at = kNever;
   body_ = body;

@@ -22,22 +22,23 @@ namespace sinter::spirv {
 
 class Escapes {
  public:
-  Escapes(ir::Builder& builder, const Decoder& decoder)
-      : builder_(builder), module_(builder.module()), decoder_(decoder) {}
+  Escapes(ir::Builder& builder, const Decoder& decoder);
 
   void note_definition(ir::Value value) { defined_at_[value] = now(); }
   void note_jump(ir::Value jump) { edges_.add(jump); }
   /// No more jumps will go to `label`. Returns whether any does.
   bool seal(ir::RegionId label);
-  void close(ir::RegionId region) { regions_[region].closed_at = now(); }
+  /// Only quickens `use`: a region counts as open until it is closed.
+  void open(ir::RegionId region) { current_.insert(region); }
+  void close(ir::RegionId region) {
+    regions_[region].closed_at = now();
+    current_.erase(region);
+  }
   void start_function(ir::RegionId body);
 
   /// Returns `value` as it can be named at the builder's position.
   ir::Value use(ir::Value value) {
-    const ir::RegionId parent = module_[value].parent;
-    const bool is_plain = parent && regions_.get(parent).closed_at == kNever &&
-                          module_[parent].kind != ir::RegionKind::Merge;
-    return is_plain ? value : use_slowly(value, 0);
+    return current_.contains(module_[value].parent) ? value : use_slowly(value, 0);
   }
 
  private:
@@ -64,6 +65,7 @@ class Escapes {
   const Decoder& decoder_;
   IdMap<ir::Value, uint32_t> defined_at_;
   IdMap<ir::RegionId, RegionState> regions_;
+  IdSet<ir::RegionId> current_;
   ir::Edges edges_{module_};
   ir::RegionId body_;
   /// The regions from this one on are nested in `body_`.

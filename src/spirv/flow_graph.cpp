@@ -27,30 +27,39 @@ Block* common_dominator(Block* a, Block* b) {
 
 FlowGraph::Range FlowGraph::scan(RawInst& at, RawInst end) {
   const auto first = static_cast<uint32_t>(blocks_.size());
-  const bool may_be_wide = module_.features.has(ir::Feature::Int64);
-  Block* open = nullptr;
   for (; at != end; at = at.next()) {
     const Op op = at.op();
-    if (open == nullptr) {
-      if (op == Op::FunctionEnd) return {first, static_cast<uint32_t>(blocks_.size()) - first};
+    if (op == Op::FunctionEnd) return {first, static_cast<uint32_t>(blocks_.size()) - first};
+    if (op != Op::Label) {
       if (decoder_.skip_stray_debug_info(at)) continue;
-      if (op != Op::Label) invalid("Op", grammar::name(op), " stands outside any block");
-      decoder_.define_label(at.word(0), static_cast<uint32_t>(blocks_.size()));
-      open = &blocks_.emplace_back(Block{.id = at.word(0), .first = at.next()});
-    } else if (ends_block(op)) {
-      std::exchange(open, nullptr)->terminator = at;
-    } else if (op == Op::Label || op == Op::FunctionEnd) {
-      invalid("block ", open->id, " has no terminator");
-    } else if (open->merge) {
-      if (!is_line(op)) invalid("the merge instruction of block ", open->id, " is not at its end");
-    } else if (op == Op::SelectionMerge || op == Op::LoopMerge) {
-      open->merge = at;
-    } else {
-      open->has_phis = open->has_phis || op == Op::Phi;
-      if (may_be_wide && grammar::has(op, Trait::HasType)) note_width(at);
+      invalid("Op", grammar::name(op), " stands outside any block");
     }
+    decoder_.define_label(at.word(0), static_cast<uint32_t>(blocks_.size()));
+    at = scan_block(blocks_.push_back({.id = at.word(0), .first = at.next()}), end);
+    if (at == end) break;
   }
   invalid("the module is truncated: its last function has no end");
+}
+
+/// Returns its terminator, or `end`.
+RawInst FlowGraph::scan_block(Block& block, RawInst end) {
+  const bool may_be_wide = module_.features.has(ir::Feature::Int64);
+  for (RawInst at = block.first; at != end; at = at.next()) {
+    const Op op = at.op();
+    if (!block.merge && (op == Op::Store || grammar::has(op, Trait::HasType))) {
+      if (op == Op::Phi) block.has_phis = true;
+      if (may_be_wide && op != Op::Store) note_width(at);
+    } else if (ends_block(op)) {
+      return block.terminator = at;
+    } else if (op == Op::Label || op == Op::FunctionEnd) {
+      invalid("block ", block.id, " has no terminator");
+    } else if (block.merge) {
+      if (!is_line(op)) invalid("the merge instruction of block ", block.id, " is not at its end");
+    } else if (op == Op::SelectionMerge || op == Op::LoopMerge) {
+      block.merge = at;
+    }
+  }
+  return end;
 }
 
 // The targets of an OpSwitch cannot be found without the type of its selector, and are needed
@@ -107,7 +116,7 @@ void FlowGraph::analyze(Range function) {
   const auto enter = [&](Block& block) {
     block.is_reachable = block.is_on_path = true;
     add_successors(block);
-    path_.emplace_back(&block, 0);
+    path_.push_back({&block, 0});
   };
   enter(current_.front());
   while (!path_.empty()) {
@@ -132,8 +141,8 @@ void FlowGraph::analyze(Range function) {
 
 // With back edges left out the graph is acyclic, so one sweep finds the dominators.
 void FlowGraph::find_joins() {
-  for (auto at = postorder_.rbegin(); at != postorder_.rend(); ++at) {
-    Block* from = *at;
+  for (size_t i = postorder_.size(); i-- != 0;) {
+    Block* from = postorder_[i];
     if (is_join(from)) from->next_join = std::exchange(from->dominator->first_join, from);
     for (Block* to : std::span(successors_).subspan(from->first_successor, from->successor_count)) {
       if (to->postorder >= from->postorder) continue;

@@ -3,10 +3,11 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
+#include <utility>
 
 #include "spirv/binary.hpp"
 #include "spirv/decoder.hpp"
+#include "support/small_vector.hpp"
 
 namespace sinter::spirv {
 
@@ -63,17 +64,18 @@ class FlowGraph {
   size_t literal_width(RawInst op_switch) const;
 
  private:
+  RawInst scan_block(Block& block, RawInst end);
   void note_width(RawInst raw);
   void add_successors(Block& from);
   void find_joins();
 
   const ir::Module& module_;
   Decoder& decoder_;
-  std::vector<Block> blocks_;
+  SmallVector<Block, 1024> blocks_;
   std::span<Block> current_;
-  std::vector<Block*> successors_;
-  std::vector<Block*> postorder_;
-  std::vector<std::pair<Block*, uint32_t>> path_;
+  SmallVector<Block*> successors_;
+  SmallVector<Block*> postorder_;
+  SmallVector<std::pair<Block*, uint32_t>> path_;
   IdSet<ir::Value> wide_values_;
 };
 

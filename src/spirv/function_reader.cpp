@@ -22,13 +22,15 @@ FunctionReader::FunctionReader(Module& module, Decoder& decoder, FlowGraph& grap
 void FunctionReader::read(Value function, FlowGraph::Range blocks) {
   function_ = &module_[function];
   graph_.analyze(blocks);
-  states_.assign(blocks.count, {});
+  states_.clear();
+  states_.resize(blocks.count);
   for (const Block& block : graph_.blocks()) {
     if (block.is_reachable) state(block).phis = code_.collect_phis(block);
   }
   Block& entry = graph_.blocks().front();
   if (entry.has_phis || entry.is_loop_header()) invalid("a function's first block is branched to");
-  frames_.assign(1, {});
+  frames_.clear();
+  frames_.push_back({});
   escapes_.start_function(function_->body());
   builder_.move_to_end(function_->body());
   read_region(function_->body(), {&entry});
@@ -40,6 +42,7 @@ void FunctionReader::read(Value function, FlowGraph::Range blocks) {
 /// Reads on from `next` to the end of `region`, where the builder is.
 void FunctionReader::read_region(RegionId region, Next next) {
   if (stack_is_low()) return on_fresh_stack([&] { read_region(region, std::move(next)); });
+  escapes_.open(region);
   while (next.block != nullptr) {
     Block& block = *next.block;
     if (std::exchange(state(block).is_read, true)) {
@@ -99,6 +102,7 @@ void FunctionReader::fill_scope(Value scope, Block& block, Block* joins) {
   if (stack_is_low()) return on_fresh_stack([&] { fill_scope(scope, block, joins); });
   const RegionId body = module_.first_region(module_[scope]);
   builder_.move_to_end(body);
+  escapes_.open(body);
   read_region(body, read_joins(block, joins));
 }
 
@@ -145,6 +149,7 @@ FunctionReader::Next FunctionReader::read_loop(Block& header, Next entry) {
   give_label(merge, module_[loop].merge());
   give_label(continue_target, continuing);
   builder_.move_to_end(body);
+  escapes_.open(body);
   read_region(body, read_block(header));
 
   state(continue_target).label = {};

@@ -14,6 +14,7 @@
 #include "spirv/block_reader.hpp"
 #include "spirv/escapes.hpp"
 #include "spirv/flow_graph.hpp"
+#include "support/small_vector.hpp"
 
 namespace sinter::spirv {
 
@@ -94,8 +95,8 @@ class FunctionReader {
   BlockReader code_{builder_, decoder_, escapes_};
 
   const ir::Inst* function_ = nullptr;
-  std::vector<BlockState> states_;
-  std::vector<Frame> frames_;
+  SmallVector<BlockState, 1024> states_;
+  SmallVector<Frame> frames_;
   uint32_t nesting_ = 0;
 };
 

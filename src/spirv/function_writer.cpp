@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <utility>
+#include <vector>
 
 #include "ir/control.hpp"
 #include "ir/debug_info.hpp"
@@ -14,7 +15,9 @@ namespace sinter::spirv {
 using namespace ir;
 
 FunctionWriter::FunctionWriter(const Module& module, Emitter& emitter, Stream& out, Value zero)
-    : module_(module), emitter_(emitter), out_(out), zero_(zero), labels_(module.region_count()) {}
+    : module_(module), emitter_(emitter), out_(out), zero_(zero), labels_(module.region_count()) {
+  code_.reserve(size_t{2} * module.value_count());
+}
 
 void FunctionWriter::write(Value function) {
   function_ = function;
@@ -65,7 +68,7 @@ void FunctionWriter::write_region(RegionId region) {
   labels_[region].is_open = false;
 }
 
-void FunctionWriter::write_instruction(Value value, const Inst& inst) {
+inline void FunctionWriter::write_instruction(Value value, const Inst& inst) {
   if (is_deferred(inst)) {
     deferred_[value] = value;
     return;
@@ -73,9 +76,9 @@ void FunctionWriter::write_instruction(Value value, const Inst& inst) {
   const bool ends_block = inst.has(Trait::Terminator);
   if (ends_block) leave_header();
   locate(inst);
-  for (const Value operand : inst.operands()) {
-    if (emitter_.id(operand) == 0) prepare(operand);
-  }
+  bool lacks_id = false;
+  inst.touch_operands([&](Value operand) { lacks_id |= emitter_.id(operand) == 0; });
+  if (lacks_id) prepare_operands(inst);
   if (inst.type) emitter_.give_id(value);
   emitter_.emit(code_, value);
   if (ends_block) forget_block();
@@ -372,12 +375,12 @@ void FunctionWriter::start_selection(const Inst& inst) {
   code_.add(Op::SelectionMerge, {label_id(inst.merge()), control});
 }
 
-void FunctionWriter::locate(const Inst& inst) {
+inline void FunctionWriter::locate(const Inst& inst) {
   if (std::exchange(location_, inst.location) == inst.location) return;
   emitter_.set_location(code_, module_[inst.location]);
 }
 
-bool FunctionWriter::is_deferred(const Inst& inst) const {
+inline bool FunctionWriter::is_deferred(const Inst& inst) const {
   if (inst.op == Op::CopyObject) {
     const Value original = deferred_.get(inst.operand(0));
     return original && module_[original].op != Op::CopyObject;
@@ -388,14 +391,18 @@ bool FunctionWriter::is_deferred(const Inst& inst) const {
              grammar::StorageClass::UniformConstant;
 }
 
+void FunctionWriter::prepare_operands(const Inst& inst) {
+  for (const Value operand : inst.operands()) {
+    if (emitter_.id(operand) == 0) prepare(operand);
+  }
+}
+
 /// Gives a deferred handle an id in the current block.
 void FunctionWriter::prepare(Value operand) {
   const Value handle = deferred_.get(operand);
   if (!handle) fail(ErrorKind::Internal, "a value is written before its definition");
   if (emitter_.id(handle) == 0) {
-    for (const Value part : module_[handle].operands()) {
-      if (emitter_.id(part) == 0) prepare(part);
-    }
+    prepare_operands(module_[handle]);
     emitter_.give_id(handle);
     emitter_.emit(code_, handle);
     made_in_block_.push_back(handle);

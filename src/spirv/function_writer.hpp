@@ -6,11 +6,10 @@
 // - a parameter whose arguments are all one value has no phi.
 #pragma once
 
-#include <vector>
-
 #include "ir/control.hpp"
 #include "spirv/emitter.hpp"
 #include "support/id_lists.hpp"
+#include "support/small_vector.hpp"
 
 namespace sinter::spirv {
 
@@ -59,6 +58,7 @@ class FunctionWriter {
   void locate(const ir::Inst& inst);
 
   bool is_deferred(const ir::Inst& inst) const;
+  void prepare_operands(const ir::Inst& inst);
   void prepare(ir::Value operand);
   bool is_same(ir::Value a, ir::Value b) const;
   uint32_t phi_input(ir::Value value) const;
@@ -83,7 +83,7 @@ class FunctionWriter {
 
   /// Handles must be made in the block that uses them. This gives the instruction to repeat.
   IdMap<ir::Value, ir::Value> deferred_;
-  std::vector<ir::Value> made_in_block_;
+  SmallVector<ir::Value> made_in_block_;
 };
 
 }  // namespace sinter::spirv

@@ -1,9 +1,6 @@
 #include "spirv/legalize_indices.hpp"
 
-#include <algorithm>
-
 #include "ir/constants.hpp"
-#include "ir/declarations.hpp"
 #include "ir/walk.hpp"
 
 namespace sinter::spirv {
@@ -31,9 +28,12 @@ uint32_t first_index_of(Op op) {
 
 void legalize_indices(Module& module) {
   const auto is_below_zero = [&](Value value) {
-    return is_negative(facts_of(module, value), known_index(module, value).value_or(0));
+    return module[value].op == Op::Constant &&
+           is_negative(facts_of(module, value), known_index(module, value).value_or(0));
   };
-  if (std::ranges::none_of(declarations_of(module, Op::Constant), is_below_zero)) return;
+  bool has_any = false;
+  for (const Value value : module.insts(Section::Globals)) has_any |= is_below_zero(value);
+  if (!has_any) return;
   const auto legalize = [&](Value value, const Inst& inst) {
     for (uint32_t i = first_index_of(inst.op); i != 0 && i < inst.operand_count; ++i) {
       const Value index = inst.operand(i);

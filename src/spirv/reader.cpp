@@ -4,9 +4,7 @@
 #include <cstring>
 #include <vector>
 
-#include "ir/constants.hpp"
 #include "ir/debug_info.hpp"
-#include "ir/declarations.hpp"
 #include "ir/decorations.hpp"
 #include "ir/placement.hpp"
 #include "ir/verifier.hpp"
@@ -14,6 +12,7 @@
 #include "spirv/binary.hpp"
 #include "spirv/decoration_groups.hpp"
 #include "spirv/function_reader.hpp"
+#include "support/small_vector.hpp"
 
 namespace sinter::spirv {
 namespace {
@@ -84,7 +83,7 @@ class ModuleReader {
       case Op::Nop: return;
       case Op::Line: location_ = module_.add_location({read_line(module_, decoder_, at_)}); return;
       case Op::NoLine: location_ = {}; return;
-      case Op::DecorationGroup: decoder_.define(decoder_.decode(at_, op)); return;
+      case Op::DecorationGroup: define(op); return;
       case Op::GroupDecorate:
       case Op::GroupMemberDecorate:
         check_before_types(op);
@@ -93,6 +92,8 @@ class ModuleReader {
       default: return read_declaration(op);
     }
   }
+
+  Value define(Op op) { return decoder_.define(at_, op); }
 
   /// Types and constants are interned with their decorations, so those must come first.
   void check_before_types(Op op) const {
@@ -113,30 +114,27 @@ class ModuleReader {
       apply_decoration_groups(module_, decoder_, std::exchange(group_applications_, {}),
                               forward_users_);
     }
-    const Decoder::Decoded decoded = decoder_.decode(at_, op);
-    const Section section = section_for(decoded.spec.op);
+    const Value value = define(op);
+    const Inst& inst = module_[value];
+    const Section section = section_for(inst.op);
     const bool looks_forward =
         section == Section::Header || ir::is_ext_inst(op) || op == Op::TypeForwardPointer;
-    if (!looks_forward) check_operands(decoded.spec);
-    if (op == Op::Capability) check_capability(grammar::Capability{decoded.spec.literals[0]});
+    if (!looks_forward) check_operands(inst);
+    if (op == Op::Capability) check_capability(grammar::Capability{inst.literal(0)});
 
-    const Value value = decoder_.define(decoded);
-    const Inst& inst = module_[value];
     module_.edit(value).location = location_;
     if (looks_forward && inst.operand_count != 0) forward_users_.push_back(value);
     if (section != Section::Header) ir::check_types(module_, inst);
     if (op == Op::TypeForwardPointer) forward_pointers_.insert(inst.operand(0));
     if (forward_pointers_.contains(value) && !ir::is_physical_pointer(inst)) {
-      invalid("id ", decoded.result_id, " is declared forward but is not a physical pointer");
+      invalid("id ", at_.result_id(), " is declared forward but is not a physical pointer");
     }
     if (op == Op::Variable && inst.storage_class() == grammar::StorageClass::Function) {
-      invalid("variable ", decoded.result_id, " is local but stands outside any function");
+      invalid("variable ", at_.result_id(), " is local but stands outside any function");
     }
 
-    const bool may_merge = ir::is_constant(inst) || (op == Op::Undef && !inst.decorations);
-    const Value twin = may_merge ? module_.find_global(inst.spec()) : Value();
-    if (twin) return merge_constants(decoded.result_id, value, twin);
-    module_.declare(section, value);
+    const Value twin = module_.declare(section, value);
+    if (twin && !inst.has(Trait::Type)) merge_constants(at_.result_id(), value, twin);
     if (op == Op::ExtInstImport) check_import(value);
   }
 
@@ -153,11 +151,12 @@ class ModuleReader {
     return Section::Functions;
   }
 
-  void check_operands(const InstSpec& spec) const {
-    for (const Value operand : spec.operands) {
-      const bool is_forward_type =
-          grammar::has(spec.op, Trait::Type) && forward_pointers_.contains(operand);
-      if (!module_[operand].parent && !is_forward_type) decoder_.reject_undefined(operand);
+  void check_operands(const Inst& inst) const {
+    for (const Value operand : inst.operands()) {
+      if (module_[operand].parent) continue;
+      const bool is_forward_type = inst.has(Trait::Type) && module_[operand].op == Op::Nop &&
+                                   forward_pointers_.contains(operand);
+      if (!is_forward_type) decoder_.reject_undefined(operand);
     }
   }
 
@@ -183,15 +182,14 @@ class ModuleReader {
 
   void merge_constants(uint32_t id, Value copy, Value original) {
     if (!module_[original].names) module_.edit(original).names = module_[copy].names;
-    module_.append(ir::Module::section(Section::Globals), copy);
     module_.replace(copy, original);
     decoder_.alias(id, original);
   }
 
   void declare_function() {
-    const Decoder::Decoded decoded = decoder_.decode(at_, Op::Function);
-    check_operands(decoded.spec);
-    const Value function = decoder_.define(decoded);
+    const Value function = define(Op::Function);
+    const uint32_t id = at_.result_id();
+    check_operands(module_[function]);
     module_.edit(function).location = std::exchange(location_, {});
     const ir::RegionId body = module_.add_region(function, ir::RegionKind::Function);
     for (at_ = at_.next(); at_ != end_; at_ = at_.next()) {
@@ -204,15 +202,17 @@ class ModuleReader {
     module_.declare(Section::Functions, function);
     const FlowGraph::Range blocks = graph_.scan(at_, end_);
     if (blocks.count != 0) {
-      bodies_.emplace_back(function, blocks);
+      bodies_.push_back({function, blocks});
     } else if (!is_library_) {
-      invalid("function ", decoded.result_id, " has no blocks");
+      invalid("function ", id, " has no blocks");
     }
   }
 
   void check_header() const {
-    const size_t memory_models = ir::declarations_of(module_, Op::MemoryModel).size();
-    const bool has_entry_point = !ir::declarations_of(module_, Op::EntryPoint).empty();
+    size_t memory_models = 0;
+    for (const Value value : module_.insts(Section::Header))
+      memory_models += module_[value].op == Op::MemoryModel ? 1 : 0;
+    const bool has_entry_point = module_.may_have(Op::EntryPoint);
     if (memory_models == 0) invalid("the module is truncated or has no OpMemoryModel");
     if (memory_models > 1) invalid("the module has more than one OpMemoryModel");
     if (!has_entry_point && !is_library_) invalid("the module is truncated or has no entry point");
@@ -240,8 +240,8 @@ class ModuleReader {
   std::vector<RawInst> group_applications_;
   IdSet<Value> forward_pointers_;
   /// Instructions whose operands may be defined after them.
-  std::vector<Value> forward_users_;
-  std::vector<std::pair<Value, FlowGraph::Range>> bodies_;
+  SmallVector<Value> forward_users_;
+  SmallVector<std::pair<Value, FlowGraph::Range>> bodies_;
 };
 
 }  // namespace

@@ -22,6 +22,7 @@ class ModuleWriter {
   ModuleWriter(const Module& module, Value zero) : module_(module), emitter_(module), zero_(zero) {}
 
   std::vector<uint32_t> run() {
+    body_.reserve(size_t{3} * module_.value_count());
     // Whatever can be named before its definition gets its id now.
     for (const Section part : kSections) {
       for (const Value value : module_.insts(part)) {
@@ -63,9 +64,9 @@ class ModuleWriter {
   void write_head() {
     for (const Value value : module_.insts(Section::Header)) {
       if (module_[value].op == Op::MemoryModel && emitter_.glsl_import_id() != 0) {
-        std::vector<uint32_t> words = {emitter_.glsl_import_id()};
-        encode_string("GLSL.std.450", words);
-        head_.add(Op::ExtInstImport, words);
+        std::vector<uint32_t> name;
+        encode_string("GLSL.std.450", name);
+        emitter_.encode(head_, {Op::ExtInstImport, {}, {}, name}, emitter_.glsl_import_id());
       }
       emitter_.emit(head_, value);
     }

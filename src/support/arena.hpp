@@ -7,7 +7,10 @@
 #include <memory>
 #include <new>
 #include <type_traits>
+#include <utility>
 #include <vector>
+
+#include "support/small_vector.hpp"
 
 #if __has_include(<sys/mman.h>)
 #include <sys/mman.h>
@@ -45,21 +48,23 @@ class Arena {
 
  private:
   static constexpr size_t kAlignment = 8;
-  // Below the size at which malloc turns to mmap, whose fresh pages would fault for each module.
-  static constexpr size_t kSmallBlock = size_t{50} << 10;
+  static constexpr size_t kFirstBlock = size_t{48} << 10;
   // A large module takes huge pages, which halves its page faults.
   static constexpr size_t kHugePage = size_t{2} << 20;
-  static constexpr size_t kSmallBlockCount = 2 * kHugePage / kSmallBlock;
+  static constexpr size_t kLargestBlock = 2 * kHugePage;
 
   struct Free {
     std::align_val_t alignment;
     void operator()(std::byte* block) const { ::operator delete(block, alignment); }
   };
 
+  // Each block is larger than all before it. An allocator that has seen one large block keeps that
+  // much for the next module, where it would give many small ones back, to fault in again.
   [[gnu::noinline]] void add_block(size_t bytes) {
-    const bool is_huge = blocks_.size() >= kSmallBlockCount;
+    left_ = std::max(bytes, std::clamp(2 * total_, kFirstBlock, kLargestBlock));
+    total_ += left_;
+    const bool is_huge = left_ >= kLargestBlock;
     const std::align_val_t alignment{is_huge ? kHugePage : kAlignment};
-    left_ = std::max(bytes, is_huge ? kHugePage : kSmallBlock);
     std::unique_ptr<std::byte, Free> block(
         static_cast<std::byte*>(::operator new(left_, alignment)), {alignment});
     next_ = blocks_.emplace_back(std::move(block)).get();
@@ -71,40 +76,38 @@ class Arena {
   std::vector<std::unique_ptr<std::byte, Free>> blocks_;
   std::byte* next_ = nullptr;
   size_t left_ = 0;
+  size_t total_ = 0;
 };
 
 /// An array in an arena, indexed by handles. The null handle gives a default element.
 template <class Key, class T, uint32_t kChunk>
 class StableVector {
  public:
-  explicit StableVector(Arena& arena) {
-    items_.reserve(4 * kChunk);
-    add(arena);
-  }
+  explicit StableVector(Arena& arena) { add(arena); }
 
   T& operator[](Key key) { return *items_[key.index()]; }
   const T& operator[](Key key) const { return *items_[key.index()]; }
-  uint32_t size() const { return size_; }
+  uint32_t size() const { return static_cast<uint32_t>(size_); }
 
-  Key add(Arena& arena) {
-    if (size_ % kChunk == 0) [[unlikely]] {
+  template <class... Arguments>
+  Key add(Arena& arena, const Arguments&... arguments) {
+    if (size_ == items_.size()) [[unlikely]] {
       add_chunk(arena);
     }
-    new (items_[size_]) T();
-    return Key(size_++);
+    new (items_[size_]) T(arguments...);
+    return Key(static_cast<uint32_t>(size_++));
   }
 
  private:
   [[gnu::noinline]] void add_chunk(Arena& arena) {
     T* next = arena.allocate<T>(kChunk);
-    items_.resize(size_ + kChunk);
-    std::generate_n(items_.begin() + size_, kChunk, [&] { return next++; });
+    std::generate_n(items_.extend(kChunk), kChunk, [&] { return next++; });
   }
 
   // An address for each element: finding one is the commonest thing that a pass does, and working
   // it out from a chunk's address takes three times the instructions.
-  std::vector<T*> items_;
-  uint32_t size_ = 0;
+  SmallVector<T*, 4 * kChunk * sizeof(T*)> items_;
+  size_t size_ = 0;
 };
 
 }  // namespace sinter

@@ -5,7 +5,10 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 #include <vector>
+
+#include "support/small_vector.hpp"
 
 namespace sinter {
 
@@ -44,7 +47,8 @@ class IdMap {
  private:
   [[gnu::noinline]] void grow(size_t index) { entries_.resize(index + index / 2 + 16); }
 
-  std::vector<T> entries_;
+  std::conditional_t<std::is_trivially_destructible_v<T>, SmallVector<T, 1024>, std::vector<T>>
+      entries_;
 };
 
 template <class Key>

@@ -2,9 +2,9 @@
 
 #include <cstdint>
 #include <iterator>
-#include <vector>
 
 #include "support/id.hpp"
+#include "support/small_vector.hpp"
 
 namespace sinter {
 
@@ -16,6 +16,7 @@ class IdLists {
     T item;
     uint32_t earlier;
   };
+  using Nodes = SmallVector<Node>;
   struct Head {
     uint32_t latest = 0;
     uint32_t count = 0;
@@ -27,7 +28,7 @@ class IdLists {
   /// The latest first. Adding items does not disturb it.
   class Range {
    public:
-    Range(const std::vector<Node>& nodes, uint32_t at) : nodes_(&nodes), at_(at) {}
+    Range(const Nodes& nodes, uint32_t at) : nodes_(&nodes), at_(at) {}
     Range begin() const { return *this; }
     std::default_sentinel_t end() const { return {}; }
     T operator*() const { return (*nodes_)[at_ - 1].item; }
@@ -35,15 +36,13 @@ class IdLists {
     bool operator==(std::default_sentinel_t /*end*/) const { return at_ == 0; }
 
    private:
-    const std::vector<Node>* nodes_;
+    const Nodes* nodes_;
     uint32_t at_;
   };
 
   void add(Key key, T item) {
     Head& head = heads_[key];
-    Node& node = nodes_.emplace_back();
-    node.item = item;
-    node.earlier = head.latest;
+    nodes_.push_back({item, head.latest});
     head.latest = static_cast<uint32_t>(nodes_.size());
     ++head.count;
   }
@@ -54,7 +53,7 @@ class IdLists {
 
  private:
   IdMap<Key, Head> heads_;
-  std::vector<Node> nodes_;
+  Nodes nodes_;
 };
 
 }  // namespace sinter

@@ -160,11 +160,16 @@ class Tables:
         ids = list(takewhile(lambda operand: self.kind_of(operand) == "Id", op.operands))
         required = sum("quantifier" not in operand for operand in op.operands)
         many = any(operand.get("quantifier") == "*" for operand in ids)
+        plain = list(takewhile(lambda operand: self.kind_of(operand) in ("Literal", "Number"),
+                               op.operands[len(ids):]))
+        endless = any(operand.get("quantifier") == "*" or self.kind_of(operand) == "Number"
+                      for operand in plain)
         fields = [
             f"{{{mask}}}",
             op.number,
             required,
             0xFFFF if many else len(ids),
+            0xFFFF if many or endless else len(ids) + len(plain),
             self.operand_range(op.operands),
             self.intern(op.signature),
             self.intern(op.names[0]),

@@ -1,0 +1,116 @@
+#pragma once
+
+#include <algorithm>
+#include <cassert>
+#include <cstddef>
+#include <cstring>
+#include <memory>
+#include <new>
+#include <type_traits>
+#include <utility>
+
+namespace sinter {
+
+/// A vector of plain data whose first `kBytes` lie within it. A pass sets up a dozen tables, and
+/// for a typical shader allocating them would cost more than using them.
+template <class T, size_t kBytes = 256>
+class SmallVector {
+  static_assert(std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T>);
+
+ public:
+  using value_type = T;  // NOLINT(readability-identifier-naming)
+
+  // Not defaulted, or `SmallVector{}` would clear the storage.
+  SmallVector() {}  // NOLINT(modernize-use-equals-default)
+  explicit SmallVector(size_t size) { resize(size); }
+  SmallVector(const T* first, const T* last) { append(first, last); }
+  SmallVector(const SmallVector& other) { append(other.begin(), other.end()); }
+  SmallVector(SmallVector&& other) noexcept { take(other); }
+  SmallVector& operator=(SmallVector other) noexcept {
+    release();
+    take(other);
+    return *this;
+  }
+  ~SmallVector() { release(); }
+
+  size_t size() const { return size_; }
+  bool empty() const { return size_ == 0; }
+  T* data() { return data_; }
+  const T* data() const { return data_; }
+  T* begin() { return data_; }
+  T* end() { return data_ + size_; }
+  const T* begin() const { return data_; }
+  const T* end() const { return data_ + size_; }
+  T& operator[](size_t index) {
+    assert(index < size_);
+    return data_[index];
+  }
+  const T& operator[](size_t index) const {
+    assert(index < size_);
+    return data_[index];
+  }
+  T& back() { return (*this)[size_ - 1]; }
+  const T& back() const { return (*this)[size_ - 1]; }
+
+  T& push_back(T item) { return *new (extend(1)) T(item); }
+  void pop_back() { --size_; }
+  void clear() { size_ = 0; }
+  /// They must lie elsewhere.
+  void append(const T* first, const T* last) {
+    std::uninitialized_copy(first, last, extend(static_cast<size_t>(last - first)));
+  }
+  /// Adds `count` elements for the caller to set.
+  T* extend(size_t count) {
+    reserve(size_ + count);
+    size_ += count;
+    return data_ + (size_ - count);
+  }
+  void resize(size_t size) {
+    if (size > size_) {
+      const size_t added = size - size_;
+      std::uninitialized_value_construct_n(extend(added), added);
+    }
+    size_ = size;
+  }
+  void reserve(size_t capacity) {
+    if (capacity > capacity_) [[unlikely]] {
+      grow(capacity);
+    }
+  }
+
+ private:
+  static constexpr size_t kInline = kBytes / sizeof(T);
+
+  T* own_data() { return reinterpret_cast<T*>(own_); }
+
+  [[gnu::noinline]] void grow(size_t needed) {
+    // Few steps while it is small, and little waste once it is large.
+    const size_t capacity = std::max(needed, capacity_ * (capacity_ < 4096 ? 4 : 2));
+    T* larger = std::allocator<T>().allocate(capacity);
+    std::memcpy(static_cast<void*>(larger), data_, size_ * sizeof(T));
+    release();
+    data_ = larger;
+    capacity_ = capacity;
+  }
+
+  void release() {
+    if (data_ != own_data()) std::allocator<T>().deallocate(data_, capacity_);
+  }
+
+  void take(SmallVector& other) {
+    size_ = std::exchange(other.size_, 0);
+    capacity_ = std::exchange(other.capacity_, kInline);
+    data_ = std::exchange(other.data_, other.own_data());
+    if (data_ != other.own_data()) return;
+    data_ = own_data();
+    std::memcpy(own_, other.own_, size_ * sizeof(T));
+  }
+
+  T* data_ = own_data();
+  // Not 32 bits wide, or storing a word of the data might change them.
+  size_t size_ = 0;
+  size_t capacity_ = kInline;
+  alignas(T) std::byte own_[kBytes];
+};
+
+}  // namespace sinter
