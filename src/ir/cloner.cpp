@@ -7,7 +7,13 @@ namespace sinter::ir {
 inline Value Cloner::copy_of(Value value) {
   const Value copy = module_.duplicate(module_[value]);
   const Inst& inst = module_[copy];
-  for (Value& operand : std::span(inst.words, inst.operand_count)) operand = mapped(operand);
+  bool is_alike = true;
+  for (Value& operand : std::span(inst.words, inst.operand_count)) {
+    const Op was = module_[operand].op;
+    is_alike &= was != Op::Param && was != Op::Replaced;
+    operand = mapped(operand);
+  }
+  if (is_alike) module_.settle(copy, module_[value].settling);
   return copy;
 }
 

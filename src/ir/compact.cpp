@@ -14,6 +14,7 @@ class Copier {
     to_.version = from_.version;
     to_.generator = from_.generator;
     to_.features = from_.features;
+    to_.settled_features = from_.settled_features;
     for (const Section part : kSections) {
       for (const Value value : from_.insts(part)) {
         const Value copy = copy_of(value);
@@ -28,6 +29,11 @@ class Copier {
  private:
   /// A value that is named but never copied stays a Nop, which is how a weak operand is gone.
   Value mapped(Value original) {
+    const Value known = values_.get(original);
+    return known ? known : map_anew(original);
+  }
+
+  Value map_anew(Value original) {
     if (!original) return {};
     Value& copy = values_[from_.resolve(original)];
     if (!copy) copy = to_.reserve();
@@ -37,10 +43,12 @@ class Copier {
   Value copy_of(Value original) {
     const Value copy = mapped(original);
     const Inst& inst = from_[original];
-    to_.define(copy, {inst.op, mapped(inst.type), inst.operands(), inst.literals()});
-    Inst& twin = to_.edit(copy);
-    for (Value& operand : std::span(twin.words, twin.operand_count)) operand = mapped(operand);
+    Value* words =
+        to_.lay_out(copy, inst.op, mapped(inst.type), inst.operand_count, inst.literal_count);
+    for (const Value operand : inst.operands()) *words++ = mapped(operand);
+    for (const uint32_t literal : inst.literals()) *words++ = Value(literal);
     copy_annotations(inst, copy);
+    to_.settle(copy, inst.settling);
     return copy;
   }
 

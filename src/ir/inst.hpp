@@ -54,6 +54,15 @@ enum class Flag : uint8_t {
 };
 using Flags = BitMask<Flag>;
 
+/// What `simplify` last saw of an instruction, so that it folds again only near a change. Every
+/// edit resets it. Only a guide: a wrong value costs instructions, never correctness.
+enum class Settling : uint8_t {
+  Edited = 0,
+  Settled = 1 << 3,
+  /// The low bits, shifted down once at each use, say how far on a change may still open a fold.
+  JustChanged = Settled | 0b111,
+};
+
 /// An instruction that need not exist: what a builder is asked for, and what CSE looks up.
 struct InstSpec {
   Op op = Op::Nop;
@@ -79,8 +88,7 @@ struct InstSpec {
 struct alignas(64) Inst {
   Op op = Op::Nop;
   Flags flags;
-  /// A Jump whose arguments have grown has room for 2^capacity_log2 of them.
-  uint8_t capacity_log2 = 0;
+  Settling settling = Settling::Edited;
   Value type;
   /// The operands, followed by the literals.
   Value* words = nullptr;
@@ -110,7 +118,7 @@ struct alignas(64) Inst {
   /// Calls `visit` on each operand at least once, in no fixed order. Most instructions have one or
   /// two, and a plain loop would mispredict which.
   template <class Visit>
-  void touch_operands(Visit visit) const {
+  [[gnu::always_inline]] void touch_operands(Visit visit) const {
     const uint32_t count = operand_count;
     if (count == 0) return;
     visit(words[0]);

@@ -61,19 +61,14 @@ Module::Module(const Module& other)
     : version(other.version),
       generator(other.generator),
       features(other.features),
+      settled_features(other.settled_features),
       locations_(other.locations_),
       records_(other.records_),
       globals_(other.globals_),
       ops_(other.ops_) {
   for (uint32_t index = 1; index < other.value_count(); ++index) {
     const Inst& original = other[Value(index)];
-    Inst& inst = insts_[insts_.add(arena_, original)];
-    if (original.words == original.own_words.data()) {
-      inst.words = inst.own_words.data();
-    } else if (original.words != nullptr) {
-      inst.words = arena_.copy(original.words, inst.operand_count + inst.literal_count);
-      inst.capacity_log2 = 0;
-    }
+    copy_words(original, insts_[insts_.add(arena_, original)]);
   }
   for (uint32_t index = 1; index < other.region_count(); ++index) {
     Region& region = regions_[regions_.add(arena_, other[RegionId(index)])];
@@ -186,12 +181,10 @@ Value Module::append_to_list(Value& head, Value item) {
 
 void Module::add_argument(Value jump, Value argument) {
   Inst& inst = edit(jump);
-  const size_t capacity = inst.words == inst.own_words.data() ? inst.own_words.size()
-                          : inst.capacity_log2 == 0           ? inst.operand_count
-                                                              : size_t{1} << inst.capacity_log2;
-  if (inst.operand_count == capacity) {
-    inst.capacity_log2 = static_cast<uint8_t>(std::bit_width(inst.operand_count | 4));
-    Value* words = arena_.allocate<Value>(size_t{1} << inst.capacity_log2);
+  const size_t count = inst.operand_count;
+  const bool is_own = inst.words == inst.own_words.data();
+  if (count == (is_own ? inst.own_words.size() : std::bit_ceil(count))) {
+    Value* words = allocate_words(Op::Jump, count + 1);
     std::copy_n(inst.words, inst.operand_count, words);
     inst.words = words;
   }

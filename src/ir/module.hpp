@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <functional>
 #include <string_view>
@@ -97,6 +98,8 @@ class Module {
   uint32_t version = 0x10000;
   uint32_t generator = 0;
   Features features;
+  /// Those under which instructions were last settled.
+  Features settled_features;
   /// As Options::after_rule, while a schedule runs.
   std::function<void(std::string_view)> after_rule;
 
@@ -180,12 +183,16 @@ class Module {
 
   Inst& edit(Value value) {
     ++revision_;
-    return insts_[value];
+    Inst& inst = insts_[value];
+    inst.settling = Settling::Edited;
+    return inst;
   }
   Region& edit(RegionId region) {
     ++revision_;
     return regions_[region];
   }
+  /// Counts as no edit.
+  void settle(Value value, Settling settling) { insts_[value].settling = settling; }
   void set_operand(Value value, size_t index, Value operand) { edit(value).words[index] = operand; }
   void add_argument(Value jump, Value argument);
   /// Keeps the operands for which `keep(index)` holds.
@@ -218,9 +225,13 @@ class Module {
     while (insts_[value].op == Op::Replaced) value = Value(insts_[value].link);
     return value;
   }
-  void resolve_operands(Value value) {
-    insts_[value].touch_operands([&](Value& operand) {
-      while (insts_[operand].op == Op::Replaced) operand = Value(insts_[operand].link);
+  [[gnu::always_inline]] void resolve_operands(Value value) {
+    Inst& inst = insts_[value];
+    inst.touch_operands([&](Value& operand) {
+      while (insts_[operand].op == Op::Replaced) {
+        operand = Value(insts_[operand].link);
+        inst.settling = Settling::Edited;
+      }
     });
   }
 
@@ -243,6 +254,11 @@ class Module {
   static constexpr uint32_t kMaxValues = uint32_t{1} << 24;
 
   [[noreturn]] static void refuse_more_values();
+  /// A Jump gains arguments, so it has room up to the next power of two.
+  Value* allocate_words(Op op, size_t count) {
+    return arena_.allocate<Value>(op == Op::Jump ? std::bit_ceil(count) : count);
+  }
+  void copy_words(const Inst& original, Inst& copy);
   Value append_to_list(Value& head, Value item);
   void pass_on_records(Value from, Value to);
 
@@ -268,11 +284,10 @@ inline Value* Module::lay_out(Value reserved, Op op, Value type, size_t operand_
   // The words of an earlier definition stay as they are, since the new ones may come from them.
   Value* words = count <= inst.own_words.size() && inst.words == nullptr
                      ? inst.own_words.data()
-                     : arena_.allocate<Value>(count);
+                     : allocate_words(op, count);
   ops_[static_cast<size_t>(op)] = true;
   inst.op = op;
   inst.type = type;
-  inst.capacity_log2 = 0;
   inst.operand_count = static_cast<uint32_t>(operand_count);
   inst.literal_count = static_cast<uint32_t>(literal_count);
   return inst.words = words;
@@ -287,6 +302,16 @@ inline void Module::define(Value reserved, const InstSpec& spec) {
   if (spec.decorations) inst.decorations = spec.decorations;
 }
 
+inline void Module::copy_words(const Inst& original, Inst& copy) {
+  if (original.words == original.own_words.data()) {
+    copy.words = copy.own_words.data();
+  } else if (original.words != nullptr) {
+    const size_t count = size_t{original.operand_count} + original.literal_count;
+    copy.words = allocate_words(original.op, count);
+    std::copy_n(original.words, count, copy.words);
+  }
+}
+
 inline Value Module::duplicate(const Inst& original) {
   if (insts_.size() == kMaxValues) refuse_more_values();
   const Value value = insts_.add(arena_, original);
@@ -294,12 +319,7 @@ inline Value Module::duplicate(const Inst& original) {
   ops_[static_cast<size_t>(copy.op)] = true;
   copy.parent = {};
   copy.previous = copy.next = {};
-  if (original.words == original.own_words.data()) {
-    copy.words = copy.own_words.data();
-  } else {
-    copy.words = arena_.copy(original.words, copy.operand_count + copy.literal_count);
-    copy.capacity_log2 = 0;
-  }
+  copy_words(original, copy);
   return value;
 }
 

@@ -37,7 +37,9 @@ constexpr size_t kMaxAddedPhis = 8;
 
 class Simplifier {
  public:
-  explicit Simplifier(Module& module) : module_(module), open_(module.region_count()) {}
+  explicit Simplifier(Module& module) : module_(module), open_(module.region_count()) {
+    builder_.settle_globals();
+  }
 
   void reserve(size_t instructions) { builder_.reserve(instructions); }
 
@@ -51,12 +53,14 @@ class Simplifier {
     for (Value value = module_[region].first; value;) {
       const Inst& inst = module_[value];
       module_.resolve_operands(value);
-      if (inst.is_construct()) {
-        value = visit_construct(value);
-        continue;
+      Value next = inst.next;
+      if (inst.has(Trait::Pure) || inst.op == Op::Load) {
+        improve(value);
+      } else if (inst.op == Op::Jump) {
+        edges_.add(value);
+      } else if (inst.is_construct()) {
+        next = visit_construct(value);
       }
-      const Value next = inst.next;
-      inst.op == Op::Jump ? edges_.add(value) : improve(value);
       value = next;
     }
     --depth_;

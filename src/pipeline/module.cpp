@@ -36,7 +36,7 @@ size_t size_of_code(const ir::Module& module, std::span<const uint32_t> words) {
 }  // namespace
 
 std::unique_ptr<SinterModule> read_module(std::span<const std::byte> spirv) {
-  auto module = std::make_unique<SinterModule>();
+  auto module = std::make_unique_for_overwrite<SinterModule>();
   module->source.words = spirv::read(spirv, module->ir);
   module->source.revision = module->ir.revision();
   return module;

@@ -43,7 +43,7 @@ bool Runner::allows(List<std::string_view> names) const {
 }
 
 void Runner::compact() {
-  constexpr uint32_t kWorthwhile = 8192;
+  constexpr uint32_t kWorthwhile = 32768;
   if (!may_compact || ir_.value_count() < std::max(kWorthwhile, compact_size_ + compact_size_ / 2))
     return;
   ir_ = ir::compact(ir_);

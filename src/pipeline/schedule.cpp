@@ -42,12 +42,24 @@ void optimize(Runner& run) {
   // reach the inner loop whose bound is the outer one's counter.
   if (has_locals(run.ir())) step(run, {"split", "promote", "elide-copies"});
   if (run(Place::Middle)) tidy(run);
-  for (int round = 0; round < 2 && step(run, {"unroll"}); ++round) step(run, {"split", "promote"});
+  for (int round = 0; round < 2 && run("unroll"); ++round) {
+    run("simplify");
+    if (run.all({"split", "promote"})) run("simplify");
+    run("dead-code");
+    run.compact();
+  }
 
-  step(run, {"forward-memory", "ranges", "uniform", "hoist", "select"});
-  step(run, {"merge-branches", "hoist", "select", "trim-lanes"});
-  // What the first round joins has fewer users for the second.
-  if (step(run, {"join-scalars"})) step(run, {"join-scalars", "select"});
+  bool is_untidy = run.all({"forward-memory", "ranges", "uniform"});
+  // It only moves and merges, so it leaves nothing to tidy.
+  run("hoist");
+  is_untidy |= run("select");
+  if (run("merge-branches")) {
+    run.all({"hoist", "select"});
+    is_untidy = true;
+  }
+  if (run("trim-lanes") || is_untidy) tidy(run);
+  // It folds what it makes. What the first round joins has fewer users for the second.
+  for (int round = 0; round < 2 && run("join-scalars"); ++round) run("dead-code");
   if (run("narrow-loads")) run("dead-code");
   if (run(Place::Last)) tidy(run);
 }

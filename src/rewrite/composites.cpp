@@ -3,11 +3,11 @@
 #include "rewrite/composites.hpp"
 
 #include <algorithm>
-#include <vector>
 
 #include "analysis/lanes.hpp"
 #include "ir/constants.hpp"
 #include "ir/decorations.hpp"
+#include "support/small_vector.hpp"
 
 namespace sinter::rewrite {
 
@@ -61,8 +61,8 @@ Value fold_extract(FoldingBuilder& builder, const InstSpec& spec) {
                type_at(module, module[inst.operand(0)].type, path) == spec.type) {
       source = inst.operand(0);
     } else if (inst.op == Op::CompositeExtract) {
-      std::vector<uint32_t> longer(inst.literals().begin(), inst.literals().end());
-      longer.insert(longer.end(), path.begin(), path.end());
+      SmallVector<uint32_t> longer(inst.literals());
+      longer.append(path);
       return builder.find_or_insert({spec.op, spec.type, {inst.operand(0)}, longer, spec.flags});
     } else {
       break;
@@ -111,7 +111,7 @@ Value fold_construct(FoldingBuilder& builder, const InstSpec& spec) {
     return module[spec.type].op == Op::TypeMatrix ? fold_transposed(builder, spec) : Value();
   }
   const Value whole = first.operand(0);
-  std::vector<uint32_t> path(first.literals().begin(), first.literals().end());
+  SmallVector<uint32_t> path(first.literals());
   for (uint32_t i = 0; i < spec.operands.size(); ++i) {
     path.back() = i;
     if (!is_extract_of(module[spec.operands[i]], whole, path)) return {};
@@ -140,7 +140,7 @@ Value fold_insert(FoldingBuilder& builder, const InstSpec& spec) {
       base.operand_count > kMaxRebuiltMembers) {
     return {};
   }
-  std::vector<Value> members(base.operands().begin(), base.operands().end());
+  SmallVector<Value> members(base.operands());
   members[spec.literals[0]] = part;
   return builder.build({Op::CompositeConstruct, spec.type, members, {}, spec.flags});
 }

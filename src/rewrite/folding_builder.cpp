@@ -1,6 +1,7 @@
 #include "rewrite/folding_builder.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "eval/evaluate.hpp"
 #include "ir/constants.hpp"
@@ -58,10 +59,23 @@ Value FoldingBuilder::find_or_insert(const InstSpec& spec) {
   return value;
 }
 
-Value FoldingBuilder::improve_mergeable(Value value, const Inst& inst) {
+Value FoldingBuilder::fold_in_place(Value value, const Inst& inst) {
   move_before(value);
-  if (const Value folded = fold(inst.spec())) return folded;
-  return available_.find_or_insert(module(), value);
+  return fold(inst.spec());
+}
+
+void FoldingBuilder::settle_globals() {
+  Module& ir = module();
+  if (std::exchange(ir.settled_features, ir.features) != ir.features) {
+    for (uint32_t index = 0; index < ir.value_count(); ++index)
+      ir.settle(Value(index), Settling::Edited);
+  }
+  // Specialising makes constants of composites in place, with no edit to their users.
+  if (!ir.may_have(Op::SpecConstantComposite)) return;
+  for (const Value value : ir.insts(Section::Globals)) {
+    const bool is_new = ir[value].settling == Settling::Edited;
+    ir.settle(value, is_new ? Settling::JustChanged : Settling::Settled);
+  }
 }
 
 /// A lane of an input or a push constant is taken from its whole vector, so that the lanes share
@@ -92,8 +106,8 @@ Value FoldingBuilder::fold_access_chain(const InstSpec& spec) {
     return spec.operands[0];
   }
   if (!base.is_access_chain() || base.decorations) return {};
-  SmallVector<Value> operands(base.words, base.words + base.operand_count);
-  for (const Value index : spec.operands.subspan(1)) operands.push_back(index);
+  SmallVector<Value> operands(base.operands());
+  operands.append(spec.operands.subspan(1));
   return find_or_insert({base.op == spec.op ? spec.op : Op::AccessChain,
                          spec.type,
                          operands,

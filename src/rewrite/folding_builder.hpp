@@ -21,8 +21,14 @@ class FoldingBuilder final : public ir::Builder {
   /// should stay. In that case later instructions can be merged with it.
   ir::Value improve(ir::Value value) {
     const ir::Inst& inst = module()[value];
-    return is_mergeable(inst) ? improve_mergeable(value, inst) : ir::Value();
+    if (!is_mergeable(inst)) return {};
+    if (may_fold_anew(value, inst)) {
+      if (const ir::Value folded = fold_in_place(value, inst)) return folded;
+    }
+    return available_.find_or_insert(module(), value);
   }
+  /// Comes before a walk that calls `improve`, and takes note of changes outside functions.
+  void settle_globals();
   /// Makes room for so many instructions to be in scope.
   void reserve(size_t count) { available_.reserve(count); }
 
@@ -41,7 +47,20 @@ class FoldingBuilder final : public ir::Builder {
   bool is_mergeable(const ir::Inst& inst) {
     return inst.has(ir::Trait::Pure) || (inst.op == ir::Op::Load && is_mergeable(inst.spec()));
   }
-  ir::Value improve_mergeable(ir::Value value, const ir::Inst& inst);
+  bool may_fold_anew(ir::Value value, const ir::Inst& inst) {
+    using enum ir::Settling;
+    if (inst.settling == Edited) {
+      module().settle(value, JustChanged);
+      return true;
+    }
+    uint32_t nearby = 0;
+    inst.touch_operands(
+        [&](ir::Value operand) { nearby |= static_cast<uint32_t>(module()[operand].settling); });
+    nearby &= ~static_cast<uint32_t>(Settled);
+    module().settle(value, static_cast<ir::Settling>(static_cast<uint32_t>(Settled) | nearby >> 1));
+    return nearby != 0;
+  }
+  ir::Value fold_in_place(ir::Value value, const ir::Inst& inst);
   ir::Value fold(const ir::InstSpec& spec);
   ir::Value fold_lane_load(const ir::InstSpec& spec);
   ir::Value fold_access_chain(const ir::InstSpec& spec);

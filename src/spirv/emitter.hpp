@@ -25,7 +25,7 @@ class Stream {
     uint32_t* words = start(op, operands.size());
     for (const uint32_t operand : operands) *words++ = operand;
   }
-  void append(const Stream& other) { words_.append(other.words_.begin(), other.words_.end()); }
+  void append(const Stream& other) { words_.append(other.words_); }
   void clear() { words_.clear(); }
   void reserve(size_t size) { words_.reserve(size); }
 

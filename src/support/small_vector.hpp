@@ -6,6 +6,7 @@
 #include <cstring>
 #include <memory>
 #include <new>
+#include <span>
 #include <type_traits>
 #include <utility>
 
@@ -23,8 +24,8 @@ class SmallVector {
   // Not defaulted, or `SmallVector{}` would clear the storage.
   SmallVector() {}  // NOLINT(modernize-use-equals-default)
   explicit SmallVector(size_t size) { resize(size); }
-  SmallVector(const T* first, const T* last) { append(first, last); }
-  SmallVector(const SmallVector& other) { append(other.begin(), other.end()); }
+  explicit SmallVector(std::span<const T> items) { append(items); }
+  SmallVector(const SmallVector& other) { append(other); }
   SmallVector(SmallVector&& other) noexcept { take(other); }
   SmallVector& operator=(SmallVector other) noexcept {
     release();
@@ -56,8 +57,8 @@ class SmallVector {
   void pop_back() { --size_; }
   void clear() { size_ = 0; }
   /// They must lie elsewhere.
-  void append(const T* first, const T* last) {
-    std::uninitialized_copy(first, last, extend(static_cast<size_t>(last - first)));
+  void append(std::span<const T> items) {
+    std::uninitialized_copy_n(items.data(), items.size(), extend(items.size()));
   }
   /// Adds `count` elements for the caller to set.
   T* extend(size_t count) {
@@ -68,7 +69,11 @@ class SmallVector {
   void resize(size_t size) {
     if (size > size_) {
       const size_t added = size - size_;
-      std::uninitialized_value_construct_n(extend(added), added);
+      if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
+        std::memset(extend(added), 0, added * sizeof(T));
+      } else {
+        std::uninitialized_value_construct_n(extend(added), added);
+      }
     }
     size_ = size;
   }
