@@ -82,7 +82,7 @@ TEST(BadInput, BadDeclarations) {
       {"%1 = OpVariable %uint Private", "OpVariable"},
       {"%1 = OpIAdd %uint %one %one", "outside any function"},
       {"!0x00010015", "too few operands"},
-      {"!0x00030014 !1 !1", "too many operands"},
+      {"!0x00030014 %fresh !1", "too many operands"},
   };
   for (const auto& [globals, cause] : cases) {
     EXPECT_THAT(verdict_on({.globals = globals}), invalid(cause)) << globals;
