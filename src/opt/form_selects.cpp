@@ -3,13 +3,16 @@
 //     %r = if c { %x = a + b; exit(%x) } else { exit(a) }     =>     %x = a + b;  %r = c ? %x : a
 //
 // The arms may hold only what is safe to speculate, and no more of it than a branch would cost.
-// Inner Ifs go first, so their cost counts against the outer one.
+// Inner Ifs go first, so their cost counts against the outer one. Each lane that an arm computes or
+// takes from an input counts, so the limit also bounds the registers needed to hold both arms.
 
 #include "opt/form_selects.hpp"
 
 #include <algorithm>
 #include <optional>
 
+#include "analysis/lanes.hpp"
+#include "analysis/memory.hpp"
 #include "analysis/speculation.hpp"
 #include "analysis/uniformity.hpp"
 #include "ir/builder.hpp"
@@ -25,7 +28,9 @@ namespace {
 using namespace ir;
 
 /// In the units of `analysis::cost_of`, for both arms together.
-constexpr uint32_t kMaxCost = 18;
+constexpr uint32_t kMaxCostForSize = 18;
+/// About what it takes to mask the lanes for each arm, skip it if none is left, and unmask them.
+constexpr uint32_t kMaxCost = 8;
 /// A branch that all invocations take alike masks no lanes, and always skips an arm.
 constexpr uint32_t kMaxCostIfUniform = 6;
 constexpr uint32_t kMaxCostIfAsked = 128;
@@ -60,10 +65,17 @@ class SelectFormer {
         const std::optional<uint32_t> cost = speculation_.cost(inst);
         if (!cost || ++count > kMaxInstructions) return false;
         total += *cost;
+        if (for_speed_ && reads_input(inst)) total += analysis::lane_count(module_, inst.type);
       }
     }
     if (is_asked) return total <= kMaxCostIfAsked;
-    return total <= kMaxCostIfUniform || (total <= kMaxCost && !(for_speed_ && skips_work(op_if)));
+    if (!for_speed_) return total <= kMaxCostForSize;
+    return total <= kMaxCostIfUniform || (total <= kMaxCost && !skips_work(op_if));
+  }
+
+  bool reads_input(const Inst& inst) const {
+    return inst.op == Op::Load &&
+           analysis::storage_of(module_, inst.pointer()) == grammar::StorageClass::Input;
   }
 
   /// Uniform results are left out: a scalar unit or a preamble computes them once for many.

@@ -7,15 +7,22 @@
 //
 // One that is not safe to speculate moves only if nothing could have kept it from running.
 // Convergent instructions never move.
+//
+// What has moved holds registers while the construct runs, and more registers mean fewer waves. So
+// for speed, a construct is passed by only so many lanes. Arithmetic stays in a loop that the
+// driver is asked to unroll, whose copies will share what they have in common.
 
 #include "opt/hoist_code.hpp"
 
 #include <algorithm>
+#include <optional>
 
+#include "analysis/lanes.hpp"
 #include "analysis/speculation.hpp"
 #include "analysis/trip_count.hpp"
 #include "analysis/uniformity.hpp"
 #include "ir/control.hpp"
+#include "ir/types.hpp"
 #include "ir/value_table.hpp"
 #include "ir/walk.hpp"
 #include "support/stack.hpp"
@@ -25,9 +32,62 @@ namespace {
 
 using namespace ir;
 
+/// Enough for a matrix.
+constexpr uint32_t kMaxHeldLanes = 16;
+
+/// The lanes that hoisting keeps alive across each construct. A hoisted value is taken to die once
+/// a user of it has been hoisted too, so a chain of any length holds only its result.
+class HeldLanes {
+ public:
+  explicit HeldLanes(const Module& module) : module_(module) {}
+
+  /// Counts `value` against `construct`, if there is room. One that is free to compute holds only
+  /// what its operands did, since drivers move it back to its uses.
+  bool try_to_add(Value value, bool is_free, Value construct) {
+    const Inst& inst = module_[value];
+    uint32_t released = 0;
+    for (const Value& operand : inst.operands()) {
+      const bool is_repeated = std::find(inst.operands().data(), &operand, operand) != &operand;
+      if (values_.get(operand).across == construct && !is_repeated)
+        released += values_[operand].lanes;
+    }
+    if (is_free && released == 0) return true;
+    // A comparison in a loop is about as cheap to repeat as its result is to keep and test.
+    const bool is_test = facts(module_, inst.type).kind == ScalarKind::Bool;
+    if (is_test && released == 0 && module_[construct].op == Op::Loop) return false;
+    const uint32_t lanes = is_free ? released : lanes_of(inst);
+    uint32_t& total = totals_[module_[construct].merge()];
+    if (total - released + lanes > kMaxHeldLanes) return false;
+    total += lanes - released;
+    for (const Value operand : inst.operands()) {
+      if (values_.get(operand).across == construct) values_[operand] = {};
+    }
+    values_[value] = {construct, lanes};
+    return true;
+  }
+
+ private:
+  struct Held {
+    Value across;
+    uint32_t lanes = 0;
+  };
+
+  /// A struct or an array takes all the room.
+  uint32_t lanes_of(const Inst& inst) const {
+    const uint32_t lanes = analysis::lane_count(module_, inst.type);
+    return lanes != 0 ? lanes : kMaxHeldLanes;
+  }
+
+  const Module& module_;
+  IdMap<Value, Held> values_;
+  /// By the construct's merge.
+  IdMap<RegionId, uint32_t> totals_;
+};
+
 class Hoister {
  public:
-  explicit Hoister(Module& module) : module_(module), regions_(module.region_count()) {}
+  Hoister(Module& module, bool for_speed)
+      : module_(module), for_speed_(for_speed), regions_(module.region_count()) {}
 
   void run(RegionId body) {
     seen_.truncate(0);
@@ -106,9 +166,22 @@ class Hoister {
       if (bring_into_scope(twin, inst)) return module_.replace(value, twin);
       seen_.insert(module_, value);
     }
-    while (is_invariant(inst) && (is_sure_to_run(inst.parent) || speculation_.cost(inst))) {
-      module_.hoist(value, module_[inst.parent].owner);
+    while (is_invariant(inst)) {
+      const Value loop = module_[inst.parent].owner;
+      const std::optional<uint32_t> cost = speculation_.cost(inst);
+      if (!cost && !is_sure_to_run(inst.parent)) return;
+      if (for_speed_ && cost != 0 && has_control(module_[loop], grammar::LoopControl::Unroll))
+        return;
+      if (!try_to_hoist(value, cost, loop)) return;
     }
+  }
+
+  bool try_to_hoist(Value value, std::optional<uint32_t> cost, Value construct) {
+    const Inst& inst = module_[value];
+    const bool is_free = cost == 0 || inst.is_access_chain();
+    if (for_speed_ && !held_.try_to_add(value, is_free, construct)) return false;
+    module_.hoist(value, construct);
+    return true;
   }
 
   bool is_sure_to_run(RegionId region) const { return regions_.get(region).last_hazard == 0; }
@@ -143,12 +216,22 @@ class Hoister {
     } else if (construct.op == Op::If && side == home && module_[inst.parent].owner == holder) {
       moves = cost || (is_sure_to_run(inst.parent) && is_sure_to_run(home) &&
                        !analysis::may_need_agreement(module_, inst));
+      // Only one arm of a uniform branch runs, so sharing would save no work.
+      if (moves && for_speed_ && cost != 0 && is_uniform(construct.condition())) return false;
     }
-    if (moves) module_.hoist(twin, holder);
-    return moves;
+    return moves && try_to_hoist(twin, cost, holder);
+  }
+
+  bool is_uniform(Value value) {
+    if (!uniform_) uniform_.emplace(module_);
+    return uniform_->holds(value);
   }
 
   Module& module_;
+  const bool for_speed_;
+  /// Found when first needed.
+  std::optional<analysis::Uniformity> uniform_;
+  HeldLanes held_{module_};
   analysis::Speculation speculation_{module_};
   /// Every movable instruction so far, in scope or not.
   ValueTable seen_;
@@ -160,9 +243,9 @@ class Hoister {
 
 }  // namespace
 
-void hoist_code(Module& module) {
+void hoist_code(Module& module, bool for_speed) {
   if (!module.may_have(Op::Jump)) return;
-  Hoister hoister(module);
+  Hoister hoister(module, for_speed);
   for_each_body(module, [&](RegionId body) { hoister.run(body); });
 }
 

@@ -14,7 +14,7 @@
 #include "opt/merge_branches.hpp"
 
 #include <algorithm>
-#include <vector>
+#include <optional>
 
 #include "analysis/speculation.hpp"
 #include "analysis/uniformity.hpp"
@@ -35,10 +35,13 @@ using namespace ir;
 /// Of the code in the way: how far to look, and how much to speculate.
 constexpr uint32_t kMaxGap = 16;
 constexpr uint32_t kMaxGapCost = 10;
+/// For speed, of nested Ifs: how much to speculate, and how many instructions they may guard.
+constexpr uint32_t kMaxNestedGapCost = 4;
+constexpr uint32_t kMaxGuarded = 8;
 
 class BranchMerger {
  public:
-  explicit BranchMerger(Module& module) : module_(module) {}
+  BranchMerger(Module& module, bool for_speed) : module_(module), for_speed_(for_speed) {}
 
   void visit(RegionId region) {
     if (stack_is_low()) return on_fresh_stack([&] { visit(region); });
@@ -176,6 +179,17 @@ class BranchMerger {
                        {own, settled_by ? settled : other, settled_by ? other : settled}));
   }
 
+  /// Joining saves a branch, which counts only beside little other code. And a uniform branch is
+  /// nearly free, while it spares the wait for whatever a varying condition is made from.
+  bool is_quicker_joined(const Inst& outer, const Inst& inner, bool inner_side) {
+    uint32_t count = 0;
+    for (const Value value : module_.insts(arm_of(inner, inner_side))) {
+      if (module_[value].is_construct() || ++count > kMaxGuarded) return false;
+    }
+    if (!uniform_) uniform_.emplace(module_);
+    return !uniform_->holds(outer.condition()) || uniform_->holds(inner.condition());
+  }
+
   void join_nested(Value outer) {
     const Inst& a = module_[outer];
     const std::optional<bool> side = busy_side(a);
@@ -184,8 +198,10 @@ class BranchMerger {
     const Value arm_end = module_[arm].last;
     const Value inner = module_[arm_end].previous;
     const Inst& b = module_[inner];
-    const std::optional<bool> inner_side = is_plain_if(b) ? busy_side(b) : std::nullopt;
-    if (!inner_side || !can_hoist(module_[arm].first, inner, kMaxGapCost, a)) return;
+    if (!is_plain_if(b)) return;
+    const std::optional<bool> inner_side = busy_side(b);
+    const uint32_t budget = for_speed_ ? kMaxNestedGapCost : kMaxGapCost;
+    if (!inner_side || !can_hoist(module_[arm].first, inner, budget, a)) return;
     // Failing either test must give the same results.
     const Inst& skip_outer = end_of(arm_of(a, !*side));
     const Inst& skip_inner = end_of(arm_of(b, !*inner_side));
@@ -195,6 +211,7 @@ class BranchMerger {
         result = skip_inner.operand(module_[result].position());
       if (result != skip_outer.operand(i)) return;
     }
+    if (for_speed_ && !is_quicker_joined(a, b, *inner_side)) return;
     hoist(module_[arm].first, inner, outer);
     combine_conditions(outer, *side, Op::LogicalAnd, b.condition(), *inner_side);
 
@@ -251,11 +268,27 @@ class BranchMerger {
     return true;
   }
 
+  /// Whether an If is small, and could become Selects if it were rid of its stores.
+  bool only_computes_and_stores(const Inst& op_if) {
+    uint32_t count = 0;
+    const auto needs_branch = [&](const Inst& inst) {
+      const bool can_go = inst.op == Op::Store || inst.op == Op::If || inst.op == Op::Jump;
+      return ++count > 2 * kMaxGap || !(can_go || speculation_.cost(inst));
+    };
+    return !any_inst(module_, module_.first_region(op_if), needs_branch) &&
+           !any_inst(module_, module_.second_region(op_if), needs_branch);
+  }
+
   void sink_stores(Value value) {
     const Inst& op_if = module_[value];
     if (edges_.count(op_if.merge()) != 2) return;
     const Value true_end = module_[module_.first_region(op_if)].last;
     const Value false_end = module_[module_.second_region(op_if)].last;
+    // Where the branch stays, a sunk store only waits for both arms, and costs a copy in each.
+    if (module_[module_[true_end].previous].op != Op::Store ||
+        (for_speed_ && !only_computes_and_stores(op_if))) {
+      return;
+    }
     while (true) {
       const Value store = module_[true_end].previous;
       const Value twin = module_[false_end].previous;
@@ -284,6 +317,9 @@ class BranchMerger {
   }
 
   Module& module_;
+  const bool for_speed_;
+  /// Found when first needed. Only a guide, so it may miss what has been added.
+  std::optional<analysis::Uniformity> uniform_;
   Builder builder_{module_};
   Edges edges_{module_};
   analysis::Speculation speculation_{module_};
@@ -291,9 +327,9 @@ class BranchMerger {
 
 }  // namespace
 
-void merge_branches(Module& module) {
+void merge_branches(Module& module, bool for_speed) {
   if (!module.may_have(Op::If)) return;
-  BranchMerger merger(module);
+  BranchMerger merger(module, for_speed);
   for_each_body(module, [&](RegionId body) { merger.visit(body); });
 }
 
