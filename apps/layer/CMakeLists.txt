@@ -50,13 +50,16 @@ block()
       string(APPEND structures " X(${name}, ${type_${key}})")
     endif()
   endforeach()
-  # layer/vulkan.hpp declares the last of these where the header is too old to.
+  # layer/vulkan.hpp declares the last three of these where the header is too old to.
   string(REGEX MATCHALL "PFN_vk[A-Za-z0-9]+([a-z0-9]|KHR|EXT)\\)\\(Vk[A-Za-z]+ " functions
-         "${text} PFN_vkCreateShadersEXT)(VkDevice ")
+         "${text} PFN_vkCreateShadersEXT)(VkDevice  PFN_vkCmdBindShadersEXT)(VkCommandBuffer  \
+          PFN_vkCmdPushConstants2)(VkCommandBuffer ")
   list(REMOVE_DUPLICATES functions)
   foreach(function IN LISTS functions)
     if(function MATCHES "vk(CmdDraw.*)\\)")
       string(APPEND draws " X(${CMAKE_MATCH_1})")
+    elseif(function MATCHES "vk(CmdDispatch.*)\\)")
+      string(APPEND dispatches " X(${CMAKE_MATCH_1})")
     elseif(function MATCHES "vk(.*)\\)\\(Vk(Device|CommandBuffer) ")
       string(APPEND of_device " X(${CMAKE_MATCH_1})")
     elseif(function MATCHES "vk(.*)\\)\\(Vk(Instance|PhysicalDevice) ")
@@ -67,7 +70,8 @@ block()
 #define SINTER_STRUCTURES(X) @structures@
 #define SINTER_INSTANCE_FUNCTIONS(X) @of_instance@
 #define SINTER_DRAW_FUNCTIONS(X) @draws@
-#define SINTER_DEVICE_FUNCTIONS(X) SINTER_DRAW_FUNCTIONS(X) @of_device@
+#define SINTER_DISPATCH_FUNCTIONS(X) @dispatches@
+#define SINTER_DEVICE_FUNCTIONS(X) SINTER_DRAW_FUNCTIONS(X) SINTER_DISPATCH_FUNCTIONS(X) @of_device@
 ]])
 endblock()
 
@@ -85,6 +89,12 @@ add_library(sinter_layer_code OBJECT
   shader_objects.cpp
   vulkan.cpp
   worker.cpp
+  baking/baker.cpp
+  baking/commands.cpp
+  baking/learner.cpp
+  baking/objects.cpp
+  baking/recipe.cpp
+  baking/variants.cpp
   cache/cache.cpp
   cache/folder.cpp
   cache/key.cpp

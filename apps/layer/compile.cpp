@@ -72,6 +72,10 @@ Result<Outcome> try_compile(const Job& job, const Settings& settings, bool linke
   PipelineOptions options = {
       .optimizer = optimizer_for(settings), .link = linked, .layout = job.layout};
   options.optimizer.prune_unused = linked;
+  for (const BakedWord& word : job.baked) {
+    options.optimizer.uniforms.push_back(UniformValue::of_bytes(
+        {.push_constants = true, .offset = word.offset}, std::as_bytes(std::span(&word.value, 1))));
+  }
   if (job.lowerings.any() || (linked && job.idle_outputs != 0))
     options.state = state_to_lower(job, linked);
   return compile_with(job.shaders, settings, std::move(options));

@@ -23,6 +23,14 @@ struct Shader {
   bool drops_second_source = false;
 };
 
+/// Four bytes of the push constants.
+struct BakedWord {
+  std::uint32_t offset;
+  std::uint32_t value;
+  /// Of the uniform that it is part of, for the report.
+  std::string name;
+};
+
 struct Job {
   /// As the report names it.
   std::string_view kind;
@@ -36,6 +44,8 @@ struct Job {
   std::uint32_t idle_outputs = 0;
   /// If not empty, why the shaders must be left alone.
   std::string obstacle;
+  /// If not empty, the job is a variant of a pipeline that exists.
+  std::vector<BakedWord> baked;
 };
 
 struct Outcome {

@@ -18,6 +18,9 @@ struct Instance {
   Settings settings;
   Report report;
   Cache cache;
+
+  /// Reports and dumps a job, as the settings ask.
+  void record(const Job& job, const Outcome& outcome);
 };
 
 struct Device {
@@ -30,7 +33,7 @@ struct Device {
   Objects objects;
   Emulation emulation;
 
-  /// Compiles a job, and reports and dumps it as the settings ask.
+  /// Compiles a job, and records it.
   Outcome process(const Job& job) const;
 };
 

@@ -1,6 +1,7 @@
 #include "layer/declarations.hpp"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <spirv/unified1/spirv.hpp>
 #include <utility>
@@ -9,7 +10,7 @@
 namespace sinter::layer {
 namespace {
 
-struct Declaration {
+struct Instruction {
   std::uint32_t opcode;
   std::span<const std::uint32_t> operands;
 
@@ -19,25 +20,39 @@ struct Declaration {
   }
 };
 
-/// Tries each instruction before the first function, as far as they are whole.
-template <class Test>
-bool any_declaration(std::span<const std::byte> code, Test test) {
-  // Vulkan requires SPIR-V to be aligned.
-  const std::span words(reinterpret_cast<const std::uint32_t*>(code.data()), code.size() / 4);
+/// Visits the instructions, as far as they are whole, until `stops` returns true.
+template <class Visit>
+void visit_until(std::span<const std::uint32_t> words, Visit stops) {
   for (std::size_t at = kHeaderWords; at < words.size();) {
-    const std::uint32_t opcode = words[at] & spv::OpCodeMask;
     const std::size_t length = words[at] >> spv::WordCountShift;
-    if (opcode == spv::OpFunction || length == 0 || length > words.size() - at) break;
-    if (test(Declaration{opcode, words.subspan(at + 1, length - 1)})) return true;
+    if (length == 0 || length > words.size() - at) return;
+    if (stops(Instruction{words[at] & spv::OpCodeMask, words.subspan(at + 1, length - 1)})) return;
     at += length;
   }
-  return false;
+}
+
+/// Tries each instruction before the first function.
+template <class Test>
+bool any_declaration(std::span<const std::byte> code, Test test) {
+  bool is_found = false;
+  // Vulkan requires SPIR-V to be aligned.
+  visit_until({reinterpret_cast<const std::uint32_t*>(code.data()), code.size() / 4},
+              [&](const Instruction& each) {
+                is_found = test(each);
+                return is_found || each.opcode == spv::OpFunction;
+              });
+  return is_found;
+}
+
+bool declares_mode(std::span<const std::byte> code, spv::ExecutionMode mode) {
+  return any_declaration(
+      code, [&](const Instruction& each) { return each.is(spv::OpExecutionMode, 1, mode); });
 }
 
 }  // namespace
 
 bool declares_clip_distance(std::span<const std::byte> code) {
-  return any_declaration(code, [](const Declaration& each) {
+  return any_declaration(code, [](const Instruction& each) {
     return each.is(spv::OpCapability, 0, spv::CapabilityClipDistance) ||
            (each.is(spv::OpDecorate, 1, spv::DecorationBuiltIn) &&
             each.is(spv::OpDecorate, 2, spv::BuiltInClipDistance));
@@ -45,13 +60,19 @@ bool declares_clip_distance(std::span<const std::byte> code) {
 }
 
 bool declares_early_tests(std::span<const std::byte> code) {
-  return any_declaration(code, [](const Declaration& each) {
-    return each.is(spv::OpExecutionMode, 1, spv::ExecutionModeEarlyFragmentTests);
-  });
+  return declares_mode(code, spv::ExecutionModeEarlyFragmentTests);
+}
+
+bool declares_depth_output(std::span<const std::byte> code) {
+  return declares_mode(code, spv::ExecutionModeDepthReplacing);
+}
+
+bool declares_transform_feedback(std::span<const std::byte> code) {
+  return declares_mode(code, spv::ExecutionModeXfb);
 }
 
 bool declares_second_source(std::span<const std::byte> code) {
-  return any_declaration(code, [](const Declaration& each) {
+  return any_declaration(code, [](const Instruction& each) {
     return each.is(spv::OpDecorate, 1, spv::DecorationIndex) && each.is(spv::OpDecorate, 2, 1);
   });
 }
@@ -59,7 +80,7 @@ bool declares_second_source(std::span<const std::byte> code) {
 std::uint32_t output_locations(std::span<const std::byte> code) {
   std::vector<std::pair<std::uint32_t, std::uint32_t>> located;
   std::vector<std::uint32_t> outputs;
-  any_declaration(code, [&](const Declaration& each) {
+  any_declaration(code, [&](const Instruction& each) {
     if (each.is(spv::OpDecorate, 1, spv::DecorationLocation)) {
       located.emplace_back(each.operands.front(), each.operands.back());
     } else if (each.is(spv::OpVariable, 2, spv::StorageClassOutput)) {
@@ -74,6 +95,31 @@ std::uint32_t output_locations(std::span<const std::byte> code) {
     if (fits && std::ranges::binary_search(outputs, id)) locations |= 1U << location;
   }
   return locations;
+}
+
+std::size_t count_operations(std::span<const std::uint32_t> code) {
+  static constexpr std::array kFree = {spv::OpLine,
+                                       spv::OpNoLine,
+                                       spv::OpLabel,
+                                       spv::OpBranch,
+                                       spv::OpSelectionMerge,
+                                       spv::OpLoopMerge,
+                                       spv::OpPhi,
+                                       spv::OpAccessChain,
+                                       spv::OpLoad,
+                                       spv::OpCompositeConstruct,
+                                       spv::OpCompositeExtract,
+                                       spv::OpVectorShuffle,
+                                       spv::OpBitcast};
+  std::size_t count = 0;
+  bool is_in_code = false;
+  visit_until(code, [&](const Instruction& each) {
+    const auto is_opcode = [&](spv::Op op) { return each.opcode == op; };
+    if (is_in_code && std::ranges::none_of(kFree, is_opcode)) ++count;
+    is_in_code |= is_opcode(spv::OpFunction);
+    return false;
+  });
+  return count;
 }
 
 }  // namespace sinter::layer

@@ -1,4 +1,4 @@
-// Quick looks at a module's declarations, to decide what it needs before Sinter reads it.
+// Quick looks at a module's words, to decide what it needs without having Sinter read it.
 #pragma once
 
 #include <cstddef>
@@ -15,8 +15,13 @@ bool declares_clip_distance(std::span<const std::byte> code);
 
 bool declares_early_tests(std::span<const std::byte> code);
 bool declares_second_source(std::span<const std::byte> code);
+bool declares_depth_output(std::span<const std::byte> code);
+bool declares_transform_feedback(std::span<const std::byte> code);
 
 /// Bit i is set if an output variable starts at Location i.
 std::uint32_t output_locations(std::span<const std::byte> code);
+
+/// The instructions of its functions, but for those that only read, name or rearrange values.
+std::size_t count_operations(std::span<const std::uint32_t> code);
 
 }  // namespace sinter::layer

@@ -1,15 +1,12 @@
 // The layer's entry points: instances, devices, and finding their functions.
 
+#include "layer/baking/baker.hpp"
 #include "layer/context.hpp"
 #include "layer/dump.hpp"
 #include "layer/emulation/offer.hpp"
 
 namespace sinter::layer {
 namespace {
-
-void append(Hooks& hooks, const Hooks& more) {
-  hooks.insert(hooks.end(), more.begin(), more.end());
-}
 
 PFN_vkVoidFunction get_device_proc_addr(Device& device, VkDevice handle, const char* name) {
   return intercept(device.hooks, name, device.lookup(handle, name));
@@ -36,9 +33,8 @@ VkResult create_device(Instance& instance, VkPhysicalDevice physical,
             ? create_emulating_device(*device, *info, allocator, handle)
             : instance.next.CreateDevice(physical, info, allocator, handle));
   device->handle = *handle;
-#define SINTER_LOAD(name) load_function(device->next.name, device->lookup, *handle, "vk" #name);
-  SINTER_DEVICE_FUNCTIONS(SINTER_LOAD)
-#undef SINTER_LOAD
+  if (instance.settings.bake != Bake::Never) insert_baker(*device, *info);
+  device->next = load_device_functions(device->lookup, *handle);
 
   device->hooks = {SINTER_HOOK(GetDeviceProcAddr, get_device_proc_addr),
                    SINTER_HOOK(DestroyDevice, destroy_device)};
@@ -120,10 +116,13 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_instance_proc_addr(VkInstance handl
 
 }  // namespace
 
+void Instance::record(const Job& job, const Outcome& outcome) {
+  report.add(job, outcome, settings.dump.empty() ? "" : dump(job, outcome, settings));
+}
+
 Outcome Device::process(const Job& job) const {
-  const Settings& settings = instance->settings;
-  Outcome outcome = instance->cache.compile(job, settings);
-  instance->report.add(job, outcome, settings.dump.empty() ? "" : dump(job, outcome, settings));
+  Outcome outcome = instance->cache.compile(job, instance->settings);
+  instance->record(job, outcome);
   return outcome;
 }
 

@@ -61,6 +61,14 @@ void load_function(Function& function, Lookup lookup, Handle handle, const std::
   }
 }
 
+inline DeviceFunctions load_device_functions(PFN_vkGetDeviceProcAddr lookup, VkDevice device) {
+  DeviceFunctions functions;
+#define SINTER_LOAD(name) load_function(functions.name, lookup, device, "vk" #name);
+  SINTER_DEVICE_FUNCTIONS(SINTER_LOAD)
+#undef SINTER_LOAD
+  return functions;
+}
+
 /// Keeps exceptions from reaching the program, in a call that can say that it failed.
 template <class Body>
 VkResult as_result(Body body) {
@@ -98,6 +106,10 @@ struct Hook {
   PFN_vkVoidFunction function;
 };
 using Hooks = std::vector<Hook>;
+
+inline void append(Hooks& hooks, const Hooks& more) {
+  hooks.insert(hooks.end(), more.begin(), more.end());
+}
 
 #define SINTER_HOOK(name, ...)                                               \
   sinter::layer::Hook {                                                      \

@@ -69,6 +69,13 @@ VkResult create_pipeline_layout(Device& device, VkDevice handle,
 
 }  // namespace
 
+Owned<VkShaderModule> make_module(VkDevice device, const DeviceFunctions& next, const Words& code) {
+  const VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                         .codeSize = std::span(code).size_bytes(),
+                                         .pCode = code.data()};
+  return {device, next.CreateShaderModule, next.DestroyShaderModule, info};
+}
+
 std::uint32_t SetLayout::count(std::initializer_list<VkDescriptorType> types,
                                VkShaderStageFlags stages) const {
   std::uint32_t total = 0;

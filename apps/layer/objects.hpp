@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "layer/compile.hpp"
-#include "layer/registry.hpp"
+#include "layer/loader.hpp"
 
 namespace sinter::layer {
 
@@ -39,6 +39,8 @@ class Owned {
   Destroy destroy_ = nullptr;
   Handle handle_{};
 };
+
+Owned<VkShaderModule> make_module(VkDevice device, const DeviceFunctions& next, const Words& code);
 
 struct SetLayout {
   struct Binding {

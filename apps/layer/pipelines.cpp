@@ -16,12 +16,6 @@ bool has(const T& info, VkStructureType type) {
   return find_in_chain<VkBaseInStructure>(info.pNext, type) != nullptr;
 }
 
-bool is_library(const VkGraphicsPipelineCreateInfo& info) {
-  const auto* wide = find_in_chain<VkPipelineCreateFlags2CreateInfoKHR>(
-      info.pNext, VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO_KHR);
-  return ((wide != nullptr ? wide->flags : info.flags) & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) != 0;
-}
-
 /// If not, `pStages` is to be ignored.
 bool has_own_shaders(const VkGraphicsPipelineCreateInfo& info) {
   if (info.stageCount == 0) return false;
@@ -132,13 +126,9 @@ class Rewriter {
   }
 
   void use_code(StageInfo& stage, const Words& code) {
-    const VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                           .codeSize = std::span(code).size_bytes(),
-                                           .pCode = code.data()};
-    modules_.emplace_back(device_.handle, device_.next.CreateShaderModule,
-                          device_.next.DestroyShaderModule, info);
+    modules_.push_back(make_module(device_.handle, device_.next, code));
     stage.module = modules_.back().get();
-    copies.remove_from_chain(stage.pNext, info.sType);
+    copies.remove_from_chain(stage.pNext, kTypeOf<VkShaderModuleCreateInfo>);
   }
 
   /// The driver cannot be given a pipeline that needs a feature that only the layer has.

@@ -5,6 +5,14 @@
 #include <nlohmann/json.hpp>
 
 namespace sinter::layer {
+namespace {
+
+std::string_view result_of(const Job& job, const Outcome& outcome) {
+  if (job.baked.empty()) return outcome.is_compiled() ? "compiled" : "unchanged";
+  return outcome.is_compiled() ? "baked" : "dropped";
+}
+
+}  // namespace
 
 Result<void> Report::open(const std::filesystem::path& path) {
   // Unbuffered, so that a line is one write, which no other process's can split.
@@ -27,7 +35,7 @@ void Report::add(const Job& job, const Outcome& outcome, const std::filesystem::
   for (const Words& words : outcome.code) after += std::span(words).size_bytes();
 
   using Json = nlohmann::ordered_json;
-  Json json = {{"result", outcome.is_compiled() ? "compiled" : "unchanged"},
+  Json json = {{"result", result_of(job, outcome)},
                {"kind", job.kind},
                {"stages", stages},
                {"linked", outcome.linked},
@@ -35,6 +43,9 @@ void Report::add(const Job& job, const Outcome& outcome, const std::filesystem::
                {"bytesBefore", before},
                {"bytesAfter", after},
                {"microseconds", outcome.time / std::chrono::microseconds(1)}};
+  for (const BakedWord& word : job.baked) {
+    json["words"].push_back({{"name", word.name}, {"offset", word.offset}, {"bits", word.value}});
+  }
   if (!outcome.reason.empty()) json["reason"] = outcome.reason;
   if (!outcome.cache.empty()) json["cache"] = outcome.cache;
   if (!dump.empty()) json["dump"] = dump.string();

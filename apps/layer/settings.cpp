@@ -114,6 +114,14 @@ Result<Settings> read_settings() {
   if (!exact) return exact.error();
   settings.compiler.exact = *exact;
 
+  for (const std::string_view word : words_in("SINTER_BAKE")) {
+    // In the order of `Bake`.
+    constexpr std::array<std::string_view, 3> kChoices = {"0", "1", "always"};
+    const auto found = std::ranges::find(kChoices, word);
+    if (found == kChoices.end()) return bad_word("SINTER_BAKE", word, kChoices);
+    settings.bake = static_cast<Bake>(found - kChoices.begin());
+  }
+
   Result<CacheSettings> cache = read_cache_settings();
   if (!cache) return cache.error();
   settings.cache = *std::move(cache);

@@ -40,10 +40,19 @@ struct CacheSettings {
   std::filesystem::path folder;
 };
 
+enum class Bake {
+  Never,
+  /// In the background, for values that hold steady.
+  Steady,
+  /// For testing: every value, when it is first used.
+  Always,
+};
+
 struct Settings {
   CompilerSettings compiler;
   CacheSettings cache;
   Lowerings lower;
+  Bake bake = Bake::Never;
   /// Empty if not wanted.
   std::filesystem::path report;
   std::filesystem::path dump;

@@ -1,5 +1,6 @@
 #include "layer/vulkan.hpp"
 
+#include <algorithm>
 #include <cstddef>
 
 #include "layer/loader.hpp"
@@ -24,6 +25,23 @@ std::size_t size_of(VkStructureType type) {
 }
 
 }  // namespace
+
+bool is_library(const VkGraphicsPipelineCreateInfo& info) {
+  const auto* wide = find_in_chain<VkPipelineCreateFlags2CreateInfoKHR>(
+      info.pNext, VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO_KHR);
+  return ((wide != nullptr ? wide->flags : info.flags) & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) != 0;
+}
+
+bool is_dynamic(const VkGraphicsPipelineCreateInfo& info, VkDynamicState state) {
+  const VkPipelineDynamicStateCreateInfo* dynamic = info.pDynamicState;
+  return dynamic != nullptr &&
+         std::ranges::count(std::span(dynamic->pDynamicStates, dynamic->dynamicStateCount), state);
+}
+
+bool may_rasterize(const VkGraphicsPipelineCreateInfo& info) {
+  return is_dynamic(info, VK_DYNAMIC_STATE_RASTERIZER_DISCARD_ENABLE) ||
+         !info.pRasterizationState->rasterizerDiscardEnable;
+}
 
 bool Copies::can_edit(const void* chain, VkStructureType type) {
   const auto* at = static_cast<const VkBaseInStructure*>(chain);

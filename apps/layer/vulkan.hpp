@@ -39,6 +39,25 @@ inline constexpr auto VK_STRUCTURE_TYPE_SHADER_CREATE_INFO_EXT =
 using PFN_vkCreateShadersEXT = VkResult(VKAPI_PTR*)(VkDevice, std::uint32_t,
                                                     const VkShaderCreateInfoEXT*,
                                                     const VkAllocationCallbacks*, VkShaderEXT*);
+using PFN_vkCmdBindShadersEXT = void(VKAPI_PTR*)(VkCommandBuffer, std::uint32_t,
+                                                 const VkShaderStageFlagBits*, const VkShaderEXT*);
+#endif
+
+#ifndef VK_KHR_maintenance6
+struct VkPushConstantsInfoKHR {
+  VkStructureType sType;
+  const void* pNext;
+  VkPipelineLayout layout;
+  VkShaderStageFlags stageFlags;
+  std::uint32_t offset;
+  std::uint32_t size;
+  const void* pValues;
+};
+inline constexpr auto VK_STRUCTURE_TYPE_PUSH_CONSTANTS_INFO_KHR =
+    static_cast<VkStructureType>(1000545004);
+#endif
+#ifndef VK_VERSION_1_4
+using PFN_vkCmdPushConstants2 = void(VKAPI_PTR*)(VkCommandBuffer, const VkPushConstantsInfoKHR*);
 #endif
 
 #ifndef VK_KHR_maintenance5
@@ -103,7 +122,11 @@ T* find_in_output(void* chain) {
   return const_cast<T*>(find_in_chain<T>(chain));
 }
 
-/// Copies of the application's structures, which are const, for the length of one call.
+bool is_library(const VkGraphicsPipelineCreateInfo& info);
+bool is_dynamic(const VkGraphicsPipelineCreateInfo& info, VkDynamicState state);
+bool may_rasterize(const VkGraphicsPipelineCreateInfo& info);
+
+/// Copies of the application's structures, which are const and last for only one call.
 class Copies {
  public:
   /// Points `items` at a copy with room for `extra` more, which it returns.

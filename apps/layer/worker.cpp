@@ -5,12 +5,15 @@
 #include <shared_mutex>
 #include <system_error>
 
+#include "platform/system.hpp"
+
 namespace sinter::layer {
 namespace {
 
 constexpr std::size_t kMostWaitingTasks = 1024;
 
 struct Exit {
+  const std::uint32_t process = platform::process_id();
   std::atomic<bool> has_begun = false;
   /// Shared by the tasks that are running.
   std::shared_mutex gate;
@@ -20,6 +23,8 @@ struct Exit {
 Exit& process_exit() {
   static Exit& exit = *[] {
     std::atexit([] {
+      // A forked child has none of the threads, and would wait for ever.
+      if (platform::process_id() != process_exit().process) return;
       process_exit().has_begun = true;
       const std::unique_lock wait(process_exit().gate);
     });
@@ -32,7 +37,7 @@ void run_unless_exiting(const std::function<void()>& task) {
   const std::shared_lock running(process_exit().gate);
   try {
     if (!process_exit().has_begun) task();
-  } catch (const std::bad_alloc&) {
+  } catch (const std::exception&) {
     // It is left undone.
   }
 }

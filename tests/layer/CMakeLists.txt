@@ -6,24 +6,27 @@ target_link_libraries(sinter_layer_plumbing PUBLIC sinter_layer_headers SPIRV-He
                                             PRIVATE sinter_warnings)
 
 # Each has a folder of its own, since some loaders order layers by their folders.
-foreach(name lacking timer)
+foreach(name lacking spy timer)
   sinter_add_layer(sinter_layer_${name} ${name} ${CMAKE_CURRENT_BINARY_DIR}/${name}
                    "For testing Sinter's layer" layers/${name}.cpp)
   target_link_libraries(sinter_layer_${name} PRIVATE sinter_layer_plumbing)
 endforeach()
 
 find_library(SINTER_VULKAN_LOADER vulkan REQUIRED)
-add_library(sinter_layer_program STATIC program.cpp samples.cpp)
+add_library(sinter_layer_program STATIC baked.cpp program.cpp samples.cpp)
 target_link_libraries(sinter_layer_program PUBLIC sinter_layer_headers sinter_test_support
                                                   ${SINTER_VULKAN_LOADER}
                                            PRIVATE sinter_warnings GTest::gtest ${CMAKE_DL_LIBS})
 target_compile_options(sinter_layer_program PRIVATE -O0)
 target_compile_definitions(
   sinter_layer_program
-  PRIVATE SINTER_LAYER_PATH="$<TARGET_FILE_DIR:sinter_layer>:$<TARGET_FILE_DIR:sinter_layer_lacking>")
-add_dependencies(sinter_layer_program sinter_layer sinter_layer_lacking)
+  PRIVATE SINTER_LAYER_PATH="$<TARGET_FILE_DIR:sinter_layer>:$<TARGET_FILE_DIR:sinter_layer_lacking>:$<TARGET_FILE_DIR:sinter_layer_spy>")
+add_dependencies(sinter_layer_program sinter_layer sinter_layer_lacking sinter_layer_spy)
 
-sinter_add_test(layer SOURCES cache_test.cpp compile_test.cpp emulation_test.cpp structures_test.cpp
+sinter_add_test(layer
+                SOURCES baked_graphics_test.cpp baking_test.cpp cache_test.cpp compile_test.cpp
+                        emulation_test.cpp learner_test.cpp structures_test.cpp
+                        ${PROJECT_SOURCE_DIR}/apps/layer/baking/learner.cpp
                 LIBRARIES sinter_layer_program)
 target_compile_definitions(layer_test PRIVATE SINTER_PROGRAM="$<TARGET_FILE:sinter_cli>")
 add_dependencies(layer_test sinter_cli)

@@ -279,11 +279,6 @@ TEST(Layer, LibrariesKeepTheirOuterInterface) {
   EXPECT_THAT(program.report(), AllOf(SizeIs(2), Each(AllOf(kCompiled, HasSubstr("library")))));
 }
 
-template <class Function>
-Function function(const Program& program, const char* name) {
-  return reinterpret_cast<Function>(vkGetDeviceProcAddr(program.device(), name));
-}
-
 TEST(Layer, CompilesShaderObjects) {
   // Debian's validation layer is older than they are.
   Program program(
@@ -301,11 +296,11 @@ TEST(Layer, CompilesShaderObjects) {
                        code[i].size() * 4, code[i].data(), "main", 1, &set_layout});
     }
     std::vector<VkShaderEXT> shaders(infos.size());
-    check(function<PFN_vkCreateShadersEXT>(program, "vkCreateShadersEXT")(
+    check(program.function<PFN_vkCreateShadersEXT>("vkCreateShadersEXT")(
         program.device(), count_of(infos), infos.data(), nullptr, shaders.data()));
     program.defer([&program, shaders] {
       const auto destroy =
-          function<void (*)(VkDevice, VkShaderEXT, const void*)>(program, "vkDestroyShaderEXT");
+          program.function<void (*)(VkDevice, VkShaderEXT, const void*)>("vkDestroyShaderEXT");
       for (const VkShaderEXT shader : shaders) destroy(program.device(), shader, nullptr);
     });
     return shaders;
@@ -319,8 +314,8 @@ TEST(Layer, CompilesShaderObjects) {
   Program::Buffer buffer;
   const VkDescriptorSet set = program.buffer_set(set_layout, kStorage, {1, 2, 3, 4}, &buffer);
   program.submit([&](VkCommandBuffer commands) {
-    function<void (*)(VkCommandBuffer, std::uint32_t, const void*, const VkShaderEXT*)>(
-        program, "vkCmdBindShadersEXT")(commands, 1, &stages[1], &apart[1]);
+    program.function<void (*)(VkCommandBuffer, std::uint32_t, const void*, const VkShaderEXT*)>(
+        "vkCmdBindShadersEXT")(commands, 1, &stages[1], &apart[1]);
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, program.layout({set_layout}),
                             0, 1, &set, 0, nullptr);
     vkCmdDispatch(commands, 1, 1, 1);
@@ -353,6 +348,7 @@ TEST(Layer, RefusesBadSettingsByName) {
            {"SINTER_LOWER", "blending"},
            {"SINTER_DISABLE", "inlining"},
            {"SINTER_EXACT", "yes"},
+           {"SINTER_BAKE", "yes"},
            {"SINTER_CACHE", "off"},
            {"SINTER_CACHE_MIB", "1G"},
            {"SINTER_CACHE_MIB", "-1"},

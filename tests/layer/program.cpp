@@ -102,6 +102,8 @@ void Program::create_instance(const Setup& setup) {
                       {"SINTER_CACHE", ""},
                       {"SINTER_CACHE_MIB", ""},
                       {"VK_LAYER_ENABLES", ""},
+                      {"SINTER_BAKE", ""},
+                      {"SINTER_SPY_GATE", ""},
                       {"SINTER_LOWER", ""},
                       {"SINTER_DISABLE", ""},
                       {"SINTER_EXACT", ""}});
@@ -110,6 +112,7 @@ void Program::create_instance(const Setup& setup) {
   std::vector<const char*> layers;
   if (setup.sinter) layers.push_back("VK_LAYER_SINTER_compiler");
   if (setup.lacking) layers.push_back("VK_LAYER_SINTER_lacking");
+  if (setup.spy) layers.push_back("VK_LAYER_SINTER_spy");
   if (setup.validation) layers.push_back("VK_LAYER_KHRONOS_validation");
   const char* extension = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
   const VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
@@ -193,7 +196,7 @@ Program::Buffer Program::buffer(const std::vector<float>& values) {
       make(vkCreateBuffer, vkDestroyBuffer,
            {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, values.size() * sizeof(float),
             VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-                VK_BUFFER_USAGE_TRANSFER_DST_BIT});
+                VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT});
   VkMemoryRequirements requirements;
   vkGetBufferMemoryRequirements(device_, handle, &requirements);
   const VkDeviceMemory memory = allocate(requirements);
@@ -237,12 +240,9 @@ void Program::create_target() {
                                               .initialLayout = color.layout,
                                               .finalLayout = color.layout};
   const VkSubpassDescription subpass = {.colorAttachmentCount = 1, .pColorAttachments = &color};
-  constexpr VkPipelineStageFlags kOutput = VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT;
-  const VkSubpassDependency dependency = {
-      VK_SUBPASS_EXTERNAL, 0, kOutput, kOutput, 0, VK_ACCESS_COLOR_ATTACHMENT_READ_BIT};
   render_pass_ = make(vkCreateRenderPass, vkDestroyRenderPass,
                       {VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO, nullptr, 0, 1, &attachment, 1,
-                       &subpass, 1, &dependency});
+                       &subpass, 1, &kDependency});
   framebuffer_ = make(vkCreateFramebuffer, vkDestroyFramebuffer,
                       {VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO, nullptr, 0, render_pass_, 1,
                        &view_, kSize, kSize, 1});

@@ -25,6 +25,8 @@ struct Setup {
   bool sinter = true;
   /// Puts the layer that hides three features below Sinter's.
   bool lacking = false;
+  /// Puts the layer that zeroes push constants there.
+  bool spy = false;
   bool validation = true;
   /// Each is enabled, with its feature, if it is offered.
   std::vector<std::string> extensions;
@@ -50,6 +52,13 @@ class Program {
   static constexpr std::uint32_t kSize = 4;
   /// What a target is cleared to.
   static constexpr Pixel kBackground = {51, 102, 153, 255};
+  /// Of `render_pass()`.
+  static constexpr VkSubpassDependency kDependency = {VK_SUBPASS_EXTERNAL,
+                                                      0,
+                                                      VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT,
+                                                      VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT,
+                                                      0,
+                                                      VK_ACCESS_COLOR_ATTACHMENT_READ_BIT};
 
   explicit Program(const Setup& setup = {});
   Program(const Program&) = delete;
@@ -59,6 +68,10 @@ class Program {
   VkRenderPass render_pass() const { return render_pass_; }
   VkFramebuffer framebuffer() const { return framebuffer_; }
   bool offers(std::string_view extension) const;
+  template <class Function>
+  Function function(const char* name) const {
+    return reinterpret_cast<Function>(vkGetDeviceProcAddr(device_, name));
+  }
 
   /// Any thread may make objects. They last as long as the program.
   template <class Info, class Handle, class Destroy>
@@ -77,7 +90,7 @@ class Program {
                           const std::vector<VkPushConstantRange>& ranges = {});
   struct Buffer {
     VkBuffer handle{};
-    const float* values = nullptr;
+    float* values = nullptr;
   };
   /// For a layout from `set_layout`. The buffer starts with `values`.
   VkDescriptorSet buffer_set(VkDescriptorSetLayout layout, VkDescriptorType type,

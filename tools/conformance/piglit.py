@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from tools.conformance.checks import FAILED, Check, Verdict, judge_messages
-from tools.conformance.zink import DEFAULT, LACKING, LOWERED, OFF, Run, Setup, Zink
+from tools.conformance.zink import BAKED, LACKING, LOWERED, OFF, Run, Setup, Zink
 
 # Each with what its report must show to be lowered, unless it draws nothing.
 _STATE_TESTS: dict[str, str | None] = {
@@ -62,11 +62,11 @@ class Piglit:
         tests = self._find("tests") + self._find("generated_tests")[::10]
         if sample:
             tests = tests[::25]
-        yield from self._in_batches("shader tests", tests, DEFAULT)
+        yield from self._in_batches("shader tests", tests, BAKED)
         for test in tests[::40]:
             run = partial(self._run, ["shader_runner", str(test)])
             yield Check("shader tests, validated", self._name(test),
-                        partial(judge_messages, run, DEFAULT))
+                        partial(judge_messages, run, BAKED))
 
     def state_checks(self, sample: bool) -> Iterator[Check]:
         lacking = LOWERED.above(LACKING)

@@ -16,7 +16,7 @@ from pathlib import Path
 from statistics import median
 
 from tools.conformance.checks import FAILED, Check, Verdict, judge_messages
-from tools.conformance.zink import DEFAULT, EXACT, LOWERED, OFF, TIMER, Run, Setup, Zink
+from tools.conformance.zink import BAKED, DEFAULT, EXACT, LOWERED, OFF, TIMER, Run, Setup, Zink
 
 _WIDTH, _HEIGHT = 400, 300
 _MOST_FRAMES = 60
@@ -42,7 +42,7 @@ class Tolerance:
 
 _COMPARISONS = {
     "exact": (EXACT, Tolerance(0, 0)),
-    "by default": (DEFAULT, Tolerance(1, 0.001)),
+    "baked": (BAKED, Tolerance(1, 0.001)),
     "lowered": (LOWERED, Tolerance(4, 0.001)),
 }
 
@@ -88,7 +88,8 @@ class Traces:
             for title, (setup, tolerance) in _COMPARISONS.items():
                 yield Check("traces", f"{trace.stem}, {title}",
                             partial(self._compare, trace, setup, tolerance))
-            for title, setup in (("by default", DEFAULT), ("lowered", LOWERED)):
+            yield Check("traces", f"{trace.stem}, from the cache", partial(self._cached, trace))
+            for title, setup in (("baked", BAKED), ("lowered", LOWERED)):
                 yield Check("traces, validated", f"{trace.stem}, {title}",
                             partial(judge_messages, partial(self._replay, trace), setup))
 
@@ -150,6 +151,17 @@ class Traces:
             detail += (f"; up to {worst_share:.4%} of channels differ by more than "
                        f"{tolerance.steps}, and the most is {largest}")
         return Verdict.of(on, "pass" if worst_share <= tolerance.share else FAILED, detail)
+
+    def _cached(self, trace: Path) -> Verdict:
+        """With state lowered, as an entry then holds more than code."""
+        with tempfile.TemporaryDirectory() as folder:
+            setup = Setup(LOWERED.layers, {**LOWERED.settings, "SINTER_CACHE_DIR": folder})
+            cold, warm = (self._replay(trace, setup, "--snapshot-prefix=-") for _ in range(2))
+        if warm.pipelines["cached"] != warm.pipelines["pipelines"]:
+            return Verdict.of(warm, FAILED, "some pipelines were compiled again")
+        if not _frames(cold.stdout) or warm.stdout != cold.stdout:
+            return Verdict.of(warm, FAILED, "the frames are not those of the first replay")
+        return Verdict.of(warm, "pass")
 
     def _time(self, trace: Path) -> Verdict:
         """Each call's median, over rounds taken in turn: a whole round's time is far noisier."""

@@ -35,6 +35,8 @@ class Setup:
 
 OFF = Setup()
 DEFAULT = Setup((SINTER,))
+# Baking lies below all that the layer does by default, so this checks both.
+BAKED = Setup((SINTER,), {"SINTER_BAKE": "always"})
 EXACT = Setup((SINTER,), {"SINTER_EXACT": "1"})
 LOWERED = Setup((SINTER,), {"SINTER_LOWER": "blend,logic-op,clip"})
 
@@ -44,7 +46,8 @@ class Run:
     status: int
     stdout: bytes
     stderr: str
-    # From the report: how many pipelines there were, were compiled, linked and had each lowering.
+    # From the report: how many pipelines there were, were compiled, linked, cached and had each
+    # lowering, and how many variants were baked.
     pipelines: Counter[str]
     reasons: set[str]
     # The ids of the validation layer's messages.
@@ -108,7 +111,12 @@ def _summarise(report: str) -> tuple[Counter[str], set[str]]:
     counts: Counter[str] = Counter()
     reasons = set()
     for line in map(json.loads, report.splitlines()):
+        if "words" in line:
+            counts[f"variants {line['result']}"] += 1
+            continue
         counts.update(["pipelines", line["result"], *line["lowered"]])
+        if "cache" in line:
+            counts["cached"] += 1
         if line["linked"]:
             counts["linked"] += 1
         if "reason" in line:

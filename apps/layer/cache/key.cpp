@@ -63,11 +63,12 @@ void add_shader(Hasher& hasher, const Shader& shader) {
 }
 
 void add_job(Hasher& hasher, const Job& job) {
-  [[maybe_unused]] const auto& [kind, shaders, layout, state, lowerings, idle_outputs, obstacle] =
-      job;
+  [[maybe_unused]] const auto& [kind, shaders, layout, state, lowerings, idle_outputs, obstacle,
+                                baked] = job;
   const auto& [all, bindings, push_constant_ranges] = layout;
-  hasher.add(all, bindings, push_constant_ranges, lowerings, idle_outputs, obstacle,
-             shaders.size());
+  hasher.add(all, bindings, push_constant_ranges, lowerings, idle_outputs, obstacle, shaders.size(),
+             baked.size());
+  for (const BakedWord& word : baked) hasher.add(word.offset, word.value);
   for (const Shader& shader : shaders) add_shader(hasher, shader);
   // JSON has one name for all the floats that are not finite.
   if (lowerings.any()) hasher.add(json::print(state), state.color_output.blend_constants.values);

@@ -3,12 +3,6 @@
 namespace sinter::layer {
 namespace {
 
-bool is_dynamic(const VkGraphicsPipelineCreateInfo& info, VkDynamicState state) {
-  const VkPipelineDynamicStateCreateInfo* dynamic = info.pDynamicState;
-  return dynamic != nullptr &&
-         std::ranges::count(std::span(dynamic->pDynamicStates, dynamic->dynamicStateCount), state);
-}
-
 std::vector<Subpass::Color> colors_of(const Device& device,
                                       const VkGraphicsPipelineCreateInfo& info) {
   if (const auto render_pass = device.emulation.render_passes.find(info.renderPass)) {
@@ -91,11 +85,6 @@ void describe_shared(const VkGraphicsPipelineCreateInfo& info, std::uint32_t set
 }
 
 }  // namespace
-
-bool may_rasterize(const VkGraphicsPipelineCreateInfo& info) {
-  return is_dynamic(info, VK_DYNAMIC_STATE_RASTERIZER_DISCARD_ENABLE) ||
-         !info.pRasterizationState->rasterizerDiscardEnable;
-}
 
 bool plan_blending(const Device& device, const VkGraphicsPipelineCreateInfo& info,
                    const Layout& layout, Job& job) {

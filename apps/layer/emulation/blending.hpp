@@ -5,9 +5,6 @@
 
 namespace sinter::layer {
 
-/// If not, the pipeline's fragment and output state is to be ignored.
-bool may_rasterize(const VkGraphicsPipelineCreateInfo& info);
-
 /// Adds to the job what is to be lowered. Returns whether the pipeline has colour blend state.
 bool plan_blending(const Device& device, const VkGraphicsPipelineCreateInfo& info,
                    const Layout& layout, Job& job);
