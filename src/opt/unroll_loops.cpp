@@ -12,9 +12,11 @@
 #include "opt/unroll_loops.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <vector>
 
 #include "analysis/memory.hpp"
+#include "analysis/pinned_arrays.hpp"
 #include "analysis/trip_count.hpp"
 #include "ir/builder.hpp"
 #include "ir/cloner.hpp"
@@ -63,7 +65,8 @@ class Survey {
 
   uint32_t size = 0;
   uint32_t size_of_copy = 0;
-  bool indexes_local = false;
+  /// The local variables that it indexes by its counters.
+  std::vector<Value> arrays;
   bool holds_loop = false;
 
  private:
@@ -105,9 +108,10 @@ class Survey {
     bool folds = false;
     if (inst.is_access_chain()) {
       folds = std::ranges::all_of(inst.indices(), known) && leads_into_fixed_local(value);
-      indexes_local |= folds && !std::ranges::all_of(inst.indices(), [&](Value index) {
-                         return is_constant(module_[index]);
-                       });
+      const auto is_fixed = [&](Value index) { return is_constant(module_[index]); };
+      if (folds && !std::ranges::all_of(inst.indices(), is_fixed)) {
+        arrays.push_back(analysis::root_of(module_, value));
+      }
     } else if (inst.op == Op::Load || inst.op == Op::Store) {
       if (!is_local_element(inst.pointer())) size_of_copy += weight;
       return;
@@ -132,7 +136,11 @@ class Unroller {
   Unroller(Module& module, UnrollGoal goal) : module_(module), goal_(goal) {}
 
   void run() {
-    for_each_body(module_, [&](RegionId body) { visit(body, 0); });
+    for_each_body(module_, [&](RegionId body) {
+      body_ = body;
+      pinned_.reset();
+      visit(body, 0);
+    });
   }
 
  private:
@@ -177,12 +185,23 @@ class Unroller {
     return true;
   }
 
-  bool is_worth_it(const Survey& survey, uint64_t iterations, bool is_hinted) const {
-    if (is_hinted && (goal_ == UnrollGoal::EveryHint || survey.indexes_local)) return true;
-    uint32_t allowance = 0;
-    if (is_hinted && !survey.holds_loop) allowance = kHintAllowance;
-    if (goal_ != UnrollGoal::Size && survey.indexes_local) allowance = kArrayAllowance;
-    return iterations * survey.size_of_copy <= survey.size + allowance;
+  bool is_worth_it(const Survey& survey, uint64_t iterations, bool is_hinted) {
+    const auto grows_at_most = [&](uint32_t allowance) {
+      return iterations * survey.size_of_copy <= survey.size + allowance;
+    };
+    if (grows_at_most(0)) return true;
+    if (!is_hinted) {
+      return goal_ != UnrollGoal::Size && grows_at_most(kArrayAllowance) && frees_array(survey);
+    }
+    return goal_ == UnrollGoal::EveryHint ||
+           (!survey.holds_loop && grows_at_most(kHintAllowance)) || frees_array(survey);
+  }
+
+  bool frees_array(const Survey& survey) {
+    if (survey.arrays.empty()) return false;
+    if (!pinned_) pinned_ = analysis::find_pinned_arrays(module_, body_, kMaxHintedTrips);
+    return std::ranges::any_of(survey.arrays,
+                               [&](Value array) { return !pinned_->contains(array); });
   }
 
   void unroll(Value loop, analysis::TripCount trips) {
@@ -234,6 +253,9 @@ class Unroller {
 
   Module& module_;
   const UnrollGoal goal_;
+  RegionId body_;
+  /// Of the function, found when first needed.
+  std::optional<IdSet<Value>> pinned_;
   uint64_t budget_ = kAllowance;
   Builder builder_{module_};
   Cloner cloner_{module_};

@@ -5,7 +5,8 @@
 namespace sinter::opt {
 
 /// Unrolls, in full, the loops with a known trip count that get no larger for it. Unless
-/// `may_grow` is false, also those that index a local array, and small ones that ask for it.
+/// `may_grow` is false, also those that turn a local array into values, and small ones that ask for
+/// it.
 void unroll_loops(ir::Module& module, bool may_grow);
 
 /// The same, and every loop that asks for it, within the limits on size.

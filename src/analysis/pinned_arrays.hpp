@@ -1,0 +1,13 @@
+// Which local arrays would stay in memory even if every loop that can be unrolled were.
+#pragma once
+
+#include "ir/module.hpp"
+
+namespace sinter::analysis {
+
+/// The local variables of a function that have an index which no unrolling makes constant. Only a
+/// guide: it may miss some.
+IdSet<ir::Value> find_pinned_arrays(const ir::Module& module, ir::RegionId body,
+                                    uint32_t max_passes);
+
+}  // namespace sinter::analysis
