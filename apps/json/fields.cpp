@@ -30,6 +30,13 @@ void objects(Fields& f, Key key, std::size_t most, std::vector<T>& list, Describ
   });
 }
 
+/// What every VkSomethingCreateInfo starts with.
+void describe_header(Fields& f) {
+  f.unused({"sType", "As in Vulkan"});
+  f.null({"pNext", "Give the keys of chained structures beside the others"});
+  f.unused({"flags", "As in Vulkan"});
+}
+
 void describe_destination(Fields& f, Destination& d) {
   f.enumerant({"read", "How the shader reads what the attachment holds", kRequired},
               enumerations().destination_reads, d.read);
@@ -71,12 +78,17 @@ void describe_color_output(Fields& f, ColorOutput& c) {
   for (const auto& attachment : c.attachments) are_there.push_back(attachment.has_value());
   f.objects({.name = "attachments",
              .help = "By Location; null leaves one to the device",
-             .has_gaps = true},
+             .has_gaps = true,
+             .pointer = "pAttachments",
+             .count = "attachmentCount"},
             kMaxAttachments, are_there, [&](Fields& inner, std::size_t i) {
               describe_attachment(inner,
                                   are_there[i] ? *c.attachments[i] : c.attachments[i].emplace());
             });
-  f.flags({"colorWriteEnables", "As in Vulkan; one for each attachment"}, c.color_write_enables);
+  f.flags({.name = "colorWriteEnables",
+           .help = "As in Vulkan; one for each attachment",
+           .pointer = "pColorWriteEnables"},
+          c.color_write_enables);
   f.flag({"logicOpEnable", "As in Vulkan"}, c.logic_op_enable);
   f.enumerant({"logicOp", "As in Vulkan"}, enumerations().logic_ops, c.logic_op);
   f.floats({"blendConstants", "Red, green, blue and alpha"}, 4, c.blend_constants);
@@ -90,6 +102,14 @@ void describe_color_output(Fields& f, ColorOutput& c) {
               c.rasterization_samples);
   f.flag({"sampleShadingEnable", "The pipeline shades every sample anyway"},
          c.sample_shading_enable);
+  std::vector<float> share;
+  f.literals({"minSampleShading", "As in Vulkan, but by default 1"}, 1, share);
+  // A share of one sample, or less, leaves the pipeline shading whole pixels.
+  if (!share.empty() && share[0] < 1 &&
+      share[0] * static_cast<float>(c.rasterization_samples) <= 1) {
+    c.sample_shading_enable = false;
+  }
+  f.unused({"pSampleMask", "As in Vulkan"});
   f.flag({"alphaToCoverageEnable", "As in Vulkan"}, c.alpha_to_coverage_enable);
   f.flag({"alphaToOneEnable", "As in Vulkan"}, c.alpha_to_one_enable);
   f.flag({"alphaToOneAllColors", "It applies to every colour, as in OpenGL"},
@@ -141,12 +161,37 @@ void describe_attribute(Fields& f, VertexAttribute& a) {
   f.enumerant({"format", "What the buffer holds", kRequired}, enumerations().formats, a.format);
   f.enumerant({"viewFormat", "The UINT format that the device fetches"}, enumerations().formats,
               a.view_format);
+  f.unused({"binding", "As in Vulkan"});
+  f.unused({"offset", "As in Vulkan"});
 }
 
+template <bool kNamesItsSet>
 void describe_binding(Fields& f, PipelineLayout::Binding& b) {
-  f.number({"set", "As in Vulkan", kRequired}, b.set);
+  if (kNamesItsSet) f.number({"set", "As in Vulkan", kRequired}, b.set);
   f.number({"binding", "As in Vulkan", kRequired}, b.binding);
   f.stages({"stageFlags", "As in Vulkan", kRequired}, b.stage_flags);
+  for (const char* name : {"descriptorType", "descriptorCount", "pImmutableSamplers"}) {
+    f.unused({name, "As in Vulkan"});
+  }
+}
+
+constexpr Key kBindings = {
+    .name = "bindings", .help = "Uniform buffers", .pointer = "pBindings", .count = "bindingCount"};
+
+/// Vulkan's way to give bindings, set by set. It is only read: they join the others.
+void describe_sets(Fields& f, std::vector<PipelineLayout::Binding>& bindings) {
+  const Key key = {.name = "setLayouts",
+                   .help = "By number",
+                   .has_gaps = true,
+                   .pointer = "pSetLayouts",
+                   .count = "setLayoutCount"};
+  f.objects(key, SIZE_MAX, {}, [&](Fields& set, std::size_t number) {
+    describe_header(set);
+    set.objects(kBindings, SIZE_MAX, {}, [&](Fields& inner, std::size_t /*index*/) {
+      bindings.push_back({.set = static_cast<std::uint32_t>(number)});
+      describe_binding<false>(inner, bindings.back());
+    });
+  });
 }
 
 void describe_range(Fields& f, PipelineLayout::PushConstantRange& r) {
@@ -158,9 +203,15 @@ void describe_range(Fields& f, PipelineLayout::PushConstantRange& r) {
 }  // namespace
 
 void describe(Fields& fields, PipelineLayout& layout) {
-  objects(fields, {"bindings", "Uniform buffers"}, SIZE_MAX, layout.bindings, describe_binding);
-  objects(fields, {"pushConstantRanges", "As in Vulkan"}, SIZE_MAX, layout.push_constant_ranges,
-          describe_range);
+  objects(fields, kBindings, SIZE_MAX, layout.bindings, describe_binding<true>);
+  describe_sets(fields, layout.bindings);
+  objects(fields,
+          {.name = "pushConstantRanges",
+           .help = "As in Vulkan",
+           .pointer = "pPushConstantRanges",
+           .count = "pushConstantRangeCount"},
+          SIZE_MAX, layout.push_constant_ranges, describe_range);
+  describe_header(fields);
 }
 
 void describe(Fields& fields, PipelineState& state) {
@@ -168,8 +219,13 @@ void describe(Fields& fields, PipelineState& state) {
   fields.text({"$schema", "For editors"}, schema);
   describe_color_output(fields, state.color_output);
   describe_rasterization(fields, state.rasterization);
-  objects(fields, {"vertexAttributes", "Inputs that the shader decodes itself"}, kMaxLocations,
-          state.vertex_attributes, describe_attribute);
+  objects(fields,
+          {.name = "vertexAttributes",
+           .help = "Inputs that the shader decodes itself",
+           .pointer = "pVertexAttributeDescriptions",
+           .count = "vertexAttributeDescriptionCount"},
+          kMaxLocations, state.vertex_attributes, describe_attribute);
+  describe_header(fields);
 }
 
 void describe(Fields& fields, Value& value, std::uint32_t count) {

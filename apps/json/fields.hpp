@@ -20,6 +20,9 @@ struct Key {
   bool is_required = false;
   /// Of a list of objects: an element may be null.
   bool has_gaps = false;
+  /// Of a list: Vulkan's names for it and for its length, which a file may use too.
+  const char* pointer = nullptr;
+  const char* count = nullptr;
 };
 
 /// A member that is a `T`, an enumeration over it, or an optional one.
@@ -63,6 +66,10 @@ class Fields {
   virtual void literals(Key key, std::uint32_t count, std::vector<float>& values) = 0;
   /// Those literals, or an object that says where the floats are.
   virtual void floats(Key key, std::uint32_t count, const Member<state::Value>& member) = 0;
+  /// A key that Vulkan's structure has, and whose value cannot change the result.
+  virtual void unused(Key key) = 0;
+  /// A key that Vulkan's structure has, and that may only be null.
+  virtual void null(Key key) = 0;
   /// `is_there` and `are_there` say what the member holds now.
   virtual void object(Key key, bool is_there, const Describe& describe) = 0;
   virtual void objects(Key key, std::size_t most, const std::vector<bool>& are_there,

@@ -57,22 +57,28 @@ std::uint32_t read_channels(const JsonNode& node) {
   return mask;
 }
 
-std::uint32_t read_stage(const JsonNode& node) {
+std::uint32_t stage_flag(const JsonNode& node, const std::string& word) {
   constexpr std::string_view kPrefix = "VK_SHADER_STAGE_";
-  const std::string name = bare_enumerant(node.text(), kPrefix);
+  const std::string name = bare_enumerant(word, kPrefix);
   if (name == "ALL_GRAPHICS") return 0x1F;
   if (name == "ALL") return 0x7FFFFFFF;
   for (const detail::StageNames& stage : detail::kStages) {
     if (bare_enumerant(stage.flag_name, kPrefix) == name) return stage.flag;
   }
-  node.reject("names no stage: " + node.text());
+  node.reject("names no stage: " + word);
 }
 
+/// 17, "VERTEX | FRAGMENT" or ["VERTEX", "FRAGMENT"].
 std::uint32_t read_stage_flags(const JsonNode& node) {
   if (node.is_number()) return node.number();
-  if (!node.is_array()) return read_stage(node);
   std::uint32_t flags = 0;
-  for (const JsonNode& element : node.elements()) flags |= read_stage(element);
+  if (node.is_array()) {
+    for (const JsonNode& element : node.elements()) flags |= read_stage_flags(element);
+    return flags;
+  }
+  const std::vector<std::string> words = split_words(node.text(), "|, ");
+  if (words.empty()) node.reject("names no stage");
+  for (const std::string& word : words) flags |= stage_flag(node, word);
   return flags;
 }
 
@@ -142,14 +148,18 @@ class Reader final : public Fields {
     }
     member.set(value);
   }
+  void unused(Key key) override { find(key); }
+  void null(Key key) override {
+    const auto node = find(key);
+    if (node && !node->is_null()) node->reject(std::string("must be null (") + key.help + ")");
+  }
   void object(Key key, bool /*is_there*/, const Describe& describe) override {
     if (const auto node = find(key)) read(*node, describe);
   }
   void objects(Key key, std::size_t most, const std::vector<bool>& /*are_there*/,
                const DescribeElement& describe) override {
     const std::vector<JsonNode> all = elements(key);
-    if (all.size() > most)
-      node_[key.name].reject("has more than " + std::to_string(most) + " elements");
+    if (all.size() > most) find(key)->reject("has more than " + std::to_string(most) + " elements");
     for (std::size_t i = 0; i < all.size(); ++i) {
       if (!all[i].is_null() || !key.has_gaps)
         read(all[i], [&](Fields& fields) { describe(fields, i); });
@@ -162,11 +172,23 @@ class Reader final : public Fields {
   std::optional<JsonNode> find(Key key) {
     known_.emplace_back(key.name);
     if (key.is_required) required_.emplace_back(key.name);
-    return node_.find(key.name);
+    std::optional<JsonNode> node = node_.find(key.name);
+    if (!key.pointer) return node;
+    known_.emplace_back(key.pointer);
+    const std::optional<JsonNode> pointer = node_.find(key.pointer);
+    if (!pointer || pointer->is_null()) return node;
+    if (node)
+      pointer->reject(std::string("is another name for ") + key.name + ", which is given too");
+    return pointer;
   }
   std::vector<JsonNode> elements(Key key) {
     const auto node = find(key);
-    return node ? node->elements() : std::vector<JsonNode>();
+    std::vector<JsonNode> all = node ? node->elements() : std::vector<JsonNode>();
+    const auto count = key.count ? find({key.count, ""}) : std::nullopt;
+    if (count && count->number() != all.size()) {
+      count->reject("must be " + std::to_string(all.size()) + ", the length of " + key.name);
+    }
+    return all;
   }
 
   const JsonNode& node_;

@@ -45,6 +45,8 @@ class Writer final : public Fields {
     state::Value value = member.value.value_or(state::Value());
     object(key, member.value.has_value(), [&](Fields& inner) { describe(inner, value, count); });
   }
+  void unused(Key /*key*/) override {}
+  void null(Key /*key*/) override {}
   void object(Key key, bool is_there, const Describe& describe) override {
     if (is_there) object_[key.name] = write(describe);
   }

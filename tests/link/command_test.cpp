@@ -54,8 +54,8 @@ TEST_F(LinkCommand, PrintsJson) {
 TEST_F(LinkCommand, ReadsALayout) {
   const std::string start =
       "\xEF\xBB\xBF{\r\n\"bindings\": [{\"set\": 0, \"binding\": 2, \"stageFlags\": ";
-  for (const std::string flags :
-       {"17", "\"ALL\"", "[\"vertex\", \"VK_SHADER_STAGE_FRAGMENT_BIT\"]"}) {
+  for (const std::string flags : {"17", "\"ALL\"", "\"VERTEX | VK_SHADER_STAGE_FRAGMENT_BIT\"",
+                                  "[\"vertex\", \"VK_SHADER_STAGE_FRAGMENT_BIT\"]"}) {
     EXPECT_THAT(succeeds(with_layout(start + flags + "}]}")), HasSubstr("moved to consumer"));
   }
   EXPECT_THAT(succeeds(with_layout(start + "[\"VERTEX\"]}]}")), Not(HasSubstr("moved to")));
@@ -64,6 +64,24 @@ TEST_F(LinkCommand, ReadsALayout) {
   fails(with_layout("{\"pushConstantRanges\": [{\"stageFlags\": 1}]}"), "[0].offset: is missing");
   fails(with_layout("{"), "layout.json: not JSON in UTF-8: parse error at line 1");
   fails(with_layout(std::string(100000, '[')), "nests too deeply");
+}
+
+TEST_F(LinkCommand, ReadsALayoutWithVulkansOwnKeys) {
+  const auto layout = [](const std::string& before, const std::string& after) {
+    return R"({ // As a capture has it.
+      "sType": "VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO", "pNext": null, "flags": 0,
+      "pushConstantRangeCount": 0, "pPushConstantRanges": null, "pSetLayouts": [)" +
+           before + R"(
+        {"bindingCount": 1, "pBindings": [{"binding": 2, /* the camera */ "descriptorCount": 1,
+          "descriptorType": "VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER", "pImmutableSamplers": null,
+          "stageFlags": "vertex|fragment"}]}])" +
+           after + "}";
+  };
+  EXPECT_THAT(succeeds(with_layout(layout("", ""))), HasSubstr("moved to consumer"));
+  EXPECT_THAT(succeeds(with_layout(layout("null,", ""))), Not(HasSubstr("moved to")));
+  fails(with_layout(layout("", R"(, "setLayoutCount": 2)")), "setLayoutCount: must be 1");
+  fails(with_layout(layout("", R"(, "setLayouts": [])")), "pSetLayouts: is another name for");
+  fails(with_layout(R"({"pNext": {}})"), "pNext: must be null");
 }
 
 TEST_F(LinkCommand, WritesNothingOnAnError) {

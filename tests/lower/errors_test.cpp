@@ -31,6 +31,21 @@ TEST(StateFile, TakesEverySpelling) {
   EXPECT_EQ(numbers->color_output.rasterization_samples, 4U);
 }
 
+TEST(StateFile, TakesVulkansOwnKeys) {
+  const auto printed = [](const std::string& text) {
+    const Result<PipelineState> state = json::parse_state(text);
+    return state ? json::print(*state) : text + ": " + state.error().message;
+  };
+  EXPECT_EQ(printed(R"({"sType": 26, "pNext": null, "flags": 0, "pSampleMask": [15],
+      "attachmentCount": 1, "pAttachments": [{"format": "R8_UNORM"}], "pColorWriteEnables": [1],
+      "pVertexAttributeDescriptions": [{"location": 1, "format": 9, "binding": 2, "offset": 4}]})"),
+            printed(R"({"attachments": [{"format": "R8_UNORM"}], "colorWriteEnables": [1],
+      "vertexAttributes": [{"location": 1, "format": 9}]})"));
+  const std::string start = R"({"rasterizationSamples": 4, "sampleShadingEnable": )";
+  EXPECT_EQ(printed(start + R"(true, "minSampleShading": 1})"), printed(start + "true}"));
+  EXPECT_EQ(printed(start + R"(true, "minSampleShading": 0.25})"), printed(start + "false}"));
+}
+
 TEST(StateFile, NamesTheKeyAndTheCause) {
   const std::string unorm = R"("format": "R8G8B8A8_UNORM", )";
   const std::string add = blending("R8G8B8A8_UNORM", "ONE", "ONE");

@@ -90,6 +90,9 @@ class Writer final : public json::Fields {
     add(key, define("floats" + std::to_string(count), {{"anyOf", forms}}));
   }
 
+  void unused(Key key) override { add(key, Json::object()); }
+  void null(Key key) override { add(key, {{"type", "null"}}); }
+
   void object(Key key, bool /*is_there*/, const Describe& describe) override {
     add(key, schema_of(shared_, describe));
   }
@@ -136,6 +139,11 @@ class Writer final : public json::Fields {
     schema_["properties"][key.name] = {{"description", key.help}};
     schema_["properties"][key.name].update(schema);
     if (key.is_required) schema_["required"].push_back(key.name);
+    if (key.pointer) {
+      const Json list = {{"$ref", std::string("#/properties/") + key.name}};
+      add({key.pointer, key.help}, {{"anyOf", {list, {{"type", "null"}}}}});
+    }
+    if (key.count) add({key.count, "As in Vulkan; it must be the length of the list"}, whole());
   }
 
   Json& shared_;
