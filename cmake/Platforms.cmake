@@ -11,7 +11,9 @@ function(sinter_embed_runtime target)
   elseif(MINGW)
     target_link_options(${target} PRIVATE -static LINKER:--gc-sections)
   elseif(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
-    target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections)
+    # gold would export parts of it, and so break the runtime of a library that is loaded later.
+    target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc
+                        LINKER:--gc-sections,--exclude-libs,libstdc++.a)
   endif()
 endfunction()
 

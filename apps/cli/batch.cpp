@@ -37,7 +37,7 @@ Result<std::vector<std::string>> plan_outputs(std::span<const std::string> input
   for (const std::string& input : inputs) {
     if (input == kStandardStream) return bad_option("stdin has no name to keep; use -o FILE");
     fs::path output = destination / fs::path(input).filename();
-    if (format_of(input, glsl_options) != Format::Spirv) output += ".spv";
+    if (output_gains_extension(input, glsl_options)) output += ".spv";
     outputs.push_back(output.concat(suffix).string());
     if (const auto [earlier, is_new] = sources.emplace(outputs.back(), &input); !is_new) {
       return bad_option(*earlier->second + " and " + input + " would both be written to " +
@@ -81,22 +81,24 @@ void run_batch(std::size_t count, std::size_t threads,
 }
 
 Loaded load(const std::string& path, const glsl::Options& options) {
-  Loaded loaded;
   try {
-    loaded.input = load_input(path, options, &loaded.included);
+    return std::move(load_stages({&path, 1}, options).front());
   } catch (const std::bad_alloc&) {
-    loaded.input = Error{ErrorKind::Internal, "out of memory"};
+    return {.input = Error{ErrorKind::Internal, "out of memory"}};
   }
-  return loaded;
 }
 
 std::vector<Loaded> load_all(std::span<const std::string> paths, const glsl::Options& options,
-                             std::size_t threads, Sources& sources) {
+                             Grouping grouping, std::size_t threads, Sources& sources) {
   std::vector<Loaded> all(paths.size());
-  run_batch(paths.size(), threads, [&](std::size_t i) {
-    all[i] = load(paths[i], options);
-    return std::string();
-  });
+  if (grouping == Grouping::Pipeline && loads_together(options)) {
+    all = load_stages(paths, options);
+  } else {
+    run_batch(paths.size(), threads, [&](std::size_t i) {
+      all[i] = load(paths[i], options);
+      return std::string();
+    });
+  }
   for (std::size_t i = 0; i < paths.size(); ++i) {
     sources.add(paths[i]);
     for (const std::string& path : all[i].included) sources.add(path);

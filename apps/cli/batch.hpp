@@ -28,15 +28,12 @@ Result<std::vector<std::string>> plan_outputs(std::span<const std::string> input
 void run_batch(std::size_t count, std::size_t threads,
                const std::function<std::string(std::size_t)>& job);
 
-/// An input, with the files that it includes.
-struct Loaded {
-  Result<Input> input = Error{};
-  std::vector<std::string> included;
-};
 Loaded load(const std::string& path, const glsl::Options& options);
+
+enum class Grouping { Separate, Pipeline };
 
 /// Loads each of `paths`, on up to `threads` threads, and adds all that was read to `sources`.
 std::vector<Loaded> load_all(std::span<const std::string> paths, const glsl::Options& options,
-                             std::size_t threads, Sources& sources);
+                             Grouping grouping, std::size_t threads, Sources& sources);
 
 }  // namespace sinter::cli

@@ -89,6 +89,11 @@ void Arguments::flag(const char* names, bool& value, const char* help) {
   parameters_.push_back({.names = names, .help = help});
 }
 
+void Arguments::flag(const char* names, const std::function<void()>& when_given, const char* help) {
+  app_.add_flag_callback(names, when_given, help);
+  parameters_.push_back({.names = names, .help = help});
+}
+
 void Arguments::text(const char* names, const char* placeholder, std::string& value,
                      const char* help, Choices choices) {
   add(with_value(names, placeholder, help, choices), value)->take_last();

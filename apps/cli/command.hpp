@@ -41,6 +41,7 @@ class Arguments {
   explicit Arguments(CLI::App& app) : app_(app) {}
 
   void flag(const char* names, bool& value, const char* help);
+  void flag(const char* names, const std::function<void()>& when_given, const char* help);
   /// The last one given counts.
   void text(const char* names, const char* placeholder, std::string& value, const char* help,
             Choices choices = {});

@@ -3,20 +3,24 @@
 #include <cstdio>
 
 #include "cli/command.hpp"
+#include "cli/errors.hpp"
 #include "cli/files.hpp"
+#include "common/split.hpp"
 #include "platform/system.hpp"
 
 namespace sinter::cli {
 namespace {
 
 std::string line(std::string_view severity, std::string_view text) {
-  return "sinter: " + std::string(severity) + ": " + escape_controls(text) + "\n";
+  std::string lines;
+  for (const std::string& each : split_words(text, {&kNextError, 1})) {
+    lines += "sinter: " + std::string(severity) + ": " + escape_controls(each) + "\n";
+  }
+  return lines;
 }
 
 std::string about(std::string_view file, std::string_view cause) {
-  const std::string prefix = input_name(file) + ":";
-  // A message about source text may start with "FILE:LINE:" already.
-  return cause.starts_with(prefix) ? std::string(cause) : prefix + " " + std::string(cause);
+  return in_file(file, {ErrorKind::InvalidInput, std::string(cause)}).message;
 }
 
 }  // namespace

@@ -2,7 +2,6 @@
 
 #include <filesystem>
 
-#include "glsl/plugin.hpp"
 #include "platform/system.hpp"
 
 namespace sinter::cli {
@@ -29,12 +28,9 @@ Result<const glsl::Plugin*> open_plugin() {
 
 }  // namespace
 
-Result<std::vector<std::uint32_t>> compile_glsl(std::string_view source, const std::string& path,
-                                                const glsl::Options& options,
-                                                std::vector<std::string>* included) {
+Result<const glsl::Plugin*> front_end() {
   static const Result<const glsl::Plugin*> plugin = open_plugin();
-  if (!plugin) return plugin.error();
-  return (*plugin)->compile(source, path, options, included);
+  return plugin;
 }
 
 }  // namespace sinter::cli

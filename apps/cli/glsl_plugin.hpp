@@ -2,13 +2,10 @@
 // that is opened for the first GLSL input.
 #pragma once
 
-#include "glsl/compiler.hpp"
+#include "glsl/plugin.hpp"
 
 namespace sinter::cli {
 
-/// As `glsl::compile`.
-Result<std::vector<std::uint32_t>> compile_glsl(std::string_view source, const std::string& path,
-                                                const glsl::Options& options,
-                                                std::vector<std::string>* included);
+Result<const glsl::Plugin*> front_end();
 
 }  // namespace sinter::cli

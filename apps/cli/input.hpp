@@ -1,4 +1,4 @@
-// A shader named on the command line: SPIR-V, GLSL or IR text.
+// A shader named on the command line: SPIR-V, GLSL, HLSL or IR text.
 #pragma once
 
 #include <cstddef>
@@ -15,30 +15,41 @@ namespace sinter::cli {
 
 using Words = std::vector<std::uint32_t>;
 
-enum class Format { Spirv, Glsl, IrText };
+enum class Format { Spirv, Source, IrText };
 
-/// `--stage`, `--target-env`, `-I` and `-D`. The stage stays empty unless it is given.
+/// `--stage`, `-I` and the other options of GLSL and HLSL.
 void declare_input_options(Arguments& arguments, glsl::Options& options);
 
-/// Decided by the name alone, so that a batch can be planned before anything is read.
-Format format_of(const std::string& path, const glsl::Options& options);
+/// Whether the name of the output is that of the input with ".spv" added, or else the same.
+bool output_gains_extension(const std::string& path, const glsl::Options& options);
 
 struct Input {
   /// What the file held.
   Format format;
-  /// The file's bytes; for GLSL, those of the SPIR-V that it compiles to.
+  /// The file's bytes; for a source, those of the SPIR-V that it compiles to.
   std::string contents;
 
   std::span<const std::byte> bytes() const { return std::as_bytes(std::span(contents)); }
   Result<Module> to_module() const;
 };
 
-/// The files that GLSL includes are added to `included`, even if it does not compile.
-Result<Input> load_input(const std::string& path, const glsl::Options& options,
-                         std::vector<std::string>* included = nullptr);
+/// An input, with the files that it includes even if it does not compile.
+struct Loaded {
+  /// An error has all of a source's, with `kNextError` between them.
+  Result<Input> input = Error{};
+  std::vector<std::string> included;
+};
+
+/// Whether the sources of a pipeline depend on each other, as their names are matched.
+inline bool loads_together(const glsl::Options& options) { return options.opengl_style; }
+
+/// Loads the stages of one pipeline.
+std::vector<Loaded> load_stages(std::span<const std::string> paths, const glsl::Options& options);
+Result<Input> load_input(const std::string& path, const glsl::Options& options);
 
 /// Any input as SPIR-V in the machine's byte order. Of a binary, only the framing is checked.
-Result<std::vector<std::uint32_t>> load_spirv(const std::string& path,
-                                              const glsl::Options& options);
+Result<Words> spirv_of(const Result<Input>& input);
+/// The same from a file, with only its first error.
+Result<Words> load_spirv(const std::string& path, const glsl::Options& options);
 
 }  // namespace sinter::cli

@@ -94,7 +94,7 @@ Result<Reading> read_inputs(const LinkRequest& request) {
     reading.dependencies.named.push_back(path);
   }
   std::vector<Loaded> all =
-      load_all(request.inputs, request.glsl, request.threads, reading.sources);
+      load_all(request.inputs, request.glsl, Grouping::Pipeline, request.threads, reading.sources);
   for (std::size_t i = 0; i < all.size(); ++i) {
     if (!all[i].input) return in_file(request.inputs[i], all[i].input.error());
     reading.inputs.push_back(*std::move(all[i].input));

@@ -81,7 +81,8 @@ Result<void> spare_sources(const SharedOptions& request, std::span<Job> jobs) {
   if (!request.output.replaces_text(written)) return {};
   Sources sources;
   sources.add(request.state.path());
-  std::vector<Loaded> all = load_all(request.inputs, request.glsl, request.threads, sources);
+  std::vector<Loaded> all =
+      load_all(request.inputs, request.glsl, Grouping::Separate, request.threads, sources);
   for (std::size_t i = 0; i < jobs.size(); ++i) jobs[i].loaded = std::move(all[i]);
   return request.output.check_spares(sources, written);
 }

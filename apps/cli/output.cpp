@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <set>
 
+#include "cli/depfile.hpp"
 #include "cli/errors.hpp"
 #include "cli/files.hpp"
 #include "cli/words.hpp"
@@ -58,20 +59,6 @@ std::string c_header(const std::string& name, std::span<const std::byte> spirv) 
                    words[i]);
   }
   return text + "\n};\n";
-}
-
-/// As Make, Ninja and CMake all read it.
-std::string for_make(std::string_view path) {
-  std::string text;
-  std::size_t backslashes = 0;
-  for (const char letter : path) {
-    if (letter == ' ' || letter == '\t') text.append(backslashes + 1, '\\');
-    if (letter == '#' || letter == ':') text += '\\';
-    if (letter == '$') text += '$';
-    text += letter;
-    backslashes = letter == '\\' ? backslashes + 1 : 0;
-  }
-  return text;
 }
 
 /// A file that is rewritten in place does not depend on itself.
@@ -145,26 +132,26 @@ Result<void> OutputOptions::write_depfile(std::span<const Dependencies> rules) c
   if (depfile_.empty()) return {};
   std::string text;
   std::set<std::string> included;
-  bool has_line_break = false;
-  const auto add = [&](const std::string& path, const char* after) {
-    has_line_break |= path.find_first_of("\r\n") != std::string::npos;
-    text += for_make(path) + after;
+  Result<void> spelled;
+  const auto add = [&](const std::string& path, Side side, const char* after) {
+    const Result<std::string> name = spell_for_depfile(path, side);
+    if (name) text += *name + after;
+    if (!name && spelled) spelled = name.error();
   };
   for (const Dependencies& rule : rules) {
     for (const std::string& output : rule.outputs) {
-      add(output, &output == &rule.outputs.back() ? ":" : " ");
+      add(output, Side::Target, &output == &rule.outputs.back() ? ":" : " ");
     }
     for (const std::string& source : sources_of(rule)) {
       text += " \\\n  ";
-      add(source, "");
+      add(source, Side::Prerequisite, "");
     }
     text += '\n';
     included.insert(rule.included.begin(), rule.included.end());
   }
   // With no rule of its own, an included file that was later removed would stop Make.
-  for (const std::string& path : included) add(path, ":\n");
-  if (has_line_break) return bad_option("--depfile cannot list a path that holds a line break");
-  return write_file(depfile_, text);
+  for (const std::string& path : included) add(path, Side::Target, ":\n");
+  return spelled ? write_file(depfile_, text) : spelled;
 }
 
 }  // namespace sinter::cli

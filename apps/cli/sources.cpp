@@ -3,25 +3,23 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <filesystem>
 #include <fstream>
 #include <optional>
 
 #include "cli/errors.hpp"
 #include "cli/files.hpp"
 #include "cli/words.hpp"
-#include "glsl/compiler.hpp"
+#include "glsl/names.hpp"
 #include "platform/files.hpp"
 
 namespace sinter::cli {
 namespace {
 
-/// Beside the names of the stages. `.h` and `.inc` are not here, as builds embed shaders in those.
+/// Beside the names of stages and languages. `.h` and `.inc` are not here, as builds embed shaders
+/// in those.
 constexpr std::array kSourceExtensions = std::to_array<std::string_view>(
-    {"glsl",     "glsli", "glslh", "essl",  "vs",   "fs",    "gs",    "cs",     "ps",
-     "tcs",      "tes",   "vsh",   "fsh",   "gsh",  "csh",   "psh",   "vp",     "fp",
-     "geo",      "hlsl",  "hlsli", "fx",    "fxh",  "cg",    "cginc", "shader", "compute",
-     "gdshader", "usf",   "ush",   "slang", "wgsl", "metal", "cl",    "sir",    "spvasm"});
+    {"glsli", "glslh", "essl", "hlsli", "fx", "fxh", "cg", "cginc", "shader", "gdshader", "usf",
+     "ush", "slang", "wgsl", "metal", "cl", "sir", "spvasm"});
 
 /// With the spaces taken out. None starts a C header.
 constexpr std::array kFirstLines = std::to_array<std::string_view>(
@@ -39,9 +37,8 @@ std::string read_head(const std::string& path, std::size_t size) {
 }
 
 bool has_source_name(const std::string& path) {
-  std::string extension = std::filesystem::path(path).extension().string().erase(0, 1);
-  for (char& letter : extension) letter = static_cast<char>(std::tolower(letter & 0xFF));
-  return std::ranges::count(glsl::kStages, extension) != 0 ||
+  const std::string extension = glsl::extension_of(path);
+  return !glsl::stage_named(extension).empty() || glsl::names_language(path) ||
          std::ranges::count(kSourceExtensions, extension) != 0;
 }
 
@@ -59,9 +56,9 @@ bool starts_as_source(std::string head) {
   return std::ranges::any_of(kFirstLines, [&](auto start) { return rest.starts_with(start); });
 }
 
-bool looks_like_source(const std::string& path) {
+bool looks_like_source(const std::string& path, std::string_view own_start) {
   const std::string head = read_head(path, kHeadBytes);
-  if (head.empty() || head.starts_with(kGeneratedMark)) return false;
+  if (head.empty() || head.starts_with(own_start)) return false;
   return has_source_name(path) || starts_as_source(head);
 }
 
@@ -79,10 +76,11 @@ void Sources::add(const std::string& path) {
   }
 }
 
-Result<void> Sources::check_spared(std::string_view writer, const std::string& path) const {
+Result<void> Sources::check_spared(std::string_view writer, const std::string& path,
+                                   std::string_view own_start) const {
   if (!holds_text(path)) return {};
   const auto file = platform::identity_of(path);
-  if (!(file && files_.contains(*file)) && !looks_like_source(path)) return {};
+  if (!(file && files_.contains(*file)) && !looks_like_source(path, own_start)) return {};
   return bad_option(path + ": " + std::string(writer) + " would overwrite this source text");
 }
 

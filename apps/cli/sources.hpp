@@ -25,8 +25,10 @@ class Sources {
   void add(const std::string& path);
 
   /// Fails if `path` holds text that was read, or that is shader source by its name or its first
-  /// line. `writer` is what the message blames.
-  Result<void> check_spared(std::string_view writer, const std::string& path) const;
+  /// line. `writer` is what the message blames. A file that was not read, and starts with
+  /// `own_start`, is taken for an earlier output.
+  Result<void> check_spared(std::string_view writer, const std::string& path,
+                            std::string_view own_start = kGeneratedMark) const;
 
  private:
   /// Devices and inodes, which are the same under every name of a file.

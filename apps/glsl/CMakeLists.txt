@@ -1,8 +1,23 @@
-add_library(sinter_glsl STATIC compiler.cpp)
+add_library(sinter_glsl STATIC assembly.cpp compiler.cpp includer.cpp settings.cpp texts.cpp)
 set_target_properties(sinter_glsl PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(sinter_glsl PUBLIC .. ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(sinter_glsl PRIVATE sinter_warnings glslang::glslang glslang::SPIRV
                                           glslang::glslang-default-resource-limits)
+if(TARGET SPIRV-Tools)
+  target_link_libraries(sinter_glsl PRIVATE SPIRV-Tools)
+  target_compile_definitions(sinter_glsl PRIVATE SINTER_HAS_SPIRV_TOOLS)
+endif()
+
+# glslang may be built without HLSL, and its package does not say whether it was.
+include(CheckCXXSourceCompiles)
+block()
+  set(CMAKE_REQUIRED_LIBRARIES glslang::glslang)
+  check_cxx_source_compiles("
+    #define ENABLE_HLSL
+    #include <glslang/Public/ShaderLang.h>
+    int main() { glslang::TShader(EShLangVertex).setHlslIoMapping(true); }" SINTER_GLSLANG_HAS_HLSL)
+endblock()
+target_compile_definitions(sinter_glsl PRIVATE $<$<BOOL:${SINTER_GLSLANG_HAS_HLSL}>:ENABLE_HLSL>)
 
 add_library(sinter_glsl_plugin MODULE plugin.cpp)
 target_link_libraries(sinter_glsl_plugin PRIVATE sinter_glsl sinter_platform sinter_warnings)

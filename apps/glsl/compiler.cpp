@@ -1,197 +1,234 @@
 #include "glsl/compiler.hpp"
 
-#include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
 #include <glslang/build_info.h>
 
+#if GLSLANG_VERSION_MAJOR < 14
+#include <glslang/MachineIndependent/iomapper.h>
+#endif
+
 #include <algorithm>
-#include <deque>
-#include <filesystem>
-#include <fstream>
-#include <optional>
-#include <sstream>
+#include <memory>
+
+#include "common/split.hpp"
+#include "glsl/includer.hpp"
+#include "glsl/names.hpp"
+#include "glsl/settings.hpp"
+#include "glsl/texts.hpp"
 
 namespace sinter::glsl {
 namespace {
 
-namespace fs = std::filesystem;
-
-/// In the order of `kStages`.
-constexpr std::array<EShLanguage, kStages.size()> kLanguages = {
-    EShLangVertex,  EShLangTessControl, EShLangTessEvaluation, EShLangGeometry, EShLangFragment,
-    EShLangCompute, EShLangRayGen,      EShLangIntersect,      EShLangAnyHit,   EShLangClosestHit,
-    EShLangMiss,    EShLangCallable,    EShLangTask,           EShLangMesh};
-
-struct Target {
-  glslang::EShClient client;
-  glslang::EShTargetClientVersion version;
-  glslang::EShTargetLanguageVersion spirv;
-};
-
-// Vulkan 1.4 takes the same SPIR-V as 1.3, which older releases of glslang fall back on.
-#if GLSLANG_VERSION_MAJOR >= 16
-constexpr auto kVulkan14 = glslang::EShTargetVulkan_1_4;
-#else
-constexpr auto kVulkan14 = glslang::EShTargetVulkan_1_3;
-#endif
-
-/// In the order of `kTargetEnvs`.
-constexpr std::array<Target, kTargetEnvs.size()> kTargets = {{
-    {glslang::EShClientVulkan, glslang::EShTargetVulkan_1_0, glslang::EShTargetSpv_1_0},
-    {glslang::EShClientVulkan, glslang::EShTargetVulkan_1_1, glslang::EShTargetSpv_1_3},
-    {glslang::EShClientVulkan, glslang::EShTargetVulkan_1_1, glslang::EShTargetSpv_1_4},
-    {glslang::EShClientVulkan, glslang::EShTargetVulkan_1_2, glslang::EShTargetSpv_1_5},
-    {glslang::EShClientVulkan, glslang::EShTargetVulkan_1_3, glslang::EShTargetSpv_1_6},
-    {glslang::EShClientVulkan, kVulkan14, glslang::EShTargetSpv_1_6},
-    {glslang::EShClientOpenGL, glslang::EShTargetOpenGL_450, glslang::EShTargetSpv_1_0},
-}};
-
-template <class T, std::size_t N>
-std::optional<T> look_up(std::string_view name, const std::array<std::string_view, N>& names,
-                         const std::array<T, N>& values) {
-  const auto found = std::find(names.begin(), names.end(), name);
-  if (found == names.end()) return std::nullopt;
-  return values[found - names.begin()];
-}
-
-std::string_view without_byte_order_mark(std::string_view text) {
-  constexpr std::string_view kMark = "\xEF\xBB\xBF";
-  return text.starts_with(kMark) ? text.substr(kMark.size()) : text;
-}
-
-/// Searches as a C compiler does: `"..."` beside the including file first, then the `-I` folders.
-class Includer : public glslang::TShader::Includer {
+/// One source on its way through glslang, which must know the stage before it reads a word.
+class Unit {
  public:
-  Includer(const std::vector<std::string>& dirs, std::vector<std::string>* included)
-      : dirs_(dirs), included_(included) {}
-
-  IncludeResult* includeLocal(const char* name, const char* includer, std::size_t depth) override {
-    return open(fs::path(includer).parent_path() / name, depth);
+  Unit(const Source& source, const Options& options, const Settings& settings, Output& output)
+      : path_(source.path),
+        options_(options),
+        settings_(settings),
+        output_(output),
+        is_hlsl_(is_hlsl(source.path, options)),
+        includer_(options.include_dirs) {
+    const Result<std::string_view> text = source_text(source.text);
+    if (text) text_ = *text;
+    if (!text) output.fail(path_, text.error().message);
+#ifndef ENABLE_HLSL
+    if (is_hlsl_) output.fail(path_, "the glslang that Sinter was built with has no HLSL");
+#endif
   }
 
-  IncludeResult* includeSystem(const char* name, const char*, std::size_t depth) override {
-    for (const std::string& dir : dirs_) {
-      if (IncludeResult* result = open(fs::path(dir) / name, depth)) return result;
+  /// A pragma overrides the name, but only the preprocessor can find one. So where none is in
+  /// sight, the name is tried first.
+  void parse() {
+    if (output_.failed) return;
+    if (!options_.stage.empty()) return parse_as(options_.stage);
+    const std::string_view named = stage_from_name(path_);
+    output_.stage_from = Output::StageFrom::Name;
+    if (!named.empty() && !mentions_pragma()) {
+      parse_as(named);
+      if (!mentions_pragma()) return;
+      output_ = {.stage_from = Output::StageFrom::Name};
     }
-    // A result with no name is an error message.
-    return keep("", too_deep_ ? "nested too deeply" : "file not found");
+    const std::string_view stage = find_stage();
+    if (!stage.empty()) return parse_as(stage);
+    // An error of the preprocessor may have hidden the pragma.
+    if (!output_.failed) read_log(shader_->getInfoLog(), path_, output_);
+    if (!output_.failed) output_.stage_from = Output::StageFrom::Nowhere;
+    output_.failed = true;
   }
 
-  void releaseInclude(IncludeResult*) override {}
+  void preprocess() {
+    if (output_.failed) return;
+    std::string_view stage = options_.stage;
+    if (stage.empty()) stage = find_stage();
+    if (output_.failed) return;
+    output_.text = preprocess_as(stage);
+    read_log(shader_->getInfoLog(), path_, output_);
+  }
+
+  glslang::TShader& shader() { return *shader_; }
+  EShMessages rules() const { return rules_for(options_, settings_, is_hlsl_); }
 
  private:
-  static constexpr std::size_t kMaxDepth = 200;
-
-  IncludeResult* open(const fs::path& path, std::size_t depth) {
-    // glslang has no limit of its own.
-    too_deep_ |= depth > kMaxDepth;
-    if (too_deep_) return nullptr;
-    std::error_code error;
-    std::ifstream file(path, std::ios::binary);
-    if (!file || !fs::is_regular_file(path, error)) return nullptr;
-    std::ostringstream text;
-    text << file.rdbuf();
-    if (included_) included_->push_back(path.string());
-    return keep(path.string(), without_byte_order_mark(text.view()));
+  bool mentions_pragma() const {
+    const auto in = [](std::string_view text) { return text.find("shader_stage") != text.npos; };
+    return in(text_) ||
+           std::ranges::any_of(includer_.files(), [&](auto& file) { return in(file.second); });
   }
 
-  IncludeResult* keep(const std::string& name, std::string_view text) {
-    const std::string& kept = texts_.emplace_back(text);
-    return &results_.emplace_back(name, kept.data(), kept.size(), nullptr);
+  /// "" if nothing gives one, or the pragma is bad. The preprocessor's errors are passed over,
+  /// since some extensions are an error in the wrong stage.
+  std::string_view find_stage() {
+    const std::string_view named = stage_from_name(path_);
+    const std::string_view declared = declared_stage(preprocess_as(named), path_, output_);
+    output_.stage_from = declared.empty() ? Output::StageFrom::Name : Output::StageFrom::Pragma;
+    if (output_.failed) return {};
+    return declared.empty() ? named : declared;
   }
 
-  const std::vector<std::string>& dirs_;
-  std::vector<std::string>* included_;
-  std::deque<std::string> texts_;
-  std::deque<IncludeResult> results_;
-  bool too_deep_ = false;
+  /// Calls `step`, with a new shader and the arguments that parsing and preprocessing share.
+  void run(std::string_view stage, const auto& step) {
+    shader_ = std::make_unique<glslang::TShader>(language_of(stage));
+    start_ = text_.empty() ? "" : text_.data();
+    length_ = static_cast<int>(text_.size());
+    name_ = path_.c_str();
+    shader_->setStringsWithLengthsAndNames(&start_, &length_, &name_, 1);
+    configure(*shader_, options_, settings_, is_hlsl_);
+
+    // In the order of `Version::Profile`.
+    constexpr std::array kProfiles = {ENoProfile, ECoreProfile, ECompatibilityProfile, EEsProfile};
+    // Both are too old for SPIR-V. With 110 in a newer stage, glslang prints its built-ins on
+    // stdout.
+    const Version if_unstated = {stage == "vert" || stage == "frag" ? 110 : 100,
+                                 Version::Profile::None};
+    const bool is_forced = options_.version && !is_hlsl_;
+    const Version version = is_forced ? *options_.version : if_unstated;
+    step(&settings_.limits, version.number, kProfiles[static_cast<int>(version.profile)], is_forced,
+         /*forwardCompatible=*/false, rules());
+
+    output_.included.clear();
+    for (const auto& [path, contents] : includer_.files()) output_.included.push_back(path);
+  }
+
+  void parse_as(std::string_view stage) {
+    bool is_parsed = false;
+    run(stage, [&](auto... common) { is_parsed = shader_->parse(common..., includer_); });
+    read_log(shader_->getInfoLog(), path_, output_);
+    if (!is_parsed && !output_.failed) output_.fail(path_, "glslang gave up, and did not say why");
+  }
+
+  std::string preprocess_as(std::string_view stage) {
+    std::string text;
+    run(stage.empty() ? kStages.front() : stage,
+        [&](auto... common) { shader_->preprocess(common..., &text, includer_); });
+    return place_preamble(text, path_);
+  }
+
+  const std::string& path_;
+  const Options& options_;
+  const Settings& settings_;
+  Output& output_;
+  bool is_hlsl_;
+  std::string_view text_;
+  Includer includer_;
+  // The shader keeps the addresses of these three.
+  const char* start_ = nullptr;
+  int length_ = 0;
+  const char* name_ = nullptr;
+  std::unique_ptr<glslang::TShader> shader_;
 };
 
-std::string preamble(const std::vector<std::string>& defines) {
-  std::string text = "#extension GL_GOOGLE_include_directive : enable\n";
-  for (const std::string& define : defines) {
-    const std::size_t equals = define.find('=');
-    const std::string value = equals == std::string::npos ? "1" : define.substr(equals + 1);
-    text += "#define " + define.substr(0, equals) + " " + value + "\n";
-  }
-  return text;
+Result<Settings> start_glslang(const Options& options) {
+  static const bool initialised = glslang::InitializeProcess();
+  if (!initialised) return Error{ErrorKind::Internal, "glslang failed to start"};
+  return settings_for(options);
 }
 
-/// Later errors mostly follow from the first.
-Error first_error(std::string_view log) {
-  constexpr std::string_view kPrefix = "ERROR: ";
-  if (const std::size_t at = log.find(kPrefix); at != std::string_view::npos) {
-    log.remove_prefix(at + kPrefix.size());
-  }
-  log = log.substr(0, log.find('\n'));
-  return {ErrorKind::InvalidInput, std::string(log.substr(0, log.find_last_not_of(' ') + 1))};
+/// Assigns Locations and bindings so that one name has one number in every stage.
+bool map_by_name([[maybe_unused]] glslang::TProgram& program,
+                 [[maybe_unused]] EShLanguage any_stage) {
+#if GLSLANG_VERSION_MAJOR < 14
+  glslang::TDefaultGlslIoResolver resolver(*program.getIntermediate(any_stage));
+  glslang::TGlslIoMapper mapper;
+  return program.mapIO(&resolver, &mapper);
+#elif GLSLANG_VERSION_MAJOR == 14
+  // This release installs neither way to do it.
+  return false;
+#else
+  const std::unique_ptr<glslang::TIoMapResolver> resolver(program.getGlslIoResolver(any_stage));
+  const std::unique_ptr<glslang::TIoMapper> mapper(glslang::GetGlslIoMapper());
+  return program.mapIO(resolver.get(), mapper.get());
+#endif
 }
 
-Result<std::vector<std::uint32_t>> generate(const glslang::TIntermediate& tree,
-                                            DebugInfo debug_info) {
+/// The messages go to `output`, which is the first unit's.
+void link(glslang::TProgram& program, std::span<const std::unique_ptr<Unit>> units,
+          const std::string& path, Output& output) {
+  for (const auto& unit : units) {
+    if (!program.getShaders(unit->shader().getStage()).empty()) {
+      return output.fail(path, "two of the pipeline's sources are for one stage");
+    }
+    program.addShader(&unit->shader());
+  }
+  Unit& first = *units.front();
+  const bool is_linked =
+      program.link(first.rules()) &&
+      (units.size() == 1 ? program.mapIO() : map_by_name(program, first.shader().getStage()));
+  read_log(program.getInfoLog(), path, output);
+  if (!is_linked && !output.failed) output.fail(path, "glslang cannot assign the bindings");
+}
+
+void generate(const glslang::TIntermediate& tree, DebugInfo debug_info, const std::string& path,
+              Output& output) {
   glslang::SpvOptions options;
   options.disableOptimizer = true;
   options.generateDebugInfo = debug_info != DebugInfo::Names;
   options.emitNonSemanticShaderDebugInfo = debug_info == DebugInfo::Full;
   options.emitNonSemanticShaderDebugSource = debug_info == DebugInfo::Full;
-  std::vector<std::uint32_t> words;
   spv::SpvBuildLogger logger;
-  glslang::GlslangToSpv(tree, words, &logger, &options);
+  glslang::GlslangToSpv(tree, output.words, &logger, &options);
   // This is how glslang says that it has left something out.
-  if (const std::string log = logger.getAllMessages(); !log.empty()) return first_error(log);
-  return words;
+  for (const std::string& line : split_words(logger.getAllMessages(), "\n"))
+    output.fail(path, line);
 }
 
 }  // namespace
 
-Result<std::vector<std::uint32_t>> compile(std::string_view source, const std::string& path,
-                                           const Options& options,
-                                           std::vector<std::string>* included) {
-  const auto language = look_up(options.stage, kStages, kLanguages);
-  if (!language) return Error{ErrorKind::InvalidOption, "unknown stage " + options.stage};
-  const auto target = look_up(options.target_env, kTargetEnvs, kTargets);
-  if (!target) return Error{ErrorKind::InvalidOption, "unknown target " + options.target_env};
-  for (const std::string& define : options.defines) {
-    if (define.find_first_of("\r\n") != std::string::npos || define.ends_with('\\')) {
-      return Error{ErrorKind::InvalidOption, "a macro definition must be one line"};
-    }
+std::vector<Output> compile(std::span<const Source> sources, const Options& options) {
+  std::vector<Output> outputs(sources.size());
+  if (sources.empty()) return outputs;
+  const auto any_failed = [&] { return std::ranges::any_of(outputs, &Output::failed); };
+  const Result<Settings> settings = start_glslang(options);
+  if (!settings) {
+    outputs.front().fail(sources.front().path, settings.error().message);
+    return outputs;
   }
-
-  static const bool initialised = glslang::InitializeProcess();
-  if (!initialised) return Error{ErrorKind::Internal, "glslang failed to start"};
-
-  if (source.find('\0') != std::string_view::npos) {
-    return Error{ErrorKind::InvalidInput, "not UTF-8 text: it holds a zero byte, as UTF-16 does"};
+  std::vector<std::unique_ptr<Unit>> units;
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    units.push_back(std::make_unique<Unit>(sources[i], options, *settings, outputs[i]));
+    units.back()->parse();
   }
-  source = without_byte_order_mark(source);
-  const char* const text = source.data();
-  const int length = static_cast<int>(source.size());
-  const char* const name = path.c_str();
-  const std::string macros = preamble(options.defines);
+  if (any_failed()) return outputs;
 
-  constexpr int kClientSemanticsVersion = 100;
-  glslang::TShader shader(*language);
-  shader.setStringsWithLengthsAndNames(&text, &length, &name, 1);
-  shader.setPreamble(macros.c_str());
-  shader.setEnvInput(glslang::EShSourceGlsl, *language, target->client, kClientSemanticsVersion);
-  shader.setEnvClient(target->client, target->version);
-  shader.setEnvTarget(glslang::EShTargetSpv, target->spirv);
-  shader.setDebugInfo(options.debug_info == DebugInfo::Full);
-
-  const auto messages = static_cast<EShMessages>(
-      EShMsgSpvRules |
-      (target->client == glslang::EShClientVulkan ? EShMsgVulkanRules : EShMsgDefault) |
-      (options.debug_info != DebugInfo::Names ? EShMsgDebugInfo : EShMsgDefault));
-  constexpr int kDefaultVersion = 100;  // What GLSL gives a source with no #version.
-  Includer includer(options.include_dirs, included);
-  if (!shader.parse(GetDefaultResources(), kDefaultVersion, false, messages, includer)) {
-    return first_error(shader.getInfoLog());
-  }
   glslang::TProgram program;
-  program.addShader(&shader);
-  if (!program.link(messages)) return first_error(program.getInfoLog());
-  return generate(*program.getIntermediate(*language), options.debug_info);
+  link(program, units, sources.front().path, outputs.front());
+  if (any_failed()) return outputs;
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    generate(*program.getIntermediate(units[i]->shader().getStage()), options.debug_info,
+             sources[i].path, outputs[i]);
+  }
+  return outputs;
+}
+
+Output preprocess(const Source& source, const Options& options) {
+  Output output;
+  if (const Result<Settings> settings = start_glslang(options)) {
+    Unit(source, options, *settings, output).preprocess();
+  } else {
+    output.fail(source.path, settings.error().message);
+  }
+  return output;
 }
 
 }  // namespace sinter::glsl

@@ -8,6 +8,10 @@ namespace sinter::glsl {
 /// The two sides may each have their own C++ runtime, so no exception crosses.
 struct Plugin {
   decltype(&glsl::compile) compile;
+  decltype(&glsl::preprocess) preprocess;
+  decltype(&glsl::assemble) assemble;
+  decltype(&glsl::disassemble) disassemble;
+  decltype(&glsl::versions) versions;
 };
 
 extern "C" const Plugin sinter_glsl_plugin;

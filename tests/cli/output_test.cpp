@@ -1,4 +1,6 @@
 // --emit and --depfile.
+#include <cctype>
+
 #include "tests/cli/fixture.hpp"
 
 namespace sinter::test {
@@ -74,6 +76,41 @@ TEST_F(Output, MakeAndNinjaReadTheDepfile) {
     EXPECT_EQ(runs_after("touch my*/*"), "1\n") << tool;
   }
   succeeds("echo '#define ONE 1.0' >outer.glsl; rm -r my*; MAKEFLAGS= make");
+}
+
+TEST_F(Output, ANameIsSpelledForMakeAndNinjaOrRefused) {
+  std::vector<std::string> names = {"~x",  "x(y)", "x[y]", "x\\#y", "x\\ y", "x\\:y",   "x\\$y",
+                                    "x\\", "x:",   "x ",   "x\ty",  "x\ny",  "(x86) y", "é"};
+  for (char letter = ' '; letter <= '~'; ++letter) {
+    if (std::isalnum(letter) == 0 && letter != '/')
+      names.push_back(std::string("x") + letter + "y");
+  }
+  write("Makefile", "a.out:\n\ttouch a.out\n-include a.d\n");
+  write("build.ninja", "rule touch\n command = touch a.out\n depfile = a.d\nbuild a.out: touch\n");
+  succeeds("touch xy a.d; echo 'a.out:' >a.d; ninja; sleep 0.05");
+  std::string spelled;
+  for (const std::string& name : names) {
+    write("name", name);
+    const std::string start = "IFS= read -rd '' name <name || true; export MAKEFLAGS=;";
+    const Finished run =
+        shell(start + "cp a.spv \"./$name\"; sinter opt --depfile a.d -o b.out \"$name\"");
+    if (run.status != 0) {
+      EXPECT_THAT(run.err, HasSubstr("a depfile cannot list")) << name;
+      continue;
+    }
+    spelled += name + " ";
+    // Whether each tool finds work to do, first with an old input and then with a new one.
+    EXPECT_EQ(
+        succeeds(start +
+                 "sed -i s/b.out/a.out/ a.d; for when in -1hour now; do touch -d $when \"./$name\";"
+                 "make -q && echo -n idle || echo -n $?; ninja -n | grep -c touch || true; done"),
+        "idle0\n11\n")
+        << name;
+  }
+  EXPECT_EQ(spelled,
+            "x\\ y (x86) y é x y x!y x#y x$y x%y x(y x)y x+y x,y x-y x.y x:y x@y x[y x\\y x]y "
+            "x_y x{y x}y x~y ");
+  fails("sinter opt a.spv --depfile a.d -o 50%.spv", "a depfile cannot list 50%.spv");
 }
 
 TEST_F(Output, TheStagesOfALinkShareOneRule) {

@@ -48,10 +48,13 @@ std::string disassemble(std::span<const std::uint32_t> words) {
 
 Words compile_glsl(std::string_view source, const std::string& stage, const std::string& env,
                    glsl::DebugInfo debug_info) {
-  auto words = glsl::compile(source, "shader." + stage,
-                             {.stage = stage, .target_env = env, .debug_info = debug_info});
-  if (!words) throw std::runtime_error("glslang: " + words.error().message);
-  return *std::move(words);
+  const glsl::Source file = {source, "shader." + stage};
+  glsl::Output output =
+      glsl::compile({&file, 1}, {.stage = stage, .target_env = env, .debug_info = debug_info})[0];
+  if (!output.failed) return std::move(output.words);
+  std::string log = "glslang:";
+  for (const glsl::Message& each : output.messages) log += " " + each.place + ": " + each.text;
+  throw std::runtime_error(log);
 }
 
 std::string validation_error(std::span<const std::uint32_t> words, const std::string& env) {

@@ -13,7 +13,7 @@ build_packages=(
   libcli11-dev libfmt-dev nlohmann-json3-dev libpng-dev libxxhash-dev
   libvulkan-dev mesa-vulkan-drivers vulkan-validationlayers chromium-common
   libgtest-dev libgmock-dev librapidcheck-dev
-  make pkgconf man-db fish zsh
+  glslc make pkgconf man-db fish zsh
 )
 conda_packages=(spirv-headers spirv-tools glslang libvulkan-headers mesa-lavapipe)
 

@@ -47,7 +47,7 @@ _ALLOWED = {
         "bake/", "sinter/",
     ),
     "apps/platform": ("sinter/result.hpp",),
-    "apps/glsl": ("sinter/", "platform/"),
+    "apps/glsl": ("sinter/", "platform/", "common/"),
     "apps/device": ("sinter/", "platform/"),
     "apps/verify": ("sinter/", "platform/", "device/"),
     "apps/stats": ("sinter/", "platform/", "device/", "verify/"),
@@ -59,6 +59,11 @@ _ALLOWED = {
     "apps/dropin": (
         "sinter/", "cli/console.hpp", "cli/errors.hpp", "cli/files.hpp", "cli/numbers.hpp",
         "cli/sources.hpp", "cli/suggest.hpp", "cli/words.hpp", "common/", "platform/",
+    ),
+    "apps/glslc": (
+        "sinter/", "cli/console.hpp", "cli/depfile.hpp", "cli/errors.hpp", "cli/files.hpp",
+        "cli/glsl_plugin.hpp", "cli/numbers.hpp", "cli/sources.hpp", "common/", "glsl/",
+        "platform/",
     ),
     "apps/layer": ("sinter/", "platform/", "common/", "json/"),
 }

@@ -10,10 +10,13 @@ add_custom_command(
   COMMENT "Writing the manual page and the completions")
 add_custom_target(sinter_manual ALL DEPENDS sinter.1)
 add_dependencies(sinter_installed sinter_manual)
-file(CONFIGURE OUTPUT sinter-opt.1 CONTENT ".so man1/sinter.1\n")
+foreach(program sinter-glslc sinter-opt)
+  file(CONFIGURE OUTPUT ${program}.1 CONTENT ".so man1/sinter.1\n")
+endforeach()
 
 set(data ${CMAKE_INSTALL_DATADIR})
-install(FILES ${here}/sinter.1 ${here}/sinter-opt.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${here}/sinter.1 ${here}/sinter-glslc.1 ${here}/sinter-opt.1
+        DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${here}/sinter.bash DESTINATION ${data}/bash-completion/completions RENAME sinter)
 install(FILES ${here}/_sinter DESTINATION ${data}/zsh/site-functions)
 install(FILES ${here}/sinter.fish DESTINATION ${data}/fish/vendor_completions.d)

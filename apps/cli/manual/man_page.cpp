@@ -8,7 +8,7 @@ namespace sinter::cli {
 namespace {
 
 constexpr const char* kOpening = R"(.SH NAME
-sinter, sinter\-opt \- optimise, link and lower SPIR\-V shaders
+sinter, sinter\-glslc, sinter\-opt \- optimise, link and lower SPIR\-V shaders
 .SH SYNOPSIS
 )";
 
@@ -17,8 +17,12 @@ constexpr const char* kDescription = R"(.B sinter\-opt
 .I INPUT
 .B \-o
 .I OUTPUT
+.br
+.B sinter\-glslc
+.RI [ "GLSLC FLAGS" ]
+.IR FILE ...
 .SH DESCRIPTION
-Sinter is a shader compiler from SPIR\-V or GLSL to SPIR\-V.
+Sinter is a shader compiler from SPIR\-V, GLSL or HLSL to SPIR\-V.
 The name of a GLSL file gives its stage, as in
 .IR blur.frag .
 .PP
@@ -28,6 +32,9 @@ takes the command line of
 with its defaults.
 .B sinter\-opt \-\-help
 lists the flags.
+.B sinter\-glslc
+does the same for
+.BR glslc .
 )";
 
 constexpr const char* kClosing = R"(.SH EXIT STATUS

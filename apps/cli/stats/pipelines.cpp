@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "glsl/compiler.hpp"
+#include "glsl/names.hpp"
 
 namespace sinter::cli {
 namespace {
@@ -11,14 +11,13 @@ namespace {
 namespace fs = std::filesystem;
 
 bool names_stage(const fs::path& path) {
-  return path.has_extension() &&
-         std::ranges::count(glsl::kStages, path.extension().string().substr(1)) != 0;
+  return !glsl::stage_named(glsl::extension_of(path)).empty();
 }
 
 /// a.frag for a.frag.spv and a.frag.glsl.
 fs::path without_format(fs::path path) {
   const fs::path format = path.extension();
-  if (format == ".spv" || format == ".glsl" || format == ".sir") path.replace_extension();
+  if (format == ".spv" || glsl::names_language(path) || format == ".sir") path.replace_extension();
   return path;
 }
 

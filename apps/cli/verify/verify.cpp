@@ -56,8 +56,8 @@ Result<std::vector<T>> for_each_file(const std::vector<std::string>& paths, cons
 }
 
 Result<std::vector<Words>> load(const std::vector<std::string>& paths, const Request& request) {
-  return for_each_file<Words>(paths,
-                              [&](std::size_t i) { return load_spirv(paths[i], request.glsl); });
+  const std::vector<Loaded> all = load_stages(paths, request.glsl);
+  return for_each_file<Words>(paths, [&](std::size_t i) { return spirv_of(all[i].input); });
 }
 
 Result<std::vector<device::Binary>> reflect_all(const std::vector<std::string>& paths,
