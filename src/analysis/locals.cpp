@@ -91,7 +91,9 @@ void Locals::visit(RegionId region) {
     ++position_;
     uint32_t any_variable = 0;
     inst.touch_operands([&](Value operand) { any_variable |= index_of_.get(operand); });
-    if (any_variable != 0) note_uses(value, inst);
+    if (any_variable != 0) {
+      is_simple_access(inst) ? note_access(any_variable, value, inst) : note_uses(value, inst);
+    }
     if (inst.has(Trait::Pure)) continue;
     if (inst.op == Op::Variable) declare(value, inst);
     if (inst.is_construct()) {
@@ -145,6 +147,14 @@ bool Locals::declare(Value value, const Inst& inst) {
   index_of_[value] = static_cast<uint32_t>(variables_.size());
   variables_.push_back({.value = value, .start = position_, .depth = depth_});
   return true;
+}
+
+/// Whether it is a plain load or store, whose only variable is the one that it accesses.
+inline bool Locals::is_simple_access(const Inst& inst) const {
+  const bool is_access =
+      inst.op == Op::Load || (inst.op == Op::Store && index_of_.get(inst.stored_value()) == 0);
+  return is_access && inst.literal_count == 0 && !inst.decorations &&
+         !module_.features.has(Feature::Volatile);
 }
 
 void Locals::note_uses(Value value, const Inst& inst) {

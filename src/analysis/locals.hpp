@@ -74,6 +74,7 @@ class Locals {
   bool declare_params(ir::RegionId body);
   void settle_params(bool knows_all);
   bool declare(ir::Value value, const ir::Inst& inst);
+  bool is_simple_access(const ir::Inst& inst) const;
   void note_uses(ir::Value value, const ir::Inst& inst);
   bool is_followable(const ir::Inst& chain) const;
   void note_access(uint32_t index, ir::Value value, const ir::Inst& inst);

@@ -50,6 +50,8 @@ enum class Count : uint8_t { One, Optional, Many };
 struct Operand {
   OperandKind kind;
   Count count;
+
+  bool operator==(const Operand&) const = default;
 };
 
 struct OperandRange {

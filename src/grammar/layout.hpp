@@ -19,15 +19,25 @@ namespace sinter::grammar {
 ///
 /// OpSwitch, OpPhi and OpGroupMemberDecorate, which have pairs, are never instructions of the IR.
 template <class Visitor>
-void walk_layout(std::span<const Operand> layout, Visitor& visitor);
+[[gnu::always_inline]] inline void walk_layout(std::span<const Operand> layout, Visitor& visitor);
 
 namespace detail {
+
+template <class Visitor>
+[[gnu::noinline]] void walk_nested(std::span<const Operand> layout, Visitor& visitor) {
+  walk_layout(layout, visitor);
+}
 
 template <class Visitor>
 [[gnu::always_inline]] inline void walk_parameters(OperandKind kind, uint32_t value,
                                                    Visitor& visitor) {
   if (const Enumerant* enumerant = find_enumerant(kind, value)) {
-    if (enumerant->parameters.size != 0) walk_layout(operands(enumerant->parameters), visitor);
+    const std::span<const Operand> parameters = operands(enumerant->parameters);
+    if (parameters.size() == 1 && parameters[0] == Operand{OperandKind::Literal, Count::One}) {
+      visitor.word(OperandKind::Literal);  // Most decorations.
+    } else if (!parameters.empty()) {
+      walk_nested(parameters, visitor);
+    }
   } else if (kind != OperandKind::SourceLanguage) {
     unsupported("unknown ", name(kind), " ", value, ": newer than this build's grammar");
   }
@@ -53,7 +63,7 @@ template <class Visitor>
 }  // namespace detail
 
 template <class Visitor>
-void walk_layout(std::span<const Operand> layout, Visitor& visitor) {
+inline void walk_layout(std::span<const Operand> layout, Visitor& visitor) {
   for (const Operand operand : layout) {
     if (operand.count != Count::One && !visitor.has_more(operand.kind)) return;
     do {

@@ -17,15 +17,15 @@ inline Value Cloner::copy_of(Value value) {
   return copy;
 }
 
-void Cloner::clone(RegionId source, RegionId target, Value end) {
-  if (stack_is_low()) return on_fresh_stack([&] { clone(source, target, end); });
-  for (const Value value : module_.insts(source)) {
-    if (value == end) return;
+void Cloner::clone_before(RegionId source, RegionId target, Value before, Value end) {
+  if (stack_is_low()) return on_fresh_stack([&] { clone_before(source, target, before, end); });
+  for (Value value = module_[source].first; value && value != end; value = module_[value].next) {
     const Inst& original = module_[value];
     const Value copy = copy_of(value);
-    module_.append(target, copy);
+    module_.insert(target, before, copy);
     map(value, copy);
     if (module_.has_records()) clone_records(value, copy);
+    if (original.has(Trait::Pure)) continue;
     if (original.op == Op::Jump) {
       const RegionId label = regions_.get(original.target());
       module_.edit(copy).link = (label ? label : original.target()).index();

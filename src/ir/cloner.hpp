@@ -20,7 +20,11 @@ class Cloner {
   }
 
   /// Appends copies of the instructions of `source` to `target`, stopping short of `end`.
-  void clone(RegionId source, RegionId target, Value end = {});
+  void clone(RegionId source, RegionId target, Value end = {}) {
+    clone_before(source, target, {}, end);
+  }
+  /// The same, in front of `before`.
+  void clone_before(RegionId source, RegionId target, Value before, Value end);
 
  private:
   Value copy_of(Value value);

@@ -65,7 +65,9 @@ Module::Module(const Module& other)
       locations_(other.locations_),
       records_(other.records_),
       globals_(other.globals_),
-      ops_(other.ops_) {
+      ops_(other.ops_),
+      has_local_types_(other.has_local_types_),
+      has_aggregate_local_types_(other.has_aggregate_local_types_) {
   for (uint32_t index = 1; index < other.value_count(); ++index) {
     const Inst& original = other[Value(index)];
     copy_words(original, insts_[insts_.add(arena_, original)]);
@@ -83,19 +85,27 @@ void Module::refuse_more_values() { invalid("more than ", kMaxValues, " instruct
 Value Module::declare(Section part, Value value) {
   append(section(part), value);
   Inst& inst = insts_[value];
-  if (inst.op == Op::Capability) {
+  if (inst.has({Trait::Type, Trait::Constant}) || inst.op == Op::Undef) {
+    if (inst.has(Trait::Type)) declare_type(inst);
+    // Structs have identity.
+    if (inst.op != Op::TypeStruct && !inst.decorations)
+      return globals_.find_or_insert(*this, value);
+  } else if (inst.op == Op::Capability) {
     features |= features_of(Capability{inst.literal(0)});
   } else if (inst.op == Op::ExtInstImport) {
     inst.link = static_cast<uint32_t>(classify_set(decode_string(inst.literals())));
   } else if (inst.op == Op::ExecutionMode || inst.op == Op::ExecutionModeId) {
     features |= features_of(ExecutionMode{inst.literal(0)});
-  } else if (inst.has({Trait::Type, Trait::Constant}) || inst.op == Op::Undef) {
-    if (inst.has(Trait::Type)) inst.link = std::bit_cast<uint32_t>(derive_facts(*this, inst));
-    // Structs have identity.
-    if (inst.op != Op::TypeStruct && !inst.decorations)
-      return globals_.find_or_insert(*this, value);
   }
   return {};
+}
+
+void Module::declare_type(Inst& type) {
+  type.link = std::bit_cast<uint32_t>(derive_facts(*this, type));
+  if (!is_pointer(type) || type.storage_class() != grammar::StorageClass::Function) return;
+  has_local_types_ = true;
+  has_aggregate_local_types_ |=
+      type.op != Op::TypePointer || facts(*this, type.operand(0)).lanes == 0;
 }
 
 Value Module::intern(const InstSpec& spec) {
@@ -156,9 +166,10 @@ Value Module::annotate(Value target, const InstSpec& annotation) {
   }
   const Decoration decoration = decoration_of(annotation);
   features |= features_of(decoration);
-  if (const Flags flag = flag_for(decoration); !flag.empty() && annotation.op == Op::Decorate) {
+  if (annotation.op == Op::Decorate && annotation.literals.size() == 1) {
+    const Flags flag = flag_for(decoration);
     inst.flags |= flag;
-    return {};
+    if (!flag.empty()) return {};
   }
   const Value added = append_to_list(inst.decorations, create(annotation));
   // The head counts them. Passes search a variable's decorations at each use.

@@ -116,6 +116,12 @@ class Module {
 
   /// False only if there is no such instruction, so that a pass can return at once.
   bool may_have(Op op) const { return ops_[static_cast<size_t>(op)]; }
+  bool may_have_any(List<Op> ops) const {
+    return std::ranges::any_of(ops, [&](Op op) { return may_have(op); });
+  }
+  /// The same for locals, and for those that are structs, arrays or matrices.
+  bool may_have_locals() const { return has_local_types_; }
+  bool may_have_aggregate_locals() const { return has_aggregate_local_types_; }
   /// For a pass that has seen all the code, and no such instruction.
   void rule_out(Op op) { ops_[static_cast<size_t>(op)] = false; }
 
@@ -260,6 +266,7 @@ class Module {
   }
   void copy_words(const Inst& original, Inst& copy);
   Value append_to_list(Value& head, Value item);
+  void declare_type(Inst& type);
   void pass_on_records(Value from, Value to);
 
   Arena arena_;
@@ -269,6 +276,8 @@ class Module {
   IdMap<Value, Records> records_;
   ValueTable globals_;
   std::array<bool, grammar::kOpCount> ops_{};
+  bool has_local_types_ = false;
+  bool has_aggregate_local_types_ = false;
   uint64_t revision_ = 0;
 };
 

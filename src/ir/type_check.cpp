@@ -25,13 +25,16 @@ class TypeChecker {
       return check_signature(signature);
     }
     if (inst_.has(Trait::Type)) return check_type_declaration();
+    inst_.is_access_chain() ? check_access_chain() : check_other();
+  }
+
+ private:
+  [[gnu::noinline]] void check_other() const {
     switch (inst_.op) {
       case Op::CopyMemory:
         return require(is_pointer(module_[type_of(0)]) && is_pointer(module_[type_of(1)]),
                        "an operand is not a pointer");
       case Op::Variable: return check_variable();
-      case Op::AccessChain:
-      case Op::InBoundsAccessChain: return check_access_chain();
       case Op::CopyObject: return expect(type_of(0), inst_.type);
       case Op::CompositeExtract: return expect(follow_literals(type_of(0)), inst_.type);
       case Op::CompositeInsert:
@@ -86,7 +89,6 @@ class TypeChecker {
     }
   }
 
- private:
   void require(bool holds, const char* problem) const {
     if (!holds) invalid("bad Op", grammar::name(inst_.op), ": ", problem);
   }

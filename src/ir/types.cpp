@@ -118,22 +118,6 @@ std::optional<uint32_t> member_count(const Module& module, Value type) {
   }
 }
 
-Value member_type(const Module& module, Value type, uint64_t index) {
-  const Inst& inst = module[type];
-  switch (inst.op) {
-    case Op::TypeStruct: return index < inst.operand_count ? inst.operand(index) : Value();
-    case Op::TypeVector:
-    case Op::TypeMatrix:
-    case Op::TypeArray:
-    case Op::TypeRuntimeArray:
-    case Op::TypeCooperativeMatrixKHR:
-    case Op::TypeCooperativeMatrixNV:
-    case Op::TypeVectorIdEXT:
-    case Op::TypeNodePayloadArrayAMDX: return inst.operand(0);
-    default: return {};
-  }
-}
-
 Value type_at(const Module& module, Value type, Words path) {
   for (const uint32_t index : path) type = member_type(module, type, index);
   return type;

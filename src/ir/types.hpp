@@ -96,7 +96,21 @@ inline bool is_void_call(const Module& module, const InstSpec& spec) {
 /// The number of members, elements, columns or lanes, if that is a known constant.
 std::optional<uint32_t> member_count(const Module& module, Value type);
 /// Null if `type` is no composite, or is a struct with no such member.
-Value member_type(const Module& module, Value type, uint64_t index);
+inline Value member_type(const Module& module, Value type, uint64_t index) {
+  const Inst& inst = module[type];
+  switch (inst.op) {
+    case Op::TypeStruct: return index < inst.operand_count ? inst.operand(index) : Value();
+    case Op::TypeVector:
+    case Op::TypeMatrix:
+    case Op::TypeArray:
+    case Op::TypeRuntimeArray:
+    case Op::TypeCooperativeMatrixKHR:
+    case Op::TypeCooperativeMatrixNV:
+    case Op::TypeVectorIdEXT:
+    case Op::TypeNodePayloadArrayAMDX: return inst.operand(0);
+    default: return {};
+  }
+}
 
 /// The type of the part that an extract's literals, or an access chain's indices, lead to. Null if
 /// they cannot. The bounds of arrays are not checked.

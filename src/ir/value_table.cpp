@@ -74,7 +74,8 @@ void ValueTable::insert(const Module& module, Value value) {
 
 Value ValueTable::find_or_insert(const Module& module, Value value) {
   const uint32_t hash = hash_of(module[value].spec());
-  if (entries_.size() == room_ || may_hold(hash)) return search_or_add(module, value, hash);
+  if (entries_.size() == room_ || (buckets_[hash >> shift_] & filter_bit(hash)) != 0)
+    return search_or_add(module, value, hash);
   add(value, hash);
   return {};
 }
@@ -103,7 +104,7 @@ inline void ValueTable::add(Value value, uint32_t hash) {
   Bucket& bucket = buckets_[hash >> shift_];
   const Bucket older = bucket;
   bucket = static_cast<uint32_t>(entries_.size() + 1) << 8 | (older & 0xFF) | filter_bit(hash);
-  entries_.push_back({value, hash, older});
+  entries_.push_within_capacity({value, hash, older});
 }
 
 bool ValueTable::make_room() {

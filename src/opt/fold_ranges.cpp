@@ -106,6 +106,30 @@ class RangeFolder {
 }  // namespace
 
 void fold_ranges(Module& module) {
+  using enum Op;
+  if (!module.may_have_any({IEqual,
+                            INotEqual,
+                            SLessThan,
+                            ULessThan,
+                            SLessThanEqual,
+                            ULessThanEqual,
+                            SGreaterThan,
+                            UGreaterThan,
+                            SGreaterThanEqual,
+                            UGreaterThanEqual,
+                            BitwiseAnd,
+                            UMod,
+                            SMod,
+                            SRem,
+                            GlslSAbs,
+                            GlslSMin,
+                            GlslSMax,
+                            GlslUMin,
+                            GlslUMax,
+                            GlslUClamp,
+                            GlslSClamp})) {
+    return;
+  }
   RangeFolder folder(module);
   for_each_body(module, [&](RegionId body) { folder.visit(body); });
 }

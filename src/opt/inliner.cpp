@@ -160,20 +160,27 @@ Value Inliner::inline_call(Value call) {
                             : builder_.keeping_non_uniform(argument, module_[params[i]].flags);
     takes_code ? module_.replace(params[i], value) : cloner_.map(params[i], value);
   }
-  const Value scope = builder_.construct(Op::Scope);
-  const RegionId body = module_.first_region(module_[scope]);
-  if (takes_code) {
-    module_.splice(module_[source].first, body, {});
-    module_.remove(callee.function);
-  } else {
-    cloner_.clone(source, body);
+  const auto bring_code = [&](RegionId target, Value before) {
+    if (takes_code) {
+      module_.splice(module_[source].first, target, before);
+      return module_.remove(callee.function);
+    }
+    cloner_.clone_before(source, target, before, {});
     for (const uint32_t nested : callee.callees) ++calls_left_[nested];
+  };
+  Value result;
+  if (is_flat && !module_[inst.location].debug_scope) {
+    bring_code(region, call);
+    result = take_result(inst.previous);
+  } else {
+    const Value scope = builder_.construct(Op::Scope);
+    const RegionId body = module_.first_region(module_[scope]);
+    bring_code(body, {});
+    mark_inlined(module_, body, inst.location);
+    const Flags precision = (inst.flags | module_[callee.function].flags) & Flag::RelaxedPrecision;
+    result =
+        is_flat ? flatten(scope) : turn_returns_into_exits(module_, scope, inst.type, precision);
   }
-  mark_inlined(module_, body, inst.location);
-
-  const Flags precision = (inst.flags | module_[callee.function].flags) & Flag::RelaxedPrecision;
-  const Value result =
-      is_flat ? flatten(scope) : turn_returns_into_exits(module_, scope, inst.type, precision);
   builder_.move_before(call);
   if (result) {
     module_.replace(call, builder_.keeping_non_uniform(result, inst.flags));
@@ -188,10 +195,16 @@ Value Inliner::inline_call(Value call) {
 Value Inliner::flatten(Value scope) {
   const Region& body = module_[module_.first_region(module_[scope])];
   const Value last = body.last;
-  const Value result = module_[last].op == Op::ReturnValue ? module_[last].operand(0) : Value();
   module_.splice(body.first, module_[scope].parent, scope);
-  module_.remove(last);
+  const Value result = take_result(last);
   module_.remove(scope);
+  return result;
+}
+
+/// Removes the return that ends inlined code.
+Value Inliner::take_result(Value last) {
+  const Value result = module_[last].op == Op::ReturnValue ? module_[last].operand(0) : Value();
+  module_.remove(last);
   return module_.resolve(result);
 }
 

@@ -37,6 +37,7 @@ class Inliner {
   bool should_inline(const ir::Inst& call, Place place) const;
   ir::Value inline_call(ir::Value call);
   ir::Value flatten(ir::Value scope);
+  ir::Value take_result(ir::Value last);
 
   ir::Module& module_;
   analysis::CallGraph graph_;

@@ -284,6 +284,7 @@ class Promoter {
 }  // namespace
 
 void promote_variables(Module& module) {
+  if (!module.may_have_locals()) return;
   Promoter promoter(module);
   for_each_body(module, [&](RegionId body) { promoter.run(body); });
 }

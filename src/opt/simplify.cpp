@@ -276,7 +276,7 @@ class Simplifier {
 
 void simplify(Module& module) {
   Simplifier simplifier(module);
-  simplifier.reserve(module.value_count() / 4);
+  simplifier.reserve(module.value_count() / 8);
   for_each_body(module, [&](RegionId body) { simplifier.visit(body); });
 }
 

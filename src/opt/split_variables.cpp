@@ -49,7 +49,13 @@ class Splitter {
     });
     const auto is_split_root = [&](const Node& node) { return node.size != 0 && is_split(node); };
     if (std::ranges::none_of(nodes_, is_split_root)) return;
-    ir::rewrite(module_, body, [&](Value value, const Inst& inst) { split(value, inst); });
+    ir::rewrite(module_, body, [&](Value value, const Inst& inst) {
+      if (module_.has_records()) split_declarations(value);
+      const bool is_access = inst.op == Op::Load || inst.op == Op::Store || inst.is_access_chain();
+      const Value pointer = is_access ? inst.pointer() : value;
+      if ((is_access || inst.op == Op::Variable) && node_of_.get(pointer) != 0)
+        split(value, inst, pointer);
+    });
   }
 
  private:
@@ -125,14 +131,10 @@ class Splitter {
     return true;
   }
 
-  void split(Value value, const Inst& inst) {
-    if (module_.has_records()) split_declarations(value);
-    const bool is_access = inst.op == Op::Load || inst.op == Op::Store || inst.is_access_chain();
-    if (!is_access && inst.op != Op::Variable) return;
-    const Value pointer = is_access ? inst.pointer() : value;
+  void split(Value value, const Inst& inst, Value pointer) {
     const Node& node = nodes_[node_of_.get(pointer)];
     // A pointer that is still in a region is not to a split node.
-    if (!is_split(node) || (is_access && module_[pointer].parent)) return;
+    if (!is_split(node) || (pointer != value && module_[pointer].parent)) return;
     builder_.move_before(value);
     if (inst.is_access_chain()) return shorten(value, inst, &node);
     if (inst.op == Op::Load) {
@@ -170,7 +172,7 @@ class Splitter {
     if (stack_is_low()) return on_fresh_stack([&] { return load(node); });
     if (!is_split(node))
       return builder_.load(node.variable, analysis::precision_of(module_, node.variable));
-    std::vector<Value> members;
+    SmallVector<Value, 64> members;
     for (const Node& child : children(node)) members.push_back(load(child));
     return builder_.build(Op::CompositeConstruct, node.type, members);
   }
@@ -241,11 +243,13 @@ class Splitter {
 }  // namespace
 
 void split_variables(Module& module) {
+  if (!module.may_have_aggregate_locals()) return;
   Splitter splitter(module);
   for_each_body(module, [&](RegionId body) { splitter.run(body); });
 }
 
 void split_variables_in(Module& module, List<RegionId> bodies) {
+  if (!module.may_have_aggregate_locals()) return;
   Splitter splitter(module);
   for (const RegionId body : bodies) splitter.run(body);
 }

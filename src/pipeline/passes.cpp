@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "bake/bake.hpp"
 #include "bake/guard.hpp"
@@ -82,16 +83,37 @@ constexpr std::array kPasses = {
     pass<opt::narrow_loads>("narrow-loads"),
 };
 
+/// A schedule names some twenty passes, which for a small shader is much of the work of running
+/// them.
+class PassIndex {
+ public:
+  constexpr PassIndex() {
+    for (const Pass& pass : kPasses) slots_[slot_of(pass.name)] = &pass;
+  }
+  const Pass* find(std::string_view name) const { return slots_[slot_of(name)]; }
+
+ private:
+  /// The one that holds `name`, or else is free for it.
+  constexpr size_t slot_of(std::string_view name) const {
+    size_t slot = name.empty() ? 0 : 5 * name.size() + static_cast<unsigned char>(name[0]);
+    while (slots_[slot %= slots_.size()] != nullptr && slots_[slot]->name != name) ++slot;
+    return slot;
+  }
+
+  std::array<const Pass*, std::bit_ceil(2 * kPasses.size())> slots_{};
+};
+
+constexpr PassIndex kIndex;
+
 }  // namespace
 
 std::span<const Pass> all_passes() { return kPasses; }
 
 const Pass* find_pass(std::string_view name) {
-  for (const std::span<const Pass> passes : {all_passes(), requested_passes()}) {
-    const auto found = std::ranges::find(passes, name, &Pass::name);
-    if (found != passes.end()) return &*found;
-  }
-  return nullptr;
+  if (const Pass* scheduled = kIndex.find(name)) return scheduled;
+  const std::span<const Pass> others = requested_passes();
+  const auto found = std::ranges::find(others, name, &Pass::name);
+  return found != others.end() ? &*found : nullptr;
 }
 
 }  // namespace sinter::pipeline

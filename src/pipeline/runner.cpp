@@ -37,8 +37,8 @@ bool Runner::operator()(CustomPass::Place place) {
   return changed;
 }
 
-bool Runner::allows(List<std::string_view> names) const {
-  return std::ranges::find_first_of(options_.disabled_passes, names) ==
+bool Runner::disables_any(List<std::string_view> names) const {
+  return std::ranges::find_first_of(options_.disabled_passes, names) !=
          options_.disabled_passes.end();
 }
 

@@ -59,11 +59,13 @@ class Runner {
     const uint64_t revision = ir_.revision();
     function(ir_, arguments...);
     const bool changed = ir_.revision() != revision;
-    finish({name, watch.elapsed(), changed});
+    if (is_observed_) finish({name, watch.elapsed(), changed});
     return changed;
   }
 
-  bool allows(List<std::string_view> names) const;
+  bool allows(List<std::string_view> names) const {
+    return options_.disabled_passes.empty() || !disables_any(names);
+  }
   /// Removed instructions keep their place in the store. In a large module they would spread the
   /// rest beyond the caches, and swell every side table.
   void compact();
@@ -74,12 +76,14 @@ class Runner {
   const Options& options() const { return options_; }
 
  private:
+  bool disables_any(List<std::string_view> names) const;
   void listen_for_rules();
   void finish(const PassReport& report);
 
   ir::Module& ir_;
   const Module* watched_ = nullptr;
   const Options& options_;
+  const bool is_observed_ = options_.verify_each || options_.after_pass || options_.after_rule;
   std::vector<std::string_view> fired_;
   size_t steps_ = 0;
   uint32_t compact_size_ = 0;

@@ -15,7 +15,8 @@ namespace {
 using Place = CustomPass::Place;
 
 bool has_locals(const ir::Module& module) {
-  return ir::any_inst(module, [](const ir::Inst& inst) { return inst.op == ir::Op::Variable; });
+  return module.may_have_locals() &&
+         ir::any_inst(module, [](const ir::Inst& inst) { return inst.op == ir::Op::Variable; });
 }
 
 void tidy(Runner& run) {

@@ -114,6 +114,14 @@ bool Decoder::skip_stray_debug_info(RawInst raw) {
 }
 
 ir::InstSpec Decoder::decode_annotation(RawInst raw, Op op) {
+  // Names are most of the annotations, and need no grammar.
+  if (op == Op::Name || op == Op::MemberName) {
+    const std::span<const uint32_t> name = raw.from(op == Op::Name ? 1 : 2);
+    const uint32_t* at = name.data();
+    const uint32_t* const end = at + name.size();
+    while (at != end && !ir::ends_string(*at)) ++at;
+    if (end - at == 1) return {op, {}, {}, raw.from(1)};
+  }
   return sort_words(op, grammar::layout_of(op).subspan(1), raw.from(1));
 }
 

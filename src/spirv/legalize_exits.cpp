@@ -212,6 +212,8 @@ class Legalizer {
 
 }  // namespace
 
-bool legalize_exits(Module& module) { return Legalizer(module).run(); }
+bool legalize_exits(Module& module) {
+  return module.may_have_any({Op::If, Op::Loop, Op::Scope, Op::Switch}) && Legalizer(module).run();
+}
 
 }  // namespace sinter::spirv

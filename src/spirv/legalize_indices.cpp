@@ -28,8 +28,8 @@ uint32_t first_index_of(Op op) {
 
 void legalize_indices(Module& module) {
   const auto is_below_zero = [&](Value value) {
-    return module[value].op == Op::Constant &&
-           is_negative(facts_of(module, value), known_index(module, value).value_or(0));
+    const TypeFacts type = facts_of(module, value);
+    return type.is_signed && is_negative(type, known_index(module, value).value_or(0));
   };
   bool has_any = false;
   for (const Value value : module.insts(Section::Globals)) has_any |= is_below_zero(value);

@@ -78,6 +78,7 @@ class ModuleReader {
 
  private:
   void read_top_level(Op op) {
+    if (grammar::has(op, Trait::Declaration) || op == Op::Variable) return read_declaration(op);
     if (ir::is_annotation(op)) return annotate(at_.word(0), decoder_.decode_annotation(at_, op));
     switch (op) {
       case Op::Nop: return;
@@ -93,7 +94,7 @@ class ModuleReader {
     }
   }
 
-  Value define(Op op) { return decoder_.define(at_, op); }
+  [[gnu::always_inline]] Value define(Op op) { return decoder_.define(at_, op); }
 
   /// Types and constants are interned with their decorations, so those must come first.
   void check_before_types(Op op) const {
@@ -139,7 +140,8 @@ class ModuleReader {
   }
 
   Section section_for(Op op) const {
-    const std::optional<Section> section = ir::section_of(op);
+    const bool is_common = grammar::has(op, Trait::Declaration) || op == Op::Variable;
+    const std::optional<Section> section = is_common ? Section::Globals : ir::section_of(op);
     // Vendors number their instructions from here, and may give them any place.
     constexpr uint32_t kFirstVendorOpcode = 4096;
     if (!section && grammar::info(op).number >= kFirstVendorOpcode) {

@@ -7,7 +7,6 @@
 #include <memory>
 #include <new>
 #include <type_traits>
-#include <utility>
 #include <vector>
 
 #include "support/small_vector.hpp"
@@ -49,31 +48,27 @@ class Arena {
  private:
   static constexpr size_t kAlignment = 8;
   static constexpr size_t kFirstBlock = size_t{48} << 10;
-  // A large module takes huge pages, which halves its page faults.
-  static constexpr size_t kHugePage = size_t{2} << 20;
-  static constexpr size_t kLargestBlock = 2 * kHugePage;
-
-  struct Free {
-    std::align_val_t alignment;
-    void operator()(std::byte* block) const { ::operator delete(block, alignment); }
-  };
+  static constexpr size_t kLargestBlock = size_t{16} << 20;
 
   // Each block is larger than all before it. An allocator that has seen one large block keeps that
   // much for the next module, where it would give many small ones back, to fault in again.
   [[gnu::noinline]] void add_block(size_t bytes) {
     left_ = std::max(bytes, std::clamp(2 * total_, kFirstBlock, kLargestBlock));
     total_ += left_;
-    const bool is_huge = left_ >= kLargestBlock;
-    const std::align_val_t alignment{is_huge ? kHugePage : kAlignment};
-    std::unique_ptr<std::byte, Free> block(
-        static_cast<std::byte*>(::operator new(left_, alignment)), {alignment});
-    next_ = blocks_.emplace_back(std::move(block)).get();
+    next_ = blocks_.emplace_back(std::make_unique_for_overwrite<std::byte[]>(left_)).get();
+    ask_for_huge_pages(next_, left_);
+  }
+
+  /// They halve the page faults of a large module.
+  static void ask_for_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] size_t size) {
 #ifdef MADV_HUGEPAGE
-    if (is_huge) madvise(next_, left_, MADV_HUGEPAGE);
+    constexpr size_t kHugePage = size_t{2} << 20;
+    if (size >= 2 * kHugePage && std::align(kHugePage, kHugePage, start, size) != nullptr)
+      madvise(start, size - size % kHugePage, MADV_HUGEPAGE);
 #endif
   }
 
-  std::vector<std::unique_ptr<std::byte, Free>> blocks_;
+  std::vector<std::unique_ptr<std::byte[]>> blocks_;
   std::byte* next_ = nullptr;
   size_t left_ = 0;
   size_t total_ = 0;

@@ -54,6 +54,10 @@ class SmallVector {
   const T& back() const { return (*this)[size_ - 1]; }
 
   T& push_back(T item) { return *new (extend(1)) T(item); }
+  void push_within_capacity(T item) {
+    assert(size_ < capacity_);
+    new (data_ + size_++) T(item);
+  }
   void pop_back() { --size_; }
   void clear() { size_ = 0; }
   /// They must lie elsewhere.
