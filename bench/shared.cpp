@@ -5,6 +5,8 @@
 
 #include "tests/support/files.hpp"
 
+#include "json/files.hpp"
+
 namespace sinter::bench {
 
 namespace fs = std::filesystem;
@@ -42,6 +44,14 @@ Words run_peer(const Words& input, Level level) {
   options.set_run_validator(false);
   Words output;
   return optimizer.Run(input.data(), input.size(), &output, options) ? output : Words{};
+}
+
+PipelineState alpha_over() {
+  return or_throw(json::parse_state(R"({"attachments": [{
+  "format": "R8G8B8A8_UNORM", "blendEnable": true,
+  "srcColorBlendFactor": "SRC_ALPHA", "dstColorBlendFactor": "ONE_MINUS_SRC_ALPHA",
+  "srcAlphaBlendFactor": "ONE", "dstAlphaBlendFactor": "ZERO",
+  "destination": {"read": "inputAttachment", "set": 3, "binding": 0}}]})"));
 }
 
 test::Finished run_or_throw(const std::vector<std::string>& arguments) {

@@ -11,6 +11,7 @@
 
 #include "cli/command.hpp"
 #include "sinter/sinter.hpp"
+#include "sinter/state.hpp"
 #include "stats/size.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/result.hpp"
@@ -37,6 +38,9 @@ std::optional<std::string> valid_env(const Words& words);
 /// The SPIRV-Tools optimiser, without its validator. Gives no words on failure.
 Words run_peer(const Words& input, Level level);
 
+/// State that blends a colour over what is there.
+PipelineState alpha_over();
+
 /// Runs a program that must succeed.
 test::Finished run_or_throw(const std::vector<std::string>& arguments);
 
@@ -54,6 +58,7 @@ double ratio(T a, T b) {
 }
 
 cli::Command sets_command();
+cli::Command speed_command();
 cli::Command scaling_command();
 cli::Command startup_command();
 cli::Command variants_command();

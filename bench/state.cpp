@@ -7,17 +7,10 @@
 #include <memory>
 
 #include "bench/shared.hpp"
-#include "json/files.hpp"
 #include "sinter/reflection.hpp"
 
 namespace sinter::bench {
 namespace {
-
-constexpr std::string_view kAlphaOver = R"({"attachments": [{
-  "format": "R8G8B8A8_UNORM", "blendEnable": true,
-  "srcColorBlendFactor": "SRC_ALPHA", "dstColorBlendFactor": "ONE_MINUS_SRC_ALPHA",
-  "srcAlphaBlendFactor": "ONE", "dstAlphaBlendFactor": "ZERO",
-  "destination": {"read": "inputAttachment", "set": 3, "binding": 0}}]})";
 
 struct StateRequest {
   std::string folder;
@@ -43,7 +36,7 @@ double best_seconds(std::uint32_t rounds, Work work) {
 }
 
 int run(const StateRequest& request) {
-  const PipelineState state = or_throw(json::parse_state(kAlphaOver));
+  const PipelineState state = alpha_over();
   std::size_t count = 0;
   std::size_t invalid = 0;
   double first_seconds = 0;

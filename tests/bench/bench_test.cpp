@@ -47,6 +47,16 @@ TEST(Bench, LeavesInvalidShadersOutOfBothSides) {
   EXPECT_EQ(run_program({SINTER_BENCH, "check", dir / "invalid.spv"}).status, 1);
 }
 
+TEST(Bench, TimesEachKindOfCompileThatSuitsTheShaders) {
+  const TempDir dir;
+  write_words(dir / "a.vert.spv", compile_glsl("#version 450\nvoid main() {}", "vert"));
+  write_words(dir / "a.frag.spv", compile_glsl("#version 450\nvoid main() {}", "frag"));
+  write_file(dir / "junk.spv", "junk");
+  const Finished run = run_program({SINTER_BENCH, "speed", dir.path(), "--rounds", "1"});
+  EXPECT_EQ(run.status, 0) << run.err;
+  EXPECT_THAT(run.out, testing::ContainsRegex("\n-O +2 .*\nlink +1 .*\nvariant +2 "));
+}
+
 TEST(Bench, MeasuresTheLayerWithEachCache) {
   const TempDir dir;
   write_words(dir / "a.vert.spv", compile_glsl(R"(#version 450
