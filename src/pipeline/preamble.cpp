@@ -77,10 +77,9 @@ std::optional<Hoisted> run_preamble(std::span<Module* const> stages, const Pream
   if (has_unrolled) described = preamble::describe_donors(modules, optimizer.exact);
   if (varyings.find_feeds) described.back().feeds = varyings.find_feeds();
 
-  std::unique_ptr<SinterModule> shader = parse_module(preamble::kEmptyShader);
-  const std::unique_ptr<SinterModule> scratch = parse_module(preamble::kEmptyShader);
+  auto shader = std::make_unique_for_overwrite<SinterModule>();
   ir::Module& ir = shader->ir;
-  preamble::Hoister hoister(std::move(described), options, ir, scratch->ir);
+  preamble::Hoister hoister(std::move(described), options, ir);
   std::vector<ir::Module*> readers = {&ir};
   for (const size_t i : hoister.order()) {
     if (hoist_from(hoister, i, *stages[i], optimizer)) readers.push_back(modules[i]);

@@ -80,8 +80,7 @@ Originals multiply_for_divisions(ir::Module& module, const Twins& twins) {
   Divisions divisions(module);
   Originals originals;
   walk(module, [&](Value value, const Inst& inst) {
-    constexpr std::array kOps = {Op::UDiv, Op::UMod, Op::SDiv, Op::SMod, Op::SRem};
-    if (std::ranges::count(kOps, inst.op) == 0 || !is_transparent(inst)) return;
+    if (std::ranges::count(kIntegerDivisions, inst.op) == 0 || !is_transparent(inst)) return;
     const Value dividend = inst.operand(0);
     const Value divisor = inst.operand(1);
     // A driver does this itself for a constant, and a uniform quotient is hoisted whole.

@@ -1,11 +1,15 @@
 #pragma once
 
+#include <array>
 #include <utility>
 #include <vector>
 
 #include "preamble/twins.hpp"
 
 namespace sinter::preamble {
+
+inline constexpr std::array kIntegerDivisions = {ir::Op::UDiv, ir::Op::UMod, ir::Op::SDiv,
+                                                 ir::Op::SMod, ir::Op::SRem};
 
 /// Instructions as they were before they were redefined.
 using Originals = std::vector<std::pair<ir::Value, ir::Inst>>;

@@ -1,11 +1,13 @@
 #include "preamble/draft.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <set>
 
 #include "ir/decorations.hpp"
 #include "ir/walk.hpp"
 #include "stage/stage.hpp"
+#include "support/small_vector.hpp"
 
 namespace sinter::preamble {
 
@@ -20,14 +22,36 @@ uint32_t words_per_element(Resource buffer) {
   return buffer.kind == ReadKind::UniformBuffer ? 4 : 1;
 }
 
+/// Returns its last instruction.
+Value declare_main(ir::Module& ir, Builder& builder) {
+  using namespace grammar;
+  const Value nothing = ir.intern({Op::TypeVoid});
+  const Value main =
+      ir.create({Op::Function, nothing, {ir.intern({Op::TypeFunction, {}, {nothing}})}, {0}});
+  give_name(ir, main, "main");
+  builder.move_to_end(ir.add_region(main, RegionKind::Function));
+  ir.declare(Section::Functions, main);
+
+  const auto declare = [&](Op op, Values operands, Words literals) {
+    ir.declare(Section::Header, ir.create({op, {}, operands, literals}));
+  };
+  std::vector<uint32_t> entry = {static_cast<uint32_t>(ExecutionModel::GLCompute)};
+  encode_string("main", entry);
+  declare(Op::Capability, {}, {static_cast<uint32_t>(Capability::Shader)});
+  declare(Op::MemoryModel, {},
+          {static_cast<uint32_t>(AddressingModel::Logical),
+           static_cast<uint32_t>(MemoryModel::GLSL450)});
+  declare(Op::EntryPoint, {main}, entry);
+  declare(Op::ExecutionMode, {main}, {static_cast<uint32_t>(ExecutionMode::LocalSize), 1, 1, 1});
+  return builder.insert({Op::Return});
+}
+
 }  // namespace
 
-Draft::Draft(ir::Module& empty_shader)
-    : builder_(empty_shader),
-      always_(make_bool(empty_shader, true)),
-      word_(int_type(empty_shader, 32, false)) {
-  const Inst& main = module()[module()[ir::Module::section(Section::Functions)].first];
-  builder_.move_before(module()[main.body()].last);
+Draft::Draft(ir::Module& empty) : builder_(empty) {
+  builder_.move_before(declare_main(empty, builder_));
+  always_ = make_bool(empty, true);
+  word_ = int_type(empty, 32, false);
 }
 
 Value Draft::both(Value first, Value second) {
@@ -79,20 +103,26 @@ Value Draft::buffer_variable(Resource buffer) {
 }
 
 Value Draft::word_pointer(Value variable, Values indices) {
-  std::vector<Value> path = {make_uint(module(), 0)};
-  path.insert(path.end(), indices.begin(), indices.end());
+  SmallVector<Value> path;
+  path.push_back(word(0));
+  path.append(indices);
   return stage::address(builder_, variable, path);
 }
 
 Value Draft::load_word(Resource buffer, Value index, uint64_t first, uint64_t end) {
-  const auto apply = [&](Op op, uint32_t number) {
-    return builder_.build(op, word_, {index, make_uint(module(), number)});
+  const std::optional<uint64_t> known = known_bits(module(), index);
+  // The builder would fold these too, but this is the commonest step, and takes a tenth as long.
+  const auto element = [&] {
+    return known ? word(*known >> 2)
+                 : builder_.build(Op::ShiftRightLogical, word_, {index, word(2)});
+  };
+  const auto lane = [&] {
+    return known ? word(*known & 3) : builder_.build(Op::BitwiseAnd, word_, {index, word(3)});
   };
   const Value variable = buffer_variable(buffer);
-  const Value pointer =
-      words_per_element(buffer) == 1
-          ? word_pointer(variable, {index})
-          : word_pointer(variable, {apply(Op::ShiftRightLogical, 2), apply(Op::BitwiseAnd, 3)});
+  const Value pointer = words_per_element(buffer) == 1
+                            ? word_pointer(variable, {index})
+                            : word_pointer(variable, {element(), lane()});
   reaches_[pointer].add({first, end});
   return builder_.load(pointer);
 }
@@ -128,7 +158,7 @@ void Draft::store_block(Values words, Binding slot) {
     } else {
       bits = builder_.build(Op::Bitcast, word_, {words[i]});
     }
-    builder_.store(word_pointer(block, {make_uint(module(), i)}), bits);
+    builder_.store(word_pointer(block, {word(i)}), bits);
   }
 }
 

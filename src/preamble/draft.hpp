@@ -9,7 +9,6 @@
 
 #include <algorithm>
 #include <map>
-#include <string_view>
 #include <vector>
 
 #include "ir/constants.hpp"
@@ -20,20 +19,10 @@
 
 namespace sinter::preamble {
 
-/// What a draft starts from, as IR text.
-inline constexpr std::string_view kEmptyShader = R"(sinter-ir 1
-spirv 1.0
-Capability Shader
-MemoryModel Logical GLSL450
-EntryPoint GLCompute %main "main"
-ExecutionMode %main LocalSize 1 1 1
-fn %main() {
-}
-)";
-
 class Draft {
  public:
-  explicit Draft(ir::Module& empty_shader);
+  /// Makes a compute shader of an empty module.
+  explicit Draft(ir::Module& empty);
 
   ir::Module& module() const { return builder_.module(); }
   ir::Builder& builder() { return builder_; }
@@ -59,6 +48,7 @@ class Draft {
   }
 
   ir::Value word_type() const { return word_; }
+  ir::Value word(uint64_t number) { return make_scalar(module(), word_, number); }
   /// The word at `index`, which lies in the bytes from `first` to `end`.
   ir::Value load_word(Resource buffer, ir::Value index, uint64_t first, uint64_t end);
   ir::Value count_words(Resource buffer);

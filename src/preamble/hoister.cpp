@@ -1,6 +1,7 @@
 #include "preamble/hoister.hpp"
 
 #include <algorithm>
+#include <memory>
 #include <numeric>
 
 #include "preamble/choose.hpp"
@@ -30,25 +31,37 @@ void find_last_bits(std::span<Donor> stages) {
   }
 }
 
+/// In straight code, a read is seen to be always made as soon as it is met.
+bool needs_survey(const Donor& stage) {
+  using enum Op;
+  return stage.module->may_have_any({If, Loop, Switch, Scope, FunctionCall}) ||
+         stage.module->may_have_any(kIntegerDivisions);
+}
+
 }  // namespace
 
-// The first copy only tells what is uniform, and how much of each buffer is always read.
-Hoister::Hoister(std::vector<Donor> stages, const PreambleOptions& options, ir::Module& shader,
-                 ir::Module& scratch)
+Hoister::Hoister(std::vector<Donor> stages, const PreambleOptions& options, ir::Module& shader)
     : stages_(std::move(stages)),
       options_(options),
       storage_binding_(claim_bindings(stages_, {options.set, options.binding})),
-      draft_(shader) {
+      draft_(shader),
+      divisions_(stages_.size()) {
   find_last_bits(stages_);
-  Draft survey(scratch);
-  const std::vector<Twins> uniform = mirror_stages(survey);
+  if (std::ranges::any_of(stages_, needs_survey)) survey();
+  twins_ = mirror_stages(draft_);
+}
+
+/// A first copy, which only tells what is uniform, and how much of each buffer is always read.
+void Hoister::survey() {
+  const auto scratch = std::make_unique_for_overwrite<ir::Module>();
+  Draft draft(*scratch);
+  const std::vector<Twins> uniform = mirror_stages(draft);
   for (size_t i = 0; i < stages_.size(); ++i) {
     ir::Module& module = *stages_[i].module;
     // Each divisor takes two more words.
     const bool pays = stages_[i].entry && stages_[i].may_round && !is_short_of_registers(module);
-    divisions_.push_back(pays ? multiply_for_divisions(module, uniform[i]) : Originals());
+    if (pays) divisions_[i] = multiply_for_divisions(module, uniform[i]);
   }
-  twins_ = mirror_stages(draft_);
 }
 
 std::vector<Twins> Hoister::mirror_stages(Draft& draft) {

@@ -11,10 +11,9 @@ namespace sinter::preamble {
 
 class Hoister {
  public:
-  /// A stage that has feeds follows its producer. `shader` and `scratch` start as kEmptyShader.
+  /// A stage that has feeds follows its producer. `shader` is empty.
   /// Fails if the binding is taken.
-  Hoister(std::vector<Donor> stages, const PreambleOptions& options, ir::Module& shader,
-          ir::Module& scratch);
+  Hoister(std::vector<Donor> stages, const PreambleOptions& options, ir::Module& shader);
 
   /// The indices of the stages, those that run most often first.
   std::vector<size_t> order() const;
@@ -32,6 +31,7 @@ class Hoister {
   std::vector<Preamble::Read> settle_reads();
 
  private:
+  void survey();
   std::vector<Twins> mirror_stages(Draft& draft);
 
   std::vector<Donor> stages_;

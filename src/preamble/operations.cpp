@@ -126,9 +126,7 @@ Lanes Operations::copy_load(Value value, Path path) {
 
   Builder& builder = draft_.builder();
   const Value word = draft_.word_type();
-  const auto words = [&](uint64_t bytes) {
-    return make_uint(draft_.module(), static_cast<uint32_t>(bytes / 4));
-  };
+  const auto words = [&](uint64_t bytes) { return draft_.word(bytes / 4); };
   Value base = words(0);
   for (const auto& [index, stride] : address->indices) {
     if (!twins_.is_whole(index)) return {};
@@ -138,7 +136,8 @@ Lanes Operations::copy_load(Value value, Path path) {
   const Value type = draft_.copy_type(source_, lane_type(source_, address->type));
   Lanes lanes;
   for (uint32_t lane = 0; lane < count; ++lane) {
-    const Value index = builder.build(Op::IAdd, word, {base, words(offset_of(lane))});
+    Value index = words(offset_of(lane));
+    if (!address->indices.empty()) index = builder.build(Op::IAdd, word, {base, index});
     lanes.push_back(draft_.guarded(path.condition, type, [&] {
       const Value bits =
           draft_.load_word(buffer, index, offset_of(lane), offset_of(lane) + 4 + address->slack);

@@ -25,7 +25,11 @@ class SmallVector {
   SmallVector() {}  // NOLINT(modernize-use-equals-default)
   explicit SmallVector(size_t size) { resize(size); }
   explicit SmallVector(std::span<const T> items) { append(items); }
-  SmallVector(const SmallVector& other) { append(other); }
+  /// With the same capacity.
+  SmallVector(const SmallVector& other) {
+    reserve(other.capacity_);
+    append(other);
+  }
   SmallVector(SmallVector&& other) noexcept { take(other); }
   SmallVector& operator=(SmallVector other) noexcept {
     release();
