@@ -89,4 +89,28 @@ bool contains(const Module& module, const Address& whole, const Address& part) {
                     [&](Value a, Value b) { return is_same_index(module, a, b); });
 }
 
+Value sole_witness_of(const Module& module, const Inst& store) {
+  const Value root = root_of(module, store.pointer());
+  if (module[root].op != Op::Variable) return {};
+  const Space space = space_of(module[root].storage_class());
+  if (space == Space::Output || !has_own_memory(module, {root, root, {}, space})) return {};
+  // An atomic's semantics order other memory too. Memory operands speak only of this.
+  constexpr size_t kSemantics = 2;
+  if (store.op == Op::AtomicStore &&
+      (store.operand_count <= kSemantics || known_index(module, store.operand(kSemantics)) != 0)) {
+    return {};
+  }
+  return is_volatile_access(module, store.spec()) ? Value() : root;
+}
+
+bool may_change(const Module& module, const Inst& inst, const Address& address) {
+  if (inst.op == Op::Store && is_plain_access(module, inst.spec()))
+    return may_alias(module, address, address_of(module, module.resolve(inst.pointer())));
+  if (!has_effects(module, inst)) return false;
+  return address.space != Space::Function ||
+         std::ranges::any_of(inst.operands(), [&](Value operand) {
+           return is_pointer(module[module[operand].type]);
+         });
+}
+
 }  // namespace sinter::analysis

@@ -37,4 +37,20 @@ bool may_alias(const ir::Module& module, const Address& a, const Address& b);
 /// Whether `part` is certain to be `whole`, or to lie within it.
 bool contains(const ir::Module& module, const Address& whole, const Address& part);
 
+inline bool only_stores(ir::Op op) {
+  return op == ir::Op::Store || op == ir::Op::AtomicStore ||
+         op == ir::Op::CooperativeMatrixStoreKHR;
+}
+/// If such a store matters only when this module reads its variable, that variable. Otherwise null.
+ir::Value sole_witness_of(const ir::Module& module, const ir::Inst& store);
+
+/// Whether the memory changes only by what `may_change` knows of. Any buffer may overlap a coherent
+/// one.
+inline bool holds_still(const ir::Module& module, const Address& address) {
+  return address.space < Space::Buffer ||
+         (address.space == Space::Buffer && !module.features.has(ir::Feature::Coherent));
+}
+/// Whether `inst` may write there, or let this invocation see another's write.
+bool may_change(const ir::Module& module, const ir::Inst& inst, const Address& address);
+
 }  // namespace sinter::analysis

@@ -5,7 +5,6 @@
 
 #include "analysis/memory.hpp"
 #include "ir/constants.hpp"
-#include "ir/decorations.hpp"
 #include "ir/pointer_cast.hpp"
 #include "ir/types.hpp"
 #include "support/stack.hpp"
@@ -135,15 +134,7 @@ void Locals::pin_if_too_many(const Extent& extent) {
 
 bool Locals::declare(Value value, const Inst& inst) {
   const TypeFacts type = facts(module_, pointee_of(module_, value));
-  if (!type.is_data || type.has_volatile_member) return false;
-  for (const Value annotation : module_.list(inst.decorations)) {
-    // These two describe the pointer that it holds, and a pointer may always lose them.
-    const grammar::Decoration decoration = decoration_of(module_[annotation].spec());
-    if (decoration != grammar::Decoration::AliasedPointer &&
-        decoration != grammar::Decoration::RestrictPointer) {
-      return false;
-    }
-  }
+  if (!type.is_data || type.has_volatile_member || !is_plain_variable(module_, inst)) return false;
   index_of_[value] = static_cast<uint32_t>(variables_.size());
   variables_.push_back({.value = value, .start = position_, .depth = depth_});
   return true;

@@ -22,6 +22,18 @@ bool is_changing_built_in(const Module& module, Value input) {
 
 }  // namespace
 
+bool is_plain_variable(const Module& module, const Inst& variable) {
+  for (const Value annotation : module.list(variable.decorations)) {
+    // The last two describe the pointer that it holds.
+    const Decoration decoration = decoration_of(module[annotation].spec());
+    if (decoration != Decoration::NonWritable && decoration != Decoration::AliasedPointer &&
+        decoration != Decoration::RestrictPointer) {
+      return false;
+    }
+  }
+  return true;
+}
+
 bool is_volatile(const Module& module, Value pointer) {
   const Value root = root_of(module, pointer);
   return module[root].op != Op::Variable || has_decoration(module, root, Decoration::Volatile) ||

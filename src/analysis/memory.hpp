@@ -39,15 +39,27 @@ inline ir::Flags precision_of(const ir::Module& module, ir::Value pointer) {
   return module[root_of(module, pointer)].flags & ir::Flag::RelaxedPrecision;
 }
 
+/// Whether a local or Private variable has only decorations that it may lose.
+bool is_plain_variable(const ir::Module& module, const ir::Inst& variable);
+
 bool is_volatile(const ir::Module& module, ir::Value pointer);
+
+/// The mask of a Load's or a Store's memory operands. Some producers spell out an empty one.
+inline uint32_t access_mask(const ir::InstSpec& access) {
+  return access.literals.empty() ? 0 : access.literals[0];
+}
+
+inline bool is_volatile_access(const ir::Module& module, const ir::InstSpec& access) {
+  return (access_mask(access) & mask_of(grammar::MemoryAccess::Volatile)) != 0 ||
+         (module.features.has(ir::Feature::Volatile) && is_volatile(module, access.operands[0]));
+}
 
 /// Whether a Load or a Store does nothing but move the data: it is not volatile, and takes no part
 /// in the memory model's ordering.
 inline bool is_plain_access(const ir::Module& module, const ir::InstSpec& access) {
   using enum grammar::MemoryAccess;
   constexpr uint32_t kHints = mask_of(Aligned, Nontemporal);
-  if (!access.literals.empty() && (access.literals[0] & ~kHints) != 0) return false;
-  return !module.features.has(ir::Feature::Volatile) || !is_volatile(module, access.operands[0]);
+  return (access_mask(access) & ~kHints) == 0 && !is_volatile_access(module, access);
 }
 
 /// Whether a Store must take its value directly, and be its only kind of use. A conversion with an

@@ -12,34 +12,6 @@ using namespace ir;
 
 namespace {
 
-/// A comparison as `less < greater`, or `<=`.
-struct Order {
-  Value less;
-  Value greater;
-  bool or_equal;
-  bool is_signed;
-
-  Order negated() const { return {greater, less, !or_equal, is_signed}; }
-  int64_t gap() const { return or_equal ? 0 : 1; }
-};
-
-std::optional<Order> as_order(const Inst& inst) {
-  const auto order = [&](size_t less, bool or_equal, bool is_signed) {
-    return Order{inst.operand(less), inst.operand(1 - less), or_equal, is_signed};
-  };
-  switch (inst.op) {
-    case Op::SLessThan: return order(0, false, true);
-    case Op::ULessThan: return order(0, false, false);
-    case Op::SLessThanEqual: return order(0, true, true);
-    case Op::ULessThanEqual: return order(0, true, false);
-    case Op::SGreaterThan: return order(1, false, true);
-    case Op::UGreaterThan: return order(1, false, false);
-    case Op::SGreaterThanEqual: return order(1, true, true);
-    case Op::UGreaterThanEqual: return order(1, true, false);
-    default: return std::nullopt;
-  }
-}
-
 Range lesser(Range a, Range b) { return {std::min(a.low, b.low), std::min(a.high, b.high)}; }
 Range greater(Range a, Range b) { return {std::max(a.low, b.low), std::max(a.high, b.high)}; }
 
@@ -65,6 +37,23 @@ std::optional<Range> natural_result(Op op, Range a, Range b) {
 }
 
 }  // namespace
+
+std::optional<Order> as_order(const Inst& inst) {
+  const auto order = [&](size_t less, bool or_equal, bool is_signed) {
+    return Order{inst.operand(less), inst.operand(1 - less), or_equal, is_signed};
+  };
+  switch (inst.op) {
+    case Op::SLessThan: return order(0, false, true);
+    case Op::ULessThan: return order(0, false, false);
+    case Op::SLessThanEqual: return order(0, true, true);
+    case Op::ULessThanEqual: return order(0, true, false);
+    case Op::SGreaterThan: return order(1, false, true);
+    case Op::UGreaterThan: return order(1, false, false);
+    case Op::SGreaterThanEqual: return order(1, true, true);
+    case Op::UGreaterThanEqual: return order(1, true, false);
+    default: return std::nullopt;
+  }
+}
 
 bool Ranges::covers(Value value) const {
   const TypeFacts type = facts_of(module_, value);

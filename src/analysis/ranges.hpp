@@ -13,6 +13,19 @@
 
 namespace sinter::analysis {
 
+/// A comparison as `less < greater`, or `<=`.
+struct Order {
+  ir::Value less;
+  ir::Value greater;
+  bool or_equal;
+  bool is_signed;
+
+  Order negated() const { return {greater, less, !or_equal, is_signed}; }
+  int64_t gap() const { return or_equal ? 0 : 1; }
+};
+
+std::optional<Order> as_order(const ir::Inst& inst);
+
 struct Range {
   int64_t low;
   int64_t high;

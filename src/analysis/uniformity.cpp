@@ -84,6 +84,11 @@ class UniformityWalk {
 bool has_resource_index(const Module& module, const Inst& inst, int depth) {
   constexpr int kMaxDepth = 6;
   if (depth == kMaxDepth || inst.op == Op::Param) return true;
+  const bool is_untyped = module[inst.type].op == Op::TypeUntypedPointerKHR;
+  const auto is_computed = [&](Value operand) {
+    return facts_of(module, operand).is_data && !module.is_global(operand);
+  };
+  if (is_untyped && std::ranges::any_of(inst.operands(), is_computed)) return true;
   if (inst.is_access_chain() && is_shared_by_all(storage_of(module, inst.pointer()))) {
     const bool is_push = storage_of(module, inst.pointer()) == StorageClass::PushConstant;
     const bool picks_descriptor = module[pointee_of(module, inst.pointer())].op != Op::TypeStruct;

@@ -1,6 +1,7 @@
 #include "ir/restructure.hpp"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "ir/builder.hpp"
@@ -17,14 +18,17 @@ class Funnel {
       : module_(module), edges_(edges), label_(label) {}
 
   /// Finds the Ifs that hold exits. Each must have no way past it, or only an empty arm, into which
-  /// what follows can move.
+  /// what follows can move. A Switch or a Loop with no way past it is left by its own merge
+  /// instead.
   bool plan() {
     const RegionId body = module_[label_].next;
     for (const Value exit : edges_.to(label_)) {
-      for (RegionId region = module_[exit].parent; region != body;
+      const RegionId start = outermost_breakable(exit);
+      if (start) breaks_.emplace_back(exit, module_[start].owner);
+      for (RegionId region = start ? start : module_[exit].parent; region != body;
            region = module_.enclosing(region)) {
         const Value holder = module_[region].owner;
-        if (module_[holder].op != Op::If) return false;
+        if (module_[holder].op == Op::Scope) return false;
         if (std::ranges::find(holders_, holder) != holders_.end()) break;
         if (holders_.size() == kMaxHolders) return false;
         holders_.push_back(holder);
@@ -46,6 +50,16 @@ class Funnel {
     return module_[value].op == Op::Jump && module_[value].target() == label_;
   }
 
+  /// The region around `exit` of the outermost Switch or Loop in the Scope, or null.
+  RegionId outermost_breakable(Value exit) const {
+    RegionId found;
+    for (RegionId region = module_[exit].parent; region != module_[label_].next;
+         region = module_.enclosing(region)) {
+      if (module_[region].kind != RegionKind::Arm) found = region;
+    }
+    return found;
+  }
+
   /// The arm that does nothing but go on past `holder`, if there is no other way past it.
   RegionId way_past(Value holder) const {
     const RegionId merge = module_[holder].merge();
@@ -56,17 +70,18 @@ class Funnel {
   }
 
   bool is_funnelable(Value holder) const {
-    return edges_.count(module_[holder].merge()) == 0 || way_past(holder);
+    return edges_.count(module_[holder].merge()) == 0 ||
+           (module_[holder].op == Op::If && way_past(holder));
   }
 
   /// Leaves at most one exit in `region`, as its terminator.
   void funnel(RegionId region) {
     for (const Value value : module_.insts(region)) {
-      if (std::ranges::find(holders_, value) != holders_.end()) return funnel_if(value);
+      if (std::ranges::find(holders_, value) != holders_.end()) return funnel_within(value);
     }
   }
 
-  void funnel_if(Value holder) {
+  void funnel_within(Value holder) {
     const Inst& inst = module_[holder];
     const RegionId merge = inst.merge();
     if (const RegionId arm = way_past(holder)) {
@@ -78,12 +93,17 @@ class Funnel {
     edges_.clear(merge);
     module_.filter_params(merge, [](Value /*param*/) { return false; });
     for (const Value param : module_[label_].params) module_.add_param_like(merge, param);
+    const auto redirect = [&](Value exit) {
+      module_.edit(exit).link = merge.index();
+      edges_.add(exit);
+    };
+    for (const auto& [exit, breakable] : breaks_) {
+      if (breakable == holder) redirect(exit);
+    }
     for (const RegionId arm : module_.regions(inst)) {
+      if (inst.op != Op::If) break;
       funnel(arm);
-      const Value last = module_[arm].last;
-      if (!is_exit(last)) continue;
-      module_.edit(last).link = merge.index();
-      edges_.add(last);
+      if (is_exit(module_[arm].last)) redirect(module_[arm].last);
     }
     Builder builder(module_);
     builder.move_to_end(inst.parent);
@@ -95,6 +115,8 @@ class Funnel {
   Edges& edges_;
   RegionId label_;
   std::vector<Value> holders_;
+  /// Each exit from within a Switch or a Loop, with the outermost of those.
+  std::vector<std::pair<Value, Value>> breaks_;
 };
 
 }  // namespace

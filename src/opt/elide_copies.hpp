@@ -4,7 +4,7 @@
 
 namespace sinter::opt {
 
-/// Reads constant memory in place, rather than through a local copy of it, and gives a local table
+/// Reads memory in place, rather than through a local copy of it, and gives a local table
 /// of constants an initializer in place of its stores.
 void elide_copies(ir::Module& module);
 

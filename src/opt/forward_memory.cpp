@@ -5,13 +5,17 @@
 //     store p, x;  load p.y              =>   store p, x;  extract x, 1
 //     store p, x;  store p, y            =>   store p, y
 //     store p, x;  store p.y, s          =>   store p, (insert s, x, 1)     if p is not shared
+//     store p.x, a;  store p.y, b        =>   store p, (construct a, b)     if p is in no buffer
 //
 // A lane chosen at run time is read or written through its whole vector, if that is not shared
 // either: drivers would otherwise keep the vector in memory.
+//
+// Whether an invocation is a helper changes only at a demote, so Volatile does not matter there.
 
 #include "opt/forward_memory.hpp"
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
 #include "analysis/aliasing.hpp"
@@ -19,6 +23,7 @@
 #include "ir/builder.hpp"
 #include "ir/constants.hpp"
 #include "ir/declarations.hpp"
+#include "ir/decorations.hpp"
 #include "ir/walk.hpp"
 #include "support/stack.hpp"
 
@@ -44,6 +49,12 @@ bool is_rougher_load(const Inst& earlier, const Inst& load) {
   return earlier.op == Op::Load && earlier.flags.without(load.flags).has(Flag::RelaxedPrecision);
 }
 
+bool asks_if_helper(const Module& module, const Inst& inst) {
+  if (inst.op == Op::IsHelperInvocationEXT) return true;
+  return inst.op == Op::Load && facts(module, inst.type).kind == ScalarKind::Bool &&
+         built_in_of(module, inst.pointer()) == grammar::BuiltIn::HelperInvocation;
+}
+
 class Forwarder {
  public:
   explicit Forwarder(Module& module)
@@ -59,6 +70,7 @@ class Forwarder {
       visit(value, module_[value]);
     }
     std::erase_if(known_, [&](const Known& known) { return known.region == region; });
+    if (module_[is_helper_].parent == region) is_helper_ = {};
   }
 
  private:
@@ -73,6 +85,11 @@ class Forwarder {
   void visit(Value value, const Inst& inst) {
     if (inst.has(Trait::Pure)) return;
     if (inst.is_construct()) return visit_construct(inst);
+    if (has_helpers_ && asks_if_helper(module_, inst)) {
+      if (module_[is_helper_].op == inst.op) return module_.replace(value, is_helper_);
+      is_helper_ = value;
+      return;
+    }
     const bool is_access = inst.op == Op::Load || inst.op == Op::Store;
     if (!is_access || !analysis::is_plain_access(module_, inst.spec())) return account_for(inst);
     const Address address = analysis::address_of(module_, inst.pointer());
@@ -89,7 +106,7 @@ class Forwarder {
     for (Known& known : known_) known.unseen_store = {};
     for (const RegionId region : module_.regions(construct)) {
       // What a loop writes late in one iteration is there early in the next.
-      if (construct.op != Op::Loop || known_.empty()) break;
+      if (construct.op != Op::Loop || (known_.empty() && !is_helper_)) break;
       walk(module_, region, [&](Value /*value*/, const Inst& inst) {
         if (inst.has(Trait::Writes) || inst.op == Op::Load) account_for(inst);
       });
@@ -98,13 +115,11 @@ class Forwarder {
   }
 
   bool is_trackable(const Inst& access, const Address& address) const {
-    if (address.space == Space::Other || access.decorations ||
+    if (!analysis::holds_still(module_, address) || access.decorations ||
         module_[module_[address.pointer].type].op != Op::TypePointer) {
       return false;
     }
-    if (access.op == Op::Store && analysis::is_bound_to_value(module_, access)) return false;
-    // Any buffer may overlap a coherent one.
-    return !module_.features.has(Feature::Coherent) || address.space != Space::Buffer;
+    return access.op != Op::Store || !analysis::is_bound_to_value(module_, access);
   }
 
   bool is_unshared(const Address& address) const {
@@ -113,6 +128,10 @@ class Forwarder {
 
   /// Applies the worst that an instruction can do.
   void account_for(const Inst& inst) {
+    // A Kill may be a demote too.
+    if (inst.op == Op::DemoteToHelperInvocation || inst.op == Op::Kill ||
+        inst.op == Op::FunctionCall)
+      is_helper_ = {};
     if (known_.empty() || !inst.has({Trait::Reads, Trait::Writes})) return;
     const bool is_access = inst.op == Op::Load || inst.op == Op::Store;
     if (is_access && analysis::is_plain_access(module_, inst.spec())) {
@@ -120,12 +139,8 @@ class Forwarder {
       return inst.op == Op::Load ? note_read(address) : forget(address);
     }
     for (Known& known : known_) known.unseen_store = {};
-    if (!analysis::has_effects(module_, inst)) return;
-    const bool takes_pointer = std::ranges::any_of(
-        inst.operands(), [&](Value operand) { return is_pointer(module_[module_[operand].type]); });
-    std::erase_if(known_, [&](const Known& known) {
-      return takes_pointer || known.address.space != Space::Function;
-    });
+    std::erase_if(known_,
+                  [&](const Known& known) { return may_change(module_, inst, known.address); });
   }
 
   void note_read(const Address& address) {
@@ -187,7 +202,7 @@ class Forwarder {
       return module_.remove(store);
     }
     if (around != nullptr && !path_.empty() && around->unseen_store && is_unshared(address) &&
-        inst.literal_count == 0) {
+        analysis::access_mask(inst.spec()) == 0) {
       address = around->address;
       const Value whole = builder_.build({Op::CompositeInsert,
                                           module_[around->contents].type,
@@ -196,6 +211,9 @@ class Forwarder {
                                           analysis::precision_of(module_, address.root)});
       module_.set_operand(store, 0, address.pointer);
       module_.set_operand(store, 1, whole);
+    } else if (const Value vector = completed_vector(inst, address)) {
+      address = around_lane(address);
+      module_.define(store, {Op::Store, {}, {address.pointer, vector}});
     }
     for (const Known& known : known_) {
       if (known.unseen_store && contains(module_, address, known.address)) {
@@ -206,6 +224,46 @@ class Forwarder {
     // A helper invocation's stores to a buffer have no effect, so it must not read them back.
     const bool may_vanish = has_helpers_ && address.space == Space::Buffer;
     remember({address, may_vanish ? Value() : inst.stored_value(), inst.parent, store});
+  }
+
+  /// If this store is to the last lane that unseen stores have not filled, all the lanes. A buffer
+  /// may be bound too short for one store of them.
+  Value completed_vector(const Inst& store, const Address& lane) {
+    if (lane.path.empty() || lane.space > Space::Workgroup ||
+        !facts_of(module_, store.stored_value()).is_scalar() || known_.empty() ||
+        analysis::access_mask(store.spec()) != 0) {
+      return {};
+    }
+    const Value type = type_before_last_index(module_, module_[lane.pointer]);
+    const TypeFacts vector = facts(module_, type);
+    if (!vector.is_vector() || !vector.is_data) return {};
+    std::array<Value, kMaxLanes> lanes;
+    const auto fill = [&](const Address& address, Value value) {
+      const uint64_t index = known_index(module_, address.path.back()).value_or(kMaxLanes);
+      if (index < vector.lanes) lanes[index] = value;
+      return index < vector.lanes;
+    };
+    const Address whole = {{}, lane.root, lane.path.first(lane.path.size() - 1), lane.space};
+    for (const Known& known : known_) {
+      if (known.unseen_store && known.address.path.size() == lane.path.size() &&
+          contains(module_, whole, known.address)) {
+        fill(known.address, known.contents);
+      }
+    }
+    const Values filled(lanes.data(), vector.lanes);
+    if (!fill(lane, store.stored_value()) || std::ranges::count(filled, Value()) != 0) return {};
+    return builder_.build(
+        {Op::CompositeConstruct, type, filled, {}, analysis::precision_of(module_, lane.root)});
+  }
+
+  /// Builds a pointer to the vector that an address ends in a lane of.
+  Address around_lane(const Address& lane) {
+    if (lane.path.size() == 1) return analysis::address_of(module_, lane.root);
+    const Inst& chain = module_[lane.pointer];
+    const Value type = pointer_type(module_, analysis::storage_of(module_, lane.root),
+                                    type_before_last_index(module_, chain));
+    return analysis::address_of(
+        module_, builder_.build(chain.op, type, chain.operands().first(chain.operand_count - 1)));
   }
 
   bool has_dynamic_lane(const Address& address) const {
@@ -219,17 +277,10 @@ class Forwarder {
   }
 
   void widen(Value access, const Inst& inst, const Address& address) {
-    const Inst& chain = module_[address.pointer];
-    const Value type = type_before_last_index(module_, chain);
     const Value lane = address.path.back();
-    const Value pointer =
-        address.path.size() == 1
-            ? address.root
-            : builder_.build(
-                  chain.op,
-                  pointer_type(module_, analysis::storage_of(module_, address.root), type),
-                  chain.operands().first(chain.operand_count - 1));
-    const Address whole = analysis::address_of(module_, pointer);
+    const Address whole = around_lane(address);
+    const Value pointer = whole.pointer;
+    const Value type = pointee_of(module_, pointer);
     const Flags precision = analysis::precision_of(module_, pointer);
     const Value load = builder_.load(pointer, precision);
     builder_.move_before(load);
@@ -252,6 +303,8 @@ class Forwarder {
   const bool has_helpers_;
   const bool shares_outputs_;
   std::vector<Known> known_;
+  /// The last answer in scope, if no demote can have come since.
+  Value is_helper_;
   std::vector<uint32_t> path_;
 };
 

@@ -28,6 +28,11 @@ constexpr int kMaxDepth = 6;
 
 using Picks = InlineVector<Lane, kMaxLanes>;
 
+/// A Bitcast does only if it keeps the width.
+bool works_by_lane(Op op) {
+  return grammar::has(lane_op(op), Trait::Lanewise) || op == Op::Bitcast;
+}
+
 class Joiner {
  public:
   explicit Joiner(Module& module) : module_(module), uses_(module) {}
@@ -35,9 +40,10 @@ class Joiner {
   void visit(Value value, const Inst& inst) {
     if (!is_transparent(inst) || !facts(module_, inst.type).is_data) return;
     Picks picks;
-    if (inst.op == Op::CompositeConstruct && inst.operand_count == lanes_of(value) &&
-        inst.operand_count > 1) {
-      for (const Value part : inst.operands()) picks.push_back({part});
+    if (inst.op == Op::CompositeConstruct && inst.operand_count > 1 &&
+        analysis::moves_vector_lanes(module_, inst.spec())) {
+      for (uint32_t lane = 0; lane < lanes_of(value); ++lane)
+        picks.push_back(analysis::source_of(module_, inst.spec(), lane));
     } else if (inst.op == Op::CompositeExtract && lanes_of(inst.operand(0)) > 1) {
       picks.push_back({inst.operand(0), inst.literal(0)});
     } else if (inst.op == Op::VectorShuffle && inst.operand(0) == inst.operand(1) &&
@@ -71,32 +77,29 @@ class Joiner {
   /// Whether the picks are all one operation, which would die with their user, or users.
   bool is_joinable(const Picks& picks, const Inst* root = nullptr) const {
     const Inst& first = module_[picks[0].value];
+    if (first.op == Op::Bitcast && !analysis::is_lanewise(module_, first)) return false;
     const bool is_division = first.has(Trait::Guarded) && first.operand_count == 2;
-    if (!grammar::has(lane_op(first.op), Trait::Lanewise) || is_division) return false;
-    return std::ranges::all_of(picks,
-                               [&](const Lane& pick) {
-                                 const Inst& inst = module_[pick.value];
-                                 if (lane_op(inst.op) != lane_op(first.op) ||
-                                     inst.flags != first.flags || !is_transparent(inst) ||
-                                     inst.parent != region_) {
-                                   return false;
-                                 }
-                                 for (uint32_t i = 0; i < inst.operand_count; ++i) {
-                                   const Value type = module_[inst.operand(i)].type;
-                                   if (facts(module_, type).kind == ScalarKind::None ||
-                                       !facts(module_, type).is_data ||
-                                       scalar_type(module_, type) !=
-                                           scalar_type(module_, module_[first.operand(i)].type)) {
-                                     return false;
-                                   }
-                                 }
-                                 return true;
-                               }) &&
-           std::ranges::all_of(picks, [&](const Lane& pick) {
-             const auto own_uses =
-                 root != nullptr ? std::ranges::count(root->operands(), pick.value) : 1;
-             return uses_[pick.value] == own_uses;
-           });
+    if (!works_by_lane(first.op) || is_division) return false;
+    const auto is_alike = [&](const Lane& pick) {
+      const Inst& inst = module_[pick.value];
+      if (lane_op(inst.op) != lane_op(first.op) || inst.flags != first.flags ||
+          !is_transparent(inst) || inst.parent != region_) {
+        return false;
+      }
+      for (uint32_t i = 0; i < inst.operand_count; ++i) {
+        const Value type = module_[inst.operand(i)].type;
+        if (facts(module_, type).kind == ScalarKind::None || !facts(module_, type).is_data ||
+            scalar_type(module_, type) != scalar_type(module_, module_[first.operand(i)].type)) {
+          return false;
+        }
+      }
+      return true;
+    };
+    const auto would_die = [&](const Lane& pick) {
+      const auto own_uses = root != nullptr ? std::ranges::count(root->operands(), pick.value) : 1;
+      return uses_[pick.value] == own_uses;
+    };
+    return std::ranges::all_of(picks, is_alike) && std::ranges::all_of(picks, would_die);
   }
 
   Picks operands_of(const Picks& picks, uint32_t index) const {
@@ -205,8 +208,7 @@ void join_scalars(Module& module) {
     // Each direction starts from a move whose first operand is arithmetic.
     const bool is_move = inst.op == Op::CompositeConstruct || inst.op == Op::CompositeExtract ||
                          inst.op == Op::VectorShuffle;
-    if (is_move && inst.operand_count != 0 &&
-        grammar::has(lane_op(module[inst.operand(0)].op), Trait::Lanewise))
+    if (is_move && inst.operand_count != 0 && works_by_lane(module[inst.operand(0)].op))
       joiner.visit(value, inst);
   });
 }

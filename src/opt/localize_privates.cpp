@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "analysis/memory.hpp"
 #include "ir/declarations.hpp"
 #include "ir/types.hpp"
 #include "ir/walk.hpp"
@@ -40,7 +41,8 @@ class Localizer {
     for (const Value value : module_.insts(Section::Globals)) {
       const Inst& inst = module_[value];
       if (inst.op == Op::Variable && inst.storage_class() == StorageClass::Private &&
-          !inst.decorations && facts(module_, pointee_of(module_, value)).is_data) {
+          analysis::is_plain_variable(module_, inst) &&
+          facts(module_, pointee_of(module_, value)).is_data) {
         roots_[value] = value;
       }
     }
@@ -92,7 +94,8 @@ class Localizer {
                                         type,
                                         inst.operands(),
                                         {static_cast<uint32_t>(StorageClass::Function)},
-                                        inst.flags});
+                                        inst.flags,
+                                        inst.decorations});
     module_.edit(local).names = inst.names;
     module_.insert(body, module_[body].first, local);
     return locals_[global] = local;

@@ -23,7 +23,7 @@ void narrow_loads(Module& module) {
     if (extract.op != Op::CompositeExtract || extract.decorations) return;
     const Value whole = extract.operand(0);
     const Inst& load = module[whole];
-    if (load.op != Op::Load || load.literal_count != 0 || load.decorations ||
+    if (load.op != Op::Load || analysis::access_mask(load.spec()) != 0 || load.decorations ||
         facts(module, load.type).has_opaque_part ||
         !analysis::is_plain_access(module, load.spec())) {
       return;

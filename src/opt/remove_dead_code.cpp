@@ -3,7 +3,8 @@
 // - its operands and type, and the construct that it stands in;
 // - for a construct, the jumps to its labels, but not their arguments;
 // - for a parameter, its argument in each of those jumps;
-// - for a local or Private variable, the stores to it.
+// - for a local, Private or Workgroup variable, the stores to it;
+// - for a construct that no effect follows, the Returns within it.
 //
 // So a loop or a branch with no effect goes as a whole, and so do values that only feed each other
 // round a loop. Debug info keeps no code and no variable alive.
@@ -138,6 +139,7 @@ class DeadCode {
       const RegionId body = bodies_.back();
       bodies_.pop_back();
       mark_all(module_[body].params);
+      is_at_end_ = module_[module_[body].last].op == Op::Return;
       scan(body, {});
     }
   }
@@ -182,7 +184,7 @@ class DeadCode {
           mark(module_[jump].operand(inst.position()));
         break;
       case Op::Variable:
-        for (const Value store : stores_.to(value)) mark(store);
+        for (const Value store : waiting_.to(value)) mark(store);
         break;
       case Op::If:
       case Op::Loop:
@@ -192,6 +194,7 @@ class DeadCode {
         for (const RegionId label : module_.labels(inst)) {
           for (const Value jump : edges_.to(label)) mark(jump);
         }
+        for (const Value early_return : waiting_.to(value)) mark(early_return);
         break;
       default: break;
     }
@@ -239,6 +242,7 @@ class DeadCode {
 
   void scan_impure(Value value, const Inst& inst, Value loop) {
     if (inst.is_construct()) {
+      if (module_[inst.parent].kind == RegionKind::Function) ending_ = is_at_end_ ? value : Value();
       scan(inst.merge(), loop);
       for (const RegionId inner : module_.regions(inst)) {
         scan(inner, inst.op == Op::Loop ? value : loop);
@@ -248,11 +252,15 @@ class DeadCode {
       scan_jump(value, inst);
     } else if (inst.op == Op::Unreachable) {
       mark_location(inst.location);
-    } else if (inst.op == Op::Store) {
+    } else if (analysis::only_stores(inst.op)) {
       scan_store(value, inst);
+    } else if (inst.op == Op::Return) {
+      scan_return(value, inst);
     } else if (inst.has(Trait::Terminator) || analysis::has_effects(module_, inst)) {
+      is_at_end_ = false;
       mark(value);
     } else if (loop && may_be_waiting(inst)) {
+      is_at_end_ = false;
       mark(loop);
     }
   }
@@ -283,14 +291,20 @@ class DeadCode {
   }
 
   void scan_store(Value store, const Inst& inst) {
-    const Value root = analysis::root_of(module_, inst.pointer());
-    const Inst& variable = module_[root];
-    const bool is_unshared =
-        variable.op == Op::Variable && analysis::is_unshared(variable.storage_class());
-    if (!is_unshared || is_live(root) || !analysis::is_plain_access(module_, inst.spec())) {
-      return mark(store);
+    // What is there already will do for an undefined value.
+    if (inst.op == Op::Store && module_[inst.stored_value()].op == Op::Undef &&
+        analysis::is_plain_access(module_, inst.spec())) {
+      return;
     }
-    stores_.add(root, store);
+    is_at_end_ = false;
+    const Value variable = analysis::sole_witness_of(module_, inst);
+    !variable || is_live(variable) ? mark(store) : waiting_.add(variable, store);
+  }
+
+  /// Leaving early skips only the rest of the outermost construct, if no effect follows that.
+  void scan_return(Value value, const Inst& inst) {
+    const bool is_early = module_[inst.parent].kind != RegionKind::Function;
+    is_early&& ending_ && !is_live(ending_) ? waiting_.add(ending_, value) : mark(value);
   }
 
   void sweep() {
@@ -327,8 +341,12 @@ class DeadCode {
   /// Of the live functions that are still to be scanned.
   SmallVector<RegionId> bodies_;
   Edges edges_{module_};
-  /// The stores that wait for their variable to be read.
-  IdLists<Value, Value> stores_;
+  /// The stores that wait for their variable to be live, and the Returns for their construct.
+  IdLists<Value, Value> waiting_;
+  /// Whether the walk has met no effect in this function yet.
+  bool is_at_end_ = false;
+  /// The outermost construct that the walk is in, if it had met none before.
+  Value ending_;
 };
 
 }  // namespace

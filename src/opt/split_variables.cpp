@@ -19,6 +19,7 @@
 #include "ir/record_cursor.hpp"
 #include "ir/types.hpp"
 #include "ir/walk.hpp"
+#include "opt/copies/memory_copies.hpp"
 #include "support/small_vector.hpp"
 #include "support/stack.hpp"
 
@@ -74,7 +75,8 @@ class Splitter {
 
   bool is_candidate(Value value, const Inst& variable) const {
     const Value type = pointee_of(module_, value);
-    return is_aggregate(module_[type]) && facts(module_, type).is_data && !variable.decorations &&
+    return is_aggregate(module_[type]) && facts(module_, type).is_data &&
+           analysis::is_plain_variable(module_, variable) &&
            !facts(module_, type).has_volatile_member;
   }
 
@@ -243,6 +245,7 @@ class Splitter {
 }  // namespace
 
 void split_variables(Module& module) {
+  expand_memory_copies(module);
   if (!module.may_have_aggregate_locals()) return;
   Splitter splitter(module);
   for_each_body(module, [&](RegionId body) { splitter.run(body); });

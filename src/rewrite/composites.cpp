@@ -33,21 +33,41 @@ bool lists_members(const Module& module, const Inst& inst) {
          member_count(module, inst.type);
 }
 
+bool is_replicate(Op op) {
+  return op == Op::CompositeConstructReplicateEXT || op == Op::ConstantCompositeReplicateEXT ||
+         op == Op::SpecConstantCompositeReplicateEXT;
+}
+
+bool is_transposed_column(const Module& module, const Inst& inst) {
+  return inst.op == Op::CompositeExtract && inst.literal_count == 1 && is_transparent(inst) &&
+         module[inst.operand(0)].op == Op::Transpose && is_transparent(module[inst.operand(0)]);
+}
+
 Value fold_extract(FoldingBuilder& builder, const InstSpec& spec) {
   Module& module = builder.module();
   Value source = spec.operands[0];
   Words path = spec.literals;
   for (int step = 0; step < kMaxSteps && !path.empty(); ++step) {
     const Inst& inst = module[source];
+    if (is_replicate(inst.op) && is_transparent(inst) && inst.operand_count == 1 &&
+        module[inst.operand(0)].type == member_type(module, inst.type, path[0])) {
+      source = inst.operand(0);
+      path = path.subspan(1);
+      continue;
+    }
+    if (is_transposed_column(module, inst)) {
+      const Value matrix = module[inst.operand(0)].operand(0);
+      return builder.build({spec.op, spec.type, {matrix}, {path[0], inst.literal(0)}, spec.flags});
+    }
     if (facts(module, inst.type).is_vector()) {
       if (const Value lane = fold_lane(builder, source, path[0], spec.flags)) return lane;
       break;
     }
     if (!is_transparent(inst)) break;
     if (inst.op == Op::Undef) return make_undef(module, spec.type);
-    if (inst.op == Op::ConstantNull && !facts(module, spec.type).has_opaque_part) {
-      return make_null(module, spec.type);
-    }
+    const bool has_null = !facts(module, spec.type).has_opaque_part ||
+                          module[spec.type].op == Op::TypeCooperativeMatrixKHR;
+    if (inst.op == Op::ConstantNull && has_null) return make_null(module, spec.type);
     if (lists_members(module, inst)) {
       source = inst.operand(path[0]);
       path = path.subspan(1);
@@ -60,6 +80,8 @@ Value fold_extract(FoldingBuilder& builder, const InstSpec& spec) {
     } else if (inst.op == Op::CopyLogical &&
                type_at(module, module[inst.operand(0)].type, path) == spec.type) {
       source = inst.operand(0);
+    } else if (inst.op == Op::Transpose && path.size() == 2) {
+      return builder.build({spec.op, spec.type, {inst.operand(0)}, {path[1], path[0]}, spec.flags});
     } else if (inst.op == Op::CompositeExtract) {
       SmallVector<uint32_t> longer(inst.literals());
       longer.append(path);
@@ -105,6 +127,8 @@ Value fold_construct(FoldingBuilder& builder, const InstSpec& spec) {
   if (std::ranges::all_of(spec.operands, [&](Value part) { return is_constant(module[part]); })) {
     return module.intern({Op::ConstantComposite, spec.type, spec.operands});
   }
+  if (std::ranges::all_of(spec.operands, [&](Value part) { return module[part].op == Op::Undef; }))
+    return make_undef(module, spec.type);
   // A composite rebuilt from its own members.
   const Inst& first = module[spec.operands[0]];
   if (first.op != Op::CompositeExtract) {

@@ -86,7 +86,7 @@ Value FoldingBuilder::fold_lane_load(const InstSpec& spec) {
   const grammar::StorageClass storage = analysis::storage_of(ir, spec.operands[0]);
   const TypeFacts lane_type = facts(ir, spec.type);
   if (!chain.is_access_chain() || chain.indices().empty() || !is_transparent(chain) ||
-      !lane_type.is_scalar() || !lane_type.is_data || !spec.literals.empty() ||
+      !lane_type.is_scalar() || !lane_type.is_data || analysis::access_mask(spec) != 0 ||
       (storage != grammar::StorageClass::Input && storage != grammar::StorageClass::PushConstant)) {
     return {};
   }

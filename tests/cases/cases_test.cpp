@@ -3,6 +3,7 @@
 // It gets a storage buffer of 256 zeroed words at set 0, binding 0, whose start holds the words of
 // its `input:` comment, and runs as one workgroup. The buffer, less its trailing zeros, must then
 // equal the words of its `expect:` comment. Older drivers get those in needs-mesa-26/ wrong.
+// The optimised shader must not have the text of a `leaves no:` comment in its disassembly.
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -27,10 +28,16 @@ std::vector<fs::path> all_cases() {
   return paths;
 }
 
-Words words_after(const std::string& text, const std::string& label) {
+std::optional<std::string> line_after(const std::string& text, const std::string& label) {
   const std::size_t start = text.find(label);
-  if (start == std::string::npos) throw std::runtime_error("the case has no " + label + " line");
-  std::istringstream line(text.substr(start, text.find('\n', start) - start).substr(label.size()));
+  if (start == std::string::npos) return std::nullopt;
+  return text.substr(start, text.find('\n', start) - start).substr(label.size());
+}
+
+Words words_after(const std::string& text, const std::string& label) {
+  const std::optional<std::string> found = line_after(text, label);
+  if (!found) throw std::runtime_error("the case has no " + label + " line");
+  std::istringstream line(*found);
   Words words;
   for (std::string word; line >> word;) {
     words.push_back(static_cast<std::uint32_t>(std::stoll(word, nullptr, 0)));
@@ -76,6 +83,10 @@ class Case : public testing::TestWithParam<fs::path> {
     const auto output = optimize(as_bytes(spirv_), {.level = level, .verify_each = true});
     ASSERT_TRUE(output) << output.error().message;
     expect_answer(*output);
+    const std::optional<std::string> gone = line_after(text_, "leaves no: ");
+    if (gone && level == Level::Speed) {
+      EXPECT_EQ(disassemble(*output).find(*gone), std::string::npos) << disassemble(*output);
+    }
   }
 
   const Words& spirv() const { return spirv_; }

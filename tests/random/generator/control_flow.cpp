@@ -106,7 +106,7 @@ void Generator::statement(Node node, const Context& context) {
       {8, &Generator::evaluate},      {8, &Generator::store},   {2, &Generator::declare_local},
       {1, &Generator::copy},          {6, &Generator::call},    {5, &Generator::conditional_exit},
       {2, &Generator::access_buffer}, {1, &Generator::atomic},  {3, &Generator::exchange},
-      {6, &Generator::subgroup},      {1, &Generator::guarded}, {1, &Generator::snapshot},
+      {6, &Generator::subgroup},      {1, &Generator::guarded}, {3, &Generator::snapshot},
   };
   static constexpr Weighted<Statement> kCompound[] = {
       {6, &Generator::if_else},

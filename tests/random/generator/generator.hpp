@@ -12,6 +12,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <set>
 #include <span>
@@ -186,9 +187,17 @@ class Generator {
   bool declare_local(Node& node, const Context& context);
   bool store(Node& node, const Context& context);
   bool copy(Node& node, const Context& context);
-  bool snapshot(Node& node, const Context& context);
   bool access_buffer(Node& node, const Context& context);
   void observe_variables(Node node);
+
+  // copies.cpp
+  using Source = std::function<Value(Value)>;
+  void count_up_to(Value bound, const std::function<void(Value)>& body);
+  Value element_of(Value array, Value position);
+  Source any_source(Node& node);
+  Value whole_array(Node& node);
+  void fill_copy(Node node, Value copy, Value count);
+  bool snapshot(Node& node, const Context& context);
 
   // cooperation.cpp
   bool atomic(Node& node, const Context& context);

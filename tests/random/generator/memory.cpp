@@ -165,31 +165,6 @@ bool Generator::copy(Node& node, const Context& /*context*/) {
   return true;
 }
 
-// A local copy of an array in the buffer. One that nothing writes may be read in place instead.
-bool Generator::snapshot(Node& node, const Context& /*context*/) {
-  if (minor_version_ < 4) return false;
-  const Type word = builder_.word();
-  const bool writable = node.chance(70) && invocations_ == 1 && signed_view_ != 0;
-  const Id laid_out = builder_.buffer_array(word, kOwnWords);
-  const Id view = declare_view(
-      writable ? Words{builder_.buffer_array(word, kFirstOwnWord), laid_out} : Words{laid_out});
-  builder_.decorate(view, writable ? spv::DecorationAliased : spv::DecorationNonWritable);
-  const Words ids = {builder_.fresh(), builder_.fresh()};
-  emit(spv::OpAccessChain,
-       {builder_.declare(spv::OpTypePointer, {spv::StorageClassStorageBuffer, laid_out}), ids[0],
-        view, builder_.constant(writable ? 1 : 0)});
-  emit(spv::OpLoad, {laid_out, ids[1], ids[0]});
-  const Type array = builder_.array(word, kOwnWords);
-  const Value copy = remember(local_variable(array), node.key());
-  emit(spv::OpStore, {copy, emit(spv::OpCopyLogical, array, {ids[1]})});
-  if (writable) {
-    emit(spv::OpStore, {own_word(node.child(), false), expression(node.child(), word, 0)});
-  }
-  const Value element = emit(spv::OpLoad, word, {descend(node, copy, word)});
-  observe(node.child(), element);
-  return true;
-}
-
 // The pointer stays in scope, so later loads and stores go through addresses that may be equal.
 bool Generator::access_buffer(Node& node, const Context& /*context*/) {
   const bool signed_view = node.chance(50) && signed_view_ != 0;
