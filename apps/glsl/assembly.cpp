@@ -27,7 +27,7 @@ std::string tools_version() { return spvSoftwareVersionString(); }
 Output assemble(const Source& source, const Options& options) {
   Output output;
   const Result<Settings> settings = settings_for(options);
-  const Result<std::string_view> text = settings ? source_text(source.text) : settings.error();
+  const Result<std::string> text = settings ? source_text(source.text) : settings.error();
   if (!text) {
     output.fail(source.path, text.error().message);
     return output;

@@ -30,9 +30,11 @@ class Unit {
         output_(output),
         is_hlsl_(is_hlsl(source.path, options)),
         includer_(options.include_dirs) {
-    const Result<std::string_view> text = source_text(source.text);
-    if (text) text_ = *text;
-    if (!text) output.fail(path_, text.error().message);
+    if (Result<std::string> text = source_text(source.text)) {
+      text_ = *std::move(text);
+    } else {
+      output.fail(path_, text.error().message);
+    }
 #ifndef ENABLE_HLSL
     if (is_hlsl_) output.fail(path_, "the glslang that Sinter was built with has no HLSL");
 #endif
@@ -90,7 +92,7 @@ class Unit {
   /// Calls `step`, with a new shader and the arguments that parsing and preprocessing share.
   void run(std::string_view stage, const auto& step) {
     shader_ = std::make_unique<glslang::TShader>(language_of(stage));
-    start_ = text_.empty() ? "" : text_.data();
+    start_ = text_.c_str();
     length_ = static_cast<int>(text_.size());
     name_ = path_.c_str();
     shader_->setStringsWithLengthsAndNames(&start_, &length_, &name_, 1);
@@ -130,7 +132,7 @@ class Unit {
   const Settings& settings_;
   Output& output_;
   bool is_hlsl_;
-  std::string_view text_;
+  std::string text_;
   Includer includer_;
   // The shader keeps the addresses of these three.
   const char* start_ = nullptr;

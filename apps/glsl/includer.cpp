@@ -5,12 +5,16 @@
 
 namespace sinter::glsl {
 
-Result<std::string_view> source_text(std::string_view contents) {
+Result<std::string> source_text(std::string_view contents) {
   if (contents.find('\0') != std::string_view::npos) {
     return Error{ErrorKind::InvalidInput, "not UTF-8 text: it holds a zero byte, as UTF-16 does"};
   }
   constexpr std::string_view kMark = "\xEF\xBB\xBF";
-  return contents.starts_with(kMark) ? contents.substr(kMark.size()) : contents;
+  std::string text(contents.substr(contents.starts_with(kMark) ? kMark.size() : 0));
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\r' && text[i + 1] != '\n') text[i] = '\n';
+  }
+  return text;
 }
 
 Includer::IncludeResult* Includer::includeLocal(const char* name, const char* includer,
@@ -46,12 +50,15 @@ Includer::IncludeResult* Includer::open(const std::filesystem::path& path, std::
     if (!file) return nullptr;
     std::ostringstream contents;
     contents << file.rdbuf();
-    files_[name] = contents.str();
+    Result<std::string> text = source_text(contents.view());
+    if (!text) {
+      refusal_ = text.error().message + ",";
+      return nullptr;
+    }
+    files_[name] = *std::move(text);
   }
-  const Result<std::string_view> text = source_text(files_[name]);
-  if (text) return &results_.emplace_back(name, text->data(), text->size(), nullptr);
-  refusal_ = text.error().message + ",";
-  return nullptr;
+  const std::string& text = files_[name];
+  return &results_.emplace_back(name, text.data(), text.size(), nullptr);
 }
 
 }  // namespace sinter::glsl

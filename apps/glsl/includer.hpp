@@ -14,8 +14,9 @@
 
 namespace sinter::glsl {
 
-/// A file's contents less any byte-order mark, if they are text that glslang can read.
-Result<std::string_view> source_text(std::string_view contents);
+/// A file's contents as glslang can read them: with no byte-order mark, and with a line feed to end
+/// each line. Fails if they are not text.
+Result<std::string> source_text(std::string_view contents);
 
 /// Searches as a C compiler does: `"..."` beside the including file first, then the `-I` folders.
 class Includer : public glslang::TShader::Includer {
@@ -26,7 +27,7 @@ class Includer : public glslang::TShader::Includer {
   IncludeResult* includeSystem(const char* name, const char* includer, std::size_t depth) override;
   void releaseInclude(IncludeResult*) override {}
 
-  /// The contents of each file that has been included, by its path.
+  /// The text of each file that has been included, by its path.
   const std::map<std::string, std::string>& files() const { return files_; }
 
  private:

@@ -138,6 +138,8 @@ TEST_F(Glsl, TheTargetSetsTheSpirvVersion) {
 TEST_F(Glsl, WindowsTextGivesTheSameModule) {
   succeeds(R"((printf '\xEF\xBB\xBF'; sed 's/$/\r/' a.comp) > 'mon é.comp')");
   EXPECT_EQ(succeeds("sinter opt 'mon é.comp' -o -"), succeeds("sinter opt a.comp -o -"));
+  write("mac.glsl", "#version 450\r#pragma shader_stage(compute)\rvoid main() {\rx = 1; }\r");
+  fails("sinter opt mac.glsl -o -", "mac.glsl:4: 'x' : undeclared identifier");
   fails("iconv -t UTF-16 a.comp > wide.comp; sinter opt wide.comp -o -", "wide.comp: not UTF-8");
   write("outer.comp", "#version 450\n#include \"wide.comp\"\nvoid main() {}");
   fails("sinter opt outer.comp -o -", "outer.comp:2: '#include' : not UTF-8");
