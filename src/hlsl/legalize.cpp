@@ -9,9 +9,15 @@
 
 #include "hlsl/legalize.hpp"
 
+#include <algorithm>
+#include <vector>
+
+#include "hlsl/offsets.hpp"
 #include "hlsl/resources.hpp"
 #include "hlsl/steps.hpp"
+#include "ir/control.hpp"
 #include "ir/pointer_cast.hpp"
+#include "ir/walk.hpp"
 #include "opt/inline_calls.hpp"
 #include "opt/localize_privates.hpp"
 #include "opt/promote_variables.hpp"
@@ -19,6 +25,7 @@
 #include "opt/simplify.hpp"
 #include "opt/split_variables.hpp"
 #include "opt/unroll_loops.hpp"
+#include "support/bit_mask.hpp"
 #include "support/failure.hpp"
 
 namespace sinter::hlsl {
@@ -62,12 +69,59 @@ void carry_to_uses(Module& module, const Resources& resources) {
   tidy(module);
 }
 
-bool may_copy_resources(const Module& module) {
+bool asks_for_unrolling(const Module& module, const std::vector<Value>& loops) {
+  return std::ranges::any_of(
+      loops, [&](Value loop) { return has_control(module[loop], grammar::LoopControl::Unroll); });
+}
+
+void set_unroll_hint(Module& module, Value loop, bool is_set) {
+  const Inst& inst = module[loop];
+  if (inst.op != Op::Loop) return;
+  std::vector<uint32_t> literals(inst.literals().begin(), inst.literals().end());
+  constexpr uint32_t kUnroll = mask_of(grammar::LoopControl::Unroll);
+  literals[0] = is_set ? literals[0] | kUnroll : literals[0] & ~kUnroll;
+  module.define(loop, {Op::Loop, {}, {}, literals});
+}
+
+/// A loop needs no hint for this, as it does not in FXC. An offset that varies in a loop which
+/// stays is legal on some devices, but is not what a shader that asked for unrolling meant.
+void unroll_what_must_be(Module& module, const Resources& resources) {
+  using enum grammar::LoopControl;
+  std::vector<Value> loops = find_needed_loops(module, resources);
+  const bool was_asked = asks_for_unrolling(module, loops);
+  std::erase_if(loops, [&](Value loop) {
+    return has_control(module[loop], Unroll) || has_control(module[loop], DontUnroll);
+  });
+  for (const Value loop : loops) set_unroll_hint(module, loop, true);
+  if (!loops.empty()) carry_to_uses(module, resources);
+  for (const Value loop : loops) set_unroll_hint(module, loop, false);
+  if (was_asked && asks_for_unrolling(module, find_needed_loops(module, resources))) {
+    invalid(
+        "cannot legalise: an offset or a resource depends on a loop that asks to be unrolled, "
+        "and that is too long or has no constant bound");
+  }
+}
+
+/// Whether the module has something that Vulkan forbids, and that legalising is likely to remove.
+bool may_need_legalizing(const Module& module) {
   const Resources resources(module);
   for (const Value type : module.insts(Section::Globals)) {
-    if (resources.is_pointer_to_copy(type)) return true;
+    const Inst& inst = module[type];
+    if (resources.is_pointer_to_copy(type) ||
+        (inst.op == Op::TypePointer && is_unshared(inst.storage_class()) &&
+         is_unsized(module, inst.operand(0)))) {
+      return true;
+    }
   }
-  return false;
+  const auto needs_inlining = [&](Value argument) {
+    return pointee_of(module, argument) && !resources.may_pass(argument);
+  };
+  return (module.may_have(Op::FunctionCall) || module.may_have(Op::TypeImage)) &&
+         any_inst(module, [&](const Inst& inst) {
+           return inst.op == Op::FunctionCall
+                      ? std::ranges::any_of(inst.call_arguments(), needs_inlining)
+                      : bool(illegal_offset_of(module, inst));
+         });
 }
 
 /// A failure leaves a module half done, so this tries a copy.
@@ -84,11 +138,14 @@ bool can_legalize(const Module& module) {
 }  // namespace
 
 void legalize(Module& module) {
+  refer_to_buffers(module);
+  mend_interface(module);
   const Resources resources(module);
   {
     const ResourcesAsData as_data(module, resources);
     inline_what_must_be(module, resources);
     carry_to_uses(module, resources);
+    unroll_what_must_be(module, resources);
     resolve_choices(module, resources);
     mend_operands(module, resources);
     tidy(module);
@@ -99,7 +156,7 @@ void legalize(Module& module) {
 }
 
 void legalize_if_needed(Module& module) {
-  if (module.may_have(kPointerCast) || (may_copy_resources(module) && can_legalize(module))) {
+  if (module.may_have(kPointerCast) || (may_need_legalizing(module) && can_legalize(module))) {
     legalize(module);
   }
 }

@@ -8,8 +8,8 @@ namespace sinter::hlsl {
 /// copied like any other value. Fails, naming the cause, if one cannot be traced to its binding.
 void legalize(ir::Module& module);
 
-/// Does that only to a module that has a mistyped pointer, or a variable of resources that can be
-/// removed. Outside Vulkan such a variable may be legal.
+/// Does that only to a module that has a mistyped pointer, or that it can rid of a variable of
+/// resources, a variable offset or a pointer that no call may take. Outside Vulkan some are legal.
 void legalize_if_needed(ir::Module& module);
 
 }  // namespace sinter::hlsl

@@ -4,11 +4,11 @@
 //     texel_pointer (load I), xy       =>     texel_pointer I, xy
 //     interpolate (load v).zy          =>     (interpolate v).zy
 
-#include <bit>
 #include <vector>
 
 #include "analysis/lanes.hpp"
 #include "analysis/memory.hpp"
+#include "hlsl/offsets.hpp"
 #include "hlsl/steps.hpp"
 #include "ir/builder.hpp"
 #include "ir/constants.hpp"
@@ -43,10 +43,10 @@ class OperandMender {
       const Value image = address_of(inst.operand(0), StorageClass::UniformConstant, 0);
       if (!image) invalid("cannot legalise: the image of an atomic operation is not one binding");
       module_.set_operand(value, 0, image);
-    } else if (inst.literal_count == 1 && inst.operand_count != 0 &&
-               is_handle(module_[module_[inst.operand(0)].type]) &&
-               inst.op != Op::CompositeInsert) {
-      spell_constant_offset(value, inst);
+    } else if (const Value offset = offset_of(module_, inst)) {
+      spell_if_constant(value, inst, offset);
+    } else if (inst.op >= Op::AtomicExchange && inst.op <= Op::AtomicXor) {
+      return match_signedness(value, inst);
     }
     // The compiler could not see through the copies to mark these.
     if (inst.op == Op::SampledImage || inst.op == Op::ImageTexelPointer) {
@@ -94,18 +94,33 @@ class OperandMender {
     return builder_.insert({inst.op, inst.type, parts, inst.literals(), inst.flags});
   }
 
-  /// Vulkan takes Offset only on a gather. ConstOffset has the same place among the operands.
-  void spell_constant_offset(Value value, const Inst& access) {
+  /// ConstOffset has the same place among the operands.
+  void spell_if_constant(Value value, const Inst& access, Value offset) {
     using enum grammar::ImageOperands;
-    constexpr uint32_t kWithLaterOperand =
-        mask_of(ConstOffsets, Sample, MinLod, MakeTexelAvailable, MakeTexelVisible, Offsets);
-    const uint32_t mask = access.literal(0);
-    const auto later = static_cast<uint32_t>(std::popcount(mask & kWithLaterOperand));
-    if ((mask & mask_of(Offset)) == 0 || later >= access.operand_count) return;
-    const Value offset = access.operand(access.operand_count - 1 - later);
     if (!module_.is_global(offset) || module_[offset].op == Op::Undef) return;
-    module_.define(
-        value, {access.op, access.type, access.operands(), {mask ^ mask_of(Offset, ConstOffset)}});
+    const uint32_t mask = access.literal(0) ^ mask_of(Offset, ConstOffset);
+    module_.define(value, {access.op, access.type, access.operands(), {mask}});
+  }
+
+  /// glslang does not convert the `int` that is added to the `uint` of a byte address buffer.
+  void match_signedness(Value value, const Inst& atomic) {
+    const Value type = pointee_of(module_, atomic.operand(0));
+    const auto differs_in_sign = [&](Value other) {
+      const TypeFacts a = facts(module_, type);
+      const TypeFacts b = facts(module_, other);
+      return other != type && a.kind == ScalarKind::Int && b.kind == ScalarKind::Int &&
+             a.width == b.width && a.lanes == b.lanes;
+    };
+    // After the pointer, the scope and the semantics.
+    const uint32_t first_value = atomic.op == Op::AtomicCompareExchange ? 4 : 3;
+    for (uint32_t i = first_value; i < atomic.operand_count; ++i) {
+      if (!differs_in_sign(module_[atomic.operand(i)].type)) continue;
+      module_.set_operand(value, i, builder_.build(Op::Bitcast, type, {atomic.operand(i)}));
+    }
+    if (!differs_in_sign(atomic.type)) return;
+    InstSpec spec = atomic.spec();
+    spec.type = type;
+    module_.replace(value, builder_.build(Op::Bitcast, atomic.type, {builder_.insert(spec)}));
   }
 
   Module& module_;

@@ -47,6 +47,13 @@ inline bool is_undefined(const ir::Inst& resource) {
   return resource.op == ir::Op::Undef || resource.has(ir::Trait::Constant);
 }
 
+/// Whether `type` is a struct that ends in an array of unknown length.
+inline bool is_unsized(const ir::Module& module, ir::Value type) {
+  const ir::Inst& inst = module[type];
+  return inst.op == ir::Op::TypeStruct && inst.operand_count != 0 &&
+         module[inst.operands().back()].op == ir::Op::TypeRuntimeArray;
+}
+
 using analysis::is_unshared;
 
 /// Whether the first operand must point to a binding or an input, and not to a copy of it.

@@ -2,8 +2,9 @@
 //
 //     load (chain (cast p), i)     =>     load (cast (chain p, i))     =>     load (chain p, i)
 //
-// If the layouts differ too, the value is rebuilt member by member. A cast that is passed on or
-// stored stays until inlining or promotion has brought it to its accesses.
+// If the layouts differ too, the value is rebuilt member by member, and a boolean that is kept as
+// a number is converted. A cast that is passed on or stored stays until inlining or promotion has
+// brought it to its accesses.
 
 #include <vector>
 
@@ -57,6 +58,7 @@ class PointerSettler {
     if (inst.operand_count != 0 && is_cast(inst.operand(0))) {
       if (inst.is_access_chain()) return settle_chain(value, inst);
       if (inst.op == Op::CopyObject) return become_cast(value, real(inst.operand(0)));
+      if (inst.op == Op::ArrayLength) return module_.set_operand(value, 0, real(inst.operand(0)));
       if (inst.op == Op::Load) return settle_load(value, inst);
       if (inst.op == Op::Store) return settle_store(value, inst);
     }
@@ -127,7 +129,10 @@ class PointerSettler {
   }
 
   Value convert(Value value, Value type) {
-    if (module_[value].type != type && has_copy_logical(module_)) {
+    const Value from = module_[value].type;
+    if (from != type && has_copy_logical(module_) &&
+        facts(module_, innermost_element(module_, from)).kind ==
+            facts(module_, innermost_element(module_, type)).kind) {
       return builder_.build(Op::CopyLogical, type, {value});
     }
     uint32_t budget = kMaxRebuiltMembers;
@@ -137,6 +142,13 @@ class PointerSettler {
   Value rebuild(Value value, Value type, uint32_t& budget) {
     if (stack_is_low()) return on_fresh_stack([&] { return rebuild(value, type, budget); });
     if (module_[value].type == type) return value;
+    if (facts(module_, type).kind == ScalarKind::Bool) {
+      return builder_.build(Op::INotEqual, type, {value, make_null(module_, module_[value].type)});
+    }
+    if (facts_of(module_, value).kind == ScalarKind::Bool) {
+      return builder_.build(Op::Select, type,
+                            {value, make_splat(module_, type, 1), make_splat(module_, type, 0)});
+    }
     const uint32_t count = member_count(module_, type).value_or(0);
     if (count > budget) {
       invalid("cannot legalise: a value that changes its layout has over ", kMaxRebuiltMembers,

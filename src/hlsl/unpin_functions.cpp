@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "hlsl/offsets.hpp"
 #include "hlsl/steps.hpp"
 #include "ir/walk.hpp"
 #include "stage/variables.hpp"
@@ -14,7 +15,7 @@ using namespace ir;
 
 /// Whether only the function's callers can tell what `inst` works on.
 bool depends_on_caller(const Module& module, const Resources& resources, const Inst& inst) {
-  if (stage::is_interpolation(inst.op)) return true;
+  if (stage::is_interpolation(inst.op) || illegal_offset_of(module, inst)) return true;
   return std::ranges::any_of(inst.operands(), [&](Value operand) {
     return module.is_global(operand) && resources.is_pointer_to_copy(module[operand].type);
   });

@@ -54,9 +54,10 @@ class Dropin : public testing::Test {
   }
 
   static void compile_hlsl(const std::string& source, const std::string& flag,
-                           const std::string& output) {
-    const Finished finished = run_program({"glslangValidator", "-V", "-D", "-e", "main", source,
-                                           "-o", output, flag, flag == "-DLEGAL" ? "-Os" : "-Od"});
+                           const std::string& output, const std::string& env = "vulkan1.0") {
+    const Finished finished =
+        run_program({"glslangValidator", "--target-env", env, "-D", "-e", "main", source, "-o",
+                     output, flag, flag == "-DLEGAL" ? "-Os" : "-Od"});
     ASSERT_EQ(finished.status, 0) << finished.out;
   }
 
@@ -122,6 +123,8 @@ TEST_F(Dropin, LegalisesHlslToWhatItsLegalTwinDoes) {
   for (const std::filesystem::path& source : sources) {
     SCOPED_TRACE(source);
     compile_hlsl(source, "-DLEGAL", twin);
+    compile_hlsl(source, "-DILLEGAL", input_, "vulkan1.2");
+    valid_output_of({"--legalize-hlsl", "--validate-after-all"}, "vulkan1.2");
     compile_hlsl(source, "-DILLEGAL", input_);
     const Words legal = valid_output_of({"--legalize-hlsl", "--validate-after-all"});
     EXPECT_THAT(disassemble(legal), Not(HasSubstr("OpFunctionCall")));
@@ -136,11 +139,29 @@ TEST_F(Dropin, SaysWhyHlslHasNoLegalForm) {
            std::pair{"-DCASE=1", "the choice between first and second is made at run time"},
            std::pair{"-DCASE=2", "the variable maps holds resources, and its index is not known"},
            std::pair{"-DCASE=3", "a resource is used but never assigned"},
+           std::pair{"-DCASE=4", "depends on a loop that asks to be unrolled"},
        }) {
     compile_hlsl(kHere / "refused.frag", define, input_);
     expect_refusal({"--legalize-hlsl"}, message);
     EXPECT_EQ(sinter_opt({"-O"}).status, 0) << "only a legalisation that was asked for may fail";
   }
+}
+
+TEST_F(Dropin, EachLevelRepairsWhatNeedsInliningOrUnrolling) {
+  const auto repair = [&] {
+    ASSERT_NE(validation_error(read_words(input_), "vulkan1.2"), "");
+    for (const char* flag : {"-O", "-Os", "--legalize-hlsl"}) valid_output_of({flag}, "vulkan1.2");
+  };
+  const auto sources = find_files(kHere / "repaired", ".hlsl");
+  ASSERT_FALSE(sources.empty());
+  for (const std::filesystem::path& source : sources) {
+    SCOPED_TRACE(source);
+    compile_hlsl(source, "-DILLEGAL", input_, "vulkan1.2");
+    repair();
+  }
+  write_words(input_,
+              compile_glsl(read_file(kHere / "repaired/ray-queries.comp"), "comp", "vulkan1.2"));
+  repair();
 }
 
 TEST_F(Dropin, LegalisesBuffersAsValues) {

@@ -14,6 +14,9 @@ float4 main(float2 uv : UV) : SV_Target {
   maps[0] = first;
   maps[1] = second;
   map = maps[pick];
+#elif CASE == 4
+  map = first;
+  [unroll] for (int i = 0; i < pick; ++i) uv += map.SampleLevel(smooth, uv, 0, int2(i, 0)).xy;
 #endif
   return map.Sample(smooth, uv);
 }
