@@ -42,10 +42,11 @@ Result<void> transform(Build& build, PipelineOptions options) {
 
 Result<void> Build::compile(PipelineOptions options) {
   const bool links = options.link;
+  const bool avoids_forms = options.optimizer.avoid != 0;
   Result<void> done = transform(*this, std::move(options));
   messages += seen.printed;
-  // An input cannot stand in for what is to hold state, nor text for a binary.
-  const bool may_copy = !request.strict && !request.state.get() &&
+  // An input cannot stand in for what is to hold state or avoid forms, nor text for a binary.
+  const bool may_copy = !request.strict && !avoids_forms && !request.state.get() &&
                         std::ranges::count(inputs, Format::IrText, &Input::format) == 0;
   if (done || done.error().kind != ErrorKind::Unsupported || !may_copy) return done;
   const std::string& why = done.error().message;

@@ -6,6 +6,7 @@
 #include "cli/errors.hpp"
 #include "cli/input.hpp"
 #include "cli/numbers.hpp"
+#include "common/forms.hpp"
 #include "json/files.hpp"
 
 namespace sinter::cli {
@@ -63,6 +64,13 @@ void OptimizerOptions::declare(Arguments& arguments) {
                  "Drop unused bindings, specialisation constants and inputs");
   arguments.flag("--exact", options_.exact, "Allow no change to any float result");
   arguments.text("--discard", "MEANING", discard_, "Say what OpKill means", kDiscards);
+  const auto avoid = [this](const std::string& list) {
+    const Result<std::uint64_t> forms = parse_forms(list);
+    if (forms) options_.avoid |= *forms;
+    return forms ? std::string() : forms.error().message;
+  };
+  arguments.each("--avoid", "FORM,...", avoid,
+                 "Write no default-switch, undef, struct-phi or mixed-sign");
   declare_specializations(arguments, options_.specializations,
                           "Freeze a specialisation constant, by its id or name");
   arguments.flag("--freeze-spec", options_.freeze_specialization,

@@ -112,6 +112,18 @@ enum {
 /* What OpKill means. */
 enum { SINTER_DISCARD_AS_WRITTEN, SINTER_DISCARD_DEMOTE, SINTER_DISCARD_TERMINATE };
 
+/* Valid forms that some drivers and translators get wrong. */
+enum {
+  /* An OpSwitch with no case but its default. */
+  SINTER_AVOID_DEFAULT_SWITCH = 1,
+  /* An OpUndef, or an undefined lane of a shuffle. */
+  SINTER_AVOID_UNDEF = 2,
+  /* An OpPhi or an OpSelect of a struct or an array. */
+  SINTER_AVOID_STRUCT_PHI = 4,
+  /* An integer operation on types that differ in signedness, from each other or from it. */
+  SINTER_AVOID_MIXED_SIGN = 8
+};
+
 enum {
   /* `natural` has the constant's bytes as VkSpecializationInfo holds them, zero-extended. */
   SINTER_NUMBER_BITS,
@@ -256,6 +268,9 @@ typedef struct SinterOptions {
   size_t uniform_count;
   /* Keep the general code too, and choose when the shader runs, so that any values are right. */
   bool guard_uniforms;
+
+  /* SINTER_AVOID_ bits. From now on, the module and its copies are written without those forms. */
+  uint64_t avoid;
 } SinterOptions;
 
 /* NULL is the default SinterOptions. Of the single steps, only this and sinter_link specialise,

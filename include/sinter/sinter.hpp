@@ -46,6 +46,12 @@ enum class Discard : std::uint32_t {
   Terminate = SINTER_DISCARD_TERMINATE,
 };
 
+/// For `Options::avoid`: valid forms that some drivers and translators get wrong. See sinter.h.
+inline constexpr std::uint64_t kAvoidDefaultSwitch = SINTER_AVOID_DEFAULT_SWITCH;
+inline constexpr std::uint64_t kAvoidUndef = SINTER_AVOID_UNDEF;
+inline constexpr std::uint64_t kAvoidStructPhi = SINTER_AVOID_STRUCT_PHI;
+inline constexpr std::uint64_t kAvoidMixedSign = SINTER_AVOID_MIXED_SIGN;
+
 /// One step of a schedule that has just run. A pass may be scheduled more than once.
 struct PassReport {
   std::string_view name;
@@ -83,6 +89,8 @@ struct Options {
   std::vector<UniformValue> uniforms;
   /// Keep the general code too, and choose when the shader runs, so that any values are right.
   bool guard_uniforms = false;
+  /// `kAvoid` bits. From now on, the module and its copies are written without those forms.
+  std::uint64_t avoid = 0;
 };
 
 /// A shader module in Sinter's IR.

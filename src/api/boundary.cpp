@@ -44,6 +44,8 @@ void check_options(const Options& options) {
   if (options.level > Level::None) fail(ErrorKind::InvalidOption, "there is no such level");
   if (options.discard > Discard::Terminate)
     fail(ErrorKind::InvalidOption, "there is no such meaning of discard");
+  if (options.avoid >= 2 * kAvoidMixedSign)
+    fail(ErrorKind::InvalidOption, "there is no such form to avoid");
   for (const CustomPass& pass : options.custom_passes) {
     if (pass.name.empty() || !pass.visit || pass.place > CustomPass::Place::Last) {
       fail(ErrorKind::InvalidOption, "a custom pass needs a name, a function and a place");

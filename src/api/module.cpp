@@ -26,7 +26,8 @@ const SinterError* sinter_module_parse(const char* text, size_t length, SinterMo
 const SinterError* sinter_module_copy(const SinterModule* module, SinterModule** copy) {
   return guarded([&] {
     SinterModule*& made = result(copy);
-    made = new SinterModule{ir::Module(required(module, "module").ir)};
+    const SinterModule& original = required(module, "module");
+    made = new SinterModule{ir::Module(original.ir), original.avoid};
   });
 }
 

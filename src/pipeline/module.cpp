@@ -2,8 +2,10 @@
 
 #include <utility>
 
+#include "avoid/avoid.hpp"
 #include "pipeline/schedule.hpp"
 #include "spirv/debug_size.hpp"
+#include "spirv/legalize_exits.hpp"
 #include "spirv/reader.hpp"
 #include "spirv/writer.hpp"
 #include "text/parser.hpp"
@@ -31,6 +33,18 @@ bool asks_for_nothing(const Options& options) {
 
 size_t size_of_code(const ir::Module& module, std::span<const uint32_t> words) {
   return words.size() - spirv::debug_size(module, words);
+}
+
+std::vector<uint32_t> write_without(const ir::Module& original, uint64_t forms) {
+  ir::Module module(original);
+  if ((forms & kAvoidDefaultSwitch) != 0) avoid::default_switches(module);
+  if ((forms & kAvoidStructPhi) != 0) avoid::struct_phis(module);
+  if ((forms & kAvoidUndef) != 0) {
+    spirv::legalize_exits(module);
+    avoid::undefs(module);
+  }
+  if ((forms & kAvoidMixedSign) != 0) avoid::mixed_signs(module);
+  return spirv::write(module);
 }
 
 }  // namespace
@@ -69,6 +83,7 @@ void optimize_module(Module& module, const Options& options) {
 }
 
 std::vector<uint32_t> write_module(SinterModule& module) {
+  if (module.avoid != 0) return write_without(module.ir, module.avoid);
   SinterModule::Source& source = module.source;
   const bool may_fall_back = source.options && source.revision == module.ir.revision();
   std::vector<uint32_t> words = spirv::write(module.ir);

@@ -11,6 +11,8 @@
 /// What a handle of the API holds.
 struct SinterModule {
   sinter::ir::Module ir;
+  /// The forms that any options so far have said to avoid.
+  uint64_t avoid = 0;
 
   /// What was read, while it may still have to stand in for a larger result at Level::Size.
   struct Source {

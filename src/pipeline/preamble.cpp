@@ -78,6 +78,7 @@ std::optional<Hoisted> run_preamble(std::span<Module* const> stages, const Pream
   if (varyings.find_feeds) described.back().feeds = varyings.find_feeds();
 
   auto shader = std::make_unique_for_overwrite<SinterModule>();
+  shader->avoid = optimizer.avoid;
   ir::Module& ir = shader->ir;
   preamble::Hoister hoister(std::move(described), options, ir);
   std::vector<ir::Module*> readers = {&ir};

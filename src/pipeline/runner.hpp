@@ -37,6 +37,7 @@ class Runner {
  public:
   Runner(Module& module, const Options& options) : Runner(ir_of(module), options) {
     watched_ = &module;
+    module.handle()->avoid |= options.avoid;
   }
   /// For a module of Sinter's own, which `Options::after_pass` is not shown.
   Runner(ir::Module& ir, const Options& options);

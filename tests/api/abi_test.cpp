@@ -8,6 +8,7 @@
 static_assert(SINTER_ERROR_INTERNAL == 3);
 static_assert(SINTER_LEVEL_NONE == 2);
 static_assert(SINTER_DISCARD_TERMINATE == 2);
+static_assert(SINTER_AVOID_MIXED_SIGN == 8);
 static_assert(SINTER_NUMBER_REAL == 4);
 static_assert(SINTER_FROM_UNIFORM_BUFFER == 3);
 static_assert(SINTER_READ_SAMPLED_COPY == 2);
@@ -46,6 +47,7 @@ static_assert(offsetof(SinterText, length) == 8);
 static_assert(offsetof(SinterPassReport, changed) == 16);
 static_assert(offsetof(SinterOptions, user) == 112 &&
               offsetof(SinterOptions, ignore_missing) == 120);
+static_assert(offsetof(SinterOptions, avoid) == 152);
 static_assert(offsetof(SinterUniformValues, count) == 8 && offsetof(SinterUniformUses, count) == 8);
 static_assert(offsetof(SinterUniformUse, work) == 40);
 static_assert(offsetof(SinterFloats, offset) == 44);

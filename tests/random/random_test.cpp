@@ -9,6 +9,7 @@
 #include "interpreter/interpreter.hpp"
 #include "judge.hpp"
 #include "shapes.hpp"
+#include "tests/spirv/forms.hpp"
 #include "tests/support/spirv.hpp"
 
 namespace sinter::random {
@@ -38,6 +39,27 @@ TEST(Batch, KeepsItsResultsOnTheDriver) {
     ++passed;
   }
   EXPECT_GE(passed, kDriverBatch * 9 / 10);
+}
+
+TEST(Batch, KeepsItsResultsWithoutTheFormsToAvoid) {
+  const auto avoiding = [](std::uint64_t forms) {
+    return [forms](const Words& spirv, Options options) -> Result<Words> {
+      options.avoid = forms;
+      Result<Words> output = run_sinter(spirv, options);
+      if (!output || (test::forms_in(*output) & forms) == 0) return output;
+      return Error{ErrorKind::Internal, "a form is left"};
+    };
+  };
+  for (std::uint64_t seed = 0; seed < 4 * test::kEveryForm; ++seed) {
+    const Verdict verdict = check_on_cpu(program(seed), avoiding(1 + seed % test::kEveryForm));
+    ASSERT_EQ(describe(verdict.fault), "passed") << "seed " << seed << ": " << verdict.detail;
+  }
+  Judge judge({.optimiser = avoiding(test::kEveryForm)});
+  for (std::uint64_t seed = 0; seed < 10; ++seed) {
+    const Verdict verdict = judge.check(program(seed));
+    if (verdict.fault == Fault::DriverFault) continue;
+    ASSERT_EQ(describe(verdict.fault), "passed") << "seed " << seed << ": " << verdict.detail;
+  }
 }
 
 TEST(Generator, EmitsEveryShapeOfControlFlow) {

@@ -13,6 +13,7 @@
 #include <sstream>
 
 #include "tests/spirv/binary.hpp"
+#include "tests/spirv/forms.hpp"
 #include "tests/support/files.hpp"
 
 namespace sinter::test {
@@ -113,6 +114,14 @@ TEST_P(Shader, StaysValidAndAsksForNothingNew) {
     expect_valid(optimized(output, {.level = level}));
   }
   expect_valid(optimized(input, {.strip_debug = true, .prune_unused = true}));
+}
+
+TEST_P(Shader, StaysValidWithoutTheFormsToAvoid) {
+  for (const Words& variant : is_glsl() ? debug_variants() : std::vector(1, input)) {
+    const Words output = optimized(variant, {.avoid = kEveryForm});
+    expect_valid(output);
+    EXPECT_EQ(forms_in(output), 0U);
+  }
 }
 
 TEST_P(Shader, StaysValidWithoutAnyOnePass) {

@@ -22,6 +22,7 @@ _ALLOWED = {
     "src/grammar": _OPEN_TO_LIBRARY,
     "src/ir": (*_OPEN_TO_LIBRARY, "sinter/duty.hpp", "sinter/stage.hpp"),
     "src/spirv": (*_OPEN_TO_LIBRARY, "ir/", "sinter/sinter.hpp"),
+    "src/avoid": (*_OPEN_TO_LIBRARY, "ir/"),
     "src/text": (*_OPEN_TO_LIBRARY, "ir/", "eval/"),
     "src/eval": (*_OPEN_TO_LIBRARY, "ir/"),
     "src/analysis": (*_OPEN_TO_LIBRARY, "ir/", "eval/"),
@@ -40,7 +41,7 @@ _ALLOWED = {
     "src/lower": (*_FOR_PASSES, "sinter/state.hpp"),
     "src/pipeline": (
         *_FOR_PASSES, "spirv/", "text/", "opt/", "hlsl/", "transform/", "link/", "lower/",
-        "bake/", "preamble/", "reflect/", "sinter/",
+        "avoid/", "bake/", "preamble/", "reflect/", "sinter/",
     ),
     "src/api": (
         *_FOR_PASSES, "text/", "transform/", "lower/", "preamble/", "reflect/", "pipeline/",

@@ -69,7 +69,7 @@ inline void pair_hooks(FromC& /*copy*/, Options& cpp, const SinterOptions& c) {
 
 SINTER_TWINS(Options, SinterOptions) {
   SINTER_SAME(level, strip_debug, prune_unused, exact, discard, freeze_specialization,
-              ignore_missing, verify_each, guard_uniforms);
+              ignore_missing, verify_each, guard_uniforms, avoid);
   copy(cpp.specializations, c.specializations, c.specialization_count);
   copy(cpp.uniforms, c.uniforms, c.uniform_count);
   copy(cpp.custom_passes, c.custom_passes, c.custom_pass_count);
