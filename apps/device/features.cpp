@@ -93,6 +93,7 @@ void Features::read_properties(const Functions& vk, VkPhysicalDevice device) {
                                          .pNext = &subgroup};
   vk.GetPhysicalDeviceProperties2(device, &properties);
   subgroup_size_ = subgroup.subgroupSize;
+  subgroup_stages_ = subgroup.supportedStages;
   for (const auto& [name, bit] : registry::kSubgroupOperations) {
     if ((subgroup.supportedOperations & bit) != 0) enabled_.insert(name);
   }

@@ -24,6 +24,7 @@ class Features {
   const VkPhysicalDeviceFeatures& core() const { return head_.features; }
   const std::vector<const char*>& extensions() const { return extensions_; }
   std::uint32_t subgroup_size() const { return subgroup_size_; }
+  VkShaderStageFlags subgroup_stages() const { return subgroup_stages_; }
 
   /// Whether a version, extension, feature or property is enabled, by its name in Vulkan.
   bool has(std::string_view name) const { return enabled_.contains(name); }
@@ -51,6 +52,7 @@ class Features {
   std::set<std::string_view> withheld_;
   std::vector<const char*> extensions_;
   std::uint32_t subgroup_size_ = 0;
+  VkShaderStageFlags subgroup_stages_ = 0;
   VkPhysicalDeviceFeatures2 head_{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
   /// Each is a VkBaseOutStructure, and then room for its flags.
   std::list<std::vector<VkBaseOutStructure>> structs_;

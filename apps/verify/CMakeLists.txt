@@ -1,7 +1,8 @@
 add_library(sinter_verifier STATIC
   address_map.cpp address_trace.cpp assembler.cpp bindless.cpp code.cpp compare.cpp constants.cpp
   coverage.cpp data.cpp divide_state.cpp editor.cpp field.cpp flatten.cpp flavour.cpp flow.cpp
-  formats.cpp guards.cpp hints.cpp interface.cpp isolate.cpp partners.cpp pictures.cpp pin.cpp
+  formats.cpp guards.cpp hints.cpp infinities.cpp interface.cpp isolate.cpp partners.cpp
+  pictures.cpp pin.cpp quads.cpp
   plan.cpp plan_addresses.cpp plan_bindings.cpp plan_checks.cpp plan_feedback.cpp plan_graphics.cpp
   plan_state.cpp preamble.cpp probe.cpp program.cpp rounding.cpp runner.cpp specialization.cpp
   steering.cpp taint.cpp trial.cpp value_flow.cpp verify.cpp)

@@ -28,12 +28,6 @@ Assembler::Assembler(spv::ExecutionModel model) : Editor(empty_module()), main_(
   begin_function(main_);
 }
 
-void Assembler::require(Capability capability) {
-  const Words operands = {word_of(capability)};
-  if (std::ranges::count(head(), operands, &Instruction::operands) != 0) return;
-  head().insert(head().begin(), {OpCapability, 0, 0, operands});
-}
-
 void Assembler::set_mode(spv::ExecutionMode mode, Words operands) {
   operands.insert(operands.begin(), {main_, word_of(mode)});
   const auto entry_point = std::ranges::find(head(), OpEntryPoint, &Instruction::op);

@@ -14,7 +14,6 @@ class Assembler : public Editor {
  public:
   explicit Assembler(spv::ExecutionModel model);
 
-  void require(spv::Capability capability);
   void set_mode(spv::ExecutionMode mode, Words operands = {});
 
   Id float_type() { return type(spv::Op::OpTypeFloat, {32}); }

@@ -4,7 +4,7 @@
 // only a suspect. Both sides run again on inputs that are moved by a few roundings, and BEFORE with
 // its own rounding biased up and down. A difference is real if it outlasts all that, and dwarfs the
 // movement that it causes in BEFORE. Nor may it follow a result that the float contract leaves
-// open.
+// open, or a derivative that is undefined.
 #include "verify/compare.hpp"
 
 #include <algorithm>
@@ -102,6 +102,7 @@ class Comparison {
                            (written != 0 && excused * kValuesPerChaos > written);
       if (chaotic) return finish(Finding::IllConditioned);
       rule_out_specials(real);
+      rule_out_derivatives(real);
       return real.empty() ? finish(Finding::IllConditioned) : confirm(real.front().site);
     }
     if (written == 0) return finish(Finding::Empty);
@@ -136,6 +137,10 @@ class Comparison {
   }
   bool agree_at(const Outputs& first, const Outputs& second, const Site& site) const {
     return agree(*site.field, element(first, site), element(second, site), precision_);
+  }
+  /// Agreement goes only one way where a value is not finite.
+  bool alike_at(const Outputs& one, const Outputs& other, const Site& site) const {
+    return agree_at(one, other, site) && agree_at(other, one, site);
   }
 
   /// Visits, in order, the numbers whose bits differ.
@@ -221,8 +226,28 @@ class Comparison {
     // The NaN may show only as a change: a normalised channel cannot hold it, and a triangle with
     // it in a position is not drawn.
     std::erase_if(suspects, [&](const Suspect& suspect) {
-      const Site& site = suspect.site;
-      return !agree_at(before_, tainted, site) || !agree_at(tainted, before_, site);
+      return !alike_at(before_, tainted, suspect.site);
+    });
+  }
+
+  /// A value is excused only if it depends on a derivative that BEFORE leaves undefined, and the
+  /// sides agree once both have the same one. So a fault beside it still shows.
+  void rule_out_derivatives(std::vector<Suspect>& suspects) const {
+    if (suspects.empty() || !plan_.layout.graphics) return;
+    const auto fixed = [&](Side side, std::uint32_t derivative) {
+      return execute_(side, {0, Arithmetic::FixedDerivatives, derivative});
+    };
+    const Outputs before = fixed(Side::Before, 1);
+    // The other levels of an image, of which any two may hold the same colour.
+    const std::array others = {fixed(Side::Before, 0), fixed(Side::Before, 2)};
+    std::optional<Outputs> after;
+    std::erase_if(suspects, [&](const Suspect& suspect) {
+      const auto is_alike = [&](const Outputs& other) {
+        return alike_at(before, other, suspect.site);
+      };
+      if (std::ranges::all_of(others, is_alike)) return false;
+      if (!after) after = fixed(Side::After, 1);
+      return agree_at(before, *after, suspect.site);
     });
   }
 

@@ -48,8 +48,8 @@ struct Variation {
   /// See `Draw::nudge`.
   std::uint32_t nudge = 0;
   Arithmetic arithmetic = Arithmetic::Plain;
-  /// See `Dial::Rounding`.
-  std::uint32_t rounding = 0;
+  /// See `Dial::Choice`.
+  std::uint32_t choice = 0;
 };
 
 enum class Depth {

@@ -23,7 +23,11 @@ void encode_into(Words& section, const Instruction& instruction) {
 using spv::Op;
 
 Editor::Editor(const Code& code, std::uint32_t dials, bool keeps_debug)
-    : code_(code), keeps_debug_(keeps_debug), dials_binding_(dials), bound_(code.bound()) {
+    : code_(code),
+      keeps_debug_(keeps_debug),
+      dials_binding_(dials),
+      bound_(code.bound()),
+      version_(code.version()) {
   for (const Instruction& instruction : code.head()) {
     const bool names = instruction.op == Op::OpName;
     if (!drops(names ? code[instruction.operands[0]] : instruction)) head_.push_back(instruction);
@@ -72,6 +76,14 @@ void Editor::move_entry_points(Id from, Id to) {
     if (function == from) function = to;
   }
 }
+
+void Editor::require(spv::Capability capability) {
+  const Words operands = {word_of(capability)};
+  if (std::ranges::count(head_, operands, &Instruction::operands) != 0) return;
+  head_.insert(head_.begin(), {Op::OpCapability, 0, 0, operands});
+}
+
+void Editor::require_version(std::uint32_t version) { version_ = std::max(version_, version); }
 
 void Editor::decorate(Id target, spv::Decoration decoration, Words literals) {
   literals.insert(literals.begin(), {target, word_of(decoration)});
@@ -197,8 +209,7 @@ Id Editor::update(Id counter, Op op, Id operand) {
 }
 
 Words Editor::finish() const {
-  Words words = {spv::MagicNumber, code_.version(), keeps_debug_ ? code_.generator() : 0, bound_,
-                 0};
+  Words words = {spv::MagicNumber, version_, keeps_debug_ ? code_.generator() : 0, bound_, 0};
   for (Instruction instruction : head_) {
     if (instruction.op == Op::OpEntryPoint) {
       for (const auto& [id, storage] : storage_) {

@@ -16,8 +16,8 @@ namespace sinter::device {
 enum class Dial : std::uint32_t {
   /// Not zero if a minimum, maximum or clamp of a NaN is to give that NaN.
   PassesNans,
-  /// A set bit rounds the operations that it stands for away from zero, and a clear one towards it.
-  Rounding,
+  /// Among the results that Vulkan allows: see `with_rounding` and `with_fixed_derivatives`.
+  Choice,
   /// The trips that an invocation's loops may make in all.
   Trips,
   Count,
@@ -41,6 +41,9 @@ class Editor {
                  const std::function<void(Id)>& enter = {});
   /// Makes the entry points of function `from` start at `to`.
   void move_entry_points(Id from, Id to);
+
+  void require(spv::Capability capability);
+  void require_version(std::uint32_t version);
 
   Id fresh() { return bound_++; }
   void decorate(Id target, spv::Decoration decoration, Words literals = {});
@@ -104,6 +107,7 @@ class Editor {
   std::uint32_t dials_binding_;
   Id dials_ = 0;
   Id bound_;
+  std::uint32_t version_;
   std::vector<Instruction> head_;
   Words globals_;
   Words body_;

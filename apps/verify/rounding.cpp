@@ -50,7 +50,7 @@ class Nudger {
     const Id low = out_.emit(Op::OpBitwiseAnd, type, {word, out_.constant(kLowBits, lanes)});
     const Id is_exact = out_.emit(Op::OpIEqual, out_.bool_type(lanes), {low, out_.zero(type)});
     const Id bit = out_.emit(Op::OpBitwiseAnd, out_.uint_type(),
-                             {out_.read(Dial::Rounding), out_.constant(1U << count_++ % 31)});
+                             {out_.read(Dial::Choice), out_.constant(1U << count_++ % 31)});
     const Id is_inwards = out_.emit(Op::OpIEqual, out_.bool_type(), {bit, out_.constant(0)});
     const Id steps = out_.emit(Op::OpSelect, out_.uint_type(),
                                {is_inwards, out_.constant(-size), out_.constant(size)});

@@ -16,6 +16,26 @@ bool can_store(const Context& context, VkShaderStageFlagBits stage) {
          features.vertexPipelineStoresAndAtomics != VK_FALSE;
 }
 
+bool can_fix_derivatives(const Context& context, const Case& subject) {
+  const Features& features = context.features();
+  return subject.before.back().model() == Model::Fragment &&
+         may_lose_quads(subject.flows.back().code()) &&
+         features.allows(word_of(spv::Capability::GroupNonUniformBallot)) &&
+         (features.subgroup_stages() & VK_SHADER_STAGE_FRAGMENT_BIT) != 0;
+}
+
+/// Which variables of the stage are interpolated between two stages of the program, and are not
+/// also captured.
+std::optional<spv::StorageClass> interpolated_side(const Program& program,
+                                                   VkShaderStageFlagBits stage) {
+  if (program.size() < 2 || program.back().model() != Model::Fragment) return std::nullopt;
+  const Stage& producer = program[program.size() - 2];
+  if (producer.find_mode(spv::ExecutionMode::Xfb) != nullptr) return std::nullopt;
+  if (stage == producer.flag()) return spv::StorageClass::Output;
+  if (stage == VK_SHADER_STAGE_FRAGMENT_BIT) return spv::StorageClass::Input;
+  return std::nullopt;
+}
+
 }  // namespace
 
 Case::Case(const Context& context, const Program& first, const Program& second,
@@ -55,6 +75,7 @@ Runner::Bench::Bench(const Context& context, const Plan& plan, const Layout& lay
 Runner::Runner(const Context& context, const Case& subject)
     : case_(subject),
       can_clear_shared_(context.features().has("shaderZeroInitializeWorkgroupMemory")),
+      can_fix_derivatives_(can_fix_derivatives(context, subject)),
       bench_(context, case_.plan, case_.plan.layout) {
   const Plan& plan = case_.plan;
   if (plan.after_layout) after_bench_.emplace(context, plan, *plan.after_layout);
@@ -73,11 +94,14 @@ const Inputs& Runner::inputs(const Draw& draw) {
   return inputs_;
 }
 
-Outputs Runner::run(Side side, const Draw& draw, Arithmetic arithmetic, std::uint32_t rounding) {
+Outputs Runner::run(Side side, const Draw& draw, Arithmetic arithmetic, std::uint32_t choice) {
+  // The copy would be the same, and cost a compilation.
+  if (arithmetic == Arithmetic::FixedDerivatives && !can_fix_derivatives_)
+    arithmetic = Arithmetic::Pinned;
   inputs(draw);
   // The tainted copy always drops a NaN, as GPUs do, so that a rewrite may count on that.
   set(Dial::PassesNans, draw.passes_nans && arithmetic != Arithmetic::Tainting);
-  set(Dial::Rounding, rounding);
+  set(Dial::Choice, choice);
   return launch(side, pipeline(side, build(side, arithmetic), draw), draw, arithmetic);
 }
 
@@ -96,7 +120,15 @@ Shader Runner::copy_of(Shader shader, Arithmetic arithmetic) const {
   const std::uint32_t dials = case_.dials_binding;
   Words& spirv = shader.spirv;
   if (arithmetic == Arithmetic::Rounded) spirv = with_rounding(Code(spirv), dials);
-  if (arithmetic == Arithmetic::Tainting) spirv = with_taint(Code(spirv));
+  if (arithmetic == Arithmetic::Tainting) {
+    spirv = with_taint(Code(spirv));
+    if (const auto side = interpolated_side(case_.before, shader.stage)) {
+      spirv = with_interpolated_infinities(Code(spirv), *side);
+    }
+  }
+  if (arithmetic == Arithmetic::FixedDerivatives && shader.stage == VK_SHADER_STAGE_FRAGMENT_BIT) {
+    spirv = with_fixed_derivatives(Code(spirv), dials);
+  }
   if (arithmetic != Arithmetic::Plain) spirv = with_pins(Code(spirv), dials, can_clear_shared_);
   return shader;
 }

@@ -50,7 +50,7 @@ class Runner {
   void compile();
   /// What the resources hold before a run. It lasts until the next call of any member.
   const Inputs& inputs(const Draw& draw);
-  Outputs run(Side side, const Draw& draw, Arithmetic arithmetic, std::uint32_t rounding);
+  Outputs run(Side side, const Draw& draw, Arithmetic arithmetic, std::uint32_t choice);
   /// Each invocation's loops may make `trips` in all.
   Reach probe(const Draw& draw, std::uint32_t trips);
 
@@ -80,6 +80,7 @@ class Runner {
 
   const Case& case_;
   bool can_clear_shared_;
+  bool can_fix_derivatives_;
   Bench bench_;
   std::optional<Bench> after_bench_;
   std::optional<CpuPreamble> cpu_preamble_;

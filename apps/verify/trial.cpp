@@ -230,7 +230,7 @@ class Trial {
       nudged.nudge = variation.nudge;
       return runner_.run(side, nudged,
                          variation.arithmetic == Arithmetic::Plain ? usual : variation.arithmetic,
-                         variation.rounding);
+                         variation.choice);
     };
     return compare_run(plan_, initial, precision_, execute, depth);
   }

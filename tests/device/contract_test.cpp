@@ -85,6 +85,61 @@ TEST_F(Contract, InterpolationMayNotMakeANanOfAnInfinity) {
                  Outcome::Different, "inf before"));
 }
 
+// The NaN that interpolation makes of an infinity may become that infinity, but a true NaN is kept
+// out.
+TEST_F(Contract, AnInfiniteVaryingMayBecomeFlat) {
+  const auto side = [](const std::string& qualifier, const std::string& shown) {
+    return Sources{{"vert", R"(layout(binding = 0) uniform U { float far; };
+      layout(location = 0) out float c;
+      void main() {
+        gl_Position = vec4((gl_VertexIndex & 1) * 4 - 1, (gl_VertexIndex >> 1) * 4 - 1, 0, 1);
+        c = far; })"},
+                   {"frag", "layout(location = 0) " + qualifier + R"( in float c;
+      layout(location = 0) out float colour;
+      void main() { colour = )" +
+                                shown + "; }"}};
+  };
+  const std::string guarded = "c > 0.5 ? c : 0.5";
+  EXPECT_TRUE(is(verify_sources(side("", guarded), side("flat", guarded), {}), Outcome::Same));
+  EXPECT_TRUE(is(verify_sources(side("", guarded), side("flat", "c <= 0.5 ? 0.5 : c"), {}),
+                 Outcome::Different, "nan after"));
+  EXPECT_TRUE(
+      is(verify_sources(side("flat", "isinf(c) ? 0.5 : " + guarded), side("flat", guarded), {}),
+         Outcome::Different, "with infinities"));
+}
+
+TEST_F(Contract, OnlyAnUndefinedDerivativeIsExcused) {
+  const auto side = [](const std::string& body) {
+    return Sources{{"frag", R"(layout(binding = 0) uniform sampler2D map;
+      layout(binding = 1) uniform U { float mode; };
+      layout(location = 0) out vec4 colour;
+      void main() {
+        vec2 uv = gl_FragCoord.xy / vec2(31, 17);
+        colour = vec4(0);
+        #define LEAVE if (gl_FragCoord.x > 15) return;
+        #define BRANCH if (mode > 0) uv += texelFetch(map, ivec2(0), 0).xy;
+        #define CHOOSE uv += mode > 0 ? shift : vec2(0);
+        vec2 shift = texelFetch(map, ivec2(0), 0).xy;)" +
+                                body + "}"}};
+  };
+  const auto compare = [&](const std::string& before, const std::string& after) {
+    return verify_sources(side(before), side(after));
+  };
+  for (const std::string use :
+       {"colour = textureOffset(map, uv, ivec2(1), 0.25);", "colour.xy = dFdx(uv);"}) {
+    // The pixel that has left keeps its old `uv` through a branch, but not through a select.
+    const Verdict reshaped = compare("LEAVE BRANCH " + use, "LEAVE CHOOSE " + use);
+    EXPECT_NE(reshaped.outcome, Outcome::Different) << reshaped.message;
+    EXPECT_TRUE(is(compare("LEAVE BRANCH " + use,
+                           "LEAVE CHOOSE " + use + "if (gl_FragCoord.x > 14) colour += 1;"),
+                   Outcome::Different, "pixel (14, "));
+    EXPECT_TRUE(
+        is(compare("BRANCH " + use + "vec4 kept = colour; colour = vec4(0); LEAVE colour = kept;",
+                   "LEAVE BRANCH " + use),
+           Outcome::Different, "pixel (14, "));
+  }
+}
+
 TEST_F(Contract, ANanMayBecomeANumberEvenBehindAGuard) {
   const std::pair<const char*, const char*> rewrites[] = {
       {"max(x * 0 + y, 0)", "max(y, 0)"},
