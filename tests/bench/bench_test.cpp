@@ -101,5 +101,18 @@ TEST(Bench, MeasuresMachineCodeAfterEachTool) {
   EXPECT_THAT(brief.out, testing::ContainsRegex("\nLatency, geomean( +[-+][.0-9]+%){3}\n"));
 }
 
+TEST(Bench, TimesCreationOnBothDrivers) {
+  const TempDir dir;
+  write_words(dir / "a.comp.spv", compile_glsl("#version 450\nvoid main() {}"));
+  write_file(dir / "invalid.spv", "junk");
+
+  const Finished run = run_program({SINTER_BENCH, "create", dir.path()});
+  EXPECT_EQ(run.status, 0) << run.err;
+  EXPECT_THAT(run.out, HasSubstr("left out: invalid"));
+  EXPECT_THAT(run.out, testing::ContainsRegex("1 pipelines on .*NAVI21.*1 pipelines on llvmpipe"));
+  EXPECT_THAT(run.out, testing::ContainsRegex("\ninput +0.000 +[.0-9]+( +1.00){3}\n"));
+  EXPECT_THAT(run.out, testing::ContainsRegex("\nsinter opt( +[.0-9]+){5}\n"));
+}
+
 }  // namespace
 }  // namespace sinter::test
