@@ -11,7 +11,7 @@ option(SINTER_BUILD_CLI "Build the sinter program" ${PROJECT_IS_TOP_LEVEL})
 cmake_dependent_option(SINTER_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL}
                        SINTER_BUILD_CLI OFF)
 option(SINTER_STATIC_RUNTIME "Link the C++ runtime into the program, which then starts sooner" ON)
-option(SINTER_UNITY_LIBRARY "Compile each folder of the library as one unit" OFF)
+option(SINTER_UNITY_LIBRARY "Compile each folder of the library as one unit" ON)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
@@ -21,9 +21,9 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 
 # Most of a file's compile time goes in the standard library's templates, so each target is compiled
-# as one unit. src/ makes an exception of the library.
+# as one unit.
 if(PROJECT_IS_TOP_LEVEL)
-  set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile each target but the library as one unit")
+  set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile each target as one unit")
   set(CMAKE_UNITY_BUILD_BATCH_SIZE 0 CACHE STRING "The files in a unit; 0 for all")
 endif()
 

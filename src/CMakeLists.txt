@@ -10,14 +10,6 @@ function(sinter_add_part name)
   if(NOT name STREQUAL "grammar")
     target_link_libraries(sinter_${name} PUBLIC sinter_grammar)
   endif()
-  # Nearly every file above the IR includes this header, and reading it is a third of the work.
-  if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_UNITY_BUILD)
-    if(name STREQUAL "ir")
-      target_precompile_headers(sinter_ir PRIVATE module.hpp)
-    elseif(TARGET sinter_ir)
-      target_precompile_headers(sinter_${name} REUSE_FROM sinter_ir)
-    endif()
-  endif()
   foreach(library ${SINTER_LIBRARIES})
     target_sources(${library} PRIVATE $<TARGET_OBJECTS:sinter_${name}>)
   endforeach()
@@ -34,7 +26,12 @@ if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
   list(APPEND library_options -fno-semantic-interposition)
 endif()
 
-# File by file unless asked, as in the source archive, so that a missing include is found.
+# The hot loops are over two or three words, and made of small functions that a large unit would
+# otherwise stop inlining.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  list(APPEND library_options -fno-tree-vectorize --param=inline-unit-growth=300)
+endif()
+
 set(CMAKE_UNITY_BUILD ${SINTER_UNITY_LIBRARY})
 
 if(NOT PROJECT_IS_TOP_LEVEL)
