@@ -50,8 +50,6 @@ enum class Count : uint8_t { One, Optional, Many };
 struct Operand {
   OperandKind kind;
   Count count;
-
-  bool operator==(const Operand&) const = default;
 };
 
 struct OperandRange {
@@ -145,6 +143,11 @@ inline const Enumerant* find_enumerant(OperandKind kind, uint32_t value) {
     if (value > 0 && guess[-1].value == value) return guess - 1;
   }
   return tables::search(kind_info, value);
+}
+inline bool takes_one_number(const Enumerant& enumerant) {
+  const std::span<const Operand> parameters = operands(enumerant.parameters);
+  return parameters.size() == 1 && parameters[0].kind == OperandKind::Literal &&
+         parameters[0].count == Count::One;
 }
 std::optional<uint32_t> enumerant_named(OperandKind kind, std::string_view name);
 

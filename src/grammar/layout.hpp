@@ -32,12 +32,7 @@ template <class Visitor>
 [[gnu::always_inline]] inline void walk_parameters(OperandKind kind, uint32_t value,
                                                    Visitor& visitor) {
   if (const Enumerant* enumerant = find_enumerant(kind, value)) {
-    const std::span<const Operand> parameters = operands(enumerant->parameters);
-    if (parameters.size() == 1 && parameters[0] == Operand{OperandKind::Literal, Count::One}) {
-      visitor.word(OperandKind::Literal);  // Most decorations.
-    } else if (!parameters.empty()) {
-      walk_nested(parameters, visitor);
-    }
+    if (enumerant->parameters.size != 0) walk_nested(operands(enumerant->parameters), visitor);
   } else if (kind != OperandKind::SourceLanguage) {
     unsupported("unknown ", name(kind), " ", value, ": newer than this build's grammar");
   }

@@ -22,7 +22,6 @@
 #include "analysis/memory.hpp"
 #include "ir/builder.hpp"
 #include "ir/constants.hpp"
-#include "ir/declarations.hpp"
 #include "ir/decorations.hpp"
 #include "ir/walk.hpp"
 #include "support/stack.hpp"
@@ -39,9 +38,12 @@ using grammar::ExecutionModel;
 constexpr size_t kWindow = 48;
 
 bool has_stage(const Module& module, std::initializer_list<ExecutionModel> models) {
-  return std::ranges::any_of(declarations_of(module, Op::EntryPoint), [&](Value entry) {
-    return std::ranges::count(models, module[entry].execution_model()) != 0;
-  });
+  for (const Value value : module.insts(Section::Header)) {
+    const Inst& inst = module[value];
+    if (inst.op == Op::EntryPoint && std::ranges::count(models, inst.execution_model()) != 0)
+      return true;
+  }
+  return false;
 }
 
 /// Whether `earlier` may have read the memory at a lower precision than `load` asks for.
@@ -155,6 +157,7 @@ class Forwarder {
   }
 
   void remember(const Known& known) {
+    known_.reserve(kWindow / 4);
     if (known_.size() == kWindow) known_.erase(known_.begin());
     known_.push_back(known);
   }

@@ -24,7 +24,7 @@ using namespace ir;
 using analysis::Lane;
 using analysis::lane_op;
 
-constexpr int kMaxDepth = 6;
+constexpr int kMaxJoinDepth = 6;
 
 using Picks = InlineVector<Lane, kMaxLanes>;
 
@@ -125,7 +125,7 @@ class Joiner {
 
   int cost_if_joinable(const Picks& picks, int depth) const {
     constexpr int kNever = 1000;
-    return depth < kMaxDepth && is_joinable(picks) ? cost_of_joining(picks, depth) : kNever;
+    return depth < kMaxJoinDepth && is_joinable(picks) ? cost_of_joining(picks, depth) : kNever;
   }
 
   /// Whether the second operand of a multiplication is one scalar for all lanes.

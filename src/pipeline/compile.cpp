@@ -31,11 +31,7 @@ using Specializations = std::vector<Specialization>;
 class DeclaredConstants {
  public:
   explicit DeclaredConstants(const ir::Module& module) {
-    using enum ir::Op;
-    if (!module.may_have_any({SpecConstant, SpecConstantTrue, SpecConstantFalse, SpecConstantOp,
-                              SpecConstantComposite})) {
-      return;
-    }
+    if (!transform::may_have_specialization(module)) return;
     for (const ir::Value value : module.insts(ir::Section::Globals)) {
       const ir::Inst& inst = module[value];
       has_any_ |= eval::is_settable(inst) || inst.op == ir::Op::SpecConstantOp ||

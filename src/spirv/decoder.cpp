@@ -44,6 +44,18 @@ class IdFinder {
   const uint32_t* end_;
 };
 
+/// Whether `words` are just a name, or a decoration with one number, as most annotations are.
+bool is_plain_annotation(Op op, std::span<const uint32_t> words) {
+  if (op == Op::Name || op == Op::MemberName) {
+    size_t length = 0;
+    while (length != words.size() && !ir::ends_string(words[length])) ++length;
+    return length + 1 == words.size();
+  }
+  if ((op != Op::Decorate && op != Op::MemberDecorate) || words.size() != 2) return false;
+  const auto* known = grammar::find_enumerant(grammar::OperandKind::Decoration, words[0]);
+  return known != nullptr && grammar::takes_one_number(*known);
+}
+
 }  // namespace
 
 ir::InstSpec Decoder::sort_words(Op op, std::span<const grammar::Operand> layout,
@@ -71,6 +83,15 @@ ir::InstSpec Decoder::sort_words(Op op, std::span<const grammar::Operand> layout
 }
 
 void Decoder::define_by_grammar(Value value, Op op, Value type, std::span<const uint32_t> words) {
+  // Half of all declarations are a storage class, and then at most one id.
+  if ((op == Op::TypePointer && words.size() == 2) || (op == Op::Variable && words.size() == 1)) {
+    if (grammar::find_enumerant(grammar::OperandKind::StorageClass, words[0]) != nullptr) {
+      Value* out = module_.lay_out(value, op, type, words.size() - 1, 1);
+      if (words.size() == 2) *out++ = mention(words[1]);
+      *out = Value(words[0]);
+      return;
+    }
+  }
   ir::InstSpec spec = sort_words(op, grammar::layout_of(op), words);
   spec.type = type;
   module_.define(value, spec);
@@ -114,14 +135,8 @@ bool Decoder::skip_stray_debug_info(RawInst raw) {
 }
 
 ir::InstSpec Decoder::decode_annotation(RawInst raw, Op op) {
-  // Names are most of the annotations, and need no grammar.
-  if (op == Op::Name || op == Op::MemberName) {
-    const std::span<const uint32_t> name = raw.from(op == Op::Name ? 1 : 2);
-    const uint32_t* at = name.data();
-    const uint32_t* const end = at + name.size();
-    while (at != end && !ir::ends_string(*at)) ++at;
-    if (end - at == 1) return {op, {}, {}, raw.from(1)};
-  }
+  if (is_plain_annotation(op, raw.from(ir::is_on_member(op) ? 2 : 1)))
+    return {op, {}, {}, raw.from(1)};
   return sort_words(op, grammar::layout_of(op).subspan(1), raw.from(1));
 }
 

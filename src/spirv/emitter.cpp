@@ -47,6 +47,11 @@ class WordMerger {
 
 [[gnu::noinline]] void merge_words(const Emitter& emitter, uint32_t* words, Op op, Values ids,
                                    Words literals, size_t skipped) {
+  if (op == Op::TypePointer) {  // By far the commonest.
+    words[0] = literals[0];
+    words[1] = emitter.id(ids[0]);
+    return;
+  }
   WordMerger merger(emitter, ids, literals, words);
   if (op == Op::SpecConstantOp) op = *grammar::core_op(merger.word());
   grammar::walk_layout(grammar::layout_of(op).subspan(skipped), merger);
@@ -57,8 +62,8 @@ class WordMerger {
 [[gnu::always_inline]] inline void Emitter::write_operands(uint32_t* words, const InstSpec& spec,
                                                            size_t skipped) const {
   // Mostly the ids come first, and the grammar is not needed.
-  if (spec.operands.size() + skipped > grammar::info(spec.op).leading_ids &&
-      !spec.literals.empty()) {
+  if (spec.operands.size() + skipped > grammar::info(spec.op).leading_ids && !spec.literals.empty())
+      [[unlikely]] {
     return merge_words(*this, words, spec.op, spec.operands, spec.literals, skipped);
   }
   for (const Value operand : spec.operands) *words++ = id(operand);

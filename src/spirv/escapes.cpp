@@ -93,7 +93,8 @@ Value Escapes::load_spilled(Value value) {
 
 Value Escapes::reach(Value value, uint32_t time) {
   if (stack_is_low()) return on_fresh_stack([&] { return reach(value, time); });
-  if (defined_at_.get(value) > time) decoder_.reject_undefined(value);
+  const uint32_t noted = defined_at_.get(value);
+  if ((noted != 0 ? noted : value.index()) > time) decoder_.reject_undefined(value);
   // Find the outermost construct that hides the value.
   RegionId label;
   for (RegionId side = last_scope_of(value); !is_open(side, time); side = module_.enclosing(side)) {

@@ -24,7 +24,9 @@ class Escapes {
  public:
   Escapes(ir::Builder& builder, const Decoder& decoder);
 
-  void note_definition(ir::Value value) { defined_at_[value] = now(); }
+  void note_definition(ir::Value value) {
+    if (value.index() + 1 != now()) defined_at_[value] = now();
+  }
   void note_jump(ir::Value jump) { edges_.add(jump); }
   /// No more jumps will go to `label`. Returns whether any does.
   bool seal(ir::RegionId label);
@@ -63,6 +65,7 @@ class Escapes {
   ir::Builder& builder_;
   ir::Module& module_;
   const Decoder& decoder_;
+  /// Zero for a value that was defined when it was made.
   IdMap<ir::Value, uint32_t> defined_at_;
   IdMap<ir::RegionId, RegionState> regions_;
   IdSet<ir::RegionId> current_;

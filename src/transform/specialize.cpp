@@ -248,6 +248,7 @@ void reject_missing(const Specialization& request) {
 }
 
 void specialize(Module& module, std::span<const Specialization> values, Freezing freezing) {
+  if (values.empty() && !may_have_specialization(module)) return;
   Specializer(module, freezing).run(values);
 }
 

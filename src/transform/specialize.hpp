@@ -9,6 +9,12 @@
 
 namespace sinter::transform {
 
+inline bool may_have_specialization(const ir::Module& module) {
+  using enum ir::Op;
+  return module.may_have_any(
+      {SpecConstant, SpecConstantTrue, SpecConstantFalse, SpecConstantOp, SpecConstantComposite});
+}
+
 /// The bits of the requested value in a constant of `type`, if it fits.
 std::optional<uint64_t> encode_specialization(ir::TypeFacts type, const Specialization& request);
 
