@@ -7,6 +7,7 @@
 
 #include "analysis/lanes.hpp"
 #include "ir/types.hpp"
+#include "opt/copies/counters.hpp"
 #include "support/stack.hpp"
 
 namespace sinter::opt {

@@ -10,7 +10,6 @@
 #include <algorithm>
 #include <vector>
 
-#include "analysis/aliasing.hpp"
 #include "analysis/lanes.hpp"
 #include "analysis/memory.hpp"
 #include "ir/constants.hpp"
@@ -81,10 +80,10 @@ class SourceLoader {
   /// Fills `indices_`, with one for each step of the path.
   void choose_indices(const PartRead& read) {
     const Origin& origin = read.origin;
-    const bool may_fault =
-        analysis::address_of(module_, origin.piece->root).space >= analysis::Space::Buffer &&
-        analysis::storage_of(module_, origin.piece->root) != grammar::StorageClass::Input &&
-        analysis::storage_of(module_, origin.piece->root) != grammar::StorageClass::PushConstant;
+    const grammar::StorageClass storage = analysis::storage_of(module_, origin.piece->root);
+    const bool may_fault = !analysis::is_unshared(storage) &&
+                           storage != grammar::StorageClass::Input &&
+                           storage != grammar::StorageClass::Workgroup;
     indices_.clear();
     Value type = pointee_of(module_, variable_);
     for (const Subscript& subscript : read.path) {
