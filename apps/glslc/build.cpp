@@ -126,11 +126,11 @@ class Builder {
     Result<Words> words = optimized(output.words, is_hlsl, request_);
     if (words) {
       output.words = *std::move(words);
-    } else if (words.error().kind == ErrorKind::Unsupported && !is_hlsl) {
+    } else if (words.error().kind != ErrorKind::Unsupported || is_hlsl) {
+      output.fail(source.path, words.error().message);
+    } else if (request_.warns_if_unoptimized) {
       output.messages.push_back({glsl::Message::Severity::Warning, source.path,
                                  words.error().message + "; not optimised"});
-    } else {
-      output.fail(source.path, words.error().message);
     }
     return output;
   }

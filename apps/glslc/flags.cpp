@@ -207,6 +207,8 @@ constexpr std::array kFlags = std::to_array<Flag>({
     {"--target-spv=", Joined, "VERSION", "spv1.0 to spv1.6", set_spirv_version},
     {"-w", None, "", "Give no warnings", set<&Request::hides_warnings>},
     {"-Werror", None, "", "Make warnings errors", set<&Request::fails_on_warnings>},
+    {"-Wunoptimized", None, "", "Warn of a module that Sinter cannot optimise",
+     set<&Request::warns_if_unoptimized>},
     {"-M", None, "", "Write only a rule for Make, to stdout", produce<Product::Rule>},
     {"-MM", None, "", "The same", produce<Product::Rule>},
     {"-MD", None, "", "Write that rule too, to OUTPUT.d", set<&Request::wants_depfile>},

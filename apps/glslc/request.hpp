@@ -51,6 +51,8 @@ struct Request {
 
   bool hides_warnings = false;
   bool fails_on_warnings = false;
+  /// Off by default: glslc would be silent, and some builds take any message for a failure.
+  bool warns_if_unoptimized = false;
   /// About the command line itself.
   std::vector<std::string> warnings;
 

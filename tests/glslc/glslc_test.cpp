@@ -17,6 +17,16 @@ TEST_F(Glslc, OptimisesOnlyOnRequest) {
                     HasSubstr("OpLine")));
 }
 
+TEST_F(Glslc, AModuleThatIsTooNewIsWrittenUnoptimised) {
+  write("new.comp", R"(#version 450
+#extension GL_EXT_spirv_intrinsics : require
+spirv_instruction(capabilities = [65000], id = 0) void nothing();
+void main() { nothing(); })");
+  EXPECT_EQ(succeeds("sinter-glslc -O new.comp -o -"), succeeds("sinter-glslc new.comp -o -"));
+  EXPECT_THAT(shell("sinter-glslc -O -Wunoptimized new.comp").err,
+              HasSubstr("new.comp: warning: unknown Capability 65000"));
+}
+
 TEST_F(Glslc, HlslIsValidWithoutOptimising) {
   succeeds("sinter-glslc -fshader-stage=frag -fentry-point=Pixel -x hlsl - < s.hlsl");
   EXPECT_THAT(assembly("a.spv"), HasSubstr("OpImageSampleImplicitLod"));
