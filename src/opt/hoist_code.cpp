@@ -3,7 +3,7 @@
 // - it stands directly in a loop, and its operands come from outside;
 // - an equal one stands in the other arm of an If, or comes later in the region around the
 //   construct, so that it would have run anyway;
-// - an equal one stands anywhere else, and it costs nothing.
+// - an equal one stands anywhere else, and it costs nothing. For speed, loads of data cost.
 //
 // One that is not safe to speculate moves only if nothing could have kept it from running.
 // Convergent instructions never move.
@@ -204,7 +204,9 @@ class Hoister {
     const Inst& construct = module_[holder];
     const std::optional<uint32_t> cost = speculation_.cost(inst);
 
-    bool moves = cost == 0;
+    // A load that might not have run is cheap, but not free.
+    const bool loads_data = inst.op == Op::Load && facts(module_, inst.type).is_data;
+    bool moves = cost == 0 && !(for_speed_ && loads_data);
     if (construct.op == Op::Loop && regions_.get(module_.second_region(construct)).is_open) {
       // Its operands may be the loop's parameters.
       moves = false;
