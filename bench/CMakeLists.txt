@@ -1,8 +1,8 @@
 find_program(SINTER_SPIRV_OPT spirv-opt REQUIRED)
 
 add_executable(sinter_bench
-  check.cpp create.cpp layer.cpp link.cpp machine.cpp main.cpp scaling.cpp sets.cpp shared.cpp
-  speed.cpp startup.cpp state.cpp variants.cpp)
+  bake.cpp check.cpp create.cpp layer.cpp link.cpp machine.cpp main.cpp pipelines.cpp scaling.cpp
+  sets.cpp shared.cpp speed.cpp startup.cpp state.cpp variants.cpp)
 target_link_libraries(sinter_bench PRIVATE sinter_cli_stats sinter_test_support
                                            sinter_warnings SPIRV-Tools-opt)
 target_compile_definitions(sinter_bench PRIVATE SINTER_PROGRAM="$<TARGET_FILE:sinter_cli>"

@@ -7,7 +7,7 @@
 #include <memory>
 #include <stdexcept>
 
-#include "bench/shared.hpp"
+#include "bench/pipelines.hpp"
 #include "cli/stats/pipelines.hpp"
 #include "sinter/preamble.hpp"
 #include "stats/compile_pipelines.hpp"
@@ -16,19 +16,12 @@
 namespace sinter::bench {
 namespace {
 
-constexpr std::string_view kInstructions = "Instructions";
-constexpr std::string_view kThroughput = "Inverse Throughput";
-constexpr std::string_view kLatency = "Latency";
-constexpr double kNoticeable = 1.03;
-
 struct MachineRequest {
   std::vector<std::string> folders;
   std::vector<std::string> gpus;
   std::vector<std::string> skipped;
   bool opt_only = false;
 };
-
-using Stages = std::vector<Words>;
 
 Stages by_peer(Stages stages) {
   for (Words& words : stages) {
@@ -41,38 +34,6 @@ Stages by_peer(Stages stages) {
 Stages by_opt(Stages stages) {
   for (Words& words : stages) words = or_throw(optimize(test::as_bytes(words)));
   return stages;
-}
-
-std::vector<Module> read_all(const Stages& stages) {
-  std::vector<Module> modules;
-  for (const Words& words : stages)
-    modules.push_back(or_throw(Module::read(test::as_bytes(words))));
-  return modules;
-}
-
-std::vector<device::Binary> binaries_of(const Stages& stages) {
-  std::vector<device::Binary> binaries;
-  for (const Words& words : stages) {
-    binaries.push_back(or_throw(device::load_binary(test::as_bytes(words))));
-  }
-  return binaries;
-}
-
-std::vector<device::Binary> binaries_of(std::span<Module> modules) {
-  Stages stages;
-  for (Module& module : modules) stages.push_back(or_throw(module.write()));
-  return binaries_of(stages);
-}
-
-/// The first binding past those of set 0.
-PreambleOptions place_preamble(std::span<const device::Binary> stages) {
-  PreambleOptions options;
-  for (const device::Binary& stage : stages) {
-    for (const reflection::Binding& binding : stage.reflection.bindings) {
-      if (binding.set == 0) options.binding = std::max(options.binding, binding.binding + 1);
-    }
-  }
-  return options;
 }
 
 constexpr std::array kTools = {"input", "spirv-opt -O", "sinter opt", "sinter link", "--preamble"};
@@ -110,37 +71,6 @@ Pipeline make_pipeline(const std::string& name, std::span<const std::string> fil
   pipeline.versions.push_back(binaries_of(modules));
   if (preamble) pipeline.preamble = binaries_of(std::span(&preamble->shader, 1));
   return pipeline;
-}
-
-/// The figures of one pipeline after each tool.
-struct Measured {
-  std::string name;
-  std::vector<device::Figures> whole;
-  std::vector<device::Figures> fragment;
-
-  double growth(std::size_t tool, std::string_view figure) const {
-    return whole[0][figure] == 0 ? 1 : whole[tool][figure] / whole[0][figure];
-  }
-  bool is_hurt(std::size_t tool) const {
-    return std::max(growth(tool, kThroughput), growth(tool, kLatency)) > kNoticeable;
-  }
-  bool gains_memory(std::size_t tool) const {
-    const auto gains = [&](const char* figure) { return whole[tool][figure] > whole[0][figure]; };
-    return gains("Scratch size") || gains("Spilled VGPRs");
-  }
-};
-
-Measured sum_up(const std::string& name, std::span<const device::MachineCode> versions) {
-  Measured measured{name, {}, {}};
-  for (const device::MachineCode& code : versions) {
-    device::Figures& whole = measured.whole.emplace_back();
-    device::Figures& fragment = measured.fragment.emplace_back();
-    for (const device::Executable& executable : code) {
-      whole += executable.figures;
-      if (executable.name.starts_with("Fragment")) fragment += executable.figures;
-    }
-  }
-  return measured;
 }
 
 std::string percent(double ratio) { return fmt::format("{:+.2f}%", 100 * (ratio - 1)); }

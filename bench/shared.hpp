@@ -67,6 +67,7 @@ cli::Command check_command();
 cli::Command layer_command();
 cli::Command link_command();
 cli::Command machine_command();
+cli::Command bake_command();
 cli::Command create_command();
 
 }  // namespace sinter::bench

@@ -11,7 +11,8 @@ add_dependencies(sinter_installed ${SINTER_LIBRARIES})
 
 install(TARGETS ${SINTER_LIBRARIES} EXPORT sinter INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/sinter TYPE INCLUDE)
-install(FILES schema/state.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/sinter)
+install(FILES schema/state.schema.json schema/uniforms.schema.json
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/sinter)
 set(doc_dir ${CMAKE_INSTALL_DATAROOTDIR}/doc/sinter)
 install(FILES CHANGELOG.md LICENSE NOTICE README.md DESTINATION ${doc_dir})
 install(DIRECTORY docs examples DESTINATION ${doc_dir})

@@ -1,7 +1,7 @@
 # What every command shares. The compiled fmt library would bring in the shared C++ runtime.
 add_library(sinter_cli_common STATIC
   batch.cpp command.cpp console.cpp depfile.cpp files.cpp glsl_plugin.cpp input.cpp
-  optimizer_options.cpp output.cpp preamble.cpp sources.cpp suggest.cpp summaries.cpp)
+  optimizer_options.cpp output.cpp preamble.cpp sources.cpp suggest.cpp summaries.cpp uniforms.cpp)
 target_include_directories(sinter_cli_common PUBLIC ..)
 target_link_libraries(
   sinter_cli_common

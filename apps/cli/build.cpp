@@ -22,6 +22,7 @@ Result<void> transform(Build& build, PipelineOptions options) {
     modules.push_back(*std::move(module));
   }
   observer.end_step("read");
+  if (auto found = locate_or_suggest(modules, options.optimizer); !found) return found;
   Result<CompiledPipeline> compiled = compile(modules, options);
   if (!compiled) return compiled.error();
   if (options.link) observer.end_step("link");

@@ -17,7 +17,13 @@ struct InfoRequest {
   glsl::Options glsl;
 };
 
-Result<Reflection> inspect(const InfoRequest& request) {
+/// Empty for a module that cannot be optimised, which can still be described.
+std::vector<UniformUse> rank(Module& module) {
+  const auto uses = module.optimize() ? rank_uniforms(module) : std::vector<UniformUse>();
+  return uses ? *uses : std::vector<UniformUse>();
+}
+
+Result<std::string> inspect(const InfoRequest& request) {
   const auto input = load_input(request.input, request.glsl);
   if (!input) return input.error();
   auto module = input->to_module();
@@ -27,13 +33,14 @@ Result<Reflection> inspect(const InfoRequest& request) {
     if (const auto done = compile({&*module, 1}, request.state.with({})); !done)
       return done.error();
   }
-  return reflect(*module);
+  const Result<Reflection> reflection = reflect(*module);
+  if (!reflection) return reflection.error();
+  return (request.json ? info_json : info_text)(*reflection, rank(*module));
 }
 
 int run(const InfoRequest& request) {
-  const Result<Reflection> reflection = inspect(request);
-  if (!reflection) return fail(request.input, reflection.error().message);
-  return print_result(request.json ? info_json(*reflection) : info_text(*reflection));
+  const Result<std::string> text = inspect(request);
+  return text ? print_result(*text) : fail(request.input, text.error().message);
 }
 
 Action declare_info(Arguments& arguments) {

@@ -158,10 +158,10 @@ Json describe_duty(const Duty& duty) {
   return json;
 }
 
-Json describe(const Reflection& module) {
+Json describe(const Reflection& module, std::span<const UniformUse> uniforms) {
   Json json;
-  for (const char* key :
-       {"entryPoints", "bindings", "specializationConstants", "capabilities", "duties"}) {
+  for (const char* key : {"entryPoints", "bindings", "specializationConstants", "uniforms",
+                          "capabilities", "duties"}) {
     json[key] = Json::array();
   }
   std::vector<bool> is_used(module.bindings.size());
@@ -178,6 +178,10 @@ Json describe(const Reflection& module) {
          {"constantID", constant.id},
          {"type", type_name(module, constant.type)},
          {"default", default_of(module.types[constant.type], constant.default_value)}});
+  }
+  for (const auto& [name, place, bytes, loops, branches, work] : uniforms) {
+    json["uniforms"].push_back(
+        {{"name", name}, {"loops", loops}, {"branches", branches}, {"work", work}});
   }
   for (const Capability& capability : module.capabilities)
     json["capabilities"].push_back(capability.name);
@@ -217,19 +221,34 @@ void print_list(const std::string& title, const Json& list, const std::string& i
   }
 }
 
-}  // namespace
-
-std::string info_json(const Reflection& module) {
-  // A name in a shader need not be UTF-8.
-  return describe(module).dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+void print_uniforms(const Json& all, std::string& text) {
+  constexpr std::size_t kShown = 10;
+  Json shown = Json::array();
+  for (std::size_t i = 0; i < std::min(all.size(), kShown); ++i) {
+    Json& use = shown.emplace_back(all[i]);
+    for (const char* key : {"loops", "branches"}) {
+      if (use[key] == 0) use.erase(key);
+    }
+  }
+  print_list("Uniforms, those most worth baking first", shown, "", text);
+  if (all.size() > kShown)
+    text += "  and " + std::to_string(all.size() - kShown) + " more, which --json lists\n";
 }
 
-std::string info_text(const Reflection& module) {
-  const Json json = describe(module);
+}  // namespace
+
+std::string info_json(const Reflection& module, std::span<const UniformUse> uniforms) {
+  // A name in a shader need not be UTF-8.
+  return describe(module, uniforms).dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+std::string info_text(const Reflection& module, std::span<const UniformUse> uniforms) {
+  const Json json = describe(module, uniforms);
   std::string text;
   print_list("Entry points", json["entryPoints"], "", text);
   print_list("Bindings", json["bindings"], "", text);
   print_list("Specialisation constants", json["specializationConstants"], "", text);
+  print_uniforms(json["uniforms"], text);
   text += "Capabilities\n ";
   for (const Json& name : json["capabilities"]) text += " " + plain(name);
   text += "\n";

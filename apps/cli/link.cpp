@@ -88,8 +88,9 @@ struct Reading {
 
 Result<Reading> read_inputs(const LinkRequest& request) {
   Reading reading = {.dependencies = {.named = request.inputs}};
-  for (const std::string& path :
-       {request.state.path(), request.layout == "all" ? "" : request.layout}) {
+  std::vector<std::string> files = request.files();
+  if (request.layout != "all") files.push_back(request.layout);
+  for (const std::string& path : files) {
     reading.sources.add(path);
     reading.dependencies.named.push_back(path);
   }
@@ -124,6 +125,8 @@ int run(const LinkRequest& request) {
     return fail("a stage cannot come from stdin, since its output takes its name");
   }
   if (const auto flags = request.preamble.check(); !flags) return fail(flags.error().message);
+  if (const auto flags = request.optimizer.uniforms().check(); !flags)
+    return fail(flags.error().message);
   Result<PipelineOptions> options = link_options(request);
   if (!options) return fail(options.error().message);
   Result<Reading> reading = read_inputs(request);

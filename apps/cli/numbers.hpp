@@ -4,10 +4,13 @@
 #include <charconv>
 #include <cmath>
 #include <concepts>
+#include <cstdint>
 #include <cstdlib>
 #include <optional>
 #include <string>
 #include <string_view>
+
+#include "sinter/uniforms.hpp"
 
 namespace sinter::cli {
 
@@ -41,5 +44,20 @@ std::optional<Number> parse_number(std::string_view text) {
   return parse_number<double>(text, std::chars_format::general);
 }
 #endif
+
+/// Takes a value as GLSL spells it.
+inline std::optional<UniformValue::Number> parse_glsl_number(std::string_view text) {
+  if (text == "true" || text == "false") return text == "true";
+  if (text.starts_with('+')) text.remove_prefix(1);
+  if (text.ends_with('u') || text.ends_with('U')) text.remove_suffix(1);
+  if (text.starts_with("0x") || text.starts_with("0X")) {
+    return parse_number<std::uint64_t>(text.substr(2), 16);
+  }
+  if (const auto natural = parse_number<std::uint64_t>(text)) return natural;
+  if (const auto negative = parse_number<std::int64_t>(text)) return negative;
+  if (const auto real = parse_number<double>(text)) return real;
+  if (!text.ends_with('f') && !text.ends_with('F')) return std::nullopt;
+  return parse_number<double>(text.substr(0, text.size() - 1));
+}
 
 }  // namespace sinter::cli

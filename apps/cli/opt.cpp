@@ -35,7 +35,8 @@ Result<void> process(const SharedOptions& request, Job& job) {
   Build build = {request, {&job.input, 1}, {&*input, 1}, job.seen, job.messages};
   if (auto done = build.compile(request.pipeline()); !done) return done;
   if (auto saved = build.save({&job.output, 1}); !saved) return saved;
-  job.dependencies = {{job.output}, {job.input, request.state.path()}, std::move(loaded.included)};
+  job.dependencies = {{job.output}, request.files(), std::move(loaded.included)};
+  job.dependencies.named.insert(job.dependencies.named.begin(), job.input);
   job.bytes_before = input->contents.size();
   job.bytes_after = build.result(0).size();
   return {};
@@ -80,7 +81,7 @@ Result<void> spare_sources(const SharedOptions& request, std::span<Job> jobs) {
   }
   if (!request.output.replaces_text(written)) return {};
   Sources sources;
-  sources.add(request.state.path());
+  for (const std::string& path : request.files()) sources.add(path);
   std::vector<Loaded> all =
       load_all(request.inputs, request.glsl, Grouping::Separate, request.threads, sources);
   for (std::size_t i = 0; i < jobs.size(); ++i) jobs[i].loaded = std::move(all[i]);
@@ -88,6 +89,8 @@ Result<void> spare_sources(const SharedOptions& request, std::span<Job> jobs) {
 }
 
 int run(const SharedOptions& request) {
+  if (const auto flags = request.optimizer.uniforms().check(); !flags)
+    return fail(flags.error().message);
   const std::string_view suffix = request.output.suffix();
   const auto outputs = plan_outputs(request.inputs, request.destination, request.glsl, suffix);
   if (!outputs) return fail(outputs.error().message);

@@ -14,27 +14,12 @@ namespace {
 
 constexpr std::array<std::string_view, 2> kDiscards = {"demote", "terminate"};
 
-/// Takes a value as GLSL spells it.
-std::optional<decltype(Specialization::value)> parse_value(std::string_view text) {
-  if (text == "true" || text == "false") return text == "true";
-  if (text.starts_with('+')) text.remove_prefix(1);
-  if (text.ends_with('u') || text.ends_with('U')) text.remove_suffix(1);
-  if (text.starts_with("0x") || text.starts_with("0X")) {
-    return parse_number<std::uint64_t>(text.substr(2), 16);
-  }
-  if (const auto natural = parse_number<std::uint64_t>(text)) return natural;
-  if (const auto negative = parse_number<std::int64_t>(text)) return negative;
-  if (const auto real = parse_number<double>(text)) return real;
-  if (!text.ends_with('f') && !text.ends_with('F')) return std::nullopt;
-  return parse_number<double>(text.substr(0, text.size() - 1));
-}
-
 std::string add_specialization(std::string_view text, std::vector<Specialization>& all) {
   const std::size_t equals = text.find('=');
   if (equals == 0 || equals == std::string_view::npos) {
     return std::string(text) + " is not ID=VALUE or NAME=VALUE";
   }
-  const auto value = parse_value(text.substr(equals + 1));
+  const auto value = parse_glsl_number(text.substr(equals + 1));
   if (!value) return "the value in " + std::string(text) + " is not a number, true or false";
   const std::string_view constant = text.substr(0, equals);
   Specialization& added = all.emplace_back();
@@ -75,8 +60,9 @@ void OptimizerOptions::declare(Arguments& arguments) {
                           "Freeze a specialisation constant, by its id or name");
   arguments.flag("--freeze-spec", options_.freeze_specialization,
                  "Freeze the other specialisation constants at their defaults");
+  uniforms_.declare(arguments);
   arguments.flag("--ignore-missing", options_.ignore_missing,
-                 "Pass over a --spec for a constant that the module lacks");
+                 "Pass over a value for a constant or a uniform that the module lacks");
   arguments.repeated("--disable", "PASS", options_.disabled_passes, "Skip a pass", pass_names());
   arguments.flag("--verify-each", options_.verify_each, "Check the IR after every pass");
 }
@@ -84,6 +70,8 @@ void OptimizerOptions::declare(Arguments& arguments) {
 Options OptimizerOptions::get() const {
   Options options = options_;
   options.level = level_ == "0" ? Level::None : level_ == "s" ? Level::Size : Level::Speed;
+  options.uniforms = uniforms_.values();
+  options.guard_uniforms = uniforms_.guard;
   if (!discard_.empty())
     options.discard = discard_ == "demote" ? Discard::Demote : Discard::Terminate;
   return options;
@@ -111,6 +99,12 @@ PipelineOptions SharedOptions::pipeline() const {
   PipelineOptions options = state.with(optimizer.get());
   options.preamble = preamble.get();
   return options;
+}
+
+std::vector<std::string> SharedOptions::files() const {
+  std::vector<std::string> paths = optimizer.uniforms().files;
+  paths.push_back(state.path());
+  return paths;
 }
 
 void SharedOptions::declare(Arguments& arguments) {

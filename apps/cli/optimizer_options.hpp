@@ -9,6 +9,7 @@
 #include "cli/command.hpp"
 #include "cli/output.hpp"
 #include "cli/preamble.hpp"
+#include "cli/uniforms.hpp"
 #include "glsl/compiler.hpp"
 #include "sinter/pipeline.hpp"
 
@@ -23,10 +24,12 @@ class OptimizerOptions {
   void declare(Arguments& arguments);
   /// Once the arguments are parsed.
   Options get() const;
+  const UniformOptions& uniforms() const { return uniforms_; }
 
  private:
   std::string level_;
   std::string discard_;
+  UniformOptions uniforms_;
   Options options_;
 };
 
@@ -50,6 +53,8 @@ struct SharedOptions {
   void declare(Arguments& arguments);
   /// All but what is for linking.
   PipelineOptions pipeline() const;
+  /// Those that the options name and read. Some may be "".
+  std::vector<std::string> files() const;
 
   std::vector<std::string> inputs;
   std::string destination;

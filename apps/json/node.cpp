@@ -109,16 +109,18 @@ std::string JsonNode::text() const {
   return value_->get<std::string>();
 }
 
+std::string describe_syntax_error(std::string_view message) {
+  // What it last read may be the whole file.
+  message = message.substr(0, message.find("; last read"));
+  return "not JSON in UTF-8: " + std::string(message.substr(message.find("] ") + 2));
+}
+
 Result<void> read_json(std::string_view text, const std::function<void(const JsonNode&)>& read) {
   try {
     read({parse(text), ""});
     return {};
   } catch (const Json::exception& error) {
-    // What it last read may be the whole file.
-    std::string_view message = error.what();
-    message = message.substr(0, message.find("; last read"));
-    return Error{ErrorKind::InvalidOption,
-                 "not JSON in UTF-8: " + std::string(message.substr(message.find("] ") + 2))};
+    return Error{ErrorKind::InvalidOption, describe_syntax_error(error.what())};
   } catch (const std::invalid_argument& error) {
     return Error{ErrorKind::InvalidOption, error.what()};
   }

@@ -46,6 +46,9 @@ class JsonNode {
   std::string path_;
 };
 
+/// Of the message of one of the JSON library's exceptions.
+std::string describe_syntax_error(std::string_view message);
+
 /// Parses `text`, which may have comments, and gives it to `read`.
 Result<void> read_json(std::string_view text, const std::function<void(const JsonNode&)>& read);
 

@@ -5,7 +5,7 @@ add_library(sinter_verifier STATIC
   pictures.cpp pin.cpp quads.cpp
   plan.cpp plan_addresses.cpp plan_bindings.cpp plan_checks.cpp plan_feedback.cpp plan_graphics.cpp
   plan_state.cpp preamble.cpp probe.cpp program.cpp rounding.cpp runner.cpp specialization.cpp
-  steering.cpp taint.cpp trial.cpp value_flow.cpp verify.cpp)
+  steering.cpp taint.cpp trial.cpp uniforms.cpp value_flow.cpp verify.cpp)
 target_compile_definitions(sinter_verifier PRIVATE SPV_ENABLE_UTILITY_CODE)
 target_link_libraries(
   sinter_verifier

@@ -6,6 +6,8 @@
 #include <array>
 #include <cmath>
 
+#include "verify/uniforms.hpp"
+
 namespace sinter::device {
 namespace {
 
@@ -263,7 +265,9 @@ Inputs make_inputs(const Plan& plan, const Draw& draw) {
     apply_edit(draw.edits[i], plan, Random(draw.run, i), inputs);
   }
   for (const auto& [from, to] : plan.copies) inputs.resources[to] = inputs.resources[from];
-  for (const Pin& pin : plan.pins) {
+  for (std::size_t index = 0; index < plan.pins.size(); ++index) {
+    if (!holds_in(plan, index, draw)) continue;
+    const Pin& pin = plan.pins[index];
     Bytes& buffer = pin.resource ? inputs.resources[*pin.resource] : inputs.push_constants;
     for (std::size_t i = 0; i < pin.bytes.size() && pin.offset + i < buffer.size(); ++i) {
       buffer[pin.offset + i] = pin.bytes[i];

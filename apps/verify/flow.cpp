@@ -113,10 +113,13 @@ void Flow::mark_reachable() {
 // data is still steered towards such a block, and is compared if it gets there.
 void Flow::unmark_constant_branches(const Frozen& frozen) {
   const Words marked = with_marks(*this);
-  const auto optimised = optimize(std::as_bytes(std::span(marked)),
-                                  {.exact = true,
-                                   .specializations = declared_by(stage_.binary(), frozen),
-                                   .freeze_specialization = frozen.all});
+  const auto optimised = optimize(
+      std::as_bytes(std::span(marked)),
+      {.exact = true,
+       .specializations = declared_by(stage_.binary(), frozen),
+       .freeze_specialization = frozen.all,
+       .ignore_missing = true,
+       .uniforms = frozen.misses_uniforms ? std::vector<UniformValue>() : frozen.uniforms});
   if (!optimised) return;
   const Code left(*optimised);
   std::vector<bool> survives(blocks_.size());

@@ -36,6 +36,8 @@ struct Pin {
   std::optional<ResourceId> resource;
   std::size_t offset = 0;
   Bytes bytes;
+  /// It holds in only some runs.
+  bool is_loose = false;
 };
 
 /// A compute shader that runs before the program.

@@ -12,6 +12,8 @@ using spv::Op;
 
 /// A result with any of these bits set has almost surely been rounded.
 constexpr std::uint32_t kLowBits = 0xff;
+/// Leaves room to move a number without making it infinite.
+constexpr std::uint32_t kLargestFloat = 0x7f7fff00;
 /// Vulkan allows a division to be out by 2.5.
 constexpr std::uint32_t kSteps = 2;
 /// It allows trigonometry, powers and logarithms far more, and lavapipe takes about this much.
@@ -42,12 +44,16 @@ class Nudger {
  public:
   Nudger(const Code& code, Editor& out) : code_(code), out_(out) {}
 
-  /// Defines `result` as `value`, moved.
-  void move(Id value, Id float_type, std::uint32_t size, Id result) {
+  /// Defines `result` as `value`, moved. `terms` are its operands, if it is a sum or a difference.
+  void move(Id value, Id float_type, std::uint32_t size, Id result, const Words& terms = {}) {
     const std::uint32_t lanes = code_.shape(float_type).lanes;
     const Id type = out_.uint_type(lanes);
     const Id word = out_.emit(Op::OpBitcast, type, {value});
-    const Id low = out_.emit(Op::OpBitwiseAnd, type, {word, out_.constant(kLowBits, lanes)});
+    Id low = out_.emit(Op::OpBitwiseAnd, type, {word, out_.constant(kLowBits, lanes)});
+    if (!terms.empty()) {
+      low = out_.emit(Op::OpSelect, type,
+                      {absorbs(value, terms, lanes), out_.constant(kLowBits, lanes), low});
+    }
     const Id is_exact = out_.emit(Op::OpIEqual, out_.bool_type(lanes), {low, out_.zero(type)});
     const Id bit = out_.emit(Op::OpBitwiseAnd, out_.uint_type(),
                              {out_.read(Dial::Choice), out_.constant(1U << count_++ % 31)});
@@ -74,6 +80,27 @@ class Nudger {
   }
 
  private:
+  /// Whether one term was lost beside the other. `1e-20 - 0.5` has rounded, but its bits hide that.
+  Id absorbs(Id sum, const Words& terms, std::uint32_t lanes) {
+    const Id type = out_.uint_type(lanes);
+    const Id boolean = out_.bool_type(lanes);
+    const auto magnitude = [&](Id value) {
+      return out_.emit(Op::OpBitwiseAnd, type,
+                       {out_.emit(Op::OpBitcast, type, {value}), out_.constant(~0U >> 1, lanes)});
+    };
+    const Id a = magnitude(terms[0]);
+    const Id b = magnitude(terms[1]);
+    const Id is_less = out_.emit(Op::OpULessThan, boolean, {a, b});
+    const Id larger = out_.emit(Op::OpSelect, type, {is_less, b, a});
+    const Id smaller = out_.emit(Op::OpSelect, type, {is_less, a, b});
+    const Id is_lost = out_.emit(Op::OpLogicalAnd, boolean,
+                                 {out_.emit(Op::OpIEqual, boolean, {magnitude(sum), larger}),
+                                  out_.emit(Op::OpINotEqual, boolean, {smaller, out_.zero(type)})});
+    const Id is_finite =
+        out_.emit(Op::OpULessThan, boolean, {larger, out_.constant(kLargestFloat, lanes)});
+    return out_.emit(Op::OpLogicalAnd, boolean, {is_lost, is_finite});
+  }
+
   const Code& code_;
   Editor& out_;
   std::uint32_t count_ = 0;
@@ -98,8 +125,9 @@ Words with_rounding(const Code& code, std::uint32_t dials) {
     out.add(instruction);
     const std::uint32_t glsl = code.glsl(instruction);
     const bool is_transcendental = glsl >= GLSLstd450Sin && glsl <= GLSLstd450Log2;
+    const bool is_sum = instruction.op == Op::OpFAdd || instruction.op == Op::OpFSub;
     nudger.move(instruction.id, instruction.type, is_transcendental ? kTranscendentalSteps : kSteps,
-                result);
+                result, is_sum ? instruction.operands : Words());
   });
   return out.finish();
 }

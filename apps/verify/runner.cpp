@@ -5,6 +5,7 @@
 
 #include "verify/pin.hpp"
 #include "verify/state.hpp"
+#include "verify/uniforms.hpp"
 
 namespace sinter::device {
 namespace {
@@ -45,8 +46,10 @@ Case::Case(const Context& context, const Program& first, const Program& second,
       options(given),
       plan(make_plan(context, before, after, options.preamble, doublings)) {
   VkShaderStageFlags stages = VK_SHADER_STAGE_COMPUTE_BIT;  // For a preamble.
+  const Frozen frozen = with_located_uniforms(before, options.frozen);
+  pin_uniforms(plan, frozen);
   for (const Stage& stage : before) {
-    flows.emplace_back(stage, options.frozen);
+    flows.emplace_back(stage, frozen);
     stages |= stage.flag();
   }
   dials = plan.add_buffer({.stride = 16}, false);

@@ -7,6 +7,7 @@
 
 #include "device/layout.hpp"
 #include "sinter/specialization.hpp"
+#include "sinter/uniforms.hpp"
 #include "verify/program.hpp"
 
 namespace sinter::device {
@@ -14,11 +15,15 @@ namespace sinter::device {
 /// Variant 0 is the defaults, and the others change every constant that sets no size.
 inline constexpr std::uint32_t kSpecializations = 4;
 
-/// Constants that must not vary, because AFTER has them frozen.
+/// Constants and uniforms that must not vary, because AFTER has them frozen.
 struct Frozen {
   std::vector<Specialization> values;
   /// Whether the others keep their defaults.
   bool all = false;
+  /// Those that a program lacks are passed over.
+  std::vector<UniformValue> uniforms = {};
+  /// Whether runs are to miss those values, most of them narrowly, rather than have them.
+  bool misses_uniforms = false;
 };
 
 /// SpecIds with values. The last for a constant counts.

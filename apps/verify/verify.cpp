@@ -50,6 +50,20 @@ Verdict verify_with_state(const Context& context, std::span<const Binary> binari
   return verdict;
 }
 
+Verdict verify_guarded(const Device& device, std::span<const Binary> before,
+                       std::span<const Binary> after, VerifyOptions options) {
+  options.is_guarded = false;
+  Verdict with = verify(device, before, after, options);
+  with.message = "with the given values, " + with.message;
+  if (with.outcome == Outcome::Different || with.outcome == Outcome::Error) return with;
+  options.frozen.misses_uniforms = true;
+  Verdict without = verify(device, before, after, options);
+  without.message = "with other values, " + without.message;
+  if (without.outcome != Outcome::Same) return without;
+  if (with.outcome == Outcome::Same) with.message += "; " + without.message;
+  return with;
+}
+
 }  // namespace
 
 Verdict verdict_of(const Error& error) {
@@ -59,6 +73,8 @@ Verdict verdict_of(const Error& error) {
 
 Verdict verify(const Device& device, std::span<const Binary> before, std::span<const Binary> after,
                const VerifyOptions& options) {
+  if (options.is_guarded && !options.frozen.uniforms.empty())
+    return verify_guarded(device, before, after, options);
   const auto sides = prepare_sides(before, after, options.frozen, options.preamble);
   if (!sides) return verdict_of(sides.error());
   before = sides->front();

@@ -26,6 +26,8 @@ struct VerifyOptions {
   std::uint32_t runs = 64;
   bool exact = false;
   Frozen frozen;
+  /// AFTER must be right with the frozen uniforms, and without them too.
+  bool is_guarded = false;
   /// AFTER's, if it has one. It runs before each of that side's draws.
   const Binary* preamble = nullptr;
   bool preamble_on_cpu = false;

@@ -19,7 +19,7 @@ const SinterError* sinter_locate_uniforms(const SinterModule* const* stages, siz
     for (const SinterUniformValue& value : array(values, value_count, "values"))
       given.push_back(copy_in<UniformValue>(&value));
     made = hand_out<SinterUniformValues>(
-        bake::locate(modules, given, ignore_missing),
+        bake::locate(modules, given, ignore_missing).ranges(),
         [](detail::ToC& copy, const std::vector<UniformValue>& cpp, SinterUniformValues& twin) {
           copy(cpp, twin.values, twin.count);
         });

@@ -66,12 +66,12 @@ class Baker {
  private:
   /// Finds what `pointer` may lead to, and returns whether anything there is known.
   bool aim_at(Value pointer) {
-    const std::optional<Path> path = blocks_.path_of(pointer);
-    if (!path) return false;
-    targets_.assign(1, blocks_.whole(path->variable));
+    Path path;
+    if (!blocks_.follow(pointer, path)) return false;
+    targets_.assign(1, blocks_.whole(path.variable));
     dimensions_.clear();
     position_ = is_within_ = {};
-    for (const Value index : path->indices) {
+    for (const Value index : path.indices) {
       if (const std::optional<uint64_t> known = known_index(module_, index)) {
         for (Part& target : targets_) target = blocks_.part_of(target, *known);
       } else if (!makes_tables_ || !spread(index)) {

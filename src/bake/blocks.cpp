@@ -76,20 +76,18 @@ Blocks::Blocks(const Module& module) : module_(module) {
   }
 }
 
-std::optional<Path> Blocks::path_of(Value pointer) const {
-  const StorageClass storage = analysis::storage_of(module_, pointer);
-  if (storage != StorageClass::Uniform && storage != StorageClass::PushConstant)
-    return std::nullopt;
+bool Blocks::follow(Value pointer, Path& path) const {
+  if (!may_be_uniform(module_, pointer)) return false;
   // No longer a chain has an index at each step, and the bound keeps the work linear.
-  Path path = {pointer};
+  path.variable = pointer;
   for (uint32_t steps = 0; steps <= kMaxTypeDepth; ++steps) {
     const Inst& inst = module_[path.variable];
     if (!inst.is_access_chain() && inst.op != Op::CopyObject) break;
-    path.indices.insert(path.indices.begin(), inst.indices().begin(), inst.indices().end());
+    for (size_t i = inst.indices().size(); i-- > 0;) path.indices.push_back(inst.indices()[i]);
     path.variable = inst.pointer();
   }
-  if (!wholes_.contains(path.variable)) return std::nullopt;
-  return path;
+  std::reverse(path.indices.begin(), path.indices.end());
+  return wholes_.contains(path.variable);
 }
 
 bool Blocks::is_array_of_blocks(const Part& part) const {

@@ -9,8 +9,10 @@
 #include <vector>
 
 #include "analysis/layout.hpp"
+#include "analysis/memory.hpp"
 #include "ir/module.hpp"
 #include "sinter/uniforms.hpp"
+#include "support/small_vector.hpp"
 
 namespace sinter::bake {
 
@@ -28,10 +30,16 @@ struct Part {
   analysis::MemberLayout layout;
 };
 
+inline bool may_be_uniform(const ir::Module& module, ir::Value pointer) {
+  const grammar::StorageClass storage = analysis::storage_of(module, pointer);
+  return storage == grammar::StorageClass::Uniform ||
+         storage == grammar::StorageClass::PushConstant;
+}
+
 /// What a pointer leads to.
 struct Path {
   ir::Value variable;
-  std::vector<ir::Value> indices;
+  SmallVector<ir::Value> indices;
 };
 
 class Blocks {
@@ -42,8 +50,8 @@ class Blocks {
   /// In the module's order. Several may share a binding.
   const std::vector<ir::Value>& variables() const { return variables_; }
   const Part& whole(ir::Value variable) const { return wholes_.at(variable); }
-  /// Nothing unless `pointer` is known to lead into one of `variables`.
-  std::optional<Path> path_of(ir::Value pointer) const;
+  /// Returns whether `pointer` is known to lead into one of `variables`. `path` must be new.
+  bool follow(ir::Value pointer, Path& path) const;
 
   bool is_array_of_blocks(const Part& part) const;
   /// A member, an element, a column or a lane. One that no buffer could hold is at the last offset.

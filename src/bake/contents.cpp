@@ -10,10 +10,6 @@ std::vector<uint8_t> bytes_of(uint64_t bits, uint32_t width) {
   return bytes;
 }
 
-Contents::Contents(std::span<const UniformValue> located) {
-  for (const UniformValue& value : located) put(value.place, value.bytes);
-}
-
 Contents::Key Contents::key_of(const UniformPlace& place) {
   return place.push_constants ? Key{true, 0, 0, 0}
                               : Key{false, place.set, place.binding, place.element};
@@ -24,6 +20,21 @@ void Contents::put(const UniformPlace& place, std::span<const uint8_t> bytes) {
   Bytes& buffer = buffers_[key_of(place)];
   buffer.resize(std::max(buffer.size(), place.offset + bytes.size()));
   std::ranges::copy(bytes, buffer.begin() + place.offset);
+}
+
+std::vector<UniformValue> Contents::ranges() const {
+  std::vector<UniformValue> ranges;
+  for (const auto& [key, bytes] : buffers_) {
+    const auto& [is_push, set, binding, element] = key;
+    for (uint32_t offset = 0; offset < bytes.size(); ++offset) {
+      const std::optional<uint8_t> byte = bytes[offset];
+      if (!byte) continue;
+      if (offset == 0 || !bytes[offset - 1])
+        ranges.push_back({.place = {is_push, set, binding, element, offset}});
+      ranges.back().bytes.push_back(*byte);
+    }
+  }
+  return ranges;
 }
 
 std::span<const std::optional<uint8_t>> Contents::from(const UniformPlace& place,

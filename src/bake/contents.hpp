@@ -17,11 +17,11 @@ std::vector<uint8_t> bytes_of(uint64_t bits, uint32_t width);
 
 class Contents {
  public:
-  Contents() = default;
-  /// Of values that `locate` gave. Where they overlap, the last counts.
-  explicit Contents(std::span<const UniformValue> located);
-
+  /// The last value for a byte counts.
   void put(const UniformPlace& place, std::span<const uint8_t> bytes);
+
+  /// Each run of known bytes, in order.
+  std::vector<UniformValue> ranges() const;
 
   bool empty() const { return buffers_.empty(); }
   /// Of a scalar of `width` bits, if every byte of it is known.

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "analysis/last_bits.hpp"
+#include "bake/blocks.hpp"
 #include "bake/dependence.hpp"
 #include "ir/walk.hpp"
 
@@ -31,12 +32,13 @@ IdSet<Value> find_hash_seeds(const Module& module,
   std::vector<Dependence::Read> reads;
   std::vector<Value> approximated;
   walk(module, [&](Value value, const Inst& inst) {
-    if (inst.op == Op::Load && is_known(inst)) reads.push_back({value, 0});
+    if (inst.op == Op::Load && may_be_uniform(module, inst.pointer())) reads.push_back({value, 0});
     if (inst.has(Trait::Costly) && std::ranges::count(kApproximated, inst.op) != 0)
       approximated.push_back(value);
   });
   if (reads.empty() || approximated.empty()) return seeds;
 
+  // Most shaders stop at this first look, which takes every uniform to be known.
   const Dependence on_any(module, reads, 0);
   std::erase_if(approximated, [&](Value value) { return on_any.settling(value) == 0; });
   if (approximated.empty()) return seeds;
@@ -44,6 +46,7 @@ IdSet<Value> find_hash_seeds(const Module& module,
   std::erase_if(approximated, [&](Value value) { return last_bits.may_move(value); });
   if (approximated.empty()) return seeds;
 
+  std::erase_if(reads, [&](const Dependence::Read& read) { return !is_known(module[read.load]); });
   // Past the limit, loads share a source, and so a fate.
   for (size_t i = 0; i < reads.size(); ++i) reads[i].source = i % Dependence::kMaxSources;
   std::vector<bool> is_seed(std::min(reads.size(), Dependence::kMaxSources));

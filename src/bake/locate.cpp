@@ -239,12 +239,12 @@ std::vector<UniformValue> settle(const UniformValue& value, std::span<const Matc
 
 }  // namespace
 
-std::vector<UniformValue> locate(List<const Module*> modules, std::span<const UniformValue> values,
-                                 bool ignore_missing) {
+Contents locate(List<const Module*> modules, std::span<const UniformValue> values,
+                bool ignore_missing) {
   std::vector<Blocks> stages;
   stages.reserve(modules.size());
   for (const Module* module : modules) stages.emplace_back(*module);
-  std::vector<UniformValue> located;
+  Contents located;
   std::vector<Match> matches;
   for (UniformValue value : values) {
     if (const std::optional<UniformPlace> place = parse_address(value.name)) {
@@ -262,7 +262,7 @@ std::vector<UniformValue> locate(List<const Module*> modules, std::span<const Un
       if (ignore_missing) continue;
       fail(ErrorKind::InvalidOption, "there is no uniform ", label_of(value));
     }
-    for (UniformValue& range : settle(value, matches)) located.push_back(std::move(range));
+    for (const UniformValue& range : settle(value, matches)) located.put(range.place, range.bytes);
   }
   return located;
 }

@@ -4,13 +4,15 @@
 //     if (u.enable) x *= u.strength;     round 1: u.enable;  round 2, if it is true: u.strength
 //
 // Each round is baked into a copy of the module, which then shows what is sure next. Push constants
-// may always be read.
+// may always be read. The copy also shows whether the guard pays.
 
 #include "bake/plan_guard.hpp"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
+#include "analysis/cost.hpp"
 #include "analysis/memory.hpp"
 #include "analysis/trip_count.hpp"
 #include "bake/bake.hpp"
@@ -29,25 +31,58 @@ constexpr int kMaxRounds = 4;
 /// A larger struct or array that is read whole is not worth comparing.
 constexpr uint64_t kMaxComparedBytes = 256;
 
+/// A second copy of the code must save at least this share of the work.
+constexpr double kLeastSaving = 0.03;
+
+/// In additions. A loop is taken to run four times, and to lose a little by not being counted.
+double work_in(const Module& module, RegionId region) {
+  if (stack_is_low()) return on_fresh_stack([&] { return work_in(module, region); });
+  constexpr double kBranch = 2;
+  constexpr double kMost = 1e12;
+  double work = 0;
+  for (const Value value : module.insts(region)) {
+    const Inst& inst = module[value];
+    if (inst.has(Trait::Pure)) work += analysis::cost_of(module, inst);
+    if (!inst.is_construct()) continue;
+    double inner = kBranch;
+    for (const RegionId part : module.regions(inst)) inner += work_in(module, part);
+    if (inst.op == Op::Loop) inner *= analysis::count_trips(module, inst, 64) ? 4 : 5;
+    work += inner;
+  }
+  return std::min(work, kMost);
+}
+
 class GuardPlanner {
  public:
   GuardPlanner(const Module& module, Value function, const Contents& given)
       : copy_(module), body_(module[function].body()), given_(given) {}
 
   GuardPlan run() {
+    // Floats are kept exact only until the stages are linked.
+    if (!copy_.features.has(Feature::FloatControls))
+      copy_.features = copy_.features.without(Feature::ExactFloats);
+    tidy();
+    const double general = work_in(copy_, body_);
+    double comparisons = 0;
     for (int round = 0; round < kMaxRounds; ++round) {
       probe_sure_reads(body_, {});
       if (probes_.empty() || round + 1 == kMaxRounds) probe_push_constants();
       if (probes_.empty()) break;
+      comparisons += static_cast<double>(probes_.size());
       plan_.rounds.push_back(std::exchange(probes_, {}));
       bake_fixed_reads(copy_, body_, plan_.contents);
-      opt::simplify_in(copy_, {body_});
-      opt::remove_dead_code(copy_);
+      tidy();
     }
-    return std::move(plan_);
+    const double saving = general - work_in(copy_, body_) - comparisons;
+    return saving > kLeastSaving * general ? std::move(plan_) : GuardPlan();
   }
 
  private:
+  void tidy() {
+    opt::simplify_in(copy_, {body_});
+    opt::remove_dead_code(copy_);
+  }
+
   /// Goes as far as every invocation does that enters `region` and gets past `passed`.
   void probe_sure_reads(RegionId region, Value passed) {
     if (stack_is_low()) return on_fresh_stack([&] { probe_sure_reads(region, passed); });
@@ -91,11 +126,11 @@ class GuardPlanner {
   }
 
   void probe_load(const Inst& load) {
-    const std::optional<Path> path = blocks_.path_of(load.pointer());
-    if (!path || !memory_.is_constant_load(load.spec())) return;
-    Part part = blocks_.whole(path->variable);
-    Probe probe = {.variable = path->variable};
-    for (const Value index : path->indices) {
+    Path path;
+    if (!blocks_.follow(load.pointer(), path) || !memory_.is_constant_load(load.spec())) return;
+    Part part = blocks_.whole(path.variable);
+    Probe probe = {.variable = path.variable};
+    for (const Value index : path.indices) {
       const uint64_t known = known_index(copy_, index).value_or(UINT64_MAX);
       if (known >= member_count(copy_, part.type).value_or(0)) return;
       probe.path.push_back(static_cast<uint32_t>(known));

@@ -23,7 +23,8 @@ struct GuardPlan {
   Contents contents;
 };
 
-/// Chooses which of `given` a guard at the start of the entry point `function` is to compare.
+/// Chooses which of `given` a guard at the start of the entry point `function` is to compare: none,
+/// if it would not pay.
 GuardPlan plan_guard(const ir::Module& module, ir::Value function, const Contents& given);
 
 }  // namespace sinter::bake

@@ -43,11 +43,11 @@ class Ranker {
 
  private:
   void note_read(Value read, Value pointer) {
-    const std::optional<Path> path = blocks_.path_of(pointer);
-    if (!path) return;
-    Part part = blocks_.whole(path->variable);
-    std::string name = blocks_.name_of(path->variable);
-    for (const Value index : path->indices) {
+    Path path;
+    if (!blocks_.follow(pointer, path)) return;
+    Part part = blocks_.whole(path.variable);
+    std::string name = blocks_.name_of(path.variable);
+    for (const Value index : path.indices) {
       const std::optional<uint64_t> known = known_index(module_, index);
       if (!known || !(is_array(module_[part.type]) || is_struct(part))) break;
       name += blocks_.suffix_of(part, *known);

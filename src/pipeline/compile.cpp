@@ -97,7 +97,7 @@ class PipelineCompiler {
     if (options.uniforms.empty()) return;
     std::vector<const ir::Module*> modules;
     for (const Module& module : modules_) modules.push_back(&ir_of(module));
-    options.uniforms = bake::locate(modules, options.uniforms, options.ignore_missing);
+    options.uniforms = bake::locate(modules, options.uniforms, options.ignore_missing).ranges();
     if (options.guard_uniforms) guarded_ = std::exchange(options.uniforms, {});
   }
 

@@ -72,7 +72,10 @@ void optimize_module(Module& module, const Options& options) {
   if (may_fall_back) source.size = size_of_code(ir, source.words);
   Runner run(module, options);
   run.may_compact = true;
+  run.was_optimized = module.handle()->is_optimized();
   run_schedule(run);
+  if (options.level == Level::Speed && options.disabled_passes.empty())
+    module.handle()->optimized = ir.revision();
   source.options.reset();
   if (may_fall_back) {
     source.options = without_optimization(options);

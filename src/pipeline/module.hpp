@@ -24,6 +24,10 @@ struct SinterModule {
     std::optional<sinter::Options> options;
   };
   Source source;
+  /// The revision of `ir` that optimising for speed last left.
+  std::optional<uint64_t> optimized;
+
+  bool is_optimized() const { return optimized == ir.revision(); }
 };
 
 namespace sinter::pipeline {

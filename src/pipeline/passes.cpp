@@ -53,7 +53,7 @@ void resolve_kills(ir::Module& module, Discard meaning) {
 }
 
 void bake_or_guard(ir::Module& module, const Options& options) {
-  const bake::Contents contents(bake::locate({&module}, options.uniforms, true));
+  const bake::Contents contents = bake::locate({&module}, options.uniforms, true);
   options.guard_uniforms ? bake::guard_uniforms(module, contents)
                          : bake::bake_uniforms(module, contents);
 }

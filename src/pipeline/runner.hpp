@@ -72,6 +72,8 @@ class Runner {
   void compact();
   /// Set if the caller holds no Value or RegionId, as compacting changes them.
   bool may_compact = false;
+  /// Set if the module is as the schedule left it.
+  bool was_optimized = false;
 
   ir::Module& ir() const { return ir_; }
   const Options& options() const { return options_; }

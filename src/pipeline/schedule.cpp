@@ -32,11 +32,20 @@ bool step(Runner& run, List<std::string_view> passes) {
   return changed;
 }
 
-void optimize(Runner& run) {
+/// Constants alone leave little for the later passes to find in a module that they have seen.
+/// Returns whether that is so: whether no loop or local was opened up.
+bool bake_variant(Runner& run) {
+  if (!run("bake")) return true;
+  run("simplify");
+  run("dead-code");
+  return !run.all({"split", "promote", "unroll"});
+}
+
+void optimize(Runner& run, bool bakes) {
   // It does the work of these four, so it must not stand in for one that is turned off.
   if (run.allows({"inline", "split", "promote", "simplify"})) run("shrink-callees");
   run.all({"inline", "localize", "split", "promote"});
-  if (!run.options().uniforms.empty()) run("bake");
+  if (bakes) run("bake");
   run.all({"simplify", "dead-code"});
   run.compact();
   // Folding and unrolling make indices constant, and promotion makes bounds constant. Two rounds
@@ -79,14 +88,20 @@ const CustomPass* find_custom_pass(const Options& options, std::string_view name
 void run_schedule(Runner& run) {
   const Options& options = run.options();
   for (const std::string& name : options.disabled_passes) find_custom_pass(options, name);
+  const uint64_t revision = run.ir().revision();
   if (!options.specializations.empty() || options.freeze_specialization) run("specialize");
   // Only now, as a value may be given by its constant's name.
   if (options.strip_debug) run("strip-debug");
   if (options.discard != Discard::AsWritten) run("discard");
   if (options.exact) run.ir().features |= ir::Feature::ExactFloats;
   run(Place::First);
-  if (options.level != Level::None) return optimize(run);
-  if (!options.uniforms.empty()) run("bake");
+  const bool bakes = !options.uniforms.empty();
+  const bool only_bakes = bakes && run.was_optimized && run.ir().revision() == revision &&
+                          options.level == Level::Speed && options.custom_passes.empty() &&
+                          !options.prune_unused;
+  if (only_bakes && bake_variant(run)) return;
+  if (options.level != Level::None) return optimize(run, bakes && !only_bakes);
+  if (bakes) run("bake");
   run(Place::Middle);
   run(Place::Last);
   if (options.prune_unused) run("dead-code");

@@ -18,8 +18,9 @@ Words guarded(const Words& spirv, const Values& values) {
 
 /// Whether the guard compares `name`: only then does its value change the shader.
 bool compares(const Words& spirv, Values values, const std::string& name) {
-  const Words before = guarded(spirv, values);
   values.push_back(named(name, {1}));
+  const Words before = guarded(spirv, values);
+  values.back() = named(name, {2});
   return guarded(spirv, values) != before;
 }
 
@@ -43,9 +44,7 @@ TEST(Guard, FollowsALoopThatRuns) {
 }
 
 TEST(Guard, NeedsEveryBitOfEveryValue) {
-  const Words spirv = shader(kSettings, R"(
-    if (u.on != 0) { put(work(i, u.a)); put(u.a); }
-    put(work(i, u.b)); put(u.b);)");
+  const Words spirv = shader(kSettings, "if (u.on != 0) put(u.a); else put(work(i, i)); put(u.b);");
   const Values values = {named("on", {1}), named("a", {0}), named("b", {2})};
   const Words output = guarded(spirv, values);
   ASSERT_NE(output, bake(spirv, {}));
@@ -56,6 +55,29 @@ TEST(Guard, NeedsEveryBitOfEveryValue) {
     EXPECT_NE(run(spirv, memory), run(spirv, given)) << change.name;
     EXPECT_EQ(run(output, memory), run(spirv, memory)) << change.name;
   }
+}
+
+TEST(Guard, ComparesEveryWidth) {
+  const Words spirv = shader(R"(
+    #extension GL_EXT_shader_explicit_arithmetic_types : require
+    layout(binding = 1) uniform U { double d; int64_t n; float16_t h; int8_t b; } u;)",
+                             R"(
+    if (u.d == 3.0 && u.n == 5 && u.h == 2.0hf && u.b == int8_t(-7)) put(1);
+    else put(pow(float(i), 1.7) + sin(float(i)));)");
+  const Values values = {named("d", {3}), named("n", {5}), named("h", {2}), named("b", {-7})};
+  const Words output = guarded(spirv, values);
+  ASSERT_THAT(text_of(output), testing::HasSubstr("DontFlatten"));
+  const Memory given = Memory().with(locate(spirv, values));
+  EXPECT_EQ(run(output, given)[0], 1U);
+  for (const std::uint32_t offset : {0, 7, 8, 15, 16, 17, 18}) {
+    Memory other = given;
+    other.parts[0][offset] ^= std::byte{1};
+    EXPECT_NE(run(output, other)[0], 1U) << offset;
+  }
+}
+
+TEST(Guard, IsLeftOutWhereItWouldNotPay) {
+  EXPECT_FALSE(compares(shader(kSettings, "put(work(i, i) * (u.a + 5));"), {}, "a"));
 }
 
 TEST(Guard, KeepsInvocationsTogether) {

@@ -12,7 +12,7 @@
 namespace sinter::test::baking {
 namespace {
 
-constexpr std::size_t kResultBytes = 1024;
+constexpr std::size_t kResultBytes = sizeof(Memory::results);
 constexpr std::size_t kBufferBytes = 1024;
 constexpr std::size_t kPushBytes = 128;
 
@@ -69,9 +69,10 @@ Words run(const Words& spirv, const Memory& memory) {
   const Shader stage = {kStage, spirv};
   const Launch launch = {rig.compile({&stage, 1}), {{1, 1, 1}}};
   const auto& [first, second, third, push] = memory.parts;
-  const Outputs outputs =
-      rig.run({.resources = {Bytes(kResultBytes), first, second, third}, .push_constants = push},
-              {&launch, 1});
+  const Outputs outputs = rig.run(
+      {.resources = {Bytes(memory.results.begin(), memory.results.end()), first, second, third},
+       .push_constants = push},
+      {&launch, 1});
   Words results(kResultBytes / 4);
   std::memcpy(results.data(), outputs.front().data(), kResultBytes);
   return results;

@@ -23,6 +23,8 @@ struct Memory {
   Memory with(const Values& located) const;
 
   std::array<std::vector<std::byte>, 4> parts;
+  /// What the storage buffer at binding 0 starts with.
+  std::array<std::byte, 1024> results{};
 };
 
 /// Four invocations, in which `i` is the invocation's index and `put` adds a number to its results.

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <bit>
+#include <cstring>
 #include <sstream>
 
 #include "sinter/pipeline.hpp"
@@ -27,10 +28,12 @@ std::string located(const UniformValue& value, const Words& spirv = declarations
   std::ostringstream text;
   try {
     for (const UniformValue& found : locate(spirv, {value})) {
-      std::uint32_t word = 0;
-      for (std::size_t i = 0; i < found.bytes.size(); ++i) word |= found.bytes[i] * (1U << 8 * i);
-      text << (text.tellp() == 0 ? "" : " ") << (found.place.push_constants ? "push" : "1") << '+'
-           << std::dec << found.place.offset << '=' << std::hex << word;
+      for (std::size_t at = 0; at + 4 <= found.bytes.size(); at += 4) {
+        std::uint32_t word = 0;
+        std::memcpy(&word, &found.bytes[at], sizeof word);
+        text << (text.tellp() == 0 ? "" : " ") << (found.place.push_constants ? "push" : "1") << '+'
+             << std::dec << found.place.offset + at << '=' << std::hex << word;
+      }
     }
   } catch (const std::runtime_error& error) {
     return error.what();
@@ -49,7 +52,7 @@ TEST(Names, LeadToBytes) {
   EXPECT_EQ(located(named("Scene.gamma", {2})), "1+0=40000000");
   EXPECT_EQ(located(named("Push.gamma", {2})), "push+0=40000000");
   EXPECT_EQ(located(named("level", {-2})), "1+4=fffffffe");
-  EXPECT_EQ(located(named("m", {0, 2, 0, 0})), "1+16=0 1+32=40000000 1+20=0 1+36=0");
+  EXPECT_EQ(located(named("m", {0, 2, 0, 0})), "1+16=0 1+20=0 1+32=40000000 1+36=0");
   EXPECT_EQ(located(named("m[1].x", {2})), "1+20=40000000");
   EXPECT_EQ(located(named("lights[1].color.b", {2})), "1+72=40000000");
   EXPECT_EQ(located(named("lights[0]", {0, 0, 0, 1})), "1+48=0 1+52=0 1+56=0 1+60=1");

@@ -64,7 +64,7 @@ Hoisted hoist(const std::vector<Source>& sources, const Settings& settings) {
   return hoisted;
 }
 
-std::string run(const Hoisted& hoisted, bool exact) {
+std::string run(const Hoisted& hoisted, bool exact, const Options& baked) {
   std::string complaint;
   const device::Device device = or_throw(device::Device::open(
       {.on_validation_error = [&](std::string_view text) { complaint = text; }}));
@@ -76,6 +76,8 @@ std::string run(const Hoisted& hoisted, bool exact) {
         device::verify(device, load_all(hoisted.before), load_all(hoisted.after),
                        {.runs = 16,
                         .exact = exact,
+                        .frozen = {.uniforms = baked.uniforms},
+                        .is_guarded = baked.guard_uniforms,
                         .preamble = preamble ? &*preamble : nullptr,
                         .preamble_on_cpu = on_cpu});
     if (!complaint.empty()) return complaint;

@@ -41,7 +41,7 @@ struct Hoisted {
 Hoisted hoist(const std::vector<Source>& sources, const Settings& settings = {});
 
 /// Runs it in each form that the preamble has. Returns "same", or else what verify or the
-/// validation layer says.
-std::string run(const Hoisted& hoisted, bool exact = false);
+/// validation layer says. `baked` has the uniforms that it was compiled with.
+std::string run(const Hoisted& hoisted, bool exact = false, const Options& baked = {});
 
 }  // namespace sinter::test::preambles

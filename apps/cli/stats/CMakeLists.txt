@@ -1,4 +1,4 @@
-add_library(sinter_cli_stats STATIC json.cpp pipelines.cpp report.cpp stats.cpp table.cpp)
+add_library(sinter_cli_stats STATIC baking.cpp json.cpp pipelines.cpp report.cpp stats.cpp table.cpp)
 target_link_libraries(
   sinter_cli_stats
   PUBLIC sinter_cli_common sinter_stats

@@ -10,6 +10,7 @@
 #include "cli/files.hpp"
 #include "cli/input.hpp"
 #include "cli/optimizer_options.hpp"
+#include "cli/stats/baking.hpp"
 #include "cli/stats/pipelines.hpp"
 #include "cli/stats/report.hpp"
 #include "cli/verify/preamble.hpp"
@@ -22,6 +23,10 @@ namespace {
 struct Request {
   std::vector<std::string> paths;
   device::Target target;
+  UniformOptions uniforms;
+  bool ignore_missing = false;
+  /// AFTER is to be made by baking BEFORE.
+  bool bakes = false;
   bool time = false;
   bool json = false;
   glsl::Options glsl;
@@ -66,16 +71,19 @@ Result<std::vector<Subject>> find_subjects(std::span<const std::string> paths) {
   return subjects;
 }
 
+Result<void> add_binary(Subject& subject, device::Binary binary) {
+  const auto figures = device::spirv_figures(binary);
+  if (!figures) return figures.error();
+  subject.sides.back().figures += *figures;
+  subject.binaries.back().push_back(std::move(binary));
+  return {};
+}
+
 Result<void> add_module(Subject& subject, const std::string& path, const glsl::Options& options) {
   const auto words = load_spirv(path, options);
   if (!words) return words.error();
   auto binary = device::binary_of(*words);
-  if (!binary) return binary.error();
-  const auto figures = device::spirv_figures(*binary);
-  if (!figures) return figures.error();
-  subject.sides.back().figures += *figures;
-  subject.binaries.back().push_back(*std::move(binary));
-  return {};
+  return binary ? add_binary(subject, *std::move(binary)) : binary.error();
 }
 
 /// Returns what is wrong, or nothing.
@@ -180,6 +188,36 @@ Result<std::string> run_timed(std::span<Subject> subjects, const device::Target&
   return timed->device;
 }
 
+/// Returns what is wrong, or nothing.
+std::string bake_after(Subject& subject, const Options& options) {
+  auto baked = with_uniforms_baked(subject.binaries.front(), options);
+  if (!baked) return baked.error().message;
+  subject.sides.back() = {};
+  subject.binaries.back().clear();
+  for (device::Binary& binary : *baked) {
+    if (const auto added = add_binary(subject, std::move(binary)); !added)
+      return added.error().message;
+  }
+  return "";
+}
+
+Result<void> apply_uniforms(const Request& request, std::span<Subject> subjects) {
+  const Options options = {.ignore_missing = request.ignore_missing,
+                           .uniforms = request.target.constants.uniforms,
+                           .guard_uniforms = request.uniforms.guard};
+  std::vector<Binaries> pipelines;
+  for (const Subject& subject : subjects) {
+    if (subject.problem.empty()) pipelines.emplace_back(subject.binaries.front());
+  }
+  if (options.uniforms.empty() || pipelines.empty()) return {};
+  if (auto checked = check_uniforms(pipelines, options); !checked) return checked;
+  for (Subject& subject : subjects) {
+    if (request.bakes && subject.problem.empty() && !subject.preamble_side)
+      subject.problem = bake_after(subject, options);
+  }
+  return {};
+}
+
 Result<Report> make_report(const Request& request) {
   auto subjects = find_subjects(request.paths);
   if (!subjects) return subjects.error();
@@ -187,6 +225,7 @@ Result<Report> make_report(const Request& request) {
   for (const Specialization& given : request.target.constants.values) {
     if (const auto checked = check_constant(given, *subjects); !checked) return checked.error();
   }
+  if (const auto applied = apply_uniforms(request, *subjects); !applied) return applied.error();
   Report report;
   if (request.asks_driver()) {
     auto device = (request.time ? run_timed : compile)(*subjects, request.target);
@@ -208,7 +247,14 @@ Result<Report> make_report(const Request& request) {
   return report;
 }
 
-int run(const Request& request) {
+int run(Request request) {
+  if (const auto flags = request.uniforms.check(); !flags) return fail(flags.error().message);
+  request.target.constants.uniforms = request.uniforms.values();
+  const bool has_values = !request.uniforms.given.empty() || !request.uniforms.files.empty();
+  request.bakes = has_values && request.paths.size() == 1;
+  if (request.bakes) request.paths.push_back(request.paths.front());
+  if (has_values && !request.bakes && !request.time)
+    warn("AFTER is measured as it is: with two paths, uniforms are only data for --time");
   if (request.paths.size() > 2) return fail("give one or two paths; a folder holds many shaders");
   if (!request.target.gpu.empty() && !request.target.device.empty()) {
     return fail("--gpu and --device cannot go together");
@@ -244,6 +290,9 @@ Action declare(Arguments& arguments) {
                  "Run both sides on generated data, and compare their times");
   declare_specializations(arguments, request->target.constants.values,
                           "Have the driver compile with this specialisation constant");
+  request->uniforms.declare(arguments);
+  arguments.flag("--ignore-missing", request->ignore_missing,
+                 "Pass over a value for a uniform that no shader has");
   arguments.flag("--json", request->json, "Print every pipeline's figures as JSON");
   declare_input_options(arguments, request->glsl);
   return [request] { return run(*request); };

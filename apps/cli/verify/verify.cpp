@@ -66,12 +66,25 @@ Result<std::vector<device::Binary>> reflect_all(const std::vector<std::string>& 
       paths, [&](std::size_t i) { return device::binary_of(modules[i]); });
 }
 
+Result<std::vector<Module>> read_modules(std::span<const Words> stages, const Request& request) {
+  return for_each_file<Module>(request.before, [&](std::size_t i) {
+    return Module::read(std::as_bytes(std::span(stages[i])));
+  });
+}
+
+Result<void> check_uniforms(std::span<const Words> stages, const Request& request) {
+  Options options = request.optimizer.get();
+  if (options.guard_uniforms && request.bisect)
+    return bad_option("--bisect cannot go with --guard");
+  if (options.uniforms.empty()) return request.optimizer.uniforms().check();
+  const auto modules = read_modules(stages, request);
+  return modules ? locate_or_suggest(*modules, options) : modules.error();
+}
+
 /// Optimises `stages`, and lowers any state, as `opt` would.
 Result<std::vector<Words>> compiled(std::span<const Words> stages, const Request& request,
                                     Options optimizer) {
-  auto modules = for_each_file<Module>(request.before, [&](std::size_t i) {
-    return Module::read(std::as_bytes(std::span(stages[i])));
-  });
+  auto modules = read_modules(stages, request);
   if (!modules) return modules.error();
   PipelineOptions options = request.state.with(std::move(optimizer));
   for (const std::string& path : request.before) options.stages.push_back({input_name(path)});
@@ -101,7 +114,8 @@ Verdict compare(const Request& request, std::span<const Words> before, std::span
         .seed = request.seed,
         .runs = request.runs,
         .exact = optimizer.exact,
-        .frozen = {optimizer.specializations, optimizer.freeze_specialization},
+        .frozen = {optimizer.specializations, optimizer.freeze_specialization, optimizer.uniforms},
+        .is_guarded = optimizer.guard_uniforms,
         .preamble = *preamble ? &**preamble : nullptr,
         .preamble_on_cpu = request.preamble_form == "cpu",
         .state = request.state.get() ? &*request.state.get() : nullptr,
@@ -150,6 +164,8 @@ int run(const Request& request) {
   }
   const auto before = load(request.before, request);
   if (!before) return fail(before.error().message);
+  if (const auto found = check_uniforms(*before, request); !found)
+    return report(device::verdict_of(found.error()));
   const auto after = request.after.empty() ? compiled(*before, request, request.optimizer.get())
                                            : load(request.after, request);
   if (!after) return report(device::verdict_of(after.error()));

@@ -81,6 +81,8 @@ struct Context {
 
 class Generator {
  public:
+  explicit Generator(bool has_uniforms) : has_uniforms_(has_uniforms) {}
+
   /// Returns the program without its cut points.
   Program program(Node node);
 
@@ -247,6 +249,8 @@ class Generator {
   std::vector<Type> types_;
   Id buffer_ = 0;
   Id signed_view_ = 0;
+  bool has_uniforms_;
+  Id uniforms_ = 0;
   Id checksum_ = 0;
   Id invocation_ = 0;
   Id shared_ = 0;

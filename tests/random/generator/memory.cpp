@@ -25,6 +25,16 @@ Id Generator::declare_view(const Words& members) {
 void Generator::declare_buffer(Node node) {
   buffer_ = declare_view({builder_.buffer_array(builder_.word(), 0)});
   builder_.name(buffer_, "buffer");
+  if (has_uniforms_) {
+    const Id block =
+        builder_.declare(spv::OpTypeStruct, Words(kInputWords, builder_.id(builder_.word())));
+    const Id pointer = builder_.declare(spv::OpTypePointer, {spv::StorageClassUniform, block});
+    uniforms_ = builder_.global_variable(pointer, spv::StorageClassUniform);
+    builder_.decorate(block, spv::DecorationBlock);
+    for (Word i = 0; i < kInputWords; ++i) builder_.set_offset(block, i, 4 * i);
+    builder_.decorate(uniforms_, spv::DecorationDescriptorSet, {0});
+    builder_.decorate(uniforms_, spv::DecorationBinding, {1});
+  }
   if (node.option(25)) {
     signed_view_ = declare_view({builder_.buffer_array(builder_.integer(32, true), 0)});
     builder_.decorate(buffer_, spv::DecorationAliased);
@@ -85,7 +95,12 @@ Value Generator::own_word(Node node, bool signed_view) {
 }
 
 Value Generator::input(Node node) {
-  const Value pointer = buffer_word(builder_.constant(node.below(kInputWords)));
+  const Id position = builder_.constant(node.below(kInputWords));
+  const Value pointer =
+      has_uniforms_ && node.chance(75)
+          ? emit(spv::OpAccessChain, builder_.pointer(spv::StorageClassUniform, builder_.word()),
+                 {uniforms_, position})
+          : buffer_word(position);
   return compute(spv::OpLoad, builder_.word(), {pointer});
 }
 

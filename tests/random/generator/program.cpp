@@ -9,7 +9,8 @@ namespace sinter::random {
 
 Program generate(const Recipe& recipe) {
   std::vector<Key> cut_points;
-  Program program = Generator().program({mix(recipe.seed, 0), recipe.cuts, cut_points});
+  Program program =
+      Generator(recipe.has_uniforms).program({mix(recipe.seed, 0), recipe.cuts, cut_points});
   program.cut_points = std::move(cut_points);
   return program;
 }

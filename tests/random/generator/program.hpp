@@ -17,6 +17,8 @@ using Key = std::uint64_t;
 struct Recipe {
   std::uint64_t seed = 0;
   std::set<Key> cuts;
+  /// The first 8 words are then read as a uniform buffer too, at binding 1.
+  bool has_uniforms = false;
 };
 
 /// One workgroup that works on a storage buffer of `kBufferWords` at set 0, binding 0.

@@ -77,7 +77,7 @@ void Code::declare(const Instruction& instruction, Word buffer_words) {
 // Nothing recurses, so a function's variables can have fixed addresses too.
 void Code::allocate(const Instruction& variable) {
   const Word storage = variable.operands[0];
-  if (storage == spv::StorageClassStorageBuffer) return;
+  if (storage == spv::StorageClassStorageBuffer || storage == spv::StorageClassUniform) return;
   const Word cells = layout(layout(variable.type).parts[0]).cells;
   const bool shared = storage == spv::StorageClassWorkgroup;
   ids_[variable.result].address = memory_cells_;

@@ -20,8 +20,8 @@ struct InterpreterOptions {
   std::set<std::uint32_t>* executed = nullptr;
 };
 
-/// Runs one workgroup, as one subgroup, of a valid module, and returns the buffer. Every storage
-/// buffer variable is a view of it, made of 32-bit scalars without padding.
+/// Runs one workgroup, as one subgroup, of a valid module, and returns the buffer. Every buffer
+/// variable is a view of it, made of 32-bit scalars without padding.
 ///
 /// The error is `InvalidInput` for undefined behaviour or a run that does not end, and
 /// `Unsupported` for an instruction that the interpreter lacks.
