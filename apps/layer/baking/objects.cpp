@@ -107,9 +107,11 @@ bool HeldLayout::is_compatible(const HeldLayout& other) const {
 }
 
 Hooks baker_object_hooks() {
+// NOLINTBEGIN(bugprone-macro-parentheses): `how` names a template.
 #define SINTER_DESTROY(name, how, records) \
   SINTER_HOOK(Destroy##name, how<Vk##name, &Baker::records, &Next::Destroy##name>)
 #define SINTER_CREATE(name, how, Info) SINTER_HOOK(name, how<&Next::name, Info>)
+  // NOLINTEND(bugprone-macro-parentheses)
   return {SINTER_HOOK(CreateShaderModule, note_module),
           SINTER_DESTROY(ShaderModule, drop_record, modules),
           SINTER_HOOK(CreatePipelineLayout, hold_layout),

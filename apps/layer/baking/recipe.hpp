@@ -12,7 +12,7 @@ class Recipe {
  public:
   /// Absent if the pipeline cannot have variants.
   static std::optional<Recipe> of(const Baker& baker, const VkComputePipelineCreateInfo& info);
-  static std::optional<Recipe> of(const Baker& baker, const VkGraphicsPipelineCreateInfo& info);
+  static std::optional<Recipe> of(const Baker& baker, const VkGraphicsPipelineCreateInfo& given);
 
   const HeldLayout& layout() const { return *layout_; }
   /// Of the stage to bake, alone.
