@@ -1,6 +1,8 @@
 // The cost of one process per small shader, which is how build systems run an optimiser.
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <limits>
 #include <memory>
 #include <stdexcept>
@@ -42,21 +44,31 @@ double seconds_for(std::vector<std::string> command, const std::string& input) {
 
 int run(const StartupRequest& request) {
   const std::vector<std::string> paths = sample(request.folder);
-  double our_total = 0;
-  double their_total = 0;
+  const std::array<std::vector<std::string>, 5> commands = {{
+      {SINTER_PROGRAM, "opt", "--strict"},
+      {SINTER_OPT, "-O", "--skip-validation"},
+      {SINTER_SPIRV_OPT, "-O", "--skip-validation"},
+      {SINTER_OPT, "-O", "--scalar-block-layout"},
+      {SINTER_SPIRV_OPT, "-O", "--scalar-block-layout"},
+  }};
+  std::array<double, commands.size()> means = {};
   for (const std::string& path : paths) {
-    double ours = std::numeric_limits<double>::infinity();
-    double theirs = ours;
+    std::array<double, commands.size()> best = {};
+    best.fill(std::numeric_limits<double>::infinity());
     for (std::uint32_t round = 0; round < request.rounds; ++round) {
-      ours = std::min(ours, seconds_for({SINTER_PROGRAM, "opt", "--strict"}, path));
-      theirs = std::min(theirs, seconds_for({SINTER_SPIRV_OPT, "-O", "--skip-validation"}, path));
+      for (std::size_t i = 0; i < best.size(); ++i) {
+        best[i] = std::min(best[i], seconds_for(commands[i], path));
+      }
     }
-    our_total += ours;
-    their_total += theirs;
+    for (std::size_t i = 0; i < best.size(); ++i) {
+      means[i] += 1000 * best[i] / static_cast<double>(paths.size());
+    }
   }
-  const double scale = 1000 / static_cast<double>(paths.size());
+  const auto [ours, drop_in, theirs, drop_in_validating, theirs_validating] = means;
   fmt::print("{} shaders, a process each: Sinter {:.2f} ms, spirv-opt {:.2f} ms, ratio {:.2f}\n",
-             paths.size(), scale * our_total, scale * their_total, our_total / their_total);
+             paths.size(), ours, theirs, ours / theirs);
+  fmt::print("sinter-opt {:.2f} ms; validating, sinter-opt {:.2f} ms, spirv-opt {:.2f} ms\n",
+             drop_in, drop_in_validating, theirs_validating);
   return cli::kSuccess;
 }
 

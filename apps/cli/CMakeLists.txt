@@ -1,7 +1,8 @@
 # What every command shares. The compiled fmt library would bring in the shared C++ runtime.
 add_library(sinter_cli_common STATIC
   batch.cpp command.cpp console.cpp depfile.cpp files.cpp glsl_plugin.cpp input.cpp
-  optimizer_options.cpp output.cpp preamble.cpp sources.cpp suggest.cpp summaries.cpp uniforms.cpp)
+  optimizer_options.cpp output.cpp plugins.cpp preamble.cpp sources.cpp suggest.cpp summaries.cpp
+  uniforms.cpp)
 target_include_directories(sinter_cli_common PUBLIC ..)
 target_link_libraries(
   sinter_cli_common
@@ -15,7 +16,7 @@ if(glslang_FOUND)
   set(plugin $<TARGET_FILE_NAME:sinter_glsl_plugin>)
 endif()
 set_property(
-  SOURCE glsl_plugin.cpp
+  SOURCE glsl_plugin.cpp plugins.cpp
   PROPERTY COMPILE_DEFINITIONS SINTER_PLUGIN_DIR="${plugin_dir}"
            SINTER_GLSL_PLUGIN="${plugin}")
 

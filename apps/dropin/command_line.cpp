@@ -7,7 +7,8 @@
 #include <utility>
 
 #include "cli/files.hpp"
-#include "dropin/values.hpp"
+#include "cli/suggest.hpp"
+#include "dropin/mistake.hpp"
 
 namespace sinter::dropin {
 namespace {
@@ -41,26 +42,19 @@ constexpr auto kTargetEnvs = std::to_array<TargetEnv>({
     {"opencl2.2embedded", 2},
 });
 
-constexpr auto kSwitches = std::to_array<std::pair<std::string_view, bool Request::*>>({
-    {"--preserve-bindings", &Request::preserve_bindings},
-    {"--preserve-interface", &Request::preserve_interface},
-    {"--preserve-spec-constants", &Request::preserve_spec_constants},
-    {"--print-all", &Request::print_all},
-    {"--skip-validation", &Request::skip_validation},
-    {"--time-report", &Request::time_report},
-    {"--validate-after-all", &Request::validate_after_all},
-    {"--version", &Request::wants_version},
-    {"--help", &Request::wants_help},
-    {"-h", &Request::wants_help},
+constexpr auto kDirections = std::to_array<std::pair<std::string_view, bool CommandLine::*>>({
+    {"--print-all", &CommandLine::print_all},
+    {"--skip-validation", &CommandLine::skip_validation},
+    {"--time-report", &CommandLine::time_report},
+    {"--version", &CommandLine::wants_version},
+    {"--help", &CommandLine::wants_help},
+    {"-h", &CommandLine::wants_help},
 });
 
-template <class... Parts>
-Error mistake(fmt::format_string<Parts...> format, Parts&&... parts) {
-  return {ErrorKind::InvalidOption, fmt::format(format, std::forward<Parts>(parts)...)};
-}
-
 Error unknown_flag(std::string_view name) {
-  const std::string_view similar = similar_flag(name);
+  std::vector<std::string_view> names;
+  for (const Flag& flag : all_flags()) names.push_back(flag.name);
+  const std::string_view similar = cli::closest(name, names);
   return !similar.empty() ? mistake("unknown flag {}; did you mean {}?", name, similar)
                           : mistake("unknown flag {}; --help lists the flags", name);
 }
@@ -91,14 +85,14 @@ Result<std::vector<std::string>> split_config(std::string_view text) {
 
 class Parser {
  public:
-  explicit Parser(Request& request) : request_(request) {}
+  explicit Parser(CommandLine& line) : line_(line) {}
 
   Result<void> parse(std::span<const std::string_view> words) {
-    while (!words.empty() && !request_.wants_help && !request_.wants_version) {
+    while (!words.empty() && !line_.wants_help && !line_.wants_version) {
       const std::string_view word = words.front();
       words = words.subspan(1);
       const bool is_flag = word.starts_with('-') && word != cli::kStandardStream;
-      Result<void> done = is_flag ? parse_flag(word, words) : set(request_.input, word, "input");
+      Result<void> done = is_flag ? parse_flag(Word(word), words) : set(line_.input, word, "input");
       if (!done) return done;
     }
     return {};
@@ -113,57 +107,27 @@ class Parser {
   }
 
   /// Takes the flag's value from `rest`, if it stands there.
-  Result<void> parse_flag(std::string_view word, std::span<const std::string_view>& rest) {
-    const std::size_t equals = word.find('=');
-    const std::string_view name = word.substr(0, equals);
-    const Flag* flag = find_flag(name);
-    if (flag == nullptr) return unknown_flag(name);
-    if (flag->action == Action::Refuse) return mistake("{} is not implemented", name);
-
-    std::string_view value;
-    if (equals != std::string_view::npos) {
-      value = word.substr(equals + 1);
-      if (flag->argument == Argument::None) return mistake("{} takes no value", name);
-      if (flag->argument == Argument::OptionalNumber && !parse_float(value)) {
-        return mistake("{} takes a number, not '{}'", name, value);
-      }
-    } else if (flag->argument == Argument::Required) {
-      if (rest.empty()) return mistake("{} needs a value", name);
-      value = rest.front();
+  Result<void> parse_flag(Word word, std::span<const std::string_view>& rest) {
+    const Flag* flag = find_flag(word.name);
+    if (flag == nullptr) return unknown_flag(word.name);
+    if (!word.value && flag->needs_value() && !rest.empty()) {
+      word.value = rest.front();
       rest = rest.subspan(1);
     }
-    return apply(*flag, value);
-  }
-
-  Result<void> apply(const Flag& flag, std::string_view value) {
-    if (flag.action == Action::Configure) return configure(flag.name, value);
-    if (flag.action == Action::Accept) return {};
-    if (flag.action == Action::Skip) {
-      if (flag.argument == Argument::Required && !parse_unsigned(value)) {
-        return mistake("{} takes a number, not '{}'", flag.name, value);
-      }
-      request_.skipped.push_back(&flag);
-      return {};
-    }
-    Step& step = request_.steps.emplace_back(Step{&flag});
-    if (flag.argument != Argument::Required) return {};
-    Result<std::vector<Specialization>> defaults = parse_defaults(value);
-    if (!defaults) return mistake("{}: {}", flag.name, defaults.error().message);
-    step.defaults = *std::move(defaults);
+    if (Result<void> fits = check_flag(*flag, word.value); !fits) return fits;
+    if (flag->action == Action::Direct) return direct(flag->name, word.value.value_or(""));
+    if (flag->action != Action::Relax)
+      return add_flag(line_.request, *flag, word.value.value_or(""));
+    line_.relaxations.push_back(flag->name);
     return {};
   }
 
-  Result<void> configure(std::string_view name, std::string_view value) {
-    if (name == "-o") return set(request_.output, value, "output");
+  Result<void> direct(std::string_view name, std::string_view value) {
+    if (name == "-o") return set(line_.output, value, "output");
     if (name == "-Oconfig") return read_config(std::string(value));
     if (name == "--target-env") return set_target_env(value);
-    if (name == "--max-id-bound") {
-      const std::optional<std::uint64_t> bound = parse_unsigned(value);
-      if (!bound) return mistake("{} takes a number, not '{}'", name, value);
-      request_.max_id_bound = *bound;
-    }
-    for (const auto& [spelling, member] : kSwitches) {
-      if (spelling == name) request_.*member = true;
+    for (const auto& [spelling, member] : kDirections) {
+      if (spelling == name) line_.*member = true;
     }
     return {};
   }
@@ -172,7 +136,7 @@ class Parser {
     std::string names;
     for (const TargetEnv& env : kTargetEnvs) {
       if (env.name == name) {
-        request_.target_env = env;
+        line_.target_env = env;
         return {};
       }
       names += fmt::format(" {}", env.name);
@@ -190,20 +154,20 @@ class Parser {
     return done ? done : mistake("{}: {}", path, done.error().message);
   }
 
-  Request& request_;
+  CommandLine& line_;
   bool in_config_ = false;
 };
 
 }  // namespace
 
-Result<Request> parse_command_line(std::span<const std::string_view> arguments) {
-  Request request;
-  if (const Result<void> done = Parser(request).parse(arguments); !done) return done.error();
-  if (request.input.empty()) request.input = cli::kStandardStream;
-  if (request.output.empty() && !request.wants_help && !request.wants_version) {
+Result<CommandLine> parse_command_line(std::span<const std::string_view> arguments) {
+  CommandLine line;
+  if (const Result<void> done = Parser(line).parse(arguments); !done) return done.error();
+  if (line.input.empty()) line.input = cli::kStandardStream;
+  if (line.output.empty() && !line.wants_help && !line.wants_version) {
     return mistake("there is no output; give one with -o FILE");
   }
-  return request;
+  return line;
 }
 
 }  // namespace sinter::dropin

@@ -3,23 +3,15 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "dropin/flags.hpp"
+#include "dropin/request.hpp"
 #include "sinter/result.hpp"
-#include "sinter/specialization.hpp"
 
 namespace sinter::dropin {
-
-/// A flag that runs passes.
-struct Step {
-  const Flag* flag;
-  std::vector<Specialization> defaults;
-};
 
 struct TargetEnv {
   std::string_view name;
@@ -27,27 +19,24 @@ struct TargetEnv {
   std::uint32_t minor_version;
 };
 
-struct Request {
+struct CommandLine {
   bool wants_help = false;
   bool wants_version = false;
 
   std::string input;
   std::string output;
-  std::vector<Step> steps;
-  std::vector<const Flag*> skipped;
-
-  // These hold for every step, wherever they stand.
-  std::optional<TargetEnv> target_env;
-  std::uint64_t max_id_bound = UINT32_MAX;
-  bool preserve_bindings = false;
-  bool preserve_interface = false;
-  bool preserve_spec_constants = false;
+  Request request;
   bool print_all = false;
-  bool skip_validation = false;
   bool time_report = false;
-  bool validate_after_all = false;
+
+  bool skip_validation = false;
+  TargetEnv target_env = {"spv1.6", 6};
+  /// The names of the flags whose action is Relax.
+  std::vector<std::string_view> relaxations;
 };
 
-Result<Request> parse_command_line(std::span<const std::string_view> arguments);
+Result<CommandLine> parse_command_line(std::span<const std::string_view> arguments);
+
+std::string help();
 
 }  // namespace sinter::dropin

@@ -1,12 +1,7 @@
 #include "dropin/flags.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
-#include <utility>
-
-#include "cli/suggest.hpp"
 
 namespace sinter::dropin {
 namespace {
@@ -65,43 +60,47 @@ constexpr auto kFlags = std::to_array<Flag>({
     {"--legalize-multidim-array", Transform, "legalize-hlsl"},
     {"--relax-float-ops", Transform, "relax-floats"},
     {"--remove-unused-interface-variables", Transform, "trim-interfaces"},
-    {"--set-spec-const-default-value", Transform, "set-defaults", Required},
+    {"--set-spec-const-default-value", Transform, "set-defaults", Text},
     {"--strip-debug", Transform, "strip-debug"},
     {"--strip-nonsemantic", Transform, "strip-non-semantic"},
     {"--strip-reflect", Transform, "strip-non-semantic"},
 
-    {"-o", Configure, "The output file; - is stdout", Required},
-    {"-Oconfig", Configure, "Take more flags from this file", Required},
-    {"--max-id-bound", Configure, "Fail if the output's id bound is larger", Required},
+    {"-o", Direct, "The output file; - is stdout", Text},
+    {"-Oconfig", Direct, "Take more flags from this file", Text},
+    {"--print-all", Direct, "Print the IR to stderr, at first and after each pass"},
+    {"--skip-validation", Direct, "Do not validate, which takes most of the time"},
+    {"--target-env", Direct, "Validate for it, as in vulkan1.1; by default, spv1.6", Text},
+    {"--time-report", Direct, "Print the time of each pass to stderr"},
+    {"--version", Direct, "Print the version"},
+    {"--help", Direct, "Print this text"},
+    {"-h", Direct, "The same"},
+
+    {"--avoid", Configure, "Write no default-switch, undef, struct-phi or mixed-sign", Text},
+    {"--exact", Configure, "Allow no change to any float result"},
+    {"--max-id-bound", Configure, "Fail if the output's id bound is larger", Number},
     {"--preserve-bindings", Configure, "Keep unused bindings and push constants"},
     {"--preserve-interface", Configure, "Keep unused inputs"},
     {"--preserve-spec-constants", Configure, "Keep unused specialisation constants"},
-    {"--print-all", Configure, "Print the IR to stderr, at first and after each pass"},
-    {"--skip-validation", Configure, "Do not check the module against --target-env"},
-    {"--target-env", Configure, "Fail if the module is too new for it, as in vulkan1.1", Required},
-    {"--time-report", Configure, "Print the time of each pass to stderr"},
     {"--validate-after-all", Configure, "Check the IR after each pass"},
-    {"--version", Configure, "Print the version"},
-    {"--help", Configure, "Print this text"},
-    {"-h", Configure, "The same"},
 
-    {"--before-hlsl-legalization", Accept},
-    {"--relax-block-layout", Accept},
-    {"--relax-logical-pointer", Accept},
-    {"--relax-struct-store", Accept},
-    {"--scalar-block-layout", Accept},
-    {"--skip-block-layout", Accept},
-    {"--workgroup-scalar-block-layout", Accept},
+    {"--before-hlsl-legalization", Relax},
+    {"--relax-block-layout", Relax},
+    {"--relax-logical-pointer", Relax},
+    {"--relax-struct-store", Relax},
+    {"--scalar-block-layout", Relax},
+    {"--skip-block-layout", Relax},
+    {"--workgroup-scalar-block-layout", Relax},
+
     {"--wrap-opkill", Accept},
 
     {"--canonicalize-ids", Skip},
     {"--code-sink", Skip},
     {"--eliminate-dead-members", Skip},
-    {"--loop-fission", Skip, {}, Required},
-    {"--loop-fusion", Skip, {}, Required},
+    {"--loop-fission", Skip, {}, Number},
+    {"--loop-fusion", Skip, {}, Number},
     {"--loop-peeling", Skip},
-    {"--loop-peeling-threshold", Skip, {}, Required},
-    {"--loop-unroll-partial", Skip, {}, Required},
+    {"--loop-peeling-threshold", Skip, {}, Number},
+    {"--loop-unroll-partial", Skip, {}, Number},
     {"--loop-unswitch", Skip},
     {"--remove-dont-inline", Skip},
 
@@ -125,26 +124,6 @@ constexpr auto kFlags = std::to_array<Flag>({
     {"--workaround-1209", Refuse},
 });
 
-constexpr auto kHeadings = std::to_array<std::pair<Action, std::string_view>>({
-    {Configure, "Settings"},
-    {Improve, "Optimisations, and the Sinter passes that they run"},
-    {Transform, "Transformations, and the Sinter passes that they run"},
-    {Accept, "Accepted, with nothing to do"},
-    {Skip, "Optimisations that Sinter lacks, which are skipped with a warning"},
-    {Refuse, "Transformations that Sinter lacks, which are errors"},
-});
-
-std::string help_line(const Flag& flag) {
-  const std::string usage = std::string(flag.name) + (flag.name == "-o"                 ? " FILE"
-                                                      : flag.argument == Required       ? "=VALUE"
-                                                      : flag.argument == OptionalNumber ? "[=N]"
-                                                                                        : "");
-  if (flag.action == Improve && flag.detail.empty()) {
-    return fmt::format("  {:38}(done by reading and writing)\n", usage);
-  }
-  return fmt::format("  {:{}}{}\n", usage, flag.detail.empty() ? 1 : 38, flag.detail);
-}
-
 }  // namespace
 
 const Flag* find_flag(std::string_view name) {
@@ -152,28 +131,6 @@ const Flag* find_flag(std::string_view name) {
   return found != kFlags.end() ? found : nullptr;
 }
 
-std::string_view similar_flag(std::string_view name) {
-  std::array<std::string_view, kFlags.size()> names;
-  std::ranges::transform(kFlags, names.begin(), &Flag::name);
-  return cli::closest(name, names);
-}
-
-std::string help() {
-  std::string text =
-      "sinter-opt optimises a SPIR-V module, and takes the flags of spirv-opt.\n\n"
-      "Usage: sinter-opt [FLAG...] [INPUT] -o OUTPUT\n\n"
-      "Passes run in the order of their flags. With no INPUT, or with -, it reads stdin.\n\n"
-      "Examples:\n"
-      "  sinter-opt -O --strip-debug shader.spv -o shader.spv\n"
-      "  sinter-opt --set-spec-const-default-value '0:8 1:true' --freeze-spec-const -O"
-      " a.spv -o b.spv\n";
-  for (const auto& [action, heading] : kHeadings) {
-    text += fmt::format("\n{}:\n", heading);
-    for (const Flag& flag : kFlags) {
-      if (flag.action == action) text += help_line(flag);
-    }
-  }
-  return text;
-}
+std::span<const Flag> all_flags() { return kFlags; }
 
 }  // namespace sinter::dropin

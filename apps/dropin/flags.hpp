@@ -1,7 +1,7 @@
-// What sinter-opt does with each of spirv-opt's flags.
+// What sinter-opt and the stand-in library do with each of spirv-opt's flags.
 #pragma once
 
-#include <string>
+#include <span>
 #include <string_view>
 
 namespace sinter::dropin {
@@ -14,6 +14,10 @@ enum class Action {
   Transform,
   /// Says how to run the others.
   Configure,
+  /// The same, where the library has a function for it, or no use.
+  Direct,
+  /// Loosens a rule of validation.
+  Relax,
   /// Asks for something that Sinter has no need of.
   Accept,
   /// An optimisation that Sinter lacks: skipped with a warning.
@@ -26,8 +30,9 @@ enum class Argument {
   None,
   /// `--flag` or `--flag=NUMBER`. Sinter has limits of its own, and only checks the spelling.
   OptionalNumber,
-  /// `--flag=VALUE` or `--flag VALUE`.
-  Required,
+  /// These two are `--flag=VALUE` or `--flag VALUE`.
+  Number,
+  Text,
 };
 
 struct Flag {
@@ -36,6 +41,8 @@ struct Flag {
   /// For Improve and Transform, the names of passes, with spaces between. Otherwise, any help.
   std::string_view detail = {};
   Argument argument = Argument::None;
+
+  bool needs_value() const { return argument == Argument::Number || argument == Argument::Text; }
 };
 
 /// Stands among the passes for those of prune-bindings, prune-inputs and prune-constants that the
@@ -45,11 +52,8 @@ inline constexpr std::string_view kPrune = "prune";
 inline constexpr std::string_view kAllForSpeed = "all-for-speed";
 inline constexpr std::string_view kAllForSize = "all-for-size";
 
+std::span<const Flag> all_flags();
 /// Null if there is none.
 const Flag* find_flag(std::string_view name);
-/// The flag that `name` may be a slip for, or "".
-std::string_view similar_flag(std::string_view name);
-
-std::string help();
 
 }  // namespace sinter::dropin

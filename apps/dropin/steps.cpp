@@ -6,70 +6,87 @@
 #include <chrono>
 #include <utility>
 
-#include "cli/console.hpp"
 #include "common/split.hpp"
 
 namespace sinter::dropin {
 namespace {
 
-Options options_for(const Step& step, const Request& request) {
-  Options options = {.specializations = step.defaults,
-                     .freeze_specialization = step.flag->name == "--freeze-spec-const",
-                     .verify_each = request.validate_after_all};
-  if (!request.print_all && !request.time_report) return options;
-  options.after_pass = [&request](const PassReport& pass, const Module& module) {
-    if (request.time_report) {
-      const std::chrono::duration<double, std::milli> time = pass.time;
-      cli::print_to_stderr(fmt::format("{:20}{:10.3f} ms\n", pass.name, time.count()));
-    }
-    if (request.print_all) {
-      cli::print_to_stderr(fmt::format("// after {}\n{}", pass.name, module.print()));
-    }
-  };
-  return options;
-}
+class StepRunner {
+ public:
+  StepRunner(Module& module, const Request& request, const Printers& print)
+      : module_(module), request_(request), print_(print) {}
 
-/// Bindings go first, since the length of one may be a specialisation constant.
-Result<void> prune(Module& module, std::string_view which, const Options& options,
-                   const Request& request) {
-  const std::array<std::pair<std::string_view, bool>, 3> kinds = {{
-      {"prune-bindings", request.preserve_bindings},
-      {"prune-inputs", request.preserve_interface},
-      {"prune-constants", request.preserve_spec_constants},
-  }};
-  std::vector<std::string_view> passes;
-  for (const auto& [pass, is_preserved] : kinds) {
-    if (!is_preserved && (which == kPrune || which == pass)) passes.push_back(pass);
+  Result<bool> run() {
+    if (print_.ir) print_.ir("// as read\n" + module_.print());
+    for (const Step& step : request_.steps) {
+      for (const std::string_view pass : split_words(step.flag->detail)) {
+        if (const Result<void> done = run_pass(step, pass); !done) {
+          return Error{done.error().kind,
+                       fmt::format("{}: {}", step.flag->name, done.error().message)};
+        }
+      }
+    }
+    return has_legalized_;
   }
-  return run_passes(module, passes, options);
-}
 
-Result<void> run_pass(Module& module, std::string_view pass, Options options,
-                      const Request& request) {
-  if (pass.starts_with(kPrune)) return prune(module, pass, options, request);
-  if (pass != kAllForSpeed && pass != kAllForSize) return run_passes(module, {&pass, 1}, options);
-  options.level = pass == kAllForSize ? Level::Size : Level::Speed;
-  options.prune_unused =
-      !request.preserve_bindings && !request.preserve_interface && !request.preserve_spec_constants;
-  Result<void> done = module.optimize(options);
-  if (!done || options.prune_unused) return done;
-  return prune(module, kPrune, options, request);
-}
+ private:
+  Result<void> run_pass(const Step& step, std::string_view pass) {
+    Options options = {.exact = request_.exact,
+                       .specializations = step.defaults,
+                       .freeze_specialization = step.flag->name == "--freeze-spec-const",
+                       .verify_each = request_.validate_after_all};
+    const bool legalizes = pass.starts_with("legalize");
+    if (print_.ir || print_.times || legalizes) {
+      options.after_pass = [this, legalizes](const PassReport& report, const Module& /*module*/) {
+        has_legalized_ = has_legalized_ || (legalizes && report.changed);
+        print(report);
+      };
+    }
+    if (pass.starts_with(kPrune)) return prune(step, pass, options);
+    if (pass != kAllForSpeed && pass != kAllForSize)
+      return run_passes(module_, {&pass, 1}, options);
+    options.level = pass == kAllForSize ? Level::Size : Level::Speed;
+    options.prune_unused = !request_.preserve_bindings && !preserves_interface(step) &&
+                           !request_.preserve_spec_constants;
+    Result<void> done = module_.optimize(options);
+    if (!done || options.prune_unused) return done;
+    return prune(step, kPrune, options);
+  }
+
+  bool preserves_interface(const Step& step) const {
+    return request_.preserve_interface || step.preserve_interface;
+  }
+
+  /// Bindings go first, since the length of one may be a specialisation constant.
+  Result<void> prune(const Step& step, std::string_view which, const Options& options) {
+    const std::array<std::pair<std::string_view, bool>, 3> kinds = {{
+        {"prune-bindings", request_.preserve_bindings},
+        {"prune-inputs", preserves_interface(step)},
+        {"prune-constants", request_.preserve_spec_constants},
+    }};
+    std::vector<std::string_view> passes;
+    for (const auto& [pass, is_preserved] : kinds) {
+      if (!is_preserved && (which == kPrune || which == pass)) passes.push_back(pass);
+    }
+    return run_passes(module_, passes, options);
+  }
+
+  void print(const PassReport& pass) const {
+    const std::chrono::duration<double, std::milli> time = pass.time;
+    if (print_.times) print_.times(fmt::format("{:20}{:10.3f} ms\n", pass.name, time.count()));
+    if (print_.ir) print_.ir(fmt::format("// after {}\n{}", pass.name, module_.print()));
+  }
+
+  Module& module_;
+  const Request& request_;
+  const Printers& print_;
+  bool has_legalized_ = false;
+};
 
 }  // namespace
 
-Result<void> run_steps(Module& module, const Request& request) {
-  if (request.print_all) cli::print_to_stderr("// as read\n" + module.print());
-  for (const Step& step : request.steps) {
-    const Options options = options_for(step, request);
-    for (const std::string_view pass : split_words(step.flag->detail)) {
-      if (const Result<void> done = run_pass(module, pass, options, request); !done) {
-        return Error{done.error().kind,
-                     fmt::format("{}: {}", step.flag->name, done.error().message)};
-      }
-    }
-  }
-  return {};
+Result<bool> run_steps(Module& module, const Request& request, const Printers& print) {
+  return StepRunner(module, request, print).run();
 }
 
 }  // namespace sinter::dropin

@@ -107,9 +107,12 @@ bool may_need_legalizing(const Module& module) {
   const Resources resources(module);
   for (const Value type : module.insts(Section::Globals)) {
     const Inst& inst = module[type];
+    if (inst.op != Op::TypePointer) continue;
+    const Inst& element = module[innermost_element(module, inst.operand(0))];
+    const bool is_empty = element.op == Op::TypeStruct && element.operand_count == 0;
     if (resources.is_pointer_to_copy(type) ||
-        (inst.op == Op::TypePointer && is_unshared(inst.storage_class()) &&
-         is_unsized(module, inst.operand(0)))) {
+        (is_unshared(inst.storage_class()) && is_unsized(module, inst.operand(0))) ||
+        (inst.storage_class() == grammar::StorageClass::Output && is_empty)) {
       return true;
     }
   }

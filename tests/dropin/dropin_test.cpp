@@ -5,6 +5,7 @@
 
 #include "device/device.hpp"
 #include "sinter/sinter.hpp"
+#include "tests/spirv/forms.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/result.hpp"
@@ -114,6 +115,50 @@ TEST_F(Dropin, CopiesAKernelOnlyIfItsMeaningIsToStay) {
   EXPECT_THAT(copied.err, HasSubstr("copied unchanged"));
   EXPECT_EQ(read_words(output_), kernel);
   expect_refusal({"-O", "--freeze-spec-const"}, "OpenCL");
+}
+
+TEST_F(Dropin, ValidatesItsInputByTheRulesGiven) {
+  write_words(input_, assemble(read_file(kHere / "misaligned.spvasm"), "vulkan1.1"));
+  const std::string env = "--target-env=vulkan1.1";
+  expect_refusal({env}, "layout rules");
+  expect_refusal({env, "-O", "--relax-block-layout"}, "layout rules");
+  expect_refusal({env, "--legalize-hlsl"}, "legalising leaves it invalid");
+  for (const char* flag : {"--scalar-block-layout", "--skip-block-layout", "--skip-validation"}) {
+    valid_output_of({env, "-O", flag});
+  }
+}
+
+TEST_F(Dropin, SaysSoIfItCannotValidate) {
+  write_words(input_, compile_glsl(read_file(kHere / "habits.frag"), "frag"));
+  const std::string alone = dir_ / "sinter-opt";
+  std::filesystem::copy_file(SINTER_OPT, alone);
+  const Finished finished = run_program({alone, "-O", input_, "-o", output_});
+  EXPECT_EQ(finished.status, 0);
+  EXPECT_THAT(finished.err, HasSubstr("warning: the input is not validated"));
+  EXPECT_EQ(run_program({alone, "-O", "--skip-validation", input_, "-o", output_}).err, "");
+}
+
+TEST_F(Dropin, AddsADefaultSwitchOnlyWhereSpirvOptWould) {
+  write_words(input_, compile_glsl(read_file(kHere / "early-return.frag"), "frag", "vulkan1.1"));
+  const auto has_switch = [&](const Arguments& flags) {
+    return (forms_in(valid_output_of(flags)) & kAvoidDefaultSwitch) != 0;
+  };
+  EXPECT_FALSE(has_switch({"--inline-entry-points-exhaustive", "--ssa-rewrite", "--ccp"}));
+  EXPECT_FALSE(has_switch({"-O", "--avoid", "undef,default-switch"}));
+  EXPECT_TRUE(has_switch({"-O"}));
+  std::filesystem::copy_file(output_, input_, std::filesystem::copy_options::overwrite_existing);
+  EXPECT_TRUE(has_switch({"--strip-debug"}));
+  EXPECT_FALSE(has_switch({"--avoid=default-switch"}));
+  expect_refusal({"--avoid=switch"}, "'switch' is not default-switch");
+}
+
+TEST_F(Dropin, KeepsFloatsExactOnRequest) {
+  write_words(input_, compile_glsl(R"(#version 450
+      layout(binding = 0) buffer Data { float x; };
+      void main() { x = x + 0.0; })",
+                                   "comp", "vulkan1.1"));
+  EXPECT_THAT(disassemble(valid_output_of({"-O"})), Not(HasSubstr("OpFAdd")));
+  EXPECT_THAT(disassemble(valid_output_of({"-O", "--exact"})), HasSubstr("OpFAdd"));
 }
 
 TEST_F(Dropin, LegalisesHlslToWhatItsLegalTwinDoes) {

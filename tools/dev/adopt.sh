@@ -14,6 +14,7 @@ export CMAKE_BUILD_PARALLEL_LEVEL="$jobs"
 package_uses_only_the_system() {
   local binary
   for binary in "$prefix"/bin/sinter{,-opt} "$(installed sinter-glsl.so)" \
+    "$(installed sinter-validator.so)" \
     "$(installed 'libVkLayer_sinter_*.so')"; do
     same "$(ldd "$binary" | grep -vE '^\s+(linux-vdso|/lib|\S+ => (/usr)?/lib)')" ""
   done

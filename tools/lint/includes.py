@@ -52,14 +52,15 @@ _ALLOWED = {
     "apps/device": ("sinter/", "platform/"),
     "apps/verify": ("sinter/", "platform/", "device/"),
     "apps/stats": ("sinter/", "platform/", "device/", "verify/"),
-    "apps/common": (),
+    "apps/common": ("sinter/",),
     "apps/json": ("sinter/", "common/"),
     "apps/cli": (
         "sinter/", "platform/", "common/", "json/", "glsl/", "device/", "verify/", "stats/",
     ),
     "apps/dropin": (
         "sinter/", "cli/console.hpp", "cli/errors.hpp", "cli/files.hpp", "cli/numbers.hpp",
-        "cli/sources.hpp", "cli/suggest.hpp", "cli/words.hpp", "common/", "platform/",
+        "cli/plugins.hpp", "cli/sources.hpp", "cli/suggest.hpp", "cli/words.hpp", "common/",
+        "platform/",
     ),
     "apps/glslc": (
         "sinter/", "cli/console.hpp", "cli/depfile.hpp", "cli/errors.hpp", "cli/files.hpp",
