@@ -61,9 +61,11 @@ constexpr auto kFlags = std::to_array<Flag>({
     {"--relax-float-ops", Transform, "relax-floats"},
     {"--remove-unused-interface-variables", Transform, "trim-interfaces"},
     {"--set-spec-const-default-value", Transform, "set-defaults", Text},
+    {"--spread-volatile-semantics", Transform, "mark-volatile"},
     {"--strip-debug", Transform, "strip-debug"},
     {"--strip-nonsemantic", Transform, "strip-non-semantic"},
     {"--strip-reflect", Transform, "strip-non-semantic"},
+    {"--trim-capabilities", Transform, "trim-capabilities"},
 
     {"-o", Direct, "The output file; - is stdout", Text},
     {"-Oconfig", Direct, "Take more flags from this file", Text},
@@ -116,10 +118,8 @@ constexpr auto kFlags = std::to_array<Flag>({
     {"--replace-invalid-opcode", Refuse},
     {"--resolve-binding-conflicts", Refuse},
     {"--split-combined-image-sampler", Refuse},
-    {"--spread-volatile-semantics", Refuse},
     {"--struct-packing", Refuse},
     {"--switch-descriptorset", Refuse},
-    {"--trim-capabilities", Refuse},
     {"--upgrade-memory-model", Refuse},
     {"--workaround-1209", Refuse},
 });

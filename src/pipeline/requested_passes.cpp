@@ -8,11 +8,13 @@
 #include "pipeline/passes.hpp"
 #include "transform/convert_relaxed_to_half.hpp"
 #include "transform/drop_second_source.hpp"
+#include "transform/mark_volatile_built_ins.hpp"
 #include "transform/merge_returns.hpp"
 #include "transform/relax_floats.hpp"
 #include "transform/remove_duplicates.hpp"
 #include "transform/set_defaults.hpp"
 #include "transform/strip_non_semantic.hpp"
+#include "transform/trim_capabilities.hpp"
 #include "transform/trim_interfaces.hpp"
 #include "transform/vectorize_uniforms.hpp"
 
@@ -34,6 +36,8 @@ constexpr std::array kRequestedPasses = {
     pass<transform::convert_relaxed_to_half>("relaxed-to-half"),
     pass<transform::merge_returns>("merge-returns"),
     pass<transform::remove_duplicates>("remove-duplicates"),
+    pass<transform::mark_volatile_built_ins>("mark-volatile"),
+    pass<transform::trim_capabilities>("trim-capabilities"),
     pass<transform::trim_interfaces>("trim-interfaces"),
     pass<transform::vectorize_uniforms>("vectorize-uniforms"),
     pass<transform::drop_second_source>("drop-second-source"),

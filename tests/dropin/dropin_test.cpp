@@ -161,6 +161,53 @@ TEST_F(Dropin, KeepsFloatsExactOnRequest) {
   EXPECT_THAT(disassemble(valid_output_of({"-O", "--exact"})), HasSubstr("OpFAdd"));
 }
 
+TEST_F(Dropin, TrimsTheCapabilitiesThatNothingUses) {
+  const std::string text = disassemble(compile_glsl(R"(#version 460
+      #extension GL_ARB_fragment_shader_interlock : require
+      layout(pixel_interlock_ordered) in;
+      layout(binding = 0) writeonly uniform image2D image;
+      layout(location = 0) in vec4 colour;
+      void main() {
+        beginInvocationInterlockARB();
+        imageStore(image, ivec2(0), interpolateAtCentroid(colour));
+        endInvocationInterlockARB();
+      })",
+                                                    "frag", "vulkan1.2"));
+  write_words(input_, assemble(text, "vulkan1.2"));
+  const Words plain = valid_output_of({"--compact-ids"}, "vulkan1.2");
+  std::string padded =
+      "OpCapability MinLod\nOpCapability StorageImageReadWithoutFormat\nOpCapability RayQueryKHR\n"
+      "OpCapability FragmentShaderSampleInterlockEXT\n" +
+      text;
+  padded.insert(padded.find("OpExtension"), "OpExtension \"SPV_KHR_ray_query\"\n");
+  write_words(input_, assemble(padded, "vulkan1.2"));
+  EXPECT_EQ(disassemble(valid_output_of({"--trim-capabilities"}, "vulkan1.2")), disassemble(plain));
+}
+
+TEST_F(Dropin, MarksABuiltInThatMayChangeAsVolatile) {
+  for (const auto& [pragma, mark] :
+       {std::pair{"", "OpDecorate %gl_SubgroupSize Volatile"},
+        std::pair{"#pragma use_vulkan_memory_model", "OpLoad %uint %gl_SubgroupSize Volatile"}}) {
+    std::string text = disassemble(compile_glsl(std::string("#version 460\n") + pragma + R"(
+        #extension GL_EXT_ray_tracing : require
+        #extension GL_KHR_memory_scope_semantics : require
+        #extension GL_KHR_shader_subgroup_basic : require
+        layout(binding = 0) buffer Data { uint size; };
+        void main() { size = gl_SubgroupSize; })",
+                                                "rgen", "vulkan1.2"));
+    // glslang has marked it already.
+    for (const std::string_view own : {"OpDecorate %gl_SubgroupSize Volatile", " Volatile"}) {
+      if (const std::size_t at = text.find(own); at != std::string::npos) {
+        text.erase(at, text.find('\n', at) - at);
+      }
+    }
+    ASSERT_THAT(text, Not(HasSubstr("Volatile")));
+    write_words(input_, assemble(text, "vulkan1.2"));
+    EXPECT_THAT(disassemble(valid_output_of({"--spread-volatile-semantics"}, "vulkan1.2")),
+                HasSubstr(mark));
+  }
+}
+
 TEST_F(Dropin, LegalisesHlslToWhatItsLegalTwinDoes) {
   const std::string twin = dir_ / "twin.spv";
   const auto sources = find_files(kHere / "hlsl", ".frag");
