@@ -270,10 +270,11 @@ class Forwarder {
   }
 
   bool has_dynamic_lane(const Address& address) const {
-    if (address.path.empty() || known_index(module_, address.path.back()) ||
-        !is_unshared(address)) {
+    const auto is_known = [&](Value index) { return known_index(module_, index).has_value(); };
+    if (address.path.empty() || is_known(address.path.back()) || !is_unshared(address))
       return false;
-    }
+    // Another index that varies keeps the variable in memory anyway.
+    if (!std::all_of(address.path.begin(), address.path.end() - 1, is_known)) return false;
     const TypeFacts type =
         facts(module_, type_before_last_index(module_, module_[address.pointer]));
     return type.is_vector() && type.is_data;

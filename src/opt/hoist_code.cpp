@@ -1,8 +1,8 @@
 // An instruction moves in front of a construct in three cases:
 //
 // - it stands directly in a loop, and its operands come from outside;
-// - an equal one stands in the other arm of an If, or comes later in the region around the
-//   construct, so that it would have run anyway;
+// - an equal one comes later in the region around the construct or, for size, stands in the other
+//   arm of an If, so that it would have run anyway;
 // - an equal one stands anywhere else, and it costs nothing. For speed, loads of data cost.
 //
 // One that is not safe to speculate moves only if nothing could have kept it from running.
@@ -218,21 +218,14 @@ class Hoister {
     } else if (construct.op == Op::If && side == home && module_[inst.parent].owner == holder) {
       moves = cost || (is_sure_to_run(inst.parent) && is_sure_to_run(home) &&
                        !analysis::may_need_agreement(module_, inst));
-      // Only one arm of a uniform branch runs, so sharing would save no work.
-      if (moves && for_speed_ && cost != 0 && is_uniform(construct.condition())) return false;
+      // Most waves take one arm, and then sharing saves no work, but makes values live longer.
+      if (for_speed_ && cost != 0) return false;
     }
     return moves && try_to_hoist(twin, cost, holder);
   }
 
-  bool is_uniform(Value value) {
-    if (!uniform_) uniform_.emplace(module_);
-    return uniform_->holds(value);
-  }
-
   Module& module_;
   const bool for_speed_;
-  /// Found when first needed.
-  std::optional<analysis::Uniformity> uniform_;
   HeldLanes held_{module_};
   analysis::Speculation speculation_{module_};
   /// Every movable instruction so far, in scope or not.

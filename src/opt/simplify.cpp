@@ -3,7 +3,8 @@
 //
 // - a known condition or selector leaves a Scope around the one region that runs;
 // - a loop that never continues becomes a Scope;
-// - a Scope whose only exit ends it is dissolved, and so is an arm that is the only way past an If;
+// - a Scope whose only exit ends it is dissolved, and so is an arm that is the only way past an If,
+//   unless the other discards;
 // - a parameter whose arguments are all one visible value is replaced by it;
 // - whatever follows a construct that is never left by its merge is dropped.
 //
@@ -216,7 +217,10 @@ class Simplifier {
       return after;
     }
     if (inst.op == Op::If) assume_condition_of(last_region);
-    if (inst.op == Op::If && !module_[exit].previous && module_[merge].params.empty()) return after;
+    if (inst.op == Op::If && module_[merge].params.empty() &&
+        (!module_[exit].previous || has_discarding_arm(inst))) {
+      return after;
+    }
 
     // The code that leads to the only exit goes on after the construct instead.
     const LocationId location = module_[exit].location;
@@ -233,6 +237,15 @@ class Simplifier {
     }
     offer_again(first_moved, after);
     return after;
+  }
+
+  /// A discarded invocation may go on as a helper, which the other arm spares its work.
+  bool has_discarding_arm(const Inst& op_if) const {
+    for (const RegionId arm : module_.regions(op_if)) {
+      const Op last = module_[module_[arm].last].op;
+      if (last == Op::Kill || last == Op::TerminateInvocation) return true;
+    }
+    return false;
   }
 
   /// Makes code that has moved out of its region available to what follows.
