@@ -35,6 +35,10 @@ if(SINTER_BUILD_CLI)
   endif()
 endif()
 
+if(SINTER_BUILD_NPM AND NOT TARGET nlohmann_json::nlohmann_json)
+  find_package(nlohmann_json CONFIG REQUIRED)
+endif()
+
 if(SINTER_BUILD_TESTS)
   if(NOT glslang_FOUND OR NOT SPIRV-Tools-opt_FOUND)
     message(FATAL_ERROR "Sinter's tests need glslang and SPIRV-Tools. Install them, or turn "

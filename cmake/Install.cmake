@@ -10,6 +10,10 @@ add_custom_target(sinter_installed ALL)
 add_dependencies(sinter_installed ${SINTER_LIBRARIES})
 
 install(TARGETS ${SINTER_LIBRARIES} EXPORT sinter INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+if(MINGW AND TARGET sinter_shared)
+  # From this, MSVC's tools make an import library.
+  install(FILES ${PROJECT_BINARY_DIR}/sinter_shared.def TYPE LIB RENAME sinter.def)
+endif()
 install(DIRECTORY include/sinter TYPE INCLUDE)
 install(FILES schema/state.schema.json schema/uniforms.schema.json
         DESTINATION ${CMAKE_INSTALL_DATADIR}/sinter)

@@ -14,8 +14,16 @@ foreach(flag ${SINTER_CXX_RUNTIME})
 endforeach()
 
 # For std::thread, where the C library lacks threads.
-find_package(Threads REQUIRED)
+if(NOT EMSCRIPTEN)
+  find_package(Threads REQUIRED)
+endif()
 list(APPEND SINTER_CXX_RUNTIME ${CMAKE_THREAD_LIBS_INIT})
+
+if(EMSCRIPTEN)
+  # With one thread, deep nesting takes one large stack.
+  target_compile_options(sinter INTERFACE -fwasm-exceptions)
+  target_link_options(sinter INTERFACE -fwasm-exceptions -sSTACK_SIZE=8MB)
+endif()
 
 get_property(has_shared_libraries GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
 if(has_shared_libraries)

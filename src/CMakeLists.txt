@@ -19,6 +19,8 @@ endfunction()
 # a parent project chooses.
 if(MSVC)
   set(library_options /fp:precise /EHsc)
+elseif(EMSCRIPTEN)
+  set(library_options -fno-fast-math -ffp-contract=off -fwasm-exceptions)
 else()
   set(library_options -fno-fast-math -ffp-contract=off -fexceptions)
 endif()

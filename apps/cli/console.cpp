@@ -25,20 +25,6 @@ std::string about(std::string_view file, std::string_view cause) {
 
 }  // namespace
 
-std::string escape_controls(std::string_view text) {
-  constexpr std::string_view kDigits = "0123456789abcdef";
-  std::string result;
-  for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (byte < 0x20 || byte == 0x7f) {
-      result += {'\\', 'x', kDigits[byte >> 4], kDigits[byte & 15]};
-    } else {
-      result += c;
-    }
-  }
-  return result;
-}
-
 std::string error_line(std::string_view file, std::string_view cause) {
   return line("error", about(file, cause));
 }

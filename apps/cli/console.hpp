@@ -6,11 +6,9 @@
 #include <string>
 #include <string_view>
 
-namespace sinter::cli {
+#include "cli/escape.hpp"
 
-/// `text` with its control characters escaped, so that a name from a file or a shader can neither
-/// break a line nor drive the terminal.
-std::string escape_controls(std::string_view text);
+namespace sinter::cli {
 
 /// "sinter: error: FILE: CAUSE\n", where `file` is an argument as it was given.
 std::string error_line(std::string_view file, std::string_view cause);

@@ -8,7 +8,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "cli/console.hpp"
+#include "cli/escape.hpp"
 
 namespace sinter::cli {
 namespace {

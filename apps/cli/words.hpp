@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -19,7 +20,9 @@ inline std::vector<std::uint32_t> to_words(std::span<const std::byte> spirv) {
   std::vector<std::uint32_t> words(spirv.size() / 4);
   std::memcpy(words.data(), spirv.data(), 4 * words.size());
   if (words.at(0) != kMagic) {
-    for (std::uint32_t& word : words) word = __builtin_bswap32(word);
+    for (std::uint32_t& word : words) {
+      word = std::rotl(word & 0xFF00FF00, 8) | std::rotr(word & 0x00FF00FF, 8);
+    }
   }
   return words;
 }

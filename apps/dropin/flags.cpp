@@ -127,8 +127,8 @@ constexpr auto kFlags = std::to_array<Flag>({
 }  // namespace
 
 const Flag* find_flag(std::string_view name) {
-  const auto* found = std::ranges::find(kFlags, name, &Flag::name);
-  return found != kFlags.end() ? found : nullptr;
+  const auto found = std::ranges::find(kFlags, name, &Flag::name);
+  return found != kFlags.end() ? &*found : nullptr;
 }
 
 std::span<const Flag> all_flags() { return kFlags; }

@@ -90,7 +90,7 @@ std::vector<std::string_view> Lowerings::names() const {
 Result<Settings> read_settings() {
   Settings settings = {.report = path_in("SINTER_REPORT"), .dump = path_in("SINTER_DUMP")};
   for (const std::string_view word : words_in("SINTER_LOWER")) {
-    const auto* found = std::ranges::find(kLowerings, word, &NamedLowering::name);
+    const auto found = std::ranges::find(kLowerings, word, &NamedLowering::name);
     if (found == kLowerings.end()) {
       return bad_word("SINTER_LOWER", word, Lowerings{true, true, true}.names());
     }

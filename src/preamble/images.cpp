@@ -63,7 +63,7 @@ uint32_t gradient_lanes(Dim dim) { return dim == Dim::Dim1D ? 1 : dim == Dim::Di
 }  // namespace
 
 Lanes Operations::copy_image_access(const Inst& inst, Path path) {
-  const auto* access = std::ranges::find(kAccesses, inst.op, &Access::op);
+  const auto access = std::ranges::find(kAccesses, inst.op, &Access::op);
   if (access == kAccesses.end() || !reads_images_ || path.divergence != 0) return {};
   uint32_t mask = inst.literal_count != 0 ? inst.literal(0) : 0;
   const Values rest = inst.operands().subspan(1);

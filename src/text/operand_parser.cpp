@@ -310,7 +310,7 @@ void OperandParser::annotate(Value target, Draft annotation, std::optional<uint3
   }
   if (member) {
     const auto is_whole = [&](auto ops) { return ops.first == annotation.op; };
-    const auto* ops = std::find_if(kAnnotations.begin(), kAnnotations.end(), is_whole);
+    const auto ops = std::find_if(kAnnotations.begin(), kAnnotations.end(), is_whole);
     if (ops == kAnnotations.end() || !grammar::has(ops->second, Trait::Core)) {
       invalid("a member cannot have this attribute");
     }

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <optional>
 
-#include "device/device.hpp"
 #include "ir/compact.hpp"
 #include "ir/verifier.hpp"
 #include "spirv/writer.hpp"
@@ -15,10 +14,14 @@
 #include "tests/support/spirv.hpp"
 #include "text/parser.hpp"
 #include "text/printer.hpp"
+#ifndef SINTER_TEST_WITHOUT_DEVICE
+#include "device/device.hpp"
+#endif
 
 namespace sinter::test {
 namespace {
 
+#ifndef SINTER_TEST_WITHOUT_DEVICE
 constexpr std::size_t kBufferWords = 256;
 
 Words words_of(const std::vector<std::string>& texts) {
@@ -28,6 +31,7 @@ Words words_of(const std::vector<std::string>& texts) {
   }
   return words;
 }
+#endif
 
 Options options_of(const PassCase& test) {
   Options options;
@@ -56,6 +60,13 @@ Options options_of(const PassCase& test) {
 
 class Pass : public testing::TestWithParam<PassCase> {
  protected:
+#ifdef SINTER_TEST_WITHOUT_DEVICE
+  static void expect_valid_and_right(const Words& spirv) {
+    ASSERT_EQ(validation_error(spirv, kScaffoldEnv), "");
+  }
+#else
+  static inline std::optional<device::Device> shared_device;
+
   static void SetUpTestSuite() {
     auto opened = device::Device::open();
     ASSERT_TRUE(opened) << opened.error().message;
@@ -75,6 +86,7 @@ class Pass : public testing::TestWithParam<PassCase> {
     result->resize(expected.size());
     EXPECT_EQ(*result, expected) << disassemble(spirv);
   }
+#endif
 
   static void expect_sound(const std::string& text) {
     ir::Module module;
@@ -83,9 +95,6 @@ class Pass : public testing::TestWithParam<PassCase> {
     const Words spirv = spirv::write(module);
     EXPECT_EQ(validation_error(spirv, kScaffoldEnv), "") << text;
   }
-
- private:
-  static inline std::optional<device::Device> shared_device;
 };
 
 TEST_P(Pass, Gives) {

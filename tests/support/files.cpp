@@ -1,8 +1,8 @@
 #include "tests/support/files.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <fstream>
+#include <random>
 #include <sstream>
 #include <stdexcept>
 
@@ -46,9 +46,11 @@ std::vector<fs::path> find_files(const fs::path& dir, std::string_view extension
 }
 
 TempDir::TempDir() {
-  std::string name = (fs::temp_directory_path() / "sinter-XXXXXX").string();
-  if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make " + name);
-  path_ = name;
+  std::random_device random;
+  do {
+    path_ = fs::temp_directory_path() / ("sinter-" + std::to_string(random()));
+  } while (!fs::create_directory(path_));
+  fs::permissions(path_, fs::perms::owner_all);
 }
 
 TempDir::~TempDir() {

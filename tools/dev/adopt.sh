@@ -1,15 +1,24 @@
 #!/usr/bin/env bash
-# ./dev adopt [--install]            try the packages as a new user would; --install uses dpkg
+# ./dev adopt [--install | --cross]  try the packages as a new user would; --install uses dpkg, and --cross tries only the zip, npm and the crate
 # shellcheck source=tools/dev/common.sh
 source "$(dirname "$0")/common.sh"
 # shellcheck source=tests/adopt/checks.sh
 source "$root/tests/adopt/checks.sh"
+# shellcheck source=tools/dev/platforms/common.sh
+source "$root/tools/dev/platforms/common.sh"
+# shellcheck source=tests/platforms/trials.sh
+source "$root/tests/platforms/trials.sh"
 
-[[ $* == "" || $* == --install ]] || die "the only option is --install"
+[[ $* =~ ^(|--install|--cross)$ ]] || die "the options are --install and --cross"
+export CMAKE_BUILD_PARALLEL_LEVEL="$jobs"
+if [[ $* == --cross ]]; then
+  check_other_packages
+  exit $((failures != 0))
+fi
+
 packages="$("$root/dev" package)"
 deb="$(grep '\.deb$' <<<"$packages")"
 archive="$(grep '\.tar\.gz$' <<<"$packages")"
-export CMAKE_BUILD_PARALLEL_LEVEL="$jobs"
 
 package_uses_only_the_system() {
   local binary
@@ -58,4 +67,5 @@ check_installation
 check drop_in_keeps_the_habits
 check fetch_content
 check archive_needs_only_a_compiler
+check_other_packages
 ((failures == 0))

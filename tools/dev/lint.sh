@@ -2,6 +2,8 @@
 # ./dev lint [PATH...]               check warnings, formatting, includes and scripts
 # shellcheck source=tools/dev/common.sh
 source "$(dirname "$0")/common.sh"
+# shellcheck source=tools/dev/platforms/common.sh
+source "$root/tools/dev/platforms/common.sh"
 
 need_packages git clang-format flake8 mypy shellcheck
 
@@ -32,6 +34,27 @@ check() {
   "${@:3}" "${files[@]}" || failed+=("$1")
 }
 
+# node_tool PROGRAM ARGUMENT...
+node_tool() {
+  local modules="$root/.deps/node/node_modules"
+  command -v npm >/dev/null || need_packages npm
+  [[ -x $modules/.bin/$1 ]] || npm install --silent --no-audit --no-fund --prefix "$root/.deps/node" \
+    eslint@9 @eslint/js@9 typescript@5.9 @types/node@20 >&2
+  NODE_PATH="$modules" "$modules/.bin/$1" "${@:2}"
+}
+
+# rust_tool COMMAND...: Debian's Rust is too old for the crate.
+rust_tool() {
+  if ! command -v cargo-clippy >/dev/null; then use_conda_tool rust=1; fi
+  "$@"
+}
+
+# These two take whole projects, whichever files are named. DOCS_RS spares building the library.
+check_types() { node_tool tsc --project tools/lint; }
+clippy() {
+  DOCS_RS=1 rust_tool cargo clippy --quiet --all-targets --target-dir build-rust -- --deny warnings
+}
+
 # The release build treats warnings as errors, and generates the headers that clang-tidy needs.
 build release
 
@@ -42,6 +65,12 @@ python3 tools/lint/includes.py --symbols build || failed+=(symbols)
 check flake8 '\.py$' flake8 --max-line-length 100
 check mypy '\.py$' mypy --strict --explicit-package-bases --no-error-summary
 check shellcheck '\.sh$|^dev$|^\.ci/run$' shellcheck --external-sources
+check eslint '\.c?js$' node_tool eslint --config tools/lint/eslint.config.cjs
+check typescript '\.(js|ts)$' check_types
+check rustfmt '\.rs$' rust_tool rustfmt --check --edition 2021
+check clippy '\.rs$' clippy
+# No target of this build compiles the files for Windows.
+mapfile -t paths < <(printf '%s\n' "${paths[@]}" | grep -v '^apps/platform/windows/')
 check clang-tidy '\.cpp$' python3 tools/lint/tidy.py --clang-tidy "$clang_tidy" --build build \
   --jobs "$jobs"
 

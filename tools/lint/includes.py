@@ -71,7 +71,7 @@ _ALLOWED = {
 }
 
 # System headers that the library uses only where they exist.
-_OPTIONAL = ("emscripten/stack.h", "sys/mman.h")
+_OPTIONAL = ("emscripten/stack.h", "sys/mman.h", "xmmintrin.h")
 
 _INCLUDE = re.compile(r'\s*#\s*include\s*([<"])(.*?)[>"]')
 

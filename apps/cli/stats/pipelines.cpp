@@ -49,7 +49,7 @@ Result<PipelineFiles> find_pipelines(const std::string& path) {
     const bool preamble = stage.extension() == ".preamble";
     const fs::path name =
         preamble || names_stage(stage) ? stage.parent_path() / stage.stem() : stage;
-    (preamble ? files.preambles : files.pipelines)[name].push_back(file);
+    (preamble ? files.preambles : files.pipelines)[name.generic_string()].push_back(file.string());
   }
   return files;
 }

@@ -7,9 +7,34 @@
 #include <io.h>
 #include <windows.h>
 
+#include <bit>
 #include <cstdio>
 #include <cstdlib>
+#include <cwchar>
 #include <system_error>
+
+#ifdef __MINGW32__
+// GCC 12 writes a std::filesystem::path as UTF-8, but reads one with mbrtowc, and msvcrt.dll has no
+// locale for UTF-8. So the linker sends those calls here. A character of four bytes is read in two
+// halves, which give its two surrogates.
+extern "C" std::size_t __wrap_mbrtowc(wchar_t* out, const char* text, std::size_t size,
+                                      std::mbstate_t* /*state*/) {
+  constexpr auto kIncomplete = static_cast<std::size_t>(-2);
+  if (text == nullptr) return 0;
+  if (size == 0) return kIncomplete;
+  const auto lead = static_cast<unsigned char>(text[0]);
+  const int ones = std::countl_one(lead);
+  if (ones > 4) return static_cast<std::size_t>(-1);
+  const std::size_t length = ones < 2 ? ones + 1 : ones;
+  if (size < length) return kIncomplete;
+  unsigned code = lead & 0x7FU >> ones;
+  for (std::size_t i = 1; i < length; ++i) code = code << 6 | (text[i] & 0x3FU);
+  if (ones == 4) code = 0xD7C0 + (code >> 10);
+  if (ones == 1) code = 0xDC00 | (code & 0x3FF);
+  if (out != nullptr) *out = static_cast<wchar_t>(code);
+  return lead == 0 ? 0 : ones == 4 ? 2 : length;
+}
+#endif
 
 namespace sinter::platform {
 
