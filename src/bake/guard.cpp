@@ -98,7 +98,7 @@ class GuardWriter {
         add(builder_.build(Op::Bitcast, uint_, {pair}), probe.bits << 16 | probe.bits);
       }
     }
-    return builder_.build(Op::IEqual, bool_type(module_), {differences, make_uint(module_, 0)});
+    return builder_.build({Op::IEqual, bool_type(module_), {differences, make_uint(module_, 0)}});
   }
 
   Value read(const Probe& probe) {
