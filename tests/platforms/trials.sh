@@ -14,6 +14,7 @@ zip_works_under_wine() {
   "$root/tests/platforms/expected.sh" "$host_program"
 
   wine sinter/bin/sinter.exe opt shader.frag.spv -o program.spv
+  cmp program.spv optimised.spv
   wine sinter/bin/sinter.exe opt deep.spv -o deep-program.spv
   cmp deep-program.spv deep-optimised.spv
   wine sinter/bin/sinter-opt.exe -O shader.frag.spv -o drop-in.spv
@@ -26,7 +27,8 @@ zip_works_under_wine() {
   wine static.exe shader.frag.spv static.spv
   cp sinter/bin/sinter.dll .
   wine shared.exe shader.frag.spv shared.spv
-  for name in program static shared; do cmp "$name.spv" optimised.spv; done
+  "$host_program" opt --strip-debug shader.frag.spv -o - | cmp - static.spv
+  cmp static.spv shared.spv
 }
 
 npm_package_works() {
