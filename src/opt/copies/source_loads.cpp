@@ -70,8 +70,9 @@ class SourceLoader {
     Value& index = indices_[open - axes.begin()];
     if (open->counter->is_signed) index = apply(Op::GlslSMax, index, 0);
     const Value is_copied =
-        builder_.build(open->counter->is_signed ? Op::SLessThan : Op::ULessThan, bool_type(module_),
-                       {index, computed_again(read.origin, open->counter->bound)});
+        builder_.build({open->counter->is_signed ? Op::SLessThan : Op::ULessThan,
+                        bool_type(module_),
+                        {index, computed_again(read.origin, open->counter->bound)}});
     return builder_.build_if(
         is_copied, {read.type}, [&](RegionId merge) { builder_.jump(merge, {load(read)}); },
         [&](RegionId merge) { builder_.jump(merge, {make_undef(module_, read.type)}); })[0];
