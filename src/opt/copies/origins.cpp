@@ -51,6 +51,15 @@ bool differ_only_in_offsets(const Module& module, const Piece& a, const Piece& b
          have_same_bases(a.source, b.source) && module[a.load].flags == module[b.load].flags;
 }
 
+/// Whether `other` writes only to the element that `copy` writes in the same iteration.
+bool follows_counters_of(const Piece& copy, const Piece& other) {
+  for (size_t step = 0; step < copy.place.size(); ++step) {
+    const Value counter = copy.place[step].base;
+    if (counter && (step >= other.place.size() || other.place[step].base != counter)) return false;
+  }
+  return true;
+}
+
 /// Finds the box and the strides. Returns false if the pieces leave a gap, or are not evenly
 /// spaced.
 bool fit_box(Origin& origin, const PiecesByPlace& pieces) {
@@ -140,8 +149,11 @@ std::optional<Origin> OriginFinder::find(Value variable, std::span<const Piece> 
 /// Goes back from the load, until the pieces hide all that came before them.
 bool OriginFinder::gather(Search& search, std::span<const Piece> pieces) {
   Origin& origin = search.origin;
-  for (auto piece = pieces.rbegin(); piece != pieces.rend() && !search.is_whole(); ++piece) {
+  for (auto piece = pieces.rbegin(); piece != pieces.rend(); ++piece) {
+    // What stands earlier in the copy's loop also runs later, in the next iteration.
+    if (search.is_whole() && timeline_.position(piece->store) <= search.first_write) break;
     if (!allowance_.spend()) return false;
+    if (search.is_whole() && follows_counters_of(*origin.piece, *piece)) continue;
     if (!may_overlap(piece->place, search.path)) continue;
     if (timeline_.position(piece->store) > timeline_.position(search.load)) {
       search.next_write = timeline_.position(piece->store);
