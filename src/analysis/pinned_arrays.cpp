@@ -13,7 +13,7 @@ namespace sinter::analysis {
 
 using namespace ir;
 
-IdSet<Value> find_pinned_arrays(const Module& module, RegionId body, uint32_t max_passes) {
+IdSet<Value> find_pinned_arrays(const Module& module, uint32_t max_passes) {
   // What unrolling may make constant. A loop's parameters are, until its test shows otherwise.
   IdSet<Value> counted;
   const auto is_counted = [&](Value value) {
@@ -36,7 +36,7 @@ IdSet<Value> find_pinned_arrays(const Module& module, RegionId body, uint32_t ma
   };
 
   IdSet<Value> pinned;
-  walk(module, body, [&](Value value, const Inst& inst) {
+  walk(module, [&](Value value, const Inst& inst) {
     if (inst.op == Op::If) {
       note_test(value);
     } else if (inst.is_access_chain()) {

@@ -5,9 +5,8 @@
 
 namespace sinter::analysis {
 
-/// The local variables of a function that have an index which no unrolling makes constant. Only a
-/// guide: it may miss some.
-IdSet<ir::Value> find_pinned_arrays(const ir::Module& module, ir::RegionId body,
-                                    uint32_t max_passes);
+/// The local variables that have an index which no unrolling makes constant. Only a guide: it may
+/// miss some.
+IdSet<ir::Value> find_pinned_arrays(const ir::Module& module, uint32_t max_passes);
 
 }  // namespace sinter::analysis

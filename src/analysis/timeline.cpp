@@ -9,7 +9,11 @@ namespace sinter::analysis {
 
 using namespace ir;
 
-Timeline::Timeline(const Module& module, RegionId body) : module_(module) { visit(body, 0); }
+void Timeline::survey(RegionId body) {
+  effects_.clear();
+  depth_ = 0;
+  visit(body, 0);
+}
 
 void Timeline::visit(RegionId region, uint32_t depth) {
   if (stack_is_low()) return on_fresh_stack([&] { visit(region, depth); });

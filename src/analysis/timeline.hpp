@@ -12,7 +12,10 @@ namespace sinter::analysis {
 
 class Timeline {
  public:
-  Timeline(const ir::Module& module, ir::RegionId body);
+  explicit Timeline(const ir::Module& module) : module_(module) {}
+
+  /// Turns to another function, and keeps the tables, which are as long as the module.
+  void survey(ir::RegionId body);
 
   /// 0 for what is not code.
   uint32_t position(ir::Value value) const { return positions_.get(value); }

@@ -31,6 +31,7 @@ void elide_copies(Module& module) {
   constexpr uint64_t kStepsPerValue = 32;
   Allowance allowance(kFreeSteps + kStepsPerValue * module.value_count());
   LocalArrays arrays(module);
+  InPlaceReader reader(module, arrays, allowance);
   for_each_body(module, [&](RegionId body) {
     arrays.survey(body);
     // A copy of a copy comes after it, and so finds the first source.
@@ -40,9 +41,8 @@ void elide_copies(Module& module) {
     }
     std::ranges::stable_sort(order, {}, &LocalArray::last_store);
     TableMaker tables(module, body);
-    InPlaceReader reader(module, body, arrays, allowance);
     for (const LocalArray* const array : order) {
-      if (!array->escapes && !tables.make_table(*array)) reader.read_in_place(*array);
+      if (!array->escapes && !tables.make_table(*array)) reader.read_in_place(body, *array);
     }
   });
 }

@@ -136,11 +136,7 @@ class Unroller {
   Unroller(Module& module, UnrollGoal goal) : module_(module), goal_(goal) {}
 
   void run() {
-    for_each_body(module_, [&](RegionId body) {
-      body_ = body;
-      pinned_.reset();
-      visit(body, 0);
-    });
+    for_each_body(module_, [&](RegionId body) { visit(body, 0); });
   }
 
  private:
@@ -199,7 +195,7 @@ class Unroller {
 
   bool frees_array(const Survey& survey) {
     if (survey.arrays.empty()) return false;
-    if (!pinned_) pinned_ = analysis::find_pinned_arrays(module_, body_, kMaxHintedTrips);
+    if (!pinned_) pinned_ = analysis::find_pinned_arrays(module_, kMaxHintedTrips);
     return std::ranges::any_of(survey.arrays,
                                [&](Value array) { return !pinned_->contains(array); });
   }
@@ -253,8 +249,7 @@ class Unroller {
 
   Module& module_;
   const UnrollGoal goal_;
-  RegionId body_;
-  /// Of the function, found when first needed.
+  /// Found when first needed.
   std::optional<IdSet<Value>> pinned_;
   uint64_t budget_ = kAllowance;
   Builder builder_{module_};

@@ -3,6 +3,7 @@
 #include "rewrite/composites.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "analysis/lanes.hpp"
 #include "ir/constants.hpp"
@@ -47,6 +48,13 @@ Value fold_extract(FoldingBuilder& builder, const InstSpec& spec) {
   Module& module = builder.module();
   Value source = spec.operands[0];
   Words path = spec.literals;
+  // A step like any other, so that a long chain of transposes is not followed to its end.
+  std::array<uint32_t, 2> swapped{};
+  const auto look_into = [&](const Inst& transpose, uint32_t column, uint32_t row) {
+    source = transpose.operand(0);
+    swapped = {row, column};
+    path = swapped;
+  };
   for (int step = 0; step < kMaxSteps && !path.empty(); ++step) {
     const Inst& inst = module[source];
     if (is_replicate(inst.op) && is_transparent(inst) && inst.operand_count == 1 &&
@@ -56,8 +64,8 @@ Value fold_extract(FoldingBuilder& builder, const InstSpec& spec) {
       continue;
     }
     if (is_transposed_column(module, inst)) {
-      const Value matrix = module[inst.operand(0)].operand(0);
-      return builder.build({spec.op, spec.type, {matrix}, {path[0], inst.literal(0)}, spec.flags});
+      look_into(module[inst.operand(0)], inst.literal(0), path[0]);
+      continue;
     }
     if (facts(module, inst.type).is_vector()) {
       if (const Value lane = fold_lane(builder, source, path[0], spec.flags)) return lane;
@@ -81,7 +89,7 @@ Value fold_extract(FoldingBuilder& builder, const InstSpec& spec) {
                type_at(module, module[inst.operand(0)].type, path) == spec.type) {
       source = inst.operand(0);
     } else if (inst.op == Op::Transpose && path.size() == 2) {
-      return builder.build({spec.op, spec.type, {inst.operand(0)}, {path[1], path[0]}, spec.flags});
+      look_into(inst, path[0], path[1]);
     } else if (inst.op == Op::CompositeExtract) {
       SmallVector<uint32_t> longer(inst.literals());
       longer.append(path);

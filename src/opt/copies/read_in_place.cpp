@@ -60,13 +60,13 @@ struct InPlaceReader::Plan {
   std::vector<PartRead> reads = {};
 };
 
-void InPlaceReader::read_in_place(const LocalArray& array) {
+void InPlaceReader::read_in_place(RegionId body, const LocalArray& array) {
   const std::vector<Piece> pieces = pieces_of(module_, array, allowance_);
   if (pieces.empty()) return;
-  if (!timeline_) timeline_.emplace(module_, body_);
+  if (std::exchange(surveyed_, body) != body) timeline_.survey(body);
   Plan plan = {array.variable,
                pieces,
-               {module_, *timeline_, constants_, allowance_},
+               {module_, timeline_, constants_, allowance_},
                array.loads.size() + pieces.size() + kMaxExtraReads};
   for (const Value load : array.loads) {
     const Values indices = indices_of(module_, load);
@@ -84,7 +84,8 @@ void InPlaceReader::read_in_place(const LocalArray& array) {
     LocalArray* const source = arrays_.find(read.origin.piece->root);
     if (source != nullptr) source->escapes = true;
   }
-  replace_loads(module_, *timeline_, array, plan.reads);
+  if (!builder_) builder_.emplace(module_);
+  replace_loads(*builder_, timeline_, array, plan.reads);
 }
 
 bool InPlaceReader::plan_part(Plan& plan, Value load, const Subscripts& path, Value type) {
@@ -96,7 +97,7 @@ bool InPlaceReader::plan_part(Plan& plan, Value load, const Subscripts& path, Va
   if (read.origin.kind == Origin::Kind::Copy) {
     const bool needs_guard = std::ranges::any_of(read.origin.axes, &Axis::has_dynamic_bound);
     read.source_type = source_type_of(plan.finder, read);
-    if (!read.source_type || (needs_guard && timeline_->depth() + 1 >= kMaxNesting)) return false;
+    if (!read.source_type || (needs_guard && timeline_.depth() + 1 >= kMaxNesting)) return false;
     if (can_load_at_once(module_, read)) return true;
     read.origin.kind = Origin::Kind::Members;
   }

@@ -9,17 +9,18 @@
 #include "opt/copies/arrays.hpp"
 #include "opt/copies/origins.hpp"
 #include "opt/copies/source_loads.hpp"
+#include "rewrite/folding_builder.hpp"
 
 namespace sinter::opt {
 
-/// Decides for the locals of one function whether to read their sources in place of them.
+/// Decides for each local whether to read their sources in place of them.
 class InPlaceReader {
  public:
-  InPlaceReader(ir::Module& module, ir::RegionId body, LocalArrays& arrays, Allowance& allowance)
-      : module_(module), body_(body), arrays_(arrays), allowance_(allowance) {}
+  InPlaceReader(ir::Module& module, LocalArrays& arrays, Allowance& allowance)
+      : module_(module), arrays_(arrays), allowance_(allowance) {}
 
   /// Changes all its loads, or none: a copy that has to stay is as good to read as its source.
-  void read_in_place(const LocalArray& array);
+  void read_in_place(ir::RegionId body, const LocalArray& array);
 
  private:
   struct Plan;
@@ -31,12 +32,14 @@ class InPlaceReader {
   bool stays_in_memory(const LocalArray& array) const;
 
   ir::Module& module_;
-  ir::RegionId body_;
   LocalArrays& arrays_;
   Allowance& allowance_;
   analysis::ConstantMemory constants_{module_};
-  /// Made when first needed.
-  std::optional<analysis::Timeline> timeline_;
+  analysis::Timeline timeline_{module_};
+  /// The function that the timeline is of.
+  ir::RegionId surveyed_;
+  /// Made when first needed, and then once, since each may walk the whole module.
+  std::optional<rewrite::FoldingBuilder> builder_;
   std::optional<analysis::Uniformity> uniformity_;
 };
 

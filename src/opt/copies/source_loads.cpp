@@ -34,9 +34,13 @@ uint32_t scalar_size(const Module& module, Value type) {
 
 class SourceLoader {
  public:
-  SourceLoader(Module& module, analysis::Timeline& timeline, Value variable,
+  SourceLoader(rewrite::FoldingBuilder& builder, analysis::Timeline& timeline, Value variable,
                std::span<const PartRead> reads)
-      : module_(module), timeline_(timeline), variable_(variable), reads_(reads) {}
+      : builder_(builder),
+        module_(builder.module()),
+        timeline_(timeline),
+        variable_(variable),
+        reads_(reads) {}
 
   void replace(Value load) {
     const uint32_t count = module_.value_count();
@@ -171,12 +175,12 @@ class SourceLoader {
     return builder_.build(is_as_wide ? Op::Bitcast : Op::SConvert, type, {value});
   }
 
+  rewrite::FoldingBuilder& builder_;
   Module& module_;
   analysis::Timeline& timeline_;
   Value variable_;
   /// Those still to come.
   std::span<const PartRead> reads_;
-  rewrite::FoldingBuilder builder_{module_};
   Flags precision_;
   std::vector<Value> indices_;
 };
@@ -187,9 +191,9 @@ bool can_load_at_once(const Module& module, const PartRead& read) {
   return !needs_alignment(module, read) || scalar_size(module, read.source_type) != 0;
 }
 
-void replace_loads(Module& module, analysis::Timeline& timeline, const LocalArray& array,
-                   std::span<const PartRead> reads) {
-  SourceLoader loader(module, timeline, array.variable, reads);
+void replace_loads(rewrite::FoldingBuilder& builder, analysis::Timeline& timeline,
+                   const LocalArray& array, std::span<const PartRead> reads) {
+  SourceLoader loader(builder, timeline, array.variable, reads);
   for (const Value load : array.loads) loader.replace(load);
 }
 

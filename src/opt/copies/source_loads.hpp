@@ -6,6 +6,7 @@
 #include "ir/module.hpp"
 #include "opt/copies/arrays.hpp"
 #include "opt/copies/origins.hpp"
+#include "rewrite/folding_builder.hpp"
 
 namespace sinter::opt {
 
@@ -23,7 +24,7 @@ bool can_load_at_once(const ir::Module& module, const PartRead& read);
 
 /// Makes each load of `array` a copy of what its parts load from their origins. `reads` has the
 /// parts of each load in turn, each before its members.
-void replace_loads(ir::Module& module, analysis::Timeline& timeline, const LocalArray& array,
-                   std::span<const PartRead> reads);
+void replace_loads(rewrite::FoldingBuilder& builder, analysis::Timeline& timeline,
+                   const LocalArray& array, std::span<const PartRead> reads);
 
 }  // namespace sinter::opt
