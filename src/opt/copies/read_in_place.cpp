@@ -147,7 +147,12 @@ Value InPlaceReader::source_type_of(const OriginFinder& finder, const PartRead& 
 
 bool InPlaceReader::is_uniform(const Subscripts& path) {
   return std::ranges::all_of(path, [&](const Subscript& subscript) {
-    if (!subscript.base || as_counter(module_, subscript.base)) return true;
+    if (!subscript.base) return true;
+    if (as_counter(module_, subscript.base)) {
+      // Some invocations might continue with another step.
+      const RegionId continuing = module_[module_[subscript.base].parent].next;
+      if (module_[continuing].params.empty() || timeline_.jumps_to(continuing) == 1) return true;
+    }
     if (!uniformity_) uniformity_.emplace(module_);
     return uniformity_->holds(subscript.base);
   });
