@@ -1,5 +1,4 @@
 #include "layer/settings.hpp"
-#include "common/split.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,6 +6,9 @@
 #include <cstdio>
 #include <cstdlib>
 #include <string>
+
+#include "common/split.hpp"
+#include "platform/guest.hpp"
 
 namespace sinter::layer {
 namespace {
@@ -37,8 +39,9 @@ Error bad_word(const char* name, std::string_view word, std::span<const std::str
 
 /// The program may change its working directory later.
 std::filesystem::path path_in(const char* name) {
+  const std::filesystem::path path = platform::path_in_variable(name);
   std::error_code ignored;
-  return std::filesystem::absolute(variable(name), ignored);
+  return path.empty() ? path : std::filesystem::absolute(path, ignored);
 }
 
 Result<bool> flag_in(const char* name, bool value) {
@@ -54,7 +57,7 @@ std::filesystem::path cache_folder() {
   for (const auto& [name, below] : {std::pair("XDG_CACHE_HOME", "sinter"),
                                     {"LOCALAPPDATA", "sinter"},
                                     {"HOME", ".cache/sinter"}}) {
-    const std::filesystem::path folder = variable(name);
+    const std::filesystem::path folder = platform::path_in_variable(name);
     if (folder.is_absolute()) return folder / below;
   }
   return {};

@@ -1,10 +1,10 @@
 #include "layer/worker.hpp"
 
 #include <atomic>
-#include <cstdlib>
 #include <shared_mutex>
 #include <system_error>
 
+#include "platform/guest.hpp"
 #include "platform/system.hpp"
 
 namespace sinter::layer {
@@ -19,18 +19,17 @@ struct Exit {
   std::shared_mutex gate;
 };
 
-/// Never destroyed. Its handler is registered after the driver's, and so runs before them.
+/// Never destroyed.
 Exit& process_exit() {
-  static Exit& exit = *[] {
-    std::atexit([] {
-      // A forked child has none of the threads, and would wait for ever.
-      if (platform::process_id() != process_exit().process) return;
-      process_exit().has_begun = true;
-      const std::unique_lock wait(process_exit().gate);
-    });
-    return new Exit;
-  }();
+  static Exit& exit = *new Exit;
   return exit;
+}
+
+void end_tasks() {
+  // A forked child has none of the threads, and would wait for ever.
+  if (platform::process_id() != process_exit().process) return;
+  process_exit().has_begun = true;
+  const std::unique_lock wait(process_exit().gate);
 }
 
 void run_unless_exiting(const std::function<void()>& task) {
@@ -47,11 +46,16 @@ void run_unless_exiting(const std::function<void()>& task) {
 void Worker::post(std::function<void()> task) {
   const std::lock_guard lock(mutex_);
   if (tasks_.size() == kMostWaitingTasks) return;
-  try {
+  if (!thread_.joinable()) {
+    // It must note this process before any fork.
     process_exit();
-    if (!thread_.joinable()) thread_ = std::thread(&Worker::run, this);
-  } catch (const std::system_error&) {
-    return;
+    try {
+      thread_ = platform::start_quiet_thread([this] { run(); });
+    } catch (const std::system_error&) {
+      return;
+    }
+    // For each thread anew, so that it runs before the handlers that the driver has added since.
+    platform::at_exit_beside_threads(end_tasks);
   }
   tasks_.push_back(std::move(task));
   changed_.notify_one();
