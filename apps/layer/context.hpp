@@ -15,6 +15,7 @@ struct Instance {
   PFN_vkGetInstanceProcAddr lookup = nullptr;
   InstanceFunctions next;
   Hooks hooks;
+  bool has_allocator = false;
   Settings settings;
   Report report;
   Cache cache;

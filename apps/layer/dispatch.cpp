@@ -33,7 +33,9 @@ VkResult create_device(Instance& instance, VkPhysicalDevice physical,
             ? create_emulating_device(*device, *info, allocator, handle)
             : instance.next.CreateDevice(physical, info, allocator, handle));
   device->handle = *handle;
-  if (instance.settings.bake != Bake::Never) insert_baker(*device, *info);
+  if (instance.settings.bake != Bake::Never) {
+    insert_baker(*device, *info, instance.has_allocator || allocator != nullptr);
+  }
   device->next = load_device_functions(device->lookup, *handle);
 
   device->hooks = {SINTER_HOOK(GetDeviceProcAddr, get_device_proc_addr),
@@ -84,6 +86,7 @@ VkResult create_instance(VkInstanceCreateInfo info, const VkAllocationCallbacks*
       reinterpret_cast<PFN_vkCreateInstance>(instance->lookup(nullptr, "vkCreateInstance"));
   check(create(&info, allocator, handle));
   instance->handle = *handle;
+  instance->has_allocator = allocator != nullptr;
 #define SINTER_LOAD(name) load_function(instance->next.name, instance->lookup, *handle, "vk" #name);
   SINTER_INSTANCE_FUNCTIONS(SINTER_LOAD)
 #undef SINTER_LOAD

@@ -16,9 +16,13 @@ Outcome compile_group(const Device& device, std::span<VkShaderCreateInfoEXT* con
                                      {first.pPushConstantRanges, first.pushConstantRangeCount})
                     .visibility};
   for (const VkShaderCreateInfoEXT* info : group) {
-    const std::size_t size = info->codeType == VK_SHADER_CODE_TYPE_SPIRV_EXT ? info->codeSize : 0;
+    // A binary needs no entry point.
+    if (info->codeType != VK_SHADER_CODE_TYPE_SPIRV_EXT) {
+      job.shaders.push_back({info->stage});
+      continue;
+    }
     job.shaders.push_back({info->stage,
-                           {static_cast<const std::byte*>(info->pCode), size},
+                           {static_cast<const std::byte*>(info->pCode), info->codeSize},
                            info->pName,
                            info->pSpecializationInfo});
   }

@@ -130,6 +130,22 @@ TEST(Baking, FollowsNoPointerThatIsToBeIgnored) {
   EXPECT_THAT(program.draw_dynamically(paint()), Each(kTint));
 }
 
+TEST(Baking, FollowsNoBlendStateIfNoAttachmentHasAFormat) {
+  test::Setup setup = baking("always");
+  setup.extensions = {"VK_KHR_dynamic_rendering"};
+  setup.validation = false;
+  Program program(setup);
+  Painter painter(program);
+  const VkFormat format = VK_FORMAT_UNDEFINED;
+  const VkPipelineRenderingCreateInfo rendering = {VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
+                                                   nullptr, 0, 1, &format};
+  VkGraphicsPipelineCreateInfo& info = painter.graphics.info;
+  info.pNext = &rendering;
+  info.renderPass = {};
+  info.pColorBlendState = reinterpret_cast<const VkPipelineColorBlendStateCreateInfo*>(64);
+  EXPECT_NE(program.pipeline(info), VkPipeline{});
+}
+
 TEST(Baking, DisturbsNoStateThatIsSetForTheNextPipeline) {
   Program program(baking("always"));
   Painter painter(program);

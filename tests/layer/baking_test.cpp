@@ -1,7 +1,10 @@
 // Variants of compute pipelines, and following commands.
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <bit>
+#include <cstddef>
+#include <cstdlib>
 
 #include "tests/layer/baked.hpp"
 
@@ -190,6 +193,34 @@ TEST(Baking, LeavesAShaderObjectBound) {
   EXPECT_EQ(result.sum, 201);
   program.function<void (*)(VkDevice, VkShaderEXT, void*)>("vkDestroyShaderEXT")(program.device(),
                                                                                  shader, nullptr);
+}
+
+VKAPI_ATTR void* VKAPI_CALL allocate_aligned(void* /*user*/, std::size_t size,
+                                             std::size_t alignment,
+                                             VkSystemAllocationScope /*scope*/) {
+  alignment = std::max(alignment, alignof(std::max_align_t));
+  return std::aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
+}
+
+VKAPI_ATTR void* VKAPI_CALL reallocate(void* /*user*/, void* memory, std::size_t size,
+                                       std::size_t /*alignment*/,
+                                       VkSystemAllocationScope /*scope*/) {
+  return std::realloc(memory, size);
+}
+
+VKAPI_ATTR void VKAPI_CALL deallocate(void* /*user*/, void* memory) { std::free(memory); }
+
+TEST(Baking, IsOffIfTheDriverWouldCallTheProgramsAllocator) {
+  const VkAllocationCallbacks allocator = {nullptr, allocate_aligned, reallocate, deallocate};
+  for (const auto owner : {&test::Setup::instance_allocator, &test::Setup::device_allocator}) {
+    test::Setup setup = baking("always");
+    setup.*owner = &allocator;
+    setup.validation = false;
+    testing::internal::CaptureStderr();
+    Program program(setup);
+    EXPECT_THAT(testing::internal::GetCapturedStderr(), HasSubstr("allocation callbacks"));
+    EXPECT_EQ(Summer(program).run({3, 5, 1}), Summer::Result{});
+  }
 }
 
 TEST(Baking, IsOffWithACommandThatItDoesNotFollow) {

@@ -115,6 +115,24 @@ TEST_F(LayerCache, TellsStateAndLayoutsApart) {
   EXPECT_THAT(program.report(), AllOf(SizeIs(4), Each(kAfresh)));
 }
 
+TEST_F(LayerCache, PassesOnABinaryShaderThatNamesNoEntryPoint) {
+  test::Setup setup = with();
+  setup.extensions = {"VK_KHR_dynamic_rendering", "VK_EXT_shader_object"};
+  Program program(setup);
+  if (!program.offers("VK_EXT_shader_object")) GTEST_SKIP() << "needs VK_EXT_shader_object";
+  // The code's type is left at 0, which is binary. No driver made this, so each must refuse it.
+  alignas(16) const std::array<std::byte, 256> code{};
+  const VkShaderCreateInfoEXT info = {.sType = VK_STRUCTURE_TYPE_SHADER_CREATE_INFO_EXT,
+                                      .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                                      .codeSize = code.size(),
+                                      .pCode = code.data()};
+  VkShaderEXT shader{};
+  EXPECT_NE(program.function<PFN_vkCreateShadersEXT>("vkCreateShadersEXT")(program.device(), 1,
+                                                                           &info, nullptr, &shader),
+            VK_SUCCESS);
+  EXPECT_THAT(program.report(), ElementsAre(HasSubstr("it is not given as SPIR-V")));
+}
+
 TEST_F(LayerCache, IgnoresAndReplacesADamagedEntry) {
   run({{"SINTER_DISABLE", "link"}});
   const std::string another = read_file(entries().at(0));

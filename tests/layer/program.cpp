@@ -123,8 +123,8 @@ void Program::create_instance(const Setup& setup) {
                                      .ppEnabledLayerNames = layers.data(),
                                      .enabledExtensionCount = 1,
                                      .ppEnabledExtensionNames = &extension};
-  check(vkCreateInstance(&info, nullptr, &instance_));
-  defer([this] { vkDestroyInstance(instance_, nullptr); });
+  check(vkCreateInstance(&info, setup.instance_allocator, &instance_));
+  defer([this, allocator = setup.instance_allocator] { vkDestroyInstance(instance_, allocator); });
   std::uint32_t one = 1;
   check(vkEnumeratePhysicalDevices(instance_, &one, &physical_));
   // The loader would close the driver, and what its globals hold would then look like leaks.
@@ -178,8 +178,8 @@ void Program::create_device(const Setup& setup) {
                                    .enabledExtensionCount = count_of(extensions),
                                    .ppEnabledExtensionNames = extensions.data()};
   const VkPhysicalDeviceFeatures asked = features.features;
-  check(vkCreateDevice(physical_, &info, nullptr, &device_));
-  defer([this] { vkDestroyDevice(device_, nullptr); });
+  check(vkCreateDevice(physical_, &info, setup.device_allocator, &device_));
+  defer([this, allocator = setup.device_allocator] { vkDestroyDevice(device_, allocator); });
   EXPECT_EQ(std::memcmp(&asked, &features.features, sizeof asked), 0);
   pool_ =
       make(vkCreateCommandPool, vkDestroyCommandPool, {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO});

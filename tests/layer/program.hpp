@@ -30,6 +30,8 @@ struct Setup {
   bool validation = true;
   /// Each is enabled, with its feature, if it is offered.
   std::vector<std::string> extensions;
+  const VkAllocationCallbacks* instance_allocator = nullptr;
+  const VkAllocationCallbacks* device_allocator = nullptr;
 };
 
 /// The create-info of a pipeline that draws one triangle over the target, to adjust before use.

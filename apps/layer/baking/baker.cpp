@@ -44,7 +44,7 @@ void remove_baker(Baker& baker, VkDevice handle, const VkAllocationCallbacks* al
 
 }  // namespace
 
-void insert_baker(Device& device, const VkDeviceCreateInfo& info) {
+void insert_baker(Device& device, const VkDeviceCreateInfo& info, bool has_allocator) {
   const auto baker = std::make_shared<Baker>(device);
   baker->lookup = std::exchange(device.lookup, Adapter<look_up_for_baking>::call);
   baker->next = load_device_functions(baker->lookup, device.handle);
@@ -55,6 +55,8 @@ void insert_baker(Device& device, const VkDeviceCreateInfo& info) {
        std::span(info.ppEnabledExtensionNames, info.enabledExtensionCount)) {
     if (std::ranges::count(kExtensionsNotFollowed, name) != 0) turn_off(*baker, name);
   }
+  // A variant would use them, and Vulkan allows that only during the program's own calls.
+  if (has_allocator) turn_off(*baker, "allocation callbacks");
   owners<Baker>().add(dispatch_key(device.handle), baker);
 }
 

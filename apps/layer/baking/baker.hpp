@@ -63,7 +63,8 @@ struct Baker {
 };
 
 /// Puts a baker below `device`, which has just been created, by replacing its `lookup`.
-void insert_baker(Device& device, const VkDeviceCreateInfo& info);
+/// `has_allocator` is whether it or its instance has allocation callbacks.
+void insert_baker(Device& device, const VkDeviceCreateInfo& info, bool has_allocator);
 
 Hooks baker_object_hooks();
 Hooks baker_command_hooks();

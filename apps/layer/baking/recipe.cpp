@@ -51,6 +51,14 @@ Attachments attachments_of(const VkPipelineRenderingCreateInfo* rendering) {
               rendering->stencilAttachmentFormat != VK_FORMAT_UNDEFINED};
 }
 
+/// Vulkan once required blend state for these and now ignores it, so it can be neither read nor
+/// left out.
+bool has_only_unused_colors(const VkPipelineRenderingCreateInfo& rendering) {
+  const std::span formats(rendering.pColorAttachmentFormats, rendering.colorAttachmentCount);
+  return !formats.empty() &&
+         std::ranges::count(formats, VK_FORMAT_UNDEFINED) == std::ssize(formats);
+}
+
 void keep_arrays(Copies& copies, const VkGraphicsPipelineCreateInfo& /*info*/,
                  VkPipelineVertexInputStateCreateInfo& input) {
   keep_items(copies, input.pVertexBindingDescriptions, input.vertexBindingDescriptionCount);
@@ -125,6 +133,7 @@ std::optional<Recipe> Recipe::of(const Baker& baker, const VkGraphicsPipelineCre
     recipe.copies_.remove_from_chain(info.pNext, kTypeOf<VkPipelineRenderingCreateInfo>);
   auto* rendering = find_copy<VkPipelineRenderingCreateInfo>(info.pNext);
   if (rendering != nullptr) {
+    if (has_only_unused_colors(*rendering)) return std::nullopt;
     keep_items(recipe.copies_, rendering->pColorAttachmentFormats, rendering->colorAttachmentCount);
   }
   recipe.render_pass_ = baker.render_passes.find(info.renderPass);
