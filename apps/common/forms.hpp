@@ -25,7 +25,7 @@ inline Result<std::uint64_t> parse_forms(std::string_view list) {
   const auto mistake = [](std::string_view word) {
     return Error{
         ErrorKind::InvalidOption,
-        "'" + std::string(word) + "' is not default-switch, undef, struct-phi or mixed-sign"};
+        '\'' + std::string(word) + "' is not default-switch, undef, struct-phi or mixed-sign"};
   };
   std::uint64_t bits = 0;
   for (const std::string& word : split_words(list, ", ")) {
