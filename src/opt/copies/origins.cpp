@@ -169,7 +169,7 @@ bool OriginFinder::gather(Search& search, std::span<const Piece> pieces) {
     const bool is_in_loop = module_[origin.copier].op == Op::Loop;
     const Value copier = is_in_loop ? origin.copier : piece->store;
     if (!timeline_.has_finished(copier, search.load) ||
-        (is_in_loop && module_[piece->store].parent != module_[origin.piece->store].parent)) {
+        (is_in_loop && !follows_test(piece->store, module_[origin.piece->store].parent))) {
       return false;
     }
     for (size_t step = 0; step < piece->place.size(); ++step) {
@@ -220,13 +220,19 @@ bool OriginFinder::find_loops(Origin& origin) const {
     const RegionId continuing = module_[body].next;
     const Inst& last = module_[module_[body].last];
     if (timeline_.jumps_to(module_[loop].merge()) != 1 || timeline_.jumps_to(continuing) != 1 ||
-        last.op != Op::Jump || last.target() != continuing ||
-        !timeline_.has_finished(first_construct(module_, body), origin.copier)) {
+        last.op != Op::Jump || last.target() != continuing || !follows_test(origin.copier, body)) {
       return false;
     }
     origin.copier = loop;
   }
   return true;
+}
+
+/// Whether `value` stands directly in a counted loop's `body`, after its test. What stands before
+/// the test runs once more, with the counter at its bound.
+bool OriginFinder::follows_test(Value value, RegionId body) const {
+  return module_[value].parent == body &&
+         timeline_.has_finished(first_construct(module_, body), value);
 }
 
 /// The address, and any bound, will be computed where the load is.

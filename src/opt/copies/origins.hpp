@@ -63,6 +63,7 @@ class OriginFinder {
   bool gather(Search& search, std::span<const Piece> pieces);
   bool start_copy(Search& search, const Piece& piece) const;
   bool find_loops(Origin& origin) const;
+  bool follows_test(ir::Value value, ir::RegionId body) const;
   bool can_be_spelt_again(const Origin& origin) const;
   Dependence dependence_of(const Origin& origin, ir::Value value, int& steps) const;
   bool is_unchanged(const Piece& piece, uint32_t start, ir::Value load);
