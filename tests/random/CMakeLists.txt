@@ -1,8 +1,8 @@
 add_library(
   sinter_generator STATIC
   generator/builder.cpp generator/control_flow.cpp generator/cooperation.cpp generator/copies.cpp
-  generator/expressions.cpp generator/floats.cpp generator/generator.cpp generator/integers.cpp
-  generator/loops.cpp generator/memory.cpp generator/program.cpp)
+  generator/copy_sources.cpp generator/expressions.cpp generator/floats.cpp generator/generator.cpp
+  generator/integers.cpp generator/loops.cpp generator/memory.cpp generator/program.cpp)
 target_link_libraries(sinter_generator PRIVATE SPIRV-Headers::SPIRV-Headers sinter_warnings)
 # Generating takes a small share of a soak, so compile time matters more.
 target_compile_options(sinter_generator PRIVATE -Og)

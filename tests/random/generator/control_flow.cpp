@@ -118,6 +118,7 @@ void Generator::statement(Node node, const Context& context) {
   // The main body in place of the construct.
   if (context.size > 1 && node.cut()) return block(node.child(), context.sized(context.size - 1));
   if (has_lines_) emit(spv::OpLine, {builder_.source_file(), node.aside(0).below(50), 0});
+  if (is_mostly_copies_ && node.aside(4).chance(60) && snapshot(node, context)) return;
   if (context.flow == Flow::Branched && context.size == 1 && node.aside(1).chance(50)) {
     subgroup(node, context);
     return;

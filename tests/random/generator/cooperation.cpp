@@ -30,6 +30,13 @@ bool Generator::atomic(Node& node, const Context& /*context*/) {
   return true;
 }
 
+void Generator::barrier() {
+  const Word semantics =
+      Word{spv::MemorySemanticsAcquireReleaseMask} | Word{spv::MemorySemanticsWorkgroupMemoryMask};
+  const Id scope = builder_.constant(spv::ScopeWorkgroup);
+  emit(spv::OpControlBarrier, {scope, scope, builder_.constant(semantics)});
+}
+
 // Each invocation writes its own slot and reads another's, with a barrier after each.
 bool Generator::exchange(Node& node, const Context& context) {
   if (context.flow != Flow::Uniform || (invocations_ == 1 && node.chance(80))) return false;
@@ -43,12 +50,6 @@ bool Generator::exchange(Node& node, const Context& context) {
   const auto slot = [&](Id position) {
     return emit(spv::OpAccessChain, builder_.pointer(spv::StorageClassWorkgroup, word),
                 {shared_, position});
-  };
-  const auto barrier = [&] {
-    const Word semantics = Word{spv::MemorySemanticsAcquireReleaseMask} |
-                           Word{spv::MemorySemanticsWorkgroupMemoryMask};
-    const Id scope = builder_.constant(spv::ScopeWorkgroup);
-    emit(spv::OpControlBarrier, {scope, scope, builder_.constant(semantics)});
   };
   const Value own = slot(invocation());
   const Value other = slot(index(node.child(), invocations_));

@@ -108,6 +108,10 @@ class Generator {
     Word repeats;
   };
   struct Loop;
+  struct Source;
+  enum class Hazard;
+  struct Copy;
+  struct CountedLoop;
 
   // program.cpp
   void choose_types(Node node);
@@ -192,17 +196,34 @@ class Generator {
   bool access_buffer(Node& node, const Context& context);
   void observe_variables(Node node);
 
-  // copies.cpp
-  using Source = std::function<Value(Value)>;
-  void count_up_to(Value bound, const std::function<void(Value)>& body);
+  // copy_sources.cpp
   Value element_of(Value array, Value position);
-  Source any_source(Node& node);
+  Source any_source(Node node, const Context& context, Value trip);
+  Source local_source(Value array);
+  Source buffer_source(Node node, Value trip);
+  Source shared_source(Node node, const Context& context);
   Value whole_array(Node& node);
-  void fill_copy(Node node, Value copy, Value count);
+  /// A store, an atomic, a call or a barrier, which often changes `source`.
+  void disturb(Node node, const Context& context, const Source& source);
+
+  // copies.cpp
+  Value counter_test(Node node, const CountedLoop& loop, Value counter);
+  /// The loop must run at most `kOwnWords` times.
+  void count_up(Node node, const Context& context, const CountedLoop& loop);
+  void only_if(Value test, const std::function<void()>& body);
+  Value varying(Node node, Value trip, Word mask);
+  void store_element(const Copy& copy, Value position, Value value);
+  void stray_store(Node node, const Copy& copy, Value counter);
+  void interfere(Node node, const Context& context, const Copy& copy, Hazard place, Value counter);
+  void copy_in_loop(Node node, const Context& context, const Copy& copy, bool must_fill);
+  void fill_copy(Node node, const Context& context, const Copy& copy, bool must_fill);
+  void read_copy(Node node, const Context& context, const Copy& copy);
+  void renew_copy(Node node, const Context& context, Copy copy);
   bool snapshot(Node& node, const Context& context);
 
   // cooperation.cpp
   bool atomic(Node& node, const Context& context);
+  void barrier();
   bool exchange(Node& node, const Context& context);
   bool subgroup(Node& node, const Context& context);
 
@@ -243,6 +264,7 @@ class Generator {
   Word minor_version_ = 6;
   Word invocations_ = 1;
   bool has_lines_ = false;
+  bool is_mostly_copies_ = false;
   std::vector<Type> integers_;
   /// Null in a program without floats.
   Type real_ = nullptr;

@@ -21,6 +21,7 @@ Program Generator::program(Node node) {
   minor_version_ = node.option(25) ? 3 : 6;
   invocations_ = node.option(30) ? 4 : 1;
   has_lines_ = node.option(15);
+  is_mostly_copies_ = node.aside(0).chance(10);
   choose_types(node.child());
   declare_buffer(node.child());
   for (Word i = node.pick({0, 0, 1, 3}); i > 0; --i) declare_spec_constant(node.child());
