@@ -19,15 +19,18 @@ struct Function {
   double (*hosts)(double);
 };
 
+/// musl's gives a number for some negative arguments.
+double checked_acosh(double x) { return x < 1 ? std::nan("") : std::acosh(x); }
+
 const Function kFunctions[] = {
-    {"sin", elementary::sin, std::sin},       {"cos", elementary::cos, std::cos},
-    {"tan", elementary::tan, std::tan},       {"asin", elementary::asin, std::asin},
-    {"acos", elementary::acos, std::acos},    {"atan", elementary::atan, std::atan},
-    {"sinh", elementary::sinh, std::sinh},    {"cosh", elementary::cosh, std::cosh},
-    {"tanh", elementary::tanh, std::tanh},    {"asinh", elementary::asinh, std::asinh},
-    {"acosh", elementary::acosh, std::acosh}, {"atanh", elementary::atanh, std::atanh},
-    {"exp", elementary::exp, std::exp},       {"exp2", elementary::exp2, std::exp2},
-    {"log", elementary::log, std::log},       {"log2", elementary::log2, std::log2}};
+    {"sin", elementary::sin, std::sin},          {"cos", elementary::cos, std::cos},
+    {"tan", elementary::tan, std::tan},          {"asin", elementary::asin, std::asin},
+    {"acos", elementary::acos, std::acos},       {"atan", elementary::atan, std::atan},
+    {"sinh", elementary::sinh, std::sinh},       {"cosh", elementary::cosh, std::cosh},
+    {"tanh", elementary::tanh, std::tanh},       {"asinh", elementary::asinh, std::asinh},
+    {"acosh", elementary::acosh, checked_acosh}, {"atanh", elementary::atanh, std::atanh},
+    {"exp", elementary::exp, std::exp},          {"exp2", elementary::exp2, std::exp2},
+    {"log", elementary::log, std::log},          {"log2", elementary::log2, std::log2}};
 
 /// The edges, and then floats of any size, of usual sizes, and beside 1.
 std::vector<double> arguments(int rounds) {
