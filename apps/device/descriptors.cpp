@@ -15,7 +15,8 @@ void require_within(std::size_t needed, std::uint32_t limit, const std::string& 
 void check_limits(const Layout& layout, const VkPhysicalDeviceLimits& limits) {
   require_within(layout.push_constant_bytes, limits.maxPushConstantsSize, "push constant bytes");
   for (const Descriptor& descriptor : layout.descriptors) {
-    require_within(descriptor.set + std::uint64_t{1}, limits.maxBoundDescriptorSets, "descriptor sets");
+    require_within(descriptor.set + std::uint64_t{1}, limits.maxBoundDescriptorSets,
+                   "descriptor sets");
     if (descriptor.type != VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER) continue;
     require_within(layout.resources[descriptor.resources.front()].bytes,
                    limits.maxUniformBufferRange, "bytes in a uniform buffer");

@@ -60,6 +60,10 @@ class Dropin : public testing::Test {
         run_program({"glslangValidator", "--target-env", env, "-D", "-e", "main", source, "-o",
                      output, flag, flag == "-DLEGAL" ? "-Os" : "-Od"});
     ASSERT_EQ(finished.status, 0) << finished.out;
+    // Debian 12's glslang writes this decoration even in versions of SPIR-V that lack it.
+    if (env == "vulkan1.2" &&
+        disassemble(read_words(output)).find("BufferBlock") != std::string::npos)
+      compile_hlsl(source, flag, output, "vulkan1.1");
   }
 
   static Words run(const Words& spirv, const Words& buffer) {

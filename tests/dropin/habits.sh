@@ -93,10 +93,11 @@ habit=--version
 opt --strip-debug
 lacks OpName OpSource
 has OpFunctionCall
-input=debug.spv opt --strip-nonsemantic
+# Debian 12's glslang gives a debug line the number 0, which newer validators refuse.
+input=debug.spv opt --skip-validation --strip-nonsemantic
 lacks NonSemantic non_semantic 'uniform sampler2D'
 has OpName
-input=debug.spv opt --merge-return -O --strip-debug
+input=debug.spv opt --skip-validation --merge-return -O --strip-debug
 lacks NonSemantic OpString
 input=hlsl.spv opt --legalize-hlsl
 has 'SV_TARGET'

@@ -34,7 +34,8 @@ TEST(Resources, AnIndexThatIsUniformOnlyWithinEachArmStaysThere) {
   const auto samples_with = [](const std::string& index) {
     const std::string sample = "textureLod(sampler2D(images[" + index + "], linear), uv, 0)";
     return occurrences(output_for("int i = int(uv.x > 0.5); if (i == 0) colour = 2 * " + sample +
-                                  "; else colour = 3 + " + sample + ";"),
+                                      "; else colour = 3 + " + sample + ";",
+                                  {.level = Level::Size}),
                        "OpImageSample");
   };
   EXPECT_EQ(samples_with("i"), 2);
