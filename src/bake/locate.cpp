@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "bake/blocks.hpp"
 #include "bake/contents.hpp"
@@ -29,7 +30,7 @@ std::string label_of(const UniformValue& value) {
 
 template <class... Parts>
 [[noreturn]] void reject(const UniformValue& value, Parts... parts) {
-  fail(ErrorKind::InvalidOption, "the uniform ", label_of(value), parts...);
+  fail(ErrorKind::InvalidOption, "the uniform ", label_of(value), std::move(parts)...);
 }
 
 struct Match {

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <span>
-#include <utility>
 
 #include "spirv/binary.hpp"
 #include "spirv/decoder.hpp"
@@ -64,6 +63,11 @@ class FlowGraph {
   size_t literal_width(RawInst op_switch) const;
 
  private:
+  struct Visit {
+    Block* block;
+    uint32_t successors_seen;
+  };
+
   RawInst scan_block(Block& block, RawInst end);
   void note_width(RawInst raw);
   void add_successors(Block& from);
@@ -75,7 +79,7 @@ class FlowGraph {
   std::span<Block> current_;
   SmallVector<Block*> successors_;
   SmallVector<Block*> postorder_;
-  SmallVector<std::pair<Block*, uint32_t>> path_;
+  SmallVector<Visit> path_;
   IdSet<ir::Value> wide_values_;
 };
 

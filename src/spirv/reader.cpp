@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 #include <vector>
 
 #include "ir/debug_info.hpp"
@@ -77,6 +78,11 @@ class ModuleReader {
   }
 
  private:
+  struct Body {
+    Value function;
+    FlowGraph::Range blocks;
+  };
+
   void read_top_level(Op op) {
     if (grammar::has(op, Trait::Declaration) || op == Op::Variable) return read_declaration(op);
     if (ir::is_annotation(op)) return annotate(at_.word(0), decoder_.decode_annotation(at_, op));
@@ -243,7 +249,7 @@ class ModuleReader {
   IdSet<Value> forward_pointers_;
   /// Instructions whose operands may be defined after them.
   SmallVector<Value> forward_users_;
-  SmallVector<std::pair<Value, FlowGraph::Range>> bodies_;
+  SmallVector<Body> bodies_;
 };
 
 }  // namespace

@@ -38,7 +38,11 @@ def _find_units(build: Path, wanted: set[Path]) -> dict[Unit, list[Path]]:
     """Sources keep the build's order, on which a unity build may depend."""
     units: dict[Unit, list[Path]] = defaultdict(list)
     for entry in json.loads((build / "compile_commands.json").read_text()):
+        # Clang cannot read GCC's precompiled header.
         words = shlex.split(entry["command"])
+        if "-Winvalid-pch" in words:
+            at = words.index("-Winvalid-pch")
+            del words[at:at + 3]
         output = words.index("-o")
         unit = words[output + 1].partition(".dir/")[0], tuple(words[1:output])
         units[unit] += [path for path in _sources_in(Path(entry["file"])) if path in wanted]

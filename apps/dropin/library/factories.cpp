@@ -190,6 +190,9 @@ Token CreateStructPackingPass(const char* /*name*/, const char* /*rule*/) {
 Token CreateSwitchDescriptorSetPass(uint32_t /*from*/, uint32_t /*to*/) {
   return like("--switch-descriptorset");
 }
+
+// Only older headers declare these.
+// NOLINTBEGIN(readability-identifier-naming)
 Token CreateInstBindlessCheckPass(uint32_t /*set*/, uint32_t /*shader*/, bool /*lengths*/,
                                   bool /*initialization*/, bool /*buffers*/,
                                   bool /*texel_buffers*/) {
@@ -199,5 +202,6 @@ Token CreateInstBuffAddrCheckPass(uint32_t /*set*/, uint32_t /*shader*/) {
   return lacking(__func__);
 }
 Token CreateInstDebugPrintfPass(uint32_t /*set*/, uint32_t /*shader*/) { return lacking(__func__); }
+// NOLINTEND(readability-identifier-naming)
 
 }  // namespace spvtools
