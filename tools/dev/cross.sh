@@ -92,5 +92,5 @@ case "$preset" in
     "$root/tests/platforms/npm/try.sh" "$package" "$root/build/sinter"
     echo "$package"
     ;;
-  macos) build macos sinter sinter_shared sinter_opt_program ;;
+  macos) build macos sinter_shared sinter_cli sinter_opt_program ;;
 esac
