@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "sinter/sinter.h"
+#include "sinter/c/duty.h"
 
 namespace sinter::reflection {
 
@@ -23,7 +23,7 @@ struct Duty {
     State = SINTER_DUTY_STATE,
   };
 
-  /// What it asks for. sinter.h describes each, and says which members then have values.
+  /// What it asks for. c/duty.h describes each, and says which members then have values.
   enum class Topic : std::uint32_t {
     Other = SINTER_TOPIC_OTHER,
     InputAttachment = SINTER_TOPIC_INPUT_ATTACHMENT,

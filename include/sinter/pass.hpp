@@ -1,4 +1,4 @@
-// Passes of your own. docs/custom-passes.md is the guide, and sinter.h describes each operation.
+// Passes of your own. docs/custom-passes.md is the guide, and c/pass.h describes each operation.
 #pragma once
 
 #include <array>

@@ -46,7 +46,7 @@ enum class Discard : std::uint32_t {
   Terminate = SINTER_DISCARD_TERMINATE,
 };
 
-/// For `Options::avoid`: valid forms that some drivers and translators get wrong. See sinter.h.
+/// For `Options::avoid`: valid forms that some drivers and translators get wrong. See c/optimize.h.
 inline constexpr std::uint64_t kAvoidDefaultSwitch = SINTER_AVOID_DEFAULT_SWITCH;
 inline constexpr std::uint64_t kAvoidUndef = SINTER_AVOID_UNDEF;
 inline constexpr std::uint64_t kAvoidStructPhi = SINTER_AVOID_STRUCT_PHI;

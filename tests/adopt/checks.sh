@@ -79,7 +79,7 @@ layer_manifest_names_the_library() {
 
 library_exports_the_header() {
   diff <(nm -D --defined-only --just-symbols "$(installed libsinter.so)" | sort) \
-    <(tr '\n' ' ' <"$prefix/include/sinter/sinter.h" |
+    <(cat "$prefix"/include/sinter/c/*.h | tr '\n' ' ' |
       grep -oE 'SINTER_API [^(#]*sinter_[a-z_]+\(' | grep -oE 'sinter_[a-z_]+' | sort)
   holds "$(readelf -d "$(installed libsinter.so)")" "soname: [libsinter.so.0]"
 }

@@ -1,4 +1,4 @@
-"""An option or a piece of state is a member in sinter.h and in C++, which SINTER_TWINS pairs, and
+"""An option or a piece of state is a member in C and in C++, which SINTER_TWINS pairs, and
 state and layouts have a JSON key too. This names any member that one of those places leaves out."""
 
 import re
@@ -82,7 +82,7 @@ def faults(headers: str) -> Iterator[str]:
 
 
 class Members(unittest.TestCase):
-    headers = read("include/sinter/*.h", "include/sinter/*.hpp")
+    headers = read("include/sinter/c/*.h", "include/sinter/*.hpp")
 
     def test_all_places_agree(self) -> None:
         self.assertEqual(list(faults(self.headers)), [])

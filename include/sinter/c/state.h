@@ -1,0 +1,167 @@
+/* Lowering fixed-function state: docs/state.md and docs/raster-state.md describe each member. */
+#ifndef SINTER_C_STATE_H
+#define SINTER_C_STATE_H
+
+#include "sinter/c/optimize.h"
+
+/* NOLINTBEGIN: the checks are for C++ */
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum {
+  SINTER_FROM_LITERAL,
+  SINTER_FROM_SPECIALIZATION_CONSTANT,
+  SINTER_FROM_PUSH_CONSTANT,
+  SINTER_FROM_UNIFORM_BUFFER
+};
+
+/* Where the shader finds one or more consecutive 32-bit floats. */
+typedef struct SinterFloats {
+  size_t struct_size;
+  uint32_t from; /* SINTER_FROM_ */
+  /* The literals, or the defaults of the specialisation constants. Missing ones are 0. */
+  const float* values;
+  size_t value_count;
+  uint32_t constant_id;
+  uint32_t set;
+  uint32_t binding;
+  uint32_t offset;
+} SinterFloats;
+
+enum { SINTER_READ_INPUT_ATTACHMENT, SINTER_READ_STORAGE_IMAGE, SINTER_READ_SAMPLED_COPY };
+
+typedef struct SinterDestination {
+  size_t struct_size;
+  uint32_t read; /* SINTER_READ_ */
+  uint32_t set;
+  uint32_t binding;
+  SinterOptional input_attachment_index;
+} SinterDestination;
+
+typedef struct SinterAttachment {
+  size_t struct_size;
+  /* VkFormat. */
+  uint32_t format;
+  uint32_t view_format;
+  bool padding_alpha;
+  /* As in VkPipelineColorBlendAttachmentState, so a mask of 0 writes nothing. */
+  bool blend_enable;
+  uint32_t src_color_blend_factor;
+  uint32_t dst_color_blend_factor;
+  uint32_t color_blend_op;
+  uint32_t src_alpha_blend_factor;
+  uint32_t dst_alpha_blend_factor;
+  uint32_t alpha_blend_op;
+  uint32_t color_write_mask;
+  const SinterDestination* destination;
+} SinterAttachment;
+
+typedef struct SinterAlphaTest {
+  /* VkCompareOp, in which 0 is NEVER. */
+  uint32_t compare_op;
+  const SinterFloats* reference;
+} SinterAlphaTest;
+
+typedef struct SinterPointSize {
+  const SinterFloats* size;
+  const SinterFloats* min;
+  const SinterFloats* max;
+} SinterPointSize;
+
+typedef struct SinterTwoSidedColor {
+  uint32_t front_location;
+  uint32_t back_location;
+} SinterTwoSidedColor;
+
+typedef struct SinterVertexAttribute {
+  uint32_t location;
+  /* VkFormat. */
+  uint32_t format;
+  uint32_t view_format;
+} SinterVertexAttribute;
+
+#define SINTER_MAX_ATTACHMENTS 8
+
+/* Whatever is NULL is off, or is left to the device. */
+typedef struct SinterState {
+  size_t struct_size;
+  const SinterAttachment* attachments[SINTER_MAX_ATTACHMENTS];
+  const bool* color_write_enables;
+  size_t color_write_enable_count;
+  bool logic_op_enable;
+  /* VkLogicOp. */
+  uint32_t logic_op;
+  const SinterFloats* blend_constants;
+  bool clamp_blend_factors;
+  bool src_premultiplied;
+  bool dst_premultiplied;
+  /* VkBlendOverlapEXT. */
+  uint32_t blend_overlap;
+  /* VkSampleCountFlagBits. 0 counts as 1. */
+  uint32_t rasterization_samples;
+  bool sample_shading_enable;
+  bool alpha_to_coverage_enable;
+  bool alpha_to_one_enable;
+  bool alpha_to_one_all_colors;
+  const SinterAlphaTest* alpha_test;
+  bool broadcast_color;
+  bool clamp_fragment_color;
+
+  SinterOptional clip_enable_mask;
+  const SinterFloats* clip_planes;
+  const char* clip_vertex;
+  SinterOptional clip_vertex_location;
+  bool clip_as_varyings;
+  SinterOptional clip_location;
+  bool negative_one_to_one;
+  const SinterFloats* flip_y;
+  bool pixel_center_integer;
+  const SinterPointSize* point_size;
+  const uint32_t* point_sprite_locations;
+  size_t point_sprite_location_count;
+  const uint32_t* clamp_color_locations;
+  size_t clamp_color_location_count;
+  const uint32_t* flat_shading_locations;
+  size_t flat_shading_location_count;
+  const SinterTwoSidedColor* two_sided_colors;
+  size_t two_sided_color_count;
+
+  const SinterVertexAttribute* vertex_attributes;
+  size_t vertex_attribute_count;
+} SinterState;
+
+typedef struct SinterLoweredAttachment {
+  /* The VkColorComponentFlags to give the device, which is to neither blend nor use a logic op. */
+  uint32_t color_write_mask;
+  /* If not, the destination needs no descriptor. */
+  bool uses_destination;
+  bool reads_destination;
+  SinterOptional input_attachment_index;
+} SinterLoweredAttachment;
+
+/* What a program needs in order to set up the pipeline. Reflection has all the duties. */
+typedef struct SinterLoweredState {
+  const SinterLoweredAttachment* attachments[SINTER_MAX_ATTACHMENTS];
+  /* VkShaderStageFlags. */
+  uint32_t changed_stages;
+} SinterLoweredState;
+
+/* Compiles `state` into stages of one pipeline, given in any order. It optimises only what it adds.
+ * To link as well, lower first. `lowered` may be NULL. */
+SINTER_API const SinterError* sinter_lower(SinterModule* const* stages, size_t count,
+                                           const SinterState* state, const SinterOptions* options,
+                                           const SinterLoweredState** lowered);
+
+/* The VkFormat of a name such as "R8G8B8A8_UNORM", or 0 if Sinter cannot convert it. Vulkan lacks
+ * the 32-bit UNORM, SNORM and scaled formats, which get values of Sinter's own. */
+SINTER_API uint32_t sinter_find_format(const char* name);
+/* NULL past the last. */
+SINTER_API const char* sinter_format_name(size_t index);
+
+#ifdef __cplusplus
+}
+#endif
+/* NOLINTEND */
+
+#endif
