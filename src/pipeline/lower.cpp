@@ -3,6 +3,7 @@
 
 #include "pipeline/lower.hpp"
 
+#include <algorithm>
 #include <iterator>
 
 #include "lower/color/color_output.hpp"
@@ -15,25 +16,33 @@ namespace {
 
 using lowering::Shader;
 
-std::vector<Shader> graphics_stages(std::span<Module> modules) {
+/// The graphics stages in order, and then the compute stages. Any other module is left out.
+std::vector<Shader> find_shaders(std::span<Module> modules) {
   std::vector<stage::Stage> stages;
+  std::vector<stage::Stage> others;
   for (size_t i = 0; i < modules.size(); ++i) {
     ir::Module& module = ir_of(modules[i]);
-    if (!stage::is_graphics(module)) continue;
-    stages.emplace_back(module,
-                        modules.size() == 1 ? "the module" : "module " + std::to_string(i + 1));
+    if (stage::is_graphics(module)) {
+      stages.emplace_back(module,
+                          modules.size() == 1 ? "the module" : "module " + std::to_string(i + 1));
+    } else if (std::optional<stage::Stage> other = stage::Stage::of(module)) {
+      others.push_back(*std::move(other));
+    }
   }
   stage::order_stages(stages);
+  std::ranges::move(others, std::back_inserter(stages));
   return {std::make_move_iterator(stages.begin()), std::make_move_iterator(stages.end())};
 }
 
-void finish(Shader& shader, Module& handle, const Options& options, Stopwatch& watch) {
+lowering::Shaders graphics_among(lowering::Shaders shaders) {
+  return {shaders.begin(), std::ranges::find(shaders, ShaderStage::Compute, &Shader::kind)};
+}
+
+void finish(Module& handle, bool is_untidy, const Options& options) {
   Runner run(handle, options);
-  shader.commit();
-  watch.report("lower", handle);
   if (options.discard != Discard::AsWritten) run("discard");
   if (options.level != Level::None) {
-    if (shader.is_untidy) run.all({"localize", "split", "promote", "simplify"});
+    if (is_untidy) run.all({"localize", "split", "promote", "simplify"});
     run("dead-code");
   }
   if (options.strip_debug) run("strip-debug");
@@ -43,7 +52,8 @@ void finish(Shader& shader, Module& handle, const Options& options, Stopwatch& w
 
 LoweredState lower_stages(std::span<Module> modules, const PipelineState& state,
                           const Options& options) {
-  std::vector<Shader> shaders = graphics_stages(modules);
+  std::vector<Shader> shaders = find_shaders(modules);
+  const lowering::Shaders graphics = graphics_among(shaders);
   for (Shader& shader : shaders) shader.pipeline = &shaders;
   std::vector<uint64_t> revisions;
   for (Module& module : modules) {
@@ -56,17 +66,23 @@ LoweredState lower_stages(std::span<Module> modules, const PipelineState& state,
   if (!shaders.empty() && shaders.front().kind() == ShaderStage::Vertex) {
     lowering::lower_vertex_attributes(shaders.front(), state.vertex_attributes);
   }
-  lowering::lower_rasterization(shaders, state.rasterization);
-  lowering::lower_color_output(shaders, state.color_output, result);
+  lowering::lower_rasterization(graphics, state.rasterization);
+  lowering::lower_color_output(graphics, state.color_output, result);
 
-  for (Shader& shader : shaders) {
-    for (size_t i = 0; i < modules.size(); ++i) {
-      const ir::Module& module = ir_of(modules[i]);
-      if (&module != &shader.module() || module.revision() == revisions[i]) continue;
-      result.changed_stages |= static_cast<uint32_t>(shader.kind());
-      finish(shader, modules[i], options, watch);
-      watch.restart();
+  for (size_t i = 0; i < modules.size(); ++i) {
+    ir::Module& module = ir_of(modules[i]);
+    bool is_untidy = false;
+    for (Shader& shader : shaders) {
+      if (&shader.module() != &module || module.revision() == revisions[i]) continue;
+      shader.commit();
+      is_untidy = shader.is_untidy;
     }
+    // Steps that take any module, of any stages, go here.
+    if (module.revision() == revisions[i]) continue;
+    result.changed_stages |= stage::flags_of(module);
+    watch.report("lower", modules[i]);
+    finish(modules[i], is_untidy, options);
+    watch.restart();
   }
   return result;
 }

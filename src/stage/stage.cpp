@@ -216,6 +216,24 @@ bool Stage::remove_abandoned_resources() {
   return true;
 }
 
+uint32_t flags_of(const ir::Module& module) {
+  uint32_t flags = 0;
+  for (const Value entry : declarations_of(module, Op::EntryPoint)) {
+    const grammar::ExecutionModel model = module[entry].execution_model();
+    switch (model) {
+      using enum grammar::ExecutionModel;
+      case RayGenerationKHR: flags |= 0x100; break;
+      case AnyHitKHR: flags |= 0x200; break;
+      case ClosestHitKHR: flags |= 0x400; break;
+      case MissKHR: flags |= 0x800; break;
+      case IntersectionKHR: flags |= 0x1000; break;
+      case CallableKHR: flags |= 0x2000; break;
+      default: flags |= sinter::detail::flag_of_model(static_cast<uint32_t>(model));
+    }
+  }
+  return flags;
+}
+
 bool is_graphics(const ir::Module& module) {
   return std::ranges::any_of(declarations_of(module, Op::EntryPoint), [&](Value entry) {
     return kind_of(module[entry]).value_or(ShaderStage::Compute) != ShaderStage::Compute;

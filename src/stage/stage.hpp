@@ -135,6 +135,8 @@ class Stage {
   std::optional<std::vector<ir::Value>> exits_;
 };
 
+/// The VkShaderStageFlags of its entry points, those of ray tracing among them.
+uint32_t flags_of(const ir::Module& module);
 /// Whether some entry point is of a graphics stage.
 bool is_graphics(const ir::Module& module);
 
