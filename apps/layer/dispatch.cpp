@@ -29,7 +29,7 @@ VkResult create_device(Instance& instance, VkPhysicalDevice physical,
   device->lookup =
       take_link<VkLayerDeviceCreateInfo>(info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO)
           .pfnNextGetDeviceProcAddr;
-  check(instance.settings.lower.any()
+  check(instance.settings.may_lower()
             ? create_emulating_device(*device, *info, allocator, handle)
             : instance.next.CreateDevice(physical, info, allocator, handle));
   device->handle = *handle;
@@ -74,7 +74,7 @@ VkResult create_instance(VkInstanceCreateInfo info, const VkAllocationCallbacks*
     warn(configured.error().message);
     return VK_ERROR_INITIALIZATION_FAILED;
   }
-  const bool emulates = instance->settings.lower.any();
+  const bool emulates = instance->settings.may_lower();
   Copies copies;
   if (emulates) {
     enable_extension(copies, info, VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME);

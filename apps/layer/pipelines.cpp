@@ -73,8 +73,9 @@ class Rewriter {
     }
 
     const Emulation& emulation = device_.emulation;
-    const bool has_colors = emulation.lowers.reads_destination() && needs.layout &&
-                            plan_blending(device_, info, *needs.layout, job);
+    if (emulation.lowers.reads_destination() && needs.layout) {
+      plan_blending(device_, *needs.layout, copies, info, job);
+    }
     if (emulation.lowers.clip) plan_clipping(job, !emulation.lacks.clip);
     if (emulation.lacks.blend && !uses_second_source(job.state)) {
       for (Shader& shader : job.shaders) {
@@ -92,7 +93,7 @@ class Rewriter {
     if (job.shaders.size() > info.stageCount && may_rasterize(info)) add_fragment_stage(info);
     const std::span<StageInfo> stages = copies.edit(info.pStages, info.stageCount);
     for (std::size_t i = 0; i < stages.size(); ++i) use_code(stages[i], outcome.code[i]);
-    if (has_colors) switch_off_blending(device_, job, outcome, copies, info, needs);
+    if (job.lowerings.reads_destination()) switch_off_blending(job, outcome, copies, info, needs);
     return needs;
   }
 

@@ -19,8 +19,12 @@ struct NamedLowering {
   std::string_view name;
   bool Lowerings::*member;
 };
-constexpr std::array<NamedLowering, 3> kLowerings = {
-    {{"blend", &Lowerings::blend}, {"logic-op", &Lowerings::logic_op}, {"clip", &Lowerings::clip}}};
+constexpr auto kLowerings = std::to_array<NamedLowering>({
+    {"blend", &Lowerings::blend},
+    {"logic-op", &Lowerings::logic_op},
+    {"clip", &Lowerings::clip},
+});
+constexpr std::string_view kMissing = "missing";
 
 std::string_view variable(const char* name) {
   const char* value = std::getenv(name);
@@ -94,10 +98,15 @@ Result<Settings> read_settings() {
   Settings settings = {.report = path_in("SINTER_REPORT"), .dump = path_in("SINTER_DUMP")};
   for (const std::string_view word : words_in("SINTER_LOWER")) {
     const auto found = std::ranges::find(kLowerings, word, &NamedLowering::name);
-    if (found == kLowerings.end()) {
-      return bad_word("SINTER_LOWER", word, Lowerings{true, true, true}.names());
+    if (found != kLowerings.end()) {
+      settings.lower.*found->member = true;
+    } else if (word == kMissing) {
+      settings.lowers_missing = true;
+    } else {
+      std::vector<std::string_view> choices = {kMissing};
+      for (const NamedLowering& lowering : kLowerings) choices.push_back(lowering.name);
+      return bad_word("SINTER_LOWER", word, choices);
     }
-    settings.lower.*found->member = true;
   }
 
   std::vector<std::string_view> steps = pass_names();

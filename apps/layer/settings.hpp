@@ -51,11 +51,15 @@ enum class Bake {
 struct Settings {
   CompilerSettings compiler;
   CacheSettings cache;
+  /// Those that SINTER_LOWER names, and whether it also asks for whatever a device lacks.
   Lowerings lower;
+  bool lowers_missing = false;
   Bake bake = Bake::Never;
   /// Empty if not wanted.
   std::filesystem::path report;
   std::filesystem::path dump;
+
+  bool may_lower() const { return lower.any() || lowers_missing; }
 };
 
 Result<Settings> read_settings();

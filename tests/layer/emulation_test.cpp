@@ -58,8 +58,7 @@ TEST(Emulation, LeavesToTheDeviceWhatAShaderWouldGetWrong) {
   raster.pNext = &lines;
   smooth.info.pRasterizationState = &raster;
   program.pipeline(smooth.info);
-  EXPECT_THAT(program.report(), Each(HasSubstr(R"("lowered":[])")));
-  EXPECT_THAT(program.report(), ElementsAre(HasSubstr("compiled"), HasSubstr("smooth lines")));
+  EXPECT_THAT(program.report(), ElementsAre(kNotLowered, kNotLowered));
 }
 
 TEST(Emulation, BlendsInARenderPass) {
@@ -311,9 +310,7 @@ TEST(Emulation, WhatCannotBeLoweredGoesDownUntouched) {
       program.set_layout(VK_DESCRIPTOR_TYPE_SAMPLER, VK_SHADER_STAGE_VERTEX_BIT));
   EXPECT_THAT(program.draw(adding_pipeline(program, program.layout(sets))),
               Each(Pixel{61, 122, 183, 255}));
-  EXPECT_THAT(program.report(),
-              ElementsAre(AllOf(HasSubstr(R"("result":"unchanged")"), HasSubstr(R"("lowered":[])"),
-                                HasSubstr("no room"))));
+  EXPECT_THAT(program.report(), ElementsAre(kNotLowered));
 }
 
 /// Writing a module and reading it again may change the order of what is independent.

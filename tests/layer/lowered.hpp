@@ -15,6 +15,8 @@ inline const Setup kLowered = {.environment = {{"SINTER_LOWER", "blend,logic-op,
                                .lacking = true,
                                .extensions = {"VK_KHR_dynamic_rendering"}};
 
+inline const auto kNotLowered = testing::ContainsRegex(R"("compiled".*"lowered":\[\])");
+
 inline auto lowered(const std::string& names) {
   return testing::HasSubstr(R"("lowered":[")" + names + "\"]");
 }

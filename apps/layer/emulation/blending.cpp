@@ -26,10 +26,36 @@ bool has_smooth_lines(const VkGraphicsPipelineCreateInfo& info) {
          lines->lineRasterizationMode == VK_LINE_RASTERIZATION_MODE_RECTANGULAR_SMOOTH_EXT;
 }
 
-state::Attachment describe(const VkPipelineColorBlendAttachmentState& blend, VkFormat format,
-                           bool blends) {
+bool uses_factor(const VkPipelineColorBlendStateCreateInfo& blend, VkBlendFactor first,
+                 VkBlendFactor last) {
+  for (const auto& at : std::span(blend.pAttachments, blend.attachmentCount)) {
+    for (const VkBlendFactor factor : {at.srcColorBlendFactor, at.dstColorBlendFactor,
+                                       at.srcAlphaBlendFactor, at.dstAlphaBlendFactor}) {
+      if (factor >= first && factor <= last) return true;
+    }
+  }
+  return false;
+}
+
+/// Clears the state that has no effect, since even that must be what the device has.
+void drop_idle_state(std::span<const Subpass::Color> colors, bool has_fragment_shader,
+                     Copies& copies, VkPipelineColorBlendStateCreateInfo& blend) {
+  const auto attachments = copies.edit(blend.pAttachments, blend.attachmentCount);
+  for (std::size_t i = 0; i < attachments.size(); ++i) {
+    const bool is_used = i < colors.size() && colors[i].format != VK_FORMAT_UNDEFINED;
+    // A logic op turns all blending off. Without a shader the colours are undefined.
+    if (!has_fragment_shader) {
+      attachments[i] = {};
+    } else if (!is_used || !attachments[i].blendEnable || blend.logicOpEnable) {
+      attachments[i] = {.colorWriteMask = attachments[i].colorWriteMask};
+    }
+  }
+  if (!has_fragment_shader) blend.logicOpEnable = VK_FALSE;
+}
+
+state::Attachment describe(const VkPipelineColorBlendAttachmentState& blend, VkFormat format) {
   state::Attachment attachment = {.format = format, .color_write_mask = blend.colorWriteMask};
-  if (!blends) return attachment;
+  if (!blend.blendEnable) return attachment;
   attachment.blend_enable = true;
   attachment.src_color_blend_factor = blend.srcColorBlendFactor;
   attachment.dst_color_blend_factor = blend.dstColorBlendFactor;
@@ -38,22 +64,6 @@ state::Attachment describe(const VkPipelineColorBlendAttachmentState& blend, VkF
   attachment.dst_alpha_blend_factor = blend.dstAlphaBlendFactor;
   attachment.alpha_blend_op = blend.alphaBlendOp;
   return attachment;
-}
-
-bool uses_factor(const PipelineState& state, std::uint32_t first, std::uint32_t last) {
-  for (const std::optional<state::Attachment>& at : state.color_output.attachments) {
-    if (!at) continue;
-    for (const std::uint32_t factor : {at->src_color_blend_factor, at->dst_color_blend_factor,
-                                       at->src_alpha_blend_factor, at->dst_alpha_blend_factor}) {
-      if (factor >= first && factor <= last) return true;
-    }
-  }
-  return false;
-}
-
-bool uses_constants(const PipelineState& state) {
-  return uses_factor(state, VK_BLEND_FACTOR_CONSTANT_COLOR,
-                     VK_BLEND_FACTOR_ONE_MINUS_CONSTANT_ALPHA);
 }
 
 /// What applies to all the attachments.
@@ -71,10 +81,12 @@ void describe_shared(const VkGraphicsPipelineCreateInfo& info, std::uint32_t set
     output.alpha_to_one_enable = multisample.alphaToOneEnable;
   }
 
-  if (uses_constants(job.state) && is_dynamic(info, VK_DYNAMIC_STATE_BLEND_CONSTANTS)) {
+  const bool uses_constants =
+      uses_factor(blend, VK_BLEND_FACTOR_CONSTANT_COLOR, VK_BLEND_FACTOR_ONE_MINUS_CONSTANT_ALPHA);
+  if (uses_constants && is_dynamic(info, VK_DYNAMIC_STATE_BLEND_CONSTANTS)) {
     output.blend_constants = {
         .from = state::Value::From::UniformBuffer, .set = set, .binding = kBlendConstantsBinding};
-  } else if (uses_constants(job.state)) {
+  } else if (uses_constants) {
     output.blend_constants.values.assign(blend.blendConstants, std::end(blend.blendConstants));
   }
 
@@ -86,56 +98,58 @@ void describe_shared(const VkGraphicsPipelineCreateInfo& info, std::uint32_t set
 
 }  // namespace
 
-bool plan_blending(const Device& device, const VkGraphicsPipelineCreateInfo& info,
-                   const Layout& layout, Job& job) {
-  if (!may_rasterize(info) || info.pColorBlendState == nullptr) return false;
+void plan_blending(const Device& device, const Layout& layout, Copies& copies,
+                   VkGraphicsPipelineCreateInfo& info, Job& job) {
+  if (!may_rasterize(info) || info.pColorBlendState == nullptr) return;
   const std::vector<Subpass::Color> colors = colors_of(device, info);
   const auto is_unused = [](const Subpass::Color& color) {
     return color.format == VK_FORMAT_UNDEFINED;
   };
-  if (std::ranges::all_of(colors, is_unused)) return false;
-  // Without a fragment shader the colours are undefined, blended or not.
-  if (std::ranges::count(job.shaders, VK_SHADER_STAGE_FRAGMENT_BIT, &Shader::stage) == 0) {
-    return true;
-  }
+  if (std::ranges::all_of(colors, is_unused)) return;
+  VkPipelineColorBlendStateCreateInfo& blend = copies.edit(info.pColorBlendState);
+  const bool has_fragment_shader =
+      std::ranges::count(job.shaders, VK_SHADER_STAGE_FRAGMENT_BIT, &Shader::stage) != 0;
+  drop_idle_state(colors, has_fragment_shader, copies, blend);
 
-  const Lowerings& lowers = device.emulation.lowers;
-  const VkPipelineColorBlendStateCreateInfo& blend = *info.pColorBlendState;
+  const Emulation& emulation = device.emulation;
+  const bool has_logic_op = blend.logicOpEnable != VK_FALSE;
+  const bool is_needed =
+      has_logic_op ? emulation.lacks.logic_op
+                   : emulation.lacks.blend && uses_factor(blend, VK_BLEND_FACTOR_SRC1_COLOR,
+                                                          VK_BLEND_FACTOR_ONE_MINUS_SRC1_ALPHA);
+  const bool is_forced = has_logic_op ? emulation.forces.logic_op : emulation.forces.blend;
+  if (!is_needed && (!is_forced || has_smooth_lines(info))) return;
+
   const std::uint32_t set = count_of(layout.sets);
-  for (std::uint32_t i = 0; i < std::min(count_of(colors), blend.attachmentCount); ++i) {
-    // A logic op turns all blending off.
-    const bool blends = lowers.blend && !blend.logicOpEnable && blend.pAttachments[i].blendEnable;
-    const bool has_logic_op = lowers.logic_op && blend.logicOpEnable;
-    if (colors[i].format == VK_FORMAT_UNDEFINED || (!blends && !has_logic_op)) continue;
-    job.lowerings.blend |= blends;
-    job.lowerings.logic_op |= has_logic_op;
-    state::Attachment attachment = describe(blend.pAttachments[i], colors[i].format, blends);
-    attachment.destination = {
-        .set = set, .binding = i, .input_attachment_index = colors[i].input_index};
-    if (i < state::kMaxAttachments) job.state.color_output.attachments[i] = attachment;
-    if (i >= layout.destination_count || !colors[i].input_index) {
-      job.obstacle = "the device's limits leave no room to read attachment " + std::to_string(i);
+  state::ColorOutput output;
+  for (std::uint32_t i = 0;
+       i < std::min({count_of(colors), blend.attachmentCount, state::kMaxAttachments}); ++i) {
+    if (is_unused(colors[i]) || !(has_logic_op || blend.pAttachments[i].blendEnable)) continue;
+    state::Attachment& attachment =
+        output.attachments[i].emplace(describe(blend.pAttachments[i], colors[i].format));
+    if (i < layout.destination_count && colors[i].input_index) {
+      attachment.destination = {
+          .set = set, .binding = i, .input_attachment_index = colors[i].input_index};
+    } else if (!is_needed) {
+      return;
     }
   }
-  if (!job.lowerings.reads_destination()) return true;
-  if (has_smooth_lines(info)) job.obstacle = "a shader cannot blend smooth lines";
+  if (std::ranges::none_of(output.attachments, [](const auto& at) { return at.has_value(); })) {
+    return;
+  }
+  job.state.color_output = std::move(output);
+  (has_logic_op ? job.lowerings.logic_op : job.lowerings.blend) = true;
   describe_shared(info, set, job);
-  return true;
 }
 
-void switch_off_blending(const Device& device, const Job& job, const Outcome& outcome,
-                         Copies& copies, VkGraphicsPipelineCreateInfo& info, DrawNeeds& needs) {
-  const Lowerings& lowers = device.emulation.lowers;
+void switch_off_blending(const Job& job, const Outcome& outcome, Copies& copies,
+                         VkGraphicsPipelineCreateInfo& info, DrawNeeds& needs) {
   VkPipelineColorBlendStateCreateInfo& blend = copies.edit(info.pColorBlendState);
-  const bool had_logic_op = lowers.logic_op && std::exchange(blend.logicOpEnable, VK_FALSE);
+  blend.logicOpEnable = VK_FALSE;
   const auto attachments = copies.edit(blend.pAttachments, blend.attachmentCount);
   for (std::size_t i = 0; i < attachments.size(); ++i) {
-    // Even factors that are not used must be ones that the device has.
-    if (lowers.blend || had_logic_op) {
-      attachments[i] = {.colorWriteMask = attachments[i].colorWriteMask};
-    }
     if (i >= state::kMaxAttachments || !outcome.state.attachments[i]) continue;
-    attachments[i].colorWriteMask = outcome.state.attachments[i]->color_write_mask;
+    attachments[i] = {.colorWriteMask = outcome.state.attachments[i]->color_write_mask};
     needs.destinations |= outcome.state.attachments[i]->uses_destination;
   }
 
@@ -153,7 +167,11 @@ void switch_off_blending(const Device& device, const Job& job, const Outcome& ou
 }
 
 bool uses_second_source(const PipelineState& state) {
-  return uses_factor(state, VK_BLEND_FACTOR_SRC1_COLOR, VK_BLEND_FACTOR_ONE_MINUS_SRC1_ALPHA);
+  return std::ranges::any_of(state.color_output.attachments, [](const auto& at) {
+    return at && std::max({at->src_color_blend_factor, at->dst_color_blend_factor,
+                           at->src_alpha_blend_factor, at->dst_alpha_blend_factor}) >=
+                     VK_BLEND_FACTOR_SRC1_COLOR;
+  });
 }
 
 }  // namespace sinter::layer

@@ -5,13 +5,14 @@
 
 namespace sinter::layer {
 
-/// Adds to the job what is to be lowered. Returns whether the pipeline has colour blend state.
-bool plan_blending(const Device& device, const VkGraphicsPipelineCreateInfo& info,
-                   const Layout& layout, Job& job);
+/// Adds to the job what is to be lowered: what the device lacks, and what SINTER_LOWER names where
+/// a shader can do it. Takes out of `info` the state that has no effect.
+void plan_blending(const Device& device, const Layout& layout, Copies& copies,
+                   VkGraphicsPipelineCreateInfo& info, Job& job);
 
 /// Takes from the device what the shaders now do, and notes what they need at a draw.
-void switch_off_blending(const Device& device, const Job& job, const Outcome& outcome,
-                         Copies& copies, VkGraphicsPipelineCreateInfo& info, DrawNeeds& needs);
+void switch_off_blending(const Job& job, const Outcome& outcome, Copies& copies,
+                         VkGraphicsPipelineCreateInfo& info, DrawNeeds& needs);
 
 bool uses_second_source(const PipelineState& state);
 

@@ -43,8 +43,10 @@ struct DrawNeeds {
 };
 
 struct Emulation {
-  /// What was asked for and can run on this device.
+  /// What was asked for and can run on this device: those of the next two together.
   Lowerings lowers;
+  /// Those that were named, which move even where the device could do the work.
+  Lowerings forces;
   /// Those whose feature the device lacks. For `blend` that is dual-source blending.
   Lowerings lacks;
   VkPhysicalDeviceLimits limits{};

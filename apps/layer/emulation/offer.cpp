@@ -46,15 +46,13 @@ bool is_among(const Names& names, std::string_view name) {
   return std::ranges::count(names, name) != 0;
 }
 
-/// What the layer makes of one physical device.
-class Offer {
- public:
-  Offer(const Instance& instance, VkPhysicalDevice physical) : lowers(instance.settings.lower) {
-    const InstanceFunctions& next = instance.next;
+/// A physical device as the driver describes it.
+struct Physical {
+  Physical(const InstanceFunctions& next, VkPhysicalDevice handle) {
     std::uint32_t count = 0;
-    next.EnumerateDeviceExtensionProperties(physical, nullptr, &count, nullptr);
+    next.EnumerateDeviceExtensionProperties(handle, nullptr, &count, nullptr);
     extensions.resize(count);
-    next.EnumerateDeviceExtensionProperties(physical, nullptr, &count, extensions.data());
+    next.EnumerateDeviceExtensionProperties(handle, nullptr, &count, extensions.data());
 
     for (const char* name : {VK_ARM_RASTERIZATION_ORDER_ATTACHMENT_ACCESS_EXTENSION_NAME,
                              VK_EXT_RASTERIZATION_ORDER_ATTACHMENT_ACCESS_EXTENSION_NAME}) {
@@ -63,17 +61,62 @@ class Offer {
     OrderFeatures order = {.sType = kTypeOf<OrderFeatures>};
     VkPhysicalDeviceFeatures2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
                                      .pNext = order_extension != nullptr ? &order : nullptr};
-    next.GetPhysicalDeviceFeatures2(physical, &all);
-    if (!order.rasterizationOrderColorAttachmentAccess || !all.features.sampleRateShading ||
-        !all.features.independentBlend) {
-      lowers.blend = lowers.logic_op = false;
+    next.GetPhysicalDeviceFeatures2(handle, &all);
+    features = all.features;
+    has_ordered_access = order.rasterizationOrderColorAttachmentAccess != VK_FALSE;
+  }
+
+  bool has(std::string_view name) const {
+    return std::ranges::any_of(extensions, [&](const VkExtensionProperties& extension) {
+      return name == extension.extensionName;
+    });
+  }
+
+  bool can_read_in_order() const {
+    return has_ordered_access && features.sampleRateShading && features.independentBlend;
+  }
+  /// A discard that is added must not spoil derivatives.
+  bool can_demote() const { return has(VK_EXT_SHADER_DEMOTE_TO_HELPER_INVOCATION_EXTENSION_NAME); }
+
+  std::vector<VkExtensionProperties> extensions;
+  VkPhysicalDeviceFeatures features{};
+  const char* order_extension = nullptr;
+  bool has_ordered_access = false;
+};
+
+/// A lowering, and the feature that it lets the layer offer.
+struct Emulable {
+  bool Lowerings::*lowering;
+  VkBool32 VkPhysicalDeviceFeatures::*feature;
+  bool (Physical::*is_possible)() const;
+  /// For the user, if it is wanted and not possible.
+  std::string_view excuse;
+};
+constexpr auto kEmulable = std::to_array<Emulable>({
+    {&Lowerings::blend, &VkPhysicalDeviceFeatures::dualSrcBlend, &Physical::can_read_in_order,
+     "blending stays with the device, which cannot read attachments in order"},
+    {&Lowerings::logic_op, &VkPhysicalDeviceFeatures::logicOp, &Physical::can_read_in_order,
+     "logic ops stay with the device, which cannot read attachments in order"},
+    {&Lowerings::clip, &VkPhysicalDeviceFeatures::shaderClipDistance, &Physical::can_demote,
+     "clipping stays with the device, which cannot demote"},
+});
+
+/// What the layer makes of one physical device.
+struct Offer {
+  Offer(const Instance& instance, VkPhysicalDevice handle) : physical(instance.next, handle) {
+    for (const Emulable& row : kEmulable) {
+      const bool is_named = instance.settings.lower.*row.lowering;
+      const bool is_lacking = physical.features.*row.feature == VK_FALSE;
+      if (!is_named && !(is_lacking && instance.settings.lowers_missing)) continue;
+      if (!(physical.*row.is_possible)()) {
+        excuses.push_back(row.excuse);
+        continue;
+      }
+      lowers.*row.lowering = true;
+      forces.*row.lowering = is_named;
+      lacks.*row.lowering = is_lacking;
     }
-    // A discard that is added must not spoil derivatives.
-    lowers.clip &= has(VK_EXT_SHADER_DEMOTE_TO_HELPER_INVOCATION_EXTENSION_NAME);
-    lacks = {.blend = lowers.blend && !all.features.dualSrcBlend,
-             .logic_op = lowers.logic_op && !all.features.logicOp,
-             .clip = lowers.clip && !all.features.shaderClipDistance};
-    hides_dynamic_rendering = lowers.reads_destination() && !has(kLocalRead);
+    hides_dynamic_rendering = lowers.reads_destination() && !physical.has(kLocalRead);
   }
 
   bool hides(std::string_view name) const {
@@ -82,10 +125,11 @@ class Offer {
            (hides_dynamic_rendering && is_among(kHiddenWithoutLocalRead, name));
   }
 
-  void amend(VkPhysicalDeviceFeatures& features) const {
-    features.dualSrcBlend |= lacks.blend;
-    features.logicOp |= lacks.logic_op;
-    features.shaderClipDistance |= lacks.clip;
+  /// Sets the features that only the layer has.
+  void set_emulated(VkPhysicalDeviceFeatures& features, VkBool32 value) const {
+    for (const Emulable& row : kEmulable) {
+      if (lacks.*row.lowering) features.*row.feature = value;
+    }
   }
 
   void amend(VkPhysicalDeviceProperties& properties) const {
@@ -106,18 +150,13 @@ class Offer {
         std::min(properties.apiVersion, newest | VK_API_VERSION_PATCH(properties.apiVersion));
   }
 
+  Physical physical;
+  /// As in `Emulation`.
   Lowerings lowers;
+  Lowerings forces;
   Lowerings lacks;
+  std::vector<std::string_view> excuses;
   bool hides_dynamic_rendering = false;
-  const char* order_extension = nullptr;
-  std::vector<VkExtensionProperties> extensions;
-
- private:
-  bool has(std::string_view name) const {
-    return std::ranges::any_of(extensions, [&](const VkExtensionProperties& extension) {
-      return name == extension.extensionName;
-    });
-  }
 };
 
 VkResult enumerate_extensions(Instance& instance, VkPhysicalDevice physical, const char* layer,
@@ -126,24 +165,25 @@ VkResult enumerate_extensions(Instance& instance, VkPhysicalDevice physical, con
     return instance.next.EnumerateDeviceExtensionProperties(physical, layer, count, out);
   }
   Offer offer(instance, physical);
-  std::erase_if(offer.extensions, [&](const VkExtensionProperties& extension) {
+  std::vector<VkExtensionProperties>& extensions = offer.physical.extensions;
+  std::erase_if(extensions, [&](const VkExtensionProperties& extension) {
     return offer.hides(extension.extensionName);
   });
-  const std::uint32_t all = count_of(offer.extensions);
+  const std::uint32_t all = count_of(extensions);
   *count = out != nullptr ? std::min(*count, all) : all;
-  if (out != nullptr) std::copy_n(offer.extensions.begin(), *count, out);
+  if (out != nullptr) std::copy_n(extensions.begin(), *count, out);
   return *count < all ? VK_INCOMPLETE : VK_SUCCESS;
 }
 
 void get_features(Instance& instance, VkPhysicalDevice physical, VkPhysicalDeviceFeatures* out) {
   instance.next.GetPhysicalDeviceFeatures(physical, out);
-  Offer(instance, physical).amend(*out);
+  Offer(instance, physical).set_emulated(*out, VK_TRUE);
 }
 
 void get_features2(Instance& instance, VkPhysicalDevice physical, VkPhysicalDeviceFeatures2* out) {
   instance.next.GetPhysicalDeviceFeatures2(physical, out);
   const Offer offer(instance, physical);
-  offer.amend(out->features);
+  offer.set_emulated(out->features, VK_TRUE);
   auto* dynamic = find_in_output<VkPhysicalDeviceExtendedDynamicState2FeaturesEXT>(out);
   if (dynamic && offer.lowers.logic_op) dynamic->extendedDynamicState2LogicOp = VK_FALSE;
   if (!offer.hides_dynamic_rendering) return;
@@ -214,11 +254,7 @@ VkResult create_emulating_device(Device& device, VkDeviceCreateInfo info,
                                  const VkAllocationCallbacks* allocator, VkDevice* handle) {
   const Instance& instance = *device.instance;
   const Offer offer(instance, device.physical);
-  const Lowerings& asked = instance.settings.lower;
-  if (asked.reads_destination() && !offer.lowers.reads_destination()) {
-    warn("blending and logic ops stay with the device, which cannot read attachments in order");
-  }
-  if (asked.clip && !offer.lowers.clip) warn("clipping stays with the device, which cannot demote");
+  for (const std::string_view excuse : offer.excuses) warn(excuse);
   const bool is_dynamic = enables_dynamic_rendering(info);
   if (is_dynamic && offer.hides_dynamic_rendering) return VK_ERROR_FEATURE_NOT_PRESENT;
   for (const char* name : std::span(info.ppEnabledExtensionNames, info.enabledExtensionCount)) {
@@ -228,19 +264,18 @@ VkResult create_emulating_device(Device& device, VkDeviceCreateInfo info,
   instance.next.GetPhysicalDeviceProperties(device.physical, &properties);
   device.emulation.limits = properties.limits;
   device.emulation.lowers = offer.lowers;
+  device.emulation.forces = offer.forces;
   device.emulation.lacks = offer.lacks;
 
   Copies copies;
   VkPhysicalDeviceFeatures& features = edit_core_features(copies, info);
-  if (offer.lacks.blend) features.dualSrcBlend = VK_FALSE;
-  if (offer.lacks.logic_op) features.logicOp = VK_FALSE;
-  if (offer.lacks.clip) features.shaderClipDistance = VK_FALSE;
+  offer.set_emulated(features, VK_FALSE);
   if (offer.lowers.reads_destination())
     features.sampleRateShading = features.independentBlend = VK_TRUE;
 
   if (offer.lowers.clip) enable_demote(copies, info);
   if (offer.lowers.reads_destination()) {
-    enable_extension(copies, info, offer.order_extension);
+    enable_extension(copies, info, offer.physical.order_extension);
     enable_feature(copies, info, &OrderFeatures::rasterizationOrderColorAttachmentAccess);
     if (is_dynamic) {
       enable_extension(copies, info, kLocalRead);
