@@ -38,7 +38,8 @@ enum class Argument {
 struct Flag {
   std::string_view name;
   Action action;
-  /// For Improve and Transform, the names of passes, with spaces between. Otherwise, any help.
+  /// For Improve and Transform, the names of passes, with spaces between. One that ends in = is
+  /// given the flag's value. Otherwise, any help.
   std::string_view detail = {};
   Argument argument = Argument::None;
 

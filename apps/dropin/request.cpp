@@ -55,10 +55,18 @@ Result<void> add_flag(Request& request, const Flag& flag, std::string_view value
   if (flag.action == Action::Configure) return configure(request, flag.name, value);
   if (flag.action == Action::Accept) return {};
   Result<std::vector<Specialization>> defaults =
-      flag.argument == Argument::Text ? parse_defaults(value) : std::vector<Specialization>();
+      flag.detail == "set-defaults" ? parse_defaults(value) : std::vector<Specialization>();
   if (!defaults) return mistake("{}: {}", flag.name, defaults.error().message);
-  request.steps.push_back({&flag, *std::move(defaults)});
+  request.steps.push_back({&flag, std::string(value), *std::move(defaults)});
   return {};
+}
+
+Result<void> add_flag(Request& request, std::string_view text) {
+  const Word word(text);
+  const Flag* const flag = find_flag(word.name);
+  if (flag == nullptr) return mistake("unknown flag {}", word.name);
+  const Result<void> fits = check_flag(*flag, word.value);
+  return fits ? add_flag(request, *flag, word.value.value_or("")) : fits;
 }
 
 }  // namespace sinter::dropin

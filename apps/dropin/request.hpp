@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -15,7 +16,9 @@ namespace sinter::dropin {
 /// A flag that stands for passes.
 struct Step {
   const Flag* flag;
-  std::vector<Specialization> defaults;
+  /// The flag's value, for its passes.
+  std::string text = {};
+  std::vector<Specialization> defaults = {};
   /// For this step alone, as the library may ask.
   bool preserve_interface = false;
 };
@@ -46,5 +49,7 @@ Result<void> check_flag(const Flag& flag, std::optional<std::string_view> value)
 
 /// Adds a flag that has been checked. Those that only a program can act on are an error.
 Result<void> add_flag(Request& request, const Flag& flag, std::string_view value);
+/// Checks and adds a flag that is one word.
+Result<void> add_flag(Request& request, std::string_view text);
 
 }  // namespace sinter::dropin

@@ -19,7 +19,8 @@ class StepRunner {
   Result<bool> run() {
     if (print_.ir) print_.ir("// as read\n" + module_.print());
     for (const Step& step : request_.steps) {
-      for (const std::string_view pass : split_words(step.flag->detail)) {
+      for (std::string& pass : split_words(step.flag->detail)) {
+        if (pass.ends_with('=')) pass += step.text;
         if (const Result<void> done = run_pass(step, pass); !done) {
           return Error{done.error().kind,
                        fmt::format("{}: {}", step.flag->name, done.error().message)};

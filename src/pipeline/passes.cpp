@@ -25,6 +25,7 @@
 #include "opt/split_variables.hpp"
 #include "opt/trim_lanes.hpp"
 #include "opt/unroll_loops.hpp"
+#include "support/failure.hpp"
 #include "transform/resolve_kills.hpp"
 #include "transform/specialize.hpp"
 #include "transform/strip_debug_info.hpp"
@@ -114,6 +115,18 @@ const Pass* find_pass(std::string_view name) {
   const std::span<const Pass> others = requested_passes();
   const auto found = std::ranges::find(others, name, &Pass::name);
   return found != others.end() ? &*found : nullptr;
+}
+
+PassCall::PassCall(std::string_view request) {
+  const std::string_view name = request.substr(0, request.find('='));
+  pass_ = find_pass(name);
+  if (pass_ == nullptr) fail(ErrorKind::InvalidOption, "no pass is named ", printable(name));
+  const bool has_text = name.size() != request.size();
+  if (has_text != (pass_->run_with != nullptr)) {
+    fail(ErrorKind::InvalidOption, "the pass ", name,
+         has_text ? " takes no argument" : " needs an argument, after an =");
+  }
+  if (has_text) text_ = request.substr(name.size() + 1);
 }
 
 }  // namespace sinter::pipeline

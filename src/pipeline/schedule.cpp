@@ -74,20 +74,20 @@ void optimize(Runner& run, bool bakes) {
   if (run(Place::Last)) tidy(run);
 }
 
-/// Null for one of Sinter's own. Fails if there is no pass of that name.
+/// Null if the user has none of that name.
 const CustomPass* find_custom_pass(const Options& options, std::string_view name) {
   const auto custom = std::ranges::find(options.custom_passes, name, &CustomPass::name);
-  if (custom != options.custom_passes.end()) return &*custom;
-  if (find_pass(name) == nullptr)
-    fail(ErrorKind::InvalidOption, "no pass is named ", printable(name));
-  return nullptr;
+  return custom != options.custom_passes.end() ? &*custom : nullptr;
 }
 
 }  // namespace
 
 void run_schedule(Runner& run) {
   const Options& options = run.options();
-  for (const std::string& name : options.disabled_passes) find_custom_pass(options, name);
+  for (const std::string& name : options.disabled_passes) {
+    if (find_custom_pass(options, name) == nullptr && find_pass(name) == nullptr)
+      fail(ErrorKind::InvalidOption, "no pass is named ", printable(name));
+  }
   const uint64_t revision = run.ir().revision();
   if (!options.specializations.empty() || options.freeze_specialization) run("specialize");
   // Only now, as a value may be given by its constant's name.
@@ -108,14 +108,21 @@ void run_schedule(Runner& run) {
 }
 
 void run_named_passes(Module& module, const Options& options, std::span<const std::string> names) {
-  for (const std::string_view name : names) find_custom_pass(options, name);
+  // A wrong name must leave the module as it was.
+  for (const std::string_view name : names) {
+    if (find_custom_pass(options, name) == nullptr) static_cast<void>(PassCall(name));
+  }
   ir::Features& features = ir_of(module).features;
   const bool is_exact_for_now = options.exact && !features.has(ir::Feature::ExactFloats);
   if (is_exact_for_now) features |= ir::Feature::ExactFloats;
   Runner run(module, options);
   for (const std::string_view name : names) {
-    const CustomPass* const custom = find_custom_pass(options, name);
-    custom != nullptr ? run(*custom) : run(name);
+    if (const CustomPass* const custom = find_custom_pass(options, name)) {
+      run(*custom);
+    } else {
+      const PassCall call(name);
+      run(call.name(), call, options);
+    }
   }
   if (is_exact_for_now) features = features.without(ir::Feature::ExactFloats);
 }

@@ -10,7 +10,7 @@ namespace sinter::pipeline {
 /// Runs the passes that the runner's options call for.
 void run_schedule(Runner& run);
 
-/// Runs these passes alone. The names are the user's, and may be those of custom passes.
+/// Runs these passes alone. The names are the user's: those of custom passes, or as for PassCall.
 void run_named_passes(Module& module, const Options& options, std::span<const std::string> names);
 
 }  // namespace sinter::pipeline

@@ -297,6 +297,8 @@ TEST(RunPasses, RefusesAnUnknownNameBeforeRunningAny) {
   ASSERT_FALSE(done);
   EXPECT_EQ(done.error().message, "no pass is named x");
   EXPECT_EQ(module->print(), before);
+  EXPECT_EQ(run_passes(*module, std::array<std::string_view, 1>{"inline=1"}).error().message,
+            "the pass inline takes no argument");
 }
 
 }  // namespace

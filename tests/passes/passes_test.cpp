@@ -113,9 +113,8 @@ TEST_P(Pass, Gives) {
   ASSERT_FALSE(test.directive("run").empty());
   for (const std::string& name : test.directive("run")) {
     SCOPED_TRACE("after " + name);
-    const pipeline::Pass* pass = pipeline::find_pass(name);
-    ASSERT_NE(pass, nullptr);
-    pass->run(module, options_of(test));
+    const pipeline::PassCall call(name);
+    call(module, options_of(test));
     ASSERT_NO_THROW(ir::verify(module)) << text::print(module);
     expect_sound(text::print(module));
   }
@@ -132,7 +131,8 @@ INSTANTIATE_TEST_SUITE_P(Passes, Pass, testing::ValuesIn(find_cases(/*of_stages=
 TEST(Passes, EachHasACase) {
   std::vector<std::string> tested;
   for (const PassCase& test : find_cases(/*of_stages=*/false)) {
-    std::ranges::copy(test.directive("run"), std::back_inserter(tested));
+    for (const std::string& name : test.directive("run"))
+      tested.emplace_back(pipeline::PassCall(name).name());
   }
   for (const auto passes : {pipeline::all_passes(), pipeline::requested_passes()}) {
     for (const pipeline::Pass& pass : passes) {

@@ -10,7 +10,6 @@
 #include "dropin/complaint.hpp"
 #include "dropin/library/options.hpp"
 #include "dropin/library/pass_token.hpp"
-#include "dropin/mistake.hpp"
 #include "dropin/process.hpp"
 
 namespace spvtools {
@@ -22,18 +21,10 @@ struct Optimizer::Impl {
     if (consumer) consumer(level, nullptr, {}, ("Sinter: " + text).c_str());
   }
 
-  sinter::Result<void> add(const std::string& text) {
-    const dropin::Word word(text);
-    const dropin::Flag* const flag = dropin::find_flag(word.name);
-    if (flag == nullptr) return dropin::mistake("unknown flag {}", word.name);
-    const sinter::Result<void> fits = dropin::check_flag(*flag, word.value);
-    return fits ? dropin::add_flag(request, *flag, word.value.value_or("")) : fits;
-  }
-
   bool add_all(const std::vector<std::string>& flags, bool preserve_interface) {
     for (const std::string& flag : flags) {
       const std::size_t count = request.steps.size();
-      if (const sinter::Result<void> done = add(flag); !done) {
+      if (const sinter::Result<void> done = dropin::add_flag(request, flag); !done) {
         report(SPV_MSG_ERROR, done.error().message);
         return false;
       }
