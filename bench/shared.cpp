@@ -32,14 +32,17 @@ std::optional<std::string> valid_env(const Words& words) {
 }
 
 Words run_peer(const Words& input, Level level) {
+  return run_peer(input, [level](spvtools::Optimizer& optimizer) {
+    level == Level::Size ? optimizer.RegisterSizePasses() : optimizer.RegisterPerformancePasses();
+    return true;
+  });
+}
+
+Words run_peer(const Words& input, const std::function<bool(spvtools::Optimizer&)>& add_passes) {
   // An Optimizer gives up its passes as it runs them, so each module needs its own.
   spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_3);
   optimizer.SetMessageConsumer([](auto&&...) {});
-  if (level == Level::Size) {
-    optimizer.RegisterSizePasses();
-  } else {
-    optimizer.RegisterPerformancePasses();
-  }
+  if (!add_passes(optimizer)) return {};
   spvtools::OptimizerOptions options;
   options.set_run_validator(false);
   Words output;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <ctime>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,6 +17,10 @@
 #include "tests/support/process.hpp"
 #include "tests/support/result.hpp"
 #include "tests/support/spirv.hpp"
+
+namespace spvtools {
+class Optimizer;
+}
 
 namespace sinter::bench {
 
@@ -37,6 +42,8 @@ std::optional<std::string> valid_env(const Words& words);
 
 /// The SPIRV-Tools optimiser, without its validator. Gives no words on failure.
 Words run_peer(const Words& input, Level level);
+/// With the passes that `add_passes` registers, if it succeeds.
+Words run_peer(const Words& input, const std::function<bool(spvtools::Optimizer&)>& add_passes);
 
 /// State that blends a colour over what is there.
 PipelineState alpha_over();
@@ -69,5 +76,6 @@ cli::Command link_command();
 cli::Command machine_command();
 cli::Command bake_command();
 cli::Command create_command();
+cli::Command flags_command();
 
 }  // namespace sinter::bench

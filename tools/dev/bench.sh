@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# ./dev bench DIR...                 compare with spirv-opt; also `bake`, `create`, `layer`, `link`, `machine`, `scaling`, `variants`, `state DIR` and `startup DIR`
+# ./dev bench DIR...                 compare with spirv-opt; also `bake`, `create`, `flags`, `layer`, `link`, `machine`, `scaling`, `variants`, `state DIR` and `startup DIR`
 # shellcheck source=tools/dev/common.sh
 source "$(dirname "$0")/common.sh"
 
