@@ -8,6 +8,7 @@
 #include <stdexcept>
 
 #include "bench/shared.hpp"
+#include "sinter/state.hpp"
 #include "stats/size.hpp"
 
 namespace sinter::bench {
@@ -18,13 +19,18 @@ struct SetsRequest {
   std::uint32_t rounds = 3;
   std::uint32_t behind = 0;
   bool alone = false;
+  bool robust = false;
 };
 
 /// Gives no words on failure.
-using Optimizer = Words (*)(const Words&, Level);
+using Optimizer = Words (*)(const Words&, Level, bool is_robust);
 
-Words run_sinter(const Words& input, Level level) {
-  auto output = optimize(test::as_bytes(input), {.level = level, .prune_unused = true});
+Words run_sinter(const Words& input, Level level, bool is_robust) {
+  const Options options = {.level = level, .prune_unused = true};
+  Result<Module> module = Module::read(test::as_bytes(input));
+  if (!module || !module->optimize(options)) return {};
+  if (is_robust && !lower({&*module, 1}, {.robust_buffer_access = true}, options)) return {};
+  Result<Words> output = module->write();
   return output ? *std::move(output) : Words{};
 }
 
@@ -33,6 +39,7 @@ struct Run {
   const char* name;
   Optimizer optimizer;
   Level level;
+  bool is_robust = false;
   std::vector<Words> outputs;
   double best_seconds = std::numeric_limits<double>::infinity();
 
@@ -40,7 +47,7 @@ struct Run {
     outputs.assign(shaders.size(), {});
     best_seconds = std::min(best_seconds, cpu_seconds([&] {
                               for (std::size_t i = 0; i < shaders.size(); ++i)
-                                outputs[i] = optimizer(shaders[i].words, level);
+                                outputs[i] = optimizer(shaders[i].words, level, is_robust);
                             }));
   }
 
@@ -94,7 +101,7 @@ void print_sizes(const std::string& flag, Size input, Size ours, Size theirs) {
 void print_second_run(const Run& run) {
   Size again;
   for (const Words& output : run.outputs) {
-    const Words second = run.optimizer(output, run.level);
+    const Words second = run.optimizer(output, run.level, false);
     if (second.empty()) throw std::runtime_error("Sinter fails on its own output");
     again += measure(second);
   }
@@ -134,6 +141,7 @@ void compare(const std::string& folder, const SetsRequest& request) {
       Run{"Sinter -O", run_sinter, Level::Speed}, Run{"spirv-opt -O", run_peer, Level::Speed},
       Run{"Sinter -Os", run_sinter, Level::Size}, Run{"spirv-opt -Os", run_peer, Level::Size}};
   auto& [ours, theirs, ours_small, theirs_small] = runs;
+  for (Run& run : runs) run.is_robust = request.robust;
   first_round(shaders, runs);
   for (std::uint32_t round = 1; round < request.rounds; ++round) {
     ours.round(shaders);
@@ -157,7 +165,7 @@ void compare(const std::string& folder, const SetsRequest& request) {
 
 void run_alone(const std::string& folder, const SetsRequest& request) {
   std::vector<Shader> shaders = load_shaders(folder);
-  Run run{"Sinter -O", run_sinter, Level::Speed};
+  Run run{"Sinter -O", run_sinter, Level::Speed, request.robust};
   first_round(shaders, {&run, 1});
   for (std::uint32_t round = 1; round < request.rounds; ++round) run.round(shaders);
   fmt::print("{}: {} shaders, {:.2f} MB/s, {} instructions, {} stripped bytes\n", folder,
@@ -170,6 +178,7 @@ cli::Action declare_sets(cli::Arguments& arguments) {
   arguments.list("DIR", "", request->folders, "Each is one set: the .spv files below it");
   arguments.number("--rounds", request->rounds, "Take the best of N rounds; by default 3", 1);
   arguments.number("--behind", request->behind, "List the N shaders where Sinter is most behind");
+  arguments.flag("--robust", request->robust, "Both also clamp every index");
   arguments.flag("--alone", request->alone,
                  "Run only Sinter's -O, with no validator, to profile it");
   return [request] {

@@ -31,8 +31,9 @@ std::optional<std::string> valid_env(const Words& words) {
   return std::nullopt;
 }
 
-Words run_peer(const Words& input, Level level) {
-  return run_peer(input, [level](spvtools::Optimizer& optimizer) {
+Words run_peer(const Words& input, Level level, bool is_robust) {
+  return run_peer(input, [=](spvtools::Optimizer& optimizer) {
+    if (is_robust) optimizer.RegisterPass(spvtools::CreateGraphicsRobustAccessPass());
     level == Level::Size ? optimizer.RegisterSizePasses() : optimizer.RegisterPerformancePasses();
     return true;
   });

@@ -41,7 +41,7 @@ std::vector<Shader> load_shaders(const std::filesystem::path& path);
 std::optional<std::string> valid_env(const Words& words);
 
 /// The SPIRV-Tools optimiser, without its validator. Gives no words on failure.
-Words run_peer(const Words& input, Level level);
+Words run_peer(const Words& input, Level level, bool is_robust = false);
 /// With the passes that `add_passes` registers, if it succeeds.
 Words run_peer(const Words& input, const std::function<bool(spvtools::Optimizer&)>& add_passes);
 

@@ -225,6 +225,10 @@ void describe(Fields& fields, PipelineState& state) {
            .pointer = "pVertexAttributeDescriptions",
            .count = "vertexAttributeDescriptionCount"},
           kMaxLocations, state.vertex_attributes, describe_attribute);
+  fields.flag({"robustBufferAccess", "Keep every index within its buffer or array"},
+              state.robust_buffer_access);
+  fields.flag({"robustImageAccess", "Outside an image, read zero and write nothing"},
+              state.robust_image_access);
   describe_header(fields);
 }
 

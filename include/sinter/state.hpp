@@ -192,6 +192,11 @@ struct PipelineState {
   std::vector<state::VertexAttribute> vertex_attributes;
   state::Rasterization rasterization;
   state::ColorOutput color_output;
+  /// Clamp every index, and guard texel buffers, in modules of any stages. See
+  /// docs/robust-access.md.
+  bool robust_buffer_access = false;
+  /// Outside an image, a read gives zero and a write does nothing.
+  bool robust_image_access = false;
 };
 
 /// What a program needs in order to set up the pipeline. `Reflection::duties` has all of it, and

@@ -27,10 +27,11 @@ std::optional<Range> natural_result(Op op, Range a, Range b) {
     case Op::BitwiseXor:
       return Range{
           0, static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(a.high | b.high) + 1)) - 1};
+    // Division by zero may give anything, and a clamp on that must stay.
     case Op::UDiv:
-    case Op::SDiv: return Range{0, a.high / std::max<int64_t>(b.low, 1)};
+    case Op::SDiv: return b.low > 0 ? std::optional(Range{0, a.high / b.low}) : std::nullopt;
     case Op::SMod:
-    case Op::SRem: return Range{0, std::max<int64_t>(b.high - 1, 0)};
+    case Op::SRem: return b.low > 0 ? std::optional(Range{0, b.high - 1}) : std::nullopt;
     case Op::GlslUMax: return greater(a, b);
     default: return std::nullopt;
   }
@@ -95,6 +96,10 @@ std::optional<Range> Ranges::derive(const Inst& inst) const {
     case Op::GlslSMin: return lesser(a, b);
     case Op::GlslSMax: return greater(a, b);
     case Op::GlslSClamp: return lesser(greater(a, b), of(operands[2]));
+    case Op::GlslUClamp: {
+      const Range most = of(operands[2]);
+      return most.is_natural() ? std::optional(Range{0, most.high}) : std::nullopt;
+    }
     case Op::BitwiseAnd:
     case Op::GlslUMin:
       return Range{
@@ -150,6 +155,8 @@ void Ranges::narrow(Value value, Range range) {
   const Range after = {std::max(before.low, range.low), std::min(before.high, range.high)};
   // An empty range means dead code, about which nothing need be said.
   if (after.low > after.high) return;
+  // Each use of an Undef may see another value.
+  if (module_[value].op == Op::Undef) return;
   undo_.emplace_back(value, ranges_.get(value));
   ranges_[value] = after;
 }

@@ -10,6 +10,8 @@
 #include "lower/raster/rasterization.hpp"
 #include "lower/vertex_attributes.hpp"
 #include "pipeline/runner.hpp"
+#include "transform/clamp_indices.hpp"
+#include "transform/guard_texels.hpp"
 
 namespace sinter::pipeline {
 namespace {
@@ -38,11 +40,29 @@ lowering::Shaders graphics_among(lowering::Shaders shaders) {
   return {shaders.begin(), std::ranges::find(shaders, ShaderStage::Compute, &Shader::kind)};
 }
 
-void finish(Module& handle, bool is_untidy, const Options& options) {
+/// Returns whether it changed anything.
+bool make_robust(ir::Module& module, const PipelineState& state) {
+  const uint64_t revision = module.revision();
+  if (state.robust_buffer_access) {
+    transform::clamp_indices(module);
+    transform::guard_texel_buffers(module);
+  }
+  if (state.robust_image_access) transform::guard_images(module);
+  return module.revision() != revision;
+}
+
+/// What lowering has left for the passes to do.
+struct Leftovers {
+  bool is_untidy = false;
+  bool has_clamps = false;
+};
+
+void finish(Module& handle, Leftovers left, const Options& options) {
   Runner run(handle, options);
   if (options.discard != Discard::AsWritten) run("discard");
   if (options.level != Level::None) {
-    if (is_untidy) run.all({"localize", "split", "promote", "simplify"});
+    if (left.is_untidy) run.all({"localize", "split", "promote", "simplify"});
+    if (left.has_clamps) run.all({"ranges", "simplify", "hoist"});
     run("dead-code");
   }
   if (options.strip_debug) run("strip-debug");
@@ -71,17 +91,18 @@ LoweredState lower_stages(std::span<Module> modules, const PipelineState& state,
 
   for (size_t i = 0; i < modules.size(); ++i) {
     ir::Module& module = ir_of(modules[i]);
-    bool is_untidy = false;
+    Leftovers left;
     for (Shader& shader : shaders) {
       if (&shader.module() != &module || module.revision() == revisions[i]) continue;
       shader.commit();
-      is_untidy = shader.is_untidy;
+      left.is_untidy = shader.is_untidy;
     }
+    left.has_clamps = make_robust(module, state);
     // Steps that take any module, of any stages, go here.
     if (module.revision() == revisions[i]) continue;
     result.changed_stages |= stage::flags_of(module);
     watch.report("lower", modules[i]);
-    finish(modules[i], is_untidy, options);
+    finish(modules[i], left, options);
     watch.restart();
   }
   return result;

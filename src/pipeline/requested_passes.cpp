@@ -6,8 +6,10 @@
 #include "opt/remove_dead_code.hpp"
 #include "opt/unroll_loops.hpp"
 #include "pipeline/passes.hpp"
+#include "transform/clamp_indices.hpp"
 #include "transform/convert_relaxed_to_half.hpp"
 #include "transform/drop_second_source.hpp"
+#include "transform/guard_texels.hpp"
 #include "transform/mark_volatile_built_ins.hpp"
 #include "transform/merge_returns.hpp"
 #include "transform/relax_floats.hpp"
@@ -29,6 +31,9 @@ void prune(ir::Module& module) {
 constexpr std::array kRequestedPasses = {
     pass<hlsl::legalize>("legalize-hlsl"),
     pass<hlsl::legalize_if_needed>("legalize-if-needed"),
+    pass<transform::clamp_indices>("clamp-indices"),
+    pass<transform::guard_texel_buffers>("guard-texel-buffers"),
+    pass<transform::guard_images>("guard-images"),
     pass<opt::unroll_hinted_loops>("unroll-hinted"),
     pass<transform::set_defaults, &Options::specializations>("set-defaults"),
     pass<transform::strip_non_semantic>("strip-non-semantic"),

@@ -162,7 +162,6 @@ said ' ms'
 # Mistakes.
 opt --loop-unswitch
 said 'warning: Sinter has no pass like --loop-unswitch'
-refuses '--graphics-robust-access is not implemented' --graphics-robust-access in.spv -o out.spv
 refuses 'did you mean --strip-debug?' --strip-debgu in.spv -o out.spv
 refuses 'more than one input' in.spv in.spv -o out.spv
 refuses '-o FILE' -O in.spv

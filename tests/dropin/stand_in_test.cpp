@@ -98,9 +98,6 @@ TEST_F(StandIn, NamesWhatItLacks) {
   optimizer_.RegisterPass(spvtools::CreateLoopUnswitchPass());
   EXPECT_EQ(run(shader_), shader_);
   EXPECT_THAT(said_, HasSubstr("no pass like --loop-unswitch"));
-  optimizer_.RegisterPass(spvtools::CreateGraphicsRobustAccessPass());
-  EXPECT_EQ(run(shader_), Words());
-  EXPECT_THAT(said_, HasSubstr("--graphics-robust-access is not implemented"));
 }
 
 TEST_F(StandIn, HasEveryFactoryOfTheInstalledHeader) {

@@ -129,6 +129,9 @@ typedef struct SinterState {
 
   const SinterVertexAttribute* vertex_attributes;
   size_t vertex_attribute_count;
+
+  bool robust_buffer_access;
+  bool robust_image_access;
 } SinterState;
 
 typedef struct SinterLoweredAttachment {

@@ -65,6 +65,7 @@ SINTER_TWINS(PipelineState, SinterState) {
   pair_members(copy, cpp.color_output, c);
   pair_members(copy, cpp.rasterization, c);
   copy(cpp.vertex_attributes, c.vertex_attributes, c.vertex_attribute_count);
+  SINTER_SAME(robust_buffer_access, robust_image_access);
 }
 
 SINTER_TWINS(LoweredState::Attachment, SinterLoweredAttachment) {

@@ -1,0 +1,132 @@
+//     a[i]   =>   a[min(uint(i), a.length() - 1)]
+//
+// One unsigned minimum also catches a negative index. `ranges` then drops those that cannot bind,
+// and `simplify` shares the lengths, so neither is tried here.
+
+#include "transform/clamp_indices.hpp"
+
+#include <algorithm>
+
+#include "ir/placement.hpp"
+#include "ir/walk.hpp"
+#include "stage/stage.hpp"
+#include "support/failure.hpp"
+
+namespace sinter::transform {
+namespace {
+
+using namespace ir;
+using stage::Term;
+
+[[noreturn]] void refuse_unbounded(std::string_view what) {
+  fail(ErrorKind::InvalidOption, "robust access cannot know the bounds of ", what);
+}
+
+class IndexClamper {
+ public:
+  explicit IndexClamper(Module& module) : module_(module), builder_(module) {}
+
+  void visit(Value value, const Inst& inst) {
+    if (is_physical_pointer(module_[inst.type]))
+      refuse_unbounded("a buffer that is reached by its address");
+    builder_.move_before(value);
+    switch (inst.op) {
+      case Op::AccessChain:
+      case Op::InBoundsAccessChain:
+        clamp_chain(value, pointee_of(module_, inst.pointer()), 1);
+        break;
+      case Op::UntypedAccessChainKHR:
+      case Op::UntypedInBoundsAccessChainKHR: clamp_chain(value, inst.operand(0), 2); break;
+      case Op::VectorExtractDynamic:
+      case Op::VectorInsertDynamic:
+        clamp(value, inst.operand_count - 1, module_[inst.operand(0)].type);
+        break;
+      case Op::PtrAccessChain:
+      case Op::InBoundsPtrAccessChain:
+      case Op::UntypedPtrAccessChainKHR:
+      case Op::UntypedInBoundsPtrAccessChainKHR: refuse_unbounded("pointer arithmetic");
+      default: break;
+    }
+  }
+
+ private:
+  void clamp_chain(Value chain, Value type, uint32_t first) {
+    for (uint32_t i = first; i < module_[chain].operand_count; ++i) {
+      const bool is_struct = module_[type].op == Op::TypeStruct;
+      const uint64_t member = known_index(module_, module_[chain].operand(i)).value_or(0);
+      if (!is_struct) clamp(chain, i, type);
+      type = member_type(module_, type, member);
+    }
+  }
+
+  /// Clamps the operand at `position`, which picks a part of `whole`.
+  void clamp(Value user, uint32_t position, Value whole) {
+    Term index(builder_, module_[user].operand(position));
+    const std::optional<uint32_t> count = member_count(module_, whole);
+    const std::optional<uint64_t> known = known_index(module_, index.value());
+    if (known && *known < count.value_or(1)) return;
+    const Flags flags = module_[index.value()].flags & Flag::NonUniform;
+    // An index is signed, whatever its type says, and a narrow one may not hold the last.
+    if (index.number().width < 32) {
+      const Value wide = type_of(module_, stage::kInt);
+      index = {builder_, builder_.build(Op::SConvert, wide, {index.value()})};
+    }
+    const Term last = count ? index.like(std::min<uint32_t>(*count - 1, INT32_MAX))
+                            : (length_of(user, position, whole) - 1).to(index.number());
+    const Value clamped =
+        known && count
+            ? last.value()
+            : builder_.build(
+                  {Op::GlslUMin, index.type(), {index.value(), last.value()}, {}, flags});
+    module_.set_operand(user, position, clamped);
+  }
+
+  /// One that is not a known constant. It is at least 1.
+  Term length_of(Value user, uint32_t position, Value whole) {
+    const Inst& type = module_[whole];
+    switch (type.op) {
+      case Op::TypeArray:
+      case Op::TypeVectorIdEXT: return {builder_, type.operand(1)};
+      case Op::TypeCooperativeMatrixKHR: return count(Op::CooperativeMatrixLengthKHR, {whole});
+      case Op::TypeCooperativeMatrixNV: return count(Op::CooperativeMatrixLengthNV, {whole});
+      case Op::TypeRuntimeArray: return max(bound_length(user, position), 1);
+      default: refuse_unbounded("an array of payloads");
+    }
+  }
+
+  /// Of the run-time array that a chain has reached before `position`. SPIR-V asks its block.
+  Term bound_length(Value chain, uint32_t position) {
+    while (module_[chain].is_access_chain() && position == 1) {
+      chain = module_[chain].pointer();
+      while (module_[chain].op == Op::CopyObject) chain = module_[chain].operand(0);
+      position = module_[chain].operand_count;
+    }
+    const Inst& inst = module_[chain];
+    const bool is_untyped = module_[inst.type].op == Op::TypeUntypedPointerKHR;
+    if (!inst.is_access_chain() && !(is_untyped && position == 3))
+      refuse_unbounded("an array of descriptors or a pointer that has no length");
+    const Values lead = inst.operands().first(position - 1);
+    const auto member =
+        static_cast<uint32_t>(known_index(module_, inst.operand(position - 1)).value_or(0));
+    if (is_untyped) return count(Op::UntypedArrayLengthKHR, lead, {member});
+    const Value block = stage::address(builder_, lead.front(), lead.subspan(1));
+    if (block != lead.front()) module_.edit(block).flags |= inst.flags & Flag::NonUniform;
+    return count(Op::ArrayLength, {block}, {member});
+  }
+
+  Term count(Op op, Values operands, Words literals = {}) {
+    return {builder_, builder_.build(op, type_of(module_, stage::kUint), operands, literals)};
+  }
+
+  Module& module_;
+  Builder builder_;
+};
+
+}  // namespace
+
+void clamp_indices(Module& module) {
+  IndexClamper clamper(module);
+  walk(module, [&](Value value, const Inst& inst) { clamper.visit(value, inst); });
+}
+
+}  // namespace sinter::transform
