@@ -142,7 +142,7 @@ class TexelGuard {
 void guard_texels(Module& module, bool for_buffers) {
   if (!module.may_have(Op::TypeImage)) return;
   TexelGuard guard(module, for_buffers);
-  rewrite(module, [&](Value value, const Inst& inst) { guard.visit(value, inst); });
+  ir::rewrite(module, [&](Value value, const Inst& inst) { guard.visit(value, inst); });
 }
 
 }  // namespace
