@@ -151,7 +151,8 @@ Json describe_duty(const Duty& duty) {
                                     {"first", duty.first},
                                     {"count", duty.count},
                                     {"stageFlags", duty.stage_flags},
-                                    {"colorWriteMask", duty.color_write_mask}}) {
+                                    {"colorWriteMask", duty.color_write_mask},
+                                    {"value", duty.value}}) {
     if (number) json[key] = *number;
   }
   for (const std::uint32_t word : duty.words) json["words"].push_back(kWordTypes[word]);

@@ -49,6 +49,8 @@ const Enumerations& enumerations() {
       .compare_ops =
           with({"VkCompareOp", "VK_COMPARE_OP_"},
                "NEVER LESS EQUAL LESS_OR_EQUAL GREATER NOT_EQUAL GREATER_OR_EQUAL ALWAYS"),
+      .component_swizzles =
+          with({"VkComponentSwizzle", "VK_COMPONENT_SWIZZLE_"}, "IDENTITY ZERO ONE R G B A"),
       .sample_counts = {"VkSampleCountFlagBits",
                         "VK_SAMPLE_COUNT_",
                         {{"1", 1}, {"2", 2}, {"4", 4}, {"8", 8}, {"16", 16}, {"32", 32}}},

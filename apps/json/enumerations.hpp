@@ -27,6 +27,7 @@ struct Enumerations {
   Enumeration blend_overlaps;
   Enumeration logic_ops;
   Enumeration compare_ops;
+  Enumeration component_swizzles;
   Enumeration sample_counts;
   Enumeration destination_reads;
   Enumeration value_sources;

@@ -30,6 +30,31 @@ void objects(Fields& f, Key key, std::size_t most, std::vector<T>& list, Describ
   });
 }
 
+Fields::DescribeFixed one_of(const Enumeration& names) {
+  return [&names](Fields& f, Key key, std::uint32_t& value) { f.enumerant(key, names, value); };
+}
+
+void as_channels(Fields& f, Key key, std::uint32_t& mask) { f.channels(key, mask); }
+
+void as_flag(Fields& f, Key key, std::uint32_t& value) {
+  bool is_on = value != 0;
+  f.flag(key, is_on);
+  value = is_on ? 1 : 0;
+}
+
+/// One key for a plain member and for the one that may take its place.
+template <class T>
+void integer(Fields& f, Key key, const Fields::DescribeFixed& fixed, T& plain,
+             std::optional<Integer>& dynamic) {
+  Integer either = dynamic.value_or(Integer{.value = static_cast<std::uint32_t>(plain)});
+  f.integer(key, fixed, either);
+  if (either.from == Value::From::Literal) {
+    plain = static_cast<T>(either.value);
+  } else {
+    dynamic = either;
+  }
+}
+
 /// What every VkSomethingCreateInfo starts with.
 void describe_header(Fields& f) {
   f.unused({"sType", "As in Vulkan"});
@@ -51,25 +76,30 @@ void describe_attachment(Fields& f, Attachment& a) {
   f.enumerant({"viewFormat", "The UINT format that the image really has"}, enumerations().formats,
               a.view_format);
   f.flag({"paddingAlpha", "The alpha channel is padding, and reads as 1"}, a.padding_alpha);
-  f.flag({"blendEnable", "As in Vulkan"}, a.blend_enable);
-  f.enumerant({"srcColorBlendFactor", "As in Vulkan"}, enumerations().blend_factors,
-              a.src_color_blend_factor);
-  f.enumerant({"dstColorBlendFactor", "As in Vulkan"}, enumerations().blend_factors,
-              a.dst_color_blend_factor);
-  f.enumerant({"colorBlendOp", "As in Vulkan"}, enumerations().blend_ops, a.color_blend_op);
-  f.enumerant({"srcAlphaBlendFactor", "As in Vulkan"}, enumerations().blend_factors,
-              a.src_alpha_blend_factor);
-  f.enumerant({"dstAlphaBlendFactor", "As in Vulkan"}, enumerations().blend_factors,
-              a.dst_alpha_blend_factor);
-  f.enumerant({"alphaBlendOp", "As in Vulkan"}, enumerations().blend_ops, a.alpha_blend_op);
-  f.channels({"colorWriteMask", "The channels to write; by default RGBA"}, a.color_write_mask);
+  const auto factor = one_of(enumerations().blend_factors);
+  const auto op = one_of(enumerations().blend_ops);
+  integer(f, {"blendEnable", "As in Vulkan"}, as_flag, a.blend_enable, a.dynamic_blend_enable);
+  integer(f, {"srcColorBlendFactor", "As in Vulkan"}, factor, a.src_color_blend_factor,
+          a.dynamic_src_color_blend_factor);
+  integer(f, {"dstColorBlendFactor", "As in Vulkan"}, factor, a.dst_color_blend_factor,
+          a.dynamic_dst_color_blend_factor);
+  integer(f, {"colorBlendOp", "As in Vulkan"}, op, a.color_blend_op, a.dynamic_color_blend_op);
+  integer(f, {"srcAlphaBlendFactor", "As in Vulkan"}, factor, a.src_alpha_blend_factor,
+          a.dynamic_src_alpha_blend_factor);
+  integer(f, {"dstAlphaBlendFactor", "As in Vulkan"}, factor, a.dst_alpha_blend_factor,
+          a.dynamic_dst_alpha_blend_factor);
+  integer(f, {"alphaBlendOp", "As in Vulkan"}, op, a.alpha_blend_op, a.dynamic_alpha_blend_op);
+  integer(f, {"colorWriteMask", "The channels to write; by default RGBA"}, as_channels,
+          a.color_write_mask, a.dynamic_color_write_mask);
+  f.swizzle({"swizzle", "The one with which the image would be sampled"}, a.swizzle);
+  f.flag({"blendOnDevice", "The shader only swizzles, and the device blends"}, a.blend_on_device);
   object(f, {"destination", "Needed if the result depends on what the attachment holds"},
          a.destination, describe_destination);
 }
 
-void describe_alpha_test(Fields& f, ColorOutput::AlphaTest& test) {
-  f.enumerant({"compareOp", "Of alpha with the reference", kRequired}, enumerations().compare_ops,
-              test.compare_op);
+void describe_alpha_test(Fields& f, ColorOutput::AlphaTest& test, std::optional<Integer>& dynamic) {
+  integer(f, {"compareOp", "Of alpha with the reference", kRequired},
+          one_of(enumerations().compare_ops), test.compare_op, dynamic);
   f.floats({"reference", "One float"}, 1, test.reference);
 }
 
@@ -89,11 +119,15 @@ void describe_color_output(Fields& f, ColorOutput& c) {
            .help = "As in Vulkan; one for each attachment",
            .pointer = "pColorWriteEnables"},
           c.color_write_enables);
-  f.flag({"logicOpEnable", "As in Vulkan"}, c.logic_op_enable);
-  f.enumerant({"logicOp", "As in Vulkan"}, enumerations().logic_ops, c.logic_op);
+  integer(f, {"logicOpEnable", "As in Vulkan"}, as_flag, c.logic_op_enable,
+          c.dynamic_logic_op_enable);
+  integer(f, {"logicOp", "As in Vulkan"}, one_of(enumerations().logic_ops), c.logic_op,
+          c.dynamic_logic_op);
   f.floats({"blendConstants", "Red, green, blue and alpha"}, 4, c.blend_constants);
   f.flag({"clampBlendFactors", "Clamp the factors too, as Vulkan's text says"},
          c.clamp_blend_factors);
+  f.enumerants({"advancedBlendOps", "The advanced equations that run-time ops may be"},
+               enumerations().blend_ops, c.advanced_blend_ops);
   f.flag({"srcPremultiplied", "For the advanced equations"}, c.src_premultiplied);
   f.flag({"dstPremultiplied", "For the advanced equations"}, c.dst_premultiplied);
   f.enumerant({"blendOverlap", "For the advanced equations"}, enumerations().blend_overlaps,
@@ -114,8 +148,11 @@ void describe_color_output(Fields& f, ColorOutput& c) {
   f.flag({"alphaToOneEnable", "As in Vulkan"}, c.alpha_to_one_enable);
   f.flag({"alphaToOneAllColors", "It applies to every colour, as in OpenGL"},
          c.alpha_to_one_all_colors);
-  object(f, {"alphaTest", "Discard unless the alpha of Location 0 passes"}, c.alpha_test,
-         describe_alpha_test);
+  f.object({"alphaTest", "Discard unless the alpha of Location 0 passes"}, c.alpha_test.has_value(),
+           [&](Fields& inner) {
+             if (!c.alpha_test) c.alpha_test = ColorOutput::AlphaTest{};
+             describe_alpha_test(inner, *c.alpha_test, c.dynamic_alpha_compare_op);
+           });
   f.flag({"broadcastColor", "Location 0 is the colour of every attachment named"},
          c.broadcast_color);
   f.flag({"clampFragmentColor", "Saturate float colours"}, c.clamp_fragment_color);
@@ -247,6 +284,34 @@ void describe(Fields& fields, Value& value, std::uint32_t count) {
   if (value.from == UniformBuffer) {
     fields.number({"set", "The buffer's descriptor set"}, value.set);
     fields.number({"binding", "The buffer's binding", kRequired}, value.binding);
+  }
+}
+
+void describe(Fields& fields, Integer& integer, const Fields::DescribeFixed& fixed) {
+  using enum Value::From;
+  fields.enumerant({"from", "Where the integer is", kRequired}, enumerations().value_sources,
+                   integer.from);
+  if (integer.from == Literal || integer.from == SpecializationConstant) {
+    fixed(fields, {"value", "The integer, or its default"}, integer.value);
+  } else {
+    fields.number({"offset", "Of its 32-bit word, in bytes"}, integer.offset);
+  }
+  if (integer.from == Literal) return;
+  if (integer.from == SpecializationConstant) {
+    fields.number({"constantID", "Of its 32-bit word", kRequired}, integer.constant_id);
+  }
+  if (integer.from == UniformBuffer) {
+    fields.number({"set", "The buffer's descriptor set"}, integer.set);
+    fields.number({"binding", "The buffer's binding", kRequired}, integer.binding);
+  }
+  fields.number({"firstBit", "Its lowest bit in the word"}, integer.first_bit);
+  fields.number({"bitCount", "By default, all from the first on"}, integer.bit_count);
+}
+
+void describe_components(Fields& fields, std::array<std::uint32_t, 4>& swizzle) {
+  constexpr std::array kNames = {"r", "g", "b", "a"};
+  for (std::size_t i = 0; i < kNames.size(); ++i) {
+    fields.enumerant({kNames[i], "As in Vulkan"}, enumerations().component_swizzles, swizzle[i]);
   }
 }
 

@@ -45,6 +45,8 @@ class Fields {
   /// Called only for an object that is there.
   using Describe = std::function<void(Fields&)>;
   using DescribeElement = std::function<void(Fields&, std::size_t index)>;
+  /// Describes an integer that is fixed, as one of the other kinds of key.
+  using DescribeFixed = std::function<void(Fields&, Key, std::uint32_t&)>;
 
   Fields() = default;
   Fields(const Fields&) = delete;
@@ -58,6 +60,8 @@ class Fields {
   virtual void text(Key key, std::string& value) = 0;
   virtual void enumerant(Key key, const Enumeration& names,
                          const Member<std::uint32_t>& member) = 0;
+  virtual void enumerants(Key key, const Enumeration& names,
+                          std::vector<std::uint32_t>& values) = 0;
   /// VkColorComponentFlags.
   virtual void channels(Key key, std::uint32_t& mask) = 0;
   /// VkShaderStageFlags.
@@ -66,6 +70,11 @@ class Fields {
   virtual void literals(Key key, std::uint32_t count, std::vector<float>& values) = 0;
   /// Those literals, or an object that says where the floats are.
   virtual void floats(Key key, std::uint32_t count, const Member<state::Value>& member) = 0;
+  /// What `fixed` describes, or an object that says where the integer is.
+  virtual void integer(Key key, const DescribeFixed& fixed,
+                       const Member<state::Integer>& member) = 0;
+  /// Four letters such as "BGR1", or the object form of a VkComponentMapping.
+  virtual void swizzle(Key key, state::Swizzle& swizzle) = 0;
   /// A key that Vulkan's structure has, and whose value cannot change the result.
   virtual void unused(Key key) = 0;
   /// A key that Vulkan's structure has, and that may only be null.
@@ -80,5 +89,8 @@ void describe(Fields& fields, PipelineState& state);
 void describe(Fields& fields, PipelineLayout& layout);
 /// The object form of `Fields::floats`, whose keys depend on `from`.
 void describe(Fields& fields, state::Value& value, std::uint32_t count);
+/// Likewise of `Fields::integer` and `Fields::swizzle`.
+void describe(Fields& fields, state::Integer& integer, const Fields::DescribeFixed& fixed);
+void describe_components(Fields& fields, state::Swizzle& swizzle);
 
 }  // namespace sinter::json

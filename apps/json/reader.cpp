@@ -57,6 +57,18 @@ std::uint32_t read_channels(const JsonNode& node) {
   return mask;
 }
 
+state::Swizzle read_swizzle_letters(const JsonNode& node) {
+  // By VkComponentSwizzle, from ZERO on.
+  constexpr std::string_view kLetters = "01RGBA";
+  const std::string letters = bare_enumerant(node.text(), "");
+  state::Swizzle swizzle{};
+  if (letters.size() != swizzle.size() || letters.find_first_not_of(kLetters) != letters.npos)
+    node.reject('"' + node.text() + "\" is not four of R, G, B, A, 0 and 1");
+  for (std::size_t i = 0; i < swizzle.size(); ++i)
+    swizzle[i] = static_cast<std::uint32_t>(kLetters.find(letters[i])) + 1;
+  return swizzle;
+}
+
 std::uint32_t stage_flag(const JsonNode& node, const std::string& word) {
   constexpr std::string_view kPrefix = "VK_SHADER_STAGE_";
   const std::string name = bare_enumerant(word, kPrefix);
@@ -123,6 +135,9 @@ class Reader final : public Fields {
   void enumerant(Key key, const Enumeration& names, const Member<std::uint32_t>& member) override {
     if (const auto node = find(key)) member.set(read_enumerant(*node, names));
   }
+  void enumerants(Key key, const Enumeration& names, std::vector<std::uint32_t>& values) override {
+    for (const JsonNode& element : elements(key)) values.push_back(read_enumerant(element, names));
+  }
   void channels(Key key, std::uint32_t& mask) override {
     if (const auto node = find(key)) mask = read_channels(*node);
   }
@@ -147,6 +162,28 @@ class Reader final : public Fields {
       value.values = read_literals(*node, count);
     }
     member.set(value);
+  }
+  void integer(Key key, const DescribeFixed& fixed, const Member<state::Integer>& member) override {
+    const auto node = find(key);
+    if (!node) return;
+    state::Integer integer;
+    if (node->is_object()) {
+      (*node)["from"];
+      read(*node, [&](Fields& fields) { describe(fields, integer, fixed); });
+    } else {
+      Reader again(node_);
+      fixed(again, key, integer.value);
+    }
+    member.set(integer);
+  }
+  void swizzle(Key key, state::Swizzle& swizzle) override {
+    const auto node = find(key);
+    if (!node) return;
+    if (node->is_object()) {
+      read(*node, [&](Fields& fields) { describe_components(fields, swizzle); });
+    } else {
+      swizzle = read_swizzle_letters(*node);
+    }
   }
   void unused(Key key) override { find(key); }
   void null(Key key) override {

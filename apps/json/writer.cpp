@@ -31,6 +31,10 @@ class Writer final : public Fields {
     number(key, member);
     for (const auto& [name, value] : names.enumerants) put_if(value == member.value, key, name);
   }
+  void enumerants(Key key, const Enumeration& /*names*/,
+                  std::vector<std::uint32_t>& values) override {
+    numbers(key, values);
+  }
   void channels(Key key, std::uint32_t& mask) override { number(key, mask); }
   void stages(Key key, std::uint32_t& flags) override { number(key, flags); }
   void literals(Key key, std::uint32_t count, std::vector<float>& values) override {
@@ -44,6 +48,16 @@ class Writer final : public Fields {
   void floats(Key key, std::uint32_t count, const Member<state::Value>& member) override {
     state::Value value = member.value.value_or(state::Value());
     object(key, member.value.has_value(), [&](Fields& inner) { describe(inner, value, count); });
+  }
+  void integer(Key key, const DescribeFixed& fixed, const Member<state::Integer>& member) override {
+    if (!member.value) return;
+    state::Integer integer = *member.value;
+    if (integer.from == state::Value::From::Literal) return fixed(*this, key, integer.value);
+    object(key, /*is_there=*/true, [&](Fields& inner) { describe(inner, integer, fixed); });
+  }
+  void swizzle(Key key, state::Swizzle& swizzle) override {
+    object(key, swizzle != state::Swizzle{},
+           [&](Fields& inner) { describe_components(inner, swizzle); });
   }
   void unused(Key /*key*/) override {}
   void null(Key /*key*/) override {}

@@ -49,6 +49,10 @@ struct Duty {
     ClipFragments = SINTER_TOPIC_CLIP_FRAGMENTS,
     FlipFrontFace = SINTER_TOPIC_FLIP_FRONT_FACE,
     MirrorViewports = SINTER_TOPIC_MIRROR_VIEWPORTS,
+    Integer = SINTER_TOPIC_INTEGER,
+    BlendFactor = SINTER_TOPIC_BLEND_FACTOR,
+    BlendOp = SINTER_TOPIC_BLEND_OP,
+    BlendConstantOrder = SINTER_TOPIC_BLEND_CONSTANT_ORDER,
   };
 
   Kind kind = Kind::State;
@@ -74,6 +78,7 @@ struct Duty {
   std::optional<std::uint32_t> color_write_mask;
   /// A SINTER_WORD_ for each.
   std::vector<std::uint32_t> words;
+  std::optional<std::uint32_t> value;
 
   bool operator==(const Duty&) const = default;
 };

@@ -41,6 +41,24 @@ struct Value {
   std::uint32_t offset = 0;
 };
 
+/// An enumerant, a mask or a switch, which is fixed or comes at run time.
+struct Integer {
+  Value::From from = Value::From::Literal;
+  /// The literal, or the default of the specialisation constant.
+  std::uint32_t value = 0;
+  /// Where its 32-bit word is, as for a `Value`. Several integers may share a word.
+  std::uint32_t constant_id = 0;
+  std::uint32_t set = 0;
+  std::uint32_t binding = 0;
+  std::uint32_t offset = 0;
+  /// Its bits in that word. A count of 0 takes all from the first on.
+  std::uint32_t first_bit = 0;
+  std::uint32_t bit_count = 0;
+};
+
+/// As VkComponentMapping: a VkComponentSwizzle each for red, green, blue and alpha.
+using Swizzle = std::array<std::uint32_t, 4>;
+
 /// How the shader reads what an attachment holds.
 struct Destination {
   enum class Read : std::uint32_t {
@@ -78,6 +96,21 @@ struct Attachment {
   std::uint32_t color_write_mask = 0xF;
   /// Needed only if the result depends on it. Without one, the device applies the write mask.
   std::optional<Destination> destination;
+
+  /// The one with which the image would be sampled. Writing undoes it.
+  Swizzle swizzle = {};
+  /// The shader only swizzles, and the device blends, masks and does the logic op.
+  bool blend_on_device = false;
+
+  /// Each of these, if given, takes the place of the member that it is named after.
+  std::optional<Integer> dynamic_blend_enable;
+  std::optional<Integer> dynamic_src_color_blend_factor;
+  std::optional<Integer> dynamic_dst_color_blend_factor;
+  std::optional<Integer> dynamic_color_blend_op;
+  std::optional<Integer> dynamic_src_alpha_blend_factor;
+  std::optional<Integer> dynamic_dst_alpha_blend_factor;
+  std::optional<Integer> dynamic_alpha_blend_op;
+  std::optional<Integer> dynamic_color_write_mask;
 };
 
 /// What happens to a fragment's colours, in the order of the members.
@@ -119,6 +152,14 @@ struct ColorOutput {
   bool dst_premultiplied = false;
   /// VkBlendOverlapEXT.
   std::uint32_t blend_overlap = 0;
+
+  /// If given, these take the place of the compare op of `alpha_test`, and of the members that they
+  /// are named after.
+  std::optional<Integer> dynamic_alpha_compare_op;
+  std::optional<Integer> dynamic_logic_op_enable;
+  std::optional<Integer> dynamic_logic_op;
+  /// VkBlendOp: the advanced equations that the ops may be, where both come at run time.
+  std::vector<std::uint32_t> advanced_blend_ops;
 };
 
 struct Clipping {
@@ -203,18 +244,28 @@ struct PipelineState {
 /// more.
 struct LoweredState {
   struct Attachment {
-    /// The VkColorComponentFlags to give the device, which is to neither blend nor use a logic op.
+    /// The VkColorComponentFlags to give the device. Without `blend_on_device`, that is to neither
+    /// blend nor use a logic op.
     std::uint32_t color_write_mask = 0;
     /// If not, the destination needs no descriptor.
     bool uses_destination = false;
     /// A storage image may be used and yet only written.
     bool reads_destination = false;
     std::optional<std::uint32_t> input_attachment_index;
+    /// With `blend_on_device`, the factors and ops to give the device.
+    std::uint32_t src_color_blend_factor = 0;
+    std::uint32_t dst_color_blend_factor = 0;
+    std::uint32_t color_blend_op = 0;
+    std::uint32_t src_alpha_blend_factor = 0;
+    std::uint32_t dst_alpha_blend_factor = 0;
+    std::uint32_t alpha_blend_op = 0;
   };
   /// For those that were named.
   std::array<std::optional<Attachment>, state::kMaxAttachments> attachments;
   /// The VkShaderStageFlags of the stages that changed.
   std::uint32_t changed_stages = 0;
+  /// With `blend_on_device`, apply this to the blend constants before giving them to the device.
+  state::Swizzle blend_constant_swizzle = {};
 };
 
 /// Compiles `state` into the stages of one pipeline, given in any order, each with one entry point.

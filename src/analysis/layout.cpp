@@ -121,6 +121,7 @@ std::optional<Occupant> occupant_of(const Module& module, Value block, uint64_t 
   const bool is_raw = is_in_array && number.kind == ScalarKind::Int && !number.is_signed;
   occupant.is_float =
       (number.kind == ScalarKind::Float || is_raw) && number.width == 32 && offset == 0;
+  occupant.is_integer = number.kind == ScalarKind::Int && number.width == 32 && offset == 0;
   return occupant;
 }
 

@@ -47,6 +47,8 @@ std::optional<uint32_t> part_at(const ir::Module& module, ir::Value type, uint64
 struct Occupant {
   /// Whether the bytes are exactly a 32-bit float or a raw word, to which `path` then leads.
   bool is_float = false;
+  /// Likewise for a 32-bit integer.
+  bool is_integer = false;
   std::vector<uint32_t> path;
 };
 

@@ -39,8 +39,12 @@ constexpr std::string_view kTopicNames[] = {"other",
                                             "noDepthStencilWrites",
                                             "clipFragments",
                                             "flipFrontFace",
-                                            "mirrorViewports"};
-static_assert(std::size(kTopicNames) == static_cast<size_t>(Topic::MirrorViewports) + 1);
+                                            "mirrorViewports",
+                                            "integer",
+                                            "blendFactor",
+                                            "blendOp",
+                                            "blendConstantOrder"};
+static_assert(std::size(kTopicNames) == static_cast<size_t>(Topic::BlendConstantOrder) + 1);
 
 /// By Duty::Kind.
 constexpr std::array<std::string_view, 4> kPrefixes = {
@@ -87,6 +91,12 @@ constexpr Sentence kSentences[] = {
         "{binding}, at byte {offset}, for the {stage} stage"},
     {Topic::Floats, "sinter data: {value} = {floats} in push constants, at byte {offset}, for the "
         "{stage} stage"},
+    {Topic::Integer, "sinter data: {name} = {count} bits from bit {first} of the specialisation "
+        "constant with id {id}, unless frozen"},
+    {Topic::Integer, "sinter data: {name} = {count} bits from bit {first} of the word in the "
+        "uniform buffer at set {set}, binding {binding}, at byte {offset}, for the {stage} stage"},
+    {Topic::Integer, "sinter data: {name} = {count} bits from bit {first} of the word in push "
+        "constants, at byte {offset}, for the {stage} stage"},
     {Topic::Feature, "sinter feature: {name} = VK_TRUE"},
     {Topic::OrderedAccess, "sinter feature: rasterizationOrderColorAttachmentAccess = VK_TRUE, "
         "with its flags, or else a barrier between primitives that overlap"},
@@ -95,6 +105,9 @@ constexpr Sentence kSentences[] = {
     {Topic::LogicOpOffForAll, "sinter state: logicOpEnable = VK_FALSE, which takes it from the "
         "attachments that were not named too"},
     {Topic::WriteMask, "sinter state: pAttachments[{attachment}].colorWriteMask = {mask}"},
+    {Topic::BlendFactor, "sinter state: pAttachments[{attachment}].{name} = VkBlendFactor {number}"},
+    {Topic::BlendOp, "sinter state: pAttachments[{attachment}].{name} = VkBlendOp {number}"},
+    {Topic::BlendConstantOrder, "sinter state: the order of blendConstants = {name}"},
     {Topic::Format, "sinter state: format of colour attachment {attachment} = VK_FORMAT_{name}"},
     {Topic::Format, "sinter state: format of the vertex attribute at Location {location} = "
         "VK_FORMAT_{name}"},

@@ -131,6 +131,7 @@ constexpr Gap kGaps[] = {
     number_gap<&Duty::bytes>("bytes"),
     number_gap<&Duty::first>("first"),
     number_gap<&Duty::count>("count"),
+    number_gap<&Duty::value>("number"),
     choice_gap<kRanges>("range"),
     choice_gap<kValues>("value"),
     {"floats", [](const Duty& duty) { return fill_gaps(kFloats[duty.count == 1U ? 1 : 0], duty); },

@@ -1,5 +1,5 @@
 sinter_add_part(lower USES sinter_stage SOURCES
-  conversion.cpp formats.cpp shader.cpp small_floats.cpp values.cpp
+  conversion.cpp formats.cpp setting.cpp shader.cpp small_floats.cpp values.cpp
   vertex_attributes.cpp
   color/advanced_blend.cpp color/attachment.cpp color/blend.cpp color/color_output.cpp
   color/coverage.cpp color/destination.cpp color/outputs.cpp color/pixel_center.cpp color/plan.cpp

@@ -31,6 +31,12 @@ class Shader : public Stage {
   const std::vector<Shader>* pipeline = nullptr;
   /// Where each value of the state was last found, by its key and its first float.
   std::map<std::pair<std::string, uint32_t>, std::vector<Place>> value_places;
+  /// A specialisation constant that was added for integers, and the bits that they have taken.
+  struct SharedConstant {
+    ir::Value constant;
+    uint32_t taken_bits = 0;
+  };
+  std::map<uint32_t, SharedConstant> integer_constants;
 
   /// These fail, naming `key`, if the binding is taken.
   void check_free(std::string_view key, Binding binding) const;

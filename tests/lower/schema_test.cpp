@@ -14,6 +14,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 using json::Key;
 using json::Member;
+using From = state::Value::From;
 
 /// A schema's patterns have no flag for this.
 std::string in_any_case(std::string_view text) {
@@ -60,14 +61,19 @@ class Writer final : public json::Fields {
     add(key, define(std::string(names.type), schema));
   }
 
+  void enumerants(Key key, const json::Enumeration& names,
+                  std::vector<std::uint32_t>& /*values*/) override {
+    std::uint32_t value = 0;
+    add(key, array_of(form_of(key, [&](Fields& fields) { fields.enumerant(key, names, value); })));
+  }
+
   void channels(Key key, std::uint32_t& /*mask*/) override {
     const std::string word =
         "(" + in_any_case("VK_COLOR_COMPONENT_") + ")?[RGBArgba](" + in_any_case("_BIT") + ")?";
     const Json letters =
         spellings({"RGBA", "RGB", "A", ""}, "0|" + in_any_case("NONE") + "|(" + word + "|[| ])*");
-    add(key,
-        {{"anyOf",
-          {letters, array_of(letters), {{"type", "integer"}, {"minimum", 0}, {"maximum", 15}}}}});
+    const Json number = {{"type", "integer"}, {"minimum", 0}, {"maximum", 15}};
+    add(key, define("VkColorComponentFlags", {{"anyOf", {letters, array_of(letters), number}}}));
   }
 
   void stages(Key key, std::uint32_t& /*flags*/) override {
@@ -79,15 +85,30 @@ class Writer final : public json::Fields {
   }
 
   void floats(Key key, std::uint32_t count, const Member<state::Value>& /*member*/) override {
-    Json forms = Json::array({floats_schema(count)});
-    for (const auto& source : json::enumerations().value_sources.enumerants) {
-      Writer writer(shared_);
-      writer.source_ = source.value;
-      state::Value value{.from = static_cast<state::Value::From>(source.value)};
-      json::describe(writer, value, count);
-      forms.push_back(writer.schema_);
-    }
-    add(key, define("floats" + std::to_string(count), {{"anyOf", forms}}));
+    const Json forms = with_sources(floats_schema(count), [&](Fields& fields, From from) {
+      state::Value value{.from = from};
+      json::describe(fields, value, count);
+    });
+    add(key, define("floats" + std::to_string(count), forms));
+  }
+
+  void integer(Key key, const DescribeFixed& fixed,
+               const Member<state::Integer>& /*member*/) override {
+    std::uint32_t value = 0;
+    const Json plain = form_of(key, [&](Fields& fields) { fixed(fields, key, value); });
+    const Json forms = with_sources(plain, [&](Fields& fields, From from) {
+      state::Integer integer{.from = from};
+      json::describe(fields, integer, fixed);
+    });
+    const std::string type = plain.at("$ref");
+    add(key, define(type.substr(type.rfind('/') + 1) + "OrItsPlace", forms));
+  }
+
+  void swizzle(Key key, state::Swizzle& swizzle) override {
+    const Json mapping =
+        schema_of(shared_, [&](Fields& fields) { json::describe_components(fields, swizzle); });
+    const Json letters = spellings({"BGRA", "000R", "RRR1", "RRRG"}, "[RGBArgba01]{4}");
+    add(key, define("VkComponentMapping", {{"anyOf", {letters, mapping}}}));
   }
 
   void unused(Key key) override { add(key, Json::object()); }
@@ -107,6 +128,24 @@ class Writer final : public json::Fields {
 
  private:
   explicit Writer(Json& shared) : shared_(shared) {}
+
+  /// Of the one key that `describe` tells of.
+  Json form_of(Key key, const Describe& describe) {
+    Json form = schema_of(shared_, describe)["properties"][key.name];
+    form.erase("description");
+    return form;
+  }
+
+  Json with_sources(const Json& plain, const std::function<void(Fields&, From)>& describe) {
+    Json forms = Json::array({plain});
+    for (const auto& source : json::enumerations().value_sources.enumerants) {
+      Writer writer(shared_);
+      writer.source_ = source.value;
+      describe(writer, From{source.value});
+      forms.push_back(writer.schema_);
+    }
+    return {{"anyOf", forms}};
+  }
 
   /// Editors offer the usual ones.
   static Json spellings(const Json& usual, const std::string& pattern) {

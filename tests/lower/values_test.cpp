@@ -94,5 +94,34 @@ TEST(Values, TakeConsecutiveFreeSpecialisationConstants) {
       HasSubstr("blendConstants: specialisation constant 7 is taken"));
 }
 
+Lowered with_compare_op(const std::string& glsl, const std::string& place) {
+  return lowered(glsl, R"({"alphaTest": {"reference": 0.5, "compareOp": {)" + place + "}}}");
+}
+
+TEST(Integers, AreBitsOfAWordThatIsThereOrIsAdded) {
+  const std::string place = R"("from": "pushConstant", "firstBit": 5, "bitCount": 3, "offset": )";
+  const Lowered own = with_compare_op(kPushed, place + "4");
+  EXPECT_THAT(pushed_offsets(own), ElementsAre(0, 4, 16, 32, 112));
+  EXPECT_EQ(own.duty("alphaTest.compareOp"),
+            "3 bits from bit 5 of the word in push constants, at byte 4, for the fragment stage");
+  EXPECT_THAT(pushed_offsets(with_compare_op(kPushed, place + "8")),
+              ElementsAre(0, 4, 16, 32, 112, 8));
+  EXPECT_THAT(with_compare_op(kPushed, place + "0").error,
+              HasSubstr("alphaTest.compareOp: bytes 0 to 3 must be all free or one integer"));
+}
+
+TEST(Integers, KeepTheirDefaultsInTheirBits) {
+  const std::string place =
+      R"("from": "specializationConstant", "constantID": 2, "value": "GREATER", )";
+  EXPECT_EQ(with_compare_op(kColor, place + R"("firstBit": 4)")
+                .reflection.spec_constants.at(0)
+                .default_value,
+            0x40U);
+  EXPECT_THAT(with_compare_op(kColor, place + R"("bitCount": 2)").error,
+              HasSubstr("alphaTest.compareOp: the default, 4, needs more than 2 bits"));
+  EXPECT_THAT(with_compare_op(kColor, place + R"("firstBit": 30, "bitCount": 3)").error,
+              HasSubstr("must lie within the 32 bits"));
+}
+
 }  // namespace
 }  // namespace sinter::test

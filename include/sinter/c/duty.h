@@ -59,7 +59,17 @@ enum {
   SINTER_TOPIC_CLIP_FRAGMENTS,
   SINTER_TOPIC_FLIP_FRONT_FACE,
   /* Mirror viewports and scissors about the middle of the framebuffer. */
-  SINTER_TOPIC_MIRROR_VIEWPORTS
+  SINTER_TOPIC_MIRROR_VIEWPORTS,
+  /* Supply the integer state `name`, as `count` bits from bit `first` of a 32-bit word: the
+   * constant `constant_id`, or for `stage_flags` at `offset` in that binding, or in the push
+   * constants. */
+  SINTER_TOPIC_INTEGER,
+  /* Give the blend factor or op `name` of `attachment` the `value`, and not the one in the state.
+   */
+  SINTER_TOPIC_BLEND_FACTOR,
+  SINTER_TOPIC_BLEND_OP,
+  /* Give the device its blend constants in the order `name`, such as "BGRA". */
+  SINTER_TOPIC_BLEND_CONSTANT_ORDER
 };
 
 /* Something that the application must do, because state or a preamble was compiled in. */
@@ -87,6 +97,7 @@ typedef struct SinterDuty {
   SinterOptional color_write_mask;
   const uint32_t* words; /* SINTER_WORD_ */
   size_t word_count;
+  SinterOptional value;
 } SinterDuty;
 
 /* As `sinter info --json` spells a SINTER_TOPIC_, such as "inputAttachment". */

@@ -29,6 +29,22 @@ typedef struct SinterFloats {
   uint32_t offset;
 } SinterFloats;
 
+/* An enumerant, a mask or a switch, which is fixed or comes at run time. */
+typedef struct SinterInteger {
+  size_t struct_size;
+  uint32_t from; /* SINTER_FROM_ */
+  /* The literal, or the default of the specialisation constant. */
+  uint32_t value;
+  /* Where its 32-bit word is. Several integers may share a word. */
+  uint32_t constant_id;
+  uint32_t set;
+  uint32_t binding;
+  uint32_t offset;
+  /* Its bits in that word. A count of 0 takes all from the first on. */
+  uint32_t first_bit;
+  uint32_t bit_count;
+} SinterInteger;
+
 enum { SINTER_READ_INPUT_ATTACHMENT, SINTER_READ_STORAGE_IMAGE, SINTER_READ_SAMPLED_COPY };
 
 typedef struct SinterDestination {
@@ -55,6 +71,19 @@ typedef struct SinterAttachment {
   uint32_t alpha_blend_op;
   uint32_t color_write_mask;
   const SinterDestination* destination;
+  /* As VkComponentMapping: the one with which the image would be sampled. Writing undoes it. */
+  uint32_t swizzle[4];
+  /* The shader only swizzles, and the device blends, masks and does the logic op. */
+  bool blend_on_device;
+  /* Each of these, unless NULL, takes the place of the member that it is named after. */
+  const SinterInteger* dynamic_blend_enable;
+  const SinterInteger* dynamic_src_color_blend_factor;
+  const SinterInteger* dynamic_dst_color_blend_factor;
+  const SinterInteger* dynamic_color_blend_op;
+  const SinterInteger* dynamic_src_alpha_blend_factor;
+  const SinterInteger* dynamic_dst_alpha_blend_factor;
+  const SinterInteger* dynamic_alpha_blend_op;
+  const SinterInteger* dynamic_color_write_mask;
 } SinterAttachment;
 
 typedef struct SinterAlphaTest {
@@ -132,15 +161,31 @@ typedef struct SinterState {
 
   bool robust_buffer_access;
   bool robust_image_access;
+  /* Unless NULL, these take the place of the compare op of `alpha_test`, and of the members that
+   * they are named after. */
+  const SinterInteger* dynamic_alpha_compare_op;
+  const SinterInteger* dynamic_logic_op_enable;
+  const SinterInteger* dynamic_logic_op;
+  /* VkBlendOp: the advanced equations that the ops may be, where both come at run time. */
+  const uint32_t* advanced_blend_ops;
+  size_t advanced_blend_op_count;
 } SinterState;
 
 typedef struct SinterLoweredAttachment {
-  /* The VkColorComponentFlags to give the device, which is to neither blend nor use a logic op. */
+  /* The VkColorComponentFlags to give the device. Without `blend_on_device`, that is to neither
+   * blend nor use a logic op. */
   uint32_t color_write_mask;
   /* If not, the destination needs no descriptor. */
   bool uses_destination;
   bool reads_destination;
   SinterOptional input_attachment_index;
+  /* With `blend_on_device`, the factors and ops to give the device. */
+  uint32_t src_color_blend_factor;
+  uint32_t dst_color_blend_factor;
+  uint32_t color_blend_op;
+  uint32_t src_alpha_blend_factor;
+  uint32_t dst_alpha_blend_factor;
+  uint32_t alpha_blend_op;
 } SinterLoweredAttachment;
 
 /* What a program needs in order to set up the pipeline. Reflection has all the duties. */
@@ -148,6 +193,8 @@ typedef struct SinterLoweredState {
   const SinterLoweredAttachment* attachments[SINTER_MAX_ATTACHMENTS];
   /* VkShaderStageFlags. */
   uint32_t changed_stages;
+  /* VkComponentSwizzle. With `blend_on_device`, apply it to the device's blend constants. */
+  uint32_t blend_constant_swizzle[4];
 } SinterLoweredState;
 
 /* Compiles `state` into stages of one pipeline, given in any order. It optimises only what it adds.

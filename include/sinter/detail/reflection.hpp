@@ -51,7 +51,8 @@ SINTER_TWINS(reflection::Capability, SinterCapability) { SINTER_SAME(capability,
 
 SINTER_TWINS(reflection::Duty, SinterDuty) {
   SINTER_SAME(kind, subject, action, topic, name, set, binding, attachment, input_attachment_index,
-              location, constant_id, offset, bytes, first, count, stage_flags, color_write_mask);
+              location, constant_id, offset, bytes, first, count, stage_flags, color_write_mask,
+              value);
   copy(cpp.words, c.words, c.word_count);
 }
 

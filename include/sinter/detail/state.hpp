@@ -11,6 +11,10 @@ SINTER_TWINS(state::Value, SinterFloats) {
   copy(cpp.values, c.values, c.value_count);
 }
 
+SINTER_TWINS(state::Integer, SinterInteger) {
+  SINTER_SAME(from, value, constant_id, set, binding, offset, first_bit, bit_count);
+}
+
 SINTER_TWINS(state::Destination, SinterDestination) {
   SINTER_SAME(read, set, binding, input_attachment_index);
 }
@@ -19,6 +23,10 @@ SINTER_TWINS(state::Attachment, SinterAttachment) {
   SINTER_SAME(format, view_format, padding_alpha, blend_enable, src_color_blend_factor,
               dst_color_blend_factor, color_blend_op, src_alpha_blend_factor,
               dst_alpha_blend_factor, alpha_blend_op, color_write_mask, destination);
+  SINTER_SAME(swizzle, blend_on_device, dynamic_blend_enable, dynamic_src_color_blend_factor,
+              dynamic_dst_color_blend_factor, dynamic_color_blend_op,
+              dynamic_src_alpha_blend_factor, dynamic_dst_alpha_blend_factor,
+              dynamic_alpha_blend_op, dynamic_color_write_mask);
 }
 
 SINTER_TWINS(state::ColorOutput::AlphaTest, SinterAlphaTest) { SINTER_SAME(compare_op, reference); }
@@ -38,6 +46,8 @@ SINTER_TWINS(state::ColorOutput, SinterState) {
               src_premultiplied, dst_premultiplied, blend_overlap, rasterization_samples,
               sample_shading_enable, alpha_to_coverage_enable, alpha_to_one_enable,
               alpha_to_one_all_colors, alpha_test, broadcast_color, clamp_fragment_color);
+  SINTER_SAME(dynamic_alpha_compare_op, dynamic_logic_op_enable, dynamic_logic_op);
+  copy(cpp.advanced_blend_ops, c.advanced_blend_ops, c.advanced_blend_op_count);
   copy(cpp.color_write_enables, c.color_write_enables, c.color_write_enable_count);
   if constexpr (!kMakesC<decltype(copy)>) {
     cpp.rasterization_samples = std::max(c.rasterization_samples, 1U);
@@ -69,10 +79,14 @@ SINTER_TWINS(PipelineState, SinterState) {
 }
 
 SINTER_TWINS(LoweredState::Attachment, SinterLoweredAttachment) {
-  SINTER_SAME(color_write_mask, uses_destination, reads_destination, input_attachment_index);
+  SINTER_SAME(color_write_mask, uses_destination, reads_destination, input_attachment_index,
+              src_color_blend_factor, dst_color_blend_factor, color_blend_op,
+              src_alpha_blend_factor, dst_alpha_blend_factor, alpha_blend_op);
 }
 
-SINTER_TWINS(LoweredState, SinterLoweredState) { SINTER_SAME(attachments, changed_stages); }
+SINTER_TWINS(LoweredState, SinterLoweredState) {
+  SINTER_SAME(attachments, changed_stages, blend_constant_swizzle);
+}
 
 }  // namespace detail
 

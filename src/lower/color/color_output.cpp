@@ -132,7 +132,10 @@ class ColorLowering {
     }
     if (!state_.alpha_test || (first != nullptr && !has_alpha)) return;
     const Term alpha = has_alpha ? first->value[3] : constant(shader_.builder(), kFloat, {1});
-    apply_alpha_test(shader_, alpha, *state_.alpha_test);
+    apply_alpha_test(shader_, alpha,
+                     state_.dynamic_alpha_compare_op.value_or(
+                         state::Integer{.value = state_.alpha_test->compare_op}),
+                     state_.alpha_test->reference);
   }
 
   void write(OutputColor color) {

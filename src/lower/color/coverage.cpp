@@ -17,18 +17,6 @@ std::optional<Place> find_sample_mask(const Shader& shader) {
   return mask;
 }
 
-/// `op` is a VkCompareOp, other than NEVER and ALWAYS.
-Term passes(uint32_t op, const Term& alpha, const Term& reference) {
-  switch (op) {
-    case 1: return alpha < reference;
-    case 2: return equal(alpha, reference);
-    case 3: return alpha <= reference;
-    case 4: return alpha > reference;
-    case 5: return not_equal(alpha, reference);
-    default: return alpha >= reference;
-  }
-}
-
 }  // namespace
 
 void initialize_sample_mask(Shader& shader) {
@@ -58,14 +46,16 @@ void apply_alpha_to_coverage(Shader& shader, const Term& alpha, uint32_t samples
                covered);
 }
 
-void apply_alpha_test(Shader& shader, const Term& alpha,
-                      const state::ColorOutput::AlphaTest& test) {
+void apply_alpha_test(Shader& shader, const Term& alpha, const state::Integer& compare_op,
+                      const state::Value& reference) {
   constexpr uint32_t kNever = 0;
   constexpr uint32_t kAlways = 7;
-  if (test.compare_op == kAlways) return;
-  if (test.compare_op == kNever) return shader.discard_if(constant(shader.builder(), kBool, {1}));
-  const Term reference = load_value(shader, test.reference, "alphaTest.reference", 0, 1);
-  shader.discard_if(~passes(test.compare_op, alpha, reference));
+  const Setting op = load_integer(shader, compare_op, "alphaTest.compareOp");
+  const bool compares = !op.is_fixed() || (op.bits() != kNever && op.bits() != kAlways);
+  const Term limit = compares ? load_value(shader, reference, "alphaTest.reference", 0, 1) : 0;
+  shader.discard_if(fails(op, alpha, limit));
+  // All that follows is then dead.
+  if (op.is_fixed() && op.bits() == kNever) shader.is_untidy = true;
 }
 
 std::optional<Term> is_sample_kept(Shader& shader, uint32_t samples) {

@@ -11,7 +11,8 @@ namespace sinter::lowering {
 // These build at the exit.
 
 void apply_alpha_to_coverage(Shader& shader, const Term& alpha, uint32_t samples);
-void apply_alpha_test(Shader& shader, const Term& alpha, const state::ColorOutput::AlphaTest& test);
+void apply_alpha_test(Shader& shader, const Term& alpha, const state::Integer& compare_op,
+                      const state::Value& reference);
 
 /// Whether the SampleMask output keeps this invocation's sample. Nothing if there is no such
 /// output.
