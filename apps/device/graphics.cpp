@@ -123,7 +123,8 @@ VkPipeline RenderPass::create_pipeline(
                                           {.y = graphics_.flip_viewport ? height : 0,
                                            .width = static_cast<float>(graphics_.extent.width),
                                            .height = graphics_.flip_viewport ? -height : height,
-                                           .maxDepth = 1});
+                                           .minDepth = graphics_.min_depth,
+                                           .maxDepth = graphics_.max_depth});
   const std::vector<VkRect2D> scissors(viewport_count, {.extent = graphics_.extent});
   const VkPipelineViewportDepthClipControlCreateInfoEXT depth_range{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_DEPTH_CLIP_CONTROL_CREATE_INFO_EXT,
@@ -141,6 +142,9 @@ VkPipeline RenderPass::create_pipeline(
       .depthClampEnable = graphics_.clamp_depth ? features.depthClamp : VK_FALSE,
       .rasterizerDiscardEnable = graphics_.rasterize ? VK_FALSE : VK_TRUE,
       .frontFace = graphics_.front_face,
+      .depthBiasEnable = graphics_.depth_bias_slope != 0 ? VK_TRUE : VK_FALSE,
+      .depthBiasClamp = graphics_.depth_bias_clamp,
+      .depthBiasSlopeFactor = graphics_.depth_bias_slope,
       .lineWidth = 1};
   const VkPipelineMultisampleStateCreateInfo multisample{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,

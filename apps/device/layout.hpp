@@ -72,6 +72,10 @@ struct Graphics {
   /// Without it, primitives are clipped in depth.
   bool clamp_depth = true;
   bool negative_one_to_one = false;
+  float min_depth = 0;
+  float max_depth = 1;
+  float depth_bias_slope = 0;
+  float depth_bias_clamp = 0;
   /// The viewport has a negative height.
   bool flip_viewport = false;
   VkFrontFace front_face = VK_FRONT_FACE_COUNTER_CLOCKWISE;

@@ -29,6 +29,7 @@ struct Enumerations {
   Enumeration compare_ops;
   Enumeration component_swizzles;
   Enumeration sample_counts;
+  Enumeration surface_transforms;
   Enumeration destination_reads;
   Enumeration value_sources;
 };

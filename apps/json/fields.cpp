@@ -167,6 +167,30 @@ void describe_clipping(Fields& f, Clipping& c) {
   f.number({"location", "The first Location of those varyings"}, c.location);
 }
 
+void describe_culling(Fields& f, Culling& c) {
+  f.flag({"asVaryings", "Carry distances as varyings, and discard"}, c.as_varyings);
+  f.number({"count", "The most distances that there are"}, c.count);
+  f.number({"location", "The first Location of those varyings"}, c.location);
+}
+
+void describe_pre_rotation(Fields& f, PreRotation& r) {
+  f.enumerant({"preTransform", "The swapchain's", kRequired}, enumerations().surface_transforms,
+              r.pre_transform);
+  f.floats({"width", "Of the real framebuffer"}, 1, r.width);
+  f.floats({"height", "Of the real framebuffer"}, 1, r.height);
+  f.flag({"negativeViewportHeight", "The viewports have negative heights"},
+         r.negative_viewport_height);
+}
+
+void describe_depth_clamp(Fields& f, DepthClamp& d) {
+  f.floats({"minDepth", "The viewport's"}, 1, d.min_depth);
+  f.floats({"maxDepth", "The viewport's; by default 1"}, 1, d.max_depth);
+  f.floats({"depthBiasConstantFactor", "In units of depth"}, 1, d.depth_bias_constant_factor);
+  f.floats({"depthBiasClamp", "As in Vulkan"}, 1, d.depth_bias_clamp);
+  f.floats({"depthBiasSlopeFactor", "As in Vulkan"}, 1, d.depth_bias_slope_factor);
+  f.number({"location", "Of the varying that carries the depth"}, d.location);
+}
+
 void describe_point_size(Fields& f, Rasterization::PointSize& point) {
   f.floats({"size", "Written instead of the shader's own"}, 1, point.size);
   f.floats({"min", "One float"}, 1, point.min);
@@ -191,6 +215,12 @@ void describe_rasterization(Fields& f, Rasterization& r) {
   f.numbers({"flatShadingLocations", "Inputs that become Flat"}, r.flat_shading_locations);
   objects(f, {"twoSidedColors", "Inputs that depend on the facing"}, kMaxLocations,
           r.two_sided_colors, describe_sides);
+  f.object({"culling", "Cull distances"}, /*is_there=*/true,
+           [&](Fields& inner) { describe_culling(inner, r.culling); });
+  object(f, {"preRotation", "Turn the picture for a rotated display"}, r.pre_rotation,
+         describe_pre_rotation);
+  object(f, {"depthClamp", "Clamp depths, rather than clip them"}, r.depth_clamp,
+         describe_depth_clamp);
 }
 
 void describe_attribute(Fields& f, VertexAttribute& a) {

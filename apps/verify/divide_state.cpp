@@ -187,8 +187,9 @@ class Divider {
   /// Clip distances as varyings cut a little differently from the device's own, at every edge.
   void lower_rasterization() {
     state::Rasterization part = state_.rasterization;
+    // The device would act after the steps that must come last.
     result_.moves_position =
-        fragment_ != nullptr && program_.size() > 1 &&
+        fragment_ != nullptr && program_.size() > 1 && !part.pre_rotation && !part.depth_clamp &&
         (!part.negative_one_to_one || context_.features().has("VK_EXT_depth_clip_control"));
     if (result_.moves_position) {
       part.negative_one_to_one = part.pixel_center_integer = false;
@@ -204,7 +205,10 @@ class Divider {
            {"pointSpriteLocations", !part.point_sprite_locations.empty()},
            {"clampColorLocations", !part.clamp_color_locations.empty()},
            {"flatShadingLocations", !part.flat_shading_locations.empty()},
-           {"twoSidedColors", !part.two_sided_colors.empty()}});
+           {"twoSidedColors", !part.two_sided_colors.empty()},
+           {"culling", part.culling.as_varyings},
+           {"preRotation", part.pre_rotation.has_value()},
+           {"depthClamp", part.depth_clamp.has_value()}});
     if (!result_.moves_position) return;
     // No device hides its flip.
     const state::Rasterization hidden = {

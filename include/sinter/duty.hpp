@@ -53,6 +53,9 @@ struct Duty {
     BlendFactor = SINTER_TOPIC_BLEND_FACTOR,
     BlendOp = SINTER_TOPIC_BLEND_OP,
     BlendConstantOrder = SINTER_TOPIC_BLEND_CONSTANT_ORDER,
+    TurnViewports = SINTER_TOPIC_TURN_VIEWPORTS,
+    LowerFragments = SINTER_TOPIC_LOWER_FRAGMENTS,
+    FillPolygons = SINTER_TOPIC_FILL_POLYGONS,
   };
 
   Kind kind = Kind::State;

@@ -178,6 +178,39 @@ struct Clipping {
   std::optional<std::uint32_t> location;
 };
 
+struct Culling {
+  /// Carry cull distances as varyings, and discard in the fragment shader.
+  bool as_varyings = false;
+  /// The most distances that there are, and the first Location of their varyings, which take one
+  /// for every two. They are needed unless both stages are lowered together.
+  std::optional<std::uint32_t> count;
+  std::optional<std::uint32_t> location;
+};
+
+/// Turns the picture for a swapchain's transform, and hides that from the fragment shader.
+struct PreRotation {
+  /// VkSurfaceTransformFlagBitsKHR.
+  std::uint32_t pre_transform = 1;
+  /// Of the real framebuffer. They are needed only if the shader reads FragCoord.
+  std::optional<Value> width;
+  std::optional<Value> height;
+  /// The viewports have negative heights, before and after they are turned.
+  bool negative_viewport_height = false;
+};
+
+/// What `depthClampEnable` does. The fragment shader works out the depth, so it needs to know more.
+struct DepthClamp {
+  /// Of the viewports. By default 0 and 1.
+  std::optional<Value> min_depth;
+  std::optional<Value> max_depth;
+  /// In units of depth, as under VK_DEPTH_BIAS_REPRESENTATION_FLOAT_EXT.
+  std::optional<Value> depth_bias_constant_factor;
+  std::optional<Value> depth_bias_clamp;
+  std::optional<Value> depth_bias_slope_factor;
+  /// Of the varying that carries the depth. It is needed unless both stages are lowered together.
+  std::optional<std::uint32_t> location;
+};
+
 /// What happens between the last vertex and the start of the fragment shader. Colours and texture
 /// coordinates are named by their Locations.
 struct Rasterization {
@@ -208,6 +241,11 @@ struct Rasterization {
     std::uint32_t back_location = 0;
   };
   std::vector<TwoSidedColor> two_sided_colors;
+
+  Culling culling;
+  /// After `flip_y`.
+  std::optional<PreRotation> pre_rotation;
+  std::optional<DepthClamp> depth_clamp;
 };
 
 /// A vertex input that the device fetches as plain bits.

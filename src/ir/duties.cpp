@@ -43,8 +43,11 @@ constexpr std::string_view kTopicNames[] = {"other",
                                             "integer",
                                             "blendFactor",
                                             "blendOp",
-                                            "blendConstantOrder"};
-static_assert(std::size(kTopicNames) == static_cast<size_t>(Topic::BlendConstantOrder) + 1);
+                                            "blendConstantOrder",
+                                            "turnViewports",
+                                            "lowerFragments",
+                                            "fillPolygons"};
+static_assert(std::size(kTopicNames) == static_cast<size_t>(Topic::FillPolygons) + 1);
 
 /// By Duty::Kind.
 constexpr std::array<std::string_view, 4> kPrefixes = {
@@ -120,6 +123,12 @@ constexpr Sentence kSentences[] = {
     {Topic::FlipFrontFace, "sinter state: frontFace = the opposite"},
     {Topic::MirrorViewports, "sinter state: pViewports and pScissors = mirrored about the middle "
         "of the framebuffer, with their heights as they were"},
+    {Topic::TurnViewports, "sinter state: pViewports and pScissors = moved with the picture, by "
+        "VK_SURFACE_TRANSFORM_{name}_BIT_KHR, after any other mirroring"},
+    {Topic::LowerFragments, "sinter state: the fragment stage, for {name} = present, and lowered "
+        "with the same state"},
+    {Topic::FillPolygons, "sinter state: polygonMode = VK_POLYGON_MODE_FILL, as an edge or a "
+        "corner alone does not show whether its triangle is culled"},
 };
 // clang-format on
 

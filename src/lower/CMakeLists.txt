@@ -3,6 +3,7 @@ sinter_add_part(lower USES sinter_stage SOURCES
   vertex_attributes.cpp
   color/advanced_blend.cpp color/attachment.cpp color/blend.cpp color/color_output.cpp
   color/coverage.cpp color/destination.cpp color/outputs.cpp color/pixel_center.cpp color/plan.cpp
-  raster/clip_discard.cpp raster/clip_distances.cpp raster/clipping.cpp
+  raster/carrier.cpp raster/clip_discard.cpp raster/clipping.cpp raster/culling.cpp
+  raster/depth_clamp.cpp raster/distances.cpp raster/pre_rotation.cpp raster/turn.cpp
   raster/colors.cpp raster/coordinates.cpp raster/outputs.cpp raster/points.cpp
   raster/rasterization.cpp)

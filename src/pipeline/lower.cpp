@@ -86,7 +86,7 @@ LoweredState lower_stages(std::span<Module> modules, const PipelineState& state,
   if (!shaders.empty() && shaders.front().kind() == ShaderStage::Vertex) {
     lowering::lower_vertex_attributes(shaders.front(), state.vertex_attributes);
   }
-  lowering::lower_rasterization(graphics, state.rasterization);
+  lowering::lower_rasterization(graphics, state);
   lowering::lower_color_output(graphics, state.color_output, result);
 
   for (size_t i = 0; i < modules.size(); ++i) {

@@ -54,6 +54,8 @@ static_assert(offsetof(SinterFloats, offset) == 44);
 static_assert(offsetof(SinterDestination, input_attachment_index) == 20);
 static_assert(offsetof(SinterAttachment, destination) == 48);
 static_assert(offsetof(SinterState, vertex_attribute_count) == 280);
+static_assert(offsetof(SinterPreRotation, negative_viewport_height) == 32);
+static_assert(offsetof(SinterDepthClamp, location) == 48);
 static_assert(offsetof(SinterLoweredAttachment, input_attachment_index) == 8);
 static_assert(offsetof(SinterLoweredState, changed_stages) == 64);
 static_assert(offsetof(SinterPreambleOptions, for_cpu) == 20);

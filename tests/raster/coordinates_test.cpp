@@ -7,11 +7,6 @@ namespace {
 
 const state::Value kHeight = {.values = {kSide}};
 
-device::Shader showing(const std::string& colour, const std::string& declarations = "") {
-  return shader("frag", declarations + "layout(location = 0) out vec4 o; void main() { o = vec4(" +
-                            colour + "); }");
-}
-
 /// Its depths reach past both -w and w.
 device::Shader deep_vertex_shader() {
   return shader("vert", R"(

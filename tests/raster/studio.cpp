@@ -1,6 +1,7 @@
 #include "tests/raster/studio.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstring>
 #include <map>
@@ -74,7 +75,7 @@ enum : device::ResourceId { kColours, kDepths, kUniforms, kCounter, kCaptured };
 
 device::Layout layout_of(const Stages& stages, const Scene& scene) {
   device::Graphics graphics = scene.graphics;
-  graphics.extent = {kSide, kSide};
+  graphics.extent = scene.extent;
   graphics.colours = {kColours};
   graphics.depth = kDepths;
   if (scene.captures) graphics.feedback = {kCaptured};
@@ -94,6 +95,10 @@ device::Layout layout_of(const Stages& stages, const Scene& scene) {
                       {0, 1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, VK_SHADER_STAGE_ALL, {kCounter}}},
       .push_constant_bytes = kConstantBytes,
       .graphics = graphics};
+}
+
+int quarter_turns(VkSurfaceTransformFlagBitsKHR transform) {
+  return std::countr_zero(static_cast<std::uint32_t>(transform)) % 4;
 }
 
 bool is_on_outline(const Picture& picture, int x, int y) {
@@ -125,6 +130,11 @@ device::Shader plain_vertex_shader() {
 
 device::Shader plain_fragment_shader() {
   return shader("frag", "layout(location = 0) out vec4 o; void main() { o = vec4(1); }");
+}
+
+device::Shader showing(const std::string& colour, const std::string& declarations) {
+  return shader("frag", declarations + "layout(location = 0) out vec4 o; void main() { o = vec4(" +
+                            colour + "); }");
 }
 
 Stages lowered(Stages stages, const State& state, Treatment treatment) {
@@ -182,12 +192,33 @@ int Picture::area() const {
   return static_cast<int>(std::ssize(colours) - std::ranges::count(colours, kBackground));
 }
 
-Picture Picture::upside_down() const {
-  Picture turned = *this;
-  for (std::size_t i = 0; i < kPixels; ++i) {
-    const std::size_t opposite = (kSide - 1 - i / kSide) * kSide + i % kSide;
-    turned.colours[i] = colours[opposite];
-    turned.depths[i] = depths[opposite];
+bool is_mirror(VkSurfaceTransformFlagBitsKHR transform) {
+  return transform >= VK_SURFACE_TRANSFORM_HORIZONTAL_MIRROR_BIT_KHR;
+}
+
+VkExtent2D transformed(VkSurfaceTransformFlagBitsKHR transform, VkExtent2D extent) {
+  return quarter_turns(transform) % 2 == 0 ? extent : VkExtent2D{extent.height, extent.width};
+}
+
+Picture Picture::upside_down(VkExtent2D extent) const {
+  return transformed(VK_SURFACE_TRANSFORM_HORIZONTAL_MIRROR_ROTATE_180_BIT_KHR, extent);
+}
+
+// As Vulkan words it: mirrored horizontally, and then rotated clockwise.
+Picture Picture::transformed(VkSurfaceTransformFlagBitsKHR transform, VkExtent2D extent) const {
+  Picture turned = {std::vector(kPixels, kBackground), std::vector<float>(kPixels)};
+  for (std::uint32_t i = 0; i < extent.width * extent.height; ++i) {
+    auto [width, height] = extent;
+    std::uint32_t x = i % width;
+    std::uint32_t y = i / width;
+    const std::uint32_t from = y * kSide + x;
+    if (is_mirror(transform)) x = width - 1 - x;
+    for (int quarter = 0; quarter < quarter_turns(transform); ++quarter) {
+      x = height - 1 - std::exchange(y, x);
+      std::swap(width, height);
+    }
+    turned.colours[y * kSide + x] = colours[from];
+    turned.depths[y * kSide + x] = depths[from];
   }
   return turned;
 }

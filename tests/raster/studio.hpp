@@ -27,6 +27,9 @@ device::Shader plain_vertex_shader();
 /// Writes white.
 device::Shader plain_fragment_shader();
 
+/// A fragment shader that writes `vec4(colour)`.
+device::Shader showing(const std::string& colour, const std::string& declarations = "");
+
 enum class Treatment { LowerOnly, OptimiseFirst, LinkAfter };
 inline constexpr std::array kTreatments = {Treatment::LowerOnly, Treatment::OptimiseFirst,
                                            Treatment::LinkAfter};
@@ -45,6 +48,8 @@ std::string duties(const Stages& stages, const State& state);
 int count(const device::Shader& shader, const std::string& text);
 testing::AssertionResult contains(const std::string& whole, const std::string& part);
 
+inline constexpr int kSide = 48;
+
 struct Scene {
   /// The attachments, the patch size and the extent are filled in.
   device::Graphics graphics = {};
@@ -53,9 +58,10 @@ struct Scene {
   /// constant whose SpecId is its index.
   std::vector<float> floats = {};
   bool captures = false;
+  /// Of the framebuffer, which lies at the top left of the picture.
+  VkExtent2D extent = {kSide, kSide};
 };
 
-inline constexpr int kSide = 48;
 using Colour = std::array<float, 4>;
 inline constexpr Colour kBackground = {-9, -9, -9, -9};
 
@@ -70,8 +76,14 @@ struct Picture {
   const Colour& at(int x, int y) const { return colours[y * kSide + x]; }
   bool covers(int x, int y) const { return at(x, y) != kBackground; }
   int area() const;
-  Picture upside_down() const;
+  /// These move the part at the top left, which has that extent.
+  Picture upside_down(VkExtent2D extent = {kSide, kSide}) const;
+  Picture transformed(VkSurfaceTransformFlagBitsKHR transform, VkExtent2D extent) const;
 };
+
+/// What that transform makes of an extent.
+VkExtent2D transformed(VkSurfaceTransformFlagBitsKHR transform, VkExtent2D extent);
+bool is_mirror(VkSurfaceTransformFlagBitsKHR transform);
 
 /// Throws if the validation layer objects.
 Picture draw(const Stages& stages, const Scene& scene = {});

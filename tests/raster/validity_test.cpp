@@ -16,7 +16,10 @@ State everything() {
           .point_sprite_locations = {2},
           .clamp_color_locations = {0, 1},
           .flat_shading_locations = {0},
-          .two_sided_colors = {{0, 1}}};
+          .two_sided_colors = {{0, 1}},
+          .culling = {.as_varyings = true},
+          .pre_rotation = {{VK_SURFACE_TRANSFORM_ROTATE_90_BIT_KHR, pushed, pushed}},
+          .depth_clamp = {{pushed, pushed, pushed, pushed, pushed}}};
 }
 
 Stages stages_with(const std::string& colour, const std::string& extension, const std::string& env,
@@ -28,6 +31,7 @@ Stages stages_with(const std::string& colour, const std::string& extension, cons
              layout(location = 2) out T uv;
              void main() {
                gl_ClipDistance[0] = modf(p, gl_Position).x;
+               gl_CullDistance[1] = p.z;
                if (p.y > 0) return;
                front = T(p); back = T(-p); uv = T(p.yxzw);
              })",
@@ -38,7 +42,7 @@ Stages stages_with(const std::string& colour, const std::string& extension, cons
              layout(binding = 0) buffer B { float seen; };
              void main() {
                o = vec4(front) * dFdy(vec4(uv)) + gl_FragCoord + float(uv.y);
-               if (!gl_HelperInvocation) seen = gl_ClipDistance[0];
+               if (!gl_HelperInvocation) seen = gl_ClipDistance[0] + gl_CullDistance[1];
              })",
                                                       "frag", env, debug_info)}};
 }
@@ -48,6 +52,7 @@ void expect_all_lowered(const Stages& stages) {
     const Stages result = lowered(stages, everything(), treatment);
     EXPECT_EQ(count(result[0], "NClamp"), 2);
     EXPECT_EQ(count(result[0], "OpCapability ClipDistance"), 0);
+    EXPECT_EQ(count(result[1], "OpCapability CullDistance"), 0);
     EXPECT_EQ(count(result[1], "BuiltIn FrontFacing"), 1);
     EXPECT_EQ(count(result[1], "BuiltIn PointCoord"), 1);
     EXPECT_EQ(count(result[1], "OpIsHelperInvocationEXT"), 1);

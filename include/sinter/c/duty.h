@@ -69,7 +69,14 @@ enum {
   SINTER_TOPIC_BLEND_FACTOR,
   SINTER_TOPIC_BLEND_OP,
   /* Give the device its blend constants in the order `name`, such as "BGRA". */
-  SINTER_TOPIC_BLEND_CONSTANT_ORDER
+  SINTER_TOPIC_BLEND_CONSTANT_ORDER,
+  /* After any mirroring, move viewports and scissors by the transform `name`, such as "ROTATE_90".
+   */
+  SINTER_TOPIC_TURN_VIEWPORTS,
+  /* Have a fragment stage, lowered with the same state `name`. */
+  SINTER_TOPIC_LOWER_FRAGMENTS,
+  /* Use VK_POLYGON_MODE_FILL. */
+  SINTER_TOPIC_FILL_POLYGONS
 };
 
 /* Something that the application must do, because state or a preamble was compiled in. */

@@ -103,6 +103,25 @@ typedef struct SinterTwoSidedColor {
   uint32_t back_location;
 } SinterTwoSidedColor;
 
+typedef struct SinterPreRotation {
+  size_t struct_size;
+  /* VkSurfaceTransformFlagBitsKHR. */
+  uint32_t pre_transform;
+  const SinterFloats* width;
+  const SinterFloats* height;
+  bool negative_viewport_height;
+} SinterPreRotation;
+
+typedef struct SinterDepthClamp {
+  size_t struct_size;
+  const SinterFloats* min_depth;
+  const SinterFloats* max_depth;
+  const SinterFloats* depth_bias_constant_factor;
+  const SinterFloats* depth_bias_clamp;
+  const SinterFloats* depth_bias_slope_factor;
+  SinterOptional location;
+} SinterDepthClamp;
+
 typedef struct SinterVertexAttribute {
   uint32_t location;
   /* VkFormat. */
@@ -169,6 +188,11 @@ typedef struct SinterState {
   /* VkBlendOp: the advanced equations that the ops may be, where both come at run time. */
   const uint32_t* advanced_blend_ops;
   size_t advanced_blend_op_count;
+  bool cull_as_varyings;
+  SinterOptional cull_count;
+  SinterOptional cull_location;
+  const SinterPreRotation* pre_rotation;
+  const SinterDepthClamp* depth_clamp;
 } SinterState;
 
 typedef struct SinterLoweredAttachment {

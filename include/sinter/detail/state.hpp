@@ -62,9 +62,26 @@ SINTER_TWINS(state::Clipping, SinterState) {
   copy(cpp.location, c.clip_location);
 }
 
+SINTER_TWINS(state::Culling, SinterState) {
+  copy(cpp.as_varyings, c.cull_as_varyings);
+  copy(cpp.count, c.cull_count);
+  copy(cpp.location, c.cull_location);
+}
+
+SINTER_TWINS(state::PreRotation, SinterPreRotation) {
+  SINTER_SAME(pre_transform, width, height, negative_viewport_height);
+}
+
+SINTER_TWINS(state::DepthClamp, SinterDepthClamp) {
+  SINTER_SAME(min_depth, max_depth, depth_bias_constant_factor, depth_bias_clamp,
+              depth_bias_slope_factor, location);
+}
+
 SINTER_TWINS(state::Rasterization, SinterState) {
   pair_members(copy, cpp.clipping, c);
-  SINTER_SAME(negative_one_to_one, flip_y, pixel_center_integer, point_size);
+  pair_members(copy, cpp.culling, c);
+  SINTER_SAME(negative_one_to_one, flip_y, pixel_center_integer, point_size, pre_rotation,
+              depth_clamp);
   copy(cpp.point_sprite_locations, c.point_sprite_locations, c.point_sprite_location_count);
   copy(cpp.clamp_color_locations, c.clamp_color_locations, c.clamp_color_location_count);
   copy(cpp.flat_shading_locations, c.flat_shading_locations, c.flat_shading_location_count);

@@ -8,7 +8,7 @@
 #include "ir/debug_info.hpp"
 #include "ir/declarations.hpp"
 #include "ir/walk.hpp"
-#include "lower/raster/clip_distances.hpp"
+#include "lower/raster/steps.hpp"
 #include "stage/variables.hpp"
 
 namespace sinter::lowering {
@@ -43,7 +43,14 @@ void demote_at_start(Shader& shader, const std::function<Term()>& is_clipped) {
 
 }  // namespace
 
-void discard_clipped(Shader& shader, const std::function<Term()>& is_clipped) {
+void discard_clipped(const Pipeline& pipeline) {
+  if (pipeline.clip_tests.empty()) return;
+  Shader& shader = *pipeline.fragment;
+  const auto is_clipped = [&] {
+    Term result = pipeline.clip_tests.front()();
+    for (const auto& test : std::span(pipeline.clip_tests).subspan(1)) result = result | test();
+    return result;
+  };
   const ir::Module& module = shader.module();
   const auto has_effect = [&](const Inst& inst) {
     return analysis::may_write_buffers(module, inst);

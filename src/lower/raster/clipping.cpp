@@ -4,12 +4,12 @@
 //     mask 0b10110    ClipDistance = {0, d1, d2, 0, d4}    or    varying = vec3(d1, d2, d4)
 
 #include <algorithm>
-#include <array>
 #include <bit>
 
 #include "ir/constants.hpp"
 #include "ir/decorations.hpp"
-#include "lower/raster/clip_distances.hpp"
+#include "lower/raster/carrier.hpp"
+#include "lower/raster/distances.hpp"
 #include "lower/raster/outputs.hpp"
 #include "lower/raster/steps.hpp"
 #include "lower/values.hpp"
@@ -30,11 +30,7 @@ constexpr std::string_view kMaskKey = "clipping.enableMask";
 constexpr std::string_view kPlanesKey = "clipping.planes";
 constexpr std::string_view kNameKey = "clipping.clipVertex";
 constexpr std::string_view kVertexKey = "clipping.clipVertexLocation";
-constexpr std::string_view kVaryingsKey = "clipping.asVaryings";
 constexpr std::string_view kLocationKey = "clipping.location";
-
-uint32_t low_bits(size_t count) { return (1U << count) - 1; }
-bool has_bit(uint32_t mask, uint32_t index) { return (mask >> index & 1) != 0; }
 
 void check(const state::Clipping& state) {
   if (state.enable_mask > low_bits(kMaxClipPlanes)) {
@@ -54,8 +50,8 @@ void check(const state::Clipping& state) {
   } else if (!state.clip_vertex.empty() || state.clip_vertex_location) {
     bad_state(state.clip_vertex.empty() ? kVertexKey : kNameKey, "needs ", kPlanesKey);
   }
-  if (state.location && !state.as_varyings) bad_state(kLocationKey, "needs ", kVaryingsKey);
-  if (state.location >= kMaxLocations) bad_state(kLocationKey, "is above ", kMaxLocations - 1);
+  if (state.location && !state.as_varyings) bad_state(kLocationKey, "needs ", kClip.key);
+  check_location(kLocationKey, state.location);
 }
 
 bool is_named(const Shader& shader, const Place& place, const std::string& name) {
@@ -91,45 +87,27 @@ std::optional<Place> find_clip_vertex(Shader& shader, const state::Clipping& sta
 
 class Clipper {
  public:
-  Clipper(const Pipeline& pipeline, const state::Rasterization& state)
-      : pipeline_(pipeline), state_(state.clipping), colors_(state.two_sided_colors) {}
+  Clipper(Pipeline& pipeline, const state::Clipping& state) : pipeline_(pipeline), state_(state) {}
 
   void run() {
-    if (state_.as_varyings) pass_between_earlier_stages();
-    if (pipeline_.last != nullptr) own_ = find_distances(*pipeline_.last, StorageClass::Output);
+    if (state_.as_varyings) pass_distances_as_varyings(pipeline_, kClip);
+    if (pipeline_.last != nullptr)
+      own_ = find_distances(*pipeline_.last, kClip, StorageClass::Output);
     mask_ = choose_mask();
-    if (state_.as_varyings && mask_ != 0) location_ = choose_location();
+    if (state_.as_varyings) {
+      carrier_ = Carrier(pipeline_, count_of(mask_), kLocationKey, state_.location);
+    }
     if (pipeline_.last != nullptr) lower_last(*pipeline_.last);
     if (pipeline_.fragment != nullptr) lower_fragment(*pipeline_.fragment);
     if (!state_.as_varyings) return;
-    for (Shader& shader : pipeline_.shaders) drop_unused_distances(shader);
+    for (Shader& shader : pipeline_.shaders) drop_unused_distances(shader, kClip);
   }
 
  private:
   /// Builds the distance of that index.
   using Source = std::function<Term(uint32_t)>;
 
-  bool is_apart() const { return (pipeline_.last == nullptr) != (pipeline_.fragment == nullptr); }
-  uint32_t carried_count() const { return static_cast<uint32_t>(std::popcount(mask_)); }
-  uint32_t varying_count() const { return (carried_count() + kMaxLanes - 1) / kMaxLanes; }
-
-  void pass_between_earlier_stages() {
-    Shader* previous = nullptr;
-    for (Shader& shader : pipeline_.shaders) {
-      if (&shader == pipeline_.fragment) break;
-      if (previous != nullptr) {
-        pass_distances_as_varyings(*previous, shader);
-      } else if (find_distances(shader, StorageClass::Input)) {
-        bad_state(kVaryingsKey, shader.description(),
-                  " reads ClipDistance, so the stage before it must be lowered with it");
-      }
-      previous = &shader;
-    }
-    if (previous != pipeline_.last && find_distances(*previous, StorageClass::Output)) {
-      bad_state(kVaryingsKey, previous->description(),
-                " writes ClipDistance, so the stage after it must be lowered with it");
-    }
-  }
+  static uint32_t count_of(uint32_t mask) { return static_cast<uint32_t>(std::popcount(mask)); }
 
   uint32_t choose_mask() const {
     uint32_t written = pipeline_.last == nullptr ? low_bits(kMaxClipPlanes) : 0;
@@ -138,45 +116,11 @@ class Clipper {
     } else if (state_.planes) {
       written |= state_.enable_mask.value_or(low_bits(state_.planes->values.size() / kMaxLanes));
     }
-    if (!state_.as_varyings || !is_apart()) return written & state_.enable_mask.value_or(written);
+    if (!state_.as_varyings || !pipeline_.is_apart())
+      return written & state_.enable_mask.value_or(written);
     // The layout of the varyings must follow from the state alone.
     if (!state_.enable_mask && written != 0) refuse_apart(kMaskKey);
     return state_.enable_mask.value_or(0);
-  }
-
-  uint32_t choose_location() const {
-    Locations taken;
-    if (pipeline_.last != nullptr) taken.add(*pipeline_.last, StorageClass::Output);
-    if (pipeline_.fragment != nullptr) taken.add(*pipeline_.fragment, StorageClass::Input);
-    for (const auto& color : colors_) taken.add(color.back_location);
-    if (!state_.location) {
-      if (is_apart()) refuse_apart(kLocationKey);
-      return taken.first_free(varying_count());
-    }
-    if (!taken.are_free(*state_.location, varying_count())) {
-      bad_state(kLocationKey, "the distances need ", varying_count(), " free from Location ",
-                *state_.location, "; the first such gap is at ", taken.first_free(varying_count()));
-    }
-    return *state_.location;
-  }
-
-  [[noreturn]] static void refuse_apart(std::string_view key) {
-    bad_state(key,
-              "is needed unless the fragment stage and the one before it are lowered together");
-  }
-
-  std::vector<Place> add_varyings(Shader& shader, StorageClass storage) const {
-    std::vector<Place> varyings;
-    for (uint32_t i = 0; i < varying_count(); ++i) {
-      const uint32_t lanes = std::min(kMaxLanes, carried_count() - kMaxLanes * i);
-      const Value type = type_of(shader.module(), kFloat, lanes);
-      const Value variable = storage == StorageClass::Output ? add_output(shader, type)
-                                                             : shader.add_variable(storage, type);
-      place_varying(shader, variable, location_ + i);
-      give_name(shader.module(), variable, "clipDistances" + std::to_string(i));
-      varyings.push_back({variable});
-    }
-    return varyings;
   }
 
   // The last stage before the rasteriser.
@@ -185,15 +129,15 @@ class Clipper {
     const bool is_as_written = own_ && !state_.as_varyings && mask_ == low_bits(own_->count);
     if (is_as_written || (!own_ && mask_ == 0)) return;
     const bool has_planes = !own_ && state_.planes;
-    expect_exits(shader, has_planes ? kPlanesKey : state_.as_varyings ? kVaryingsKey : kMaskKey);
+    expect_exits(shader, has_planes ? kPlanesKey : state_.as_varyings ? kClip.key : kMaskKey);
 
     const std::optional<Place> vertex =
         has_planes ? find_clip_vertex(shader, state_) : std::nullopt;
     const Value old = loose_output(shader, BuiltIn::ClipDistance);
     if (state_.as_varyings) {
-      outputs_ = add_varyings(shader, StorageClass::Output);
+      carrier_.add_outputs(shader, kClip.varyings);
     } else if (mask_ != 0) {
-      outputs_ = {add_built_in(shader, old)};
+      array_ = add_built_in(shader, old);
     }
     Value shadow;
     if (old) {
@@ -216,15 +160,15 @@ class Clipper {
         });
       });
     }
-    if (mask_ == 0) drop_unused_distances(shader);
-    if (state_.as_varyings && mask_ != 0 && is_apart()) {
+    if (mask_ == 0) drop_unused_distances(shader, kClip);
+    if (state_.as_varyings && mask_ != 0 && pipeline_.is_apart()) {
       shader.add_duty({.topic = Topic::ClipFragments});
     }
   }
 
   static Term zero(Shader& shader) { return constant(shader.builder(), kFloat, {0}); }
 
-  Place add_built_in(Shader& shader, Value old) const {
+  Value add_built_in(Shader& shader, Value old) const {
     ir::Module& module = shader.module();
     const auto size = static_cast<uint32_t>(std::bit_width(mask_));
     const Value variable = add_built_in_output(shader, BuiltIn::ClipDistance,
@@ -233,7 +177,7 @@ class Clipper {
       decorate(shader.module(), variable, Decoration::Invariant);
     }
     if (!own_) shader.require_feature(grammar::Capability::ClipDistance, "shaderClipDistance");
-    return {variable};
+    return variable;
   }
 
   void write(Shader& shader, const Source& distance) const {
@@ -246,17 +190,13 @@ class Clipper {
       }
     }
     if (state_.as_varyings) {
-      for (uint32_t i = 0; i < outputs_.size(); ++i) {
-        const uint32_t first = kMaxLanes * i;
-        shader.store(outputs_[i], join({&terms[first], std::min(kMaxLanes, terms.size() - first)}));
-      }
+      carrier_.store(shader, terms);
     } else if (mask_ != 0) {
       InlineVector<Value, kMaxClipPlanes> values;
       for (const Term& term : terms) values.push_back(term.value());
       Builder& builder = shader.builder();
-      const Value array = outputs_.front().variable;
-      builder.store(
-          array, builder.build(Op::CompositeConstruct, pointee_of(shader.module(), array), values));
+      const Value type = pointee_of(shader.module(), array_);
+      builder.store(array_, builder.build(Op::CompositeConstruct, type, values));
     }
   }
 
@@ -272,68 +212,43 @@ class Clipper {
     return any(distances + across + down < 0);
   }
 
-  void lower_fragment(Shader& shader) const {
-    const std::vector<Place> inputs =
-        state_.as_varyings ? add_varyings(shader, StorageClass::Input) : std::vector<Place>();
-    const std::optional<Distances> read = find_distances(shader, StorageClass::Input);
-    if (read && (state_.as_varyings || (low_bits(read->count) & ~mask_) != 0)) {
-      replace_distance_reads(shader, *read, inputs);
-    }
-    if (inputs.empty()) return;
-    discard_clipped(shader, [&] {
-      Term is_clipped = is_outside(shader.load(inputs.front()));
-      if (inputs.size() > 1) is_clipped = is_clipped | is_outside(shader.load(inputs.back()));
-      return is_clipped;
-    });
-  }
-
   /// A distance that is disabled, and so may not exist, reads as 0.
-  void replace_distance_reads(Shader& shader, const Distances& read,
-                              const std::vector<Place>& inputs) const {
-    const Place& place = read.place;
-    replace_accesses(shader, describe_port(shader, place.variable), place.path.size() + 1,
-                     [&](const Access& access) {
-                       const ir::Module& module = shader.module();
-                       if (!access.may_reach(module, place)) return access.repeat(shader);
-                       const auto distance = [&](uint32_t i) {
-                         const auto slot =
-                             static_cast<uint32_t>(std::popcount(mask_ & low_bits(i)));
-                         if (state_.as_varyings)
-                           return access.read(shader, inputs[slot / kMaxLanes])[slot % kMaxLanes];
-                         Place element = place;
-                         element.path.push_back(i);
-                         return access.read(shader, element);
-                       };
-                       const std::optional<uint64_t> known = known_index(module, access.lane);
-                       const Term index = Term(shader.builder(), access.lane).to(kUint);
-                       Term result = zero(shader);
-                       for (uint32_t i = 0; i < read.count; ++i) {
-                         if (!has_bit(mask_, i) || known.value_or(i) != i) continue;
-                         const Term candidate = distance(i);
-                         result = select(equal(index, i), candidate, result);
-                       }
-                       return result.value();
-                     });
+  void lower_fragment(Shader& shader) {
+    carrier_.add_inputs(shader, kClip.varyings);
+    const std::optional<Distances> read = find_distances(shader, kClip, StorageClass::Input);
+    if (read && (state_.as_varyings || (low_bits(read->count) & ~mask_) != 0)) {
+      replace_distance_reads(shader, *read, mask_, [&](const Access& access, uint32_t i) {
+        if (state_.as_varyings) return carrier_.read(shader, access, count_of(mask_ & low_bits(i)));
+        Place element = read->place;
+        element.path.push_back(i);
+        return access.read(shader, element);
+      });
+      if (!state_.as_varyings) drop_unused_distances(shader, kClip);
+    }
+    for (const Place& input : carrier_.inputs()) {
+      pipeline_.clip_tests.emplace_back(
+          [&shader, input] { return is_outside(shader.load(input)); });
+    }
   }
 
-  const Pipeline& pipeline_;
+  Pipeline& pipeline_;
   const state::Clipping& state_;
-  const std::vector<state::Rasterization::TwoSidedColor>& colors_;
   /// What the last stage itself writes.
   std::optional<Distances> own_;
   /// The distances that reach the rasteriser.
   uint32_t mask_ = 0;
-  uint32_t location_ = 0;
-  std::vector<Place> outputs_;
+  /// They go in one of these.
+  Carrier carrier_;
+  Value array_;
 };
 
 }  // namespace
 
-void lower_clipping(const Pipeline& pipeline, const state::Rasterization& state) {
+void lower_clipping(Pipeline& pipeline, const state::Rasterization& state) {
   const state::Clipping& clipping = state.clipping;
   check(clipping);
   if (clipping.enable_mask || clipping.planes || clipping.as_varyings) {
-    Clipper(pipeline, state).run();
+    Clipper(pipeline, clipping).run();
   }
 }
 

@@ -91,6 +91,14 @@ void edit_output(Shader& shader, const Place& place, const std::function<Term(co
   });
 }
 
+bool edit_position(Shader& shader, const std::function<Term(const Term&)>& edit) {
+  if (!find_written(shader, BuiltIn::Position)) return false;
+  const Value position = loose_output(shader, BuiltIn::Position);
+  capture_apart(shader, position);
+  edit_output(shader, {position}, edit);
+  return true;
+}
+
 void capture_apart(Shader& shader, Value variable) {
   ir::Module& module = shader.module();
   const std::optional<uint32_t> offset = decoration_value(module, variable, Decoration::Offset);

@@ -27,6 +27,10 @@ ir::Value add_built_in_output(Shader& shader, grammar::BuiltIn which, ir::Value 
 /// writes the result instead. The shader goes on seeing its own value.
 void edit_output(Shader& shader, const Place& place, const std::function<Term(const Term&)>& edit);
 
+/// The same for Position, which transform feedback still captures as it was. Returns false if the
+/// shader writes none.
+bool edit_position(Shader& shader, const std::function<Term(const Term&)>& edit);
+
 /// If transform feedback captures the built-in `variable`, makes it capture new varyings instead,
 /// which later edits do not reach.
 void capture_apart(Shader& shader, ir::Value variable);

@@ -6,7 +6,7 @@
 
 namespace sinter::lowering {
 
-/// Must run before any lowering that adds a read of FragCoord, which a Y flip would alter.
-void lower_rasterization(Shaders shaders, const state::Rasterization& state);
+/// Must run before any lowering that adds a read of FragCoord, which a flip or a turn would alter.
+void lower_rasterization(Shaders shaders, const PipelineState& whole);
 
 }  // namespace sinter::lowering
