@@ -21,6 +21,7 @@
 #include "pipeline/schedule.hpp"
 #include "support/failure.hpp"
 #include "transform/specialize.hpp"
+#include "transform/trim_capabilities.hpp"
 
 namespace sinter::pipeline {
 namespace {
@@ -87,6 +88,10 @@ class PipelineCompiler {
     place_remaining_values();
     Compiled compiled = options_.link ? link_stages(modules_, options_) : finish_apart();
     compiled.lowered = lowered;
+    // Only the linker has removed the code that lowering left dead.
+    if (options_.link && lowered.changed_stages != 0) {
+      for (Module& module : modules_) transform::drop_stale_capabilities(ir_of(module));
+    }
     return compiled;
   }
 

@@ -12,6 +12,7 @@
 #include "pipeline/runner.hpp"
 #include "transform/clamp_indices.hpp"
 #include "transform/guard_texels.hpp"
+#include "transform/trim_capabilities.hpp"
 
 namespace sinter::pipeline {
 namespace {
@@ -66,6 +67,7 @@ void finish(Module& handle, Leftovers left, const Options& options) {
     run("dead-code");
   }
   if (options.strip_debug) run("strip-debug");
+  transform::drop_stale_capabilities(run.ir());
 }
 
 }  // namespace

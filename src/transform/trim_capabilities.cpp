@@ -1,42 +1,60 @@
-// A capability stays if the module has any sign of it. Signs and capabilities go by parts of their
-// names, which are the same whichever vendor's suffix the grammar gives them.
+// A capability stays if the module has any sign of it. Signs go by parts of their names, which are
+// the same whichever vendor's suffix the grammar gives them. So do the capabilities that older
+// headers lack.
 
 #include "transform/trim_capabilities.hpp"
 
 #include <algorithm>
 #include <array>
 #include <set>
+#include <span>
 #include <string_view>
+#include <variant>
 
 #include "ir/declarations.hpp"
-#include "ir/types.hpp"
-#include "ir/walk.hpp"
-#include "support/bit_mask.hpp"
-#include "transform/ray_stages.hpp"
+#include "transform/capability_signs.hpp"
 
 namespace sinter::transform {
 namespace {
 
 using namespace ir;
-using grammar::OperandKind;
+using grammar::Capability;
+using Cap = Capability;
+using ExtensionNames = std::array<std::string_view, 2>;
 
 struct Trimmable {
-  std::string_view capability;
-  /// Parts of the names of ops, execution models and modes, and capabilities that depend on it.
+  std::variant<Capability, std::string_view> capability;
   std::array<std::string_view, 4> signs;
   /// They go with the last capability that has them.
-  std::array<std::string_view, 2> extensions = {};
+  ExtensionNames extensions = {};
+  /// What it declares by implication, and the module may still need.
+  std::array<Capability, 2> implies = {Cap::Shader, Cap::Shader};
+  Features feature = {};
 };
 
-constexpr std::array<std::string_view, 2> kInterlock = {"SPV_EXT_fragment_shader_interlock"};
-constexpr std::array<std::string_view, 2> kDerivatives = {"SPV_KHR_compute_shader_derivatives",
-                                                          "SPV_NV_compute_shader_derivatives"};
+constexpr ExtensionNames kInterlock = {"SPV_EXT_fragment_shader_interlock"};
+constexpr ExtensionNames kDerivatives = {"SPV_KHR_compute_shader_derivatives",
+                                         "SPV_NV_compute_shader_derivatives"};
+constexpr ExtensionNames kStorage16 = {"SPV_KHR_16bit_storage"};
+constexpr ExtensionNames kIndexing = {"SPV_EXT_descriptor_indexing"};
+constexpr std::array kGroups = {Cap::GroupNonUniform, Cap::Shader};
+
+constexpr Trimmable number_row(Capability capability, std::string_view sign, Feature feature) {
+  return {.capability = capability, .signs = {sign}, .feature = feature};
+}
+
+constexpr Trimmable array_row(Capability capability, Capability first = Cap::Shader,
+                              Capability second = Cap::Shader) {
+  return {capability, {"DescriptorArray"}, kIndexing, {first, second}};
+}
+
+constexpr size_t kRowsForDxc = 13;
 
 constexpr auto kTrimmable = std::to_array<Trimmable>({
-    {"MinLod", {"MinLod"}},
-    {"StorageImageReadWithoutFormat", {"ReadWithoutFormat"}},
-    {"StorageImageWriteWithoutFormat", {"WriteWithoutFormat"}},
-    {"InterpolationFunction", {"InterpolateAt"}},
+    {Cap::MinLod, {"MinLod"}},
+    {Cap::StorageImageReadWithoutFormat, {"ReadWithoutFormat"}},
+    {Cap::StorageImageWriteWithoutFormat, {"WriteWithoutFormat"}},
+    {Cap::InterpolationFunction, {"InterpolateAt"}},
     {"FragmentShaderPixelInterlock", {"PixelInterlock"}, kInterlock},
     {"FragmentShaderSampleInterlock", {"SampleInterlock"}, kInterlock},
     {"FragmentShaderShadingRateInterlock", {"ShadingRateInterlock"}, kInterlock},
@@ -48,100 +66,121 @@ constexpr auto kTrimmable = std::to_array<Trimmable>({
      {"SPV_KHR_quad_control"}},
     {"RayQueryKHR", {"RayQuery", "BareAccelerationStructure"}, {"SPV_KHR_ray_query"}},
     {"RayTracingKHR", {"Ray", "AccelerationStructure"}, {"SPV_KHR_ray_tracing"}},
-});
 
-std::string_view enumerant_name(OperandKind kind, uint32_t value) {
-  const grammar::Enumerant* const found = grammar::find_enumerant(kind, value);
-  return found != nullptr ? grammar::name(*found) : "";
-}
+    {Cap::DerivativeControl, {"Fine", "Coarse"}},
+    {Cap::ImageQuery, {"ImageQuery"}},
+    {Cap::ImageGatherExtended, {"TexelOffset"}},
+    {Cap::SparseResidency, {"Sparse"}},
+    {Cap::InputAttachment, {"SubpassData"}},
+    {Cap::SampledBuffer, {"TexelBuffer"}},
+    {Cap::ImageBuffer, {"StorageTexels"}, {}, {Cap::SampledBuffer, Cap::Shader}},
+    {Cap::DemoteToHelperInvocation, {"Helper"}, {"SPV_EXT_demote_to_helper_invocation"}},
+
+    number_row(Cap::Int8, "Int8", Feature::Int8),
+    number_row(Cap::Int16, "Int16", Feature::Int16),
+    number_row(Cap::Int64, "Int64", Feature::Int64),
+    number_row(Cap::Float16, "Float16", Feature::Float16),
+    number_row(Cap::Float64, "Float64", Feature::Float64),
+    {Cap::StorageInputOutput16, {"Port16", "StoredOnly16"}, kStorage16},
+    {Cap::StorageBuffer16BitAccess, {"Int16", "Float16"}, kStorage16},
+    {Cap::UniformAndStorageBuffer16BitAccess, {"Int16", "Float16"}, kStorage16},
+    {Cap::StoragePushConstant16, {"Int16", "Float16"}, kStorage16},
+
+    {Cap::GroupNonUniform, {"GroupNonUniform", "SubgroupInput"}},
+    {Cap::GroupNonUniformVote, {"GroupNonUniformAll", "GroupNonUniformAny"}, {}, kGroups},
+    {Cap::GroupNonUniformArithmetic, {"Reduce", "Scan"}, {}, kGroups},
+    {Cap::GroupNonUniformClustered, {"Clustered"}, {}, kGroups},
+    {Cap::GroupNonUniformBallot, {"Ballot", "GroupNonUniformBroadcast", "LaneMask"}, {}, kGroups},
+    {Cap::GroupNonUniformShuffle, {"GroupNonUniformShuffle"}, {}, kGroups},
+    {Cap::GroupNonUniformShuffleRelative, {"ShuffleUp", "ShuffleDown"}, {}, kGroups},
+    {Cap::GroupNonUniformQuad, {"GroupNonUniformQuad"}, {}, kGroups},
+
+    {Cap::ShaderNonUniform, {"NonUniformValue"}, kIndexing},
+    array_row(Cap::RuntimeDescriptorArray),
+    array_row(Cap::UniformBufferArrayDynamicIndexing),
+    array_row(Cap::SampledImageArrayDynamicIndexing),
+    array_row(Cap::StorageBufferArrayDynamicIndexing),
+    array_row(Cap::StorageImageArrayDynamicIndexing),
+    array_row(Cap::InputAttachmentArrayDynamicIndexing, Cap::InputAttachment),
+    array_row(Cap::UniformTexelBufferArrayDynamicIndexing, Cap::SampledBuffer),
+    array_row(Cap::StorageTexelBufferArrayDynamicIndexing, Cap::ImageBuffer),
+    array_row(Cap::UniformBufferArrayNonUniformIndexing, Cap::ShaderNonUniform),
+    array_row(Cap::SampledImageArrayNonUniformIndexing, Cap::ShaderNonUniform),
+    array_row(Cap::StorageBufferArrayNonUniformIndexing, Cap::ShaderNonUniform),
+    array_row(Cap::StorageImageArrayNonUniformIndexing, Cap::ShaderNonUniform),
+    array_row(Cap::InputAttachmentArrayNonUniformIndexing, Cap::ShaderNonUniform,
+              Cap::InputAttachment),
+    array_row(Cap::UniformTexelBufferArrayNonUniformIndexing, Cap::ShaderNonUniform,
+              Cap::SampledBuffer),
+    array_row(Cap::StorageTexelBufferArrayNonUniformIndexing, Cap::ShaderNonUniform,
+              Cap::ImageBuffer),
+});
 
 class CapabilityTrimmer {
  public:
-  explicit CapabilityTrimmer(Module& module) : module_(module) {}
+  CapabilityTrimmer(Module& module, std::span<const Trimmable> rows)
+      : module_(module), rows_(rows) {}
 
   void run() {
-    for (const Section part : {Section::Header, Section::Globals}) {
-      for (const Value value : module_.insts(part)) note(module_[value]);
-    }
-    walk(module_, [&](Value /*value*/, const Inst& inst) { note(inst); });
-    // Either ray capability allows these, and a ray tracing stage has the other.
-    if ((has_sign("AccelerationStructure") || has_sign("RayTraversal")) && !has_sign("RayStage")) {
-      signs_.insert("BareAccelerationStructure");
-    }
-
-    std::set<std::string_view> unneeded;
-    std::set<std::string_view> needed;
+    // What a library's code needs may show only in the modules that it is linked with.
+    if (!has_candidate() || has_capability(module_, Cap::Linkage)) return;
+    const CapabilitySigns signs(module_, [&](Capability each) { return row_of(each) == nullptr; });
     for (const Value value : declarations_of(module_, Op::Capability)) {
-      const Trimmable* const row = row_of(module_[value]);
-      if (row == nullptr) continue;
-      const bool is_used =
-          std::ranges::any_of(row->signs, [&](auto sign) { return has_sign(sign); });
-      (is_used ? needed : unneeded).insert(row->extensions.begin(), row->extensions.end());
-      if (is_used) continue;
-      module_.remove(value);
-      // Most of them imply it.
-      require_capability(module_, grammar::Capability::Shader);
+      const Capability capability{module_[value].literal(0)};
+      if (row_of(capability) != nullptr) settle(capability, signs);
     }
-    for (const std::string_view extension : unneeded) {
-      if (!needed.contains(extension)) remove_extension(module_, extension);
+    for (const std::string_view extension : unneeded_) {
+      if (!needed_.contains(extension)) remove_extension(module_, extension);
     }
   }
 
  private:
-  static const Trimmable* row_of(const Inst& capability) {
-    const std::string_view name = enumerant_name(OperandKind::Capability, capability.literal(0));
-    for (const Trimmable& row : kTrimmable) {
-      if (name.starts_with(row.capability)) return &row;
+  bool has_candidate() const {
+    for (const Value value : module_.insts(Section::Header)) {
+      const Inst& inst = module_[value];
+      if (inst.op == Op::Capability && row_of(Capability{inst.literal(0)}) != nullptr) return true;
+    }
+    return false;
+  }
+
+  const Trimmable* row_of(Capability capability) const {
+    if (capability == Cap::Shader) return nullptr;
+    const std::string_view name = capability_name(capability);
+    for (const Trimmable& row : rows_) {
+      const auto* const start = std::get_if<std::string_view>(&row.capability);
+      if (start != nullptr ? name.starts_with(*start) : std::get<0>(row.capability) == capability)
+        return &row;
     }
     return nullptr;
   }
 
-  bool has_sign(std::string_view part) const {
-    return !part.empty() && std::ranges::any_of(signs_, [&](std::string_view sign) {
-      return sign.find(part) != std::string_view::npos;
-    });
-  }
-
-  void note(const Inst& inst) {
-    const std::string_view name = grammar::name(inst.op);
-    signs_.insert(name);
-    if (inst.op == Op::Capability && row_of(inst) == nullptr) {
-      signs_.insert(enumerant_name(OperandKind::Capability, inst.literal(0)));
-    } else if (inst.op == Op::ExecutionMode) {
-      signs_.insert(enumerant_name(OperandKind::ExecutionMode, inst.literal(0)));
-    } else if (inst.op == Op::EntryPoint && is_ray_stage(inst.execution_model())) {
-      signs_.insert("RayStage");
-    } else if (name.starts_with("GroupNonUniform") && inst.literal_count != 0) {
-      signs_.insert(enumerant_name(OperandKind::GroupOperation, inst.literal(0)));
-    } else if (name.starts_with("Image") && inst.operand_count != 0) {
-      note_image_access(inst);
+  /// Leaves it declared only if it is needed. The table's implications go at most three deep.
+  void settle(Capability capability, const CapabilitySigns& signs) {
+    const Trimmable* const row = row_of(capability);
+    if (row == nullptr) return require_capability(module_, capability);
+    if (std::ranges::any_of(row->signs, [&](std::string_view sign) { return signs.has(sign); })) {
+      if (!row->extensions.front().empty())
+        needed_.insert(row->extensions.begin(), row->extensions.end());
+      return require_capability(module_, capability);
     }
-  }
-
-  void note_image_access(const Inst& inst) {
-    if (inst.literal_count != 0 &&
-        (inst.literal(0) & mask_of(grammar::ImageOperands::MinLod)) != 0) {
-      signs_.insert("MinLod");
-    }
-    const ImageType image = {module_[module_[inst.operand(0)].type]};
-    if (image.inst.op != Op::TypeImage || image.format() != 0 ||
-        image.dim() == grammar::Dim::SubpassData) {
-      return;
-    }
-    if (inst.op == Op::ImageWrite) signs_.insert("WriteWithoutFormat");
-    if (inst.op == Op::ImageRead || inst.op == Op::ImageSparseRead)
-      signs_.insert("ReadWithoutFormat");
+    unneeded_.insert(row->extensions.begin(), row->extensions.end());
+    remove_capability(module_, capability);
+    module_.features = module_.features.without(row->feature);
+    for (const Capability implied : row->implies) settle(implied, signs);
   }
 
   Module& module_;
-  std::set<std::string_view> signs_;
+  std::span<const Trimmable> rows_;
+  std::set<std::string_view> needed_;
+  std::set<std::string_view> unneeded_;
 };
 
 }  // namespace
 
 void trim_capabilities(Module& module) {
-  // What a library's code needs may show only in the modules that it is linked with.
-  if (!has_capability(module, grammar::Capability::Linkage)) CapabilityTrimmer(module).run();
+  CapabilityTrimmer(module, std::span(kTrimmable).first(kRowsForDxc)).run();
 }
+
+void drop_stale_capabilities(Module& module) { CapabilityTrimmer(module, kTrimmable).run(); }
 
 }  // namespace sinter::transform

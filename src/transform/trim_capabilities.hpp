@@ -8,4 +8,8 @@ namespace sinter::transform {
 /// their extensions.
 void trim_capabilities(ir::Module& module);
 
+/// The same for all that lowering, or the loss of the code that it leaves dead, can make unused. A
+/// module that declares none of them is not looked into.
+void drop_stale_capabilities(ir::Module& module);
+
 }  // namespace sinter::transform
