@@ -225,7 +225,8 @@ void describe_rasterization(Fields& f, Rasterization& r) {
 
 void describe_attribute(Fields& f, VertexAttribute& a) {
   f.number({"location", "Of the vertex input", kRequired}, a.location);
-  f.enumerant({"format", "What the buffer holds", kRequired}, enumerations().formats, a.format);
+  f.enumerant({"format", "What the buffer holds; without it, the rest of the attribute before"},
+              enumerations().formats, a.format);
   f.enumerant({"viewFormat", "The UINT format that the device fetches"}, enumerations().formats,
               a.view_format);
   f.unused({"binding", "As in Vulkan"});

@@ -174,6 +174,7 @@ class Divider {
   void lower_vertex_attributes() {
     PipelineState part;
     for (const state::VertexAttribute& attribute : state_.vertex_attributes) {
+      if (attribute.format == 0) throw Unsupported("cannot fetch a vertex attribute in parts");
       if (offers(context_, attribute.format, &VkFormatProperties::bufferFeatures,
                  VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT)) {
         result_.fetches.insert(attribute.location);

@@ -251,7 +251,8 @@ struct Rasterization {
 /// A vertex input that the device fetches as plain bits.
 struct VertexAttribute {
   std::uint32_t location = 0;
-  /// VkFormat, or a value from `find_format`.
+  /// VkFormat, or a value from `find_format`. If 0, this fetches the further channels of the
+  /// attribute before it, at a Location that the shader does not use.
   std::uint32_t format = 0;
   /// VkFormat: the UINT format that is really fetched, which is at least as large. By default the
   /// one of the same size that has the widest channels.

@@ -117,6 +117,12 @@ Format format_of(uint32_t id, std::string_view key) {
   bad_state(key, "VkFormat ", id, " is not a colour format that Sinter can convert");
 }
 
+Format uint_format_of(uint32_t id, std::string_view key) {
+  const Format format = format_of(id, key);
+  if (format.numeric != Uint) bad_state(key, format.name(), " is not a UINT format");
+  return format;
+}
+
 Format view_of(const Format& format, uint32_t id, std::string_view key) {
   if (id == 0) {
     for (const Format& view : all_formats()) {
@@ -124,8 +130,7 @@ Format view_of(const Format& format, uint32_t id, std::string_view key) {
       if (is_plain && view.size() == format.size()) id = view.id;
     }
   }
-  const Format view = format_of(id, key);
-  if (view.numeric != Uint) bad_state(key, view.name(), " is not a UINT format");
+  const Format view = uint_format_of(id, key);
   if (view.size() < format.size()) bad_state(key, view.name(), " is smaller than ", format.name());
   return view;
 }

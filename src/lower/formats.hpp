@@ -58,7 +58,8 @@ inline constexpr uint32_t kFirstOwnFormat = 0x7F000000;
 std::vector<Format> all_formats();
 /// Fails, naming `key`, if Sinter does not know it.
 Format format_of(uint32_t id, std::string_view key);
-/// As `format_of`, for a UINT format that has room for `format`. If `id` is 0, the one of the same
+Format uint_format_of(uint32_t id, std::string_view key);
+/// The same, for one that has room for `format`. If `id` is 0, the one of the same
 /// size that has the widest channels.
 Format view_of(const Format& format, uint32_t id, std::string_view key);
 
