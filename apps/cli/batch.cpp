@@ -21,7 +21,7 @@ namespace fs = std::filesystem;
 
 Result<std::vector<std::string>> plan_outputs(std::span<const std::string> inputs,
                                               const std::string& destination,
-                                              const glsl::Options& glsl_options,
+                                              const InputOptions& glsl_options,
                                               std::string_view suffix) {
   if (destination.empty()) return bad_option("-o needs a name");
   std::error_code error;
@@ -80,7 +80,7 @@ void run_batch(std::size_t count, std::size_t threads,
   work();
 }
 
-Loaded load(const std::string& path, const glsl::Options& options) {
+Loaded load(const std::string& path, const InputOptions& options) {
   try {
     return std::move(load_stages({&path, 1}, options).front());
   } catch (const std::bad_alloc&) {
@@ -88,7 +88,7 @@ Loaded load(const std::string& path, const glsl::Options& options) {
   }
 }
 
-std::vector<Loaded> load_all(std::span<const std::string> paths, const glsl::Options& options,
+std::vector<Loaded> load_all(std::span<const std::string> paths, const InputOptions& options,
                              Grouping grouping, std::size_t threads, Sources& sources) {
   std::vector<Loaded> all(paths.size());
   if (grouping == Grouping::Pipeline && loads_together(options)) {

@@ -19,7 +19,7 @@ namespace sinter::cli {
 /// the outputs are all distinct. `suffix` ends each name in it.
 Result<std::vector<std::string>> plan_outputs(std::span<const std::string> inputs,
                                               const std::string& destination,
-                                              const glsl::Options& glsl_options,
+                                              const InputOptions& glsl_options,
                                               std::string_view suffix);
 
 /// Calls `job` for each index below `count` on up to `threads` threads, or one per core for 0.
@@ -28,12 +28,12 @@ Result<std::vector<std::string>> plan_outputs(std::span<const std::string> input
 void run_batch(std::size_t count, std::size_t threads,
                const std::function<std::string(std::size_t)>& job);
 
-Loaded load(const std::string& path, const glsl::Options& options);
+Loaded load(const std::string& path, const InputOptions& options);
 
 enum class Grouping { Separate, Pipeline };
 
 /// Loads each of `paths`, on up to `threads` threads, and adds all that was read to `sources`.
-std::vector<Loaded> load_all(std::span<const std::string> paths, const glsl::Options& options,
+std::vector<Loaded> load_all(std::span<const std::string> paths, const InputOptions& options,
                              Grouping grouping, std::size_t threads, Sources& sources);
 
 }  // namespace sinter::cli

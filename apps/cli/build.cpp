@@ -46,8 +46,10 @@ Result<void> Build::compile(PipelineOptions options) {
   const bool avoids_forms = options.optimizer.avoid != 0;
   Result<void> done = transform(*this, std::move(options));
   messages += seen.printed;
-  // An input cannot stand in for what is to hold state or avoid forms, nor text for a binary.
+  // An input cannot stand in for what is to hold state, avoid forms or gain merges, nor text for a
+  // binary.
   const bool may_copy = !request.strict && !avoids_forms && !request.state.get() &&
+                        !request.glsl.structurize &&
                         std::ranges::count(inputs, Format::IrText, &Input::format) == 0;
   if (done || done.error().kind != ErrorKind::Unsupported || !may_copy) return done;
   const std::string& why = done.error().message;

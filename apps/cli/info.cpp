@@ -14,7 +14,7 @@ struct InfoRequest {
   std::string input;
   bool json = false;
   StateOption state;
-  glsl::Options glsl;
+  InputOptions glsl;
 };
 
 /// Empty for a module that cannot be optimised, which can still be described.

@@ -19,18 +19,19 @@ bool starts_as_ir(std::string_view contents) {
   return contents.starts_with("sinter-ir ") || contents.starts_with("\xEF\xBB\xBFsinter-ir ");
 }
 
-bool is_source(const std::string& path, std::string_view contents, const glsl::Options& options) {
+bool is_source(const std::string& path, std::string_view contents, const InputOptions& options) {
   return !options.stage.empty() || !options.language.empty() || glsl::names_language(path) ||
          !glsl::stage_from_name(path).empty() || contents.find("shader_stage") != contents.npos;
 }
 
 /// A source is not compiled yet.
-Result<Input> read_input(const std::string& path, const glsl::Options& options) {
+Result<Input> read_input(const std::string& path, const InputOptions& options) {
   auto contents = read_file(path);
   if (!contents) return contents.error();
   if (contents->empty()) return Error{ErrorKind::InvalidInput, "the file is empty"};
   // Some builds give a compiled shader the name of its source, and a pipe has no name.
-  if (starts_with_magic(*contents)) return Input{Format::Spirv, *std::move(contents)};
+  if (starts_with_magic(*contents))
+    return Input{Format::Spirv, *std::move(contents), options.structurize};
   const std::string extension = glsl::extension_of(path);
   if (extension == "sir" || starts_as_ir(*contents)) {
     return Input{Format::IrText, *std::move(contents)};
@@ -103,7 +104,7 @@ void compile_sources(std::span<Loaded* const> inputs, std::span<const glsl::Sour
 
 }  // namespace
 
-void declare_input_options(Arguments& arguments, glsl::Options& options) {
+void declare_input_options(Arguments& arguments, InputOptions& options) {
   arguments.text("--stage", "STAGE", options.stage, "The stage of a source", glsl::kStages);
   arguments.text("--language", "LANGUAGE", options.language,
                  "The language of a source, if its name does not say", glsl::kLanguages);
@@ -122,9 +123,11 @@ void declare_input_options(Arguments& arguments, glsl::Options& options) {
         options.assign_locations = options.assign_bindings = options.opengl_style = true;
       },
       "Take GLSL as OpenGL does: assign the Locations and bindings that it lacks");
+  arguments.flag("--structurize", options.structurize,
+                 "Accept SPIR-V that lacks merge instructions");
 }
 
-bool output_gains_extension(const std::string& path, const glsl::Options& options) {
+bool output_gains_extension(const std::string& path, const InputOptions& options) {
   const std::filesystem::path name = path;
   if (glsl::extension_of(name) == "spv") return false;
   // Compilers give SPIR-V such names as a.vs, but a.vert is taken for a source whatever it holds.
@@ -134,10 +137,11 @@ bool output_gains_extension(const std::string& path, const glsl::Options& option
 }
 
 Result<Module> Input::to_module() const {
-  return format == Format::IrText ? Module::parse(contents) : Module::read(bytes());
+  return format == Format::IrText ? Module::parse(contents)
+                                  : Module::read(bytes(), {.structurize = structurize});
 }
 
-std::vector<Loaded> load_stages(std::span<const std::string> paths, const glsl::Options& options) {
+std::vector<Loaded> load_stages(std::span<const std::string> paths, const InputOptions& options) {
   std::vector<Loaded> all(paths.size());
   std::vector<Loaded*> waiting;
   std::vector<glsl::Source> sources;
@@ -157,13 +161,13 @@ std::vector<Loaded> load_stages(std::span<const std::string> paths, const glsl::
   return all;
 }
 
-Result<Input> load_input(const std::string& path, const glsl::Options& options) {
+Result<Input> load_input(const std::string& path, const InputOptions& options) {
   return std::move(load_stages({&path, 1}, options).front().input);
 }
 
 Result<Words> spirv_of(const Result<Input>& input) {
   if (!input) return input.error();
-  if (input->format == Format::IrText) {
+  if (input->format == Format::IrText || (input->structurize && !Module::read(input->bytes()))) {
     auto module = input->to_module();
     return module ? module->write() : module.error();
   }
@@ -173,7 +177,7 @@ Result<Words> spirv_of(const Result<Input>& input) {
   return to_words(input->bytes());
 }
 
-Result<Words> load_spirv(const std::string& path, const glsl::Options& options) {
+Result<Words> load_spirv(const std::string& path, const InputOptions& options) {
   Result<Words> words = spirv_of(load_input(path, options));
   if (words) return words;
   const auto& [kind, message] = words.error();

@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "cli/command.hpp"
+#include "cli/input.hpp"
 #include "cli/output.hpp"
 #include "cli/preamble.hpp"
 #include "cli/uniforms.hpp"
-#include "glsl/compiler.hpp"
 #include "sinter/pipeline.hpp"
 
 namespace sinter::cli {
@@ -61,7 +61,7 @@ struct SharedOptions {
   PreambleFlags preamble;
   OptimizerOptions optimizer;
   StateOption state;
-  glsl::Options glsl;
+  InputOptions glsl;
   OutputOptions output;
   bool strict = false;
   bool stats = false;

@@ -10,7 +10,7 @@ namespace {
 
 struct PrintRequest {
   std::string input;
-  glsl::Options glsl;
+  InputOptions glsl;
 };
 
 int run(const PrintRequest& request) {

@@ -84,6 +84,7 @@ constexpr auto kFlags = std::to_array<Flag>({
     {"--preserve-bindings", Configure, "Keep unused bindings and push constants"},
     {"--preserve-interface", Configure, "Keep unused inputs"},
     {"--preserve-spec-constants", Configure, "Keep unused specialisation constants"},
+    {"--structurize", Configure, "Accept a shader that lacks merge instructions"},
     {"--validate-after-all", Configure, "Check the IR after each pass"},
 
     {"--before-hlsl-legalization", Relax},

@@ -42,8 +42,7 @@ class Processor {
   Processor(std::span<const std::byte> input, const Request& request, const Host& host)
       : input_(input), request_(request), host_(host) {}
 
-  Result<Words> run() {
-    Result<Module> module = Module::read(input_);
+  Result<Words> run(Result<Module> module) {
     if (!module && module.error().kind != ErrorKind::Unsupported) return module.error();
     const bool is_raw = has_step({"--legalize-hlsl"});
     const std::string fault = host_.validate ? host_.validate(cli::to_words(input_), is_raw) : "";
@@ -124,7 +123,14 @@ class Processor {
 }  // namespace
 
 Result<Words> process(std::span<const std::byte> input, const Request& request, const Host& host) {
-  return Processor(input, request, host).run();
+  Result<Module> module = Module::read(input);
+  if (module || !request.structurize) return Processor(input, request, host).run(std::move(module));
+  // The validator would refuse the input, so its structured form stands for it.
+  const Result<Words> structured = optimize(input, {.level = Level::None, .structurize = true});
+  if (!structured) return structured.error();
+  const Result<Words> output = Processor(std::as_bytes(std::span(*structured)), request, host)
+                                   .run(Module::read(input, {.structurize = true}));
+  return output && output->empty() ? structured : output;
 }
 
 }  // namespace sinter::dropin

@@ -15,6 +15,7 @@ constexpr auto kSwitches = std::to_array<std::pair<std::string_view, bool Reques
     {"--preserve-bindings", &Request::preserve_bindings},
     {"--preserve-interface", &Request::preserve_interface},
     {"--preserve-spec-constants", &Request::preserve_spec_constants},
+    {"--structurize", &Request::structurize},
     {"--validate-after-all", &Request::validate_after_all},
 });
 

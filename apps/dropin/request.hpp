@@ -33,6 +33,7 @@ struct Request {
   bool preserve_bindings = false;
   bool preserve_interface = false;
   bool preserve_spec_constants = false;
+  bool structurize = false;
   bool validate_after_all = false;
 };
 

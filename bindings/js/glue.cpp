@@ -91,8 +91,9 @@ T parsed(const JsonNode& node, Result<T> (*parse)(std::string_view)) {
 
 void read_options(const JsonNode& node, PipelineOptions& options) {
   std::vector<std::string_view> keys = {
-      "level",         "stripDebug",           "pruneUnused", "exact",         "specializations",
-      "ignoreMissing", "freezeSpecialization", "uniforms",    "guardUniforms", "state"};
+      "level",           "stripDebug",    "pruneUnused",          "exact",
+      "specializations", "ignoreMissing", "freezeSpecialization", "uniforms",
+      "guardUniforms",   "state",         "structurize"};
   if (options.link) keys.insert(keys.end(), {"layout", "keep", "pack"});
   node.allow_keys(keys);
   Options& optimizer = options.optimizer;
@@ -105,6 +106,7 @@ void read_options(const JsonNode& node, PipelineOptions& options) {
   read_key(node, "freezeSpecialization", optimizer.freeze_specialization);
   read_key(node, "uniforms", optimizer.uniforms, uniform_in);
   read_key(node, "guardUniforms", optimizer.guard_uniforms);
+  read_key(node, "structurize", optimizer.structurize);
   if (const auto state = node.find("state")) options.state = parsed(*state, json::parse_state);
   if (const auto layout = node.find("layout")) {
     options.layout = layout->text() == R"("all")" ? PipelineLayout{.all = true}
@@ -114,8 +116,8 @@ void read_options(const JsonNode& node, PipelineOptions& options) {
   read_key(node, "pack", options.pack);
 }
 
-Result<Module> module_in(const std::string& input) {
-  return Module::read(std::as_bytes(std::span(input)));
+Result<Module> module_in(const std::string& input, const Options& options = {}) {
+  return Module::read(std::as_bytes(std::span(input)), options);
 }
 
 /// The inputs are the options, and then the stages.
@@ -126,7 +128,7 @@ Result<std::string> compile_inputs(bool link) {
   if (!understood) return Error{ErrorKind::InvalidOption, understood.error().message};
   std::vector<Module> stages;
   for (const std::string& input : std::span(request.inputs).subspan(1)) {
-    Result<Module> stage = module_in(input);
+    Result<Module> stage = module_in(input, options.optimizer);
     if (!stage) return stage.error();
     stages.push_back(*std::move(stage));
   }

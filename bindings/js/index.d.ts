@@ -43,6 +43,8 @@ export interface Options {
   guardUniforms?: boolean;
   /** Pass over a value for a constant or a uniform that the shader lacks, rather than fail. */
   ignoreMissing?: boolean;
+  /** Accept a shader that lacks merge instructions. */
+  structurize?: boolean;
   /** Fixed-function state to compile in, as in the file of `sinter --state`. */
   state?: object;
 }

@@ -85,6 +85,8 @@ pub struct Options {
     pub ignore_missing: bool,
     pub uniforms: List<UniformValue>,
     pub guard_uniforms: bool,
+    pub avoid: u64,
+    pub structurize: bool,
 }
 
 #[repr(C)]
@@ -101,9 +103,10 @@ pub struct LinkOptions {
 extern "C" {
     pub fn sinter_version() -> *const c_char;
     pub fn sinter_free(result: *const c_void);
-    pub fn sinter_module_read(
+    pub fn sinter_module_read_with(
         spirv: *const c_void,
         bytes: usize,
+        options: *const Options,
         module: *mut *mut Module,
     ) -> *const Error;
     pub fn sinter_module_copy(module: *const Module, copy: *mut *mut Module) -> *const Error;

@@ -88,25 +88,31 @@ unsafe impl Sync for Module {}
 impl Module {
     /// Reads up to 64 MiB of SPIR-V, of either byte order.
     pub fn from_bytes(spirv: &[u8]) -> Result<Self> {
-        Self::read(spirv)
+        Self::read(spirv, &Options::default())
     }
 
     /// The same, from words.
     pub fn from_words(spirv: &[u32]) -> Result<Self> {
-        Self::read(spirv)
+        Self::read(spirv, &Options::default())
     }
 
-    fn read<T: Into<u32>>(spirv: &[T]) -> Result<Self> {
+    /// The same, with those of `options` that are for reading.
+    pub fn from_words_with(spirv: &[u32], options: &Options) -> Result<Self> {
+        Self::read(spirv, options)
+    }
+
+    fn read<T: Into<u32>>(spirv: &[T], options: &Options) -> Result<Self> {
         let mut module = Self(ptr::null_mut());
         let bytes = mem::size_of_val(spirv);
         // SAFETY: the slice has that many bytes, and the library keeps no pointer to them.
-        unsafe {
-            check(ffi::sinter_module_read(
+        options.lend(|options| unsafe {
+            check(ffi::sinter_module_read_with(
                 spirv.as_ptr().cast(),
                 bytes,
+                options,
                 &mut module.0,
-            ))?
-        };
+            ))
+        })?;
         Ok(module)
     }
 
@@ -165,7 +171,9 @@ impl Drop for Module {
 
 /// Reads, optimises and writes a module.
 pub fn optimize(spirv: &[u32], options: &Options) -> Result<Vec<u32>> {
-    Module::from_words(spirv)?.optimize(options)?.into_words()
+    Module::from_words_with(spirv, options)?
+        .optimize(options)?
+        .into_words()
 }
 
 /// Optimises consecutive stages of one pipeline, which from then on work only with each other. They

@@ -85,6 +85,8 @@ pub struct Options {
     pub guard_uniforms: bool,
     /// Pass over a value for a constant or a uniform that the shader lacks, rather than fail.
     pub ignore_missing: bool,
+    /// For reading: accept a shader that lacks merge instructions.
+    pub structurize: bool,
 }
 
 /// A descriptor of the pipeline's layout.
@@ -203,6 +205,7 @@ impl Options {
             ignore_missing: self.ignore_missing,
             uniforms: uniforms[..].into(),
             guard_uniforms: self.guard_uniforms,
+            structurize: self.structurize,
             // SAFETY: zero is the default of each member, and is valid for its type.
             ..unsafe { mem::zeroed() }
         })

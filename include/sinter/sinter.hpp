@@ -91,6 +91,8 @@ struct Options {
   bool guard_uniforms = false;
   /// `kAvoid` bits. From now on, the module and its copies are written without those forms.
   std::uint64_t avoid = 0;
+  /// For reading: accept a shader that lacks merge instructions, or has any other control flow.
+  bool structurize = false;
 };
 
 /// A shader module in Sinter's IR.
@@ -98,6 +100,8 @@ class Module {
  public:
   /// Reads a SPIR-V binary of either byte order.
   static Result<Module> read(std::span<const std::byte> spirv);
+  /// The same, with those of `options` that are for reading.
+  static Result<Module> read(std::span<const std::byte> spirv, const Options& options);
   /// Reads the text that `print` gives.
   static Result<Module> parse(std::string_view text);
 

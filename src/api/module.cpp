@@ -13,7 +13,16 @@ using namespace sinter::api;
 const SinterError* sinter_module_read(const void* spirv, size_t bytes, SinterModule** module) {
   return guarded([&] {
     SinterModule*& made = result(module);
-    made = pipeline::read_module(api::bytes(spirv, bytes, "spirv")).release();
+    made = pipeline::read_module(api::bytes(spirv, bytes, "spirv"), false).release();
+  });
+}
+
+const SinterError* sinter_module_read_with(const void* spirv, size_t bytes,
+                                           const SinterOptions* options, SinterModule** module) {
+  return guarded([&] {
+    SinterModule*& made = result(module);
+    const bool structurize = options_in(options).structurize;
+    made = pipeline::read_module(api::bytes(spirv, bytes, "spirv"), structurize).release();
   });
 }
 

@@ -49,9 +49,9 @@ std::vector<uint32_t> write_without(const ir::Module& original, uint64_t forms) 
 
 }  // namespace
 
-std::unique_ptr<SinterModule> read_module(std::span<const std::byte> spirv) {
+std::unique_ptr<SinterModule> read_module(std::span<const std::byte> spirv, bool structurize) {
   auto module = std::make_unique_for_overwrite<SinterModule>();
-  module->source.words = spirv::read(spirv, module->ir);
+  module->source.words = spirv::read(spirv, module->ir, structurize);
   module->source.revision = module->ir.revision();
   return module;
 }

@@ -38,7 +38,7 @@ inline const ir::Module& ir_of(const Module& module) { return module.handle()->i
 // As the members of Module, but these and all else in this folder throw a Failure. Those members
 // call the C API, so nothing here makes or destroys a Module.
 
-std::unique_ptr<SinterModule> read_module(std::span<const std::byte> spirv);
+std::unique_ptr<SinterModule> read_module(std::span<const std::byte> spirv, bool structurize);
 std::unique_ptr<SinterModule> parse_module(std::string_view text);
 void optimize_module(Module& module, const Options& options);
 std::vector<uint32_t> write_module(SinterModule& module);

@@ -22,6 +22,8 @@ class Decoder {
   ir::Value define(RawInst raw, Op op);
   /// Takes away the id of an instruction that nothing may use, with what that id brought.
   void disown(RawInst raw);
+  /// The set that an extended instruction names, unless that id is no import.
+  std::optional<ir::ExtSet> ext_set_of(RawInst raw);
   /// Discards an OpExtInst, and returns true, if it is of a legacy debug set.
   bool skip_legacy_debug_info(RawInst raw);
   /// spirv-val lets lines and debug info stand in a function but outside its blocks, where they
@@ -70,8 +72,6 @@ class Decoder {
   }
   ir::Value mention_slowly(uint32_t id);
   ir::Value claim_mentioned(uint32_t id) const;
-  /// The set that an extended instruction names, unless that id is no import.
-  std::optional<ir::ExtSet> ext_set_of(RawInst raw);
   /// The op of an OpExtInst, and its operands, which for GLSL.std.450 lack the first two.
   Op find_extended_op(std::span<const uint32_t>& words);
   void define_by_grammar(ir::Value value, Op op, ir::Value type, std::span<const uint32_t> words);

@@ -25,6 +25,18 @@ bool is_worth_repeating(const Module& module, const Inst& inst) {
   return inst.has(Trait::Pure) && !inst.has(Trait::Convergent);
 }
 
+bool fits_variable(const Module& module, Value type) {
+  if (facts(module, type).is_data) return true;
+  if (!is_pointer(module[type]) || !module.features.has(Feature::VariablePointers)) return false;
+  const grammar::StorageClass storage = module[type].storage_class();
+  return storage == grammar::StorageClass::StorageBuffer ||
+         storage == grammar::StorageClass::Workgroup;
+}
+
+[[noreturn]] void refuse_dispatched_handle() {
+  unsupported("a pointer, handle or storage-only value that outlives a dispatched branch");
+}
+
 }  // namespace
 
 Escapes::Escapes(Builder& builder, const Decoder& decoder)
@@ -35,6 +47,7 @@ Escapes::Escapes(Builder& builder, const Decoder& decoder)
 void Escapes::start_function(RegionId body) {
   regions_[body].closed_at = kNever;
   body_ = body;
+  carries_ = true;
   first_nested_ = RegionId(module_.region_count());
 }
 
@@ -66,7 +79,9 @@ Value Escapes::use_slowly(Value value, int depth) {
 
 bool Escapes::is_far(Value value) const {
   RegionId side = last_scope_of(value);
-  if (side < first_nested_ || !facts_of(module_, value).is_data) return false;
+  if (side < first_nested_) return false;
+  if (!carries_) return fits_variable(module_, module_[value].type);
+  if (!facts_of(module_, value).is_data) return false;
   for (int level = 0; level < kMaxCarriedLevels; ++level) {
     side = module_.enclosing(side);
     if (is_open(side, now())) return false;
@@ -74,13 +89,20 @@ bool Escapes::is_far(Value value) const {
   return true;
 }
 
+Value Escapes::add_variable(Value type, Flags flags) {
+  if (!fits_variable(module_, type)) refuse_dispatched_handle();
+  Builder builder(module_);
+  const Value first = module_[body_].first;
+  first ? builder.move_before(first) : builder.move_to_end(body_);
+  return builder.variable(type, flags);
+}
+
 // A definition dominates its uses, so the last store has always run, with the value that is meant.
 Value Escapes::load_spilled(Value value) {
   const Inst& inst = module_[value];
   if (!spills_.get(value)) {
+    spills_[value] = add_variable(inst.type, inst.flags & Flag::RelaxedPrecision);
     Builder builder(module_);
-    builder.move_before(module_[body_].first);
-    spills_[value] = builder.variable(inst.type, inst.flags & Flag::RelaxedPrecision);
     const Region& parent = module_[inst.parent];
     builder.move_before(inst.op != Op::Param               ? inst.next
                         : parent.kind == RegionKind::Merge ? module_[parent.owner].next
@@ -91,15 +113,20 @@ Value Escapes::load_spilled(Value value) {
                        inst.flags & Flags(Flag::NonUniform, Flag::RelaxedPrecision));
 }
 
+void Escapes::reject(Value value) const {
+  if (!carries_ && last_scope_of(value) >= first_nested_) refuse_dispatched_handle();
+  decoder_.reject_undefined(value);
+}
+
 Value Escapes::reach(Value value, uint32_t time) {
   if (stack_is_low()) return on_fresh_stack([&] { return reach(value, time); });
   const uint32_t noted = defined_at_.get(value);
-  if ((noted != 0 ? noted : value.index()) > time) decoder_.reject_undefined(value);
+  if ((noted != 0 ? noted : value.index()) > time) reject(value);
   // Find the outermost construct that hides the value.
   RegionId label;
   for (RegionId side = last_scope_of(value); !is_open(side, time); side = module_.enclosing(side)) {
     const Region& region = module_[side];
-    if (region.kind == RegionKind::Function) decoder_.reject_undefined(value);
+    if (region.kind == RegionKind::Function) reject(value);
     if (region.kind == RegionKind::Body && is_open(region.next, time)) {
       label = region.next;
       break;
@@ -107,7 +134,7 @@ Value Escapes::reach(Value value, uint32_t time) {
     label = module_[region.owner].merge();
   }
   if (!label) return value;
-  if (regions_.get(label).sealed_at > time) decoder_.reject_undefined(value);
+  if (regions_.get(label).sealed_at > time) reject(value);
   return pass_through(label, value);
 }
 
@@ -115,7 +142,7 @@ Value Escapes::pass_through(RegionId label, Value value) {
   const uint64_t key = uint64_t{label.index()} << 32 | value.index();
   if (const auto found = carriers_.find(key); found != carriers_.end()) return found->second;
   const Inst& inst = module_[value];
-  if (!inst.type) decoder_.reject_undefined(value);
+  if (!inst.type) reject(value);
   argument_count_ += edges_.count(label);
   if (argument_count_ > kArgumentsPerValue * (now() - carriers_.size()))
     unsupported("too many values that outlive too many exits");

@@ -37,6 +37,11 @@ class Escapes {
     current_.erase(region);
   }
   void start_function(ir::RegionId body);
+  /// From now on the function uses variables, as there are paths on which a value is not defined.
+  /// A dispatch value keeps those from its uses.
+  void stop_carrying() { carries_ = false; }
+  /// Adds one to the start of the function.
+  ir::Value add_variable(ir::Value type, ir::Flags flags = {});
 
   /// Returns `value` as it can be named at the builder's position.
   ir::Value use(ir::Value value) {
@@ -59,6 +64,7 @@ class Escapes {
   ir::Value use_slowly(ir::Value value, int depth);
   bool is_far(ir::Value value) const;
   ir::Value load_spilled(ir::Value value);
+  [[noreturn]] void reject(ir::Value value) const;
   ir::Value reach(ir::Value value, uint32_t time);
   ir::Value pass_through(ir::RegionId label, ir::Value value);
 
@@ -71,6 +77,7 @@ class Escapes {
   IdSet<ir::RegionId> current_;
   ir::Edges edges_{module_};
   ir::RegionId body_;
+  bool carries_ = true;
   /// The regions from this one on are nested in `body_`.
   ir::RegionId first_nested_;
   /// The variable that holds each far value.

@@ -109,12 +109,20 @@ void FlowGraph::add_successors(Block& from) {
   }
 }
 
-void FlowGraph::analyze(Range function) {
+void FlowGraph::select(Range function) {
   current_ = std::span(blocks_).subspan(function.first, function.count);
   successors_.clear();
+}
+
+void FlowGraph::analyze(Range function) {
+  select(function);
+  bool may_lack_merge = false;
   postorder_.clear();
   const auto enter = [&](Block& block) {
     block.is_reachable = block.is_on_path = true;
+    if (!block.merge && block.terminator.op() == Op::Switch) {
+      unstructured("the OpSwitch of block ", block.id, " has no OpSelectionMerge");
+    }
     add_successors(block);
     path_.push_back({&block, 0});
   };
@@ -122,6 +130,7 @@ void FlowGraph::analyze(Range function) {
   while (!path_.empty()) {
     auto& [from, visited] = path_.back();
     if (visited == from->successor_count) {
+      may_lack_merge = may_lack_merge || selects_without_merge(*from);
       from->is_on_path = false;
       from->postorder = static_cast<uint32_t>(postorder_.size());
       postorder_.push_back(from);
@@ -130,13 +139,39 @@ void FlowGraph::analyze(Range function) {
     }
     Block& to = *successors_[from->first_successor + visited++];
     if (to.is_on_path) {
-      if (!to.is_loop_header()) invalid("block ", to.id, " heads a loop but has no OpLoopMerge");
+      if (!to.is_loop_header()) {
+        unstructured("block ", to.id, " heads a loop but has no OpLoopMerge");
+      }
       continue;
     }
     ++to.forward_edges;
     if (!to.is_reachable) enter(to);
   }
+  if (may_lack_merge) check_selections();
   if (std::any_of(postorder_.begin(), postorder_.end(), is_join)) find_joins();
+}
+
+bool FlowGraph::selects_without_merge(const Block& block) {
+  return block.successor_count == 2 && !block.merge &&
+         std::ranges::none_of(successors(block), &Block::is_structural);
+}
+
+// spirv-val lets a branch go without a merge if an earlier selection has one of its targets too.
+void FlowGraph::check_selections() {
+  const auto select_targets = [&](const Block& from) {
+    for (Block* to : successors(from)) to->is_selected = true;
+  };
+  for (const Block* from : postorder_) {
+    if (from->merge && from->successor_count > 1) select_targets(*from);
+  }
+  for (size_t i = postorder_.size(); i-- != 0;) {
+    const Block& from = *postorder_[i];
+    if (selects_without_merge(from) &&
+        std::ranges::none_of(successors(from), &Block::is_selected)) {
+      unstructured("block ", from.id, " selects but has no OpSelectionMerge");
+    }
+    if (from.successor_count > 1) select_targets(from);
+  }
 }
 
 // With back edges left out the graph is acyclic, so one sweep finds the dominators.
@@ -144,7 +179,7 @@ void FlowGraph::find_joins() {
   for (size_t i = postorder_.size(); i-- != 0;) {
     Block* from = postorder_[i];
     if (is_join(from)) from->next_join = std::exchange(from->dominator->first_join, from);
-    for (Block* to : std::span(successors_).subspan(from->first_successor, from->successor_count)) {
+    for (Block* to : successors(*from)) {
       if (to->postorder >= from->postorder) continue;
       to->dominator = to->dominator != nullptr ? common_dominator(to->dominator, from) : from;
     }

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 
 #include "spirv/binary.hpp"
 #include "spirv/decoder.hpp"
@@ -18,6 +19,8 @@ struct Block {
   RawInst merge;
   RawInst terminator;
   bool has_phis = false;
+  /// Set only for structurising.
+  bool is_convergent = false;
 
   // Set by `analyze`.
   bool is_reachable = false;
@@ -30,15 +33,32 @@ struct Block {
 
   // The state of the search.
   bool is_on_path = false;
+  bool is_selected = false;
   uint32_t forward_edges = 0;
   uint32_t postorder = 0;
   Block* last_predecessor = nullptr;
   Block* dominator = nullptr;
   uint32_t first_successor = 0;
   uint32_t successor_count = 0;
+  /// As a target of the OpSwitch being read.
+  uint32_t case_index = 0;
 
   bool is_loop_header() const { return merge && merge.op() == Op::LoopMerge; }
+  bool is_selection_header() const { return merge && !is_loop_header(); }
 };
+
+/// A fault that structurising mends.
+class Unstructured : public Failure {
+ public:
+  using Failure::Failure;
+};
+
+template <class... Parts>  // NOLINTNEXTLINE(performance-*)
+[[noreturn, gnu::cold, gnu::noinline]] void unstructured(Parts... parts) {
+  std::string message;
+  (detail::append(message, parts), ...);
+  throw Unstructured(ErrorKind::InvalidInput, message + "; --structurize accepts this");
+}
 
 class FlowGraph {
  public:
@@ -51,8 +71,16 @@ class FlowGraph {
 
   /// Records the blocks from `at` up to OpFunctionEnd, and leaves `at` there.
   Range scan(RawInst& at, RawInst end);
-  /// Makes `function` the current function, and finds its reachable blocks and joins.
+  /// Makes `function` the current function.
+  void select(Range function);
+  /// Selects a function that has its merge instructions, and finds its reachable blocks and joins.
   void analyze(Range function);
+  /// Once for each block, before `successors`, whose result lasts until the next call of this.
+  void add_successors(Block& from);
+  /// Each once.
+  std::span<Block*> successors(const Block& block) {
+    return std::span(successors_).subspan(block.first_successor, block.successor_count);
+  }
 
   std::span<Block> blocks() { return current_; }
   size_t index_of(const Block& block) const { return &block - current_.data(); }
@@ -70,7 +98,8 @@ class FlowGraph {
 
   RawInst scan_block(Block& block, RawInst end);
   void note_width(RawInst raw);
-  void add_successors(Block& from);
+  bool selects_without_merge(const Block& block);
+  void check_selections();
   void find_joins();
 
   const ir::Module& module_;
@@ -81,6 +110,11 @@ class FlowGraph {
   SmallVector<Block*> postorder_;
   SmallVector<Visit> path_;
   IdSet<ir::Value> wide_values_;
+};
+
+struct Body {
+  ir::Value function;
+  FlowGraph::Range blocks;
 };
 
 }  // namespace sinter::spirv

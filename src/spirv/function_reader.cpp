@@ -1,38 +1,25 @@
 #include "spirv/function_reader.hpp"
 
-#include <algorithm>
 #include <array>
 #include <utility>
 
-#include "ir/types.hpp"
 #include "support/stack.hpp"
 
 namespace sinter::spirv {
 
 using namespace ir;
 
-FunctionReader::FunctionReader(Module& module, Decoder& decoder, FlowGraph& graph)
-    : module_(module), decoder_(decoder), graph_(graph) {
-  // Every parameter is defined already, but may be used only while its function is read.
-  for (const Value value : module.insts(Section::Functions)) {
-    if (module[value].op == Op::Function) escapes_.close(module[value].body());
-  }
-}
-
-void FunctionReader::read(Value function, FlowGraph::Range blocks) {
-  function_ = &module_[function];
-  graph_.analyze(blocks);
+void FunctionReader::read(const Body& body) {
+  graph_.analyze(body.blocks);
   states_.clear();
-  states_.resize(blocks.count);
+  states_.resize(body.blocks.count);
   for (const Block& block : graph_.blocks()) {
     if (block.is_reachable) state(block).phis = code_.collect_phis(block);
   }
   Block& entry = graph_.blocks().front();
-  if (entry.has_phis || entry.is_loop_header()) invalid("a function's first block is branched to");
+  start_function(body.function, entry.is_loop_header());
   frames_.clear();
   frames_.push_back({});
-  escapes_.start_function(function_->body());
-  builder_.move_to_end(function_->body());
   read_region(function_->body(), {&entry});
   for (const Block& block : graph_.blocks()) {
     if (!state(block).is_read) code_.skip(block);
@@ -46,27 +33,21 @@ void FunctionReader::read_region(RegionId region, Next next) {
   while (next.block != nullptr) {
     Block& block = *next.block;
     if (std::exchange(state(block).is_read, true)) {
-      invalid("control flow is not structured at block ", block.id);
+      unstructured("control flow is not structured at block ", block.id);
     }
     if (block.is_loop_header()) {
       next = read_loop(block, std::move(next));
       continue;
     }
-    if (next.label) {
-      code_.adopt_phis(state(block).phis, next.label);
-    } else {
-      code_.bind_phis(state(block).phis, next.inputs);
-    }
+    define_phis(state(block).phis, next.label, next.inputs);
     next = read_block(block);
   }
   escapes_.close(region);
 }
 
 FunctionReader::Next FunctionReader::read_block(Block& block) {
-  const bool is_entry = graph_.index_of(block) == 0;
-  code_.read_code(block, is_entry ? function_->location : LocationId());
-  const bool is_selection = block.merge && !block.is_loop_header();
-  if (!is_selection) return read_joins(block, block.first_join);
+  read_code(block);
+  if (!block.is_selection_header()) return read_joins(block, block.first_join);
 
   const Op op = block.terminator.op();
   if (op != Op::BranchConditional && op != Op::Switch) {
@@ -101,8 +82,7 @@ FunctionReader::Next FunctionReader::read_joins(Block& block, Block* joins) {
 void FunctionReader::fill_scope(Value scope, Block& block, Block* joins) {
   if (stack_is_low()) return on_fresh_stack([&] { fill_scope(scope, block, joins); });
   const RegionId body = module_.first_region(module_[scope]);
-  builder_.move_to_end(body);
-  escapes_.open(body);
+  enter(body);
   read_region(body, read_joins(block, joins));
 }
 
@@ -110,46 +90,34 @@ FunctionReader::Next FunctionReader::read_terminator(Block& block) {
   const RawInst raw = block.terminator;
   const Op op = raw.op();
   if (op == Op::Branch) return branch(block, graph_.block(raw.word(0)));
-  const bool is_selection = block.merge && !block.is_loop_header();
+  const bool is_selection = block.is_selection_header();
   if (op == Op::BranchConditional && !is_selection) return read_conditional(block);
   if (is_selection) {
     const Value construct = open_selection(block);
     read_selection(block, construct);
     return resume_at(nullptr, construct);
   }
-  if (op == Op::Switch) invalid("the OpSwitch of block ", block.id, " has no OpSelectionMerge");
+  if (op == Op::Switch)
+    unstructured("the OpSwitch of block ", block.id, " has no OpSelectionMerge");
   if (frames_.back().continuing && op != Op::Unreachable) {
-    invalid("block ", block.id, " leaves the function from a continue construct");
+    unstructured("block ", block.id, " leaves the function from a continue construct");
   }
-  code_.read_exit(raw);
-  const Value returned = op == Op::ReturnValue ? decoder_.mention(raw.word(0)) : Value();
-  const bool is_void = module_[function_->type].op == Op::TypeVoid;
-  const bool fits = returned ? !is_void && module_[returned].type == function_->type &&
-                                   module_[returned].op != Op::Function
-                             : is_void || op != Op::Return;
-  if (!fits) invalid("block ", block.id, " returns the wrong type");
+  read_exit(block);
   return {};
 }
 
 FunctionReader::Next FunctionReader::read_loop(Block& header, Next entry) {
   const BlockReader::PhiRange phis = state(header).phis;
-  const Values initial = entry.label ? module_[entry.label].params : entry.inputs;
-  const Words control = decoder_.decode_control(header.merge, 2);
-  const Value loop = open(Op::Loop, {}, control);
+  const Value loop = open_loop(header, phis, entry.label, entry.inputs);
   const RegionId body = module_.first_region(module_[loop]);
   const RegionId continuing = module_[body].next;
-  for (size_t i = 0; i < phis.count; ++i) {
-    module_.add_param(body, code_.phis(phis)[i].type, initial[i]);
-  }
-  code_.adopt_phis(phis, body);
 
   Block& merge = graph_.block(header.merge.word(0));
   Block& continue_target = graph_.block(header.merge.word(1));
   frames_.push_back({.loop_depth = frames_.size() + 1, .continuing = frames_.back().continuing});
   give_label(merge, module_[loop].merge());
   give_label(continue_target, continuing);
-  builder_.move_to_end(body);
-  escapes_.open(body);
+  enter(body);
   read_region(body, read_block(header));
 
   state(continue_target).label = {};
@@ -166,18 +134,6 @@ FunctionReader::Next FunctionReader::read_loop(Block& header, Next entry) {
   }
   frames_.pop_back();
   return resume_at(&merge, loop);
-}
-
-Value FunctionReader::open_selection(Block& header) {
-  const RawInst raw = header.terminator;
-  const uint32_t control = decoder_.decode_control(header.merge, 1).front();
-  const Value condition = code_.use(raw.word(0));
-  if (raw.op() == Op::Switch) {
-    return raw.words().size() == 2 ? open(Op::Scope) : open(Op::Switch, {condition}, {control});
-  }
-  if (raw.word(1) == raw.word(2)) return open(Op::Scope);
-  if (raw.words().size() == 3) return open(Op::If, {condition}, {control});
-  return open(Op::If, {condition}, {control, raw.word(3), raw.word(4)});
 }
 
 void FunctionReader::read_selection(Block& header, Value construct) {
@@ -216,68 +172,37 @@ FunctionReader::Next FunctionReader::read_conditional(Block& block) {
   const RegionId rest_label = state(rest).label;
   const bool leaves_continuing = is_loop_around(exit_label, frames_.back().continuing);
   if (leaves_continuing && module_[rest_label].kind != RegionKind::Body) {
-    invalid("block ", block.id, " leaves a continue construct before its back edge");
+    unstructured("block ", block.id, " leaves a continue construct before its back edge");
   }
   // Both sides' inputs come first: nothing may stand between a loop's test and its back edge.
   const std::vector<Value> exit_inputs = code_.phi_inputs(state(exit).phis, block);
   std::vector<Value> rest_inputs = code_.phi_inputs(state(rest).phis, block);
   const Value test = builder_.construct(Op::If, {condition}, {0});
   code_.finish(test);
-  bool is_exit = exits_if_true;
+  bool is_leaving = exits_if_true;
   for (const RegionId arm : module_.regions(module_[test])) {
     builder_.move_to_end(arm);
-    is_exit ? jump(exit_label, exit_inputs) : jump(module_[test].merge(), {});
-    is_exit = !is_exit;
+    is_leaving ? jump(exit_label, exit_inputs) : jump(module_[test].merge(), {});
+    is_leaving = !is_leaving;
   }
   builder_.move_to_end(module_[test].parent);
   return branch(block, rest, std::move(rest_inputs));
 }
 
 void FunctionReader::read_cases(Block& header, Value construct) {
-  const RawInst raw = header.terminator;
-  const size_t width = graph_.literal_width(raw);
-  if ((width == 2) != (facts_of(module_, module_[construct].condition()).width == 64)) {
-    invalid("the literals of the OpSwitch in block ", header.id, " do not fit its selector");
-  }
-  std::vector<Case> cases;
-  const auto case_for = [&](uint32_t id) -> Case& {
-    Block& target = graph_.block(id);
-    size_t& index = state(target).case_index;
-    if (index >= cases.size() || cases[index].block != &target) {
-      index = cases.size();
-      cases.push_back(
-          {&target, module_.add_region(construct, RegionKind::Case, module_[construct].merge())});
-    }
-    return cases[index];
-  };
-  std::vector<uint64_t> all_values;
-  for (size_t i = 2; i < raw.words().size(); i += width + 1) {
-    const uint64_t high = width == 2 ? raw.word(i + 1) : 0;
-    case_for(raw.word(i + width))
-        .values.push_back(all_values.emplace_back(high << 32 | raw.word(i)));
-  }
-  module_.edit(case_for(raw.word(1)).region).is_default = true;
-  std::sort(all_values.begin(), all_values.end());
-  if (std::adjacent_find(all_values.begin(), all_values.end()) != all_values.end()) {
-    invalid("the OpSwitch of block ", header.id, " repeats a case");
-  }
-
+  const std::vector<Case> cases = add_cases(header, construct);
   const LocationId location = module_[construct].location;
-  for (Case& entry : cases) {
-    module_.set_case_values(entry.region, entry.values);
-    entry.is_exit = bool(state(*entry.block).label);
-    if (entry.is_exit) continue;
-    builder_.move_before(construct);
-    for (const Value input : code_.phi_inputs(state(*entry.block).phis, header)) {
-      module_.add_param(entry.region, module_[input].type, input);
-    }
+  for (const Case& entry : cases) {
+    // A block that has a label belongs to another construct, and the case only jumps there.
+    if (state(*entry.block).label) continue;
+    add_case_params(header, entry.region, state(*entry.block).phis);
     give_label(*entry.block, entry.region);
   }
   for (const Case& entry : cases) {
-    frames_.back().current_case = entry.is_exit ? nullptr : entry.block;
+    frames_.back().current_case = is_exit(entry) ? nullptr : entry.block;
     builder_.move_to_end(entry.region);
     builder_.set_location(location);
-    if (entry.is_exit) {
+    if (is_exit(entry)) {
       read_region(entry.region, branch(header, *entry.block));
       continue;
     }
@@ -295,44 +220,32 @@ void FunctionReader::order_cases(Value construct, const std::vector<Case>& cases
   RegionId previous = module_[construct].merge();
   size_t linked = 0;
   for (const Case& head : cases) {
-    if (!head.is_exit && state(*head.block).is_fallen_into) continue;
+    if (!is_exit(head) && state(*head.block).is_fallen_into) continue;
     for (const Case* entry = &head; entry != nullptr; ++linked) {
       module_.edit(std::exchange(previous, entry->region)).next = entry->region;
-      const Block* next = entry->is_exit ? nullptr : state(*entry->block).falls_to;
-      entry = next != nullptr ? &cases[state(*next).case_index] : nullptr;
+      const Block* next = is_exit(*entry) ? nullptr : state(*entry->block).falls_to;
+      entry = next != nullptr ? &cases[next->case_index] : nullptr;
     }
   }
   module_.edit(previous).next = {};
-  if (linked != cases.size()) invalid("the cases of a switch fall through in a circle");
+  if (linked != cases.size()) unstructured("the cases of a switch fall through in a circle");
   for (const Case& entry : cases) {
-    if (!entry.is_exit) state(*entry.block).label = {};
+    if (!is_exit(entry)) state(*entry.block).label = {};
   }
-}
-
-Value FunctionReader::open(Op op, Values operands, Words literals) {
-  if (++nesting_ > kMaxNesting) invalid("constructs nest more than ", kMaxNesting, " deep");
-  const Value construct = builder_.construct(op, operands, literals);
-  code_.finish(construct);
-  return construct;
 }
 
 void FunctionReader::give_label(Block& block, RegionId label) {
   BlockState& target = state(block);
-  if (target.label) invalid("block ", block.id, " is the target of two constructs");
+  if (target.label) unstructured("block ", block.id, " is the target of two constructs");
   target.label = label;
   target.depth = frames_.size();
 }
 
 /// Closes `construct`, and goes on at its merge, for which `block` stands if there is one.
 FunctionReader::Next FunctionReader::resume_at(Block* block, Value construct) {
-  --nesting_;
-  const Inst& inst = module_[construct];
-  builder_.move_to_end(inst.parent);
   if (block != nullptr) state(*block).label = {};
-  if (escapes_.seal(inst.merge())) return {.block = block, .label = inst.merge()};
-  builder_.set_location({});
-  builder_.insert({Op::Unreachable});
-  return {};
+  if (!close(construct)) return {};
+  return {.block = block, .label = module_[construct].merge()};
 }
 
 FunctionReader::Next FunctionReader::branch(Block& from, Block& to) {
@@ -368,19 +281,10 @@ RegionId FunctionReader::checked_label(const Block& from, Block& to) {
     allowed = allowed || target.depth == frame.loop_depth || target.depth == frame.switch_depth;
   }
   if (!allowed) {
-    invalid("block ", from.id, " branches to block ", to.id, ", which is not a structured exit");
+    unstructured("block ", from.id, " branches to block ", to.id,
+                 ", which is not a structured exit");
   }
   return target.label;
-}
-
-void FunctionReader::jump(RegionId label, Values arguments) {
-  // A merge or a continuing region takes its parameters from the first jump to it.
-  if (module_[label].params.size() < arguments.size()) {
-    for (const Value argument : arguments) module_.add_param(label, module_[argument].type);
-  }
-  const Value value = builder_.jump(label, arguments);
-  code_.finish(value);
-  escapes_.note_jump(value);
 }
 
 }  // namespace sinter::spirv

@@ -10,19 +10,17 @@
 
 #include <vector>
 
-#include "ir/builder.hpp"
-#include "spirv/block_reader.hpp"
-#include "spirv/escapes.hpp"
-#include "spirv/flow_graph.hpp"
+#include "spirv/region_reader.hpp"
 #include "support/small_vector.hpp"
 
 namespace sinter::spirv {
 
-class FunctionReader {
+class FunctionReader : RegionReader {
  public:
-  FunctionReader(ir::Module& module, Decoder& decoder, FlowGraph& graph);
+  FunctionReader(ir::Module& module, Decoder& decoder, FlowGraph& graph)
+      : RegionReader(module, decoder, graph) {}
 
-  void read(ir::Value function, FlowGraph::Range blocks);
+  void read(const Body& body);
 
  private:
   struct BlockState {
@@ -33,7 +31,6 @@ class FunctionReader {
     BlockReader::PhiRange phis;
     bool is_read = false;
     /// As the target of the OpSwitch being read.
-    size_t case_index = 0;
     Block* falls_to = nullptr;
     bool is_fallen_into = false;
   };
@@ -46,14 +43,6 @@ class FunctionReader {
     Block* current_case = nullptr;
     /// The nearest continuing region.
     ir::RegionId continuing;
-  };
-
-  struct Case {
-    Block* block;
-    ir::RegionId region;
-    std::vector<uint64_t> values;
-    /// Whether the block belongs to another construct, so that the case only jumps there.
-    bool is_exit = false;
   };
 
   /// A block whose code comes next, and the values of its phis.
@@ -72,32 +61,21 @@ class FunctionReader {
   void fill_scope(ir::Value scope, Block& block, Block* joins);
   Next read_terminator(Block& block);
   Next read_loop(Block& header, Next entry);
-  ir::Value open_selection(Block& header);
   void read_selection(Block& header, ir::Value construct);
   Next read_conditional(Block& block);
   void read_cases(Block& header, ir::Value construct);
+  bool is_exit(const Case& entry) { return state(*entry.block).label != entry.region; }
   void order_cases(ir::Value construct, const std::vector<Case>& cases);
 
-  ir::Value open(Op op, ir::Values operands = {}, ir::Words literals = {});
   void give_label(Block& block, ir::RegionId label);
   Next resume_at(Block* block, ir::Value construct);
   Next branch(Block& from, Block& to);
   Next branch(Block& from, Block& to, std::vector<ir::Value> inputs);
   bool is_loop_around(ir::RegionId label, ir::RegionId continuing) const;
   ir::RegionId checked_label(const Block& from, Block& to);
-  void jump(ir::RegionId label, ir::Values arguments);
 
-  ir::Module& module_;
-  Decoder& decoder_;
-  FlowGraph& graph_;
-  ir::Builder builder_{module_};
-  Escapes escapes_{builder_, decoder_};
-  BlockReader code_{builder_, decoder_, escapes_};
-
-  const ir::Inst* function_ = nullptr;
   SmallVector<BlockState, 1024> states_;
   SmallVector<Frame> frames_;
-  uint32_t nesting_ = 0;
 };
 
 }  // namespace sinter::spirv

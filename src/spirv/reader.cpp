@@ -13,6 +13,8 @@
 #include "spirv/binary.hpp"
 #include "spirv/decoration_groups.hpp"
 #include "spirv/function_reader.hpp"
+#include "spirv/structure/convergence.hpp"
+#include "spirv/structure/goto_reader.hpp"
 #include "support/small_vector.hpp"
 
 namespace sinter::spirv {
@@ -68,20 +70,26 @@ class ModuleReader {
     module.generator = words[2];
   }
 
-  void run() {
+  /// A kernel has no merge instructions to rely on, so it is always structurised.
+  void run(bool structurizes) {
     for (; at_ != end_; at_ = at_.next()) read_top_level(at_.op());
     check_header();
-    FunctionReader reader(module_, decoder_, graph_);
-    for (const auto& [function, blocks] : bodies_) reader.read(function, blocks);
+    if (structurizes || is_kernel_) {
+      mark_convergent_blocks(decoder_, graph_, bodies_);
+      read_bodies<GotoReader>();
+    } else {
+      read_bodies<FunctionReader>();
+    }
     decoder_.check_all_defined();
     for (const Value user : forward_users_) check_forward_user(user);
   }
 
  private:
-  struct Body {
-    Value function;
-    FlowGraph::Range blocks;
-  };
+  template <class Reader>
+  void read_bodies() {
+    Reader reader(module_, decoder_, graph_);
+    for (const Body& body : bodies_) reader.read(body);
+  }
 
   void read_top_level(Op op) {
     if (grammar::has(op, Trait::Declaration) || op == Op::Variable) return read_declaration(op);
@@ -174,6 +182,7 @@ class ModuleReader {
     if (capability == Addresses) unsupported("physical addressing, as in an OpenCL kernel");
     if (capability == FunctionPointersINTEL) unsupported("function pointers");
     if (capability == GraphARM) unsupported("a graph module");
+    is_kernel_ = is_kernel_ || capability == Kernel;
     is_library_ = is_library_ || capability == Linkage;
   }
 
@@ -245,6 +254,7 @@ class ModuleReader {
   RawInst end_;
   ir::LocationId location_;
   bool is_library_ = false;
+  bool is_kernel_ = false;
   std::vector<RawInst> group_applications_;
   IdSet<Value> forward_pointers_;
   /// Instructions whose operands may be defined after them.
@@ -254,10 +264,18 @@ class ModuleReader {
 
 }  // namespace
 
-std::vector<uint32_t> read(std::span<const std::byte> bytes, ir::Module& module) {
+std::vector<uint32_t> read(std::span<const std::byte> bytes, ir::Module& module,
+                           bool may_structurize) {
   std::vector<uint32_t> words = framed_words(bytes);
-  ModuleReader(module, words).run();
-  return words;
+  try {
+    ModuleReader(module, words).run(false);
+    return words;
+  } catch (const Unstructured&) {
+    if (!may_structurize) throw;
+  }
+  module = ir::Module();
+  ModuleReader(module, words).run(true);
+  return {};
 }
 
 }  // namespace sinter::spirv

@@ -47,7 +47,7 @@ static_assert(offsetof(SinterText, length) == 8);
 static_assert(offsetof(SinterPassReport, changed) == 16);
 static_assert(offsetof(SinterOptions, user) == 112 &&
               offsetof(SinterOptions, ignore_missing) == 120);
-static_assert(offsetof(SinterOptions, avoid) == 152);
+static_assert(offsetof(SinterOptions, avoid) == 152 && offsetof(SinterOptions, structurize) == 160);
 static_assert(offsetof(SinterUniformValues, count) == 8 && offsetof(SinterUniformUses, count) == 8);
 static_assert(offsetof(SinterUniformUse, work) == 40);
 static_assert(offsetof(SinterFloats, offset) == 44);

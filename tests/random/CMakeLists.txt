@@ -2,6 +2,7 @@ add_library(
   sinter_generator STATIC
   generator/builder.cpp generator/control_flow.cpp generator/cooperation.cpp generator/copies.cpp
   generator/copy_sources.cpp generator/expressions.cpp generator/floats.cpp generator/generator.cpp
+  generator/flow_graphs.cpp generator/gotos.cpp
   generator/integers.cpp generator/loops.cpp generator/memory.cpp generator/program.cpp)
 target_link_libraries(sinter_generator PRIVATE SPIRV-Headers::SPIRV-Headers sinter_warnings)
 # Generating takes a small share of a soak, so compile time matters more.
@@ -24,5 +25,9 @@ target_compile_options(sinter_judge PRIVATE -O1 $<$<CXX_COMPILER_ID:GNU>:-Wno-ma
 add_executable(sinter_soak soak.cpp)
 target_link_libraries(sinter_soak PRIVATE sinter_judge CLI11::CLI11 sinter_warnings)
 target_compile_options(sinter_soak PRIVATE -O0)
+
+add_executable(sinter_goto_growth EXCLUDE_FROM_ALL goto_growth.cpp)
+target_link_libraries(sinter_goto_growth PRIVATE sinter_judge CLI11::CLI11 sinter_warnings)
+target_compile_options(sinter_goto_growth PRIVATE -O0)
 
 sinter_add_test(random SOURCES random_test.cpp shapes.cpp LIBRARIES sinter_judge)

@@ -81,10 +81,10 @@ std::string difference(const Result<Words>& actual, const Words& expected) {
   return text.str();
 }
 
-Verdict check_on_cpu(const Program& program, const Optimiser& optimiser) {
-  if (const std::string error = test::validation_error(program.spirv); !error.empty()) {
-    return {Fault::Harness, "the program is invalid: " + error};
-  }
+Verdict check_on_cpu(const Program& program, const Optimiser& optimiser, Control control) {
+  const bool is_structured = control == Control::Structured;
+  const std::string error = is_structured ? test::validation_error(program.spirv) : "";
+  if (!error.empty()) return {Fault::Harness, "the program is invalid: " + error};
   // The second trial takes other paths, and shows a default that was mistaken for a constant.
   std::vector<Trial> trials = {{initial_buffer(program), {}, ""},
                                {initial_buffer(program),
@@ -99,11 +99,12 @@ Verdict check_on_cpu(const Program& program, const Optimiser& optimiser) {
   Words checked = program.spirv;
   for (const auto& [label, level, variant] : kRuns) {
     if (variant) trials.pop_back();
-    auto output =
-        optimiser(variant ? checked : program.spirv,
-                  {.level = level, .freeze_specialization = variant, .verify_each = true});
+    auto output = optimiser(variant ? checked : program.spirv, {.level = level,
+                                                                .freeze_specialization = variant,
+                                                                .verify_each = true,
+                                                                .structurize = !is_structured});
     if (!output) return {Fault::Refused, label + output.error().message};
-    if (*output == checked) continue;
+    if (*output == checked && (is_structured || checked != program.spirv)) continue;
     checked = *std::move(output);
     const Verdict verdict = check_output(checked, trials);
     if (verdict.fault != Fault::None) return {verdict.fault, label + verdict.detail};

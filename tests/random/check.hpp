@@ -45,6 +45,7 @@ Words initial_buffer(const Program& program);
 std::string difference(const Result<Words>& actual, const Words& expected);
 
 /// Validates and interprets the program, its output at each level, and a frozen variant.
-Verdict check_on_cpu(const Program& program, const Optimiser& optimiser);
+Verdict check_on_cpu(const Program& program, const Optimiser& optimiser,
+                     Control control = Control::Structured);
 
 }  // namespace sinter::random

@@ -31,8 +31,11 @@ void write_words(std::ostream& out, const char* label, Words words) {
 
 Judge::Judge(JudgeOptions options)
     : options_(std::move(options)),
-      cpu_([this](const Program& program) { return check_on_cpu(program, options_.optimiser); },
-           Fault::Crash, options_.time_limit),
+      cpu_(
+          [this](const Program& program) {
+            return check_on_cpu(program, options_.optimiser, options_.control);
+          },
+          Fault::Crash, options_.time_limit),
       driver_(run_on_driver, Fault::WrongOnDriver, options_.time_limit) {}
 
 Verdict Judge::check(const Program& program) {
@@ -42,9 +45,15 @@ Verdict Judge::check(const Program& program) {
 
 // The optimiser has just survived this program, so it can run here.
 Verdict Judge::check_on_driver(const Program& program) {
-  Verdict verdict = driver_.run({*options_.optimiser(program.spirv, {}), program.input, {}});
+  const bool structurize = options_.control != Control::Structured;
+  const auto at = [&](Level level) -> Program {
+    return {*options_.optimiser(program.spirv, {.level = level, .structurize = structurize}),
+            program.input,
+            {}};
+  };
+  Verdict verdict = driver_.run(at(Level::Speed));
   if (verdict.fault != Fault::WrongOnDriver) return verdict;
-  const Verdict original = driver_.run(program);
+  const Verdict original = driver_.run(structurize ? at(Level::None) : program);
   if (original.fault == Fault::None) return {verdict.fault, "-O: " + verdict.detail};
   return {Fault::DriverFault, "unoptimised: " + original.detail};
 }
@@ -52,7 +61,7 @@ Verdict Judge::check_on_driver(const Program& program) {
 Failure Judge::shrink(std::uint64_t seed, const Verdict& verdict) {
   const bool needs_driver =
       verdict.fault == Fault::WrongOnDriver || verdict.fault == Fault::DriverFault;
-  Recipe recipe = {seed, {}};
+  Recipe recipe = {.seed = seed, .cuts = {}, .control = options_.control};
   Failure best = {generate(recipe), verdict};
   for (bool progress = true; progress;) {
     progress = false;

@@ -14,6 +14,7 @@ struct JudgeOptions {
   Optimiser optimiser = run_sinter;
   /// Also run the `-O` output on the Vulkan device.
   bool use_driver = true;
+  Control control = Control::Structured;
   /// For each step of each program.
   std::chrono::milliseconds time_limit = std::chrono::seconds(60);
 };

@@ -5,6 +5,7 @@
 #include <csignal>
 #include <set>
 
+#include "generator/gotos.hpp"
 #include "interpreter/code.hpp"
 #include "interpreter/interpreter.hpp"
 #include "judge.hpp"
@@ -59,6 +60,45 @@ TEST(Batch, KeepsItsResultsWithoutTheFormsToAvoid) {
     const Verdict verdict = judge.check(program(seed));
     if (verdict.fault == Fault::DriverFault) continue;
     ASSERT_EQ(describe(verdict.fault), "passed") << "seed " << seed << ": " << verdict.detail;
+  }
+}
+
+TEST(Structurizer, KeepsTheResultsOfGotos) {
+  for (const Control control : {Control::Gotos, Control::Stripped}) {
+    for (std::uint64_t seed = 0; seed < 60; ++seed) {
+      const Verdict verdict = check_on_cpu(generate({.seed = seed, .cuts = {}, .control = control}),
+                                           run_sinter, control);
+      ASSERT_EQ(describe(verdict.fault), "passed") << "seed " << seed << ": " << verdict.detail;
+    }
+  }
+}
+
+TEST(Structurizer, KeepsThemOnTheDriver) {
+  Judge judge({.control = Control::Gotos});
+  for (std::uint64_t seed = 60; seed < 76; ++seed) {
+    const Verdict verdict =
+        judge.check(generate({.seed = seed, .cuts = {}, .control = Control::Gotos}));
+    ASSERT_EQ(describe(verdict.fault), "passed") << "seed " << seed << ": " << verdict.detail;
+  }
+}
+
+TEST(Structurizer, TakesShapesThatWouldNestTooDeeply) {
+  const std::set<Key> cuts;
+  std::vector<Key> cut_points;
+  for (const GraphShape& shape : graph_shapes()) {
+    // spirv-val takes seconds over the large one, whose nesting Sinter's reader checks.
+    const Program small = program_of(shape.make(60), {0, cuts, cut_points});
+    const Verdict verdict = check_on_cpu(small, run_sinter, Control::Gotos);
+    ASSERT_EQ(describe(verdict.fault), "passed") << shape.name << ": " << verdict.detail;
+    const Program large = program_of(shape.make(2400), {0, cuts, cut_points});
+    const Result<Words> output =
+        run_sinter(large.spirv, {.level = Level::None, .structurize = true});
+    ASSERT_TRUE(output) << shape.name << ": " << output.error().message;
+    EXPECT_TRUE(Module::read(test::as_bytes(*output))) << shape.name;
+    EXPECT_LT(output->size(), 3 * large.spirv.size()) << shape.name;
+    const Words buffer = initial_buffer(large);
+    EXPECT_EQ(difference(interpret(*output, buffer), *interpret(large.spirv, buffer)), "")
+        << shape.name;
   }
 }
 

@@ -25,6 +25,7 @@ struct Settings {
   /// Of each kind of fault.
   unsigned shrink = 3;
   bool no_driver = false;
+  Control control = Control::Structured;
   std::string out = "build/soak";
 };
 
@@ -54,11 +55,12 @@ std::string save(const Failure& failure, std::uint64_t seed, const Settings& set
 }
 
 void work(const Settings& settings, Tally& tally) {
-  Judge judge({.use_driver = !settings.no_driver});
+  Judge judge({.use_driver = !settings.no_driver, .control = settings.control});
   for (std::uint64_t i = tally.started++; i < settings.count; i = tally.started++) {
     if (i % 1000 == 0 && i > 0) say(std::to_string(i) + " programs started");
     const std::uint64_t seed = settings.seed + i;
-    const Verdict verdict = judge.check(generate({seed, {}}));
+    const Verdict verdict =
+        judge.check(generate({.seed = seed, .cuts = {}, .control = settings.control}));
     const std::uint64_t earlier = tally[verdict.fault]++;
     if (verdict.fault == Fault::None) continue;
     const std::string label = "seed " + std::to_string(seed) + ": ";
@@ -107,6 +109,12 @@ int main(int argc, char** argv) {
   app.add_option("-j", settings.jobs, "Worker processes")->check(CLI::PositiveNumber);
   app.add_option("--shrink", settings.shrink, "How many failures of each kind to shrink");
   app.add_flag("--no-driver", settings.no_driver, "Only validate and interpret");
+  app.add_flag_callback(
+      "--gotos", [&] { settings.control = sinter::random::Control::Gotos; },
+      "Structurise arbitrary flow graphs");
+  app.add_flag_callback(
+      "--strip-merges", [&] { settings.control = sinter::random::Control::Stripped; },
+      "Structurise the usual programs, less their merge instructions");
   app.add_option("--out", settings.out, "The folder for shrunk cases");
   CLI11_PARSE(app, argc, argv);
   return sinter::random::soak(settings);

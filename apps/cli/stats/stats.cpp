@@ -29,7 +29,7 @@ struct Request {
   bool bakes = false;
   bool time = false;
   bool json = false;
-  glsl::Options glsl;
+  InputOptions glsl;
 
   bool asks_driver() const { return time || !target.gpu.empty() || !target.device.empty(); }
 };
@@ -79,7 +79,7 @@ Result<void> add_binary(Subject& subject, device::Binary binary) {
   return {};
 }
 
-Result<void> add_module(Subject& subject, const std::string& path, const glsl::Options& options) {
+Result<void> add_module(Subject& subject, const std::string& path, const InputOptions& options) {
   const auto words = load_spirv(path, options);
   if (!words) return words.error();
   auto binary = device::binary_of(*words);
@@ -87,7 +87,7 @@ Result<void> add_module(Subject& subject, const std::string& path, const glsl::O
 }
 
 /// Returns what is wrong, or nothing.
-std::string load(Subject& subject, const glsl::Options& options) {
+std::string load(Subject& subject, const InputOptions& options) {
   for (const auto& files : subject.files) {
     subject.sides.emplace_back();
     subject.binaries.emplace_back();

@@ -40,7 +40,7 @@ struct Request {
   bool bisect = false;
   OptimizerOptions optimizer;
   StateOption state;
-  glsl::Options glsl;
+  InputOptions glsl;
 };
 
 /// Applies `make` to each index of `paths`, and names the file in the first error.

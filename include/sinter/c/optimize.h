@@ -80,7 +80,15 @@ typedef struct SinterOptions {
 
   /* SINTER_AVOID_ bits. From now on, the module and its copies are written without those forms. */
   uint64_t avoid;
+
+  /* For reading: accept a shader that lacks merge instructions, or has any other control flow. */
+  bool structurize;
 } SinterOptions;
+
+/* As sinter_module_read, with those of `options` that are for reading. */
+SINTER_API const SinterError* sinter_module_read_with(const void* spirv, size_t bytes,
+                                                      const SinterOptions* options,
+                                                      SinterModule** module);
 
 /* NULL is the default SinterOptions. Of the single steps, only this and sinter_link specialise,
  * bake and run custom passes. */

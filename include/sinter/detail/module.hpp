@@ -69,7 +69,7 @@ inline void pair_hooks(FromC& /*copy*/, Options& cpp, const SinterOptions& c) {
 
 SINTER_TWINS(Options, SinterOptions) {
   SINTER_SAME(level, strip_debug, prune_unused, exact, discard, freeze_specialization,
-              ignore_missing, verify_each, guard_uniforms, avoid);
+              ignore_missing, verify_each, guard_uniforms, avoid, structurize);
   copy(cpp.specializations, c.specializations, c.specialization_count);
   copy(cpp.uniforms, c.uniforms, c.uniform_count);
   copy(cpp.custom_passes, c.custom_passes, c.custom_pass_count);
@@ -89,6 +89,15 @@ Result<Module> make_module(Make make) {
 inline Result<Module> Module::read(std::span<const std::byte> spirv) {
   return detail::make_module(
       [&](SinterModule** made) { return sinter_module_read(spirv.data(), spirv.size(), made); });
+}
+
+inline Result<Module> Module::read(std::span<const std::byte> spirv, const Options& options) {
+  SinterOptions twin = {};
+  twin.struct_size = sizeof twin;
+  twin.structurize = options.structurize;
+  return detail::make_module([&](SinterModule** made) {
+    return sinter_module_read_with(spirv.data(), spirv.size(), &twin, made);
+  });
 }
 
 inline Result<Module> Module::parse(std::string_view text) {
@@ -125,7 +134,7 @@ inline std::string Module::print() const {
 
 inline Result<std::vector<std::uint32_t>> optimize(std::span<const std::byte> spirv,
                                                    const Options& options) {
-  Result<Module> module = Module::read(spirv);
+  Result<Module> module = Module::read(spirv, options);
   if (!module) return module.error();
   if (const Result<void> done = module->optimize(options); !done) return done.error();
   return module->write();

@@ -4,13 +4,17 @@
 #include <algorithm>
 
 #include "generator.hpp"
+#include "gotos.hpp"
 
 namespace sinter::random {
 
 Program generate(const Recipe& recipe) {
   std::vector<Key> cut_points;
-  Program program =
-      Generator(recipe.has_uniforms).program({mix(recipe.seed, 0), recipe.cuts, cut_points});
+  const Node root = {mix(recipe.seed, 0), recipe.cuts, cut_points};
+  if (recipe.control == Control::Gotos) return random_goto_program(root);
+  Program program = Generator(recipe.has_uniforms).program(root);
+  if (recipe.control == Control::Stripped)
+    program = without_merges(std::move(program), root.aside(1));
   program.cut_points = std::move(cut_points);
   return program;
 }
