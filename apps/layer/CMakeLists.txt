@@ -50,17 +50,23 @@ block()
       string(APPEND structures " X(${name}, ${type_${key}})")
     endif()
   endforeach()
-  # layer/vulkan.hpp declares the last three of these where the header is too old to.
-  string(REGEX MATCHALL "PFN_vk[A-Za-z0-9]+([a-z0-9]|KHR|EXT)\\)\\(Vk[A-Za-z]+ " functions
-         "${text} PFN_vkCreateShadersEXT)(VkDevice  PFN_vkCmdBindShadersEXT)(VkCommandBuffer  \
-          PFN_vkCmdPushConstants2)(VkCommandBuffer ")
+  # layer/vulkan.hpp declares these where the header is too old to.
+  string(APPEND text " PFN_vkCreateShadersEXT)(VkDevice ")
+  foreach(name BindDescriptorSets2 BindIndexBuffer2 BindShadersEXT PushConstants2 PushDescriptorSet
+               PushDescriptorSet2 PushDescriptorSetWithTemplate PushDescriptorSetWithTemplate2)
+    string(APPEND text " PFN_vkCmd${name})(VkCommandBuffer ")
+  endforeach()
+  string(REGEX MATCHALL "PFN_vk[A-Za-z0-9]+([a-z0-9]|KHR|EXT)\\)\\(Vk[A-Za-z]+ " functions "${text}")
   list(REMOVE_DUPLICATES functions)
   foreach(function IN LISTS functions)
     if(function MATCHES "vk(CmdDraw.*)\\)")
       string(APPEND draws " X(${CMAKE_MATCH_1})")
     elseif(function MATCHES "vk(CmdDispatch.*)\\)")
       string(APPEND dispatches " X(${CMAKE_MATCH_1})")
-    elseif(function MATCHES "vk(.*)\\)\\(Vk(Device|CommandBuffer) ")
+    elseif(NOT function MATCHES "Debug"
+           AND function MATCHES "vk(Cmd(Begin|Bind|ClearAttachments|End|Push|Set|Write).*)\\)")
+      string(APPEND states " X(${CMAKE_MATCH_1})")
+    elseif(function MATCHES "vk(.*)\\)\\(Vk(Device|Queue|CommandBuffer) ")
       string(APPEND of_device " X(${CMAKE_MATCH_1})")
     elseif(function MATCHES "vk(.*)\\)\\(Vk(Instance|PhysicalDevice) ")
       string(APPEND of_instance " X(${CMAKE_MATCH_1})")
@@ -71,7 +77,9 @@ block()
 #define SINTER_INSTANCE_FUNCTIONS(X) @of_instance@
 #define SINTER_DRAW_FUNCTIONS(X) @draws@
 #define SINTER_DISPATCH_FUNCTIONS(X) @dispatches@
-#define SINTER_DEVICE_FUNCTIONS(X) SINTER_DRAW_FUNCTIONS(X) SINTER_DISPATCH_FUNCTIONS(X) @of_device@
+#define SINTER_STATE_FUNCTIONS(X) @states@
+#define SINTER_DEVICE_FUNCTIONS(X) \
+  SINTER_DRAW_FUNCTIONS(X) SINTER_DISPATCH_FUNCTIONS(X) SINTER_STATE_FUNCTIONS(X) @of_device@
 ]])
 endblock()
 
@@ -98,14 +106,21 @@ add_library(sinter_layer_code OBJECT
   cache/cache.cpp
   cache/folder.cpp
   cache/key.cpp
+  emulation/barriers.cpp
   emulation/blending.cpp
   emulation/clipping.cpp
   emulation/commands.cpp
+  emulation/descriptors.cpp
+  emulation/destination_layout.cpp
   emulation/destination_set.cpp
   emulation/images.cpp
+  emulation/limits.cpp
   emulation/offer.cpp
+  emulation/program_sets.cpp
   emulation/recording.cpp
-  emulation/render_passes.cpp)
+  emulation/render_passes.cpp
+  emulation/slices.cpp
+  emulation/tape.cpp)
 target_link_libraries(sinter_layer_code PUBLIC sinter_json sinter_layer_headers sinter_platform
                                         PRIVATE SPIRV-Headers::SPIRV-Headers sinter_warnings)
 target_include_directories(sinter_layer_code SYSTEM PRIVATE ${SINTER_XXHASH_INCLUDE_DIR})

@@ -1,13 +1,24 @@
 #include "layer/compile.hpp"
 
 #include <algorithm>
+#include <cstring>
+
+#include "layer/declarations.hpp"
 
 namespace sinter::layer {
 namespace {
 
+Result<Module> read_with_gap(std::span<const std::byte> code, const Gap& gap) {
+  if (gap.size == 0) return Module::read(code);
+  Words words(code.size() / 4);
+  std::memcpy(words.data(), code.data(), std::span(words).size_bytes());
+  for (const std::size_t at : binding_words(code, gap.set)) words[at] = gap.moved(words[at]);
+  return Module::read(std::as_bytes(std::span(words)));
+}
+
 Result<Module> read_stage(const Shader& shader) {
   if (shader.code.empty()) return Error{ErrorKind::Unsupported, "it is not given as SPIR-V"};
-  Result<Module> module = Module::read(shader.code);
+  Result<Module> module = read_with_gap(shader.code, shader.gap);
   if (!module) return module;
   const Result<void> selected =
       select_entry_point(*module, shader.entry_point, detail::names_of_stage(shader.stage).model);

@@ -13,6 +13,17 @@ namespace sinter::layer {
 
 using Words = std::vector<std::uint32_t>;
 
+/// Binding numbers of one set that are kept free. Those from `binding` on move up by `size`.
+struct Gap {
+  std::uint32_t set = 0;
+  std::uint32_t binding = 0;
+  std::uint32_t size = 0;
+
+  std::uint32_t moved(std::uint32_t number) const {
+    return number >= binding ? number + size : number;
+  }
+};
+
 struct Shader {
   VkShaderStageFlagBits stage;
   /// Empty if the program gave no SPIR-V.
@@ -21,6 +32,8 @@ struct Shader {
   const VkSpecializationInfo* specialization = nullptr;
   /// It declares a second source, which blending does not use and the device must not see.
   bool drops_second_source = false;
+  /// For the descriptors that lowering adds. A shader may declare what its layout does not have.
+  Gap gap;
 };
 
 /// Four bytes of the push constants.
@@ -66,7 +79,7 @@ struct Outcome {
 Outcome compile(const Job& job, const Settings& settings);
 
 /// The steps that the command line cannot take: choosing the entry point, giving the stage its own
-/// constants, vectorising uniforms, and dropping a second source.
+/// constants, vectorising uniforms, dropping a second source, and opening its gap.
 Result<Words> prepare(const Shader& shader, const Settings& settings);
 
 /// The job's state and, if its stages are linked, an empty write mask for each idle output.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <set>
 #include <spirv/unified1/spirv.hpp>
 #include <utility>
 #include <vector>
@@ -95,6 +96,31 @@ std::uint32_t output_locations(std::span<const std::byte> code) {
     if (fits && std::ranges::binary_search(outputs, id)) locations |= 1U << location;
   }
   return locations;
+}
+
+std::vector<std::size_t> binding_words(std::span<const std::byte> code, std::uint32_t set) {
+  std::set<std::uint32_t> members;
+  std::vector<std::span<const std::uint32_t>> bindings;
+  any_declaration(code, [&](const Instruction& each) {
+    const std::span<const std::uint32_t> operands = each.operands;
+    if (each.is(spv::OpDecorate, 1, spv::DecorationBinding) && operands.size() == 3) {
+      bindings.push_back(operands);
+    } else if (each.is(spv::OpDecorate, 1, spv::DecorationDescriptorSet) &&
+               operands.back() == set) {
+      members.insert(operands.front());
+    } else if (each.opcode == spv::OpGroupDecorate && !operands.empty() &&
+               members.contains(operands.front())) {
+      members.insert(operands.begin(), operands.end());
+    }
+    return false;
+  });
+  const auto* const start = reinterpret_cast<const std::uint32_t*>(code.data());
+  std::vector<std::size_t> indices;
+  for (const std::span<const std::uint32_t> operands : bindings) {
+    if (!members.contains(operands.front())) continue;
+    indices.push_back(static_cast<std::size_t>(&operands.back() - start));
+  }
+  return indices;
 }
 
 std::size_t count_operations(std::span<const std::uint32_t> code) {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 namespace sinter::layer {
 
@@ -20,6 +21,9 @@ bool declares_transform_feedback(std::span<const std::byte> code);
 
 /// Bit i is set if an output variable starts at Location i.
 std::uint32_t output_locations(std::span<const std::byte> code);
+
+/// The indices of the words that hold the binding numbers of a set.
+std::vector<std::size_t> binding_words(std::span<const std::byte> code, std::uint32_t set);
 
 /// The instructions of its functions, but for those that only read, name or rearrange values.
 std::size_t count_operations(std::span<const std::uint32_t> code);

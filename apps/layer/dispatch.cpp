@@ -9,7 +9,13 @@ namespace sinter::layer {
 namespace {
 
 PFN_vkVoidFunction get_device_proc_addr(Device& device, VkDevice handle, const char* name) {
-  return intercept(device.hooks, name, device.lookup(handle, name));
+  const PFN_vkVoidFunction next = device.lookup(handle, name);
+  const PFN_vkVoidFunction found = intercept(device.hooks, name, next);
+  // Only an enabled command can be found, and none can be used before it is looked up.
+  if (next != nullptr && found == next && may_affect_draws(name)) {
+    device.emulation.has_unknown_commands = true;
+  }
+  return found;
 }
 
 void destroy_device(Device& device, VkDevice handle, const VkAllocationCallbacks* allocator) {
@@ -44,7 +50,8 @@ VkResult create_device(Instance& instance, VkPhysicalDevice physical,
     append(device->hooks, more());
   }
   if (device->emulation.lowers.reads_destination()) {
-    for (const auto more : {image_hooks, render_pass_hooks, command_hooks}) {
+    for (const auto more :
+         {image_hooks, barrier_hooks, render_pass_hooks, descriptor_hooks, command_hooks}) {
       append(device->hooks, more());
     }
   }

@@ -3,6 +3,7 @@
 #include "layer/context.hpp"
 #include "layer/declarations.hpp"
 #include "layer/emulation/clipping.hpp"
+#include "layer/emulation/destination_layout.hpp"
 
 namespace sinter::layer {
 namespace {
@@ -28,6 +29,7 @@ VkResult create_shader_module(Device& device, VkDevice handle, const VkShaderMod
 
 SetLayout describe_set(const VkDescriptorSetLayoutCreateInfo& info) {
   const auto* flags = find_in_chain<VkDescriptorSetLayoutBindingFlagsCreateInfo>(info.pNext);
+  const auto* types = find_in_chain<VkMutableDescriptorTypeCreateInfoEXT>(info.pNext);
   SetLayout set = {.flags = info.flags};
   for (std::uint32_t i = 0; i < info.bindingCount; ++i) {
     const VkDescriptorSetLayoutBinding& binding = info.pBindings[i];
@@ -40,6 +42,11 @@ SetLayout describe_set(const VkDescriptorSetLayoutCreateInfo& info) {
     if (takes_samplers && binding.pImmutableSamplers != nullptr) {
       set.bindings.back().immutable_samplers.assign(
           binding.pImmutableSamplers, binding.pImmutableSamplers + binding.descriptorCount);
+    }
+    if (binding.descriptorType == VK_DESCRIPTOR_TYPE_MUTABLE_EXT && types != nullptr) {
+      const VkMutableDescriptorTypeListEXT& list = types->pMutableDescriptorTypeLists[i];
+      std::vector<VkDescriptorType>& kept = set.bindings.back().mutable_types;
+      kept.assign(list.pDescriptorTypes, list.pDescriptorTypes + list.descriptorTypeCount);
     }
   }
   std::ranges::sort(set.bindings, {}, &SetLayout::Binding::binding);
@@ -61,10 +68,23 @@ VkResult create_pipeline_layout(Device& device, VkDevice handle,
   auto record = std::make_shared<Layout>(
       device.objects.describe_layout({info->pSetLayouts, info->setLayoutCount},
                                      {info->pPushConstantRanges, info->pushConstantRangeCount}));
-  if (device.emulation.lowers.reads_destination()) add_destination_set(device, *info, *record);
-  check(device.next.CreatePipelineLayout(handle, info, allocator, layout));
+  if (device.emulation.lowers.reads_destination()) {
+    record->twin = make_twin(device, *info, *record);
+    record->object = {handle, device.next.CreatePipelineLayout, device.next.DestroyPipelineLayout,
+                      *info};
+    *layout = record->object.get();
+  } else {
+    check(device.next.CreatePipelineLayout(handle, info, allocator, layout));
+  }
   device.objects.pipeline_layouts.add(*layout, std::move(record));
   return VK_SUCCESS;
+}
+
+void destroy_pipeline_layout(Device& device, VkDevice handle, VkPipelineLayout layout,
+                             const VkAllocationCallbacks* allocator) {
+  device.objects.pipeline_layouts.remove(layout);
+  if (device.emulation.lowers.reads_destination()) return;
+  device.next.DestroyPipelineLayout(handle, layout, allocator);
 }
 
 }  // namespace
@@ -81,9 +101,24 @@ std::uint32_t SetLayout::count(std::initializer_list<VkDescriptorType> types,
   std::uint32_t total = 0;
   for (const Binding& binding : bindings) {
     const bool is_visible = stages == VK_SHADER_STAGE_ALL || (binding.stages & stages) != 0;
-    if (is_visible && std::ranges::count(types, binding.type) != 0) total += binding.count;
+    const bool may_be_one =
+        std::ranges::count(types, binding.type) != 0 ||
+        std::ranges::find_first_of(binding.mutable_types, types) != binding.mutable_types.end();
+    if (is_visible && may_be_one) total += binding.count;
   }
   return total;
+}
+
+bool Layout::is_compatible(const Layout& other, std::uint32_t set) const {
+  if (set >= std::min(sets.size(), other.sets.size())) return false;
+  const auto members = [](const PipelineLayout::PushConstantRange& range) {
+    return std::tuple(range.stage_flags, range.offset, range.size);
+  };
+  const auto is_identical = [](const auto& a, const auto& b) { return a == b || *a == *b; };
+  return this == &other ||
+         (std::equal(sets.begin(), sets.begin() + set + 1, other.sets.begin(), is_identical) &&
+          std::ranges::is_permutation(visibility.push_constant_ranges,
+                                      other.visibility.push_constant_ranges, {}, members, members));
 }
 
 Layout Objects::describe_layout(std::span<const VkDescriptorSetLayout> sets,
@@ -102,7 +137,7 @@ Hooks object_hooks() {
           SINTER_HOOK(CreateDescriptorSetLayout, create_set_layout),
           SINTER_FORGET(DescriptorSetLayout, objects, set_layouts),
           SINTER_HOOK(CreatePipelineLayout, create_pipeline_layout),
-          SINTER_FORGET(PipelineLayout, objects, pipeline_layouts)};
+          SINTER_HOOK(DestroyPipelineLayout, destroy_pipeline_layout)};
 }
 
 }  // namespace sinter::layer

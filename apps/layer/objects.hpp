@@ -50,7 +50,11 @@ struct SetLayout {
     VkShaderStageFlags stages;
     VkDescriptorBindingFlags flags;
     std::vector<VkSampler> immutable_samplers;
+    std::vector<VkDescriptorType> mutable_types;
 
+    bool has_variable_count() const {
+      return (flags & VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT) != 0;
+    }
     bool operator==(const Binding&) const = default;
   };
 
@@ -58,12 +62,20 @@ struct SetLayout {
   /// In order of their numbers.
   std::vector<Binding> bindings;
 
-  /// The descriptors of these types that any of `stages` can see.
+  bool is_pushed() const {
+    return (flags & VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR) != 0;
+  }
+  bool is_updated_after_bind() const {
+    return (flags & VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT) != 0;
+  }
+  /// The descriptors that may be of these types, and that any of `stages` can see.
   std::uint32_t count(std::initializer_list<VkDescriptorType> types,
                       VkShaderStageFlags stages) const;
   /// Vulkan's "identically defined".
   bool operator==(const SetLayout&) const = default;
 };
+
+struct Twin;
 
 struct Layout {
   /// A library's layout may have null ones.
@@ -72,10 +84,13 @@ struct Layout {
   /// allows, since the program's barriers may cover only that stage.
   PipelineLayout visibility;
 
-  /// While blending is lowered: the same layout with the destination set after the others, which
-  /// has this many input attachments. Where there is no room for one, that set is left out.
-  Owned<VkPipelineLayout> extended;
-  std::uint32_t destination_count = 0;
+  /// Only while blending is lowered. The program's own object then lasts as long as this record,
+  /// since the layer binds sets with it.
+  Owned<VkPipelineLayout> object;
+  std::shared_ptr<const Twin> twin;
+
+  /// Vulkan's "compatible for set N".
+  bool is_compatible(const Layout& other, std::uint32_t set) const;
 };
 
 struct Objects {

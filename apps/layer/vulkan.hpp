@@ -53,11 +53,57 @@ struct VkPushConstantsInfoKHR {
   std::uint32_t size;
   const void* pValues;
 };
+struct VkBindDescriptorSetsInfoKHR {
+  VkStructureType sType;
+  const void* pNext;
+  VkShaderStageFlags stageFlags;
+  VkPipelineLayout layout;
+  std::uint32_t firstSet;
+  std::uint32_t descriptorSetCount;
+  const VkDescriptorSet* pDescriptorSets;
+  std::uint32_t dynamicOffsetCount;
+  const std::uint32_t* pDynamicOffsets;
+};
+struct VkPushDescriptorSetInfoKHR {
+  VkStructureType sType;
+  const void* pNext;
+  VkShaderStageFlags stageFlags;
+  VkPipelineLayout layout;
+  std::uint32_t set;
+  std::uint32_t descriptorWriteCount;
+  const VkWriteDescriptorSet* pDescriptorWrites;
+};
+struct VkPushDescriptorSetWithTemplateInfoKHR {
+  VkStructureType sType;
+  const void* pNext;
+  VkDescriptorUpdateTemplate descriptorUpdateTemplate;
+  VkPipelineLayout layout;
+  std::uint32_t set;
+  const void* pData;
+};
+inline constexpr auto VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_6_FEATURES_KHR =
+    static_cast<VkStructureType>(1000545000);
+inline constexpr auto VK_STRUCTURE_TYPE_BIND_DESCRIPTOR_SETS_INFO_KHR =
+    static_cast<VkStructureType>(1000545003);
+inline constexpr auto VK_STRUCTURE_TYPE_PUSH_DESCRIPTOR_SET_INFO_KHR =
+    static_cast<VkStructureType>(1000545005);
+inline constexpr auto VK_STRUCTURE_TYPE_PUSH_DESCRIPTOR_SET_WITH_TEMPLATE_INFO_KHR =
+    static_cast<VkStructureType>(1000545006);
 inline constexpr auto VK_STRUCTURE_TYPE_PUSH_CONSTANTS_INFO_KHR =
     static_cast<VkStructureType>(1000545004);
 #endif
 #ifndef VK_VERSION_1_4
 using PFN_vkCmdPushConstants2 = void(VKAPI_PTR*)(VkCommandBuffer, const VkPushConstantsInfoKHR*);
+using PFN_vkCmdBindDescriptorSets2 = void(VKAPI_PTR*)(VkCommandBuffer,
+                                                      const VkBindDescriptorSetsInfoKHR*);
+using PFN_vkCmdPushDescriptorSet = PFN_vkCmdPushDescriptorSetKHR;
+using PFN_vkCmdPushDescriptorSet2 = void(VKAPI_PTR*)(VkCommandBuffer,
+                                                     const VkPushDescriptorSetInfoKHR*);
+using PFN_vkCmdPushDescriptorSetWithTemplate = PFN_vkCmdPushDescriptorSetWithTemplateKHR;
+using PFN_vkCmdPushDescriptorSetWithTemplate2 =
+    void(VKAPI_PTR*)(VkCommandBuffer, const VkPushDescriptorSetWithTemplateInfoKHR*);
+using PFN_vkCmdBindIndexBuffer2 = void(VKAPI_PTR*)(VkCommandBuffer, VkBuffer, VkDeviceSize,
+                                                   VkDeviceSize, VkIndexType);
 #endif
 
 #ifndef VK_KHR_maintenance5

@@ -25,7 +25,8 @@ add_dependencies(sinter_layer_program sinter_layer sinter_layer_lacking sinter_l
 
 sinter_add_test(layer
                 SOURCES baked_graphics_test.cpp baking_test.cpp cache_test.cpp compile_test.cpp
-                        emulation_test.cpp learner_test.cpp structures_test.cpp worker_test.cpp
+                        emulation_test.cpp learner_test.cpp missing_test.cpp structures_test.cpp
+                        worker_test.cpp
                         ${PROJECT_SOURCE_DIR}/apps/layer/baking/learner.cpp
                         ${PROJECT_SOURCE_DIR}/apps/layer/worker.cpp
                 LIBRARIES sinter_layer_program sinter_platform)
@@ -34,10 +35,8 @@ add_dependencies(layer_test sinter_cli)
 sinter_add_test(layer_threads SOURCES threads_test.cpp LIBRARIES sinter_layer_program)
 
 # SwiftShader is not Mesa's, and really lacks dual sources and logic ops. The tests left out count on
-# lavapipe's extensions, its exact interpolation at a tie, its spare descriptor set, and its leaving
-# alone a pointer that Vulkan says to ignore.
-set(for_lavapipe *.OffersTheFeaturesOfWhatIsLowered *.ACentreOnAPlane* *.WhatCannotBeLowered*
-                 *.BlendStateIsIgnored* *.FollowsNoBlendState*)
+# lavapipe's exact interpolation at a tie, and its leaving alone a pointer that Vulkan says to ignore.
+set(for_lavapipe *.ACentreOnAPlane* *.BlendStateIsIgnored* *.FollowsNoBlendState*)
 list(JOIN for_lavapipe : for_lavapipe)
 add_custom_target(layer_swiftshader_test DEPENDS layer_test)
 add_test(NAME layer_swiftshader COMMAND layer_test --gtest_brief=1 --gtest_filter=-${for_lavapipe}

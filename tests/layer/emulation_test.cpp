@@ -25,6 +25,7 @@ TEST(Emulation, TheLackingLayerRefusesWhatItHides) {
 }
 
 TEST(Emulation, OffersTheFeaturesOfWhatIsLowered) {
+  const bool has_state3 = Program({.sinter = false}).offers("VK_EXT_extended_dynamic_state3");
   for (const std::string name : {"", "blend", "logic-op", "clip"}) {
     const Program program({.environment = {{"SINTER_LOWER", name}}, .lacking = true});
     VkPhysicalDeviceFeatures features;
@@ -36,7 +37,8 @@ TEST(Emulation, OffersTheFeaturesOfWhatIsLowered) {
     EXPECT_EQ(features.logicOp, name == "logic-op");
     EXPECT_EQ(features.shaderClipDistance, name == "clip");
     EXPECT_EQ(properties.limits.maxClipDistances, name == "clip" ? 8U : 0U);
-    EXPECT_EQ(program.offers("VK_EXT_extended_dynamic_state3"), name.empty() || name == "clip");
+    EXPECT_EQ(program.offers("VK_EXT_extended_dynamic_state3"),
+              has_state3 && (name.empty() || name == "clip"));
     EXPECT_EQ(program.offers("VK_EXT_graphics_pipeline_library"), name.empty());
   }
 }
@@ -99,10 +101,7 @@ TEST(Emulation, EachDrawHasItsOwnBlendConstants) {
   set_factors(graphics, VK_BLEND_FACTOR_CONSTANT_COLOR, VK_BLEND_FACTOR_ONE);
   graphics.blend.blendConstants[2] = 7.0F / 255;
   const VkPipeline fixed = program.pipeline(graphics.info);
-  const VkDynamicState state = VK_DYNAMIC_STATE_BLEND_CONSTANTS;
-  const VkPipelineDynamicStateCreateInfo states = {
-      VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO, nullptr, 0, 1, &state};
-  graphics.info.pDynamicState = &states;
+  graphics.make_dynamic(VK_DYNAMIC_STATE_BLEND_CONSTANTS);
   const VkPipeline dynamic = program.pipeline(graphics.info);
 
   const auto row = program.draw([&](VkCommandBuffer commands) {
@@ -272,43 +271,16 @@ TEST(Emulation, TheProgramsSetsOutlastADrawThatBlends) {
   EXPECT_THAT(row, Each(Pixel{61, 71, 30, 0}));
 }
 
-TEST(Emulation, ASecondaryCommandBufferMustNameItsFramebuffer) {
-  Program program(kLowered);
-  const VkPipeline pipeline = adding_pipeline(program, program.layout());
-  const auto record = [&](VkFramebuffer framebuffer) {
-    const VkCommandBuffer commands = program.command_buffer(VK_COMMAND_BUFFER_LEVEL_SECONDARY);
-    const VkCommandBufferInheritanceInfo inherited = {
-        VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_INFO, nullptr, program.render_pass(), 0,
-        framebuffer};
-    const VkCommandBufferBeginInfo begin = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
-                                            VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT,
-                                            &inherited};
-    check(vkBeginCommandBuffer(commands, &begin));
-    draw_with(commands, pipeline);
-    check(vkEndCommandBuffer(commands));
-    return commands;
-  };
-  const std::array both = {record(program.framebuffer()), record(program.framebuffer())};
-  const auto execute = [&](VkCommandBuffer commands) {
-    vkCmdExecuteCommands(commands, 2, both.data());
-  };
-  EXPECT_THAT(program.draw(execute, VK_SUBPASS_CONTENTS_SECONDARY_COMMAND_BUFFERS),
-              Each(kAddedTwice));
-
-  testing::internal::CaptureStderr();
-  EXPECT_THROW(record({}), layer::CallFailed);
-  EXPECT_THAT(testing::internal::GetCapturedStderr(), HasSubstr("secondary command buffer"));
-}
-
-TEST(Emulation, WhatCannotBeLoweredGoesDownUntouched) {
-  Program program({.environment = kLowered.environment});
-  VkPhysicalDeviceProperties properties;
-  vkGetPhysicalDeviceProperties(program.physical(), &properties);
-  // With the one that the layer keeps for itself.
-  const std::vector sets(
-      properties.limits.maxBoundDescriptorSets + 1,
-      program.set_layout(VK_DESCRIPTOR_TYPE_SAMPLER, VK_SHADER_STAGE_VERTEX_BIT));
-  EXPECT_THAT(program.draw(adding_pipeline(program, program.layout(sets))),
+TEST(Emulation, TheDeviceBlendsWhereTheLimitsLeaveNoRoom) {
+  Program program({.environment = {{"SINTER_LOWER", "blend"}}, .validation = false});
+  const std::uint32_t most =
+      limits_of(Program({.sinter = false})).maxPerStageDescriptorInputAttachments;
+  const VkDescriptorSetLayoutBinding binding = {0, VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT, most,
+                                                VK_SHADER_STAGE_FRAGMENT_BIT};
+  const VkDescriptorSetLayout set =
+      program.make(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout,
+                   {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr, 0, 1, &binding});
+  EXPECT_THAT(program.draw(adding_pipeline(program, program.layout({set}))),
               Each(Pixel{61, 122, 183, 255}));
   EXPECT_THAT(program.report(), ElementsAre(kNotLowered));
 }
@@ -331,10 +303,7 @@ TEST(Emulation, TheCommandLineRepeatsADump) {
   Graphics graphics(program.layout(), program.render_pass());
   add_stages(program, graphics, fragment_shader("", kSmallColor), clipping_vertex());
   set_factors(graphics, VK_BLEND_FACTOR_CONSTANT_ALPHA, VK_BLEND_FACTOR_ONE_MINUS_SRC_COLOR);
-  const VkDynamicState state = VK_DYNAMIC_STATE_BLEND_CONSTANTS;
-  const VkPipelineDynamicStateCreateInfo states = {
-      VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO, nullptr, 0, 1, &state};
-  graphics.info.pDynamicState = &states;
+  graphics.make_dynamic(VK_DYNAMIC_STATE_BLEND_CONSTANTS);
   graphics.attachment.colorWriteMask = VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_A_BIT;
   program.pipeline(graphics.info);
 

@@ -21,6 +21,12 @@ inline auto lowered(const std::string& names) {
   return testing::HasSubstr(R"("lowered":[")" + names + "\"]");
 }
 
+inline VkPhysicalDeviceLimits limits_of(const Program& program) {
+  VkPhysicalDeviceProperties properties;
+  vkGetPhysicalDeviceProperties(program.physical(), &properties);
+  return properties.limits;
+}
+
 inline void add_stages(Program& program, Graphics& graphics, const Words& fragment,
                        const Words& vertex = vertex_shader()) {
   graphics.add_stage(VK_SHADER_STAGE_VERTEX_BIT, program.module(vertex));

@@ -12,11 +12,13 @@ namespace {
 
 constexpr VkRect2D kArea = {{0, 0}, {Program::kSize, Program::kSize}};
 constexpr VkClearValue kClear = {{{0.2F, 0.4F, 0.6F, 1.0F}}};
+constexpr VkImageLayout kDrawing = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
 constexpr VkImageSubresourceRange kWholeImage = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
 
 /// The features structure of each of these extensions has one member.
 const std::map<std::string, VkStructureType> kFeatureOf = {
     {"VK_KHR_dynamic_rendering", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DYNAMIC_RENDERING_FEATURES},
+    {"VK_KHR_maintenance6", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_6_FEATURES_KHR},
     {"VK_KHR_synchronization2", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SYNCHRONIZATION_2_FEATURES},
     {"VK_KHR_uniform_buffer_standard_layout",
      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_UNIFORM_BUFFER_STANDARD_LAYOUT_FEATURES},
@@ -39,6 +41,21 @@ VKAPI_ATTR VkBool32 VKAPI_CALL fail_test(VkDebugUtilsMessageSeverityFlagBitsEXT 
   }
   ADD_FAILURE() << data->pMessage;
   return VK_FALSE;
+}
+
+/// It waits for everything before it.
+void change_layout(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to,
+                   VkPipelineStageFlags stages = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                   VkAccessFlags access = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT) {
+  const VkImageMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                        .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                                        .dstAccessMask = access,
+                                        .oldLayout = from,
+                                        .newLayout = to,
+                                        .image = image,
+                                        .subresourceRange = kWholeImage};
+  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, stages, 0, 0, nullptr, 0,
+                       nullptr, 1, &barrier);
 }
 
 }  // namespace
@@ -76,6 +93,12 @@ Graphics::Graphics(VkPipelineLayout layout, VkRenderPass render_pass) {
 void Graphics::add_stage(VkShaderStageFlagBits stage, VkShaderModule module, const char* name) {
   stages.at(info.stageCount++) = {
       VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0, stage, module, name};
+}
+
+void Graphics::make_dynamic(VkDynamicState state) {
+  dynamic_state = state;
+  dynamic = {VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO, nullptr, 0, 1, &dynamic_state};
+  info.pDynamicState = &dynamic;
 }
 
 Program::Program(const Setup& setup) {
@@ -158,8 +181,12 @@ bool Program::offers(std::string_view extension) const {
 
 void Program::create_device(const Setup& setup) {
   VkPhysicalDeviceFeatures2 features = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
+  features_of_1_2_.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES;
+  if (setup.features_of_1_2) features.pNext = &features_of_1_2_;
   vkGetPhysicalDeviceFeatures2(physical_, &features);
   features.features.sampleRateShading = features.features.independentBlend = VK_FALSE;
+  // A device may not have it together with updates after binding.
+  if (setup.features_of_1_2) features.features.robustBufferAccess = VK_FALSE;
   const void* chain = &features;
   std::vector<const char*> extensions;
   std::map<std::string, OneFeature> enabled;
@@ -207,16 +234,23 @@ Program::Buffer Program::buffer(const std::vector<float>& values) {
   return {handle, static_cast<float*>(mapped)};
 }
 
-void Program::create_target() {
-  image_ = make(vkCreateImage, vkDestroyImage,
-                {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-                 .imageType = VK_IMAGE_TYPE_2D,
-                 .format = kFormat,
-                 .extent = {kSize, kSize, 1},
-                 .mipLevels = 1,
-                 .arrayLayers = 1,
-                 .samples = VK_SAMPLE_COUNT_1_BIT,
-                 .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT});
+void Program::create_target(Target target) {
+  target_ = target;
+  const VkImageFormatListCreateInfo formats = {VK_STRUCTURE_TYPE_IMAGE_FORMAT_LIST_CREATE_INFO,
+                                               nullptr, 1, &kFormat};
+  const VkImageCreateInfo image = {
+      .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+      .pNext = target.is_imageless ? &formats : nullptr,
+      .flags = target.is_slice ? VkImageCreateFlags{VK_IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT} : 0,
+      .imageType = target.is_slice ? VK_IMAGE_TYPE_3D : VK_IMAGE_TYPE_2D,
+      .format = kFormat,
+      .extent = {kSize, kSize, target.is_slice ? 3U : 1U},
+      .mipLevels = 1,
+      .arrayLayers = 1,
+      .samples = VK_SAMPLE_COUNT_1_BIT,
+      .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
+               VK_IMAGE_USAGE_TRANSFER_DST_BIT};
+  image_ = make(vkCreateImage, vkDestroyImage, image);
   VkMemoryRequirements requirements;
   vkGetImageMemoryRequirements(device_, image_, &requirements);
   check(vkBindImageMemory(device_, image_, allocate(requirements), 0));
@@ -231,21 +265,54 @@ void Program::create_target() {
                 VK_IMAGE_VIEW_TYPE_2D,
                 kFormat,
                 {},
-                kWholeImage});
+                {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, target.is_slice ? 1U : 0U, 1}});
 
   const VkAttachmentReference color = {0, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
-  const VkAttachmentDescription attachment = {.format = kFormat,
-                                              .samples = VK_SAMPLE_COUNT_1_BIT,
-                                              .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
-                                              .initialLayout = color.layout,
-                                              .finalLayout = color.layout};
+  VkAttachmentDescription attachment = {.format = kFormat,
+                                        .samples = VK_SAMPLE_COUNT_1_BIT,
+                                        .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
+                                        .initialLayout = color.layout,
+                                        .finalLayout = color.layout};
   const VkSubpassDescription subpass = {.colorAttachmentCount = 1, .pColorAttachments = &color};
-  render_pass_ = make(vkCreateRenderPass, vkDestroyRenderPass,
-                      {VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO, nullptr, 0, 1, &attachment, 1,
-                       &subpass, 1, &kDependency});
-  framebuffer_ = make(vkCreateFramebuffer, vkDestroyFramebuffer,
-                      {VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO, nullptr, 0, render_pass_, 1,
-                       &view_, kSize, kSize, 1});
+  const VkRenderPassCreateInfo pass = {VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
+                                       nullptr,
+                                       0,
+                                       1,
+                                       &attachment,
+                                       1,
+                                       &subpass,
+                                       1,
+                                       &kDependency};
+  render_pass_ = make(vkCreateRenderPass, vkDestroyRenderPass, pass);
+  attachment.loadOp = VK_ATTACHMENT_LOAD_OP_LOAD;
+  loading_pass_ = make(vkCreateRenderPass, vkDestroyRenderPass, pass);
+
+  const VkFramebufferAttachmentImageInfo described = {
+      VK_STRUCTURE_TYPE_FRAMEBUFFER_ATTACHMENT_IMAGE_INFO,
+      nullptr,
+      image.flags,
+      kUsage.usage,
+      kSize,
+      kSize,
+      1,
+      1,
+      &kFormat};
+  const VkFramebufferAttachmentsCreateInfo images = {
+      VK_STRUCTURE_TYPE_FRAMEBUFFER_ATTACHMENTS_CREATE_INFO, nullptr, 1, &described};
+  VkFramebufferCreateInfo framebuffer = {VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
+                                         nullptr,
+                                         0,
+                                         render_pass_,
+                                         1,
+                                         &view_,
+                                         kSize,
+                                         kSize,
+                                         1};
+  if (target.is_imageless) {
+    framebuffer.pNext = &images;
+    framebuffer.flags = VK_FRAMEBUFFER_CREATE_IMAGELESS_BIT;
+  }
+  framebuffer_ = make(vkCreateFramebuffer, vkDestroyFramebuffer, framebuffer);
 }
 
 VkShaderModule Program::module(const Words& code) {
@@ -267,20 +334,23 @@ VkPipelineLayout Program::layout(const std::vector<VkDescriptorSetLayout>& sets,
                sets.data(), count_of(ranges), ranges.data()});
 }
 
+VkDescriptorPool Program::pool(VkDescriptorPoolSize size, VkDescriptorPoolCreateFlags flags) {
+  return make(vkCreateDescriptorPool, vkDestroyDescriptorPool,
+              {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr, flags, size.descriptorCount,
+               1, &size});
+}
+
 VkDescriptorSet Program::buffer_set(VkDescriptorSetLayout layout, VkDescriptorType type,
                                     const std::vector<float>& values, Buffer* made) {
   const Buffer filled = buffer(values);
   if (made != nullptr) *made = filled;
 
-  const VkDescriptorPoolSize size = {type, 1};
-  const VkDescriptorSetAllocateInfo info = {
-      VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr,
-      make(vkCreateDescriptorPool, vkDestroyDescriptorPool,
-           {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr, 0, 1, 1, &size}),
-      1, &layout};
+  const VkDescriptorSetAllocateInfo info = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr,
+                                            pool({type, 2}), 1, &layout};
   VkDescriptorSet set{};
   check(vkAllocateDescriptorSets(device_, &info, &set));
-  const bool is_dynamic = type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC;
+  const bool is_dynamic = type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC ||
+                          type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC;
   const VkDescriptorBufferInfo range = {filled.handle, 0,
                                         is_dynamic ? 4 * sizeof(float) : VK_WHOLE_SIZE};
   const VkWriteDescriptorSet write = {
@@ -328,22 +398,11 @@ void Program::submit(const Record& record) {
 
 std::vector<Pixel> Program::render(const Record& record) {
   submit([&](VkCommandBuffer commands) {
-    const auto change_layout = [&](VkImageLayout from, VkImageLayout to) {
-      const VkImageMemoryBarrier barrier = {
-          .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-          .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-          .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
-          .oldLayout = from,
-          .newLayout = to,
-          .image = image_,
-          .subresourceRange = kWholeImage};
-      constexpr VkPipelineStageFlags kAll = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
-      vkCmdPipelineBarrier(commands, kAll, kAll, 0, 0, nullptr, 0, nullptr, 1, &barrier);
-    };
-    change_layout(VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL);
+    change_layout(commands, image_, VK_IMAGE_LAYOUT_UNDEFINED, kDrawing);
     record(commands);
-    change_layout(VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL, VK_IMAGE_LAYOUT_GENERAL);
+    change_layout(commands, image_, kDrawing, VK_IMAGE_LAYOUT_GENERAL);
     const VkBufferImageCopy copy = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+                                    .imageOffset = {0, 0, target_.is_slice ? 1 : 0},
                                     .imageExtent = {kSize, 1, 1}};
     vkCmdCopyImageToBuffer(commands, image_, VK_IMAGE_LAYOUT_GENERAL, first_row_.handle, 1, &copy);
   });
@@ -354,24 +413,40 @@ std::vector<Pixel> Program::render(const Record& record) {
   return row;
 }
 
+void Program::begin_pass(VkCommandBuffer commands, VkRenderPass pass, VkSubpassContents contents) {
+  const VkRenderPassAttachmentBeginInfo views = {
+      VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO, nullptr, 1, &view_};
+  const VkRenderPassBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+                                       .pNext = target_.is_imageless ? &views : nullptr,
+                                       .renderPass = pass,
+                                       .framebuffer = framebuffer_,
+                                       .renderArea = kArea,
+                                       .clearValueCount = 1,
+                                       .pClearValues = &kClear};
+  vkCmdBeginRenderPass(commands, &begin, contents);
+}
+
+void Program::clear_and_begin_again(VkCommandBuffer commands, const VkClearColorValue& color) {
+  change_layout(commands, image_, kDrawing, VK_IMAGE_LAYOUT_GENERAL);
+  vkCmdClearColorImage(commands, image_, VK_IMAGE_LAYOUT_GENERAL, &color, 1, &kWholeImage);
+  // No more than the device's own blending needs.
+  change_layout(commands, image_, VK_IMAGE_LAYOUT_GENERAL, kDrawing,
+                VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT,
+                VK_ACCESS_COLOR_ATTACHMENT_READ_BIT | VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT);
+  begin_pass(commands, loading_pass_, VK_SUBPASS_CONTENTS_INLINE);
+}
+
 std::vector<Pixel> Program::draw(const Record& record, VkSubpassContents contents,
                                  const Record& before_pass) {
   return render([&](VkCommandBuffer commands) {
     if (before_pass) before_pass(commands);
-    const VkRenderPassBeginInfo begin = {VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
-                                         nullptr,
-                                         render_pass_,
-                                         framebuffer_,
-                                         kArea,
-                                         1,
-                                         &kClear};
-    vkCmdBeginRenderPass(commands, &begin, contents);
+    begin_pass(commands, render_pass_, contents);
     record(commands);
     vkCmdEndRenderPass(commands);
   });
 }
 
-std::vector<Pixel> Program::draw_dynamically(const Record& record) {
+std::vector<Pixel> Program::draw_dynamically(const Record& record, VkRenderingFlags flags) {
   return render([&](VkCommandBuffer commands) {
     const VkRenderingAttachmentInfo color = {
         .sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
@@ -380,7 +455,7 @@ std::vector<Pixel> Program::draw_dynamically(const Record& record) {
         .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
         .clearValue = kClear};
     const VkRenderingInfo info = {
-        VK_STRUCTURE_TYPE_RENDERING_INFO, nullptr, 0, kArea, 1, 0, 1, &color};
+        VK_STRUCTURE_TYPE_RENDERING_INFO, nullptr, flags, kArea, 1, 0, 1, &color};
     reinterpret_cast<PFN_vkCmdBeginRendering>(
         vkGetDeviceProcAddr(device_, "vkCmdBeginRenderingKHR"))(commands, &info);
     record(commands);

@@ -32,6 +32,15 @@ struct Setup {
   std::vector<std::string> extensions;
   const VkAllocationCallbacks* instance_allocator = nullptr;
   const VkAllocationCallbacks* device_allocator = nullptr;
+  /// Enables all that are offered.
+  bool features_of_1_2 = false;
+};
+
+/// What a program draws in.
+struct Target {
+  /// The second of a 3D image.
+  bool is_slice = false;
+  bool is_imageless = false;
 };
 
 /// The create-info of a pipeline that draws one triangle over the target, to adjust before use.
@@ -40,10 +49,14 @@ struct Graphics {
   Graphics(const Graphics&) = delete;
 
   void add_stage(VkShaderStageFlagBits stage, VkShaderModule module, const char* name = "main");
+  /// It is then the only dynamic state.
+  void make_dynamic(VkDynamicState state);
 
   std::array<VkPipelineShaderStageCreateInfo, 2> stages{};
   VkPipelineColorBlendAttachmentState attachment{};
   VkPipelineColorBlendStateCreateInfo blend{};
+  VkDynamicState dynamic_state{};
+  VkPipelineDynamicStateCreateInfo dynamic{};
   VkGraphicsPipelineCreateInfo info{};
 };
 
@@ -69,6 +82,7 @@ class Program {
   VkDevice device() const { return device_; }
   VkRenderPass render_pass() const { return render_pass_; }
   VkFramebuffer framebuffer() const { return framebuffer_; }
+  const VkPhysicalDeviceVulkan12Features& features_of_1_2() const { return features_of_1_2_; }
   bool offers(std::string_view extension) const;
   template <class Function>
   Function function(const char* name) const {
@@ -94,6 +108,9 @@ class Program {
     VkBuffer handle{};
     float* values = nullptr;
   };
+  Buffer buffer(const std::vector<float>& values);
+  /// It holds as many sets as descriptors.
+  VkDescriptorPool pool(VkDescriptorPoolSize size, VkDescriptorPoolCreateFlags flags = 0);
   /// For a layout from `set_layout`. The buffer starts with `values`.
   VkDescriptorSet buffer_set(VkDescriptorSetLayout layout, VkDescriptorType type,
                              const std::vector<float>& values, Buffer* made = nullptr);
@@ -101,14 +118,19 @@ class Program {
   VkPipeline pipeline(const VkComputePipelineCreateInfo& info);
   VkCommandBuffer command_buffer(VkCommandBufferLevel level);
 
+  /// Replaces the image, the framebuffer, and the render pass with a compatible one.
+  void create_target(Target target = {});
+
   using Record = std::function<void(VkCommandBuffer)>;
   void submit(const Record& record);
   /// These clear the target, record commands that draw to it, and give its first row.
   std::vector<Pixel> draw(const Record& record,
                           VkSubpassContents contents = VK_SUBPASS_CONTENTS_INLINE,
                           const Record& before_pass = {});
-  std::vector<Pixel> draw_dynamically(const Record& record);
+  std::vector<Pixel> draw_dynamically(const Record& record, VkRenderingFlags flags = 0);
   std::vector<Pixel> draw(VkPipeline pipeline);
+  /// For when `record` has ended the pass: clears the image, and begins a pass that loads it.
+  void clear_and_begin_again(VkCommandBuffer commands, const VkClearColorValue& color);
 
   /// The lines of SINTER_REPORT.
   std::vector<std::string> report() const;
@@ -127,20 +149,22 @@ class Program {
 
   void create_instance(const Setup& setup);
   void create_device(const Setup& setup);
-  void create_target();
   VkDeviceMemory allocate(const VkMemoryRequirements& requirements);
-  Buffer buffer(const std::vector<float>& values);
+  void begin_pass(VkCommandBuffer commands, VkRenderPass pass, VkSubpassContents contents);
   std::vector<Pixel> render(const Record& record);
 
   TempDir folder_;
   VkInstance instance_{};
   VkPhysicalDevice physical_{};
   VkDevice device_{};
+  VkPhysicalDeviceVulkan12Features features_of_1_2_{};
   VkCommandPool pool_{};
+  Target target_;
   VkImage image_{};
   VkImageView view_{};
   Buffer first_row_;
   VkRenderPass render_pass_{};
+  VkRenderPass loading_pass_{};
   VkFramebuffer framebuffer_{};
   Cleanup cleanup_;
 };

@@ -52,8 +52,8 @@ void add_settings(Hasher& hasher, const Settings& settings) {
 }
 
 void add_shader(Hasher& hasher, const Shader& shader) {
-  const auto& [stage, code, entry_point, constants, drops_second_source] = shader;
-  hasher.add(stage, code, std::string_view(entry_point), drops_second_source,
+  const auto& [stage, code, entry_point, constants, drops_second_source, gap] = shader;
+  hasher.add(stage, code, std::string_view(entry_point), drops_second_source, gap,
              constants != nullptr ? constants->mapEntryCount : 0);
   if (constants == nullptr) return;
   // The bytes between the entries may be anything.

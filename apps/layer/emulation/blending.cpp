@@ -1,12 +1,14 @@
 #include "layer/emulation/blending.hpp"
 
+#include "layer/emulation/destination_layout.hpp"
+
 namespace sinter::layer {
 namespace {
 
 std::vector<Subpass::Color> colors_of(const Device& device,
                                       const VkGraphicsPipelineCreateInfo& info) {
   if (const auto render_pass = device.emulation.render_passes.find(info.renderPass)) {
-    return render_pass->at(info.subpass).colors;
+    return render_pass->subpasses.at(info.subpass).colors;
   }
   std::vector<Subpass::Color> colors;
   if (const auto* rendering = find_in_chain<VkPipelineRenderingCreateInfo>(info.pNext)) {
@@ -35,6 +37,16 @@ bool uses_factor(const VkPipelineColorBlendStateCreateInfo& blend, VkBlendFactor
     }
   }
   return false;
+}
+
+bool uses_constants(const VkPipelineColorBlendStateCreateInfo& blend) {
+  return uses_factor(blend, VK_BLEND_FACTOR_CONSTANT_COLOR,
+                     VK_BLEND_FACTOR_ONE_MINUS_CONSTANT_ALPHA);
+}
+
+bool has_dynamic_constants(const VkGraphicsPipelineCreateInfo& info) {
+  return uses_constants(*info.pColorBlendState) &&
+         is_dynamic(info, VK_DYNAMIC_STATE_BLEND_CONSTANTS);
 }
 
 /// Clears the state that has no effect, since even that must be what the device has.
@@ -67,7 +79,7 @@ state::Attachment describe(const VkPipelineColorBlendAttachmentState& blend, VkF
 }
 
 /// What applies to all the attachments.
-void describe_shared(const VkGraphicsPipelineCreateInfo& info, std::uint32_t set, Job& job) {
+void describe_shared(const VkGraphicsPipelineCreateInfo& info, const Twin& twin, Job& job) {
   const VkPipelineColorBlendStateCreateInfo& blend = *info.pColorBlendState;
   const VkPipelineMultisampleStateCreateInfo& multisample = *info.pMultisampleState;
   state::ColorOutput& output = job.state.color_output;
@@ -81,12 +93,11 @@ void describe_shared(const VkGraphicsPipelineCreateInfo& info, std::uint32_t set
     output.alpha_to_one_enable = multisample.alphaToOneEnable;
   }
 
-  const bool uses_constants =
-      uses_factor(blend, VK_BLEND_FACTOR_CONSTANT_COLOR, VK_BLEND_FACTOR_ONE_MINUS_CONSTANT_ALPHA);
-  if (uses_constants && is_dynamic(info, VK_DYNAMIC_STATE_BLEND_CONSTANTS)) {
-    output.blend_constants = {
-        .from = state::Value::From::UniformBuffer, .set = set, .binding = kBlendConstantsBinding};
-  } else if (uses_constants) {
+  if (has_dynamic_constants(info)) {
+    output.blend_constants = {.from = state::Value::From::UniformBuffer,
+                              .set = twin.gap.set,
+                              .binding = twin.constants_binding()};
+  } else if (uses_constants(blend)) {
     output.blend_constants.values.assign(blend.blendConstants, std::end(blend.blendConstants));
   }
 
@@ -118,18 +129,21 @@ void plan_blending(const Device& device, const Layout& layout, Copies& copies,
                    : emulation.lacks.blend && uses_factor(blend, VK_BLEND_FACTOR_SRC1_COLOR,
                                                           VK_BLEND_FACTOR_ONE_MINUS_SRC1_ALPHA);
   const bool is_forced = has_logic_op ? emulation.forces.logic_op : emulation.forces.blend;
-  if (!is_needed && (!is_forced || has_smooth_lines(info))) return;
+  const Twin& twin = *layout.twin;
+  const bool lacks_constants = has_dynamic_constants(info) && !twin.has_constants;
+  if (!is_needed && (!is_forced || lacks_constants || has_smooth_lines(info))) return;
+  if (lacks_constants) job.obstacle = "the device's limits leave no room for blend constants";
 
-  const std::uint32_t set = count_of(layout.sets);
   state::ColorOutput output;
   for (std::uint32_t i = 0;
        i < std::min({count_of(colors), blend.attachmentCount, state::kMaxAttachments}); ++i) {
     if (is_unused(colors[i]) || !(has_logic_op || blend.pAttachments[i].blendEnable)) continue;
     state::Attachment& attachment =
         output.attachments[i].emplace(describe(blend.pAttachments[i], colors[i].format));
-    if (i < layout.destination_count && colors[i].input_index) {
-      attachment.destination = {
-          .set = set, .binding = i, .input_attachment_index = colors[i].input_index};
+    if (i < twin.attachment_count && colors[i].input_index) {
+      attachment.destination = {.set = twin.gap.set,
+                                .binding = twin.gap.binding + i,
+                                .input_attachment_index = colors[i].input_index};
     } else if (!is_needed) {
       return;
     }
@@ -139,7 +153,8 @@ void plan_blending(const Device& device, const Layout& layout, Copies& copies,
   }
   job.state.color_output = std::move(output);
   (has_logic_op ? job.lowerings.logic_op : job.lowerings.blend) = true;
-  describe_shared(info, set, job);
+  describe_shared(info, twin, job);
+  for (Shader& shader : job.shaders) shader.gap = twin.gap;
 }
 
 void switch_off_blending(const Job& job, const Outcome& outcome, Copies& copies,
@@ -163,7 +178,7 @@ void switch_off_blending(const Job& job, const Outcome& outcome, Copies& copies,
     blend.flags |=
         VK_PIPELINE_COLOR_BLEND_STATE_CREATE_RASTERIZATION_ORDER_ATTACHMENT_ACCESS_BIT_EXT;
   }
-  if (needs.destinations || needs.blend_constants) info.layout = needs.layout->extended.get();
+  if (needs.destinations || needs.blend_constants) info.layout = needs.layout->twin->object.get();
 }
 
 bool uses_second_source(const PipelineState& state) {

@@ -1,158 +1,198 @@
 #include "layer/emulation/destination_set.hpp"
 
-#include <cstring>
+#include "layer/emulation/memory.hpp"
 
 namespace sinter::layer {
 namespace {
 
-constexpr std::uint32_t kSetsPerBlock = 64;
+constexpr std::uint32_t kSetsPerPool = 64;
+/// Of one type, unless one set needs more.
+constexpr std::uint32_t kDescriptorsPerPool = 4096;
+/// The most descriptors that an immutable sampler may take, as it does with YCbCr conversion.
+constexpr std::uint32_t kMostPlanes = 4;
+
+constexpr std::uint32_t kConstantsPerBuffer = 64;
 /// No device asks for uniform buffers to be aligned further apart.
 constexpr VkDeviceSize kConstantsStride = 256;
 
-VkDescriptorSetLayout destination_layout(Device& device, std::uint32_t attachment_count) {
-  const std::lock_guard lock(device.emulation.destination_layouts_mutex);
-  Owned<VkDescriptorSetLayout>& layout = device.emulation.destination_layouts[attachment_count];
-  if (layout.get()) return layout.get();
-  std::vector<VkDescriptorSetLayoutBinding> bindings;
-  for (std::uint32_t i = 0; i < attachment_count; ++i) {
-    bindings.push_back({i, VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT, 1, VK_SHADER_STAGE_FRAGMENT_BIT});
-  }
-  bindings.push_back(
-      {kBlendConstantsBinding, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, VK_SHADER_STAGE_FRAGMENT_BIT});
-  layout = {
-      device.handle, device.next.CreateDescriptorSetLayout, device.next.DestroyDescriptorSetLayout,
-      VkDescriptorSetLayoutCreateInfo{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                      .bindingCount = count_of(bindings),
-                                      .pBindings = bindings.data()}};
-  return layout.get();
-}
-
-/// How many input attachments a destination set may have beside the layout's own sets.
-std::uint32_t room_in(const Layout& layout, const VkPhysicalDeviceLimits& limits) {
-  const auto spare = [&](std::initializer_list<VkDescriptorType> types, std::uint32_t for_stage,
-                         std::uint32_t for_all) {
-    for (const auto& set : layout.sets) {
-      // Such a set has limits of its own, which are no lower.
-      if (!set || (set->flags & VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT) != 0) {
-        continue;
-      }
-      for_stage -= std::min(for_stage, set->count(types, VK_SHADER_STAGE_FRAGMENT_BIT));
-      for_all -= std::min(for_all, set->count(types, VK_SHADER_STAGE_ALL));
-    }
-    return std::min(for_stage, for_all);
-  };
-  if (layout.sets.size() >= limits.maxBoundDescriptorSets ||
-      spare({VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC},
-            limits.maxPerStageDescriptorUniformBuffers,
-            limits.maxDescriptorSetUniformBuffers) == 0) {
-    return 0;
-  }
-  return std::min(state::kMaxAttachments, spare({VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT},
-                                                limits.maxPerStageDescriptorInputAttachments,
-                                                limits.maxDescriptorSetInputAttachments));
-}
-
-/// Vulkan promises that a buffer has such a type.
-std::uint32_t coherent_memory_type(const Device& device, std::uint32_t allowed) {
-  constexpr VkMemoryPropertyFlags kWanted =
-      VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-  VkPhysicalDeviceMemoryProperties memory;
-  device.instance->next.GetPhysicalDeviceMemoryProperties(device.physical, &memory);
-  for (std::uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
-    if ((allowed >> type & 1) != 0 &&
-        (memory.memoryTypes[type].propertyFlags & kWanted) == kWanted) {
-      return type;
-    }
-  }
-  throw CallFailed{VK_ERROR_OUT_OF_DEVICE_MEMORY};
-}
-
 }  // namespace
 
-void add_destination_set(Device& device, VkPipelineLayoutCreateInfo info, Layout& layout) {
-  Copies copies;
-  layout.destination_count = room_in(layout, device.emulation.limits);
-  if (layout.destination_count != 0) {
-    copies.edit(info.pSetLayouts, info.setLayoutCount++, 1).back() =
-        destination_layout(device, layout.destination_count);
+bool Pools::Room::take(const Room& part) {
+  const auto fits = [&](const auto& each) {
+    return descriptors.contains(each.first) && descriptors.at(each.first) >= each.second;
+  };
+  if (sets < part.sets || inline_blocks < part.inline_blocks ||
+      !std::ranges::all_of(part.descriptors, fits)) {
+    return false;
   }
-  layout.extended = {device.handle, device.next.CreatePipelineLayout,
-                     device.next.DestroyPipelineLayout, info};
+  sets -= part.sets;
+  inline_blocks -= part.inline_blocks;
+  for (const auto& [type, count] : part.descriptors) descriptors[type] -= count;
+  return true;
 }
 
-VkDescriptorSet DestinationSets::make(const Layout& layout,
-                                      std::span<const VkDescriptorImageInfo> attachments,
-                                      const BlendConstants* constants) {
-  if (used_ == blocks_.size() * kSetsPerBlock) blocks_.push_back({make_pool()});
-  Block& block = blocks_[used_ / kSetsPerBlock];
-  const VkDeviceSize offset = used_++ % kSetsPerBlock * kConstantsStride;
-
-  const VkDescriptorSetLayout set_layout = destination_layout(device_, layout.destination_count);
-  const VkDescriptorSetAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                            .descriptorPool = block.pool.get(),
-                                            .descriptorSetCount = 1,
-                                            .pSetLayouts = &set_layout};
+VkDescriptorSet Pools::allocate(const Twin& twin, std::uint32_t variable_count) {
+  const VkDescriptorSetLayout layout = twin.set_layout.get();
+  const VkDescriptorSetVariableDescriptorCountAllocateInfo counted = {
+      kTypeOf<VkDescriptorSetVariableDescriptorCountAllocateInfo>, nullptr, 1, &variable_count};
+  VkDescriptorSetAllocateInfo info = {
+      kTypeOf<VkDescriptorSetAllocateInfo>, nullptr, {}, 1, &layout};
+  Room needed = {.sets = 1};
+  for (const SetLayout::Binding& binding : twin.whole.bindings) {
+    if (binding.has_variable_count()) info.pNext = &counted;
+    const std::uint32_t count = binding.has_variable_count() ? variable_count : binding.count;
+    needed.descriptors[binding.type] +=
+        std::max(count, 1U) * (binding.immutable_samplers.empty() ? 1 : kMostPlanes);
+    if (binding.type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK) ++needed.inline_blocks;
+  }
+  for (;; ++current_) {
+    if (current_ == pools_.size()) add_pool(needed);
+    if (pools_[current_].spare.take(needed)) break;
+  }
+  info.descriptorPool = pools_[current_].object.get();
   VkDescriptorSet set{};
   check(device_.next.AllocateDescriptorSets(device_.handle, &info, &set));
-
-  std::vector<VkWriteDescriptorSet> writes;
-  const auto write = [&](std::uint32_t binding, VkDescriptorType type) -> VkWriteDescriptorSet& {
-    return writes.emplace_back(VkWriteDescriptorSet{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                                    .dstSet = set,
-                                                    .dstBinding = binding,
-                                                    .descriptorCount = 1,
-                                                    .descriptorType = type});
-  };
-  for (std::uint32_t i = 0; i < std::min(count_of(attachments), layout.destination_count); ++i) {
-    if (!attachments[i].imageView) continue;
-    write(i, VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT).pImageInfo = &attachments[i];
-  }
-  VkDescriptorBufferInfo range;
-  if (constants != nullptr) {
-    if (block.mapped == nullptr) add_buffer(block);
-    std::memcpy(block.mapped + offset, constants, sizeof *constants);
-    range = {block.buffer.get(), offset, sizeof *constants};
-    write(kBlendConstantsBinding, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER).pBufferInfo = &range;
-  }
-  device_.next.UpdateDescriptorSets(device_.handle, count_of(writes), writes.data(), 0, nullptr);
   return set;
 }
 
-void DestinationSets::recycle() {
-  for (std::size_t i = 0; i * kSetsPerBlock < used_; ++i) {
-    device_.next.ResetDescriptorPool(device_.handle, blocks_[i].pool.get(), 0);
+/// It also has what the one before has, since layouts tend to take turns.
+void Pools::add_pool(const Room& needed) {
+  Room size = pools_.empty() ? Room{.sets = kSetsPerPool} : pools_.back().size;
+  size.inline_blocks = std::max(size.inline_blocks, needed.inline_blocks * kSetsPerPool);
+  for (const auto& [type, count] : needed.descriptors) {
+    const std::uint32_t sets = std::clamp(kDescriptorsPerPool / count, 1U, kSetsPerPool);
+    size.descriptors[type] = std::max(size.descriptors[type], count * sets);
   }
-  used_ = 0;
+  std::vector<VkDescriptorPoolSize> sizes;
+  for (const auto& [type, count] : size.descriptors) sizes.push_back({type, count});
+  const VkDescriptorPoolInlineUniformBlockCreateInfo blocks = {
+      kTypeOf<VkDescriptorPoolInlineUniformBlockCreateInfo>, nullptr, size.inline_blocks};
+  const VkDescriptorPoolCreateInfo info = {.sType = kTypeOf<VkDescriptorPoolCreateInfo>,
+                                           .pNext = size.inline_blocks != 0 ? &blocks : nullptr,
+                                           .flags = flags_,
+                                           .maxSets = size.sets,
+                                           .poolSizeCount = count_of(sizes),
+                                           .pPoolSizes = sizes.data()};
+  Owned<VkDescriptorPool> pool(device_.handle, device_.next.CreateDescriptorPool,
+                               device_.next.DestroyDescriptorPool, info);
+  pools_.push_back({std::move(pool), size, size});
 }
 
-Owned<VkDescriptorPool> DestinationSets::make_pool() const {
-  const std::array<VkDescriptorPoolSize, 2> sizes = {
-      {{VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT, kSetsPerBlock * state::kMaxAttachments},
-       {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, kSetsPerBlock}}};
-  return {device_.handle, device_.next.CreateDescriptorPool, device_.next.DestroyDescriptorPool,
-          VkDescriptorPoolCreateInfo{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                     .maxSets = kSetsPerBlock,
-                                     .poolSizeCount = count_of(sizes),
-                                     .pPoolSizes = sizes.data()}};
+void Pools::recycle() {
+  for (Pool& pool : pools_) {
+    if (pool.spare.sets == pool.size.sets) continue;
+    device_.next.ResetDescriptorPool(device_.handle, pool.object.get(), 0);
+    pool.spare = pool.size;
+  }
+  current_ = 0;
 }
 
-void DestinationSets::add_buffer(Block& block) const {
+void DestinationSets::set_attachments(std::vector<VkDescriptorImageInfo> attachments) {
+  attachments_ = std::move(attachments);
+  last_set_ = {};
+}
+
+VkDescriptorSet DestinationSets::set_with(const Contents& contents) {
+  const Contents& last = last_contents_;
+  if (!last_set_ || last.host != contents.host || last.constants != contents.constants ||
+      last.twin->whole != contents.twin->whole) {
+    last_set_ = make(contents);
+    last_contents_ = contents;
+  }
+  return last_set_;
+}
+
+VkDescriptorSet DestinationSets::make(const Contents& contents) {
+  const Twin& twin = *contents.twin;
+  const auto found = device_.emulation.unusual_sets.find(contents.host);
+  const SetOrigin origin = found ? *found : SetOrigin();
+  const bool is_after_bind = origin.is_after_bind || twin.whole.is_updated_after_bind();
+  const VkDescriptorSet set =
+      (is_after_bind ? after_bind_pools_ : plain_pools_).allocate(twin, origin.variable_count);
+
+  std::vector<VkWriteDescriptorSet> writes;
+  const auto write = [&](std::uint32_t binding, VkDescriptorType type) -> VkWriteDescriptorSet& {
+    return writes.emplace_back(
+        VkWriteDescriptorSet{kTypeOf<VkWriteDescriptorSet>, nullptr, set, binding, 0, 1, type});
+  };
+  for (std::uint32_t i = 0; i < std::min(count_of(attachments_), twin.attachment_count); ++i) {
+    if (!attachments_[i].imageView) continue;
+    write(twin.gap.binding + i, VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT).pImageInfo = &attachments_[i];
+  }
+  VkDescriptorBufferInfo range;
+  if (contents.constants) {
+    range = store(*contents.constants);
+    write(twin.constants_binding(), VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER).pBufferInfo = &range;
+  }
+  const std::vector<VkCopyDescriptorSet> copies = copy_host(contents, set, origin.variable_count);
+  device_.next.UpdateDescriptorSets(device_.handle, count_of(writes), writes.data(),
+                                    count_of(copies), copies.data());
+  return set;
+}
+
+/// Returns the copies to make now: a descriptor that the command buffer uses cannot change once it
+/// is bound, unless its binding says so. Vulkan allows copying one that is unset or out of date.
+std::vector<VkCopyDescriptorSet> DestinationSets::copy_host(const Contents& contents,
+                                                            VkDescriptorSet set,
+                                                            std::uint32_t variable_count) {
+  std::vector<VkCopyDescriptorSet> copies;
+  if (!contents.host) return copies;
+  for (const SetLayout::Binding& binding : contents.twin->host.bindings) {
+    const std::uint32_t count = binding.has_variable_count() ? variable_count : binding.count;
+    const bool is_fixed =
+        binding.type == VK_DESCRIPTOR_TYPE_SAMPLER && !binding.immutable_samplers.empty();
+    if (count == 0 || is_fixed) continue;
+    const bool is_late = (binding.flags & VK_DESCRIPTOR_BINDING_UPDATE_AFTER_BIND_BIT) != 0;
+    (is_late ? late_copies_ : copies)
+        .push_back({kTypeOf<VkCopyDescriptorSet>, nullptr, contents.host, binding.binding, 0, set,
+                    contents.twin->gap.moved(binding.binding), 0, count});
+  }
+  return copies;
+}
+
+void DestinationSets::include(const DestinationSets& other) {
+  late_copies_.insert(late_copies_.end(), other.late_copies_.begin(), other.late_copies_.end());
+}
+
+void DestinationSets::prepare_submission() const {
+  if (late_copies_.empty()) return;
+  device_.next.UpdateDescriptorSets(device_.handle, 0, nullptr, count_of(late_copies_),
+                                    late_copies_.data());
+}
+
+void DestinationSets::recycle() {
+  plain_pools_.recycle();
+  after_bind_pools_.recycle();
+  set_attachments({});
+  last_contents_ = {};
+  late_copies_.clear();
+  stored_constants_ = 0;
+}
+
+VkDescriptorBufferInfo DestinationSets::store(const BlendConstants& constants) {
+  if (stored_constants_ == buffers_.size() * kConstantsPerBuffer) buffers_.push_back(make_buffer());
+  const ConstantBuffer& buffer = buffers_[stored_constants_ / kConstantsPerBuffer];
+  const VkDeviceSize offset = stored_constants_++ % kConstantsPerBuffer * kConstantsStride;
+  std::ranges::copy(constants, buffer.mapped + offset);
+  return {buffer.buffer.get(), offset, constants.size()};
+}
+
+DestinationSets::ConstantBuffer DestinationSets::make_buffer() const {
   const DeviceFunctions& next = device_.next;
-  block.buffer = {device_.handle, next.CreateBuffer, next.DestroyBuffer,
-                  VkBufferCreateInfo{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-                                     .size = kSetsPerBlock * kConstantsStride,
-                                     .usage = VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT}};
+  ConstantBuffer made;
+  made.buffer = {device_.handle, next.CreateBuffer, next.DestroyBuffer,
+                 VkBufferCreateInfo{.sType = kTypeOf<VkBufferCreateInfo>,
+                                    .size = kConstantsPerBuffer * kConstantsStride,
+                                    .usage = VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT}};
   VkMemoryRequirements needs;
-  next.GetBufferMemoryRequirements(device_.handle, block.buffer.get(), &needs);
-  block.memory = {
-      device_.handle, next.AllocateMemory, next.FreeMemory,
-      VkMemoryAllocateInfo{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                           .allocationSize = needs.size,
-                           .memoryTypeIndex = coherent_memory_type(device_, needs.memoryTypeBits)}};
-  check(next.BindBufferMemory(device_.handle, block.buffer.get(), block.memory.get(), 0));
+  next.GetBufferMemoryRequirements(device_.handle, made.buffer.get(), &needs);
+  made.memory = allocate_memory(
+      device_, needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
+  check(next.BindBufferMemory(device_.handle, made.buffer.get(), made.memory.get(), 0));
   void* mapped = nullptr;
-  check(next.MapMemory(device_.handle, block.memory.get(), 0, VK_WHOLE_SIZE, 0, &mapped));
-  block.mapped = static_cast<std::byte*>(mapped);
+  check(next.MapMemory(device_.handle, made.memory.get(), 0, VK_WHOLE_SIZE, 0, &mapped));
+  made.mapped = static_cast<std::byte*>(mapped);
+  return made;
 }
 
 }  // namespace sinter::layer

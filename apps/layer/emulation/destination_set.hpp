@@ -1,39 +1,98 @@
-// The descriptor set from which a lowered shader reads attachments and blend constants.
+// Making destination sets, as destination_layout.hpp describes them.
 #pragma once
 
+#include <map>
+
 #include "layer/context.hpp"
+#include "layer/emulation/destination_layout.hpp"
 
 namespace sinter::layer {
 
-using BlendConstants = std::array<float, 4>;
+/// Four floats.
+using BlendConstants = std::array<std::byte, 16>;
 
-/// The sets of one command buffer. None changes once it is made, so each draw keeps its own.
+/// What a destination set holds beside the attachments.
+struct Contents {
+  std::shared_ptr<const Twin> twin;
+  /// The program's set in its place, if any is bound.
+  VkDescriptorSet host{};
+  std::optional<BlendConstants> constants;
+};
+
+/// Descriptor pools of one kind, made as they are needed.
+class Pools {
+ public:
+  Pools(const Device& device, VkDescriptorPoolCreateFlags flags) : device_(device), flags_(flags) {}
+
+  VkDescriptorSet allocate(const Twin& twin, std::uint32_t variable_count);
+  /// No set is in use any longer.
+  void recycle();
+
+ private:
+  struct Room {
+    std::uint32_t sets = 0;
+    std::uint32_t inline_blocks = 0;
+    std::map<VkDescriptorType, std::uint32_t> descriptors;
+
+    /// Changes nothing unless it returns true.
+    bool take(const Room& part);
+  };
+  struct Pool {
+    Owned<VkDescriptorPool> object;
+    Room size;
+    Room spare;
+  };
+
+  void add_pool(const Room& needed);
+
+  const Device& device_;
+  VkDescriptorPoolCreateFlags flags_;
+  std::vector<Pool> pools_;
+  /// Those before it count as full.
+  std::size_t current_ = 0;
+};
+
+/// The sets of one command buffer. Each draw keeps the attachments and constants that it had.
 class DestinationSets {
  public:
-  explicit DestinationSets(Device& device) : device_(device) {}
+  explicit DestinationSets(const Device& device) : device_(device) {}
 
-  /// `attachments` may have null views, and `constants` may be null.
-  VkDescriptorSet make(const Layout& layout, std::span<const VkDescriptorImageInfo> attachments,
-                       const BlendConstants* constants);
+  /// For the sets that are made from now on. Views may be null.
+  void set_attachments(std::vector<VkDescriptorImageInfo> attachments);
+  VkDescriptorSet set_with(const Contents& contents);
 
+  /// Takes on what must be done when a secondary command buffer is submitted.
+  void include(const DestinationSets& other);
+  /// Copies what the program may update until it submits the command buffer.
+  void prepare_submission() const;
   /// The command buffer is no longer in use.
   void recycle();
 
  private:
-  /// Room for a fixed number of sets. The buffer is made only if some set needs it.
-  struct Block {
-    Owned<VkDescriptorPool> pool;
+  struct ConstantBuffer {
     Owned<VkDeviceMemory> memory;
     Owned<VkBuffer> buffer;
     std::byte* mapped = nullptr;
   };
 
-  Owned<VkDescriptorPool> make_pool() const;
-  void add_buffer(Block& block) const;
+  VkDescriptorSet make(const Contents& contents);
+  std::vector<VkCopyDescriptorSet> copy_host(const Contents& contents, VkDescriptorSet set,
+                                             std::uint32_t variable_count);
+  VkDescriptorBufferInfo store(const BlendConstants& constants);
+  ConstantBuffer make_buffer() const;
 
-  Device& device_;
-  std::vector<Block> blocks_;
-  std::size_t used_ = 0;
+  const Device& device_;
+  std::vector<VkDescriptorImageInfo> attachments_;
+  /// The last set made, while its attachments are current.
+  VkDescriptorSet last_set_{};
+  Contents last_contents_;
+  std::vector<VkCopyDescriptorSet> late_copies_;
+
+  /// Descriptors can be copied only between pools of one kind.
+  Pools plain_pools_{device_, 0};
+  Pools after_bind_pools_{device_, VK_DESCRIPTOR_POOL_CREATE_UPDATE_AFTER_BIND_BIT};
+  std::vector<ConstantBuffer> buffers_;
+  std::size_t stored_constants_ = 0;
 };
 
 }  // namespace sinter::layer

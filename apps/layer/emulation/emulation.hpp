@@ -3,11 +3,14 @@
 // A fragment shader that blends reads each colour attachment as an input attachment, in
 // rasterisation order. So every colour image can be one and stays in the GENERAL layout
 // (images.cpp), every subpass lists them (render_passes.cpp), every pipeline layout has a twin with
-// one more set for them (destination_set.cpp), and a draw first binds that set (commands.cpp).
+// descriptors for them (destination_layout.hpp), and a draw first binds those (recording.hpp).
+//
+// Pipelines that are not lowered share all of that but the twin. They need no flag and no barrier:
+// the pipeline that reads in order waits for every earlier write to the pixel, whoever made it.
 #pragma once
 
-#include <array>
-#include <mutex>
+#include <atomic>
+#include <unordered_set>
 
 #include "layer/loader.hpp"
 #include "layer/objects.hpp"
@@ -16,9 +19,8 @@ namespace sinter::layer {
 
 struct Device;
 class Recording;
-
-/// In the destination set, colour attachment i is binding i, and these follow.
-inline constexpr std::uint32_t kBlendConstantsBinding = state::kMaxAttachments;
+struct Slices;
+struct Volume;
 
 struct Subpass {
   struct Color {
@@ -31,7 +33,17 @@ struct Subpass {
   };
   std::vector<Color> colors;
 };
-using RenderPass = std::vector<Subpass>;
+
+struct RenderPass {
+  struct Attachment {
+    VkFormat format;
+    VkImageLayout initial_layout;
+    VkImageLayout final_layout;
+  };
+  std::vector<Attachment> attachments;
+  std::vector<Subpass> subpasses;
+};
+
 /// Empty if it is imageless.
 using Framebuffer = std::vector<VkImageView>;
 
@@ -42,6 +54,21 @@ struct DrawNeeds {
   bool blend_constants = false;
 };
 
+/// What it takes to copy a set of the program's.
+struct SetOrigin {
+  /// Of its pool.
+  bool is_after_bind = false;
+  std::uint32_t variable_count = 0;
+};
+
+/// The program lets one thread at a time use a pool.
+struct DescriptorPool {
+  bool is_after_bind = false;
+  std::unordered_set<VkDescriptorSet> unusual_sets;
+};
+
+using PushTemplate = std::vector<VkDescriptorUpdateTemplateEntry>;
+
 struct Emulation {
   /// What was asked for and can run on this device: those of the next two together.
   Lowerings lowers;
@@ -49,34 +76,56 @@ struct Emulation {
   Lowerings forces;
   /// Those whose feature the device lacks. For `blend` that is dual-source blending.
   Lowerings lacks;
+  /// The device's own.
   VkPhysicalDeviceLimits limits{};
+  VkPhysicalDeviceDescriptorIndexingProperties indexing_limits{};
+  /// Set once the program has looked up a command that a `Tape` would miss.
+  std::atomic<bool> has_unknown_commands = false;
 
   Registry<VkRenderPass, const RenderPass> render_passes;
   Registry<VkFramebuffer, const Framebuffer> framebuffers;
   Registry<VkPipeline, const DrawNeeds> pipelines;
   Registry<VkCommandBuffer, Recording> recordings;
-
-  /// By their number of input attachments, and made when first needed.
-  std::array<Owned<VkDescriptorSetLayout>, state::kMaxAttachments + 1> destination_layouts;
-  std::mutex destination_layouts_mutex;
+  Registry<VkImage, const Volume> volumes;
+  Registry<VkImageView, const Slices> slices;
+  Registry<VkDescriptorPool, DescriptorPool> descriptor_pools;
+  /// Only those whose origin is not the default.
+  Registry<VkDescriptorSet, const SetOrigin> unusual_sets;
+  /// Only those for drawing.
+  Registry<VkDescriptorUpdateTemplate, const PushTemplate> push_templates;
 
   /// Destroys the layer's own Vulkan objects.
   void release() {
     recordings.clear();
     pipelines.clear();
-    destination_layouts = {};
+    slices.clear();
   }
 };
-
-/// Fills in `layout.extended`.
-void add_destination_set(Device& device, VkPipelineLayoutCreateInfo info, Layout& layout);
 
 /// The layout that a colour image is really in.
 VkImageLayout readable_layout(VkImageLayout layout);
 VkImageUsageFlags readable_usage(VkImageUsageFlags usage);
 
+/// Makes what the device's blending waits for hold for a fragment shader's reads too.
+template <class Flags>
+void cover_shader_reads(Flags& stages, Flags& access) {
+  constexpr Flags kStages =
+      VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT | VK_PIPELINE_STAGE_ALL_GRAPHICS_BIT;
+  constexpr Flags kAccess =
+      VK_ACCESS_COLOR_ATTACHMENT_READ_BIT | VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT;
+  if ((stages & kStages) == 0 && (access & kAccess) == 0) return;
+  stages |= VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT;
+  access |= VK_ACCESS_INPUT_ATTACHMENT_READ_BIT;
+}
+
+/// Whether a function of this name is one that `command_hooks` would have to follow.
+bool may_affect_draws(std::string_view name);
+
 Hooks image_hooks();
+Hooks barrier_hooks();
 Hooks render_pass_hooks();
+Hooks descriptor_hooks();
+/// These go last, as they have a plain hook for commands that the others treat.
 Hooks command_hooks();
 
 }  // namespace sinter::layer

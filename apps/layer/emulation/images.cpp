@@ -3,24 +3,36 @@
 // GENERAL stands in for the attachment layouts wherever the program names one. So the layer adds
 // no transition of its own, and the program's barriers remain enough.
 
-#include "layer/context.hpp"
+#include "layer/emulation/slices.hpp"
 
 namespace sinter::layer {
 namespace {
 
+void add_usage(VkImageCreateInfo& image) {
+  image.usage = readable_usage(image.usage);
+  if (!needs_stand_in(image.flags, image.usage)) return;
+  image.usage |= kCopyUsage;
+  image.usage &= ~VkImageUsageFlags{VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT};
+}
+
 VkResult create_image(Device& device, VkDevice handle, const VkImageCreateInfo* info,
                       const VkAllocationCallbacks* allocator, VkImage* image) {
   VkImageCreateInfo sent = *info;
-  sent.usage = readable_usage(sent.usage);
-  return device.next.CreateImage(handle, &sent, allocator, image);
+  add_usage(sent);
+  check(device.next.CreateImage(handle, &sent, allocator, image));
+  if (needs_stand_in(info->flags, info->usage)) {
+    const bool lists_formats = find_in_chain<VkImageFormatListCreateInfo>(info->pNext) != nullptr;
+    device.emulation.volumes.add(*image,
+                                 std::make_shared<Volume>(Volume{info->extent, lists_formats}));
+  }
+  return VK_SUCCESS;
 }
 
 void get_image_requirements(Device& device, VkDevice handle,
                             const VkDeviceImageMemoryRequirements* query,
                             VkMemoryRequirements2* requirements) {
   Copies copies;
-  VkImageCreateInfo& image = copies.edit(copies.edit(query).pCreateInfo);
-  image.usage = readable_usage(image.usage);
+  add_usage(copies.edit(copies.edit(query).pCreateInfo));
   device.next.GetDeviceImageMemoryRequirements(handle, query, requirements);
 }
 
@@ -28,10 +40,16 @@ VkResult create_image_view(Device& device, VkDevice handle, const VkImageViewCre
                            const VkAllocationCallbacks* allocator, VkImageView* view) {
   Copies copies;
   VkImageViewCreateInfo sent = *info;
+  bool is_drawn_in = info->viewType != VK_IMAGE_VIEW_TYPE_3D;
   if (auto* narrowed = copies.edit_in_chain<VkImageViewUsageCreateInfo>(sent.pNext)) {
     narrowed->usage = readable_usage(narrowed->usage);
+    is_drawn_in &= (narrowed->usage & VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT) != 0;
   }
-  return device.next.CreateImageView(handle, &sent, allocator, view);
+  const auto volume = device.emulation.volumes.find(info->image);
+  auto slices = volume && is_drawn_in ? make_stand_in(device, *volume, *info) : nullptr;
+  check(device.next.CreateImageView(handle, &sent, allocator, view));
+  if (slices) device.emulation.slices.add(*view, std::move(slices));
+  return VK_SUCCESS;
 }
 
 VkResult create_swapchain(Device& device, VkDevice handle, const VkSwapchainCreateInfoKHR* info,
@@ -46,64 +64,6 @@ VkResult create_swapchain(Device& device, VkDevice handle, const VkSwapchainCrea
     return VK_ERROR_INITIALIZATION_FAILED;
   }
   return device.next.CreateSwapchainKHR(handle, &sent, allocator, swapchain);
-}
-
-template <class Barrier>
-void keep_readable(Copies& copies, const Barrier*& barriers, std::uint32_t count) {
-  for (Barrier& barrier : copies.edit(barriers, count)) {
-    if ((barrier.subresourceRange.aspectMask & VK_IMAGE_ASPECT_COLOR_BIT) == 0) continue;
-    barrier.oldLayout = readable_layout(barrier.oldLayout);
-    barrier.newLayout = readable_layout(barrier.newLayout);
-  }
-}
-
-void keep_all_readable(Copies& copies, const VkDependencyInfo*& infos, std::uint32_t count) {
-  for (VkDependencyInfo& info : copies.edit(infos, count)) {
-    keep_readable(copies, info.pImageMemoryBarriers, info.imageMemoryBarrierCount);
-  }
-}
-
-void pipeline_barrier(Device& device, VkCommandBuffer commands, VkPipelineStageFlags source,
-                      VkPipelineStageFlags destination, VkDependencyFlags flags,
-                      std::uint32_t global_count, const VkMemoryBarrier* globals,
-                      std::uint32_t buffer_count, const VkBufferMemoryBarrier* buffers,
-                      std::uint32_t image_count, const VkImageMemoryBarrier* images) {
-  Copies copies;
-  keep_readable(copies, images, image_count);
-  device.next.CmdPipelineBarrier(commands, source, destination, flags, global_count, globals,
-                                 buffer_count, buffers, image_count, images);
-}
-
-void wait_events(Device& device, VkCommandBuffer commands, std::uint32_t event_count,
-                 const VkEvent* events, VkPipelineStageFlags source,
-                 VkPipelineStageFlags destination, std::uint32_t global_count,
-                 const VkMemoryBarrier* globals, std::uint32_t buffer_count,
-                 const VkBufferMemoryBarrier* buffers, std::uint32_t image_count,
-                 const VkImageMemoryBarrier* images) {
-  Copies copies;
-  keep_readable(copies, images, image_count);
-  device.next.CmdWaitEvents(commands, event_count, events, source, destination, global_count,
-                            globals, buffer_count, buffers, image_count, images);
-}
-
-void pipeline_barrier2(Device& device, VkCommandBuffer commands, const VkDependencyInfo* info) {
-  Copies copies;
-  keep_all_readable(copies, info, 1);
-  device.next.CmdPipelineBarrier2(commands, info);
-}
-
-void set_event2(Device& device, VkCommandBuffer commands, VkEvent event,
-                const VkDependencyInfo* info) {
-  Copies copies;
-  keep_all_readable(copies, info, 1);
-  device.next.CmdSetEvent2(commands, event, info);
-}
-
-void wait_events2(Device& device, VkCommandBuffer commands, std::uint32_t count,
-                  const VkEvent* events, const VkDependencyInfo* infos) {
-  Copies copies;
-  keep_all_readable(copies, infos, count);
-  device.next.CmdWaitEvents2(commands, count, events, infos);
 }
 
 }  // namespace
@@ -122,13 +82,10 @@ VkImageUsageFlags readable_usage(VkImageUsageFlags usage) {
 Hooks image_hooks() {
   return {SINTER_HOOK(CreateImage, create_image),
           SINTER_HOOK(GetDeviceImageMemoryRequirements, get_image_requirements),
+          SINTER_FORGET(Image, emulation, volumes),
           SINTER_HOOK(CreateImageView, create_image_view),
-          SINTER_HOOK(CreateSwapchainKHR, create_swapchain),
-          SINTER_HOOK(CmdPipelineBarrier, pipeline_barrier),
-          SINTER_HOOK(CmdPipelineBarrier2, pipeline_barrier2),
-          SINTER_HOOK(CmdSetEvent2, set_event2),
-          SINTER_HOOK(CmdWaitEvents, wait_events),
-          SINTER_HOOK(CmdWaitEvents2, wait_events2)};
+          SINTER_FORGET(ImageView, emulation, slices),
+          SINTER_HOOK(CreateSwapchainKHR, create_swapchain)};
 }
 
 }  // namespace sinter::layer

@@ -1,5 +1,7 @@
 #include "layer/emulation/offer.hpp"
 
+#include "layer/emulation/limits.hpp"
+
 namespace sinter::layer {
 namespace {
 
@@ -19,8 +21,14 @@ constexpr std::array kHiddenByBlending = {
     // Blend state that changes after the shader is compiled.
     "VK_EXT_extended_dynamic_state3", "VK_EXT_color_write_enable",
     // Other ways to bind descriptors.
-    "VK_KHR_push_descriptor", "VK_KHR_maintenance6", "VK_EXT_descriptor_buffer",
-    "VK_EXT_descriptor_heap", "VK_NV_per_stage_descriptor_set",
+    "VK_EXT_descriptor_buffer", "VK_EXT_descriptor_heap", "VK_NV_per_stage_descriptor_set",
+    "VK_NV_push_constant_bank", "VK_ARM_tensors",
+    // What a secondary command buffer may have or inherit, and a `Tape` does not keep.
+    "VK_EXT_nested_command_buffer", "VK_NV_command_buffer_inheritance",
+    "VK_NV_inherited_viewport_scissor", "VK_NV_clip_space_w_scaling", "VK_NV_scissor_exclusive",
+    "VK_NV_device_diagnostic_checkpoints", "VK_NV_compute_occupancy_priority",
+    "VK_INTEL_performance_query", "VK_AMD_buffer_marker", "VK_QCOM_tile_shading",
+    "VK_QCOM_tile_memory_heap",
     // Other ways to draw.
     "VK_EXT_device_generated_commands", "VK_KHR_device_address_commands", "VK_NV_mesh_shader",
     "VK_HUAWEI_cluster_culling_shader",
@@ -29,13 +37,15 @@ constexpr std::array kHiddenByBlending = {
     "VK_EXT_attachment_feedback_loop_layout", "VK_EXT_attachment_feedback_loop_dynamic_state",
     "VK_EXT_multisampled_render_to_single_sampled", "VK_EXT_multisampled_render_to_swapchain",
     "VK_AMD_mixed_attachment_samples", "VK_NV_framebuffer_mixed_samples",
-    "VK_NV_coverage_reduction_mode", "VK_KHR_maintenance10",
+    "VK_NV_coverage_reduction_mode", "VK_KHR_maintenance10", "VK_EXT_custom_resolve",
+    "VK_QCOM_render_pass_shader_resolve", "VK_QCOM_render_pass_transform",
+    "VK_ANDROID_external_format_resolve",
     // Fragments that cover several pixels.
     "VK_KHR_fragment_shading_rate", "VK_NV_fragment_shading_rate_enums", "VK_NV_shading_rate_image",
     "VK_EXT_fragment_density_map", "VK_EXT_fragment_density_map2",
     "VK_EXT_fragment_density_map_offset", "VK_QCOM_fragment_density_map_offset",
-    // Another way to change an image's layout.
-    "VK_EXT_host_image_copy"};
+    // Other ways to change an image's layout.
+    "VK_EXT_host_image_copy", "VK_KHR_maintenance9"};
 
 /// Dynamic rendering, and what needs it.
 constexpr std::array kHiddenWithoutLocalRead = {"VK_KHR_dynamic_rendering", "VK_KHR_maintenance5",
@@ -64,6 +74,14 @@ struct Physical {
     next.GetPhysicalDeviceFeatures2(handle, &all);
     features = all.features;
     has_ordered_access = order.rasterizationOrderColorAttachmentAccess != VK_FALSE;
+    VkPhysicalDeviceProperties properties;
+    next.GetPhysicalDeviceProperties(handle, &properties);
+    limits = properties.limits;
+    if (properties.apiVersion >= VK_API_VERSION_1_2 ||
+        has(VK_EXT_DESCRIPTOR_INDEXING_EXTENSION_NAME)) {
+      VkPhysicalDeviceProperties2 more = {kTypeOf<VkPhysicalDeviceProperties2>, &indexing_limits};
+      next.GetPhysicalDeviceProperties2(handle, &more);
+    }
   }
 
   bool has(std::string_view name) const {
@@ -73,13 +91,17 @@ struct Physical {
   }
 
   bool can_read_in_order() const {
-    return has_ordered_access && features.sampleRateShading && features.independentBlend;
+    return has_ordered_access && features.sampleRateShading && features.independentBlend &&
+           can_spare_descriptors(limits);
   }
   /// A discard that is added must not spoil derivatives.
   bool can_demote() const { return has(VK_EXT_SHADER_DEMOTE_TO_HELPER_INVOCATION_EXTENSION_NAME); }
 
   std::vector<VkExtensionProperties> extensions;
   VkPhysicalDeviceFeatures features{};
+  VkPhysicalDeviceLimits limits{};
+  VkPhysicalDeviceDescriptorIndexingProperties indexing_limits = {
+      kTypeOf<VkPhysicalDeviceDescriptorIndexingProperties>};
   const char* order_extension = nullptr;
   bool has_ordered_access = false;
 };
@@ -132,6 +154,8 @@ struct Offer {
     }
   }
 
+  Reserve reserve() const { return {physical.limits, lacks, forces}; }
+
   void amend(VkPhysicalDeviceProperties& properties) const {
     VkPhysicalDeviceLimits& limits = properties.limits;
     if (lacks.blend) limits.maxFragmentDualSrcAttachments = 1;
@@ -141,9 +165,7 @@ struct Offer {
           std::max(limits.maxCombinedClipAndCullDistances, state::kMaxClipPlanes);
     }
     if (!lowers.reads_destination()) return;
-    constexpr std::uint32_t kSetsThatVulkanPromises = 4;
-    if (limits.maxBoundDescriptorSets > kSetsThatVulkanPromises) --limits.maxBoundDescriptorSets;
-    limits.maxColorAttachments = std::min(limits.maxColorAttachments, state::kMaxAttachments);
+    reserve().take_from(limits);
     // The next version has, as core, something that is hidden.
     const std::uint32_t newest = hides_dynamic_rendering ? VK_API_VERSION_1_2 : VK_API_VERSION_1_3;
     properties.apiVersion =
@@ -186,6 +208,10 @@ void get_features2(Instance& instance, VkPhysicalDevice physical, VkPhysicalDevi
   offer.set_emulated(out->features, VK_TRUE);
   auto* dynamic = find_in_output<VkPhysicalDeviceExtendedDynamicState2FeaturesEXT>(out);
   if (dynamic && offer.lowers.logic_op) dynamic->extendedDynamicState2LogicOp = VK_FALSE;
+  auto* lines = find_in_output<VkPhysicalDeviceLineRasterizationFeaturesEXT>(out);
+  // Their coverage reaches alpha only after the shader.
+  if (lines && offer.lacks.reads_destination())
+    lines->smoothLines = lines->stippledSmoothLines = VK_FALSE;
   if (!offer.hides_dynamic_rendering) return;
   if (auto* core = find_in_output<VkPhysicalDeviceVulkan13Features>(out)) {
     core->dynamicRendering = VK_FALSE;
@@ -204,7 +230,9 @@ void get_properties(Instance& instance, VkPhysicalDevice physical,
 void get_properties2(Instance& instance, VkPhysicalDevice physical,
                      VkPhysicalDeviceProperties2* out) {
   instance.next.GetPhysicalDeviceProperties2(physical, out);
-  Offer(instance, physical).amend(out->properties);
+  const Offer offer(instance, physical);
+  offer.amend(out->properties);
+  offer.reserve().take_from_chain(*out);
 }
 
 bool enables_dynamic_rendering(const VkDeviceCreateInfo& info) {
@@ -260,9 +288,8 @@ VkResult create_emulating_device(Device& device, VkDeviceCreateInfo info,
   for (const char* name : std::span(info.ppEnabledExtensionNames, info.enabledExtensionCount)) {
     if (offer.hides(name)) return VK_ERROR_EXTENSION_NOT_PRESENT;
   }
-  VkPhysicalDeviceProperties properties;
-  instance.next.GetPhysicalDeviceProperties(device.physical, &properties);
-  device.emulation.limits = properties.limits;
+  device.emulation.limits = offer.physical.limits;
+  device.emulation.indexing_limits = offer.physical.indexing_limits;
   device.emulation.lowers = offer.lowers;
   device.emulation.forces = offer.forces;
   device.emulation.lacks = offer.lacks;

@@ -1,7 +1,7 @@
 // Lists each subpass's colour attachments again, after its own input attachments. Every render pass
 // is changed alike, so those that were compatible still are.
 
-#include "layer/context.hpp"
+#include "layer/emulation/slices.hpp"
 
 namespace sinter::layer {
 namespace {
@@ -40,15 +40,13 @@ Subpass make_readable(const Device& device, Copies& copies, Description& descrip
   return subpass;
 }
 
-/// What the device's blending would have waited for, the fragment shader now must.
 template <class Dependency>
-void cover_shader_reads(Dependency& dependency) {
-  constexpr VkPipelineStageFlags kBlends = VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT |
-                                           VK_PIPELINE_STAGE_ALL_GRAPHICS_BIT |
-                                           VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
-  if ((dependency.dstStageMask & kBlends) == 0) return;
-  dependency.dstStageMask |= VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT;
-  dependency.dstAccessMask |= VK_ACCESS_INPUT_ATTACHMENT_READ_BIT;
+void cover_reads_in(Dependency& dependency) {
+  // A barrier may name all commands on a queue that has no fragment stage, but this cannot.
+  if ((dependency.dstStageMask & VK_PIPELINE_STAGE_ALL_COMMANDS_BIT) != 0) {
+    dependency.dstStageMask |= VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT;
+  }
+  cover_shader_reads(dependency.dstStageMask, dependency.dstAccessMask);
 }
 
 template <class Info, auto kCreate>
@@ -57,39 +55,57 @@ VkResult create_render_pass(Device& device, VkDevice handle, const Info* given,
   Copies copies;
   Info info = *given;
   const auto attachments = copies.edit(info.pAttachments, info.attachmentCount);
+  auto record = std::make_shared<RenderPass>();
   for (auto& attachment : attachments) {
-    if (is_depth_or_stencil(attachment.format)) continue;
-    attachment.initialLayout = readable_layout(attachment.initialLayout);
-    attachment.finalLayout = readable_layout(attachment.finalLayout);
+    if (!is_depth_or_stencil(attachment.format)) {
+      attachment.initialLayout = readable_layout(attachment.initialLayout);
+      attachment.finalLayout = readable_layout(attachment.finalLayout);
+    }
+    record->attachments.push_back(
+        {attachment.format, attachment.initialLayout, attachment.finalLayout});
   }
   for (auto& dependency : copies.edit(info.pDependencies, info.dependencyCount)) {
     if (dependency.dstSubpass == VK_SUBPASS_EXTERNAL) continue;
-    cover_shader_reads(dependency);
+    cover_reads_in(dependency);
     if constexpr (requires { dependency.pNext; }) {
       auto* wide = copies.edit_in_chain<VkMemoryBarrier2>(dependency.pNext);
-      if (wide != nullptr) cover_shader_reads(*wide);
+      if (wide != nullptr) cover_reads_in(*wide);
     }
   }
-  auto record = std::make_shared<RenderPass>();
   for (auto& subpass : copies.edit(info.pSubpasses, info.subpassCount)) {
-    record->push_back(make_readable(device, copies, subpass, attachments));
+    record->subpasses.push_back(make_readable(device, copies, subpass, attachments));
   }
   check((device.next.*kCreate)(handle, &info, allocator, render_pass));
   device.emulation.render_passes.add(*render_pass, std::move(record));
   return VK_SUCCESS;
 }
 
+/// Describes the view that the device will get in the place of the program's.
+void adapt_image_info(VkFramebufferAttachmentImageInfo& image, const VkFormat& format) {
+  if (!needs_stand_in(image.flags, image.usage)) {
+    image.usage = readable_usage(image.usage);
+    return;
+  }
+  image.flags = 0;
+  image.usage = kStandInUsage;
+  image.viewFormatCount = 1;
+  image.pViewFormats = &format;
+}
+
 VkResult create_framebuffer(Device& device, VkDevice handle, const VkFramebufferCreateInfo* given,
                             const VkAllocationCallbacks* allocator, VkFramebuffer* framebuffer) {
   Copies copies;
   VkFramebufferCreateInfo info = *given;
+  const auto render_pass = device.emulation.render_passes.find(info.renderPass);
   auto record = std::make_shared<Framebuffer>();
   if ((info.flags & VK_FRAMEBUFFER_CREATE_IMAGELESS_BIT) == 0) {
-    record->assign(info.pAttachments, info.pAttachments + info.attachmentCount);
-  } else if (auto* images = copies.edit_in_chain<VkFramebufferAttachmentsCreateInfo>(info.pNext)) {
-    for (auto& image :
-         copies.edit(images->pAttachmentImageInfos, images->attachmentImageInfoCount)) {
-      image.usage = readable_usage(image.usage);
+    for (VkImageView& view : copies.edit(info.pAttachments, info.attachmentCount)) {
+      record->push_back(std::exchange(view, view_to_draw_in(device, view)));
+    }
+  } else if (auto* all = copies.edit_in_chain<VkFramebufferAttachmentsCreateInfo>(info.pNext)) {
+    const auto images = copies.edit(all->pAttachmentImageInfos, all->attachmentImageInfoCount);
+    for (std::size_t i = 0; i < std::min(images.size(), render_pass->attachments.size()); ++i) {
+      adapt_image_info(images[i], render_pass->attachments[i].format);
     }
   }
   check(device.next.CreateFramebuffer(handle, &info, allocator, framebuffer));

@@ -1,9 +1,11 @@
 // VK_LAYER_SINTER_lacking: a device without logic ops, dual-source blending or clip distances.
 //
-// It refuses any use of them, and any blending at all. It also refuses reads of a colour attachment
-// that are not in rasterisation order, which lavapipe would get right anyway.
+// It refuses any use of them and, unless SINTER_LOWER is "missing", any blending at all. It also
+// refuses reads of a colour attachment that are not in rasterisation order, which lavapipe would
+// get right anyway.
 
 #include <cstdio>
+#include <cstdlib>
 #include <spirv/unified1/spirv.hpp>
 
 #include "tests/layer/layers/plumbing.hpp"
@@ -68,9 +70,11 @@ VkResult create_module(LayerDevice& device, VkDevice handle, const VkShaderModul
 void check_pipeline(const VkGraphicsPipelineCreateInfo& info) {
   const VkPipelineColorBlendStateCreateInfo* blend = info.pColorBlendState;
   if (blend == nullptr) return;
+  const char* const lowered = std::getenv("SINTER_LOWER");
+  const bool may_blend = lowered != nullptr && lowered == std::string_view("missing");
   refuse_if(blend->logicOpEnable, "a logic op");
   for (const auto& attachment : std::span(blend->pAttachments, blend->attachmentCount)) {
-    refuse_if(attachment.blendEnable, "blending");
+    refuse_if(attachment.blendEnable && !may_blend, "blending");
     refuse_if(std::max({attachment.srcColorBlendFactor, attachment.dstColorBlendFactor,
                         attachment.srcAlphaBlendFactor, attachment.dstAlphaBlendFactor}) >=
                   VK_BLEND_FACTOR_SRC1_COLOR,

@@ -1,0 +1,29 @@
+// The descriptors that the layer keeps back, so that what it offers works within the limits that
+// the program is given. No limit goes below what Vulkan promises.
+#pragma once
+
+#include "layer/settings.hpp"
+#include "layer/vulkan.hpp"
+
+namespace sinter::layer {
+
+/// Whether a device can spare any.
+bool can_spare_descriptors(const VkPhysicalDeviceLimits& limits);
+
+class Reserve {
+ public:
+  /// As in `Emulation`.
+  Reserve(const VkPhysicalDeviceLimits& own, const Lowerings& lacks, const Lowerings& forces);
+
+  void take_from(VkPhysicalDeviceLimits& limits) const;
+  /// The limits on sets that are updated after binding.
+  void take_from_chain(VkPhysicalDeviceProperties2& properties) const;
+
+ private:
+  std::uint32_t color_attachments_;
+  std::uint32_t input_attachments_ = 0;
+  std::uint32_t uniform_buffers_ = 0;
+  std::uint32_t resources_ = 0;
+};
+
+}  // namespace sinter::layer
