@@ -56,12 +56,17 @@ void transfer(auto& words, auto& outcome) {
   words.number(outcome.linked);
   words.length(outcome.reason);
   words.items(outcome.reason);
-  auto& [attachments, changed_stages] = outcome.state;
+  auto& [attachments, changed_stages, swizzle] = outcome.state;
   words.number(changed_stages);
+  for (auto& component : swizzle) words.number(component);
   for (auto& attachment : attachments) {
     words.presence(attachment);
     if (!attachment) continue;
-    auto& [mask, uses_destination, reads_destination, input_index] = *attachment;
+    auto& [mask, uses_destination, reads_destination, input_index, src_color, dst_color, color_op,
+           src_alpha, dst_alpha, alpha_op] = *attachment;
+    for (auto* number : {&src_color, &dst_color, &color_op, &src_alpha, &dst_alpha, &alpha_op}) {
+      words.number(*number);
+    }
     words.number(mask);
     words.number(uses_destination);
     words.number(reads_destination);
