@@ -11,7 +11,7 @@
 #include "analysis/layout.hpp"
 #include "ir/constants.hpp"
 #include "ir/decorations.hpp"
-#include "ir/walk.hpp"
+#include "stage/members.hpp"
 
 namespace sinter::lowering {
 namespace {
@@ -164,7 +164,7 @@ class ValueLoader {
     const uint32_t offset = source_.offset + analysis::kWordBytes * first;
     const bool is_float = number_ == kFloat;
     const Value block =
-        source_.from == From::PushConstant ? find_push_constants() : find_uniform_buffer();
+        source_.from == From::PushConstant ? find_push_constants(module_) : find_uniform_buffer();
     std::vector<Place> lanes;
     if (block) shader_.use_variable(block);
     for (uint32_t i = 0; block && i < count; ++i) {
@@ -182,21 +182,6 @@ class ValueLoader {
     return {extend(block, type_of(module_, number_, count), offset)};
   }
 
-  Value find_push_constants() const {
-    const auto is_block = [&](Value value) {
-      return module_[value].op == Op::Variable &&
-             module_[value].storage_class() == StorageClass::PushConstant;
-    };
-    Value used;
-    walk(module_, [&](Value /*value*/, const Inst& inst) {
-      for (const Value operand : inst.operands()) used = is_block(operand) ? operand : used;
-    });
-    for (const Value value : module_.insts(Section::Globals)) {
-      if (!used && is_block(value)) used = value;
-    }
-    return used;
-  }
-
   /// Null if there is none. No stage may have anything else at the binding.
   Value find_uniform_buffer() const {
     for (const Shader& stage : *shader_.pipeline) {
@@ -212,50 +197,20 @@ class ValueLoader {
 
   /// Replaces `block`, if there is one, by one that has a further member.
   Place extend(Value block, Value member, uint32_t offset) {
-    const Value old_type = pointee_of(module_, block);
-    const Inst& old = module_[old_type];
-    std::vector<Value> members(old.operands().begin(), old.operands().end());
-    const auto index = static_cast<uint32_t>(members.size());
-    members.push_back(member);
-    const Value type = module_.create({Op::TypeStruct, {}, members});
-    for (const Value first : {old.decorations, old.names}) {
-      for (const Value note : module_.list(first)) module_.annotate(type, module_[note].spec());
+    if (!block && source_.from == From::PushConstant)
+      return add_block(shader_, StorageClass::PushConstant, {member, offset});
+    if (!block) {
+      Place added = add_block(shader_, StorageClass::Uniform, {member, offset});
+      bind_at(module_, added.variable, source_.binding);
+      return added;
     }
-    if (!block) decorate(shader_.module(), type, Decoration::Block);
-    decorate_member(module_, type, index, Decoration::Offset, {offset});
-    module_.declare(Section::Globals, type);
-
-    const bool is_pushed = source_.from == From::PushConstant;
-    const StorageClass storage = is_pushed ? StorageClass::PushConstant : StorageClass::Uniform;
-    if (!block && !is_pushed) {
-      return {shader_.add_binding(key_, storage, type, source_.binding), {index}};
-    }
-    const Value variable = shader_.add_variable(storage, type);
-    if (block) redirect(block, variable);
-    return {variable, {index}};
-  }
-
-  void redirect(Value block, Value variable) {
-    module_.edit(variable).decorations = module_[block].decorations;
-    module_.edit(variable).names = module_[block].names;
-    Builder builder(module_);
-    ir::rewrite(module_, [&](Value value, const Inst& inst) {
-      if (std::ranges::count(inst.operands(), block) == 0) return;
-      if (inst.is_access_chain() && !inst.indices().empty()) {
-        return module_.set_operand(value, 0, variable);
-      }
-      if (inst.op != Op::Load) unsupported(key_, ": the shader uses a pointer to the whole block");
-      builder.move_before(value);
-      const Value whole = builder.load(variable);
-      std::vector<Value> members(module_[inst.type].operand_count);
-      for (uint32_t i = 0; i < members.size(); ++i) members[i] = builder.extract(whole, i);
-      module_.define(value, {Op::CompositeConstruct, inst.type, members});
-    });
-    module_.remove(block);
+    Place added = extend_block(shader_, block, {member, offset}, key_);
     for (auto& [id, places] : shader_.value_places) {
-      for (Place& place : places)
-        place.variable = place.variable == block ? variable : place.variable;
+      for (Place& place : places) {
+        if (place.variable == block) place.variable = added.variable;
+      }
     }
+    return added;
   }
 
   Shader& shader_;
