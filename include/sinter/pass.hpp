@@ -10,6 +10,7 @@
 #include <string>
 
 #include "sinter/sinter.h"
+#include "sinter/stage.hpp"
 
 namespace sinter {
 
@@ -48,6 +49,15 @@ class Editor {
     return sinter_build_type(handle_, static_cast<std::uint32_t>(scalar), lanes);
   }
   Value constant(Value type, double number) { return sinter_build_constant(handle_, type, number); }
+  Value load(Value pointer) {
+    constexpr std::uint32_t kOpLoad = 61;
+    const SinterInstruction type = inspect(inspect(pointer).type);
+    return build(kOpLoad, type.operand_count != 0 ? type.operands[0] : 0, {pointer});
+  }
+  void store(Value pointer, Value value) {
+    constexpr std::uint32_t kOpStore = 62;
+    build(kOpStore, 0, {pointer, value});
+  }
 
   template <class Then>
   void build_if(Value condition, Then then) {
@@ -78,6 +88,38 @@ class Editor {
   }
   Value decode(std::uint32_t format, Value bits, std::uint32_t view_format = 0) {
     return sinter_decode(handle_, format, view_format, bits);
+  }
+
+  ShaderStage stage() const { return ShaderStage{sinter_stage(handle_)}; }
+  bool is_exit() const { return sinter_is_exit(handle_); }
+  Value declare_input(std::uint32_t location, Value type, const char* name = nullptr,
+                      bool flat = false) {
+    return sinter_declare_input(handle_, location, type, name, flat);
+  }
+  Value declare_output(std::uint32_t location, Value type, const char* name = nullptr) {
+    return sinter_declare_output(handle_, location, type, name);
+  }
+  Value declare_built_in(std::uint32_t storage_class, std::uint32_t built_in, Value type) {
+    return sinter_declare_built_in(handle_, storage_class, built_in, type);
+  }
+  Value declare_push_constant(std::uint32_t offset, Value type, const char* name = nullptr) {
+    return sinter_declare_push_constant(handle_, offset, type, name);
+  }
+  Value declare_uniform(std::uint32_t set, std::uint32_t binding, std::uint32_t offset, Value type,
+                        const char* name = nullptr) {
+    return sinter_declare_uniform(handle_, set, binding, offset, type, name);
+  }
+  Value declare_storage(std::uint32_t set, std::uint32_t binding, std::uint32_t offset, Value type,
+                        const char* name = nullptr) {
+    return sinter_declare_storage(handle_, set, binding, offset, type, name);
+  }
+  Value declare_binding(std::uint32_t set, std::uint32_t binding, Value type,
+                        const char* name = nullptr) {
+    return sinter_declare_binding(handle_, set, binding, type, name);
+  }
+  Value declare_constant(std::uint32_t id, Value type, double default_value,
+                         const char* name = nullptr) {
+    return sinter_declare_constant(handle_, id, type, default_value, name);
   }
 
   void replace(Value value) { sinter_replace(handle_, value); }

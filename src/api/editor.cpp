@@ -40,6 +40,24 @@ stage::Number scalar_of(uint32_t kind) {
   }
 }
 
+std::string_view name_or_none(const char* name) { return name != nullptr ? name : ""; }
+
+/// `declare` takes the declarations and the type, and gives a place.
+template <class Declare>
+SinterValue declare_pointer(SinterEditor* editor, SinterValue type, Declare declare) noexcept {
+  return attempt(editor, [&](SinterEditor& e) {
+    return e.pointer_to(declare(e.declarations(), e.type_named(type))).index();
+  });
+}
+
+SinterValue declare_member(SinterEditor* editor, grammar::StorageClass storage,
+                           stage::Binding binding, uint32_t offset, SinterValue type,
+                           const char* name) noexcept {
+  return declare_pointer(editor, type, [&](pipeline::Declarations& all, ir::Value checked) {
+    return all.member(storage, binding, offset, checked, name_or_none(name));
+  });
+}
+
 }  // namespace
 
 SinterInstruction sinter_inspect(SinterEditor* editor, SinterValue value) {
@@ -116,6 +134,69 @@ SinterValue sinter_decode(SinterEditor* editor, uint32_t format, uint32_t view_f
                           SinterValue bits) {
   return attempt(editor, [&](SinterEditor& e) {
     return e.decode(format, view_format, e.value_of(bits)).index();
+  });
+}
+
+uint32_t sinter_stage(SinterEditor* editor) {
+  return attempt(editor, [&](SinterEditor& e) {
+    return static_cast<uint32_t>(e.declarations().stage().kind());
+  });
+}
+
+bool sinter_is_exit(SinterEditor* editor) {
+  return attempt(editor, [&](SinterEditor& e) { return e.is_exit(); });
+}
+
+SinterValue sinter_declare_input(SinterEditor* editor, uint32_t location, SinterValue type,
+                                 const char* name, bool flat) {
+  return declare_pointer(editor, type, [&](pipeline::Declarations& all, ir::Value checked) {
+    return all.varying(grammar::StorageClass::Input, location, checked, flat, name_or_none(name));
+  });
+}
+
+SinterValue sinter_declare_output(SinterEditor* editor, uint32_t location, SinterValue type,
+                                  const char* name) {
+  return declare_pointer(editor, type, [&](pipeline::Declarations& all, ir::Value checked) {
+    return all.varying(grammar::StorageClass::Output, location, checked, /*is_flat=*/false,
+                       name_or_none(name));
+  });
+}
+
+SinterValue sinter_declare_built_in(SinterEditor* editor, uint32_t storage_class, uint32_t built_in,
+                                    SinterValue type) {
+  return declare_pointer(editor, type, [&](pipeline::Declarations& all, ir::Value checked) {
+    return all.built_in(grammar::StorageClass{storage_class}, built_in, checked);
+  });
+}
+
+SinterValue sinter_declare_push_constant(SinterEditor* editor, uint32_t offset, SinterValue type,
+                                         const char* name) {
+  return declare_member(editor, grammar::StorageClass::PushConstant, {}, offset, type, name);
+}
+
+SinterValue sinter_declare_uniform(SinterEditor* editor, uint32_t set, uint32_t binding,
+                                   uint32_t offset, SinterValue type, const char* name) {
+  return declare_member(editor, grammar::StorageClass::Uniform, {set, binding}, offset, type, name);
+}
+
+SinterValue sinter_declare_storage(SinterEditor* editor, uint32_t set, uint32_t binding,
+                                   uint32_t offset, SinterValue type, const char* name) {
+  return declare_member(editor, grammar::StorageClass::StorageBuffer, {set, binding}, offset, type,
+                        name);
+}
+
+SinterValue sinter_declare_binding(SinterEditor* editor, uint32_t set, uint32_t binding,
+                                   SinterValue type, const char* name) {
+  return declare_pointer(editor, type, [&](pipeline::Declarations& all, ir::Value checked) {
+    return all.handle({set, binding}, checked, name_or_none(name));
+  });
+}
+
+SinterValue sinter_declare_constant(SinterEditor* editor, uint32_t id, SinterValue type,
+                                    double default_value, const char* name) {
+  return attempt(editor, [&](SinterEditor& e) {
+    const ir::Value initial = e.constant(e.value_of(type), default_value);
+    return e.declarations().constant(id, initial, name_or_none(name)).index();
   });
 }
 

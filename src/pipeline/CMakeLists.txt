@@ -4,4 +4,4 @@ sinter_add_part(pipeline
   SOURCES compile.cpp link.cpp link_preamble.cpp lower.cpp module.cpp passes.cpp preamble.cpp
           requested_passes.cpp runner.cpp schedule.cpp
           # Last, since their using-directives would reach the rest of a unity build.
-          mistakes.cpp editor.cpp)
+          mistakes.cpp declarations.cpp editor.cpp)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/memory.hpp"
 #include "ir/decorations.hpp"
 #include "ir/verifier.hpp"
 #include "ir/walk.hpp"
@@ -19,6 +20,12 @@ bool is_terminated(const ir::Module& module, RegionId region) {
   return module[module[region].last].has(Trait::Terminator);
 }
 
+bool may_be_in_buffer(const ir::Module& module, Value pointer) {
+  const grammar::StorageClass storage = analysis::storage_of(module, pointer);
+  return storage == grammar::StorageClass::StorageBuffer ||
+         storage == grammar::StorageClass::Uniform;
+}
+
 /// As a signed or an unsigned integer, or a boolean.
 bool fits(double number, uint32_t width) {
   const double limit = std::ldexp(1.0, static_cast<int>(width));
@@ -27,7 +34,8 @@ bool fits(double number, uint32_t width) {
 
 }  // namespace
 
-void SinterEditor::visit(const CustomPass& pass, Value instruction) {
+void SinterEditor::visit(const CustomPass& pass, Value function, Value instruction) {
+  function_ = function;
   current_ = instruction;
   const size_t scope = builder_.open_scope();
   builder_.move_before(instruction);
@@ -46,11 +54,21 @@ void SinterEditor::visit(const CustomPass& pass, Value instruction) {
   builder_.close_scope(scope);
 }
 
+void SinterEditor::commit() {
+  if (declarations_) declarations_->stage().commit();
+}
+
 Value SinterEditor::value_of(SinterValue number, bool may_be_none) const {
   if (number == 0 && may_be_none) return {};
   const Value value = number < module_.value_count() ? module_.resolve(Value(number)) : Value();
   if (!module_[value].parent) mistake(number, " is not a value");
   return value;
+}
+
+Value SinterEditor::type_named(SinterValue number) const {
+  const Value type = value_of(number);
+  if (!module_[type].has(Trait::Type)) mistake(number, " is not a type");
+  return type;
 }
 
 Value SinterEditor::operand_of(SinterValue number) const {
@@ -100,6 +118,8 @@ Value SinterEditor::build(const SinterInstruction& instruction) {
   for (const Value operand : operands) {
     if (is_way_to_descriptor) spec.flags |= module_[operand].flags & Flag::NonUniform;
   }
+  // The builder takes a buffer that nothing has written so far to be constant.
+  if (op == Op::Load && may_be_in_buffer(module_, operands[0])) return builder_.insert(spec);
   return builder_.build(spec);
 }
 
@@ -134,6 +154,25 @@ Value SinterEditor::decode(uint32_t format_id, uint32_t view_id, Value bits) {
   check_open();
   const Term codes = Term(builder_, bits) & full_codes(builder_, view);
   return lowering::decode(format, repack(view, format, codes)).value();
+}
+
+Declarations& SinterEditor::declarations() {
+  return declarations_ ? *declarations_ : declarations_.emplace(module_, keeps_names_);
+}
+
+Value SinterEditor::pointer_to(const stage::Place& place) {
+  check_open();
+  std::vector<Value> indices;
+  for (const uint32_t index : place.path) indices.push_back(make_uint(module_, index));
+  return stage::address(builder_, place.variable, indices);
+}
+
+bool SinterEditor::is_exit() {
+  const stage::Stage& whole = declarations().stage();
+  const Op op = module_[current_].op;
+  if (whole.kind() == ShaderStage::Geometry)
+    return op == Op::EmitVertex || op == Op::EmitStreamVertex;
+  return op == Op::Return && module_[function_].body() == whole.body();
 }
 
 void SinterEditor::replace(Value value) {
@@ -261,11 +300,11 @@ void SinterEditor::end_loop(std::span<SinterValue> variables) {
   close();
 }
 
-void pipeline::run_custom_pass(ir::Module& module, const CustomPass& pass) {
+void pipeline::run_custom_pass(ir::Module& module, const CustomPass& pass, bool keeps_names) {
   const uint64_t revision = module.revision();
-  SinterEditor editor(module);
+  SinterEditor editor(module, keeps_names);
   try {
-    for_each_function(module, [&](Value /*value*/, const Inst& function) {
+    for_each_function(module, [&](Value owner, const Inst& function) {
       // Listed first, as a deep walk may leave the caller's thread.
       std::vector<Value> code;
       walk(module, function.body(),
@@ -274,10 +313,12 @@ void pipeline::run_custom_pass(ir::Module& module, const CustomPass& pass) {
         module.resolve_operands(value);
         const Inst& inst = module[value];
         if (!inst.is_construct() && inst.op != Op::Jump && inst.op != Op::Param)
-          editor.visit(pass, value);
+          editor.visit(pass, owner, value);
       }
     });
-    if (module.revision() != revision) verify(module);
+    if (module.revision() == revision) return;
+    editor.commit();
+    verify(module);
   } catch (const Failure& failure) {
     const bool is_internal = failure.error().kind == ErrorKind::Internal;
     fail(is_internal ? ErrorKind::Internal : ErrorKind::InvalidOption, "the pass ",

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "pipeline/declarations.hpp"
 #include "rewrite/folding_builder.hpp"
 #include "sinter/pass.hpp"
 #include "sinter/result.hpp"
@@ -14,13 +15,17 @@
 struct SinterEditor {
   using Value = sinter::ir::Value;
 
-  explicit SinterEditor(sinter::ir::Module& module) : module_(module), builder_(module) {}
+  SinterEditor(sinter::ir::Module& module, bool keeps_names)
+      : module_(module), builder_(module), keeps_names_(keeps_names) {}
 
-  /// Runs `pass` over one instruction.
-  void visit(const sinter::CustomPass& pass, Value instruction);
+  /// Runs `pass` over one instruction of `function`.
+  void visit(const sinter::CustomPass& pass, Value function, Value instruction);
+  /// Lists what was declared.
+  void commit();
 
   /// The value that a user's number stands for, which may be none only if that is allowed.
   Value value_of(SinterValue number, bool may_be_none = false) const;
+  Value type_named(SinterValue number) const;
 
   SinterInstruction inspect(Value value) const;
   Value build(const SinterInstruction& instruction);
@@ -34,6 +39,10 @@ struct SinterEditor {
   void begin_loop(std::span<SinterValue> variables);
   void break_if(Value condition);
   void end_loop(std::span<SinterValue> variables);
+
+  sinter::pipeline::Declarations& declarations();
+  Value pointer_to(const sinter::stage::Place& place);
+  bool is_exit();
 
   void replace(Value value);
 
@@ -61,6 +70,10 @@ struct SinterEditor {
 
   sinter::ir::Module& module_;
   sinter::rewrite::FoldingBuilder builder_;
+  bool keeps_names_;
+  /// Made on demand, as not every module is a stage.
+  std::optional<sinter::pipeline::Declarations> declarations_;
+  Value function_;
   Value current_;
   std::optional<Value> replacement_;
   std::vector<Frame> frames_;
@@ -68,6 +81,6 @@ struct SinterEditor {
 
 namespace sinter::pipeline {
 
-void run_custom_pass(ir::Module& module, const CustomPass& pass);
+void run_custom_pass(ir::Module& module, const CustomPass& pass, bool keeps_names);
 
 }  // namespace sinter::pipeline

@@ -26,7 +26,7 @@ class PipelineLinker {
     stage::order_stages(stages_);
     for (size_t i = 1; i < stages_.size(); ++i) {
       Boundary& boundary = boundaries_.emplace_back(stages_[i - 1], stages_[i]);
-      linker::check_match(boundary);
+      if (optimizer_.custom_passes.empty()) linker::check_match(boundary);
       linker::split_captured_blocks(boundary);
       boundary.pin_ports(options.keep);
     }
@@ -68,6 +68,13 @@ class PipelineLinker {
       Runner run(handle_of(stage), optimizer_);
       run_schedule(run);
       stage.note_idle_resources();
+    }
+    if (optimizer_.custom_passes.empty()) return;
+    // They may have declared varyings.
+    for (Boundary& boundary : boundaries_) {
+      boundary.describe();
+      linker::check_match(boundary);
+      boundary.pin_ports(options_.keep);
     }
   }
 

@@ -26,7 +26,7 @@ bool Runner::all(List<std::string_view> names) {
 }
 
 bool Runner::operator()(const CustomPass& pass) {
-  return (*this)(pass.name, run_custom_pass, pass);
+  return (*this)(pass.name, run_custom_pass, pass, !options_.strip_debug);
 }
 
 bool Runner::operator()(CustomPass::Place place) {

@@ -80,6 +80,39 @@ SINTER_API SinterValue sinter_encode(SinterEditor* editor, uint32_t format, uint
 SINTER_API SinterValue sinter_decode(SinterEditor* editor, uint32_t format, uint32_t view_format,
                                      SinterValue bits);
 
+/* The VkShaderStageFlagBits of the module. It and the functions that follow, up to sinter_replace,
+ * need a module with one entry point, of a graphics or compute stage. */
+SINTER_API uint32_t sinter_stage(SinterEditor* editor);
+/* Whether the outputs are final at the instruction that is being visited: a return from the entry
+ * point or, in a geometry stage, an emit. */
+SINTER_API bool sinter_is_exit(SinterEditor* editor);
+
+/* Each of these gives a pointer: to what the module has there if that is alike, and otherwise to a
+ * new declaration. Anything else in the way is a mistake. `name` may be NULL. */
+
+/* 32-bit scalars or vectors, in an array where there is one for each vertex. */
+SINTER_API SinterValue sinter_declare_input(SinterEditor* editor, uint32_t location,
+                                            SinterValue type, const char* name, bool flat);
+SINTER_API SinterValue sinter_declare_output(SinterEditor* editor, uint32_t location,
+                                             SinterValue type, const char* name);
+/* A StorageClass, Input or Output, and a BuiltIn. */
+SINTER_API SinterValue sinter_declare_built_in(SinterEditor* editor, uint32_t storage_class,
+                                               uint32_t built_in, SinterValue type);
+/* A 32-bit scalar or vector at `offset` bytes, in a block that the module may have already. That of
+ * a storage buffer may also be a run-time array of them. */
+SINTER_API SinterValue sinter_declare_push_constant(SinterEditor* editor, uint32_t offset,
+                                                    SinterValue type, const char* name);
+SINTER_API SinterValue sinter_declare_uniform(SinterEditor* editor, uint32_t set, uint32_t binding,
+                                              uint32_t offset, SinterValue type, const char* name);
+SINTER_API SinterValue sinter_declare_storage(SinterEditor* editor, uint32_t set, uint32_t binding,
+                                              uint32_t offset, SinterValue type, const char* name);
+/* An image, a sampler or a sampled image, or an array of them. */
+SINTER_API SinterValue sinter_declare_binding(SinterEditor* editor, uint32_t set, uint32_t binding,
+                                              SinterValue type, const char* name);
+/* Likewise a scalar specialisation constant, but this gives its value. */
+SINTER_API SinterValue sinter_declare_constant(SinterEditor* editor, uint32_t id, SinterValue type,
+                                               double default_value, const char* name);
+
 /* Once the visit ends, `value` stands for the instruction. 0 removes one that has no result. */
 SINTER_API void sinter_replace(SinterEditor* editor, SinterValue value);
 /* Declares a Capability and, unless it is NULL, an extension. */
