@@ -229,7 +229,17 @@ VkImage Context::create_image(Scope& scope, const VkImageCreateInfo& info) const
   VkMemoryRequirements requirements;
   vk_.GetImageMemoryRequirements(device_, image, &requirements);
   VkDeviceMemory memory = allocate(scope, requirements, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
-  check(vk_.BindImageMemory(device_, image, memory, 0), "bind memory");
+  if ((info.flags & VK_IMAGE_CREATE_SPARSE_BINDING_BIT) == 0) {
+    check(vk_.BindImageMemory(device_, image, memory, 0), "bind memory");
+    return image;
+  }
+  const VkSparseMemoryBind whole{.size = requirements.size, .memory = memory};
+  const VkSparseImageOpaqueMemoryBindInfo bind{image, 1, &whole};
+  const VkBindSparseInfo binds{.sType = VK_STRUCTURE_TYPE_BIND_SPARSE_INFO,
+                               .imageOpaqueBindCount = 1,
+                               .pImageOpaqueBinds = &bind};
+  check(vk_.QueueBindSparse(queue_, 1, &binds, VK_NULL_HANDLE), "bind memory");
+  check(vk_.QueueWaitIdle(queue_), "bind memory");
   return image;
 }
 

@@ -159,8 +159,10 @@ Descriptors::Descriptors(const Context& context, Scope& scope, const Layout& lay
     auto& sets = sets_[linear ? 1 : 0] = allocate_sets(context, scope, layout, set_layouts);
     for (const Descriptor& descriptor : layout.descriptors) {
       VkSampler sampler{};
-      if (descriptor.type == VK_DESCRIPTOR_TYPE_SAMPLER ||
-          descriptor.type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER) {
+      if (descriptor.sampler) {
+        sampler = context.create(scope, *descriptor.sampler);
+      } else if (descriptor.type == VK_DESCRIPTOR_TYPE_SAMPLER ||
+                 descriptor.type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER) {
         sampler = create_sampler(context, scope, linear && may_filter(context, layout, descriptor),
                                  descriptor.compare);
       }

@@ -24,6 +24,9 @@ struct ImageShape {
   std::uint32_t layers = 1;
   std::uint32_t levels = 1;
   VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT;
+  VkComponentMapping components = {};
+  /// It is then wholly resident.
+  bool is_sparse = false;
 
   VkExtent3D level_extent(std::uint32_t level) const;
   /// In all layers.
@@ -54,6 +57,8 @@ struct Descriptor {
   std::vector<ResourceId> resources;
   /// Whether its sampler compares depth.
   bool compare = false;
+  /// Its sampler, if not one that the rig chooses.
+  std::optional<VkSamplerCreateInfo> sampler = {};
 };
 
 /// Attachments are listed by location or index, with gaps.

@@ -105,12 +105,16 @@ void Storage::create_image(Scope& scope, VkFormat format, const ImageShape& shap
   if (shape.view == VK_IMAGE_VIEW_TYPE_CUBE || shape.view == VK_IMAGE_VIEW_TYPE_CUBE_ARRAY) {
     info.flags = VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT;
   }
+  if (shape.is_sparse)
+    info.flags |= VK_IMAGE_CREATE_SPARSE_BINDING_BIT | VK_IMAGE_CREATE_SPARSE_RESIDENCY_BIT;
   if (!context_->supports(info)) throw missing_format(format);
   image_ = context_->create_image(scope, info);
   range_ = {aspect_of(format), 0, shape.levels, 0, shape.layers};
-  image_view_ = context_->create<VkImageViewCreateInfo>(
-      scope,
-      {.image = image_, .viewType = shape.view, .format = format, .subresourceRange = range_});
+  image_view_ = context_->create<VkImageViewCreateInfo>(scope, {.image = image_,
+                                                                .viewType = shape.view,
+                                                                .format = format,
+                                                                .components = shape.components,
+                                                                .subresourceRange = range_});
 }
 
 void Storage::record_copy(VkCommandBuffer commands, VkBuffer from, VkBuffer to) const {

@@ -51,6 +51,8 @@ const Enumerations& enumerations() {
                "NEVER LESS EQUAL LESS_OR_EQUAL GREATER NOT_EQUAL GREATER_OR_EQUAL ALWAYS"),
       .component_swizzles =
           with({"VkComponentSwizzle", "VK_COMPONENT_SWIZZLE_"}, "IDENTITY ZERO ONE R G B A"),
+      .filters = with({"VkFilter", "VK_FILTER_"}, "NEAREST LINEAR"),
+      .mipmap_modes = with({"VkSamplerMipmapMode", "VK_SAMPLER_MIPMAP_MODE_"}, "NEAREST LINEAR"),
       .sample_counts = {"VkSampleCountFlagBits",
                         "VK_SAMPLE_COUNT_",
                         {{"1", 1}, {"2", 2}, {"4", 4}, {"8", 8}, {"16", 16}, {"32", 32}}},

@@ -28,6 +28,8 @@ struct Enumerations {
   Enumeration logic_ops;
   Enumeration compare_ops;
   Enumeration component_swizzles;
+  Enumeration filters;
+  Enumeration mipmap_modes;
   Enumeration sample_counts;
   Enumeration surface_transforms;
   Enumeration destination_reads;

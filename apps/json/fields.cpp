@@ -10,6 +10,7 @@ using namespace state;
 constexpr bool kRequired = true;
 /// Many times what devices offer.
 constexpr std::size_t kMaxLocations = 256;
+constexpr std::size_t kMaxSamplers = 4096;
 
 template <class T>
 using Describer = void (*)(Fields&, T&);
@@ -233,6 +234,36 @@ void describe_attribute(Fields& f, VertexAttribute& a) {
   f.unused({"offset", "As in Vulkan"});
 }
 
+void describe_border_color(Fields& f, Sampler::BorderColor& color) {
+  f.floats({"float32", "Red, green, blue and alpha"}, 4, color.float32);
+  f.numbers({"uint32", "Or else the bits of four integers"}, color.uint32);
+  f.number({"set", "The descriptor set of a second sampler"}, color.set);
+  f.number({"binding", "Its binding, which must be free", kRequired}, color.binding);
+}
+
+void describe_sampler(Fields& f, Sampler& s) {
+  f.number({"set", "The descriptor set"}, s.set);
+  f.number({"binding", "Of a sampler, an image, or the two combined", kRequired}, s.binding);
+  f.swizzle({"components", "Of the image view"}, s.components);
+  f.floats({"mipLodBias", "One float"}, 1, s.mip_lod_bias);
+  object(f, {"customBorderColor", "Any colour"}, s.custom_border_color, describe_border_color);
+  f.flag({"clampReference", "Clamp it to 0..1, as for a UNORM format"}, s.clamp_reference);
+  f.flag({"compareEnable", "The shader compares and filters"}, s.compare_enable);
+  f.integer({"compareOp", "As in Vulkan"}, one_of(enumerations().compare_ops), s.compare_op);
+  f.enumerant({"magFilter", "As in Vulkan"}, enumerations().filters, s.mag_filter);
+  f.enumerant({"minFilter", "As in Vulkan"}, enumerations().filters, s.min_filter);
+  f.enumerant({"mipmapMode", "As in Vulkan"}, enumerations().mipmap_modes, s.mipmap_mode);
+  f.floats({"minLod", "One float"}, 1, s.min_lod);
+  f.floats({"maxLod", "One float; by default there is no limit"}, 1, s.max_lod);
+  f.flag({"anisotropyEnable", "As in Vulkan"}, s.anisotropy_enable);
+  for (const char* name : {"sType", "addressModeU", "addressModeV", "addressModeW", "maxAnisotropy",
+                           "borderColor", "unnormalizedCoordinates"}) {
+    f.unused({name, "As in Vulkan"});
+  }
+  // It has no `flags`, as those would change the filter.
+  f.null({"pNext", "Give a custom border colour beside the other keys"});
+}
+
 template <bool kNamesItsSet>
 void describe_binding(Fields& f, PipelineLayout::Binding& b) {
   if (kNamesItsSet) f.number({"set", "As in Vulkan", kRequired}, b.set);
@@ -293,6 +324,8 @@ void describe(Fields& fields, PipelineState& state) {
            .pointer = "pVertexAttributeDescriptions",
            .count = "vertexAttributeDescriptionCount"},
           kMaxLocations, state.vertex_attributes, describe_attribute);
+  objects(fields, {"samplers", "Samplers and image views, by binding"}, kMaxSamplers,
+          state.samplers, describe_sampler);
   fields.flag({"robustBufferAccess", "Keep every index within its buffer or array"},
               state.robust_buffer_access);
   fields.flag({"robustImageAccess", "Outside an image, read zero and write nothing"},

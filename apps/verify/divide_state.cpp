@@ -132,6 +132,7 @@ class Divider {
     }
 
     modules_ = read();
+    apply(modules_, {.samplers = state_.samplers}, {{"samplers", true}});
     lower_vertex_attributes();
     lower_rasterization();
     if (fragment_ != nullptr) lower_color_output();

@@ -56,6 +56,11 @@ struct Duty {
     TurnViewports = SINTER_TOPIC_TURN_VIEWPORTS,
     LowerFragments = SINTER_TOPIC_LOWER_FRAGMENTS,
     FillPolygons = SINTER_TOPIC_FILL_POLYGONS,
+    IdentitySwizzle = SINTER_TOPIC_IDENTITY_SWIZZLE,
+    NoLodBias = SINTER_TOPIC_NO_LOD_BIAS,
+    BlackBorder = SINTER_TOPIC_BLACK_BORDER,
+    PlainSampler = SINTER_TOPIC_PLAIN_SAMPLER,
+    WhiteBorderSampler = SINTER_TOPIC_WHITE_BORDER_SAMPLER,
   };
 
   Kind kind = Kind::State;

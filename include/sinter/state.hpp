@@ -259,6 +259,42 @@ struct VertexAttribute {
   std::uint32_t view_format = 0;
 };
 
+/// The state of the sampler and the image view at one binding, or at each element of an array.
+/// docs/samplers.md says how to make them afterwards.
+struct Sampler {
+  std::uint32_t set = 0;
+  std::uint32_t binding = 0;
+  /// Of the view. All else is of the sampler.
+  Swizzle components = {};
+  std::optional<Value> mip_lod_bias;
+
+  struct BorderColor {
+    /// Converted, if the image holds integers.
+    Value float32;
+    /// Or else the bits of four integers.
+    std::vector<std::uint32_t> uint32;
+    /// A free binding, for a second sampler.
+    std::uint32_t set = 0;
+    std::uint32_t binding = 0;
+  };
+  std::optional<BorderColor> custom_border_color;
+
+  /// Clamp the reference of a comparison to 0..1, as a device does for a UNORM format.
+  bool clamp_reference = false;
+  /// The shader compares, with this VkCompareOp, and filters.
+  bool compare_enable = false;
+  Integer compare_op;
+
+  /// VkFilter and VkSamplerMipmapMode. These and the rest only describe the sampler, for a
+  /// comparison, and for a query of the level of a cube with a bias.
+  std::uint32_t mag_filter = 0;
+  std::uint32_t min_filter = 0;
+  std::optional<std::uint32_t> mipmap_mode;
+  std::optional<Value> min_lod;
+  std::optional<Value> max_lod;
+  bool anisotropy_enable = false;
+};
+
 /// The VkFormat of a name such as "R8G8B8A8_UNORM", if Sinter can convert it. Vulkan lacks the
 /// 32-bit UNORM, SNORM and scaled formats, which get values of Sinter's own.
 std::optional<std::uint32_t> find_format(std::string_view name);
@@ -277,6 +313,7 @@ struct PipelineState {
   bool robust_buffer_access = false;
   /// Outside an image, a read gives zero and a write does nothing.
   bool robust_image_access = false;
+  std::vector<state::Sampler> samplers;
 };
 
 /// What a program needs in order to set up the pipeline. `Reflection::duties` has all of it, and

@@ -46,8 +46,13 @@ constexpr std::string_view kTopicNames[] = {"other",
                                             "blendConstantOrder",
                                             "turnViewports",
                                             "lowerFragments",
-                                            "fillPolygons"};
-static_assert(std::size(kTopicNames) == static_cast<size_t>(Topic::FillPolygons) + 1);
+                                            "fillPolygons",
+                                            "identitySwizzle",
+                                            "noLodBias",
+                                            "blackBorder",
+                                            "plainSampler",
+                                            "whiteBorderSampler"};
+static_assert(std::size(kTopicNames) == static_cast<size_t>(Topic::WhiteBorderSampler) + 1);
 
 /// By Duty::Kind.
 constexpr std::array<std::string_view, 4> kPrefixes = {
@@ -129,6 +134,15 @@ constexpr Sentence kSentences[] = {
         "with the same state"},
     {Topic::FillPolygons, "sinter state: polygonMode = VK_POLYGON_MODE_FILL, as an edge or a "
         "corner alone does not show whether its triangle is culled"},
+    {Topic::IdentitySwizzle, "sinter state: components of the view at set {set}, binding {binding} "
+        "= IDENTITY"},
+    {Topic::NoLodBias, "sinter state: mipLodBias of the sampler at set {set}, binding {binding} = 0"},
+    {Topic::BlackBorder, "sinter state: borderColor of the sampler at set {set}, binding {binding} "
+        "= TRANSPARENT_BLACK"},
+    {Topic::PlainSampler, "sinter state: compareEnable of the sampler at set {set}, binding "
+        "{binding} = VK_FALSE, with NEAREST filters and mipmaps, minLod 0 and no maxLod"},
+    {Topic::WhiteBorderSampler, "sinter descriptor: set {set}, binding {binding} = a sampler like "
+        "that of {name}, but with an OPAQUE_WHITE border, for the {stage} stage"},
 };
 // clang-format on
 

@@ -6,4 +6,6 @@ sinter_add_part(lower USES sinter_stage SOURCES
   raster/carrier.cpp raster/clip_discard.cpp raster/clipping.cpp raster/culling.cpp
   raster/depth_clamp.cpp raster/distances.cpp raster/pre_rotation.cpp raster/turn.cpp
   raster/colors.cpp raster/coordinates.cpp raster/outputs.cpp raster/points.cpp
-  raster/rasterization.cpp)
+  raster/rasterization.cpp
+  samplers/border_color.cpp samplers/compare.cpp samplers/image_read.cpp samplers/levels.cpp
+  samplers/lod_bias.cpp samplers/samplers.cpp samplers/sources.cpp samplers/swizzle.cpp)

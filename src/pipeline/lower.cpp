@@ -8,6 +8,7 @@
 
 #include "lower/color/color_output.hpp"
 #include "lower/raster/rasterization.hpp"
+#include "lower/samplers/samplers.hpp"
 #include "lower/vertex_attributes.hpp"
 #include "pipeline/runner.hpp"
 #include "transform/clamp_indices.hpp"
@@ -85,6 +86,8 @@ LoweredState lower_stages(std::span<Module> modules, const PipelineState& state,
 
   Stopwatch watch(options);
   LoweredState result;
+  for (Module& module : modules) lowering::expect_stage(ir_of(module), state.samplers);
+  lowering::lower_samplers(shaders, state.samplers);
   if (!shaders.empty() && shaders.front().kind() == ShaderStage::Vertex) {
     lowering::lower_vertex_attributes(shaders.front(), state.vertex_attributes);
   }

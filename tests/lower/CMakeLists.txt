@@ -1,4 +1,5 @@
-sinter_add_test(lower SOURCES capabilities_test.cpp command_test.cpp errors_test.cpp schema_test.cpp values_test.cpp
+sinter_add_test(lower SOURCES capabilities_test.cpp command_test.cpp errors_test.cpp samplers_test.cpp
+                              schema_test.cpp values_test.cpp
                               waste_test.cpp robust_test.cpp
                 LIBRARIES sinter_cli_common sinter_device)
 set_property(TEST lower APPEND PROPERTY ENVIRONMENT GALLIVM_PERF=nopt LP_NUM_THREADS=0)

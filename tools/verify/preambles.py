@@ -4,7 +4,6 @@ Fails if any differs or is invalid.
 """
 
 import argparse
-import subprocess
 import sys
 import tempfile
 from collections import Counter
@@ -12,18 +11,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from tools.verify.sets import find_pipelines
-from tools.verify.shaders import COMPUTE, Verdict, execution_model, make_parser, verify
+from tools.verify.shaders import (
+    COMPUTE, Verdict, execution_model, is_valid, make_parser, run, verify
+)
 
 _FORMS: dict[str, list[str]] = {"compute": [], "cpu": ["--preamble-cpu"]}
-
-
-def _run(command: list[str | Path]) -> subprocess.CompletedProcess[str]:
-    return subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
-
-
-def _is_valid(path: Path) -> bool:
-    command: list[str | Path] = ["spirv-val", "--target-env", "vulkan1.3", "--scalar-block-layout"]
-    return _run([*command, path]).returncode == 0
 
 
 def _check(stages: list[Path], form: str, options: argparse.Namespace) -> Verdict:
@@ -32,18 +24,18 @@ def _check(stages: list[Path], form: str, options: argparse.Namespace) -> Verdic
         verb = "link" if len(stages) > 1 else "opt"
         command: list[str | Path] = [options.sinter, verb, *stages, "-o", out]
         command.append("--strict")
-        if not all(map(_is_valid, stages)):
+        if not all(map(is_valid, stages)):
             return Verdict("left out", "spirv-val refuses the input")
-        plain = _run(command)
+        plain = run(command)
         if plain.returncode != 0:
             return Verdict("left out", plain.stderr.strip())
-        made = _run([*command, "--preamble", options.binding, *_FORMS[form]])
+        made = run([*command, "--preamble", options.binding, *_FORMS[form]])
         if made.returncode != 0:
             return Verdict("error", made.stderr.strip())
         if not any(out.glob("*.preamble.spv")):
             return Verdict("no preamble", "")
         for path in sorted(out.iterdir()):
-            if not _is_valid(path):
+            if not is_valid(path):
                 return Verdict("error", f"{path.name} is invalid")
         flags = ["--preamble-form", form, "--runs", str(options.runs)]
         return verify(options.sinter, stages, [out / path.name for path in stages], flags)

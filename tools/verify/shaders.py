@@ -47,13 +47,22 @@ def find_shaders(folder: Path, models: Sequence[int] = (VERTEX, FRAGMENT, COMPUT
     return found
 
 
+def run(command: list[str | Path]) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+
+
+def is_valid(path: Path) -> bool:
+    command: list[str | Path] = ["spirv-val", "--target-env", "vulkan1.3", "--scalar-block-layout"]
+    return run([*command, path]).returncode == 0
+
+
 def verify(
     sinter: Path, before: Sequence[Path], after: Sequence[Path] = (), flags: Sequence[str] = ()
 ) -> Verdict:
     command: list[str | Path] = [sinter, "verify", *flags, *(path.absolute() for path in before)]
     if after:
         command += ["--against", *(path.absolute() for path in after)]
-    result = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    result = run(command)
     outcome = _OUTCOMES.get(result.returncode, "error")
     if outcome == "error":
         return Verdict(outcome, result.stderr.strip() or f"status {result.returncode}")

@@ -76,7 +76,18 @@ enum {
   /* Have a fragment stage, lowered with the same state `name`. */
   SINTER_TOPIC_LOWER_FRAGMENTS,
   /* Use VK_POLYGON_MODE_FILL. */
-  SINTER_TOPIC_FILL_POLYGONS
+  SINTER_TOPIC_FILL_POLYGONS,
+  /* Give the view at `set` and `binding` the identity for a swizzle. */
+  SINTER_TOPIC_IDENTITY_SWIZZLE,
+  /* Give the sampler there a bias of 0. */
+  SINTER_TOPIC_NO_LOD_BIAS,
+  /* Give it a transparent black border. */
+  SINTER_TOPIC_BLACK_BORDER,
+  /* Make it with no comparison, nearest filters and mipmaps, and no limits on the level. */
+  SINTER_TOPIC_PLAIN_SAMPLER,
+  /* Bind there, for `stage_flags`, a sampler like that of the state `name`, but with an opaque
+   * white border. */
+  SINTER_TOPIC_WHITE_BORDER_SAMPLER
 };
 
 /* Something that the application must do, because state or a preamble was compiled in. */

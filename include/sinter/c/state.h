@@ -129,6 +129,42 @@ typedef struct SinterVertexAttribute {
   uint32_t view_format;
 } SinterVertexAttribute;
 
+typedef struct SinterBorderColor {
+  size_t struct_size;
+  /* Converted, if the image holds integers. */
+  const SinterFloats* float32;
+  /* Or else the bits of four integers. */
+  const uint32_t* uint32;
+  size_t uint32_count;
+  /* A free binding, for a second sampler. */
+  uint32_t set;
+  uint32_t binding;
+} SinterBorderColor;
+
+/* The state of the sampler and the image view at one binding, or at each element of an array. */
+typedef struct SinterSampler {
+  size_t struct_size;
+  uint32_t set;
+  uint32_t binding;
+  /* The view's VkComponentMapping. All else is of the sampler. */
+  uint32_t components[4];
+  const SinterFloats* mip_lod_bias;
+  const SinterBorderColor* custom_border_color;
+  /* Clamp the reference of a comparison to 0..1, as a device does for a UNORM format. */
+  bool clamp_reference;
+  /* The shader compares, with this VkCompareOp, and filters. */
+  bool compare_enable;
+  const SinterInteger* compare_op;
+  /* VkFilter and VkSamplerMipmapMode. These and the rest only describe the sampler, for a
+   * comparison, and for a query of the level of a cube with a bias. */
+  uint32_t mag_filter;
+  uint32_t min_filter;
+  SinterOptional mipmap_mode;
+  const SinterFloats* min_lod;
+  const SinterFloats* max_lod;
+  bool anisotropy_enable;
+} SinterSampler;
+
 #define SINTER_MAX_ATTACHMENTS 8
 
 /* Whatever is NULL is off, or is left to the device. */
@@ -193,6 +229,9 @@ typedef struct SinterState {
   SinterOptional cull_location;
   const SinterPreRotation* pre_rotation;
   const SinterDepthClamp* depth_clamp;
+
+  const SinterSampler* const* samplers;
+  size_t sampler_count;
 } SinterState;
 
 typedef struct SinterLoweredAttachment {

@@ -41,6 +41,17 @@ SINTER_TWINS(state::VertexAttribute, SinterVertexAttribute) {
   SINTER_SAME(location, format, view_format);
 }
 
+SINTER_TWINS(state::Sampler::BorderColor, SinterBorderColor) {
+  SINTER_SAME(float32, set, binding);
+  copy(cpp.uint32, c.uint32, c.uint32_count);
+}
+
+SINTER_TWINS(state::Sampler, SinterSampler) {
+  SINTER_SAME(set, binding, components, mip_lod_bias, custom_border_color, clamp_reference,
+              compare_enable, compare_op, mag_filter, min_filter, mipmap_mode, min_lod, max_lod,
+              anisotropy_enable);
+}
+
 SINTER_TWINS(state::ColorOutput, SinterState) {
   SINTER_SAME(attachments, logic_op_enable, logic_op, blend_constants, clamp_blend_factors,
               src_premultiplied, dst_premultiplied, blend_overlap, rasterization_samples,
@@ -93,6 +104,7 @@ SINTER_TWINS(PipelineState, SinterState) {
   pair_members(copy, cpp.rasterization, c);
   copy(cpp.vertex_attributes, c.vertex_attributes, c.vertex_attribute_count);
   SINTER_SAME(robust_buffer_access, robust_image_access);
+  copy(cpp.samplers, c.samplers, c.sampler_count);
 }
 
 SINTER_TWINS(LoweredState::Attachment, SinterLoweredAttachment) {
