@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,6 +10,7 @@
 
 #include "dropin/flags.hpp"
 #include "sinter/result.hpp"
+#include "sinter/sinter.hpp"
 #include "sinter/specialization.hpp"
 
 namespace sinter::dropin {
@@ -21,6 +23,8 @@ struct Step {
   std::vector<Specialization> defaults = {};
   /// For this step alone, as the library may ask.
   bool preserve_interface = false;
+  /// For a step of the library's that shares data with its caller: runs first, and gives `text`.
+  std::function<Result<std::string>(const Module&)> prepare = {};
 };
 
 struct Request {

@@ -19,18 +19,24 @@ class StepRunner {
   Result<bool> run() {
     if (print_.ir) print_.ir("// as read\n" + module_.print());
     for (const Step& step : request_.steps) {
-      for (std::string& pass : split_words(step.flag->detail)) {
-        if (pass.ends_with('=')) pass += step.text;
-        if (const Result<void> done = run_pass(step, pass); !done) {
-          return Error{done.error().kind,
-                       fmt::format("{}: {}", step.flag->name, done.error().message)};
-        }
-      }
+      if (const Result<void> done = run_step(step); !done)
+        return Error{done.error().kind,
+                     fmt::format("{}: {}", step.flag->name, done.error().message)};
     }
     return has_legalized_;
   }
 
  private:
+  Result<void> run_step(const Step& step) {
+    const Result<std::string> text = step.prepare ? step.prepare(module_) : step.text;
+    if (!text) return text.error();
+    for (std::string& pass : split_words(step.flag->detail)) {
+      if (pass.ends_with('=')) pass += *text;
+      if (Result<void> done = run_pass(step, pass); !done) return done;
+    }
+    return {};
+  }
+
   Result<void> run_pass(const Step& step, std::string_view pass) {
     Options options = {.exact = request_.exact,
                        .specializations = step.defaults,

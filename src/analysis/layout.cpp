@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ir/constants.hpp"
 #include "ir/decorations.hpp"
 #include "ir/types.hpp"
 #include "support/stack.hpp"
@@ -81,6 +82,14 @@ uint64_t size_of(const Module& module, Value type, MemberLayout member) {
   const TypeFacts number = facts(module, type);
   if (number.kind != ScalarKind::None) return start + uint64_t{number.lanes} * number.width / 8;
   const Inst& inst = module[type];
+  // The numbers that no pass looks into: floats that are not IEEE, and long vectors.
+  if (inst.op == Op::TypeFloat) return start + inst.literal(0) / 8;
+  if (inst.op == Op::TypeVector || inst.op == Op::TypeVectorIdEXT) {
+    const uint64_t lanes = inst.op == Op::TypeVector
+                               ? inst.literal(0)
+                               : known_index(module, inst.operand(1)).value_or(UINT32_MAX);
+    return start + lanes * size_of(module, inst.operand(0));
+  }
   if (inst.op != Op::TypeMatrix && !is_array(inst)) return start + sizeof(uint64_t);  // An address.
   // The rows of a row-major matrix lie as the lanes of one of its columns do.
   if (inst.op == Op::TypeMatrix && member.is_row_major) type = inst.operand(0);

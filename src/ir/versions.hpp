@@ -1,4 +1,4 @@
-// What the version of a module allows or requires. Sinter never changes that version.
+// What the version of a module allows or requires. Only a pass that is asked for changes it.
 #pragma once
 
 #include <cstdint>
@@ -9,6 +9,11 @@ namespace sinter::ir {
 
 inline bool is_at_least(const Module& module, uint32_t major, uint32_t minor) {
   return module.version >= (major << 16 | minor << 8);
+}
+
+/// Subgroup instructions and Vulkan's memory model need it, and it takes nothing away.
+inline void raise_to_1_3(Module& module) {
+  if (!is_at_least(module, 1, 3)) module.version = 0x10300;
 }
 
 /// An entry point lists every global variable that it uses, not just its inputs and outputs.

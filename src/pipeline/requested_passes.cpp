@@ -6,18 +6,27 @@
 #include "opt/remove_dead_code.hpp"
 #include "opt/unroll_loops.hpp"
 #include "pipeline/passes.hpp"
+#include "transform/break_at_unreachable.hpp"
 #include "transform/clamp_indices.hpp"
 #include "transform/convert_relaxed_to_half.hpp"
 #include "transform/drop_second_source.hpp"
 #include "transform/guard_texels.hpp"
+#include "transform/legalize_opcodes.hpp"
 #include "transform/mark_volatile_built_ins.hpp"
 #include "transform/merge_returns.hpp"
+#include "transform/pack_struct.hpp"
 #include "transform/relax_floats.hpp"
+#include "transform/remove_dead_members.hpp"
 #include "transform/remove_duplicates.hpp"
+#include "transform/remove_output_stores.hpp"
+#include "transform/replace_amd_extensions.hpp"
 #include "transform/set_defaults.hpp"
+#include "transform/set_reconvergence.hpp"
 #include "transform/strip_non_semantic.hpp"
 #include "transform/trim_capabilities.hpp"
 #include "transform/trim_interfaces.hpp"
+#include "transform/trim_varyings.hpp"
+#include "transform/upgrade_memory_model.hpp"
 #include "transform/vectorize_uniforms.hpp"
 
 namespace sinter::pipeline {
@@ -44,6 +53,17 @@ constexpr std::array kRequestedPasses = {
     pass<transform::mark_volatile_built_ins>("mark-volatile"),
     pass<transform::trim_capabilities>("trim-capabilities"),
     pass<transform::trim_interfaces>("trim-interfaces"),
+    pass<transform::trim_vertex_inputs>("trim-vertex-inputs"),
+    pass<transform::trim_inputs>("trim-inputs"),
+    pass<transform::trim_outputs>("trim-outputs"),
+    pass_with_text("dead-outputs", transform::remove_output_stores),
+    pass<transform::remove_dead_members>("dead-members"),
+    pass_with_text("pack-struct", transform::pack_struct),
+    pass<transform::replace_amd_extensions>("replace-amd"),
+    pass<transform::upgrade_memory_model>("upgrade-memory-model"),
+    pass_with_text("maximal-reconvergence", transform::set_maximal_reconvergence),
+    pass<transform::legalize_opcodes>("legalize-opcodes"),
+    pass<transform::break_at_unreachable>("break-at-unreachable"),
     pass<transform::vectorize_uniforms>("vectorize-uniforms"),
     pass<transform::drop_second_source>("drop-second-source"),
     pass<prune<opt::Pruning{.bindings = true}>>("prune-bindings"),

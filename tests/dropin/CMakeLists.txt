@@ -1,4 +1,4 @@
-sinter_add_test(dropin SOURCES dropin_test.cpp stand_in_test.cpp
+sinter_add_test(dropin SOURCES dropin_test.cpp stand_in_test.cpp transforms_test.cpp
                 LIBRARIES sinter::spirv_tools_opt_static sinter::sinter sinter_device
                           SPIRV-Headers::SPIRV-Headers)
 target_compile_definitions(

@@ -100,6 +100,11 @@ TEST_F(Dropin, EachPassFlagGivesValidOutput) {
   ASSERT_GT(flags.size(), 40U);
   std::ranges::replace(flags, "--set-spec-const-default-value",
                        "--set-spec-const-default-value=0:4");
+  std::ranges::replace(flags, "--modify-maximal-reconvergence",
+                       "--modify-maximal-reconvergence=remove");
+  // It needs a name that later flags remove.
+  std::erase(flags, "--struct-packing");
+  flags.insert(flags.begin(), "--struct-packing=Light:std140");
   write_words(input_, compile_glsl(read_file(kHere / "habits.frag"), "frag", "vulkan1.1"));
   for (const std::string& flag : flags) {
     SCOPED_TRACE(flag);

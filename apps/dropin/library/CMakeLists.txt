@@ -1,6 +1,7 @@
 # The stand-in for SPIRV-Tools' optimiser library, against whichever release's headers were found.
 
-add_library(sinter_stand_in_objects OBJECT c_api.cpp factories.cpp optimizer.cpp options.cpp)
+add_library(sinter_stand_in_objects OBJECT c_api.cpp factories.cpp live_inputs.cpp optimizer.cpp
+                                           options.cpp)
 set_target_properties(sinter_stand_in_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_link_libraries(sinter_stand_in_objects PRIVATE sinter_dropin ${tools} sinter_warnings)
 

@@ -7,6 +7,7 @@
 #include <spirv-tools/optimizer.hpp>
 #include <utility>
 
+#include "dropin/library/live_inputs.hpp"
 #include "dropin/library/pass_token.hpp"
 #include "dropin/mistake.hpp"
 #include "dropin/values.hpp"
@@ -16,6 +17,7 @@ namespace {
 
 using sinter::dropin::Action;
 using sinter::dropin::Flag;
+using sinter::dropin::LiveInputs;
 using sinter::dropin::Step;
 using Token = Optimizer::PassToken;
 using IdSet = std::unordered_set<uint32_t>;
@@ -36,6 +38,11 @@ Token like(std::string_view name, Step step = {}) {
 // For passes that have no flag.
 constexpr Flag kNothing = {"null", Action::Accept};
 constexpr Flag kMendInterpolation = {"interpolate-fixup", Action::Transform, "legalize-hlsl"};
+constexpr Flag kFindLiveInputs = {"analyze-live-input", Action::Transform};
+constexpr Flag kDropStores = {"eliminate-dead-output-stores", Action::Transform, "dead-outputs="};
+constexpr Flag kTrimInputs = {"eliminate-dead-input-components", Action::Transform, "trim-inputs"};
+constexpr Flag kTrimOutputs = {"eliminate-dead-output-components", Action::Transform,
+                               "trim-outputs"};
 
 }  // namespace
 
@@ -69,7 +76,9 @@ Token CreateDescriptorCompositeScalarReplacementPass() {
 Token CreateDescriptorScalarReplacementPass() { return like("--descriptor-scalar-replacement"); }
 Token CreateEliminateDeadConstantPass() { return like("--eliminate-dead-const"); }
 Token CreateEliminateDeadFunctionsPass() { return like("--eliminate-dead-functions"); }
-Token CreateEliminateDeadInputComponentsPass() { return like("--eliminate-dead-input-components"); }
+Token CreateEliminateDeadInputComponentsSafePass() {
+  return like("--eliminate-dead-input-components");
+}
 Token CreateEliminateDeadMembersPass() { return like("--eliminate-dead-members"); }
 Token CreateFixFuncCallArgumentsPass() { return like("--fix-func-call-param"); }
 Token CreateFixStorageClassPass() { return like("--fix-storage-class"); }
@@ -164,28 +173,36 @@ Token CreateSetSpecConstantDefaultValuePass(
 Token CreateNullPass() { return token_of(Step{&kNothing}); }
 Token CreatePropagateLineInfoPass() { return CreateNullPass(); }
 Token CreateRedundantLineInfoElimPass() { return CreateNullPass(); }
-// Only an optimisation, which glslang 12 asks for with every shader.
-Token CreateEliminateDeadInputComponentsSafePass() { return CreateNullPass(); }
 Token CreateInterpolateFixupPass() { return token_of(Step{&kMendInterpolation}); }
 
-Token CreateAnalyzeLiveInputPass(IdSet* /*locations*/, IdSet* /*built_ins*/) {
-  return lacking(__func__);
+// The caller's sets are used when the pass runs, and not before.
+Token CreateAnalyzeLiveInputPass(IdSet* locations, IdSet* built_ins) {
+  const auto fill = [=](const sinter::Module& module) -> sinter::Result<std::string> {
+    const sinter::Result<void> done = LiveInputs{locations, built_ins}.add(module);
+    if (!done) return done.error();
+    return std::string();
+  };
+  return token_of(Step{.flag = &kFindLiveInputs, .prepare = fill});
 }
-Token CreateEliminateDeadOutputStoresPass(IdSet* /*locations*/, IdSet* /*built_ins*/) {
-  return lacking(__func__);
+Token CreateEliminateDeadOutputStoresPass(IdSet* locations, IdSet* built_ins) {
+  const auto read = [=](const sinter::Module&) { return LiveInputs{locations, built_ins}.text(); };
+  return token_of(Step{.flag = &kDropStores, .prepare = read});
 }
-Token CreateEliminateDeadOutputComponentsPass() { return lacking(__func__); }
+Token CreateEliminateDeadInputComponentsPass() { return token_of(Step{&kTrimInputs}); }
+Token CreateEliminateDeadOutputComponentsPass() { return token_of(Step{&kTrimOutputs}); }
+
+Token CreateModifyMaximalReconvergencePass(bool add) {
+  return like("--modify-maximal-reconvergence", {.text = add ? "add" : "remove"});
+}
+Token CreateStructPackingPass(const char* name, const char* rule) {
+  return like("--struct-packing", {.text = fmt::format("{}:{}", name, rule)});
+}
+
 Token CreateInterfaceVariableScalarReplacementPass() { return lacking(__func__); }
 Token CreateInvocationInterlockPlacementPass() { return lacking(__func__); }
 Token CreateOpExtInstWithForwardReferenceFixupPass() { return lacking(__func__); }
 Token CreateConvertToSampledImagePass(const std::vector<opt::DescriptorSetAndBinding>& /*pairs*/) {
   return like("--convert-to-sampled-image");
-}
-Token CreateModifyMaximalReconvergencePass(bool /*add*/) {
-  return like("--modify-maximal-reconvergence");
-}
-Token CreateStructPackingPass(const char* /*name*/, const char* /*rule*/) {
-  return like("--struct-packing");
 }
 Token CreateSwitchDescriptorSetPass(uint32_t /*from*/, uint32_t /*to*/) {
   return like("--switch-descriptorset");
