@@ -336,8 +336,10 @@ void push_around_lowered_draws(bool is_new) {
 TEST(Missing, PushedDescriptorsOutlastLoweredDraws) { push_around_lowered_draws(false); }
 TEST(Missing, SoDoThoseOfMaintenance6) { push_around_lowered_draws(true); }
 
-TEST(Missing, ASecondaryCommandBufferDrawsInWhicheverPassExecutesIt) {
-  Program program(missing());
+void execute_in_two_passes(const std::string& bake) {
+  auto setup = missing();
+  setup.environment["SINTER_BAKE"] = bake;
+  Program program(setup);
   const VkPushConstantRange range = {kReader, 0, 4};
   Adder adder(program, program.layout({}, {range}), true, "steps",
               "layout(push_constant) uniform P { float steps; };");
@@ -366,6 +368,9 @@ TEST(Missing, ASecondaryCommandBufferDrawsInWhicheverPassExecutesIt) {
                 ElementsAre(kBackground, reddened(2), reddened(4), reddened(3 - 51)));
   }
 }
+
+TEST(Missing, ASecondaryCommandBufferDrawsInWhicheverPassExecutesIt) { execute_in_two_passes("0"); }
+TEST(Missing, SoDoesOneWithBakedVariants) { execute_in_two_passes("always"); }
 
 TEST(Missing, DrawsInSlicesOfA3DImageAndInImagelessFramebuffers) {
   Program program(missing());

@@ -54,13 +54,15 @@ void drop_idle_state(std::span<const Subpass::Color> colors, bool has_fragment_s
                      Copies& copies, VkPipelineColorBlendStateCreateInfo& blend) {
   const auto attachments = copies.edit(blend.pAttachments, blend.attachmentCount);
   for (std::size_t i = 0; i < attachments.size(); ++i) {
+    VkPipelineColorBlendAttachmentState& at = attachments[i];
     const bool is_used = i < colors.size() && colors[i].format != VK_FORMAT_UNDEFINED;
-    // A logic op turns all blending off. Without a shader the colours are undefined.
-    if (!has_fragment_shader) {
-      attachments[i] = {};
-    } else if (!is_used || !attachments[i].blendEnable || blend.logicOpEnable) {
-      attachments[i] = {.colorWriteMask = attachments[i].colorWriteMask};
-    }
+    // Without a shader the colours are undefined, and a logic op turns all blending off.
+    if (!has_fragment_shader) at.colorWriteMask = 0;
+    if (has_fragment_shader && is_used && at.blendEnable && !blend.logicOpEnable) continue;
+    // A device may need an advanced op to be the same for every attachment.
+    at = {.colorBlendOp = at.colorBlendOp,
+          .alphaBlendOp = at.alphaBlendOp,
+          .colorWriteMask = at.colorWriteMask};
   }
   if (!has_fragment_shader) blend.logicOpEnable = VK_FALSE;
 }
@@ -163,8 +165,9 @@ void switch_off_blending(const Job& job, const Outcome& outcome, Copies& copies,
   blend.logicOpEnable = VK_FALSE;
   const auto attachments = copies.edit(blend.pAttachments, blend.attachmentCount);
   for (std::size_t i = 0; i < attachments.size(); ++i) {
+    attachments[i] = {.colorWriteMask = attachments[i].colorWriteMask};
     if (i >= state::kMaxAttachments || !outcome.state.attachments[i]) continue;
-    attachments[i] = {.colorWriteMask = outcome.state.attachments[i]->color_write_mask};
+    attachments[i].colorWriteMask = outcome.state.attachments[i]->color_write_mask;
     needs.destinations |= outcome.state.attachments[i]->uses_destination;
   }
 

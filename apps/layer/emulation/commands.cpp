@@ -139,11 +139,10 @@ struct Command<kNext, kIsKept> {
 }  // namespace
 
 bool may_affect_draws(std::string_view name) {
-  const auto starts_name = [&](const char* start) { return name.starts_with(start); };
-  // Some commands for descriptor buffers come with maintenance6, but those buffers are hidden.
-  return std::ranges::any_of(std::array{"vkCmdBind", "vkCmdDraw", "vkCmdPush", "vkCmdSet"},
-                             starts_name) &&
-         name.find("DescriptorBuffer") == std::string_view::npos;
+  const auto has = [&](const char* part) { return name.find(part) != std::string_view::npos; };
+  // The last two can be looked up although what they are for is hidden.
+  return std::ranges::any_of(std::array{"vkCmdBind", "vkCmdDraw", "vkCmdPush", "vkCmdSet"}, has) &&
+         !has("DescriptorBuffer") && !has("SetRendering");
 }
 
 Hooks command_hooks() {

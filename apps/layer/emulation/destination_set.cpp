@@ -95,6 +95,7 @@ void DestinationSets::set_attachments(std::vector<VkDescriptorImageInfo> attachm
 VkDescriptorSet DestinationSets::set_with(const Contents& contents) {
   const Contents& last = last_contents_;
   if (!last_set_ || last.host != contents.host || last.constants != contents.constants ||
+      last.twin->gap.binding != contents.twin->gap.binding ||
       last.twin->whole != contents.twin->whole) {
     last_set_ = make(contents);
     last_contents_ = contents;
