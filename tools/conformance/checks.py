@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from tools.conformance.zink import OFF, VALIDATION, Run, Setup
+from tools.conformance.runner import OFF, VALIDATION, Run, Setup
 
 FAILED = "failed"
 
@@ -38,8 +38,8 @@ class Check:
 
 
 def judge_messages(run: Callable[[Setup], Run], setup: Setup) -> Verdict:
-    """Zink's own messages do not count: those without the layer, and those that the validation
-    layer gives from above it, where hidden extensions send Zink down other paths."""
+    """The program's own messages do not count: those without the layer, and those that the
+    validation layer gives from above it, where another offer sends the program down other paths."""
     on = run(setup.above(VALIDATION))
     added = on.messages
     for baseline in (OFF.above(VALIDATION), Setup((VALIDATION, *setup.layers), setup.settings)):

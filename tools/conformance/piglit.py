@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from tools.conformance.checks import FAILED, Check, Verdict, judge_messages
-from tools.conformance.zink import BAKED, LACKING, LOWERED, OFF, Run, Setup, Zink
+from tools.conformance.runner import BAKED, LACKING, LOWERED, OFF, Run, Runner, Setup
 
 # Each with what its report must show to be lowered, unless it draws nothing.
 _STATE_TESTS: dict[str, str | None] = {
@@ -55,7 +55,7 @@ def _result(run: Run) -> str:
 
 @dataclass(frozen=True)
 class Piglit:
-    zink: Zink
+    runner: Runner
     root: Path
 
     def shader_checks(self, sample: bool) -> Iterator[Check]:
@@ -94,7 +94,7 @@ class Piglit:
         return sorted((self.root / folder).rglob("*.shader_test"))
 
     def _run(self, words: list[str], setup: Setup) -> Run:
-        return self.zink.run(
+        return self.runner.run(
             [self.root / "bin" / words[0], *words[1:], "-auto", "-fbo"], setup,
             {"PIGLIT_SOURCE_DIR": str(self.root), "PIGLIT_PLATFORM": "surfaceless_egl"})
 

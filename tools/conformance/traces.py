@@ -1,13 +1,10 @@
 """Recording Neverball and glmark2, and replaying them with and without the layer."""
 
-import io
 import json
-import operator
 import os
 import re
 import subprocess
 import tempfile
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -16,7 +13,8 @@ from pathlib import Path
 from statistics import median
 
 from tools.conformance.checks import FAILED, Check, Verdict, judge_messages
-from tools.conformance.zink import BAKED, DEFAULT, EXACT, LOWERED, OFF, TIMER, Run, Setup, Zink
+from tools.conformance.pictures import Tolerance, frames_of
+from tools.conformance.runner import BAKED, DEFAULT, EXACT, LOWERED, OFF, TIMER, Run, Runner, Setup
 
 _WIDTH, _HEIGHT = 400, 300
 _MOST_FRAMES = 60
@@ -30,15 +28,6 @@ _SAMPLED_SCENES = ("jellyfish", "desktop:effect=shadow")
 _TIMING_ROUNDS = 25
 _MOST_TIME = 1.10
 _NANOSECONDS = re.compile(r"creation nanoseconds: (\d+)")
-
-
-@dataclass(frozen=True)
-class Tolerance:
-    """In each frame, at most `share` of the channels differ by more than `steps` of 255."""
-
-    steps: int
-    share: float
-
 
 _COMPARISONS = {
     "exact": (EXACT, Tolerance(0, 0)),
@@ -65,20 +54,9 @@ def _frame_count(trace: Path) -> int:
     return int(json.loads(subprocess.check_output(["apitrace", "info", trace]))["FramesCount"])
 
 
-def _frames(pictures: bytes) -> list[bytes]:
-    """Splits a stream of PPM files, which glretrace gives each a comment."""
-    stream = io.BytesIO(pictures)
-    frames = []
-    while stream.readline() == b"P6\n":
-        _, size, _ = (stream.readline() for _ in range(3))
-        width, height = map(int, size.split())
-        frames.append(stream.read(width * height * 3))
-    return frames
-
-
 @dataclass(frozen=True)
 class Traces:
-    zink: Zink
+    runner: Runner
     folder: Path
     display: str
     sample: bool
@@ -119,7 +97,7 @@ class Traces:
             (home / ".neverball").mkdir()
             (home / ".neverball/neverballrc").write_text(f"width {_WIDTH}\nheight {_HEIGHT}\n")
             run = partial(subprocess.run, cwd=home, capture_output=True,
-                          env=self.zink.environment(OFF, home)
+                          env=self.runner.environment(OFF, home)
                           | {"DISPLAY": self.display, "SDL_AUDIODRIVER": "dummy"})
             run(["timeout", seconds, "apitrace", "trace", "--output", "whole", *command],
                 check=seconds == "0")
@@ -128,12 +106,12 @@ class Traces:
             os.replace(home / "trimmed", trace)
 
     def _replay(self, trace: Path, setup: Setup, *options: str) -> Run:
-        return self.zink.run(["glretrace", "--headless", *options, trace], setup,
-                             {"DISPLAY": self.display})
+        return self.runner.run(["glretrace", "--headless", *options, trace], setup,
+                               {"DISPLAY": self.display})
 
     def _compare(self, trace: Path, setup: Setup, tolerance: Tolerance) -> Verdict:
         on, off = (self._replay(trace, each, "--snapshot-prefix=-") for each in (setup, OFF))
-        actual, expected = _frames(on.stdout), _frames(off.stdout)
+        actual, expected = frames_of(on.stdout), frames_of(off.stdout)
         if len(set(expected)) < 2 or len(actual) != len(expected):
             return Verdict.of(on, FAILED, f"{len(actual)} frames against {len(expected)}, of which "
                               f"{len(set(expected))} differ from each other: {on.stderr[-200:]}")
@@ -141,15 +119,11 @@ class Traces:
             return Verdict.of(on, FAILED, "no pipeline had blend lowered")
         different = [pair for pair in zip(actual, expected) if pair[0] != pair[1]]
         detail = f"{len(expected) - len(different)} of {len(expected)} frames are the same"
-        worst_share, largest = 0.0, 0
-        for first, second in different:
-            steps = Counter(map(operator.sub, first, second))
-            beyond = sum(count for step, count in steps.items() if abs(step) > tolerance.steps)
-            worst_share = max(worst_share, beyond / len(first))
-            largest = max(largest, max(steps), -min(steps))
+        measures = [tolerance.measure(*pair) for pair in different]
+        worst_share = max((share for share, _ in measures), default=0.0)
         if different:
             detail += (f"; up to {worst_share:.4%} of channels differ by more than "
-                       f"{tolerance.steps}, and the most is {largest}")
+                       f"{tolerance.steps}, and the most is {max(most for _, most in measures)}")
         return Verdict.of(on, "pass" if worst_share <= tolerance.share else FAILED, detail)
 
     def _cached(self, trace: Path) -> Verdict:
@@ -159,7 +133,7 @@ class Traces:
             cold, warm = (self._replay(trace, setup, "--snapshot-prefix=-") for _ in range(2))
         if warm.pipelines["cached"] != warm.pipelines["pipelines"]:
             return Verdict.of(warm, FAILED, "some pipelines were compiled again")
-        if not _frames(cold.stdout) or warm.stdout != cold.stdout:
+        if not frames_of(cold.stdout) or warm.stdout != cold.stdout:
             return Verdict.of(warm, FAILED, "the frames are not those of the first replay")
         return Verdict.of(warm, "pass")
 

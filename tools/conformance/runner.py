@@ -1,4 +1,4 @@
-"""Running an OpenGL program through Zink, with some Vulkan layers above a driver."""
+"""Running a program with some Vulkan layers above a driver. OpenGL goes through Zink."""
 
 import json
 import os
@@ -18,6 +18,11 @@ VALIDATION = "VK_LAYER_KHRONOS_validation"
 # LLVM takes minutes over some of the tessellation tests.
 _TIMEOUT_SECONDS = 3600
 _MESSAGE_ID = re.compile(r"Validation (?:Error|Warning): \[ (\S+) \]")
+_VALIDATION = {"debug_action": "VK_DBG_LAYER_ACTION_LOG_MSG", "report_flags": "error,warn",
+               "log_filename": "validation.log"}
+_SYNCHRONIZATION = {"enables": "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT",
+                    "report_flags": "error,warn,info", "log_filename": "stdout"}
+_SYNCHRONIZATION_IS_ON = re.compile(r"Enables:.*SYNCHRONIZATION", re.IGNORECASE)
 
 Command = Sequence[str | Path]
 
@@ -39,6 +44,7 @@ DEFAULT = Setup((SINTER,))
 BAKED = Setup((SINTER,), {"SINTER_BAKE": "always"})
 EXACT = Setup((SINTER,), {"SINTER_EXACT": "1"})
 LOWERED = Setup((SINTER,), {"SINTER_LOWER": "blend,logic-op,clip"})
+MISSING = Setup((SINTER,), {"SINTER_LOWER": "missing"})
 
 
 @dataclass(frozen=True)
@@ -55,10 +61,12 @@ class Run:
 
 
 @dataclass(frozen=True)
-class Zink:
+class Runner:
     driver: Path
     # The folder of each layer's manifest.
     layer_folders: Mapping[str, Path]
+    # Its messages then go to stdout, where all of a program's processes can add to them.
+    checks_synchronization: bool = False
 
     def run(self, command: Command, setup: Setup, extra: Mapping[str, str] | None = None) -> Run:
         with tempfile.TemporaryDirectory() as name:
@@ -69,20 +77,22 @@ class Zink:
                                       timeout=_TIMEOUT_SECONDS, check=False)
             except subprocess.TimeoutExpired as late:
                 done = subprocess.CompletedProcess(command, -1, late.stdout or b"", b"timed out")
+            log = _read(home / "validation.log")
+            has_started = (home / "validation.log").exists()
+            if self.checks_synchronization:
+                log = done.stdout.decode(errors="replace")
+                has_started = _SYNCHRONIZATION_IS_ON.search(log) is not None
             # A test may be skipped before it starts Vulkan, but then there is no report either.
-            expects_log = VALIDATION in setup.layers and (home / "report.jsonl").exists()
-            if expects_log and not (home / "validation.log").exists():
+            if VALIDATION in setup.layers and (home / "report.jsonl").exists() and not has_started:
                 raise SystemExit(f"the validation layer did not start: {done.stderr!r}")
             return Run(done.returncode, done.stdout, done.stderr.decode(errors="replace"),
-                       *_summarise(_read(home / "report.jsonl")),
-                       set(_MESSAGE_ID.findall(_read(home / "validation.log"))))
+                       *_summarise(_read(home / "report.jsonl")), set(_MESSAGE_ID.findall(log)))
 
     def environment(self, setup: Setup, home: Path) -> dict[str, str]:
         """The program's own files, and those of the layers, all go in `home`."""
+        settings = _VALIDATION | (_SYNCHRONIZATION if self.checks_synchronization else {})
         (home / "vk_layer_settings.txt").write_text(
-            "khronos_validation.debug_action = VK_DBG_LAYER_ACTION_LOG_MSG\n"
-            "khronos_validation.report_flags = error,warn\n"
-            "khronos_validation.log_filename = validation.log\n")
+            "".join(f"khronos_validation.{key} = {value}\n" for key, value in settings.items()))
         # A driver or validation layer outside the system's folders needs the libraries beside it.
         prefixes = (self.driver.parents[3], self.layer_folders[VALIDATION].parents[2])
         return {
