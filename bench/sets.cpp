@@ -1,6 +1,8 @@
 // Speed and output size on folders of shaders, beside the SPIRV-Tools optimiser.
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <limits>
 #include <memory>
 #include <numeric>
@@ -133,10 +135,17 @@ void print_behind(const std::vector<Shader>& shaders, const Run& ours, const Run
   }
 }
 
+bool is_valid_kernel(const Words& words) {
+  constexpr std::array<std::uint32_t, 2> kCapabilityKernel = {2 << 16 | 17, 6};
+  return !std::ranges::search(words, kCapabilityKernel).empty() &&
+         test::validation_error(words, "spv1.6").empty();
+}
+
 void compare(const std::string& folder, const SetsRequest& request) {
   std::vector<Shader> shaders = load_shaders(folder);
-  const std::size_t invalid =
-      std::erase_if(shaders, [](const Shader& shader) { return !valid_env(shader.words); });
+  const std::size_t invalid = std::erase_if(shaders, [](const Shader& shader) {
+    return !valid_env(shader.words) && !is_valid_kernel(shader.words);
+  });
   std::array runs = {
       Run{"Sinter -O", run_sinter, Level::Speed}, Run{"spirv-opt -O", run_peer, Level::Speed},
       Run{"Sinter -Os", run_sinter, Level::Size}, Run{"spirv-opt -Os", run_peer, Level::Size}};

@@ -30,6 +30,10 @@ constexpr std::array kDescriptorTypes = {"SAMPLER",
                                          "OTHER"};
 constexpr std::array kDutyKinds = {"descriptor", "data", "feature", "state"};
 constexpr std::array kDutyTitles = {"Bind", "Supply", "Enable", "Set"};
+/// By ArgumentKind, and by SPIR-V's AccessQualifier.
+constexpr std::array kArgumentKinds = {"value", "global",  "constant", "local",
+                                       "image", "sampler", "other"};
+constexpr std::array kAccessQualifiers = {"read_only", "write_only", "read_write"};
 /// By SINTER_WORD_.
 constexpr std::array kWordTypes = {"f32", "i32", "u32", "bool"};
 
@@ -83,12 +87,34 @@ Json describe_variables(const Reflection& module, const std::vector<Variable>& v
   return list;
 }
 
+Json describe_arguments(const Reflection& module, const std::vector<Argument>& arguments) {
+  Json list = Json::array();
+  for (const Argument& argument : arguments) {
+    Json& json =
+        list.emplace_back(Json{{"name", argument.name},
+                               {"kind", kArgumentKinds[static_cast<std::size_t>(argument.kind)]}});
+    if (argument.kind < ArgumentKind::Image) json["type"] = type_name(module, argument.type);
+    if (argument.access_qualifier)
+      json["access"] = kAccessQualifiers.at(*argument.access_qualifier);
+  }
+  return list;
+}
+
+/// A kernel has one only if it asks for it.
+bool has_workgroup_size(const EntryPoint& entry, std::string_view stage) {
+  constexpr std::uint32_t kLocalSize = 17;
+  constexpr std::uint32_t kLocalSizeId = 38;
+  return stage == "GLCompute" || stage.starts_with("Task") || stage.starts_with("Mesh") ||
+         std::ranges::any_of(entry.modes, [](const ExecutionMode& mode) {
+           return mode.execution_mode == kLocalSize || mode.execution_mode == kLocalSizeId;
+         });
+}
+
 Json describe_entry_point(const Reflection& module, const EntryPoint& entry) {
   const std::string_view stage = execution_model_name(entry.execution_model);
   Json json = {{"name", entry.name}, {"stage", stage}};
-  if (stage == "GLCompute" || stage.starts_with("Task") || stage.starts_with("Mesh")) {
-    json["workgroupSize"] = entry.workgroup_size;
-  }
+  if (has_workgroup_size(entry, stage)) json["workgroupSize"] = entry.workgroup_size;
+  if (stage == "Kernel") json["arguments"] = describe_arguments(module, entry.arguments);
   json["demotes"] = entry.demotes;
   json["terminates"] = entry.terminates;
   json["readsDestination"] = entry.reads_destination;

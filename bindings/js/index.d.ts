@@ -106,11 +106,21 @@ export interface Variable extends Member {
   members?: Member[];
 }
 
+/** Of an OpenCL kernel. */
+export interface Argument {
+  name: string;
+  kind: "value" | "global" | "constant" | "local" | "image" | "sampler" | "other";
+  /** Of the value, or of what is pointed to. */
+  type?: string;
+  access?: "read_only" | "write_only" | "read_write";
+}
+
 export interface EntryPoint {
   name: string;
   /** SPIR-V's execution model, such as "Fragment". */
   stage: string;
   workgroupSize?: [number, number, number];
+  arguments?: Argument[];
   demotes: boolean;
   terminates: boolean;
   readsDestination: boolean;

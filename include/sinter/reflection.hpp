@@ -129,6 +129,30 @@ struct ExecutionMode {
   std::vector<std::uint32_t> operands;
 };
 
+/// What `clSetKernelArg` is given.
+enum class ArgumentKind : std::uint32_t {
+  /// A number, a vector or a struct.
+  Value = SINTER_ARGUMENT_VALUE,
+  /// Pointers, by their address space.
+  Global = SINTER_ARGUMENT_GLOBAL,
+  Constant = SINTER_ARGUMENT_CONSTANT,
+  Local = SINTER_ARGUMENT_LOCAL,
+  Image = SINTER_ARGUMENT_IMAGE,
+  Sampler = SINTER_ARGUMENT_SAMPLER,
+  /// Such as a pipe or a queue.
+  Other = SINTER_ARGUMENT_OTHER,
+};
+
+/// Of an OpenCL kernel.
+struct Argument {
+  std::string name;
+  ArgumentKind kind = ArgumentKind::Other;
+  /// Of the value, or of what is pointed to. A kernel's integers have no sign.
+  TypeIndex type = 0;
+  /// Of an image or a pipe.
+  std::optional<std::uint32_t> access_qualifier;
+};
+
 struct EntryPoint {
   std::string name;
   std::uint32_t execution_model = 0;
@@ -146,6 +170,7 @@ struct EntryPoint {
   /// It reads an input attachment, or a destination that lowering gave it.
   bool reads_destination = false;
   bool runs_per_sample = false;
+  std::vector<Argument> arguments;
 };
 
 struct SpecConstant {

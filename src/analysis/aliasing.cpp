@@ -4,6 +4,9 @@
 
 #include "analysis/memory.hpp"
 #include "ir/constants.hpp"
+#include "ir/control.hpp"
+#include "ir/decorations.hpp"
+#include "ir/kernels.hpp"
 #include "ir/types.hpp"
 
 namespace sinter::analysis {
@@ -22,6 +25,8 @@ Space space_of(StorageClass storage) {
     case StorageClass::Uniform:
     case StorageClass::StorageBuffer:
     case StorageClass::PhysicalStorageBuffer:
+    case StorageClass::CrossWorkgroup:
+    case StorageClass::Generic:
     case StorageClass::Image: return Space::Buffer;
     default: return Space::Other;
   }
@@ -49,6 +54,53 @@ bool has_own_memory(const Module& module, const Address& address) {
   return address.space < Space::Workgroup;
 }
 
+/// What a kernel's pointer is offset or cast from.
+Value object_of(const Module& module, Value pointer) {
+  for (int steps = 0; steps < 16; ++steps) {
+    const Inst& inst = module[pointer];
+    if (!inst.is_access_chain() && !is_pointer_chain(inst.op) && inst.op != Op::PtrCastToGeneric &&
+        !is_pointer_bitcast(module, inst.spec())) {
+      break;
+    }
+    pointer = inst.pointer();
+  }
+  return pointer;
+}
+
+/// A pointer of any other origin may have been made from either of them.
+bool are_other_objects(const Module& module, Value a, Value b) {
+  const auto is_named = [&](const Inst& inst) {
+    return inst.op == Op::Variable || (inst.op == Op::Param && !is_phi(module, inst));
+  };
+  const auto is_unique = [&](Value object) {
+    using enum grammar::FunctionParameterAttribute;
+    if (module[object].op == Op::Variable) return !module.is_global(object);
+    return has_attribute(module, object, NoAlias) || has_attribute(module, object, ByVal) ||
+           has_decoration(module, object, grammar::Decoration::Restrict);
+  };
+  const Value first = object_of(module, a);
+  const Value second = object_of(module, b);
+  if (first == second || !is_named(module[first]) || !is_named(module[second])) return false;
+  return is_unique(first) || is_unique(second) ||
+         (module[first].op == Op::Variable && module[second].op == Op::Variable);
+}
+
+bool may_alias_in_kernel(const Module& module, const Address& a, const Address& b) {
+  if (a.space != b.space && storage_of(module, a.root) != StorageClass::Generic &&
+      storage_of(module, b.root) != StorageClass::Generic) {
+    return false;
+  }
+  if (a.root != b.root) return !are_other_objects(module, a.root, b.root);
+  const auto [rest_a, rest_b] = std::ranges::mismatch(
+      a.path, b.path, [&](Value x, Value y) { return is_same_index(module, x, y); });
+  const Values shared = a.path.first(static_cast<size_t>(rest_a - a.path.begin()));
+  const Value type = type_at(module, pointee_of(module, a.root), shared);
+  // An index may run past the end of its own array, into the next.
+  return rest_a == a.path.end() || rest_b == b.path.end() ||
+         !is_fixed_path(module, type, a.path.subspan(shared.size())) ||
+         !is_fixed_path(module, type, b.path.subspan(shared.size()));
+}
+
 }  // namespace
 
 bool initializes_others(const Module& module, const Inst& variable) {
@@ -68,6 +120,7 @@ Address address_of(const Module& module, Value pointer) {
 }
 
 bool may_alias(const Module& module, const Address& a, const Address& b) {
+  if (is_kernel(module)) return may_alias_in_kernel(module, a, b);
   if (a.space != b.space) return false;
   if (a.root != b.root) return !has_own_memory(module, a) || !has_own_memory(module, b);
   // Two descriptors of one array may name overlapping ranges.
@@ -107,7 +160,8 @@ bool may_change(const Module& module, const Inst& inst, const Address& address) 
   if (inst.op == Op::Store && is_plain_access(module, inst.spec()))
     return may_alias(module, address, address_of(module, module.resolve(inst.pointer())));
   if (!has_effects(module, inst)) return false;
-  return address.space != Space::Function ||
+  // A kernel may have left the address of a local anywhere.
+  return address.space != Space::Function || is_kernel(module) ||
          std::ranges::any_of(inst.operands(), [&](Value operand) {
            return is_pointer(module[module[operand].type]);
          });

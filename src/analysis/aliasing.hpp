@@ -1,5 +1,6 @@
 // Whether two pointers can reach the same memory, by Vulkan's rules and by what programs do:
-// buffers are taken to overlap whether or not they are decorated Aliased.
+// buffers are taken to overlap whether or not they are decorated Aliased. In a kernel, any two
+// pointers may alias unless they come from different variables, or one is marked.
 #pragma once
 
 #include <cstdint>
@@ -8,13 +9,13 @@
 
 namespace sinter::analysis {
 
-/// Pointers into different spaces never alias.
+/// Pointers into different spaces never alias, except for a kernel's generic ones.
 enum class Space : uint8_t {
   Function,
   Private,
   Output,
   Workgroup,
-  /// Storage buffers by descriptor or by address, and texels.
+  /// Storage buffers by descriptor or by address, texels, and a kernel's global or generic memory.
   Buffer,
   /// Anything else. It may alias itself in any way, and other shaders may reach it.
   Other,

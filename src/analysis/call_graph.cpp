@@ -107,7 +107,7 @@ void CallGraph::sort() {
     }
   }
   if (order_.size() != functions_.size())
-    unsupported("a function calls itself, which Vulkan forbids");
+    unsupported("a function calls itself, which Vulkan and OpenCL forbid");
 }
 
 }  // namespace sinter::analysis

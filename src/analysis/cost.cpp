@@ -51,6 +51,8 @@ uint32_t cost_of(const Module& module, const Inst& inst, LaneMask lanes) {
   if (count == 0) return facts(module, inst.type).is_data ? kLargeCost : 0;
   const auto wanted = static_cast<uint32_t>(std::popcount(lanes & first_lanes(count)));
   if (is_lanewise(module, inst)) return wanted * lane_cost(module, inst);
+  // OpenCL's accurate functions are long routines.
+  if (inst.has(Trait::Costly)) return count * kLargeCost;
   const uint32_t width = lanes_in(module, inst.operand(0));
   switch (inst.op) {
     case Op::VectorTimesMatrix: return wanted * width;

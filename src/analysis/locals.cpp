@@ -5,6 +5,7 @@
 
 #include "analysis/memory.hpp"
 #include "ir/constants.hpp"
+#include "ir/kernels.hpp"
 #include "ir/pointer_cast.hpp"
 #include "ir/types.hpp"
 #include "support/stack.hpp"
@@ -56,8 +57,8 @@ void Locals::pin_if_too_deep(uint32_t size) {
 
 /// Returns whether every way into the caller's locals is now a variable.
 bool Locals::declare_params(RegionId body) {
-  // After a cast, a parameter may point to any memory at all.
-  if (module_.may_have(kPointerCast)) return false;
+  // After a cast, a parameter may point to any memory at all. In a kernel it may be null too.
+  if (module_.may_have(kPointerCast) || is_kernel(module_)) return false;
   for (const Value param : module_[body].params) {
     const Inst& type = module_[module_[param].type];
     if (!is_pointer(type)) {

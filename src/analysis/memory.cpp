@@ -26,8 +26,8 @@ bool is_plain_variable(const Module& module, const Inst& variable) {
   for (const Value annotation : module.list(variable.decorations)) {
     // The last two describe the pointer that it holds.
     const Decoration decoration = decoration_of(module[annotation].spec());
-    if (decoration != Decoration::NonWritable && decoration != Decoration::AliasedPointer &&
-        decoration != Decoration::RestrictPointer) {
+    if (decoration != Decoration::NonWritable && decoration != Decoration::Alignment &&
+        decoration != Decoration::AliasedPointer && decoration != Decoration::RestrictPointer) {
       return false;
     }
   }

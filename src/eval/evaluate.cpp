@@ -5,6 +5,7 @@
 
 #include "eval/constant_composites.hpp"
 #include "eval/numbers.hpp"
+#include "ir/kernels.hpp"
 #include "ir/verifier.hpp"
 
 namespace sinter::eval {
@@ -16,9 +17,10 @@ using ir::Value;
 
 constexpr size_t kMaxOperands = 4;
 
-Fidelity worst_allowed(const Module& module, ir::Flags flags) {
+Fidelity worst_allowed(const Module& module, const ir::InstSpec& spec) {
   if (module.features.has(ir::Feature::FloatControls)) return Fidelity::Exact;
-  if (module.features.has(ir::Feature::ExactFloats) || flags.has(ir::Flag::NoContraction)) {
+  if (ir::is_fast(module, spec.decorations)) return Fidelity::Approximate;
+  if (module.features.has(ir::Feature::ExactFloats) || spec.flags.has(ir::Flag::NoContraction)) {
     return Fidelity::Rounded;
   }
   return Fidelity::Approximate;
@@ -35,7 +37,7 @@ Value evaluate(Module& module, const ir::InstSpec& spec) {
   }
   const std::optional<Computed> computed =
       compute(spec.op, *result, std::span(operands).first(spec.operands.size()));
-  if (!computed || computed->fidelity > worst_allowed(module, spec.flags)) return {};
+  if (!computed || computed->fidelity > worst_allowed(module, spec)) return {};
   return make_numbers(module, spec.type, {*result, computed->columns});
 }
 

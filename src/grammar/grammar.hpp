@@ -1,7 +1,7 @@
 // What Sinter knows of each instruction: the installed SPIR-V grammar joined with traits.txt.
 //
-// `Op` is dense and is not the SPIR-V opcode. It covers the core instructions, GLSL.std.450 and the
-// IR's own, so that one switch or table serves them all.
+// `Op` is dense and is not the SPIR-V opcode. It covers the core instructions, GLSL.std.450,
+// OpenCL.std and the IR's own, so that one switch or table serves them all.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +14,7 @@
 
 namespace sinter::grammar {
 
-enum class Trait : uint16_t {
+enum class Trait : uint32_t {
   /// Depends on its operands alone, so an equal instruction that dominates it can stand in.
   Pure = 1 << 0,
   /// May be undefined behaviour where it did not run before: never speculated.
@@ -40,10 +40,13 @@ enum class Trait : uint16_t {
   HasResult = 1 << 11,
   Core = 1 << 12,
   Glsl = 1 << 13,
+  OpenCl = 1 << 16,
   /// A type or a constant of any kind.
   Declaration = 1 << 14,
 };
 using Traits = BitMask<Trait>;
+/// Of the ops that SPIR-V spells as an OpExtInst.
+inline constexpr Traits kExtended = {Trait::Glsl, Trait::OpenCl};
 
 enum class Count : uint8_t { One, Optional, Many };
 
@@ -59,7 +62,7 @@ struct OperandRange {
 
 struct alignas(32) OpInfo {
   Traits traits;
-  /// The opcode, or the number within GLSL.std.450.
+  /// The opcode, or the number within its extended set.
   uint16_t number;
   uint16_t min_operands;
   /// With up to this many operands, all are ids.
@@ -100,7 +103,8 @@ extern const Operand kOperands[];
 extern const Alias kAliases[];
 extern const Op kCoreOps[];
 extern const Op kGlslOps[];
-extern const uint32_t kAliasesSize, kCoreOpsSize, kGlslOpsSize;
+extern const Op kOpenClOps[];
+extern const uint32_t kAliasesSize, kCoreOpsSize, kGlslOpsSize, kOpenClOpsSize;
 extern const char kText[];
 
 inline std::optional<Op> find(const Op* table, uint32_t size, uint32_t number) {
@@ -126,6 +130,9 @@ inline std::optional<Op> core_op(uint32_t opcode) {
 }
 inline std::optional<Op> glsl_op(uint32_t number) {
   return tables::find(tables::kGlslOps, tables::kGlslOpsSize, number);
+}
+inline std::optional<Op> opencl_op(uint32_t number) {
+  return tables::find(tables::kOpenClOps, tables::kOpenClOpsSize, number);
 }
 std::optional<Op> op_named(std::string_view name);
 

@@ -16,6 +16,7 @@
 #include "hlsl/resources.hpp"
 #include "hlsl/steps.hpp"
 #include "ir/control.hpp"
+#include "ir/kernels.hpp"
 #include "ir/pointer_cast.hpp"
 #include "ir/walk.hpp"
 #include "opt/inline_calls.hpp"
@@ -141,6 +142,7 @@ bool can_legalize(const Module& module) {
 }  // namespace
 
 void legalize(Module& module) {
+  if (is_kernel(module)) return;
   refer_to_buffers(module);
   mend_interface(module);
   const Resources resources(module);
@@ -159,6 +161,7 @@ void legalize(Module& module) {
 }
 
 void legalize_if_needed(Module& module) {
+  if (is_kernel(module)) return;
   if (module.may_have(kPointerCast) || (may_need_legalizing(module) && can_legalize(module))) {
     legalize(module);
   }

@@ -1,6 +1,6 @@
-// The little that Sinter needs to know of extended instruction sets other than GLSL.std.450. Their
-// instructions stay ExtInst: operands are the set and then the arguments, and the literal is the
-// instruction's number.
+// The little that Sinter needs to know of extended instruction sets that have no ops of their own.
+// Their instructions stay ExtInst: operands are the set and then the arguments, and the literal is
+// the instruction's number.
 #pragma once
 
 #include <optional>
@@ -19,10 +19,14 @@ enum class ExtSet : uint32_t {
   /// DebugInfo and OpenCL.DebugInfo.100, which no Vulkan driver takes. The reader drops them.
   LegacyDebugInfo,
   Glsl,
+  OpenCl,
   Unknown,
 };
 
 ExtSet classify_set(std::string_view name);
+
+/// Whether its instructions are ops of their own. The writer imports such a set if it is used.
+inline bool has_own_ops(ExtSet set) { return set == ExtSet::Glsl || set == ExtSet::OpenCl; }
 
 /// The instructions of NonSemantic.Shader.DebugInfo.100 that Sinter treats specially.
 enum class DebugOp : uint32_t {

@@ -25,6 +25,7 @@ Features features_of(Capability capability) {
     case Capability::Int64: return Feature::Int64;
     case Capability::Float16: return Feature::Float16;
     case Capability::Float64: return Feature::Float64;
+    case Capability::Kernel: return {Feature::Kernel, Feature::ExactFloats};
     case Capability::VariablePointers:
     case Capability::VariablePointersStorageBuffer: return Feature::VariablePointers;
     default: return {};

@@ -21,7 +21,7 @@ namespace sinter::ir {
 
 /// The parts of a module, in SPIR-V's order. Annotations hang from their targets instead.
 enum class Section : uint8_t {
-  /// Capabilities, extensions, imports other than GLSL.std.450, entry points and their modes.
+  /// Capabilities, extensions, imports of sets that have no ops, entry points and their modes.
   Header,
   /// Strings, source text and OpModuleProcessed.
   Sources,
@@ -48,6 +48,8 @@ enum class Feature : uint16_t {
   ExactFloats = 1 << 7,
   /// Something is decorated Volatile.
   Volatile = 1 << 8,
+  /// OpenCL's rules hold, and not Vulkan's: see kernels.hpp.
+  Kernel = 1 << 9,
   Coherent = 1 << 12,
   NonUniform = 1 << 13,
   /// The linker decides which inputs stay, so no pass may remove one.

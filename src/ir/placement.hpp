@@ -13,7 +13,7 @@ std::optional<Section> section_of(Op op);
 /// False for declarations, annotations, and the SPIR-V instructions that regions stand in for.
 bool may_stand_in_function(Op op);
 
-/// The only kind of type that may be declared forward.
+/// A shader's pointer to a buffer, by address.
 inline bool is_physical_pointer(const Inst& type) {
   return (type.op == Op::TypePointer || type.op == Op::TypeUntypedPointerKHR) &&
          type.storage_class() == grammar::StorageClass::PhysicalStorageBuffer;

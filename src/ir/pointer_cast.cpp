@@ -1,6 +1,6 @@
 #include "ir/pointer_cast.hpp"
 
-#include "ir/placement.hpp"
+#include "ir/kernels.hpp"
 #include "ir/types.hpp"
 #include "ir/walk.hpp"
 #include "support/failure.hpp"
@@ -32,14 +32,14 @@ bool has_same_shape(const Module& module, Value a, Value b, int& budget) {
 
 bool may_cast(const Module& module, Value from, Value to) {
   for (const Value type : {from, to}) {
-    if (module[type].op != Op::TypePointer || is_physical_pointer(module[type])) return false;
+    if (module[type].op != Op::TypePointer || is_address(module, module[type])) return false;
   }
   int budget = kMaxComparedAggregates;
   return has_same_shape(module, module[from].operand(0), module[to].operand(0), budget);
 }
 
 void refuse_pointer_casts(const Module& module) {
-  if (!module.may_have(kPointerCast)) return;
+  if (!module.may_have(kPointerCast) || is_kernel(module)) return;
   walk(module, [&](Value /*value*/, const Inst& inst) {
     if (inst.op != kPointerCast) return;
     invalid("a pointer has the wrong type or storage class, as in HLSL that is not legalised");

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "ir/constants.hpp"
-#include "ir/placement.hpp"
+#include "ir/kernels.hpp"
 #include "ir/pointer_cast.hpp"
 #include "ir/types.hpp"
 #include "ir/verifier.hpp"
@@ -56,7 +56,10 @@ class TypeChecker {
       case Op::Select: return check_select();
       case Op::Bitcast: return check_bitcast();
       case kPointerCast:
-        return require(may_cast(module_, type_of(0), inst_.type), "it changes what is pointed to");
+        return require(is_kernel(module_) || may_cast(module_, type_of(0), inst_.type),
+                       "it changes what is pointed to");
+      case Op::PtrAccessChain:
+      case Op::InBoundsPtrAccessChain: return is_kernel(module_) ? check_access_chain() : void();
       case Op::Transpose:
       case Op::MatrixTimesScalar:
       case Op::VectorTimesMatrix:
@@ -78,7 +81,7 @@ class TypeChecker {
         return require(module_[inst_.operand(0)].op == Op::ExtInstImport, "its set is no import");
       case Op::TypeForwardPointer: {
         const Inst& pointer = module_[inst_.operand(0)];
-        return require(pointer.op == Op::Nop || is_physical_pointer(pointer),
+        return require(pointer.op == Op::Nop || is_address(module_, pointer),
                        "it names no pointer");
       }
       case Op::EntryPoint:
@@ -216,6 +219,7 @@ class TypeChecker {
     Value type = base.operand(0);
     for (uint32_t i = 1; i < inst_.operand_count; ++i) {
       expect_scalar(type_of(i), ScalarKind::Int);
+      if (i == 1 && is_pointer_chain(inst_.op)) continue;
       const bool in_struct = module_[type].op == Op::TypeStruct;
       const uint64_t index = in_struct ? known_bits(module_, inst_.operand(i)).value_or(~0ULL) : 0;
       type = member_type(module_, type, index);

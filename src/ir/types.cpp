@@ -4,6 +4,7 @@
 
 #include "ir/constants.hpp"
 #include "ir/decorations.hpp"
+#include "ir/kernels.hpp"
 #include "support/failure.hpp"
 
 namespace sinter::ir {
@@ -94,8 +95,14 @@ TypeFacts derive_facts(const Module& module, const Inst& type) {
       return result;
     }
     case Op::TypePointer:
-    case Op::TypeUntypedPointerKHR:
-      return opaque_facts(type.storage_class() == grammar::StorageClass::PhysicalStorageBuffer);
+    case Op::TypeUntypedPointerKHR: return opaque_facts(is_address(module, type));
+    case Op::TypeImage:
+    case Op::TypeSampler:
+    case Op::TypeEvent:
+    case Op::TypeDeviceEvent:
+    case Op::TypeReserveId:
+    case Op::TypeQueue:
+    case Op::TypePipe: return opaque_facts(is_kernel(module));
     case Op::TypeCooperativeMatrixKHR:
     case Op::TypeCooperativeMatrixNV:
     case Op::TypeVectorIdEXT: return opaque_facts(facts(module, type.operand(0)).is_data);

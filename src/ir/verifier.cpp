@@ -5,6 +5,7 @@
 
 #include "ir/control.hpp"
 #include "ir/debug_info.hpp"
+#include "ir/kernels.hpp"
 #include "ir/placement.hpp"
 #include "ir/types.hpp"
 #include "ir/walk.hpp"
@@ -56,7 +57,7 @@ class Verifier {
       const bool is_trailer = part == Section::Functions && is_ext_inst(inst.op);
       require(section_of(inst.op) == part || is_trailer, inst, "it is in the wrong section");
       if (inst.op == Op::TypeForwardPointer) {
-        require(is_physical_pointer(module_[inst.operand(0)]), inst, "it names no such pointer");
+        require(is_address(module_, module_[inst.operand(0)]), inst, "it names no such pointer");
         visible_.insert(inst.operand(0));
       }
       if (part != Section::Header && !is_ext_inst(inst.op)) check_uses(inst);

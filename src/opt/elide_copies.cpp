@@ -17,6 +17,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "ir/kernels.hpp"
 #include "ir/walk.hpp"
 #include "opt/copies/arrays.hpp"
 #include "opt/copies/read_in_place.hpp"
@@ -27,6 +28,8 @@ namespace sinter::opt {
 using namespace ir;
 
 void elide_copies(Module& module) {
+  // The argument needs each index to stay within its own array.
+  if (is_kernel(module)) return;
   constexpr uint64_t kFreeSteps = 1 << 18;
   constexpr uint64_t kStepsPerValue = 32;
   Allowance allowance(kFreeSteps + kStepsPerValue * module.value_count());

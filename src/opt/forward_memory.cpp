@@ -23,6 +23,7 @@
 #include "ir/builder.hpp"
 #include "ir/constants.hpp"
 #include "ir/decorations.hpp"
+#include "ir/kernels.hpp"
 #include "ir/walk.hpp"
 #include "support/stack.hpp"
 
@@ -124,7 +125,10 @@ class Forwarder {
     return access.op != Op::Store || !analysis::is_bound_to_value(module_, access);
   }
 
-  bool is_unshared(const Address& address) const {
+  /// Whether an access to a part may become one to the whole. In a kernel, nothing says how the
+  /// whole is aligned, or that all of it is there.
+  bool may_widen(const Address& address) const {
+    if (is_kernel(module_)) return false;
     return address.space < Space::Output || (address.space == Space::Output && !shares_outputs_);
   }
 
@@ -204,7 +208,7 @@ class Forwarder {
     if (around != nullptr && path_.empty() && around->contents == inst.stored_value()) {
       return module_.remove(store);
     }
-    if (around != nullptr && !path_.empty() && around->unseen_store && is_unshared(address) &&
+    if (around != nullptr && !path_.empty() && around->unseen_store && may_widen(address) &&
         analysis::access_mask(inst.spec()) == 0) {
       address = around->address;
       const Value whole = builder_.build({Op::CompositeInsert,
@@ -232,7 +236,7 @@ class Forwarder {
   /// If this store is to the last lane that unseen stores have not filled, all the lanes. A buffer
   /// may be bound too short for one store of them.
   Value completed_vector(const Inst& store, const Address& lane) {
-    if (lane.path.empty() || lane.space > Space::Workgroup ||
+    if (lane.path.empty() || lane.space > Space::Workgroup || is_kernel(module_) ||
         !facts_of(module_, store.stored_value()).is_scalar() || known_.empty() ||
         analysis::access_mask(store.spec()) != 0) {
       return {};
@@ -271,8 +275,7 @@ class Forwarder {
 
   bool has_dynamic_lane(const Address& address) const {
     const auto is_known = [&](Value index) { return known_index(module_, index).has_value(); };
-    if (address.path.empty() || is_known(address.path.back()) || !is_unshared(address))
-      return false;
+    if (address.path.empty() || is_known(address.path.back()) || !may_widen(address)) return false;
     // Another index that varies keeps the variable in memory anyway.
     if (!std::all_of(address.path.begin(), address.path.end() - 1, is_known)) return false;
     const TypeFacts type =

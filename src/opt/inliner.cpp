@@ -12,6 +12,7 @@
 
 #include "ir/decorations.hpp"
 #include "ir/inlined_locations.hpp"
+#include "ir/kernels.hpp"
 #include "ir/restructure.hpp"
 #include "ir/types.hpp"
 #include "ir/walk.hpp"
@@ -44,6 +45,8 @@ bool can_inline(const Module& module, const FunctionSummary& summary) {
         has_decoration(module, param, grammar::Decoration::Coherent)) {
       return false;
     }
+    // The call makes a copy, padding and all.
+    if (has_attribute(module, param, grammar::FunctionParameterAttribute::ByVal)) return false;
   }
   if (returns_only_at_end(module, summary)) return true;
   return !summary.yields_non_data &&
@@ -133,7 +136,10 @@ void Inliner::visit(RegionId region, Place place) {
 bool Inliner::should_inline(const Inst& call, Place place) const {
   const uint32_t index = graph_.index_of(call.callee());
   const FunctionSummary& callee = graph_[index];
-  return chosen_[index] && place.depth + callee.height < kMaxNesting &&
+  // llvm-spirv wraps each kernel, an export, in an entry point. Drivers take the wrapper away.
+  const bool is_wrapper = is_kernel(module_) && callee.is_root && place.depth == 0 &&
+                          !call.previous && module_[call.next].op == Op::Return;
+  return chosen_[index] && !is_wrapper && place.depth + callee.height < kMaxNesting &&
          !(place.in_continuing && callee.may_terminate);
 }
 

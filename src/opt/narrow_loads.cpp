@@ -11,12 +11,15 @@
 #include "analysis/uses.hpp"
 #include "ir/builder.hpp"
 #include "ir/constants.hpp"
+#include "ir/kernels.hpp"
 
 namespace sinter::opt {
 
 using namespace ir;
 
 void narrow_loads(Module& module) {
+  // OpenCL's drivers take poorly to a pointer into a vector.
+  if (is_kernel(module)) return;
   analysis::UseCounts uses(module);
   Builder builder(module);
   const auto narrow = [&](Value value, const Inst& extract) {

@@ -23,6 +23,7 @@
 #include "ir/debug_info.hpp"
 #include "ir/decorations.hpp"
 #include "ir/edges.hpp"
+#include "ir/kernels.hpp"
 #include "ir/types.hpp"
 #include "stage/variables.hpp"
 #include "support/id_lists.hpp"
@@ -73,7 +74,7 @@ bool must_stay(const Module& module, Value global, Pruning pruning) {
     case StorageClass::UniformConstant:
     case StorageClass::StorageBuffer:
     case StorageClass::PushConstant:
-    case StorageClass::AtomicCounter: return !pruning.bindings;
+    case StorageClass::AtomicCounter: return !pruning.bindings && !is_kernel(module);
     default: return true;
   }
 }

@@ -5,6 +5,8 @@
 //     var s : {a, b[8]};  s.a = 1;  s.b[i] = 2     =>     var a, b[8];  a = 1;  b[i] = 2
 //
 // A load or store of a whole split node becomes one for each member. Vectors stay whole.
+//
+// In a kernel the address of a part reaches the whole, so a variable splits fully or not at all.
 
 #include "opt/split_variables.hpp"
 
@@ -16,6 +18,7 @@
 #include "ir/constants.hpp"
 #include "ir/debug_info.hpp"
 #include "ir/decorations.hpp"
+#include "ir/kernels.hpp"
 #include "ir/record_cursor.hpp"
 #include "ir/types.hpp"
 #include "ir/walk.hpp"
@@ -95,9 +98,13 @@ class Splitter {
         const uint32_t end = descend(node, inst.indices());
         node_of_[value] = end;
       } else if (!is_whole_access(inst, i)) {
-        nodes_[node].is_pinned = true;
+        pin(node);
       }
     }
+  }
+
+  void pin(uint32_t node) {
+    nodes_[is_kernel(module_) ? nodes_[node].root : node].is_pinned = true;
   }
 
   bool is_whole_access(const Inst& inst, uint32_t operand) const {
@@ -110,7 +117,7 @@ class Splitter {
     for (const Value index : indices) {
       const std::optional<uint64_t> member = known_index(module_, index);
       if (!member || !add_children(node) || *member >= nodes_[node].child_count) {
-        nodes_[node].is_pinned = true;
+        pin(node);
         return 0;
       }
       node = nodes_[node].first_child + static_cast<uint32_t>(*member);
@@ -146,6 +153,7 @@ class Splitter {
       store(node, inst.stored_value());
     } else {
       declare(node_of_.get(value), inst.flags);
+      if (is_kernel(module_)) align_members(node, value);
       if (inst.initializer()) store(node, inst.initializer());
     }
     module_.remove(value);
@@ -168,6 +176,19 @@ class Splitter {
       const bool is_relaxed = has_relaxed && find_decoration(module_, node.type, kRelaxed, i);
       declare(node.first_child + i, is_relaxed ? flags | Flag::RelaxedPrecision : flags);
     }
+  }
+
+  /// An access may count on the alignment of its type, or on any that the whole variable gave it.
+  void align_members(const Node& node, Value whole) {
+    if (stack_is_low()) return on_fresh_stack([&] { align_members(node, whole); });
+    if (is_split(node)) {
+      for (const Node& child : children(node)) align_members(child, whole);
+      return;
+    }
+    constexpr auto kAlignment = grammar::Decoration::Alignment;
+    constexpr uint32_t kOfLargestType = 128;
+    const uint32_t bytes = decoration_value(module_, whole, kAlignment).value_or(0);
+    decorate(module_, node.variable, kAlignment, {std::max(bytes, kOfLargestType)});
   }
 
   Value load(const Node& node) {

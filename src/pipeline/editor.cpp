@@ -83,7 +83,7 @@ SinterInstruction SinterEditor::inspect(Value value) const {
   if (inst.op == Op::Param) return {.type = inst.type.index()};
   const bool is_glsl = inst.has(Trait::Glsl);
   const uint32_t number = grammar::info(inst.op).number;
-  return {.opcode = is_glsl ? grammar::info(Op::ExtInst).number : number,
+  return {.opcode = inst.has(grammar::kExtended) ? grammar::info(Op::ExtInst).number : number,
           .glsl_opcode = is_glsl ? number : 0,
           .type = inst.type.index(),
           .operands = reinterpret_cast<const SinterValue*>(inst.words),

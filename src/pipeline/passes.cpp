@@ -19,6 +19,7 @@
 #include "opt/merge_branches.hpp"
 #include "opt/narrow_loads.hpp"
 #include "opt/promote_variables.hpp"
+#include "opt/remove_casts.hpp"
 #include "opt/remove_dead_code.hpp"
 #include "opt/shrink_callees.hpp"
 #include "opt/simplify.hpp"
@@ -71,6 +72,7 @@ constexpr std::array kPasses = {
     Pass{"bake", bake_or_guard},
     pass<opt::simplify>("simplify"),
     pass<opt::remove_dead_code, pruning>("dead-code"),
+    pass<opt::remove_casts>("uncast"),
     pass<opt::elide_copies>("elide-copies"),
     pass<opt::unroll_loops, is_for_speed>("unroll"),
     pass<opt::forward_memory>("forward-memory"),

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "ir/kernels.hpp"
 #include "ir/walk.hpp"
 #include "pipeline/passes.hpp"
 #include "support/failure.hpp"
@@ -48,6 +49,7 @@ void optimize(Runner& run, bool bakes) {
   if (bakes) run("bake");
   run.all({"simplify", "dead-code"});
   run.compact();
+  if (ir::is_kernel(run.ir())) step(run, {"uncast"});
   // Folding and unrolling make indices constant, and promotion makes bounds constant. Two rounds
   // reach the inner loop whose bound is the outer one's counter.
   if (has_locals(run.ir())) step(run, {"split", "promote", "elide-copies"});

@@ -1,1 +1,2 @@
-sinter_add_part(reflect USES sinter_stage SOURCES reflect.cpp sizes.cpp type_table.cpp usage.cpp)
+sinter_add_part(reflect USES sinter_stage SOURCES
+  arguments.cpp reflect.cpp sizes.cpp type_table.cpp usage.cpp)

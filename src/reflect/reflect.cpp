@@ -7,7 +7,9 @@
 #include "ir/declarations.hpp"
 #include "ir/decorations.hpp"
 #include "ir/duties.hpp"
+#include "ir/kernels.hpp"
 #include "ir/types.hpp"
+#include "reflect/arguments.hpp"
 #include "reflect/sizes.hpp"
 #include "reflect/type_table.hpp"
 #include "reflect/usage.hpp"
@@ -83,7 +85,7 @@ class Reflector {
   void add_global(Value value) {
     const Inst& inst = module_[value];
     if (inst.op == Op::Variable || inst.op == Op::UntypedVariableKHR) {
-      if (is_resource(inst.storage_class())) add_binding(value);
+      if (is_resource(inst.storage_class()) && !is_kernel(module_)) add_binding(value);
     } else if (is_workgroup_size(module_, value)) {
       workgroup_size_ = value;
     } else if (const auto id = decoration_value(module_, value, Decoration::SpecId)) {
@@ -138,6 +140,7 @@ class Reflector {
                                  .execution_model = inst.literal(0),
                                  .modes = modes_[function]};
     set_workgroup_size(entry);
+    entry.arguments = arguments_of(module_, function, types_);
     const Reach reach = usage_.reach(function);
     for (const auto& [variable, member] : reach.parts()) {
       if (const auto index = binding_indices_.get(variable)) entry.bindings.push_back(*index);

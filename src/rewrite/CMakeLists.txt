@@ -10,5 +10,5 @@ add_custom_command(
   VERBATIM)
 
 sinter_add_part(rewrite USES sinter_analysis SOURCES
-  composites.cpp folding_builder.cpp lanes.cpp
+  addresses.cpp composites.cpp folding_builder.cpp lanes.cpp
   rules/fire.cpp rules/site.cpp ${matchers})

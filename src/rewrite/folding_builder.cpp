@@ -6,6 +6,8 @@
 #include "eval/evaluate.hpp"
 #include "ir/constants.hpp"
 #include "ir/decorations.hpp"
+#include "ir/kernels.hpp"
+#include "rewrite/addresses.hpp"
 #include "rewrite/composites.hpp"
 #include "rewrite/folds.hpp"
 #include "support/small_vector.hpp"
@@ -18,7 +20,10 @@ using namespace ir;
 [[gnu::always_inline]] inline Value FoldingBuilder::fold(const InstSpec& spec) {
   Module& ir = module();
   // A decoration may change what the instruction means.
-  if (spec.decorations) return {};
+  if (spec.decorations && !only_relaxes(ir, spec.decorations)) return {};
+  if (is_kernel(ir)) [[unlikely]] {
+    if (const Value folded = fold_address(*this, spec)) return folded;
+  }
   if (spec.op == Op::Load) return facts(ir, spec.type).is_scalar() ? fold_lane_load(spec) : Value();
   if (spec.op == Op::AccessChain || spec.op == Op::InBoundsAccessChain) {
     const bool is_shortest = spec.operands.size() > 1 && !ir[spec.operands[0]].is_access_chain();

@@ -1,8 +1,8 @@
 // The ways to fold one instruction. Each returns a value of the same type that may stand for
 // `spec`, building what it needs, or null.
 //
-// `spec` is pure, has no decorations beyond its flags, has passed ir::check_types, and its type
-// `is_data`. The caller sees to NonUniform.
+// `spec` is pure, has no decorations beyond its flags and a fast-math mode, has passed
+// ir::check_types, and its type `is_data`. The caller sees to NonUniform.
 #pragma once
 
 #include "ir/builder.hpp"

@@ -100,11 +100,13 @@ void Decoder::define_by_grammar(Value value, Op op, Value type, std::span<const 
 Op Decoder::find_extended_op(std::span<const uint32_t>& words) {
   if (words.size() < 2) return Op::ExtInst;
   const ir::Inst& import = module_[mention(words[0])];
-  if (import.op != Op::ExtInstImport || ir::set_of(import) != ir::ExtSet::Glsl) return Op::ExtInst;
-  const std::optional<Op> glsl = grammar::glsl_op(words[1]);
-  if (!glsl) unsupported("unknown GLSL.std.450 instruction ", words[1]);
+  if (import.op != Op::ExtInstImport || !has_own_ops(ir::set_of(import))) return Op::ExtInst;
+  const std::optional<Op> op = ir::set_of(import) == ir::ExtSet::Glsl
+                                   ? grammar::glsl_op(words[1])
+                                   : grammar::opencl_op(words[1]);
+  if (!op) unsupported("unknown ", ir::decode_string(import.literals()), " instruction ", words[1]);
   words = words.subspan(2);
-  return *glsl;
+  return *op;
 }
 
 void Decoder::disown(RawInst raw) {
@@ -129,7 +131,7 @@ bool Decoder::skip_legacy_debug_info(RawInst raw) {
 bool Decoder::skip_stray_debug_info(RawInst raw) {
   if (!ir::is_ext_inst(raw.op())) return is_line(raw.op());
   const std::optional<ir::ExtSet> set = ext_set_of(raw);
-  if (!set || set == ir::ExtSet::Glsl || set == ir::ExtSet::Opaque) return false;
+  if (!set || has_own_ops(*set) || set == ir::ExtSet::Opaque) return false;
   discard(raw.word(1));
   return true;
 }

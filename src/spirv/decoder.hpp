@@ -72,7 +72,7 @@ class Decoder {
   }
   ir::Value mention_slowly(uint32_t id);
   ir::Value claim_mentioned(uint32_t id) const;
-  /// The op of an OpExtInst, and its operands, which for GLSL.std.450 lack the first two.
+  /// The op of an OpExtInst, and its operands, which for an op of its own lack the first two.
   Op find_extended_op(std::span<const uint32_t>& words);
   void define_by_grammar(ir::Value value, Op op, ir::Value type, std::span<const uint32_t> words);
   ir::InstSpec sort_words(Op op, std::span<const grammar::Operand> layout,

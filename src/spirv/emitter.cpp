@@ -75,15 +75,16 @@ class WordMerger {
   const grammar::Traits traits = grammar::info(spec.op).traits;
   const bool has_type = traits.has(Trait::HasType);
   const bool has_result = traits.has(Trait::HasResult);
-  const bool is_glsl = traits.has(Trait::Glsl);
-  const size_t leading = size_t{has_type} + size_t{has_result} + (is_glsl ? 2 : 0);
-  uint32_t* words = out.start(is_glsl ? Op::ExtInst : spec.op,
+  const bool is_extended = traits.has(grammar::kExtended);
+  const size_t leading = size_t{has_type} + size_t{has_result} + (is_extended ? 2 : 0);
+  uint32_t* words = out.start(is_extended ? Op::ExtInst : spec.op,
                               leading + spec.operands.size() + spec.literals.size());
   if (has_type) *words++ = id(spec.type);
   if (has_result) *words++ = result_id;
-  if (is_glsl) {
-    if (glsl_import_id_ == 0) glsl_import_id_ = fresh_id();
-    *words++ = glsl_import_id_;
+  if (is_extended) {
+    uint32_t& set = imports_[traits.has(Trait::OpenCl) ? 1 : 0].id;
+    if (set == 0) set = fresh_id();
+    *words++ = set;
     *words++ = grammar::info(spec.op).number;
   }
   write_operands(words, spec, 0);

@@ -1,6 +1,7 @@
 // Encodes single instructions, hands out ids, and collects the annotations of what is written.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 
@@ -70,8 +71,13 @@ class Emitter {
 
   const Stream& names() const { return names_; }
   const Stream& decorations() const { return decorations_; }
-  /// Zero if nothing written uses GLSL.std.450.
-  uint32_t glsl_import_id() const { return glsl_import_id_; }
+
+  struct Import {
+    const char* name;
+    /// Zero if nothing written uses the set.
+    uint32_t id = 0;
+  };
+  std::span<const Import> imports() const { return imports_; }
 
  private:
   void write_annotations(const ir::Inst& inst, uint32_t target);
@@ -84,7 +90,7 @@ class Emitter {
   /// By a value's index. Nothing is added to the module meanwhile.
   SmallVector<uint32_t, 1024> ids_;
   uint32_t next_id_ = 1;
-  uint32_t glsl_import_id_ = 0;
+  std::array<Import, 2> imports_ = {{{"GLSL.std.450"}, {"OpenCL.std"}}};
   Stream names_;
   Stream decorations_;
 };

@@ -7,6 +7,7 @@
 
 #include "ir/control.hpp"
 #include "ir/debug_info.hpp"
+#include "ir/kernels.hpp"
 #include "ir/types.hpp"
 #include "support/stack.hpp"
 
@@ -51,6 +52,9 @@ void FunctionWriter::write_region(RegionId region) {
       case Op::Variable:
       case Op::UntypedVariableKHR: write_variable(value, inst); break;
       case Op::Jump: write_jump(value); break;
+      case Op::Unreachable:
+        if (block_ != 0) write_instruction(value, inst);
+        break;
       case Op::Loop: write_loop(inst); break;
       case Op::Switch:
       case Op::Scope: write_switch(inst); break;
@@ -152,6 +156,7 @@ bool FunctionWriter::may_continue_here(Value jump) const {
   for (const Value param : continuing.params) {
     if (module_[param].flags.has(Flag::NonUniform)) return false;
   }
+  if (!writes_merge(module_[continuing.owner])) return true;
   if (header_of_ == nullptr) return block_is_plain_;
   // Drivers take a header that is its own continue target to be the whole loop.
   const Value test = loop_test_of(module_, target);
@@ -195,10 +200,14 @@ void FunctionWriter::write_if(const Inst& inst) {
     start_block(words[1 + i]);
     write_region(arms[i]);
   }
-  start_label(inst.merge());
+  start_merge(inst);
 }
 
 void FunctionWriter::write_switch(const Inst& inst) {
+  if (inst.op == Op::Scope && !writes_merge(inst)) {
+    write_region(module_.first_region(inst));
+    return start_merge(inst);
+  }
   start_selection(inst);
   const Value selector = inst.op == Op::Scope ? zero_ : inst.condition();
   const bool is_wide = facts_of(module_, selector).width == 64;
@@ -236,7 +245,7 @@ void FunctionWriter::write_switch(const Inst& inst) {
     for (size_t i = 0; i < entry.case_values.size(); ++i)
       code_[operand += is_wide ? 3 : 2] = target;
   }
-  start_label(inst.merge());
+  start_merge(inst);
 }
 
 void FunctionWriter::write_loop(const Inst& inst) {
@@ -254,7 +263,7 @@ void FunctionWriter::write_loop(const Inst& inst) {
                         phi_input(phi.initializer()), entry, 0, 0});
     emitter_.annotate(param);
   }
-  header_of_ = &inst;
+  if (writes_merge(inst)) header_of_ = &inst;
   write_region(body);
   if (labels_[continuing].id != 0 && labels_[continuing].id == block_) {
     write_params(continuing);
@@ -262,7 +271,7 @@ void FunctionWriter::write_loop(const Inst& inst) {
     start_label(continuing);
   }
   write_region(continuing);
-  code_[labels_[body].continue_operand] = label_id(continuing);
+  if (writes_merge(inst)) code_[labels_[body].continue_operand] = label_id(continuing);
 
   const Edge back_edge = *edges_.to(body);
   size_t phi_end = first_phi;
@@ -271,7 +280,7 @@ void FunctionWriter::write_loop(const Inst& inst) {
     code_[phi_end - 2] = phi_input(argument);
     code_[phi_end - 1] = back_edge.block;
   }
-  start_label(inst.merge());
+  start_merge(inst);
 }
 
 uint32_t FunctionWriter::label_id(RegionId label) {
@@ -368,9 +377,22 @@ void FunctionWriter::leave_header() {
   start_block(next);
 }
 
+inline bool FunctionWriter::writes_merge(const Inst& construct) const {
+  return !is_kernel(module_) || (construct.op != Op::Scope && construct.literal(0) != 0);
+}
+
+/// A merge that nothing names, and that has no code, needs no block.
+void FunctionWriter::start_merge(const Inst& construct) {
+  if (writes_merge(construct) || edges_.count(construct.merge()) != 0 ||
+      module_[construct.next].op != Op::Unreachable || module_.first_record(construct.next)) {
+    start_label(construct.merge());
+  }
+}
+
 void FunctionWriter::start_selection(const Inst& inst) {
   leave_header();
   locate(inst);
+  if (!writes_merge(inst)) return;
   const uint32_t control = inst.op == Op::Scope ? 0 : inst.literal(0);
   code_.add(Op::SelectionMerge, {label_id(inst.merge()), control});
 }

@@ -4,6 +4,9 @@
 // - a conditional exit is one branch, and shares it with a jump that follows;
 // - a loop's header holds the start of its body, and its continue target the end;
 // - a parameter whose arguments are all one value has no phi.
+//
+// A kernel gets a merge instruction only where it carries a hint, and its jumps go straight to
+// their labels, however far.
 #pragma once
 
 #include "ir/control.hpp"
@@ -54,7 +57,9 @@ class FunctionWriter {
   void end_block(Op op, ir::Words operands);
   void forget_block();
   void leave_header();
+  bool writes_merge(const ir::Inst& construct) const;
   void start_selection(const ir::Inst& inst);
+  void start_merge(const ir::Inst& construct);
   void locate(const ir::Inst& inst);
 
   bool is_deferred(const ir::Inst& inst) const;

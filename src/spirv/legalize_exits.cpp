@@ -19,6 +19,7 @@
 #include "ir/builder.hpp"
 #include "ir/constants.hpp"
 #include "ir/control.hpp"
+#include "ir/kernels.hpp"
 #include "ir/types.hpp"
 #include "support/failure.hpp"
 #include "support/stack.hpp"
@@ -55,7 +56,7 @@ class Legalizer {
       const Inst& inst = module_[value];
       if (inst.op == Op::Jump) {
         visit_jump(value, place);
-      } else if (inst.op == Op::Unreachable && place.in_continuing) {
+      } else if (inst.op == Op::Unreachable && place.in_continuing && !is_kernel(module_)) {
         return lead_to_back_edge(value, place);
       } else if (inst.is_construct()) {
         const std::optional<ConditionalExit> exit = as_conditional_exit(module_, inst);
@@ -74,7 +75,7 @@ class Legalizer {
       end_with_back_edge(inst);
     } else if (inst.op != Op::If) {
       place.switch_depth = place.depth;
-      has_scope_ = has_scope_ || inst.op == Op::Scope;
+      has_scope_ = has_scope_ || (inst.op == Op::Scope && !is_kernel(module_));
     }
     if (arrivals_.size() <= place.depth) arrivals_.resize(place.depth + 1);
     arrivals_[place.depth].clear();
@@ -89,6 +90,8 @@ class Legalizer {
   }
 
   void visit_jump(Value jump, Place place) {
+    // A kernel's branch can reach any block.
+    if (is_kernel(module_)) return;
     const RegionId target = module_[jump].target();
     const bool is_exit = module_[target].kind == RegionKind::Merge;
     uint32_t depth = depth_of_.get(target);

@@ -6,7 +6,9 @@
 #include <vector>
 
 #include "ir/debug_info.hpp"
+#include "ir/declarations.hpp"
 #include "ir/decorations.hpp"
+#include "ir/kernels.hpp"
 #include "ir/placement.hpp"
 #include "ir/verifier.hpp"
 #include "sinter/sinter.hpp"
@@ -74,7 +76,7 @@ class ModuleReader {
   void run(bool structurizes) {
     for (; at_ != end_; at_ = at_.next()) read_top_level(at_.op());
     check_header();
-    if (structurizes || is_kernel_) {
+    if (structurizes || ir::is_kernel(module_)) {
       mark_convergent_blocks(decoder_, graph_, bodies_);
       read_bodies<GotoReader>();
     } else {
@@ -136,12 +138,13 @@ class ModuleReader {
         section == Section::Header || ir::is_ext_inst(op) || op == Op::TypeForwardPointer;
     if (!looks_forward) check_operands(inst);
     if (op == Op::Capability) check_capability(grammar::Capability{inst.literal(0)});
+    if (op == Op::MemoryModel) check_addressing(grammar::AddressingModel{inst.literal(0)});
 
     module_.edit(value).location = location_;
     if (looks_forward && inst.operand_count != 0) forward_users_.push_back(value);
     if (section != Section::Header) ir::check_types(module_, inst);
     if (op == Op::TypeForwardPointer) forward_pointers_.insert(inst.operand(0));
-    if (forward_pointers_.contains(value) && !ir::is_physical_pointer(inst)) {
+    if (forward_pointers_.contains(value) && !ir::is_address(module_, inst)) {
       invalid("id ", at_.result_id(), " is declared forward but is not a physical pointer");
     }
     if (op == Op::Variable && inst.storage_class() == grammar::StorageClass::Function) {
@@ -178,23 +181,29 @@ class ModuleReader {
 
   void check_capability(grammar::Capability capability) {
     using enum grammar::Capability;
-    if (capability == Kernel) unsupported("an OpenCL kernel");
-    if (capability == Addresses) unsupported("physical addressing, as in an OpenCL kernel");
     if (capability == FunctionPointersINTEL) unsupported("function pointers");
     if (capability == GraphARM) unsupported("a graph module");
-    is_kernel_ = is_kernel_ || capability == Kernel;
     is_library_ = is_library_ || capability == Linkage;
+  }
+
+  /// Neither Vulkan nor OpenCL takes a mixture of the two.
+  void check_addressing(grammar::AddressingModel model) const {
+    using enum grammar::AddressingModel;
+    const bool is_physical = model == Physical32 || model == Physical64;
+    if (!ir::is_kernel(module_)) {
+      if (is_physical) unsupported("a shader with the physical addressing of an OpenCL kernel");
+    } else if (!is_physical || ir::has_capability(module_, grammar::Capability::Shader)) {
+      unsupported("an OpenCL kernel with logical addressing, or that is a shader too");
+    }
   }
 
   void check_import(Value import) {
     const Inst& inst = module_[import];
-    if (ir::set_of(inst) == ir::ExtSet::Unknown) {
+    const ir::ExtSet set = ir::set_of(inst);
+    if (set == ir::ExtSet::Unknown || (set == ir::ExtSet::OpenCl && !ir::is_kernel(module_))) {
       unsupported("the extended instruction set ", printable(ir::decode_string(inst.literals())));
     }
-    // GLSL.std.450's instructions are ops of their own, and the writer imports it again.
-    if (ir::set_of(inst) == ir::ExtSet::Glsl || ir::set_of(inst) == ir::ExtSet::LegacyDebugInfo) {
-      module_.remove(import);
-    }
+    if (has_own_ops(set) || set == ir::ExtSet::LegacyDebugInfo) module_.remove(import);
   }
 
   void merge_constants(uint32_t id, Value copy, Value original) {
@@ -254,7 +263,6 @@ class ModuleReader {
   RawInst end_;
   ir::LocationId location_;
   bool is_library_ = false;
-  bool is_kernel_ = false;
   std::vector<RawInst> group_applications_;
   IdSet<Value> forward_pointers_;
   /// Instructions whose operands may be defined after them.

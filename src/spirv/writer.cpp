@@ -8,6 +8,7 @@
 #include "ir/pointer_cast.hpp"
 #include "spirv/emitter.hpp"
 #include "spirv/function_writer.hpp"
+#include "spirv/legalize_composites.hpp"
 #include "spirv/legalize_exits.hpp"
 #include "spirv/legalize_indices.hpp"
 
@@ -61,13 +62,18 @@ class ModuleWriter {
     }
   }
 
+  void write_imports() {
+    for (const Emitter::Import& set : emitter_.imports()) {
+      if (set.id == 0) continue;
+      std::vector<uint32_t> name;
+      encode_string(set.name, name);
+      emitter_.encode(head_, {Op::ExtInstImport, {}, {}, name}, set.id);
+    }
+  }
+
   void write_head() {
     for (const Value value : module_.insts(Section::Header)) {
-      if (module_[value].op == Op::MemoryModel && emitter_.glsl_import_id() != 0) {
-        std::vector<uint32_t> name;
-        encode_string("GLSL.std.450", name);
-        emitter_.encode(head_, {Op::ExtInstImport, {}, {}, name}, emitter_.glsl_import_id());
-      }
+      if (module_[value].op == Op::MemoryModel) write_imports();
       emitter_.emit(head_, value);
     }
     for (const Value value : module_.insts(Section::Sources)) {
@@ -101,6 +107,7 @@ class ModuleWriter {
 std::vector<uint32_t> write(Module& module) {
   refuse_pointer_casts(module);
   legalize_indices(module);
+  legalize_composites(module);
   const Value zero = legalize_exits(module) ? make_uint(module, 0) : Value();
   return ModuleWriter(module, zero).run();
 }

@@ -237,7 +237,7 @@ uint32_t OperandParser::enumerant(OperandKind kind) {
 Op OperandParser::op() {
   const std::optional<Op> found = grammar::op_named(in_.peek_word());
   // The rest are the IR's own, or are missing from this build's grammar.
-  if (!found || !grammar::has(*found, {Trait::Core, Trait::Glsl})) in_.expected("a known op");
+  if (!found || !grammar::has(*found, grammar::kExtended | Trait::Core)) in_.expected("a known op");
   in_.word("");
   return *found;
 }

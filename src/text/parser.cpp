@@ -96,6 +96,7 @@ class ModuleParser {
     if (draft.op == Op::ExtInstImport) {
       const ir::ExtSet set = ir::classify_set(ir::decode_string(draft.literals));
       if (set == ir::ExtSet::Glsl) invalid("GLSL.std.450 needs no import: write GlslSin and so on");
+      if (set == ir::ExtSet::OpenCl) invalid("OpenCL.std needs no import: write ClSin and so on");
       if (set == ir::ExtSet::Unknown || set == ir::ExtSet::LegacyDebugInfo)
         invalid("the instruction set is unknown");
     }

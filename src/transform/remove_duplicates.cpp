@@ -11,7 +11,7 @@
 
 #include "ir/declarations.hpp"
 #include "ir/decorations.hpp"
-#include "ir/placement.hpp"
+#include "ir/kernels.hpp"
 
 namespace sinter::transform {
 namespace {
@@ -36,7 +36,7 @@ void merge_decorations(Module& module, Value target) {
 }
 
 /// A physical pointer may be named before it is declared. Any other type is unique already.
-bool may_merge(const Inst& inst) {
+bool may_merge(const Module& module, const Inst& inst) {
   switch (inst.op) {
     case Op::Capability:
     case Op::Extension:
@@ -45,7 +45,7 @@ bool may_merge(const Inst& inst) {
     case Op::TypeRuntimeArray:
     case Op::TypeStruct:
     case Op::TypeFunction: return true;
-    case Op::TypePointer: return !is_physical_pointer(inst);
+    case Op::TypePointer: return !is_address(module, inst);
     default: return false;
   }
 }
@@ -58,7 +58,7 @@ void remove_duplicates(Module& module) {
     for (const Value value : module.insts(part)) {
       merge_decorations(module, value);
       const Inst& inst = module[value];
-      if (!may_merge(inst)) continue;
+      if (!may_merge(module, inst)) continue;
       Key key;
       spell(module, inst, key);
       for (const Value list : {inst.decorations, inst.names}) {

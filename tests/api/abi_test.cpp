@@ -75,7 +75,9 @@ static_assert(offsetof(SinterImage, multisampled) == 9);
 static_assert(offsetof(SinterBinding, compares_depth) == 48);
 static_assert(offsetof(SinterVariable, used) == 25);
 static_assert(offsetof(SinterExecutionMode, operand_count) == 16);
-static_assert(offsetof(SinterEntryPoint, runs_per_sample) == 107);
+static_assert(offsetof(SinterArgument, access_qualifier) == 16);
+static_assert(offsetof(SinterEntryPoint, runs_per_sample) == 107 &&
+              offsetof(SinterEntryPoint, argument_count) == 120);
 static_assert(offsetof(SinterSpecConstant, sets_size) == 24);
 static_assert(offsetof(SinterCapability, name) == 8);
 static_assert(offsetof(SinterDuty, action) == 16 && offsetof(SinterDuty, word_count) == 144);

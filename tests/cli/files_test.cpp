@@ -172,25 +172,16 @@ TEST_F(Files, TheRestOfABatchStillRuns) {
 }
 
 TEST_F(Files, AnUnsupportedModuleIsCopiedUnlessStrict) {
-  write_words(dir_ / "kernel.spv", assemble(R"(
-    OpCapability Addresses
-    OpCapability Kernel
-    OpMemoryModel Physical64 OpenCL
-    OpEntryPoint Kernel %main "main"
-    %void = OpTypeVoid
-    %type = OpTypeFunction %void
-    %main = OpFunction %void None %type
-    %entry = OpLabel
-    OpReturn
-    OpFunctionEnd)",
-                                            "spv1.0"));
+  write_words(dir_ / "mixed.spv", assemble("OpCapability Addresses\nOpCapability Shader\n"
+                                           "OpMemoryModel Physical64 GLSL450"));
   Words future = read_words(dir_ / "a.spv");
   constexpr std::uint32_t kUnknownOpcode = 65000;
   future.insert(future.end() - 1, 1 << 16 | kUnknownOpcode);
   write_words(dir_ / "future.spv", future);
 
   for (const auto& [name, cause] :
-       {std::pair<std::string, std::string>{"kernel.spv", "OpenCL"}, {"future.spv", "65000"}}) {
+       {std::pair<std::string, std::string>{"mixed.spv", "physical addressing"},
+        {"future.spv", "65000"}}) {
     const Finished run = shell("sinter opt " + name + " -o -");
     EXPECT_EQ(run.status, 0);
     EXPECT_EQ(run.out, read(name));

@@ -114,10 +114,10 @@ TEST_F(Dropin, EachPassFlagGivesValidOutput) {
   valid_output_of(flags);
 }
 
-TEST_F(Dropin, CopiesAKernelOnlyIfItsMeaningIsToStay) {
+TEST_F(Dropin, CopiesALogicalKernelOnlyIfItsMeaningIsToStay) {
   const Words kernel = assemble(
       "OpCapability Addresses\nOpCapability Kernel\nOpCapability Linkage\n"
-      "OpMemoryModel Physical64 OpenCL");
+      "OpMemoryModel Logical OpenCL");
   write_words(input_, kernel);
   const Finished copied = sinter_opt({"-O"});
   EXPECT_EQ(copied.status, 0);

@@ -62,7 +62,7 @@ class Pass : public testing::TestWithParam<PassCase> {
  protected:
 #ifdef SINTER_TEST_WITHOUT_DEVICE
   static void expect_valid_and_right(const Words& spirv) {
-    ASSERT_EQ(validation_error(spirv, kScaffoldEnv), "");
+    ASSERT_EQ(validation_error(spirv, scaffold_env(GetParam().source)), "");
   }
 #else
   static inline std::optional<device::Device> shared_device;
@@ -75,7 +75,7 @@ class Pass : public testing::TestWithParam<PassCase> {
   static void TearDownTestSuite() { shared_device.reset(); }
 
   static void expect_valid_and_right(const Words& spirv) {
-    ASSERT_EQ(validation_error(spirv, kScaffoldEnv), "") << disassemble(spirv);
+    ASSERT_EQ(validation_error(spirv, scaffold_env(GetParam().source)), "") << disassemble(spirv);
     const Words expected = words_of(GetParam().directive("expect"));
     if (expected.empty()) return;
     Words buffer = words_of(GetParam().directive("input"));
@@ -93,7 +93,7 @@ class Pass : public testing::TestWithParam<PassCase> {
     text::parse(text, module);
     EXPECT_EQ(text::print(module), text);
     const Words spirv = spirv::write(module);
-    EXPECT_EQ(validation_error(spirv, kScaffoldEnv), "") << text;
+    EXPECT_EQ(validation_error(spirv, scaffold_env(GetParam().source)), "") << text;
   }
 };
 

@@ -6,7 +6,9 @@
 namespace sinter::test {
 namespace {
 
-constexpr const char* kStart = "sinter-ir 1\nspirv 1.3\nCapability Shader\n";
+constexpr const char* kStart = "sinter-ir 1\nspirv 1.3\n";
+
+constexpr const char* kKernelStart = "Capability Addresses\nCapability Linkage\nCapability Int64\n";
 
 constexpr const char* kBuffer = R"(%Words = array<u32> @ArrayStride(4)
 %Data = struct @Block {
@@ -30,8 +32,17 @@ struct Scaffold {
   std::string behind;
 };
 
+bool is_kernel_case(const std::string& source) {
+  return source.find("Capability Kernel") != std::string::npos;
+}
+
+std::string start_of(const std::string& source) {
+  return std::string(kStart) + (is_kernel_case(source) ? kKernelStart : "Capability Shader\n");
+}
+
 Scaffold scaffold_for(const std::string& source) {
   const auto has = [&](const char* text) { return source.find(text) != std::string::npos; };
+  if (is_kernel_case(source)) return {{"MemoryModel Physical64 OpenCL\n"}, ""};
   Scaffold scaffold;
   if (!has("MemoryModel ")) scaffold.ahead.emplace_back("MemoryModel Logical GLSL450\n");
   if (!has("fn %main(")) scaffold.behind = has("fn %test(") ? kCaller : "fn %main() {}\n";
@@ -50,8 +61,12 @@ Scaffold scaffold_for(const std::string& source) {
 
 }  // namespace
 
+const char* scaffold_env(const std::string& source) {
+  return is_kernel_case(source) ? "spv1.3" : kScaffoldEnv;
+}
+
 std::string add_scaffold(const std::string& source) {
-  std::string text = kStart;
+  std::string text = start_of(source);
   std::string rest;
   std::istringstream lines(source);
   for (std::string line; std::getline(lines, line);) {
@@ -71,7 +86,7 @@ std::string remove_scaffold(const std::string& source, std::string printed) {
     const std::size_t at = printed.find(part);
     if (at != std::string::npos) printed.erase(at, part.size());
   };
-  remove(kStart);
+  remove(start_of(source));
   for (const std::string& part : scaffold.ahead) remove(part);
   remove(scaffold.behind);
 

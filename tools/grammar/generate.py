@@ -50,7 +50,7 @@ def merge_aliases(entries: list[Json], name: str, number: str) -> dict[int, tupl
     return dict(sorted(merged.items()))
 
 
-def load_ops(core: Json, glsl: Json) -> list[Op]:
+def load_ops(core: Json, glsl: Json, opencl: Json) -> list[Op]:
     ops = []
     for number, (names, entry) in merge_aliases(core["instructions"], "opname", "opcode").items():
         op = Op([name.removeprefix("Op") for name in names], number, entry.get("operands", []))
@@ -62,10 +62,11 @@ def load_ops(core: Json, glsl: Json) -> list[Op]:
         op.implied += ["core"]
         op.operands = [o for o in op.operands if not o["kind"].startswith("IdResult")]
         ops.append(op)
-    for entry in glsl["instructions"]:
-        op = Op(["Glsl" + entry["opname"]], entry["opcode"], entry["operands"])
-        op.implied = ["has_type", "has_result", "glsl"]
-        ops.append(op)
+    named = [("Glsl" + entry["opname"], "glsl", entry) for entry in glsl["instructions"]]
+    named += [("Cl" + camel(entry["opname"]), "open_cl", entry) for entry in opencl["instructions"]]
+    for name, trait, entry in named:
+        ops.append(Op([name], entry["opcode"], entry["operands"],
+                      implied=["has_type", "has_result", trait]))
     return ops
 
 
@@ -146,11 +147,12 @@ class Tables:
             "const Alias kAliases": aliases,
             "const Op kCoreOps": self.by_number("core"),
             "const Op kGlslOps": self.by_number("glsl"),
+            "const Op kOpenClOps": self.by_number("open_cl"),
         }
         lines = [BANNER, '#include "grammar/grammar.hpp"', "namespace sinter::grammar::tables {"]
         for declaration, items in arrays.items():
             lines += [f"{declaration}[] = {{", *(f"  {item}," for item in items), "};"]
-        for name in ("Aliases", "CoreOps", "GlslOps"):
+        for name in ("Aliases", "CoreOps", "GlslOps", "OpenClOps"):
             lines.append(f"const uint32_t k{name}Size = sizeof k{name} / sizeof *k{name};")
         lines += ["const char kText[] =", *(f'  "{part}\\0"' for part in self.text), ";"]
         return "\n".join([*lines, "}  // namespace sinter::grammar::tables", ""])
@@ -204,7 +206,8 @@ class Tables:
 def main(grammar_dir: Path, traits: Path, output_dir: Path) -> None:
     core = json.loads((grammar_dir / "spirv.core.grammar.json").read_bytes())
     glsl = json.loads((grammar_dir / "extinst.glsl.std.450.grammar.json").read_bytes())
-    ops = load_ops(core, glsl)
+    opencl = json.loads((grammar_dir / "extinst.opencl.std.100.grammar.json").read_bytes())
+    ops = load_ops(core, glsl, opencl)
     newer = apply_traits(traits.read_text(encoding="utf-8"), ops)
     tables = Tables(core, ops)
     output_dir.mkdir(parents=True, exist_ok=True)

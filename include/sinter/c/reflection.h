@@ -112,6 +112,26 @@ typedef struct SinterExecutionMode {
   size_t operand_count;
 } SinterExecutionMode;
 
+enum {
+  SINTER_ARGUMENT_VALUE,
+  SINTER_ARGUMENT_GLOBAL,
+  SINTER_ARGUMENT_CONSTANT,
+  SINTER_ARGUMENT_LOCAL,
+  SINTER_ARGUMENT_IMAGE,
+  SINTER_ARGUMENT_SAMPLER,
+  SINTER_ARGUMENT_OTHER
+};
+
+/* Of an OpenCL kernel. */
+typedef struct SinterArgument {
+  const char* name;
+  uint32_t kind; /* SINTER_ARGUMENT_ */
+  /* Of the value, or of what is pointed to. */
+  uint32_t type;
+  /* Of an image or a pipe. */
+  SinterOptional access_qualifier;
+} SinterArgument;
+
 typedef struct SinterEntryPoint {
   const char* name;
   uint32_t execution_model;
@@ -130,6 +150,8 @@ typedef struct SinterEntryPoint {
   bool terminates;
   bool reads_destination;
   bool runs_per_sample;
+  const SinterArgument* const* arguments;
+  size_t argument_count;
 } SinterEntryPoint;
 
 typedef struct SinterSpecConstant {

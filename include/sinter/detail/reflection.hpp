@@ -34,12 +34,17 @@ SINTER_TWINS(reflection::ExecutionMode, SinterExecutionMode) {
   copy(cpp.operands, c.operands, c.operand_count);
 }
 
+SINTER_TWINS(reflection::Argument, SinterArgument) {
+  SINTER_SAME(name, kind, type, access_qualifier);
+}
+
 SINTER_TWINS(reflection::EntryPoint, SinterEntryPoint) {
   SINTER_SAME(name, execution_model, workgroup_size, push_constants, demotes, terminates,
               reads_destination, runs_per_sample);
   copy(cpp.modes, c.modes, c.mode_count);
   copy(cpp.inputs, c.inputs, c.input_count);
   copy(cpp.outputs, c.outputs, c.output_count);
+  copy(cpp.arguments, c.arguments, c.argument_count);
   copy(cpp.bindings, c.bindings, c.binding_count);
 }
 

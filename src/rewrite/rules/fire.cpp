@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "eval/numbers.hpp"
+#include "ir/kernels.hpp"
 #include "ir/versions.hpp"
 #include "rewrite/rules/site.hpp"
 
@@ -26,6 +27,16 @@ bool needs_one_type(Op op) {
 
 bool needs_unsigned_result(Op op) {
   return op == Op::UDiv || op == Op::UMod || op == Op::UConvert || op == Op::ConvertFToU;
+}
+
+bool takes_fast_math(Op op) {
+  return op == Op::FAdd || op == Op::FSub || op == Op::FMul || op == Op::FDiv;
+}
+
+/// VectorTimesScalar is allowed, but would lose a fast-math mode and gains a kernel nothing.
+bool is_for_shaders(Op op) {
+  return grammar::has(op, ir::Trait::Glsl) || op == Op::BitFieldUExtract ||
+         op == Op::VectorTimesScalar;
 }
 
 bool is_power_of_two(uint64_t bits, const Shape& shape) {
@@ -102,7 +113,8 @@ class Firing {
     for (uint32_t i = 0; i < root_; ++i) {
       if (terms_[i].role != Role::Operation) continue;
       const ir::Inst& inner = module_[values_[i]];
-      if (inner.decorations || inner.flags.has(Flag::NonUniform)) return false;
+      if (inner.decorations && !only_relaxes(module_, inner.decorations)) return false;
+      if (inner.flags.has(Flag::NonUniform)) return false;
       on_any_ |= inner.flags;
       // A splat computes nothing. Across a Bitcast, a narrow integer would be extended differently.
       if (inner.op == Op::Bitcast) on_all_ = {};
@@ -110,8 +122,19 @@ class Firing {
     }
     if (rule_.exactness == Exactness::Bitwise) return true;
     if (module_.features.has(Feature::FloatControls)) return false;
-    return rule_.exactness == Exactness::Ieee ||
-           !(is_precise() || module_.features.has(Feature::ExactFloats));
+    if (rule_.exactness == Exactness::Ieee) return true;
+    return !is_precise() && (!module_.features.has(Feature::ExactFloats) || is_all_fast());
+  }
+
+  /// Whether each matched instruction that rounds gives leave to round otherwise.
+  bool is_all_fast() const {
+    for (uint32_t i = 0; i < root_; ++i) {
+      const ir::Inst& inner = module_[values_[i]];
+      const bool rounds =
+          terms_[i].role == Role::Operation && inner.op != Op::FNegate && inner.op != Op::Select;
+      if (rounds && !is_fast(module_, inner.decorations)) return false;
+    }
+    return is_fast(module_, spec_.decorations);
   }
 
   bool check_shapes() {
@@ -260,6 +283,7 @@ class Firing {
   Value build(const Term& term) {
     const ir::TypeFacts type = ir::facts(module_, spec_.type);
     if (needs_unsigned_result(term.op) && type.is_signed) return {};
+    if (is_kernel(module_) && is_for_shaders(term.op)) return {};
     ir::Flags flags = on_all_ & Flag::RelaxedPrecision;
     InlineVector<Value, ir::kMaxLanes> operands;
     for (uint32_t i = 0; i < term.operand_count; ++i) {
@@ -274,7 +298,8 @@ class Firing {
     while (term.op == Op::CompositeConstruct && operands.size() < type.lanes)
       operands.push_back(operands[0]);
     if (rule_.exactness != Exactness::Bitwise && is_precise()) flags |= Flag::NoContraction;
-    return builder_.build({term.op, spec_.type, operands, {}, flags});
+    const Value mode = takes_fast_math(term.op) ? spec_.decorations : Value();
+    return builder_.build({term.op, spec_.type, operands, {}, flags, mode});
   }
 
   ir::Builder& builder_;
