@@ -27,6 +27,13 @@ bool only_relaxes(const Module& module, Value decorations) {
          decoration_of(first.spec()) == grammar::Decoration::FPFastMathMode;
 }
 
+bool ignores_special_values(const Module& module, Value decorations) {
+  using enum grammar::FPFastMathMode;
+  constexpr uint32_t kAll = mask_of(NotNaN, NotInf, NSZ);
+  return is_fast(module, decorations) || (only_relaxes(module, decorations) &&
+                                          (module[decorations].literals().back() & kAll) == kAll);
+}
+
 bool is_fast(const Module& module, Value decorations) {
   return only_relaxes(module, decorations) &&
          (module[decorations].literals().back() & mask_of(grammar::FPFastMathMode::Fast)) != 0;

@@ -30,7 +30,9 @@ bool has_attribute(const Module& module, Value param, grammar::FunctionParameter
 
 /// Whether a list of decorations is just a kernel's fast-math mode, which takes no rewrite away.
 bool only_relaxes(const Module& module, Value decorations);
-/// Whether it is one that allows every rewrite that is right for real numbers.
+/// Whether it is one that cares for no NaN, infinity or sign of zero.
+bool ignores_special_values(const Module& module, Value decorations);
+/// Whether it lets the rounding change too.
 bool is_fast(const Module& module, Value decorations);
 
 }  // namespace sinter::ir

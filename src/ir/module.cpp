@@ -23,6 +23,8 @@ Features features_of(Capability capability) {
     case Capability::Int8: return Feature::Int8;
     case Capability::Int16: return Feature::Int16;
     case Capability::Int64: return Feature::Int64;
+    // llvm-spirv declares only this, even for arithmetic.
+    case Capability::Float16Buffer:
     case Capability::Float16: return Feature::Float16;
     case Capability::Float64: return Feature::Float64;
     case Capability::Kernel: return {Feature::Kernel, Feature::ExactFloats};

@@ -16,6 +16,7 @@
 #include "bake/locate.hpp"
 #include "eval/evaluate.hpp"
 #include "ir/decorations.hpp"
+#include "ir/kernels.hpp"
 #include "pipeline/link.hpp"
 #include "pipeline/lower.hpp"
 #include "pipeline/schedule.hpp"
@@ -166,6 +167,9 @@ class PipelineCompiler {
   }
 
   LoweredState lower(const PipelineState& state) const {
+    for (const Module& module : modules_) {
+      if (is_kernel(ir_of(module))) unsupported("pipeline state, for an OpenCL kernel");
+    }
     Options options = keeping_names();
     // The linker is about to optimise every stage.
     if (options_.link) {

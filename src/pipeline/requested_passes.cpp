@@ -3,9 +3,11 @@
 #include <array>
 
 #include "hlsl/legalize.hpp"
+#include "ir/kernels.hpp"
 #include "opt/remove_dead_code.hpp"
 #include "opt/unroll_loops.hpp"
 #include "pipeline/passes.hpp"
+#include "support/failure.hpp"
 #include "transform/break_at_unreachable.hpp"
 #include "transform/clamp_indices.hpp"
 #include "transform/convert_relaxed_to_half.hpp"
@@ -37,17 +39,24 @@ void prune(ir::Module& module) {
   opt::remove_dead_code(module, kPruning);
 }
 
+/// For a pass that adds what no kernel may have, or that needs structs to give their offsets.
+template <void (*kPass)(ir::Module&)>
+void for_shaders(ir::Module& module) {
+  if (is_kernel(module)) unsupported("a pass that is for shaders, on an OpenCL kernel");
+  kPass(module);
+}
+
 constexpr std::array kRequestedPasses = {
     pass<hlsl::legalize>("legalize-hlsl"),
     pass<hlsl::legalize_if_needed>("legalize-if-needed"),
-    pass<transform::clamp_indices>("clamp-indices"),
-    pass<transform::guard_texel_buffers>("guard-texel-buffers"),
-    pass<transform::guard_images>("guard-images"),
+    pass<for_shaders<transform::clamp_indices>>("clamp-indices"),
+    pass<for_shaders<transform::guard_texel_buffers>>("guard-texel-buffers"),
+    pass<for_shaders<transform::guard_images>>("guard-images"),
     pass<opt::unroll_hinted_loops>("unroll-hinted"),
     pass<transform::set_defaults, &Options::specializations>("set-defaults"),
     pass<transform::strip_non_semantic>("strip-non-semantic"),
-    pass<transform::relax_floats>("relax-floats"),
-    pass<transform::convert_relaxed_to_half>("relaxed-to-half"),
+    pass<for_shaders<transform::relax_floats>>("relax-floats"),
+    pass<for_shaders<transform::convert_relaxed_to_half>>("relaxed-to-half"),
     pass<transform::merge_returns>("merge-returns"),
     pass<transform::remove_duplicates>("remove-duplicates"),
     pass<transform::mark_volatile_built_ins>("mark-volatile"),
@@ -57,10 +66,10 @@ constexpr std::array kRequestedPasses = {
     pass<transform::trim_inputs>("trim-inputs"),
     pass<transform::trim_outputs>("trim-outputs"),
     pass_with_text("dead-outputs", transform::remove_output_stores),
-    pass<transform::remove_dead_members>("dead-members"),
+    pass<for_shaders<transform::remove_dead_members>>("dead-members"),
     pass_with_text("pack-struct", transform::pack_struct),
     pass<transform::replace_amd_extensions>("replace-amd"),
-    pass<transform::upgrade_memory_model>("upgrade-memory-model"),
+    pass<for_shaders<transform::upgrade_memory_model>>("upgrade-memory-model"),
     pass_with_text("maximal-reconvergence", transform::set_maximal_reconvergence),
     pass<transform::legalize_opcodes>("legalize-opcodes"),
     pass<transform::break_at_unreachable>("break-at-unreachable"),

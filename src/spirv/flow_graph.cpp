@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "ir/kernels.hpp"
 #include "ir/types.hpp"
 
 namespace sinter::spirv {
@@ -44,19 +45,22 @@ FlowGraph::Range FlowGraph::scan(RawInst& at, RawInst end) {
 /// Returns its terminator, or `end`.
 RawInst FlowGraph::scan_block(Block& block, RawInst end) {
   const bool may_be_wide = module_.features.has(ir::Feature::Int64);
+  // llvm-spirv may repeat a loop's merge instruction, and put code after it.
+  bool must_end = false;
   for (RawInst at = block.first; at != end; at = at.next()) {
     const Op op = at.op();
-    if (!block.merge && (op == Op::Store || grammar::has(op, Trait::HasType))) {
+    if (!must_end && (op == Op::Store || grammar::has(op, Trait::HasType))) {
       if (op == Op::Phi) block.has_phis = true;
       if (may_be_wide && op != Op::Store) note_width(at);
     } else if (ends_block(op)) {
       return block.terminator = at;
     } else if (op == Op::Label || op == Op::FunctionEnd) {
       invalid("block ", block.id, " has no terminator");
-    } else if (block.merge) {
+    } else if (must_end) {
       if (!is_line(op)) invalid("the merge instruction of block ", block.id, " is not at its end");
     } else if (op == Op::SelectionMerge || op == Op::LoopMerge) {
       block.merge = at;
+      must_end = !is_kernel(module_);
     }
   }
   return end;

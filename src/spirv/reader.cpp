@@ -140,6 +140,7 @@ class ModuleReader {
     if (op == Op::Capability) check_capability(grammar::Capability{inst.literal(0)});
     if (op == Op::MemoryModel) check_addressing(grammar::AddressingModel{inst.literal(0)});
 
+    if (op == Op::ConstantComposite && ir::is_kernel(module_)) mend_composite(value);
     module_.edit(value).location = location_;
     if (looks_forward && inst.operand_count != 0) forward_users_.push_back(value);
     if (section != Section::Header) ir::check_types(module_, inst);
@@ -204,6 +205,17 @@ class ModuleReader {
       unsupported("the extended instruction set ", printable(ir::decode_string(inst.literals())));
     }
     if (has_own_ops(set) || set == ir::ExtSet::LegacyDebugInfo) module_.remove(import);
+  }
+
+  /// llvm-spirv puts computed addresses in plain constants, which SPIR-V forbids.
+  void mend_composite(Value composite) {
+    const auto is_computed = [&](Value member) {
+      return module_[member].op == Op::SpecConstantOp ||
+             module_[member].op == Op::SpecConstantComposite;
+    };
+    InstSpec spec = module_[composite].spec();
+    spec.op = Op::SpecConstantComposite;
+    if (std::ranges::any_of(spec.operands, is_computed)) module_.define(composite, spec);
   }
 
   void merge_constants(uint32_t id, Value copy, Value original) {

@@ -11,6 +11,7 @@
 #include "spirv/legalize_composites.hpp"
 #include "spirv/legalize_exits.hpp"
 #include "spirv/legalize_indices.hpp"
+#include "spirv/legalize_interfaces.hpp"
 
 namespace sinter::spirv {
 namespace {
@@ -108,6 +109,7 @@ std::vector<uint32_t> write(Module& module) {
   refuse_pointer_casts(module);
   legalize_indices(module);
   legalize_composites(module);
+  legalize_interfaces(module);
   const Value zero = legalize_exits(module) ? make_uint(module, 0) : Value();
   return ModuleWriter(module, zero).run();
 }

@@ -95,6 +95,43 @@ TEST(Kernels, ListTheirArguments) {
   EXPECT_TRUE(module.bindings.empty());
 }
 
+TEST(Kernels, ComeOutValidWhereLlvmSpirvErrs) {
+  const Words kernel = assemble(R"(
+    OpCapability Addresses
+    OpCapability Kernel
+    OpMemoryModel Physical32 OpenCL
+    OpEntryPoint Kernel %main "main"
+    %void = OpTypeVoid
+    %bool = OpTypeBool
+    %uint = OpTypeInt 32 0
+    %one = OpConstant %uint 1
+    %pointer = OpTypePointer CrossWorkgroup %uint
+    %pointers = OpTypeArray %pointer %one
+    %type = OpTypeFunction %void
+    %unlisted = OpVariable %pointer CrossWorkgroup
+    %address = OpSpecConstantOp %pointer InBoundsPtrAccessChain %unlisted %one
+    %table = OpConstantComposite %pointers %address
+    %main = OpFunction %void None %type
+    %entry = OpLabel
+    OpBranch %loop
+    %end = OpLabel
+    OpReturn
+    %loop = OpLabel
+    %place = OpCompositeExtract %pointer %table 0
+    %x = OpLoad %uint %place Volatile
+    OpLoopMerge %end %loop DontUnroll
+    OpLoopMerge %end %loop DontUnroll
+    %again = OpIEqual %bool %x %one
+    OpBranchConditional %again %loop %end
+    OpFunctionEnd)",
+                                "spv1.4");
+  for (const Level level : {Level::None, Level::Speed}) {
+    const Words output = or_throw(optimize(as_bytes(kernel), {.level = level}));
+    EXPECT_EQ(validation_error(output, "spv1.4"), "");
+    EXPECT_THAT(disassemble(output), HasSubstr("DontUnroll"));
+  }
+}
+
 TEST(Kernels, AddressesAloneLeaveAShaderAShader) {
   const Words shader = assemble(R"(
     OpCapability Shader

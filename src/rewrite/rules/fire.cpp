@@ -123,18 +123,19 @@ class Firing {
     if (rule_.exactness == Exactness::Bitwise) return true;
     if (module_.features.has(Feature::FloatControls)) return false;
     if (rule_.exactness == Exactness::Ieee) return true;
-    return !is_precise() && (!module_.features.has(Feature::ExactFloats) || is_all_fast());
+    return !is_precise() && (!module_.features.has(Feature::ExactFloats) || has_fast_math());
   }
 
-  /// Whether each matched instruction that rounds gives leave to round otherwise.
-  bool is_all_fast() const {
+  /// A rule over one rounding changes only special values. One over several rounds otherwise.
+  bool has_fast_math() const {
     for (uint32_t i = 0; i < root_; ++i) {
       const ir::Inst& inner = module_[values_[i]];
       const bool rounds =
           terms_[i].role == Role::Operation && inner.op != Op::FNegate && inner.op != Op::Select;
-      if (rounds && !is_fast(module_, inner.decorations)) return false;
+      if (rounds && !(is_fast(module_, inner.decorations) && is_fast(module_, spec_.decorations)))
+        return false;
     }
-    return is_fast(module_, spec_.decorations);
+    return ignores_special_values(module_, spec_.decorations);
   }
 
   bool check_shapes() {
