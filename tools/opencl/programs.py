@@ -27,8 +27,9 @@ class Program:
         # PoCL takes the SPIR-V of OpenCL C 2.0 but not its source, so Sinter's ask in a comment.
         standard = self.setting("# standard") or (
             "CL2.0" if self.setting("clc_version_min") == "20" else "CL1.2")
-        command = ["clang-15", "-x", "cl", f"-cl-std={standard}", "-target", target, *_LEVELS[level],
-                   *self.setting("build_options").split(), "-emit-llvm", "-c", str(source)]
+        command = ["clang-15", "-x", "cl", f"-cl-std={standard}", "-target", target,
+                   *_LEVELS[level], *self.setting("build_options").split(),
+                   "-emit-llvm", "-c", str(source)]
         module = folder / flavour / f"{self.name}.spv"
         stamp = module.with_suffix(".stamp")
         identity = hashlib.sha256(str(command).encode() + source.read_bytes()).hexdigest()
