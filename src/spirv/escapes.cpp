@@ -1,5 +1,7 @@
 #include "spirv/escapes.hpp"
 
+#include <algorithm>
+
 #include "ir/control.hpp"
 #include "ir/types.hpp"
 #include "support/stack.hpp"
@@ -97,6 +99,14 @@ Value Escapes::add_variable(Value type, Flags flags) {
   return builder.variable(type, flags);
 }
 
+/// Moves a variable to just outside the closed regions from `closed` outward. Any further out, and
+/// loops that it is dead in would have to carry it.
+void Escapes::keep_in_sight(Value variable, RegionId closed) {
+  while (!is_open(module_.enclosing(closed), now())) closed = module_.enclosing(closed);
+  const Value construct = module_[closed].owner;
+  module_.hoist(variable, is_in_dispatch_loop() ? std::min(construct, dispatch_loop_) : construct);
+}
+
 // A definition dominates its uses, so the last store has always run, with the value that is meant.
 Value Escapes::load_spilled(Value value) {
   const Inst& inst = module_[value];
@@ -108,7 +118,10 @@ Value Escapes::load_spilled(Value value) {
                         : parent.kind == RegionKind::Merge ? module_[parent.owner].next
                                                            : parent.first);
     builder.store(spills_.get(value), value);
+    if (!carries_) keep_in_sight(spills_.get(value), last_scope_of(value));
   }
+  const RegionId home = module_[spills_.get(value)].parent;
+  if (!is_open(home, now())) keep_in_sight(spills_.get(value), home);
   return builder_.load(spills_.get(value),
                        inst.flags & Flags(Flag::NonUniform, Flag::RelaxedPrecision));
 }

@@ -40,6 +40,10 @@ class Escapes {
   /// From now on the function uses variables, as there are paths on which a value is not defined.
   /// A dispatch value keeps those from its uses.
   void stop_carrying() { carries_ = false; }
+  /// In `loop`, which has been opened, a value may be used on a later trip than its definition.
+  void note_dispatch_loop(ir::Value loop) {
+    if (!is_in_dispatch_loop()) dispatch_loop_ = loop;
+  }
   /// Adds one to the start of the function.
   ir::Value add_variable(ir::Value type, ir::Flags flags = {});
 
@@ -63,6 +67,10 @@ class Escapes {
   ir::RegionId last_scope_of(ir::Value value) const;
   ir::Value use_slowly(ir::Value value, int depth);
   bool is_far(ir::Value value) const;
+  bool is_in_dispatch_loop() const {
+    return dispatch_loop_ && is_open(module_.first_region(module_[dispatch_loop_]), now());
+  }
+  void keep_in_sight(ir::Value variable, ir::RegionId closed);
   ir::Value load_spilled(ir::Value value);
   [[noreturn]] void reject(ir::Value value) const;
   ir::Value reach(ir::Value value, uint32_t time);
@@ -78,6 +86,8 @@ class Escapes {
   ir::Edges edges_{module_};
   ir::RegionId body_;
   bool carries_ = true;
+  /// The last that lay in no other.
+  ir::Value dispatch_loop_;
   /// The regions from this one on are nested in `body_`.
   ir::RegionId first_nested_;
   /// The variable that holds each far value.

@@ -57,7 +57,7 @@ template <class... Parts>  // NOLINTNEXTLINE(performance-*)
 [[noreturn, gnu::cold, gnu::noinline]] void unstructured(Parts... parts) {
   std::string message;
   (detail::append(message, parts), ...);
-  throw Unstructured(ErrorKind::InvalidInput, message + "; --structurize accepts this");
+  throw Unstructured(ErrorKind::InvalidInput, message + "; try --structurize");
 }
 
 class FlowGraph {

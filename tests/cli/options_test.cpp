@@ -142,5 +142,13 @@ TEST_F(Flags, TheExampleShrinks) {
   EXPECT_LT(read("after.spv").size(), read("before.spv").size());
 }
 
+TEST_F(Cli, StructurizesOnlyOnRequest) {
+  const std::string source = SINTER_TEST_DIR "/../control-flow/invalid/outer-loop-exit.spvasm";
+  write_words(dir_ / "gotos.spv", assemble(read_file(source)));
+  fails("sinter opt gotos.spv -o b.spv", "try --structurize");
+  succeeds("sinter opt --structurize -Os gotos.spv -o b.spv; sinter info --structurize gotos.spv");
+  EXPECT_THAT(assembly("b.spv"), HasSubstr("OpEntryPoint"));
+}
+
 }  // namespace
 }  // namespace sinter::test

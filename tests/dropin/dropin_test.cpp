@@ -75,6 +75,14 @@ class Dropin : public testing::Test {
   const std::string output_ = dir_ / "out.spv";
 };
 
+TEST_F(Dropin, StructurizesOnlyOnRequest) {
+  const std::string text = read_file(kHere / "../control-flow/invalid/outer-loop-exit.spvasm");
+  write_words(input_, assemble(text));
+  expect_refusal({"-O"}, "try --structurize");
+  valid_output_of({"--structurize"}, kDefaultEnv);
+  valid_output_of({"--structurize", "-O"}, kDefaultEnv);
+}
+
 TEST_F(Dropin, KeepsEveryHabit) {
   const Finished finished = run_program({kHere / "habits.sh", SINTER_OPT});
   EXPECT_EQ(finished.status, 0) << finished.out << finished.err;

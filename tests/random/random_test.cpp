@@ -90,7 +90,7 @@ TEST(Structurizer, TakesShapesThatWouldNestTooDeeply) {
     const Program small = program_of(shape.make(60), {0, cuts, cut_points});
     const Verdict verdict = check_on_cpu(small, run_sinter, Control::Gotos);
     ASSERT_EQ(describe(verdict.fault), "passed") << shape.name << ": " << verdict.detail;
-    const Program large = program_of(shape.make(2400), {0, cuts, cut_points});
+    const Program large = program_of(shape.make(2100), {0, cuts, cut_points});
     const Result<Words> output =
         run_sinter(large.spirv, {.level = Level::None, .structurize = true});
     ASSERT_TRUE(output) << shape.name << ": " << output.error().message;

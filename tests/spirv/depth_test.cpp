@@ -118,8 +118,7 @@ TEST(Depth, AnErrorAtTheBottomReachesTheCaller) {
   on_small_stack([&] {
     const Result<Module> module = Module::read(as_bytes(input));
     ASSERT_FALSE(module);
-    EXPECT_EQ(module.error().message,
-              "constructs nest more than 1023 deep; --structurize accepts this");
+    EXPECT_EQ(module.error().message, "constructs nest more than 1023 deep; try --structurize");
   });
 }
 

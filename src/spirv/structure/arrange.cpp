@@ -28,7 +28,7 @@ class Outline::Arranger {
  private:
   /// A jump past each costs a flag, as a guard costs a comparison.
   static constexpr uint32_t kMaxNestedFollowers = 4;
-  static constexpr uint32_t kMaxTreeNesting = 256;
+  static constexpr uint32_t kMaxTreeNesting = 64;
   /// An arm with more nodes goes on after its branch, if it is the largest, so that depth is saved.
   static constexpr uint32_t kLargeArm = 64;
   // The reader adds a gate in every 16.

@@ -18,8 +18,9 @@ bool is_convergent(Decoder& decoder, RawInst raw) {
   }
   const bool is_plain = op == Op::Phi || op == Op::SelectionMerge || op == Op::LoopMerge ||
                         op == Op::FunctionCall || op == Op::LifetimeStart ||
-                        op == Op::LifetimeStop || is_line(op);
-  return !is_plain && grammar::has(op, Trait::Convergent);
+                        op == Op::LifetimeStop || op == Op::MemoryBarrier || is_line(op);
+  return !is_plain && grammar::has(op, Trait::Convergent) &&
+         !grammar::name(op).starts_with("Atomic");
 }
 
 }  // namespace

@@ -20,13 +20,13 @@ NodeId GotoReader::dispatcher_of(NodeId guarded) const {
 }
 
 /// The loop whose header a branch to `id` must pass from here, or else `id`.
-NodeId GotoReader::way_to(NodeId id) {
+NodeId GotoReader::way_to(NodeId id) const {
   const NodeId loop = node(id).entry_of;
   if (!loop || state(id).repeat.region) return id;
   return !state(loop).repeat.region || state(id).is_read ? loop : id;
 }
 
-GotoReader::Label GotoReader::label_of(NodeId id) {
+GotoReader::Label GotoReader::label_of(NodeId id) const {
   const NodeId way = way_to(id);
   const NodeState& own = state(way);
   if (own.repeat.region) return own.repeat;

@@ -64,17 +64,23 @@ GotoReader::Next GotoReader::read_scopes(const Next& entry, std::span<const Node
 
 GotoReader::Next GotoReader::read_guards(const Next& entry) {
   const Node& leader = node(entry.node);
+  const bool is_dispatch = leader.kind == Node::Kind::Dispatch;
   Label& onward = state(entry.node).onward;
-  if (leader.kind != Node::Kind::Dispatch && !close(read_construct(entry, onward))) return {};
-  if (leader.followers.empty()) return {};
-  for (const NodeId id : std::span(leader.followers).first(leader.followers.size() - 1)) {
+  if (!is_dispatch && !close(read_construct(entry, onward))) return {};
+  // Each jump to the next trip would pass all that the loop carries, so a long row has only one.
+  const bool repeats_at_end = is_dispatch && leader.followers.size() > kLongRow;
+  const Label repeat = state(leader.parent).repeat;
+  for (const NodeId id : leader.followers) {
+    if (id == leader.followers.back() && !repeats_at_end) return {id, receive(id)};
     const Value guard = open_guard(dispatcher_of(id), id);
     onward = label(module_[guard].merge());
+    if (repeats_at_end) state(leader.parent).repeat = onward;
     const RegionId arm = builder_.region();
     read_region(arm, {id, receive(id)});
     close(guard);
   }
-  return {leader.followers.back(), receive(leader.followers.back())};
+  jump(repeat.region, {});
+  return {};
 }
 
 /// Reads a loop, or the branch of a block as a construct, and leaves it to be closed.
@@ -104,6 +110,7 @@ void GotoReader::read_loop(NodeId id, Value loop) {
   const RegionId continuing = module_[body].next;
   const NodeId latch = node(id).latch;
   state(id).repeat = label(latch ? body : continuing);
+  if (node(Outline::header_of(id)).kind == Node::Kind::Dispatch) escapes_.note_dispatch_loop(loop);
   if (latch) state(latch).home = label(continuing);
   enter(body);
   read_region(body, {Outline::header_of(id)});

@@ -25,6 +25,7 @@ class GotoReader : RegionReader {
 
  private:
   static constexpr uint32_t kGateSpacing = 16;
+  static constexpr size_t kLongRow = 16;
 
   struct Label {
     ir::RegionId region;
@@ -65,6 +66,7 @@ class GotoReader : RegionReader {
 
   const Node& node(NodeId id) const { return (*outline_)[id]; }
   NodeState& state(NodeId id) { return states_[id.index()]; }
+  const NodeState& state(NodeId id) const { return states_[id.index()]; }
   Label label(ir::RegionId region) const { return {region, nesting_}; }
 
   // goto_reader.cpp
@@ -86,8 +88,8 @@ class GotoReader : RegionReader {
   Next branch(NodeId to, std::vector<ir::Value> inputs);
   bool is_guarded(NodeId id) const;
   NodeId dispatcher_of(NodeId guarded) const;
-  NodeId way_to(NodeId id);
-  Label label_of(NodeId id);
+  NodeId way_to(NodeId id) const;
+  Label label_of(NodeId id) const;
   bool needs_gate(NodeId id) const;
   Next read_gate(Next next);
   void leave_gates(NodeId to, ir::Values inputs, uint32_t nesting);

@@ -9,7 +9,7 @@
 namespace sinter::spirv {
 
 /// Loops within this many others become part of the one around them.
-inline constexpr uint32_t kMaxLoopDepth = 256;
+inline constexpr uint32_t kMaxLoopDepth = 64;
 
 /// A reachable block, and its place among the loops.
 struct OrderedBlock {

@@ -140,7 +140,8 @@ class Outline::Placer {
       placed.role = Node::Role::Follower;
     }
     const auto follow = [&](NodeId leader) {
-      if (!leader || !tree.is_above(leader, placed.parent)) return;
+      // No merge instruction can take a node out of its cycle.
+      if (leader <= facts(id).loop || !tree.is_above(leader, placed.parent)) return;
       placed.parent = leader;
       placed.role = Node::Role::Follower;
     };

@@ -192,12 +192,20 @@ class GotoWriter {
     for (const Word successor : graph_[i]) to.push_back(blocks_[successor].label);
     const auto count = static_cast<Word>(to.size());
     if (count > 1) choice = emit(spv::OpUMod, {choice, number(count)});
+    const bool is_conditional = count == 2 && node_.chance(95);
+    if (is_conditional) choice = emit(spv::OpIEqual, boolean_, {choice, number(i % 2)});
+    if (has_stray_merges_ && count != 0 && node_.chance(30)) {
+      const Id merge = blocks_[node_.below(blocks_.size())].label;
+      if (i != 0 && (count == 1 || is_conditional) && node_.chance(50)) {
+        append(code_, spv::OpLoopMerge, {merge, blocks_[node_.below(blocks_.size())].label, 0});
+      } else if (count > 1) {
+        append(code_, spv::OpSelectionMerge, {merge, 0});
+      }
+    }
     if (count < 2) {
       append(code_, count == 0 ? spv::OpReturn : spv::OpBranch, to);
-    } else if (count == 2 && node_.chance(95)) {
-      const Word side = node_.below(2);
-      const Id condition = emit(spv::OpIEqual, boolean_, {choice, number(side)});
-      append(code_, spv::OpBranchConditional, {condition, to[side], to[1 - side]});
+    } else if (is_conditional) {
+      append(code_, spv::OpBranchConditional, {choice, to[i % 2], to[1 - i % 2]});
     } else {
       const Word fallback = node_.below(count);
       Words operands = {choice, to[fallback]};
@@ -230,6 +238,8 @@ class GotoWriter {
   bool has_sums_;
   /// Otherwise the state is in variables.
   bool has_phis_ = node_.chance(70);
+  /// They name any blocks, which must change no result.
+  bool has_stray_merges_ = !has_sums_ && graph_.size() < 50 && node_.chance(25);
   std::vector<Block> blocks_;
   Builder builder_;
   Id word_ = builder_.id(builder_.word());
