@@ -59,7 +59,6 @@ TEST(Samplers, WhatCannotBeRightIsRefused) {
        "customBorderColor.uint32: the image holds floats"},
       {"texture(shadow, p)", R"({"binding": 1, "customBorderColor": {"binding": 9}})",
        "compareEnable must be lowered too"},
-      {"texture(map, p.xy)", R"({"binding": 0, "compareEnable": true})", "without comparing"},
       {"textureQueryLod(sky, p).x", R"({"binding": 2, "mipLodBias": 1})", "mipmapMode: is needed"},
   };
   for (const auto& [result, samplers, message] : cases)

@@ -21,14 +21,14 @@ _COMPARING = {"compareEnable": True, "compareOp": "LESS", "clampReference": True
 
 def _states(info: str) -> list[dict[str, Any]]:
     states: dict[tuple[int, int], dict[str, Any]] = {}
-    for each in json.loads(info)["bindings"]:
+    for number, each in enumerate(json.loads(info)["bindings"]):
         kind, place = each["descriptorType"], {key: each[key] for key in ("set", "binding")}
         state = states.setdefault((each["set"], each["binding"]), place)
         if kind in ("COMBINED_IMAGE_SAMPLER", "SAMPLED_IMAGE"):
             state["components"] = "R1GB"
         if kind in ("COMBINED_IMAGE_SAMPLER", "SAMPLER"):
-            border = {"float32": [1, 0, 1, 1], "set": _FREE_SET, "binding": len(states)}
-            state.update(mipLodBias=len(states) / 8, customBorderColor=border)
+            border = {"float32": [1, 0, 1, 1], "set": _FREE_SET, "binding": number}
+            state.update(mipLodBias=number / 8, customBorderColor=border)
             state.update(magFilter="LINEAR", minFilter="LINEAR", mipmapMode="LINEAR")
     return [state for state in states.values() if len(state) > 2]
 

@@ -173,6 +173,8 @@ void clamp_reference(Sampler& sampler, ImageRead& read) {
 }
 
 Texel compare_depths(Sampler& sampler, ImageRead read) {
+  if (read.image_type(sampler.shader.module()).dim() == grammar::Dim::Dim3D)
+    sampler.refuse("compareEnable", "Vulkan cannot compare depths in a 3D image");
   read.project(sampler.builder());
   Texel texel = DepthComparison(sampler, read).run();
   texel.value = texel.value.to(Number::of(facts(sampler.shader.module(), read.texel_type)));

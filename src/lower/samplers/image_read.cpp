@@ -84,7 +84,7 @@ bool is_well_typed(const ir::Module& module, const ImageRead& read) {
   const bool is_one = read.kind == ImageRead::Kind::Sample && read.reference;
   const uint32_t lanes = read.kind == ImageRead::Kind::QueryLod ? 2 : is_one ? 1 : 4;
   const TypeFacts texel = facts(module, read.texel_type);
-  const bool may_be_integer = lanes == 4 && !read.reference;
+  const bool may_be_integer = read.kind != ImageRead::Kind::QueryLod;
   if (texel.lanes != lanes ||
       (texel.kind != ScalarKind::Float && (texel.kind != ScalarKind::Int || !may_be_integer))) {
     return false;
@@ -97,6 +97,9 @@ bool is_well_typed(const ir::Module& module, const ImageRead& read) {
   const uint32_t axes = read.axes(module);
   const bool has_layer =
       read.image_type(module).is_arrayed() && read.kind != ImageRead::Kind::QueryLod;
+  const bool is_cube = read.image_type(module).dim() == grammar::Dim::Cube;
+  if ((has_layer && read.is_projective) || (is_cube && (read.offset || read.const_offset)))
+    return false;
   const TypeFacts coordinate = facts_of(module, read.coordinate);
   return coordinate.kind == ScalarKind::Float &&
          coordinate.lanes >= axes + (has_layer ? 1 : 0) + (read.is_projective ? 1 : 0) &&

@@ -93,12 +93,8 @@ Texel read_through_sampler(Sampler& sampler, ImageRead read) {
   if (read.kind == ImageRead::Kind::QueryLod) return query_lod(sampler, read);
   if (sampler.state.mip_lod_bias) add_lod_bias(sampler, read);
   if (read.reference && sampler.state.clamp_reference) clamp_reference(sampler, read);
-  if (!sampler.state.compare_enable) return read_with_border(sampler, read);
-  if (!read.reference) {
-    sampler.refuse("compareEnable", sampler.shader.description(),
-                   " also reads through this sampler without comparing");
-  }
-  return compare_depths(sampler, read);
+  const bool compares = read.reference && sampler.state.compare_enable;
+  return compares ? compare_depths(sampler, read) : read_with_border(sampler, read);
 }
 
 void lower_half(Shaders shaders, std::span<const state::Sampler> states, Half half) {

@@ -143,13 +143,13 @@ class ReadReplacer {
     Builder& builder = shader_.builder();
     if (states.size() > 1) {
       const size_t middle = states.size() / 2;
-      const auto arm = [&](Words some) {
-        return
-            [&, some](RegionId merge) { builder.jump(merge, {choose(inst, read, source, some)}); };
+      const auto arm = [&](RegionId merge, Words some) {
+        builder.jump(merge, {choose(inst, read, source, some)});
       };
       const Term is_low = state_of(&source) < states[middle];
-      return builder.build_if(is_low.value(), {inst.type}, arm(states.first(middle)),
-                              arm(states.subspan(middle)))[0];
+      return builder.build_if(
+          is_low.value(), {inst.type}, [&](RegionId merge) { arm(merge, states.first(middle)); },
+          [&](RegionId merge) { arm(merge, states.subspan(middle)); })[0];
     }
     const Texel texel =
         states[0] == no_state_ ? read.build(builder) : lower_(samplers_[states[0]], read);
