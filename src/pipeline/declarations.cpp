@@ -23,8 +23,9 @@ using grammar::Decoration;
 using grammar::StorageClass;
 
 /// Such as "set 0, binding 1 is taken by albedo".
-[[noreturn]] void clash(const std::string& place, const std::string& owner) {
-  mistake(place, " is taken", owner.empty() ? "" : " by ", printable(owner),
+template <class... Parts>
+[[noreturn]] void clash(const std::string& owner, const Parts&... place) {
+  mistake(place..., " is taken", owner.empty() ? "" : " by ", printable(owner),
           ", which is not declared alike");
 }
 
@@ -65,7 +66,7 @@ void expect_room(const ir::Module& module, Value block, uint32_t offset, Value t
   uint64_t within = offset;
   analysis::MemberLayout layout;
   if (const auto index = analysis::part_at(module, block, within, layout, bytes))
-    clash("offset " + std::to_string(offset), name_of(module, block, index));
+    clash(name_of(module, block, index), "offset ", offset);
   if (members.operand_count != 0 && module[members.operands().back()].op == Op::TypeRuntimeArray)
     mistake("no member can be added to a buffer that has a run-time array");
 }
@@ -111,7 +112,7 @@ stage::Place Declarations::varying(StorageClass storage, uint32_t location, Valu
           (!is_interpolated || leaf.qualifiers.has(stage::Qualifier::Flat) == is_flat)) {
         return leaf.place;
       }
-      clash("Location " + std::to_string(location), leaf.name);
+      clash(leaf.name, "Location ", location);
     }
     const Value variable = add_varying(stage_, storage, type, location, 0,
                                        is_flat ? stage::Qualifier::Flat : stage::Qualifiers());
@@ -134,7 +135,7 @@ stage::Place Declarations::built_in(StorageClass storage, uint32_t which, Value 
   if (!place.path.empty() && stage_.is_arrayed(place.variable))
     mistake("built-in ", which, " is in a block for each vertex, which no one pointer reaches");
   if (type_at(module_, pointee_of(module_, place.variable), place.path) != type)
-    clash("built-in " + std::to_string(which), name_of(module_, place.variable));
+    clash(name_of(module_, place.variable), "built-in ", which);
   return place;
 }
 
@@ -149,7 +150,7 @@ Value Declarations::find_block(StorageClass storage, stage::Binding binding) con
       (storage == StorageClass::Uniform ||
        (!stage::is_declared(module_, variable, Decoration::NonWritable) &&
         !stage::is_declared(module_, variable, Decoration::NonReadable)));
-  if (!is_alike) clash(binding.text(), name_of(module_, variable));
+  if (!is_alike) clash(name_of(module_, variable), binding.text());
   return variable;
 }
 
@@ -205,7 +206,7 @@ stage::Place Declarations::handle(stage::Binding binding, Value type, std::strin
       bind_at(module_, variable, binding);
       stage_.name_variable(variable, kept(name));
     }
-    if (pointee_of(module_, variable) != type) clash(binding.text(), name_of(module_, variable));
+    if (pointee_of(module_, variable) != type) clash(name_of(module_, variable), binding.text());
     stage_.use_variable(variable);
     return {variable};
   });
@@ -225,7 +226,7 @@ Value Declarations::constant(uint32_t id, Value initial, std::string_view name) 
           std::ranges::equal(there.literals(), given.literals())) {
         return {global};
       }
-      clash("specialisation constant " + std::to_string(id), name_of(module_, global));
+      clash(name_of(module_, global), "specialisation constant ", id);
     }
     const Value added = module_.create({op, given.type, {}, given.literals()});
     decorate(module_, added, Decoration::SpecId, {id});
