@@ -1,6 +1,5 @@
 // sinter.h: modules, and optimising them.
 #include "api/boundary.hpp"
-#include "ir/compact.hpp"
 #include "pipeline/compile.hpp"
 #include "pipeline/passes.hpp"
 #include "pipeline/schedule.hpp"
@@ -37,13 +36,7 @@ const SinterError* sinter_module_copy(const SinterModule* module, SinterModule**
   return guarded([&] {
     SinterModule*& made = result(copy);
     const SinterModule& original = required(module, "module");
-    if (!original.is_optimized()) {
-      made = new SinterModule{ir::Module(original.ir), original.avoid};
-      return;
-    }
-    // Most of what it stores has been removed.
-    made = new SinterModule{ir::compact(original.ir), original.avoid};
-    made->optimized = made->ir.revision();
+    made = pipeline::copy_module(original).release();
   });
 }
 

@@ -1,5 +1,8 @@
 #include "ir/decorations.hpp"
 
+#include <algorithm>
+#include <bit>
+
 namespace sinter::ir {
 namespace {
 
@@ -85,9 +88,8 @@ std::string decode_string(Words words) {
 void encode_string(std::string_view text, std::vector<uint32_t>& words) {
   const size_t first = words.size();
   words.resize(first + text.size() / 4 + 1);
-  for (size_t i = 0; i < text.size(); ++i) {
-    words[first + i / 4] |= uint32_t{static_cast<uint8_t>(text[i])} << (i % 4 * 8);
-  }
+  static_assert(std::endian::native == std::endian::little);
+  std::ranges::copy(text, reinterpret_cast<char*>(&words[first]));
 }
 
 }  // namespace sinter::ir

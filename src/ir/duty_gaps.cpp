@@ -161,7 +161,9 @@ const Gap& take_gap(std::string_view& pattern) {
 }  // namespace
 
 Spelling fill_gaps(std::string_view pattern, const Duty& duty) {
-  std::string text(take_text(pattern));
+  std::string text;
+  text.reserve(pattern.size() + 32);
+  text = take_text(pattern);
   while (!pattern.empty()) {
     const Spelling filling = take_gap(pattern).spell(duty);
     if (!filling) return std::nullopt;

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "avoid/avoid.hpp"
+#include "ir/compact.hpp"
 #include "pipeline/schedule.hpp"
 #include "spirv/debug_size.hpp"
 #include "spirv/legalize_exits.hpp"
@@ -60,6 +61,18 @@ std::unique_ptr<SinterModule> parse_module(std::string_view text) {
   auto module = std::make_unique<SinterModule>();
   text::parse(text, module->ir);
   return module;
+}
+
+std::unique_ptr<SinterModule> copy_module(const SinterModule& original) {
+  // Most of what an optimised module stores has been removed. Leaving that out takes ten times as
+  // long for each instruction as a plain copy, so it pays only in a large one.
+  constexpr uint32_t kWorthCompacting = 4096;
+  const ir::Module& ir = original.ir;
+  const bool compacts = original.is_optimized() && ir.value_count() > kWorthCompacting;
+  auto copy = std::make_unique<SinterModule>(
+      [&] { return compacts ? ir::compact(ir) : ir::Module(ir); }, original.avoid);
+  if (original.is_optimized()) copy->optimized = copy->ir.revision();
+  return copy;
 }
 
 void optimize_module(Module& module, const Options& options) {

@@ -10,6 +10,11 @@
 
 /// What a handle of the API holds.
 struct SinterModule {
+  SinterModule() = default;
+  /// Builds the IR where it is to lie: it is large to move.
+  template <class Make>
+  SinterModule(Make make, uint64_t forms) : ir(make()), avoid(forms) {}
+
   sinter::ir::Module ir;
   /// The forms that any options so far have said to avoid.
   uint64_t avoid = 0;
@@ -40,6 +45,7 @@ inline const ir::Module& ir_of(const Module& module) { return module.handle()->i
 
 std::unique_ptr<SinterModule> read_module(std::span<const std::byte> spirv, bool structurize);
 std::unique_ptr<SinterModule> parse_module(std::string_view text);
+std::unique_ptr<SinterModule> copy_module(const SinterModule& original);
 void optimize_module(Module& module, const Options& options);
 std::vector<uint32_t> write_module(SinterModule& module);
 

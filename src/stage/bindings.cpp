@@ -20,7 +20,7 @@ std::optional<Binding> binding_of(const ir::Module& module, Value variable) {
 
 Value find_binding(const ir::Module& module, Binding binding) {
   for (const Value value : module.insts(Section::Globals)) {
-    if (binding_of(module, value) == binding) return value;
+    if (module[value].decorations && binding_of(module, value) == binding) return value;
   }
   return {};
 }
