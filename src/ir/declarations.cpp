@@ -46,8 +46,9 @@ std::vector<Value> declarations_of(const Module& module, Op op) {
 }
 
 Value find_declaration(const Module& module, Op op, Words literals) {
-  for (const Value value : declarations_of(module, op)) {
-    if (std::ranges::equal(module[value].literals(), literals)) return value;
+  for (const Value value : module.insts(section_of(op).value_or(Section::Globals))) {
+    const Inst& inst = module[value];
+    if (inst.op == op && std::ranges::equal(inst.literals(), literals)) return value;
   }
   return {};
 }

@@ -170,20 +170,24 @@ std::string note_for(const Duty& duty) {
 
 }  // namespace
 
-Duty add_duty(Module& module, Duty duty) {
-  const std::string note = note_for(duty);
-  split_note(note, duty);
+void add_duty(Module& module, const Duty& duty) {
   std::vector<uint32_t> words;
-  encode_string(note, words);
-  if (find_declaration(module, Op::SourceExtension, words)) return duty;
+  encode_string(note_for(duty), words);
+  if (find_declaration(module, Op::SourceExtension, words)) return;
   module.declare(Section::Sources, module.create({Op::SourceExtension, {}, {}, words}));
+}
+
+Duty with_words(Duty duty) {
+  split_note(note_for(duty), duty);
   return duty;
 }
 
 std::vector<Duty> duties_of(const Module& module) {
   std::vector<Duty> duties;
-  for (const Value value : declarations_of(module, Op::SourceExtension)) {
-    const std::string note = decode_string(module[value].literals());
+  for (const Value value : module.insts(Section::Sources)) {
+    const Inst& inst = module[value];
+    if (inst.op != Op::SourceExtension) continue;
+    const std::string note = decode_string(inst.literals());
     Duty duty;
     if (!split_note(note, duty)) continue;
     for (const auto& [topic, pattern] : kSentences) {

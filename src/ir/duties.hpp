@@ -18,9 +18,10 @@ using Topic = Duty::Topic;
 /// The most `words` of one duty, as its text is of limited length.
 inline constexpr size_t kMaxDutyWords = 256;
 
-/// Takes a topic and its members, and returns them with their kind and their words. It adds nothing
-/// if the module has that duty already.
-Duty add_duty(Module& module, Duty duty);
+/// Takes a topic and its members. It adds nothing if the module has that duty already.
+void add_duty(Module& module, const Duty& duty);
+/// Gives such a duty its kind, subject and action.
+Duty with_words(Duty duty);
 std::vector<Duty> duties_of(const Module& module);
 
 /// A whole C string.

@@ -38,10 +38,12 @@ std::vector<Leaf> Shader::floats_at(std::string_view key, StorageClass storage,
   return leaves;
 }
 
-void Shader::add_duty(Duty duty) {
-  duty = ir::add_duty(module(), std::move(duty));
+void Shader::add_duty(const Duty& duty) {
+  ir::add_duty(module(), duty);
+  if (earlier_duties_.empty()) return;
+  const std::string subject = with_words(duty).subject;
   for (const Duty& earlier : earlier_duties_) {
-    if (earlier.kind != Duty::Kind::State || earlier.subject != duty.subject) continue;
+    if (earlier.kind != Duty::Kind::State || earlier.subject != subject) continue;
     fail(ErrorKind::InvalidOption, description(), " was lowered before, and already asks for ",
          printable(earlier.subject), " = ", printable(earlier.action));
   }

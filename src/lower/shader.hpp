@@ -47,7 +47,7 @@ class Shader : public Stage {
                               uint32_t location) const;
 
   /// Fails if it is about state that an earlier lowering compiled in, which would then apply twice.
-  void add_duty(ir::Duty duty);
+  void add_duty(const ir::Duty& duty);
   /// Declares `capability`, and asks for the device feature behind it.
   void require_feature(grammar::Capability capability, std::string feature);
 

@@ -40,10 +40,11 @@ Stage::Stage(ir::Module& module, std::string label)
     : module_(&module),
       label_(std::move(label)),
       builder_(std::make_unique<rewrite::FoldingBuilder>(module)) {
-  const std::vector<Value> entries = declarations_of(module, Op::EntryPoint);
-  if (entries.size() > 1) unsupported(label_, " has more than one entry point");
-  if (entries.empty()) invalid(label_, " has no entry point");
-  entry_ = entries.front();
+  for (const Value value : module.insts(Section::Header)) {
+    if (module[value].op != Op::EntryPoint) continue;
+    if (std::exchange(entry_, value)) unsupported(label_, " has more than one entry point");
+  }
+  if (!entry_) invalid(label_, " has no entry point");
   const std::optional<ShaderStage> kind = kind_of(module[entry_]);
   if (!kind) invalid(label_, " is not a stage of a graphics pipeline");
   if (!module[body()].first) invalid("the entry point of ", label_, " has no code");
@@ -218,7 +219,8 @@ bool Stage::remove_abandoned_resources() {
 
 uint32_t flags_of(const ir::Module& module) {
   uint32_t flags = 0;
-  for (const Value entry : declarations_of(module, Op::EntryPoint)) {
+  for (const Value entry : module.insts(Section::Header)) {
+    if (module[entry].op != Op::EntryPoint) continue;
     const grammar::ExecutionModel model = module[entry].execution_model();
     switch (model) {
       using enum grammar::ExecutionModel;
@@ -235,9 +237,8 @@ uint32_t flags_of(const ir::Module& module) {
 }
 
 bool is_graphics(const ir::Module& module) {
-  return std::ranges::any_of(declarations_of(module, Op::EntryPoint), [&](Value entry) {
-    return kind_of(module[entry]).value_or(ShaderStage::Compute) != ShaderStage::Compute;
-  });
+  constexpr uint32_t kGraphics = 0xFF & ~static_cast<uint32_t>(ShaderStage::Compute);
+  return (flags_of(module) & kGraphics) != 0;
 }
 
 Value declare_variable(ir::Module& module, StorageClass storage, Value type, Flags flags) {

@@ -13,6 +13,12 @@ namespace {
 using namespace ir;
 using Operands = InlineVector<Value, kMaxLanes>;
 
+uint64_t bits_of(double literal, Number number) {
+  if (number.is_float()) return eval::encode_float(literal, number.width);
+  return literal < 0 ? static_cast<uint64_t>(static_cast<int64_t>(literal))
+                     : static_cast<uint64_t>(literal);
+}
+
 /// The term that decides the type and lanes of the others.
 const Term& leader_of(List<Term> terms) {
   return *std::ranges::max_element(
@@ -27,7 +33,9 @@ Operands values_like(const Term& leader, List<Term> terms) {
 
 Term build(const Term& shape, Number number, Op op, Values operands) {
   Builder& builder = shape.builder();
-  return {builder, builder.build(op, type_of(builder.module(), number, shape.lanes()), operands)};
+  const Value type =
+      number == shape.number() ? shape.type() : type_of(builder.module(), number, shape.lanes());
+  return {builder, builder.build(op, type, operands)};
 }
 
 /// One instruction each for floats, signed integers, unsigned ones and booleans.
@@ -84,8 +92,7 @@ Term Term::slice(uint32_t first, uint32_t count) const {
 
 Term Term::like(const Term& other) const {
   if (other.is_literal()) {
-    const std::array copies = {other.literal_, other.literal_, other.literal_, other.literal_};
-    return constant(*builder_, number(), {copies.data(), lanes()});
+    return {*builder_, make_splat(builder_->module(), type(), bits_of(other.literal_, number()))};
   }
   constexpr std::array<uint32_t, kMaxLanes> kFirstLane{};
   return other.lanes() == lanes() ? other : other.swizzle({kFirstLane.data(), lanes()});
@@ -115,11 +122,7 @@ Term Term::bitcast(Number target) const {
 
 Term constant(Builder& builder, Number number, List<double> lanes) {
   LaneBits bits{};
-  std::ranges::transform(lanes, bits.begin(), [&](double lane) {
-    if (number.is_float()) return eval::encode_float(lane, number.width);
-    return lane < 0 ? static_cast<uint64_t>(static_cast<int64_t>(lane))
-                    : static_cast<uint64_t>(lane);
-  });
+  std::ranges::transform(lanes, bits.begin(), [&](double lane) { return bits_of(lane, number); });
   const Value type = type_of(builder.module(), number, static_cast<uint32_t>(lanes.size()));
   return {builder, make_constant(builder.module(), type, bits)};
 }

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
 #include <cstring>
 #include <memory>
 #include <optional>
@@ -49,6 +50,8 @@ class ToC {
  public:
   /// For the arguments of a call that works on `modules`.
   explicit ToC(std::span<Module> modules = {}) : modules_(modules) {}
+  ToC(const ToC&) = delete;
+  ToC& operator=(const ToC&) = delete;
 
   std::span<const Module> modules() const { return modules_; }
   SinterModule* const* handles() {
@@ -99,7 +102,13 @@ class ToC {
   /// Zeroed.
   template <class T>
   T* allocate(std::size_t count) {
-    return static_cast<T*>(blocks_.emplace_back(Block(::new std::byte[count * sizeof(T)]())).raw());
+    void* start = own_.data() + used_;
+    std::size_t room = own_.size() - used_;
+    if (std::align(alignof(T), count * sizeof(T), start, room) == nullptr) {
+      return static_cast<T*>(blocks_.emplace_back(Block(::new std::byte[count * sizeof(T)]())).raw());
+    }
+    used_ = own_.size() - room + count * sizeof(T);
+    return static_cast<T*>(std::memset(start, 0, count * sizeof(T)));
   }
 
  private:
@@ -109,6 +118,9 @@ class ToC {
   };
 
   std::span<Module> modules_;
+  /// Enough for most calls.
+  alignas(std::max_align_t) std::array<std::byte, 1024> own_;
+  std::size_t used_ = 0;
   std::vector<Block> blocks_;
 };
 
