@@ -120,7 +120,8 @@ add_library(sinter_layer_code OBJECT
   emulation/recording.cpp
   emulation/render_passes.cpp
   emulation/slices.cpp
-  emulation/tape.cpp)
+  emulation/tape.cpp
+  emulation/vertex_formats.cpp)
 target_link_libraries(sinter_layer_code PUBLIC sinter_json sinter_layer_headers sinter_platform
                                         PRIVATE SPIRV-Headers::SPIRV-Headers sinter_warnings)
 target_include_directories(sinter_layer_code SYSTEM PRIVATE ${SINTER_XXHASH_INCLUDE_DIR})

@@ -50,14 +50,23 @@ bool declares_mode(std::span<const std::byte> code, spv::ExecutionMode mode) {
       code, [&](const Instruction& each) { return each.is(spv::OpExecutionMode, 1, mode); });
 }
 
+bool declares_built_in(std::span<const std::byte> code, spv::Capability capability,
+                       spv::BuiltIn which) {
+  return any_declaration(code, [&](const Instruction& each) {
+    return each.is(spv::OpCapability, 0, capability) ||
+           (each.is(spv::OpDecorate, 1, spv::DecorationBuiltIn) &&
+            each.is(spv::OpDecorate, 2, which));
+  });
+}
+
 }  // namespace
 
 bool declares_clip_distance(std::span<const std::byte> code) {
-  return any_declaration(code, [](const Instruction& each) {
-    return each.is(spv::OpCapability, 0, spv::CapabilityClipDistance) ||
-           (each.is(spv::OpDecorate, 1, spv::DecorationBuiltIn) &&
-            each.is(spv::OpDecorate, 2, spv::BuiltInClipDistance));
-  });
+  return declares_built_in(code, spv::CapabilityClipDistance, spv::BuiltInClipDistance);
+}
+
+bool declares_cull_distance(std::span<const std::byte> code) {
+  return declares_built_in(code, spv::CapabilityCullDistance, spv::BuiltInCullDistance);
 }
 
 bool declares_early_tests(std::span<const std::byte> code) {

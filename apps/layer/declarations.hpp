@@ -13,6 +13,7 @@ inline constexpr std::uint32_t kHeaderWords = 5;
 /// Whether a module has the ClipDistance capability or, like Zink's, a variable of that built-in
 /// without it. A member of gl_PerVertex does not count: glslang declares that in every shader.
 bool declares_clip_distance(std::span<const std::byte> code);
+bool declares_cull_distance(std::span<const std::byte> code);
 
 bool declares_early_tests(std::span<const std::byte> code);
 bool declares_second_source(std::span<const std::byte> code);

@@ -4,6 +4,7 @@
 #include "layer/context.hpp"
 #include "layer/dump.hpp"
 #include "layer/emulation/offer.hpp"
+#include "layer/emulation/vertex_formats.hpp"
 
 namespace sinter::layer {
 namespace {
@@ -102,6 +103,7 @@ VkResult create_instance(VkInstanceCreateInfo info, const VkAllocationCallbacks*
                      SINTER_HOOK(CreateDevice, create_device),
                      SINTER_HOOK(DestroyInstance, destroy_instance)};
   if (emulates) append(instance->hooks, offer_hooks());
+  if (emulates) append(instance->hooks, vertex_format_hooks());
   owners<Instance>().add(dispatch_key(*handle), instance);
   return VK_SUCCESS;
 }

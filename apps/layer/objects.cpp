@@ -1,7 +1,6 @@
 #include <atomic>
 
 #include "layer/context.hpp"
-#include "layer/declarations.hpp"
 #include "layer/emulation/clipping.hpp"
 #include "layer/emulation/destination_layout.hpp"
 
@@ -13,7 +12,7 @@ VkResult create_shader_module(Device& device, VkDevice handle, const VkShaderMod
   auto code = std::make_shared<Words>(info->pCode, info->pCode + info->codeSize / 4);
   VkShaderModuleCreateInfo sent = *info;
   Words stand_in;
-  if (device.emulation.lacks.clip && declares_clip_distance(std::as_bytes(std::span(*code)))) {
+  if (has_lacking_distances(device.emulation.lacks, std::as_bytes(std::span(*code)))) {
     // The device may not see this code. Every pipeline will get a lowered module instead.
     // Each stand-in has its own generator number, as a driver may give equal modules one handle.
     static std::atomic<std::uint32_t> stand_ins;

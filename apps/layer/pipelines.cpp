@@ -5,6 +5,7 @@
 #include "layer/declarations.hpp"
 #include "layer/emulation/blending.hpp"
 #include "layer/emulation/clipping.hpp"
+#include "layer/emulation/vertex_formats.hpp"
 
 namespace sinter::layer {
 namespace {
@@ -56,7 +57,7 @@ class Rewriter {
     add_stage(job, info.stage);
     Outcome outcome = device_.process(job);
     if (!outcome.is_compiled()) return refuse_if_impossible(job, outcome);
-    if (device_.emulation.lacks.clip) remove_clip_capability(outcome.code.front());
+    remove_distance_capabilities(device_.emulation.lacks, outcome.code.front());
     use_code(info.stage, outcome.code.front());
   }
 
@@ -76,7 +77,9 @@ class Rewriter {
     if (emulation.lowers.reads_destination() && needs.layout) {
       plan_blending(device_, *needs.layout, copies, info, job);
     }
-    if (emulation.lowers.clip) plan_clipping(job, !emulation.lacks.clip);
+    plan_distances(emulation, info, job);
+    const VertexPlan vertices =
+        emulation.lowers.vertex_formats ? plan_vertex_formats(device_, info, job) : VertexPlan();
     if (emulation.lacks.blend && !uses_second_source(job.state)) {
       for (Shader& shader : job.shaders) {
         shader.drops_second_source =
@@ -85,9 +88,10 @@ class Rewriter {
     }
     const Outcome outcome = device_.process(job);
     if (!outcome.is_compiled()) {
-      refuse_if_impossible(job, outcome);
+      refuse_if_impossible(job, outcome, vertices.is_needed);
       return needs;
     }
+    use_vertex_plan(vertices, copies, info);
 
     // The shader that clipping may have added is of no use if nothing is rasterised.
     if (job.shaders.size() > info.stageCount && may_rasterize(info)) add_fragment_stage(info);
@@ -133,12 +137,16 @@ class Rewriter {
   }
 
   /// The driver cannot be given a pipeline that needs a feature that only the layer has.
-  void refuse_if_impossible(const Job& job, const Outcome& outcome) const {
+  void refuse_if_impossible(const Job& job, const Outcome& outcome,
+                            bool lacks_format = false) const {
     const Lowerings& lacks = device_.emulation.lacks;
-    if ((lacks.blend && uses_second_source(job.state)) ||
+    const auto has_distances = [&](const Shader& shader) {
+      return has_lacking_distances(lacks, shader.code);
+    };
+    if (lacks_format || (lacks.blend && uses_second_source(job.state)) ||
         std::ranges::any_of(job.shaders, &Shader::drops_second_source) ||
         (lacks.logic_op && job.lowerings.logic_op) ||
-        (lacks.clip && std::ranges::any_of(job.shaders, declares_clip_distance, &Shader::code))) {
+        std::ranges::any_of(job.shaders, has_distances)) {
       warn("cannot emulate what a pipeline needs: " + outcome.reason);
       throw CallFailed{VK_ERROR_UNKNOWN};
     }

@@ -23,6 +23,8 @@ constexpr auto kLowerings = std::to_array<NamedLowering>({
     {"blend", &Lowerings::blend},
     {"logic-op", &Lowerings::logic_op},
     {"clip", &Lowerings::clip},
+    {"cull", &Lowerings::cull},
+    {"vertex-formats", &Lowerings::vertex_formats},
 });
 constexpr std::string_view kMissing = "missing";
 

@@ -18,9 +18,11 @@ struct Lowerings {
   bool blend = false;
   bool logic_op = false;
   bool clip = false;
+  bool cull = false;
+  bool vertex_formats = false;
 
   bool reads_destination() const { return blend || logic_op; }
-  bool any() const { return reads_destination() || clip; }
+  bool any() const { return reads_destination() || clip || cull || vertex_formats; }
   /// As SINTER_LOWER spells them.
   std::vector<std::string_view> names() const;
 };

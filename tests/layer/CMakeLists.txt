@@ -26,10 +26,10 @@ add_dependencies(sinter_layer_program sinter_layer sinter_layer_lacking sinter_l
 sinter_add_test(layer
                 SOURCES baked_graphics_test.cpp baking_test.cpp cache_test.cpp compile_test.cpp
                         emulation_test.cpp learner_test.cpp missing_test.cpp structures_test.cpp
-                        worker_test.cpp
+                        vertices_test.cpp worker_test.cpp
                         ${PROJECT_SOURCE_DIR}/apps/layer/baking/learner.cpp
                         ${PROJECT_SOURCE_DIR}/apps/layer/worker.cpp
-                LIBRARIES sinter_layer_program sinter_platform)
+                LIBRARIES sinter::sinter sinter_layer_program sinter_platform)
 target_compile_definitions(layer_test PRIVATE SINTER_PROGRAM="$<TARGET_FILE:sinter_cli>")
 add_dependencies(layer_test sinter_cli)
 sinter_add_test(layer_threads SOURCES threads_test.cpp LIBRARIES sinter_layer_program)

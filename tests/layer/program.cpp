@@ -223,7 +223,8 @@ Program::Buffer Program::buffer(const std::vector<float>& values) {
       make(vkCreateBuffer, vkDestroyBuffer,
            {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, values.size() * sizeof(float),
             VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-                VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT});
+                VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT |
+                VK_BUFFER_USAGE_TRANSFER_DST_BIT});
   VkMemoryRequirements requirements;
   vkGetBufferMemoryRequirements(device_, handle, &requirements);
   const VkDeviceMemory memory = allocate(requirements);

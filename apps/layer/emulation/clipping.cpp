@@ -35,21 +35,43 @@ bool tests_early(const Shader& shader) {
   return shader.stage == VK_SHADER_STAGE_FRAGMENT_BIT && declares_early_tests(shader.code);
 }
 
+bool may_be_wireframe(const VkGraphicsPipelineCreateInfo& info) {
+  return is_dynamic(info, VK_DYNAMIC_STATE_POLYGON_MODE_EXT) ||
+         (info.pRasterizationState != nullptr &&
+          info.pRasterizationState->polygonMode != VK_POLYGON_MODE_FILL);
+}
+
 }  // namespace
 
 std::span<const std::uint32_t> empty_fragment_shader() { return kEmptyFragmentShader; }
 
-void remove_clip_capability(Words& code) {
+bool has_lacking_distances(const Lowerings& lacks, std::span<const std::byte> code) {
+  return (lacks.clip && declares_clip_distance(code)) ||
+         (lacks.cull && declares_cull_distance(code));
+}
+
+void remove_distance_capabilities(const Lowerings& lacks, Words& code) {
   for (auto at = code.begin() + kHeaderWords; *at == op(spv::OpCapability, 2);) {
-    at = at[1] == spv::CapabilityClipDistance ? code.erase(at, at + 2) : at + 2;
+    const bool is_lacking = (lacks.clip && at[1] == spv::CapabilityClipDistance) ||
+                            (lacks.cull && at[1] == spv::CapabilityCullDistance);
+    at = is_lacking ? code.erase(at, at + 2) : at + 2;
   }
 }
 
-void plan_clipping(Job& job, bool device_can_clip) {
-  if (std::ranges::none_of(job.shaders, declares_clip_distance, &Shader::code)) return;
-  if (device_can_clip && std::ranges::any_of(job.shaders, tests_early)) return;
-  job.lowerings.clip = true;
-  job.state.rasterization.clipping.as_varyings = true;
+void plan_distances(const Emulation& emulation, const VkGraphicsPipelineCreateInfo& info,
+                    Job& job) {
+  const auto declares = [&](auto test) {
+    return std::ranges::any_of(job.shaders, test, &Shader::code);
+  };
+  const bool clips = emulation.lowers.clip && declares(declares_clip_distance);
+  const bool culls = emulation.lowers.cull && declares(declares_cull_distance);
+  if (!clips && !culls) return;
+  const bool is_early = std::ranges::any_of(job.shaders, tests_early);
+  job.lowerings.clip = clips && (emulation.lacks.clip || !is_early);
+  job.lowerings.cull = culls && (emulation.lacks.cull || !(is_early || may_be_wireframe(info)));
+  if (!job.lowerings.clip && !job.lowerings.cull) return;
+  job.state.rasterization.clipping.as_varyings = job.lowerings.clip;
+  job.state.rasterization.culling.as_varyings = job.lowerings.cull;
   if (std::ranges::count(job.shaders, VK_SHADER_STAGE_FRAGMENT_BIT, &Shader::stage) == 0) {
     job.shaders.push_back({VK_SHADER_STAGE_FRAGMENT_BIT, std::as_bytes(empty_fragment_shader())});
   }

@@ -1,6 +1,7 @@
 #include "layer/emulation/offer.hpp"
 
 #include "layer/emulation/limits.hpp"
+#include "layer/emulation/vertex_formats.hpp"
 
 namespace sinter::layer {
 namespace {
@@ -46,6 +47,10 @@ constexpr std::array kHiddenByBlending = {
     "VK_EXT_fragment_density_map_offset", "VK_QCOM_fragment_density_map_offset",
     // Other ways to change an image's layout.
     "VK_EXT_host_image_copy", "VK_KHR_maintenance9"};
+
+/// Formats that change after the shader is compiled.
+constexpr std::array kHiddenByVertexFormats = {"VK_EXT_vertex_input_dynamic_state",
+                                               "VK_EXT_legacy_vertex_attributes"};
 
 /// Dynamic rendering, and what needs it.
 constexpr std::array kHiddenWithoutLocalRead = {"VK_KHR_dynamic_rendering", "VK_KHR_maintenance5",
@@ -121,6 +126,8 @@ constexpr auto kEmulable = std::to_array<Emulable>({
      "logic ops stay with the device, which cannot read attachments in order"},
     {&Lowerings::clip, &VkPhysicalDeviceFeatures::shaderClipDistance, &Physical::can_demote,
      "clipping stays with the device, which cannot demote"},
+    {&Lowerings::cull, &VkPhysicalDeviceFeatures::shaderCullDistance, &Physical::can_demote,
+     "culling stays with the device, which cannot demote"},
 });
 
 /// What the layer makes of one physical device.
@@ -138,12 +145,15 @@ struct Offer {
       forces.*row.lowering = is_named;
       lacks.*row.lowering = is_lacking;
     }
+    forces.vertex_formats = instance.settings.lower.vertex_formats;
+    lowers.vertex_formats = lowers_vertex_formats(instance, handle);
     hides_dynamic_rendering = lowers.reads_destination() && !physical.has(kLocalRead);
   }
 
   bool hides(std::string_view name) const {
     return (lowers.any() && is_among(kHiddenByAnyLowering, name)) ||
            (lowers.reads_destination() && is_among(kHiddenByBlending, name)) ||
+           (lowers.vertex_formats && is_among(kHiddenByVertexFormats, name)) ||
            (hides_dynamic_rendering && is_among(kHiddenWithoutLocalRead, name));
   }
 
@@ -159,8 +169,9 @@ struct Offer {
   void amend(VkPhysicalDeviceProperties& properties) const {
     VkPhysicalDeviceLimits& limits = properties.limits;
     if (lacks.blend) limits.maxFragmentDualSrcAttachments = 1;
-    if (lacks.clip) {
-      limits.maxClipDistances = state::kMaxClipPlanes;
+    if (lacks.clip) limits.maxClipDistances = state::kMaxClipPlanes;
+    if (lacks.cull) limits.maxCullDistances = state::kMaxClipPlanes;
+    if (lacks.clip || lacks.cull) {
       limits.maxCombinedClipAndCullDistances =
           std::max(limits.maxCombinedClipAndCullDistances, state::kMaxClipPlanes);
     }
@@ -212,6 +223,8 @@ void get_features2(Instance& instance, VkPhysicalDevice physical, VkPhysicalDevi
   // Their coverage reaches alpha only after the shader.
   if (lines && offer.lacks.reads_destination())
     lines->smoothLines = lines->stippledSmoothLines = VK_FALSE;
+  auto* input = find_in_output<VkPhysicalDeviceVertexInputDynamicStateFeaturesEXT>(out);
+  if (input && offer.lowers.vertex_formats) input->vertexInputDynamicState = VK_FALSE;
   if (!offer.hides_dynamic_rendering) return;
   if (auto* core = find_in_output<VkPhysicalDeviceVulkan13Features>(out)) {
     core->dynamicRendering = VK_FALSE;
@@ -300,7 +313,7 @@ VkResult create_emulating_device(Device& device, VkDeviceCreateInfo info,
   if (offer.lowers.reads_destination())
     features.sampleRateShading = features.independentBlend = VK_TRUE;
 
-  if (offer.lowers.clip) enable_demote(copies, info);
+  if (offer.lowers.clip || offer.lowers.cull) enable_demote(copies, info);
   if (offer.lowers.reads_destination()) {
     enable_extension(copies, info, offer.physical.order_extension);
     enable_feature(copies, info, &OrderFeatures::rasterizationOrderColorAttachmentAccess);

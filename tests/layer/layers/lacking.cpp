@@ -1,4 +1,5 @@
-// VK_LAYER_SINTER_lacking: a device without logic ops, dual-source blending or clip distances.
+// VK_LAYER_SINTER_lacking: a device without logic ops, dual-source blending, clip or cull
+// distances, or vertex formats of three narrow channels, or one that is scaled.
 //
 // It refuses any use of them and, unless SINTER_LOWER is "missing", any blending at all. It also
 // refuses reads of a colour attachment that are not in rasterisation order, which lavapipe would
@@ -26,10 +27,24 @@ void refuse_if(bool is_used, const char* what) {
 
 void hide(VkPhysicalDeviceFeatures& features) {
   features.logicOp = features.dualSrcBlend = features.shaderClipDistance = VK_FALSE;
+  features.shaderCullDistance = VK_FALSE;
 }
 
 void hide(VkPhysicalDeviceProperties& properties) {
   properties.limits.maxFragmentDualSrcAttachments = properties.limits.maxClipDistances = 0;
+  properties.limits.maxCullDistances = 0;
+}
+
+bool is_hidden(VkFormat format) {
+  return (format >= VK_FORMAT_R8G8B8_UNORM && format <= VK_FORMAT_B8G8R8_SRGB) ||
+         (format >= VK_FORMAT_R16G16B16_UNORM && format <= VK_FORMAT_R16G16B16_SFLOAT) ||
+         format == VK_FORMAT_A2B10G10R10_SSCALED_PACK32;
+}
+
+void query_format(LayerInstance& instance, VkPhysicalDevice physical, VkFormat format,
+                  VkFormatProperties* answer) {
+  instance.next.GetPhysicalDeviceFormatProperties(physical, format, answer);
+  if (is_hidden(format)) answer->bufferFeatures = 0;
 }
 
 template <class Answer, auto kNext>
@@ -61,6 +76,7 @@ VkResult create_module(LayerDevice& device, VkDevice handle, const VkShaderModul
   refuse_if(has(*info, spv::OpCapability, {spv::CapabilityClipDistance}) ||
                 has(*info, spv::OpDecorate, {spv::DecorationBuiltIn, spv::BuiltInClipDistance}),
             "clip distances");
+  refuse_if(has(*info, spv::OpCapability, {spv::CapabilityCullDistance}), "cull distances");
   check(device.next.CreateShaderModule(handle, info, allocator, module));
   readers.add(*module, std::make_shared<bool>(
                            has(*info, spv::OpCapability, {spv::CapabilityInputAttachment})));
@@ -68,6 +84,11 @@ VkResult create_module(LayerDevice& device, VkDevice handle, const VkShaderModul
 }
 
 void check_pipeline(const VkGraphicsPipelineCreateInfo& info) {
+  if (const auto* input = info.pVertexInputState) {
+    for (std::uint32_t i = 0; i < input->vertexAttributeDescriptionCount; ++i) {
+      refuse_if(is_hidden(input->pVertexAttributeDescriptions[i].format), "a vertex format");
+    }
+  }
   const VkPipelineColorBlendStateCreateInfo* blend = info.pColorBlendState;
   if (blend == nullptr) return;
   const char* const lowered = std::getenv("SINTER_LOWER");
@@ -125,8 +146,8 @@ VkResult create_render_pass(LayerDevice& device, VkDevice handle, const Info* in
 bool accepts_device(const VkDeviceCreateInfo& info) {
   const auto* chained = find_in_chain<VkPhysicalDeviceFeatures2>(info.pNext);
   const VkPhysicalDeviceFeatures* features = chained ? &chained->features : info.pEnabledFeatures;
-  return !features ||
-         !(features->logicOp || features->dualSrcBlend || features->shaderClipDistance);
+  return !features || !(features->logicOp || features->dualSrcBlend ||
+                        features->shaderClipDistance || features->shaderCullDistance);
 }
 
 #define SINTER_QUERY(name)             \
@@ -139,6 +160,7 @@ Hooks own_hooks() {
           SINTER_QUERY(Features2),
           SINTER_QUERY(Properties),
           SINTER_QUERY(Properties2),
+          SINTER_HOOK(GetPhysicalDeviceFormatProperties, query_format),
           SINTER_HOOK(CreateShaderModule, create_module),
           SINTER_HOOK(CreateGraphicsPipelines, create_pipelines),
           SINTER_HOOK(CreateRenderPass,
