@@ -152,8 +152,13 @@ class RandomScene {
     const float w = between(0.5F, 2) * (is_behind ? -1.0F : 1.0F);
     const float reach = has_polygons() ? 1.3F : 0.85F;
     std::vector<float>& floats = scene_.floats;
-    floats.insert(floats.end(), {w * between(-reach, reach), w * between(-reach, reach),
-                                 w * between(-1.3F, 1.6F), w});
+    for (const std::uint32_t pixels : {scene_.extent.width, scene_.extent.height}) {
+      const float half = static_cast<float>(pixels) / 2;
+      const float place = between(-reach, reach);
+      // A whole side of a point could otherwise tie with the centres of pixels.
+      floats.push_back(w * (has_points() ? (std::floor(place * half) + 0.25F) / half : place));
+    }
+    floats.insert(floats.end(), {w * between(-1.3F, 1.6F), w});
     // About a third of the primitives are culled, and 0 culls nothing.
     const std::uint32_t in = has_points() ? 3 * distances_ : 2 + distances_ / 3;
     for (int i = 0; i < 8; ++i)
