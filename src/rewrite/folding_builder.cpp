@@ -39,8 +39,10 @@ using namespace ir;
     result = fold_composite(*this, spec);
   } else {
     const auto is_known = [&](Value operand) { return is_constant(ir[operand]); };
-    if (is_known(spec.operands[0]) && std::ranges::all_of(spec.operands, is_known))
-      result = eval::evaluate(ir, spec);
+    if (is_known(spec.operands[0])) {
+      if (std::ranges::all_of(spec.operands, is_known)) result = eval::evaluate(ir, spec);
+      if (!result && spec.op == Op::Select) result = fold_lane_choice(*this, spec);
+    }
     if (!result && rule_depth_ < kMaxRuleDepth) {
       ++rule_depth_;
       result = apply_rules(*this, spec);

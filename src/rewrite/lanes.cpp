@@ -49,6 +49,16 @@ Holders trace(Module& module, Lane lane) {
   return {lane.value, is_taken ? Lane{inst.operand(0), inst.literal(0)} : Lane()};
 }
 
+/// The lane of a vector that `lane` is a direct copy of, or else itself.
+Lane one_step_back(const Module& module, Lane lane) {
+  const Inst& inst = module[lane.value];
+  if (!is_transparent(inst) || inst.op == Op::CompositeExtract ||
+      !analysis::moves_vector_lanes(module, inst.spec()))
+    return lane;
+  const Lane source = analysis::source_of(module, inst.spec(), lane.index);
+  return facts_of(module, source.value).is_vector() ? source : lane;
+}
+
 /// The ways to spell a list of lanes. Each returns false if it cannot.
 class Speller {
  public:
@@ -196,6 +206,40 @@ void share_nested_vectors(FoldingBuilder& builder, Lanes& lanes) {
   for (Holders& lane : lanes) lane = {lane.scalar, {vector, module[lane.scalar].literals().back()}};
 }
 
+/// Nothing if the lanes cannot be spelt as one instruction, and null if `spec` is the best way.
+std::optional<Value> respell(FoldingBuilder& builder, const InstSpec& spec, const Lanes& lanes) {
+  Speller speller(builder.module(), spec.type, lanes);
+  if (const Value existing = speller.existing()) return existing;
+  // Forms that need no extract come first, so that the extracts may die.
+  if (!speller.as_construct(false) && !speller.as_shuffle() && !speller.as_insert() &&
+      !speller.as_construct(true)) {
+    return std::nullopt;
+  }
+  const InstSpec best = speller.spec(spec.flags);
+  const bool is_unchanged = best.op == spec.op &&
+                            std::ranges::equal(best.operands, spec.operands) &&
+                            std::ranges::equal(best.literals, spec.literals);
+  return is_unchanged ? Value() : builder.find_or_insert(best);
+}
+
+/// A shuffle whose origins are too many to spell may still be a copy, or skip its operands.
+Value respell_nearby(FoldingBuilder& builder, const InstSpec& spec) {
+  const Module& module = builder.module();
+  Lanes direct;
+  Lanes earlier;
+  InlineVector<Value, kMaxLanes> skipped;
+  for (uint32_t i = 0; i < spec.literals.size(); ++i) {
+    direct.push_back({{}, analysis::source_of(module, spec, i)});
+    earlier.push_back({{}, one_step_back(module, direct[i].vector)});
+    if (earlier[i].vector != direct[i].vector) skipped.push_back(direct[i].vector.value);
+  }
+  const bool skips_in_part = std::ranges::any_of(earlier, [&](const Holders& lane) {
+    return std::ranges::count(skipped, lane.vector.value) != 0;
+  });
+  const std::optional<Value> best = skips_in_part ? std::nullopt : respell(builder, spec, earlier);
+  return best ? *best : respell(builder, spec, direct).value_or(Value());
+}
+
 }  // namespace
 
 Value fold_vector(FoldingBuilder& builder, const InstSpec& spec) {
@@ -206,18 +250,17 @@ Value fold_vector(FoldingBuilder& builder, const InstSpec& spec) {
     lanes.push_back(trace(module, analysis::source_of(module, spec, i)));
   }
   share_nested_vectors(builder, lanes);
-  Speller speller(module, spec.type, lanes);
-  if (const Value existing = speller.existing()) return existing;
-  // Forms that need no extract come first, so that the extracts may die.
-  if (!speller.as_construct(false) && !speller.as_shuffle() && !speller.as_insert() &&
-      !speller.as_construct(true)) {
-    return {};
-  }
-  const InstSpec best = speller.spec(spec.flags);
-  const bool is_unchanged = best.op == spec.op &&
-                            std::ranges::equal(best.operands, spec.operands) &&
-                            std::ranges::equal(best.literals, spec.literals);
-  return is_unchanged ? Value() : builder.find_or_insert(best);
+  if (const std::optional<Value> best = respell(builder, spec, lanes)) return *best;
+  return spec.op == Op::VectorShuffle ? respell_nearby(builder, spec) : Value();
+}
+
+Value fold_lane_choice(FoldingBuilder& builder, const InstSpec& spec) {
+  const std::optional<LaneBits> choices = known_lanes(builder.module(), spec.operands[0]);
+  const uint32_t count = facts_of(builder.module(), spec.operands[0]).lanes;
+  if (!choices || count == 1) return {};
+  InlineVector<uint32_t, kMaxLanes> picks;
+  for (uint32_t i = 0; i < count; ++i) picks.push_back((*choices)[i] != 0 ? i : count + i);
+  return builder.build({Op::VectorShuffle, spec.type, spec.operands.subspan(1), picks, spec.flags});
 }
 
 Value fold_lane(FoldingBuilder& builder, Value vector, uint32_t index, Flags flags) {
