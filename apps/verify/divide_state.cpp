@@ -18,6 +18,15 @@ bool offers(const Context& context, std::uint32_t format,
          (context.format_properties(static_cast<VkFormat>(format)).*place & features) == features;
 }
 
+bool is_swizzled(const Attachment& attachment) { return attachment.swizzle != state::Swizzle{}; }
+
+bool is_dynamic(const Attachment& a) {
+  return a.dynamic_blend_enable || a.dynamic_src_color_blend_factor ||
+         a.dynamic_dst_color_blend_factor || a.dynamic_color_blend_op ||
+         a.dynamic_src_alpha_blend_factor || a.dynamic_dst_alpha_blend_factor ||
+         a.dynamic_alpha_blend_op || a.dynamic_color_write_mask;
+}
+
 /// The channels of each colour that a fragment stage writes, by Location and Index.
 using Colours = std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t>;
 
@@ -45,6 +54,7 @@ class BlendJudge {
     // Broadcasting would remove the second source.
     if (state_.broadcast_color && channels(0, 1) != 0) return false;
     if (state_.logic_op_enable && !can_do_logic()) return false;
+    if (state_.dynamic_logic_op_enable || state_.dynamic_logic_op) return false;
     for (std::uint32_t i = 0; i < state::kMaxAttachments; ++i) {
       const std::optional<Attachment>& attachment = state_.attachments[i];
       if (attachment && channels(i) != 0 && !can_do(i, *attachment)) return false;
@@ -71,7 +81,7 @@ class BlendJudge {
     const bool blends = is_blended(state_, attachment);
     const VkFormatFeatureFlags needed = VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT |
                                         (blends ? VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT : 0);
-    if (attachment.padding_alpha ||
+    if (attachment.padding_alpha || is_swizzled(attachment) || is_dynamic(attachment) ||
         !offers(context_, attachment.format, &VkFormatProperties::optimalTilingFeatures, needed)) {
       return false;
     }
@@ -228,6 +238,9 @@ class Divider {
     for (std::uint32_t i = 0; i < state::kMaxAttachments; ++i) {
       std::optional<Attachment>& attachment = part.attachments[i];
       result_.channels[i] = judge.channels(i);
+      // A swizzle may take what the shader writes to any channel.
+      if (attachment && is_swizzled(*attachment) && judge.channels(i) != 0)
+        result_.channels[i] = 0xF;
       if (!result_.blends || !attachment) continue;
       // A broadcast reaches only those that are named.
       attachment = Attachment{.format = attachment->format};

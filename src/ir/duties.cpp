@@ -99,11 +99,11 @@ constexpr Sentence kSentences[] = {
         "{binding}, at byte {offset}, for the {stage} stage"},
     {Topic::Floats, "sinter data: {value} = {floats} in push constants, at byte {offset}, for the "
         "{stage} stage"},
-    {Topic::Integer, "sinter data: {name} = {count} bits from bit {first} of the specialisation "
+    {Topic::Integer, "sinter data: {name} = {bits} from bit {first} of the specialisation "
         "constant with id {id}, unless frozen"},
-    {Topic::Integer, "sinter data: {name} = {count} bits from bit {first} of the word in the "
+    {Topic::Integer, "sinter data: {name} = {bits} from bit {first} of the word in the "
         "uniform buffer at set {set}, binding {binding}, at byte {offset}, for the {stage} stage"},
-    {Topic::Integer, "sinter data: {name} = {count} bits from bit {first} of the word in push "
+    {Topic::Integer, "sinter data: {name} = {bits} from bit {first} of the word in push "
         "constants, at byte {offset}, for the {stage} stage"},
     {Topic::Feature, "sinter feature: {name} = VK_TRUE"},
     {Topic::OrderedAccess, "sinter feature: rasterizationOrderColorAttachmentAccess = VK_TRUE, "

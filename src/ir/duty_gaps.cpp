@@ -38,6 +38,14 @@ constexpr std::array<std::string_view, 3> kRanges = {"{bytes} bytes at offset {o
                                                      "it from offset {offset}", "it"};
 constexpr std::array<std::string_view, 2> kValues = {"{name} from float {first}", "{name}"};
 constexpr std::array<std::string_view, 2> kFloats = {"{count} floats", "{count} float"};
+constexpr std::array<std::string_view, 2> kBits = {"{count} bits", "{count} bit"};
+
+/// The first of `kForms` is the plural.
+template <const auto& kForms>
+constexpr Gap count_gap(std::string_view name) {
+  return {name, [](const Duty& duty) { return fill_gaps(kForms[duty.count == 1U ? 1 : 0], duty); },
+          [](std::string_view text, Duty& duty) { duty.count = leading_number(text); }};
+}
 
 /// The first of `kPatterns` that fits.
 template <const auto& kPatterns>
@@ -134,8 +142,8 @@ constexpr Gap kGaps[] = {
     number_gap<&Duty::value>("number"),
     choice_gap<kRanges>("range"),
     choice_gap<kValues>("value"),
-    {"floats", [](const Duty& duty) { return fill_gaps(kFloats[duty.count == 1U ? 1 : 0], duty); },
-     [](std::string_view text, Duty& duty) { duty.count = leading_number(text); }},
+    count_gap<kFloats>("floats"),
+    count_gap<kBits>("bits"),
     {"name", [](const Duty& duty) { return Spelling(duty.name); },
      [](std::string_view text, Duty& duty) { duty.name = text; }},
     {"stage", spell_stage, read_stages},

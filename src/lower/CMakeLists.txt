@@ -1,8 +1,9 @@
 sinter_add_part(lower USES sinter_stage SOURCES
   conversion.cpp formats.cpp setting.cpp shader.cpp small_floats.cpp values.cpp
   vertex_attributes.cpp
-  color/advanced_blend.cpp color/attachment.cpp color/blend.cpp color/color_output.cpp
-  color/coverage.cpp color/destination.cpp color/outputs.cpp color/pixel_center.cpp color/plan.cpp
+  color/advanced_blend.cpp color/attachment.cpp color/blend.cpp color/channel_map.cpp
+  color/color_output.cpp color/coverage.cpp color/destination.cpp color/device_blend.cpp
+  color/duties.cpp color/effect.cpp color/outputs.cpp color/pixel_center.cpp color/plan.cpp
   raster/carrier.cpp raster/clip_discard.cpp raster/clipping.cpp raster/culling.cpp
   raster/depth_clamp.cpp raster/distances.cpp raster/pre_rotation.cpp raster/turn.cpp
   raster/colors.cpp raster/coordinates.cpp raster/outputs.cpp raster/points.cpp

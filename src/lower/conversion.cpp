@@ -54,7 +54,7 @@ Term linear_to_srgb(const Term& c) {
 Term sign_extend(const Format& format, const Term& codes) {
   const Term spare = per_channel(codes.builder(), format, kInt,
                                  [&](uint32_t i) { return kWordBits - format.bits[i]; });
-  return (codes.bitcast(kInt) << spare) >> spare;
+  return (codes << spare).bitcast(kInt) >> spare;
 }
 
 /// Vulkan rounds a product correctly, if in either direction, but not a quotient. So that the
@@ -157,16 +157,22 @@ Term repack(const Format& from, const Format& to, const Term& codes) {
     return per_channel(builder, format, kUint,
                        [&](uint32_t i) { return format.offsets[i] % kWordBits; });
   };
-  const Term placed = codes << shifts(from);
-  std::array<Term, 4> words;
-  words.fill(constant(builder, kUint, {0}));
-  for (uint32_t j = 0; j < from.count; ++j) {
-    Term& word = words[from.offsets[j] / kWordBits];
-    word = word | placed[j];
-  }
-  InlineVector<Term, 4> holders;
-  for (uint32_t i = 0; i < to.count; ++i) holders.push_back(words[to.offsets[i] / kWordBits]);
-  const Term shifted = join(holders) >> shifts(to);
+  InlineVector<uint32_t, 4> holders;
+  for (uint32_t i = 0; i < to.count; ++i) holders.push_back(to.offsets[i] / kWordBits);
+  const auto packed = [&] {
+    const Term placed = codes << shifts(from);
+    std::array<Term, 4> words;
+    words.fill(constant(builder, kUint, {0}));
+    for (uint32_t j = 0; j < from.count; ++j) {
+      Term& word = words[from.offsets[j] / kWordBits];
+      word = word | placed[j];
+    }
+    InlineVector<Term, 4> lanes;
+    for (const uint32_t holder : holders) lanes.push_back(words[holder]);
+    return join(lanes);
+  };
+  const bool are_words = from.bits[0] == kWordBits && to.size() <= from.size();
+  const Term shifted = (are_words ? codes.swizzle(holders) : packed()) >> shifts(to);
   return shifted & full_codes(builder, to);
 }
 

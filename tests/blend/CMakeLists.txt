@@ -1,6 +1,7 @@
 add_library(
   sinter_blend_judge STATIC
-  application.cpp bounds.cpp conversion.cpp fixed_function.cpp generator.cpp judge.cpp trial.cpp
+  application.cpp baking.cpp bounds.cpp conversion.cpp fixed_function.cpp generator.cpp judge.cpp
+  run_time.cpp trial.cpp
   model/advanced.cpp model/basic.cpp model/error.cpp model/format.cpp model/format_table.cpp
   model/output.cpp rig/bindings.cpp rig/draw.cpp rig/image.cpp)
 target_link_libraries(sinter_blend_judge PUBLIC sinter::sinter sinter_device sinter_test_support
@@ -17,6 +18,6 @@ target_compile_options(sinter_blend_soak PRIVATE -O0)
 sinter_add_test(
   blend
   SOURCES alpha_test.cpp equations_test.cpp fixture.cpp formats_test.cpp semantics_test.cpp
-          shaders_test.cpp
+          shaders_test.cpp variations_test.cpp
   LIBRARIES sinter_blend_judge)
 set_property(TEST blend APPEND PROPERTY ENVIRONMENT GALLIVM_PERF=nopt LP_NUM_THREADS=0)

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <utility>
 
+#include "tests/blend/run_time.hpp"
 #include "tests/support/result.hpp"
 
 namespace sinter::test::blend {
@@ -43,6 +45,32 @@ void supply(const state::Value& value, Draw& draw) {
     entries.push_back({value.constant_id + i, device::count_of(data), sizeof(float)});
     append(data, std::as_bytes(std::span(&value.values[i], 1)));
   }
+}
+
+void supply(const StateWords& words, Draw& draw) {
+  using enum state::Value::From;
+  for (const auto& [place, word] : words) {
+    const auto [from, at] = place;
+    if (from == PushConstant) std::memcpy(&draw.push_constants.at(at / 4), &word, sizeof word);
+    if (from == UniformBuffer) std::memcpy(&draw.uniforms.at(at / 4), &word, sizeof word);
+    if (from != SpecializationConstant || at % 2 != 0) continue;
+    auto& [entries, data] = draw.specialization;
+    entries.push_back({at, device::count_of(data), sizeof word});
+    append(data, std::as_bytes(std::span(&word, 1)));
+  }
+}
+
+/// The same state, with what `lower` reports in the place of what it was given.
+void follow_report(const LoweredState::Attachment& report,
+                   VkPipelineColorBlendAttachmentState& blend) {
+  blend = {blend.blendEnable,
+           static_cast<VkBlendFactor>(report.src_color_blend_factor),
+           static_cast<VkBlendFactor>(report.dst_color_blend_factor),
+           static_cast<VkBlendOp>(report.color_blend_op),
+           static_cast<VkBlendFactor>(report.src_alpha_blend_factor),
+           static_cast<VkBlendFactor>(report.dst_alpha_blend_factor),
+           static_cast<VkBlendOp>(report.alpha_blend_op),
+           report.color_write_mask};
 }
 
 VkPipelineColorBlendAttachmentState fixed_function(const state::ColorOutput& state,
@@ -157,16 +185,20 @@ const SrgbCurve& Application::srgb_curve() {
   return *srgb_curve_;
 }
 
-Variant Application::lower(const std::string& glsl, const std::string& stage,
-                           const FragmentShader& how, const PipelineState& state) {
+Module Application::prepare(const std::string& glsl, const std::string& stage,
+                            const FragmentShader& how) {
   const auto read = [&] {
     return or_throw(Module::read(as_bytes(compile_glsl(glsl, stage, how.env))));
   };
+  if (!how.is_optimised) return read();
   const std::string key = how.env + glsl;
-  if (how.is_optimised && !optimised_.contains(key)) {
-    or_throw(optimised_.emplace(key, read()).first->second.optimize());
-  }
-  Module module = how.is_optimised ? or_throw(optimised_.at(key).copy()) : read();
+  if (!optimised_.contains(key)) or_throw(optimised_.emplace(key, read()).first->second.optimize());
+  return or_throw(optimised_.at(key).copy());
+}
+
+Variant Application::lower(const std::string& glsl, const std::string& stage,
+                           const FragmentShader& how, const PipelineState& state) {
+  Module module = prepare(glsl, stage, how);
   const Options options{.level = how.is_optimised ? Level::Speed : Level::None,
                         .verify_each = true};
   Variant variant{.state = or_throw(sinter::lower({&module, 1}, state, options))};
@@ -179,6 +211,7 @@ Variant Application::lower(const std::string& glsl, const std::string& stage,
 
 Variant Application::lower(const Trial& trial) {
   state::ColorOutput state = trial.lowered_state.value_or(trial.state);
+  hide_integers(state);
   hide(state.blend_constants);
   if (state.alpha_test) hide(state.alpha_test->reference);
   for (std::uint32_t slot = 0; slot < kSlots; ++slot) {
@@ -194,14 +227,21 @@ Drawn Application::draw_lowered(const Trial& trial) {
   draw.fragment_shader = variant.spirv;
   supply(state.blend_constants, draw);
   if (state.alpha_test) supply(state.alpha_test->reference, draw);
-  if (trial.left_to_device != 0) {
-    std::ranges::copy(state.blend_constants.values, draw.blend_constants.begin());
+  supply(words_for(variant.reflection, state), draw);
+  for (int c = 0; c < 4 && trial.blended_on_device() != 0; ++c) {
+    draw.blend_constants[c] =
+        state.blend_constants.values.at(lane_of(variant.state.blend_constant_swizzle, c));
   }
   for (std::uint32_t slot = 0; slot < kSlots; ++slot) {
     if (!draw.targets[slot] || (trial.left_to_device >> slot & 1) != 0) continue;
     const state::Attachment& attachment = state.attachments[slot].value();
     const LoweredState::Attachment& lowered = variant.state.attachments[slot].value();
     Target& target = *draw.targets[slot];
+    if (attachment.blend_on_device) {
+      follow_report(lowered, target.blend);
+      if (state.logic_op_enable) draw.logic_op = static_cast<VkLogicOp>(state.logic_op);
+      continue;
+    }
     target.blend = {.colorWriteMask = lowered.color_write_mask};
     if (attachment.view_format != 0) target.format = static_cast<VkFormat>(attachment.view_format);
     if (!lowered.uses_destination) continue;

@@ -37,6 +37,8 @@ class Application {
   /// Measured when first asked for.
   const SrgbCurve& srgb_curve();
 
+  /// Before it is lowered.
+  Module prepare(const std::string& glsl, const std::string& stage, const FragmentShader& how);
   Variant lower(const std::string& glsl, const std::string& stage, const FragmentShader& how,
                 const PipelineState& state);
   Variant lower(const Trial& trial);

@@ -16,7 +16,8 @@ bool is_portable(const state::ColorOutput& state, std::uint32_t equation) {
 
 bool can_do(const Application& application, const state::ColorOutput& state,
             const state::Attachment& attachment, const Format& format, Operation operation) {
-  if (attachment.padding_alpha || !application.can_draw_to(format, state.rasterization_samples)) {
+  if (attachment.padding_alpha || attachment.swizzle != state::Swizzle{} ||
+      !application.can_draw_to(format, state.rasterization_samples)) {
     return false;
   }
   // Lavapipe applies alpha-to-one to integers and to the second source, and Vulkan does not.

@@ -3,11 +3,34 @@
 #include <algorithm>
 
 #include "tests/blend/bounds.hpp"
+#include "tests/blend/fixed_function.hpp"
+#include "tests/blend/run_time.hpp"
 
 namespace sinter::test::blend {
 namespace {
 
 using Read = state::Destination::Read;
+
+/// Of the first `factors` factors.
+void choose_blending(state::Attachment& result, bool is_advanced, std::uint32_t factors,
+                     Random& random) {
+  const auto factor = [&] { return random.below(random.one_in(6) ? 2 : factors); };
+  const auto equation = [&] { return random.below(random.one_in(2) ? 3 : kBasicEquations); };
+  result.blend_enable = !format_of(result.format).is_integer() && !random.one_in(16);
+  result.color_write_mask = random.one_in(3) ? random.below(16) : 0xF;
+  if (is_advanced) {
+    result.color_blend_op = kFirstAdvancedEquation + random.below(kAdvancedEquations);
+    result.alpha_blend_op = result.color_blend_op;
+  } else {
+    result.src_color_blend_factor = factor();
+    result.dst_color_blend_factor = factor();
+    result.color_blend_op = equation();
+    const bool is_separate = !random.one_in(4);
+    result.src_alpha_blend_factor = is_separate ? factor() : result.src_color_blend_factor;
+    result.dst_alpha_blend_factor = is_separate ? factor() : result.dst_color_blend_factor;
+    result.alpha_blend_op = is_separate ? equation() : result.color_blend_op;
+  }
+}
 
 class Generator {
  public:
@@ -99,27 +122,10 @@ class Generator {
     }
   }
 
-  std::uint32_t factor() { return random_.below(random_.one_in(6) ? 2 : factors_); }
-  std::uint32_t equation() { return random_.below(random_.one_in(2) ? 3 : kBasicEquations); }
-
   state::Attachment attachment(std::uint32_t slot, Read how) {
     state::Attachment result;
     choose_format(result, how);
-    const Format& format = format_of(result.format);
-    result.blend_enable = !format.is_integer() && !random_.one_in(16);
-    result.color_write_mask = random_.one_in(3) ? random_.below(16) : 0xF;
-    if (operation_ == Operation::Advanced) {
-      result.color_blend_op = kFirstAdvancedEquation + random_.below(kAdvancedEquations);
-      result.alpha_blend_op = result.color_blend_op;
-    } else {
-      result.src_color_blend_factor = factor();
-      result.dst_color_blend_factor = factor();
-      result.color_blend_op = equation();
-      const bool is_separate = !random_.one_in(4);
-      result.src_alpha_blend_factor = is_separate ? factor() : result.src_color_blend_factor;
-      result.dst_alpha_blend_factor = is_separate ? factor() : result.dst_color_blend_factor;
-      result.alpha_blend_op = is_separate ? equation() : result.color_blend_op;
-    }
+    choose_blending(result, operation_ == Operation::Advanced, factors_, random_);
     if (result.blend_enable || state_.logic_op_enable || result.view_format != 0 ||
         random_.one_in(2)) {
       result.destination = {.read = how, .set = 1 + random_.below(3), .binding = slot};
@@ -153,7 +159,75 @@ class Generator {
   state::ColorOutput state_;
 };
 
+state::Swizzle random_swizzle(Random& random) {
+  constexpr std::array kUsual = {"BGRA", "BGR1", "000R", "RRR1", "RRRG", "RRRR", "GBAR", "ABGR"};
+  if (!random.one_in(3)) return swizzle_of(random.pick(kUsual));
+  return {random.below(7), random.below(7), random.below(7), random.below(7)};
+}
+
+/// Gives each attachment the first of a few swizzles that Sinter does not refuse.
+void add_swizzles(Trial& trial, Random& random) {
+  for (std::uint32_t slot = 0; slot < kSlots; ++slot) {
+    if (!trial.state.attachments[slot]) continue;
+    state::Attachment& attachment = *trial.state.attachments[slot];
+    const Format& format = format_of(attachment.format);
+    // Otherwise it may come to need one.
+    if (!attachment.blend_on_device && !attachment.destination)
+      attachment.destination = {.set = 3, .binding = slot};
+    for (int tries = 0; tries < 4 && attachment.swizzle == state::Swizzle{}; ++tries) {
+      attachment.swizzle = random_swizzle(random);
+      const bool may_refuse =
+          attachment.blend_on_device || format.numeric == Numeric::SharedExponent;
+      if (may_refuse && !lower({}, {.color_output = trial.state})) attachment.swizzle = {};
+    }
+    if (operation_of(trial.state, slot, format) > Operation::Logic) continue;
+    // These sources were made for the widths of the channels.
+    for (Fragment& fragment : trial.fragments) {
+      const Texel made = fragment.first[slot];
+      for (int c = 0; c < 4; ++c) {
+        if (const auto component = component_in(attachment, c); component && format.has(c))
+          fragment.first[slot][*component] = made[c];
+      }
+    }
+  }
+}
+
 }  // namespace
+
+std::optional<Trial> varied_trial(const Application& application, std::uint32_t seed,
+                                  Variation variation) {
+  std::optional<Trial> trial = random_trial(application, seed);
+  Random random(~seed);
+  if (variation == Variation::SwizzleOnDevice) {
+    trial = for_fixed_function(application, *trial);
+    if (!trial) return trial;
+    for (std::optional<state::Attachment>& attachment : trial->state.attachments) {
+      if (!attachment) continue;
+      attachment->blend_on_device = true;
+      attachment->view_format = 0;
+      attachment->destination.reset();
+    }
+  }
+  if (variation != Variation::RunTime) add_swizzles(*trial, random);
+  if (variation == Variation::RunTime || (variation == Variation::Swizzle && random.one_in(2)))
+    move_to_run_time(trial->state, random);
+  return trial;
+}
+
+state::ColorOutput other_blending(state::ColorOutput state, Random& random) {
+  state = as_fixed(state);
+  state.advanced_blend_ops.clear();
+  state.color_write_enables.clear();
+  state.logic_op_enable = random.one_in(5);
+  state.logic_op = random.below(kLogicOps);
+  if (state.alpha_test) state.alpha_test->compare_op = random.below(8);
+  state.blend_constants.from = static_cast<state::Value::From>(random.below(4));
+  for (std::optional<state::Attachment>& attachment : state.attachments) {
+    if (attachment) choose_blending(*attachment, random.one_in(8), kFactors, random);
+  }
+  move_to_run_time(state, random);
+  return state;
+}
 
 Trial random_trial(const Application& application, std::uint32_t seed) {
   return Generator(application, seed).generate();

@@ -104,7 +104,7 @@ class Comparer {
   }
 
   Comparison comparison(std::uint32_t slot) const {
-    if (!is_lowered_ || (trial_.left_to_device >> slot & 1) != 0) return Comparison::FixedFunction;
+    if (!is_lowered_ || (on_device_ >> slot & 1) != 0) return Comparison::FixedFunction;
     return trial_.state.attachments[slot]->view_format != 0 ? Comparison::View : Comparison::Native;
   }
 
@@ -205,12 +205,13 @@ class Comparer {
   const SrgbCurve& srgb_;
   Formats formats_;
   bool is_lowered_;
+  std::uint32_t on_device_ = trial_.blended_on_device();
   std::vector<std::uint32_t> slots_;
   std::array<double, kSlots> bounds_{};
 };
 
 std::string check_creation(const Trial& trial, const Created& created) {
-  if (created.uses_fixed_function && trial.left_to_device == 0) return "fixed function is on";
+  if (created.uses_fixed_function && trial.blended_on_device() == 0) return "fixed function is on";
   constexpr auto kSubpass =
       VK_SUBPASS_DESCRIPTION_RASTERIZATION_ORDER_ATTACHMENT_COLOR_ACCESS_BIT_EXT;
   constexpr auto kBlend =

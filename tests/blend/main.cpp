@@ -6,6 +6,7 @@
 #include <set>
 
 #include "cli/command.hpp"
+#include "tests/blend/baking.hpp"
 #include "tests/blend/conversion.hpp"
 #include "tests/blend/generator.hpp"
 #include "tests/blend/judge.hpp"
@@ -24,6 +25,7 @@ class Census {
       ++size_;
       seen_["combinations that differ"].insert(trial.describe(slot));
       note("formats", a.format);
+      swizzled_ += a.swizzle != state::Swizzle{} ? 1 : 0;
       const Operation operation = operation_of(trial.state, slot, format_of(a.format));
       if (trial.state.logic_op_enable && format_of(a.format).is_integer()) {
         note("logic ops", trial.state.logic_op);
@@ -35,6 +37,7 @@ class Census {
 
   void report(Tally& tally) const {
     tally.counts["combinations"] = size_;
+    tally.counts["combinations with a swizzle"] = swizzled_;
     for (const auto& [what, items] : seen_) tally.counts[what] = items.size();
   }
 
@@ -42,6 +45,7 @@ class Census {
   void note(const char* what, std::uint32_t value) { seen_[what].insert(std::to_string(value)); }
 
   std::size_t size_ = 0;
+  std::size_t swizzled_ = 0;
   std::map<std::string, std::set<std::string>> seen_;
 };
 
@@ -62,25 +66,61 @@ int report(const Application& application, Tally& tally) {
   return tally.counts["faults"] == 0 ? cli::kSuccess : cli::kFailure;
 }
 
-cli::Action declare_random(cli::Arguments& arguments) {
-  struct Request {
-    std::uint32_t seed = 0;
-    std::uint32_t count = 1500;
-  };
-  const auto request = std::make_shared<Request>();
+struct Request {
+  std::uint32_t seed = 0;
+  std::uint32_t count = 1500;
+  bool skips_plain = false;
+};
+
+std::shared_ptr<Request> declare_seeds(cli::Arguments& arguments) {
+  auto request = std::make_shared<Request>();
   arguments.number("--seed", request->seed, "The first seed; by default 0");
-  arguments.number("--count", request->count, "How many lowered pipelines; by default 1500", 1);
+  arguments.number("--count", request->count, "How many seeds; by default 1500", 1);
+  return request;
+}
+
+cli::Action declare_random(cli::Arguments& arguments) {
+  const auto request = declare_seeds(arguments);
+  arguments.flag("--varied", request->skips_plain,
+                 "Only state with swizzles, or that comes at run time");
   return [request] {
+    constexpr std::array kVariations = {"at run time", "with swizzles",
+                                        "with swizzles that the device blends"};
     Application application(false);
     Tally tally;
     Census census;
-    for (std::uint32_t i = 0; i < request->count; ++i) {
-      const Trial trial = random_trial(application, request->seed + i);
-      census.add(trial);
-      note_fault(fmt::format("seed {}", request->seed + i),
-                 judge(application, trial, Against::ModelAndFixedFunction, tally), tally);
+    for (std::uint32_t seed = request->seed; seed - request->seed < request->count; ++seed) {
+      const auto run = [&](const Trial& trial, const char* kind) {
+        census.add(trial);
+        ++tally.counts[fmt::format("states {}", kind)];
+        note_fault(fmt::format("seed {}, {}", seed, kind),
+                   judge(application, trial, Against::ModelAndFixedFunction, tally), tally);
+      };
+      if (!request->skips_plain) run(random_trial(application, seed), "as they are");
+      const std::size_t turn = seed % kVariations.size();
+      if (const auto trial = varied_trial(application, seed, static_cast<Variation>(turn)))
+        run(*trial, kVariations[turn]);
     }
     census.report(tally);
+    return report(application, tally);
+  };
+}
+
+cli::Action declare_bake(cli::Arguments& arguments) {
+  return [request = declare_seeds(arguments)] {
+    // Compiling a shader takes far longer than baking it.
+    constexpr int kStatesOfEach = 20;
+    Application application(false);
+    Tally tally;
+    for (std::uint32_t seed = request->seed; seed - request->seed < request->count; ++seed) {
+      const Trial trial = varied_trial(application, seed, static_cast<Variation>(seed % 2)).value();
+      const Module shader = application.prepare(trial.glsl(), "frag", {});
+      Random random(seed);
+      for (int i = 0; i < kStatesOfEach; ++i) {
+        note_fault(fmt::format("seed {}", seed),
+                   compare_baked(shader, other_blending(trial.state, random), tally), tally);
+      }
+    }
     return report(application, tally);
   };
 }
@@ -117,6 +157,8 @@ int main(int argc, char** argv) {
   const std::array commands = {
       Command{"random", "Check random blend state against the model and fixed function",
               "  ./dev soak-blend --seed 7 --count 1", declare_random},
+      Command{"bake", "Check that baking run-time state gives the code of fixed state",
+              "  ./dev soak-blend bake --count 100", declare_bake},
       Command{"formats", "Check every format's conversions on 65,536 values",
               "  ./dev soak-blend formats", declare_formats},
       Command{"picture", "Draw fixed-function and lowered blending side by side", "  ./dev picture",

@@ -25,6 +25,9 @@ bool coin(int i) { return (fragments[here()].coins >> i & 1) != 0; }
 int sample_mask() { return fragments[here()].sample_mask; }
 )";
 
+/// By VkComponentSwizzle.
+constexpr std::string_view kSwizzleLetters = "=01RGBA";
+
 // Each cuts through the 16x8 pixels with one edge, which passes between all sample positions.
 constexpr float kOff = 1.0F / 16;
 constexpr std::array<Triangle, 3> kTriangles = {{{{{-1, -1}, {21 + kOff, -1}, {-1, 21 + kOff}}},
@@ -147,6 +150,14 @@ bool Trial::covers(std::size_t triangle, std::uint32_t sample) const {
   return contains(triangles[triangle], column + x / 16, row + y / 16);
 }
 
+std::uint32_t Trial::blended_on_device() const {
+  std::uint32_t slots = left_to_device;
+  for (std::uint32_t slot = 0; slot < kSlots; ++slot) {
+    if (state.attachments[slot] && state.attachments[slot]->blend_on_device) slots |= 1U << slot;
+  }
+  return slots;
+}
+
 std::string Trial::glsl() const {
   return std::string("#version 460\n#define SAMPLE ") +
          (fragments_per_pixel > 1 ? "gl_SampleID" : "0") + kPrelude +
@@ -160,6 +171,10 @@ std::string Trial::describe(std::uint32_t slot) const {
   out << format.name << (a.padding_alpha ? " padded" : "");
   if (a.view_format != 0) out << " through " << format_of(a.view_format).name;
   out << ", " << shape.samples << "x, mask " << a.color_write_mask;
+  if (a.swizzle != state::Swizzle{}) {
+    out << ", swizzle ";
+    for (const std::uint32_t each : a.swizzle) out << kSwizzleLetters[each];
+  }
   constexpr std::array kReads = {"input attachment", "storage image", "sampled copy"};
   if (a.destination) out << ", " << kReads[static_cast<int>(a.destination->read)];
   switch (operation_of(state, slot, format)) {
@@ -211,6 +226,13 @@ Trial make_trial(const state::ColorOutput& state, std::uint32_t seed, bool per_s
     }
   }
   return trial;
+}
+
+state::Swizzle swizzle_of(std::string_view letters) {
+  state::Swizzle swizzle;
+  for (int c = 0; c < 4; ++c)
+    swizzle[c] = static_cast<std::uint32_t>(kSwizzleLetters.find(letters[c]));
+  return swizzle;
 }
 
 Triangle covering(const Shape& shape) {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <random>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "sinter/state.hpp"
@@ -77,6 +78,8 @@ struct Trial {
   const Fragment& fragment(std::size_t triangle, std::uint32_t sample) const;
   /// Whether that fragment reaches the end of its shader, and still covers the sample.
   bool covers(std::size_t triangle, std::uint32_t sample) const;
+  /// `left_to_device`, and the attachments that are lowered with `blend_on_device`.
+  std::uint32_t blended_on_device() const;
   std::string glsl() const;
   /// The state of one attachment, in a line.
   std::string describe(std::uint32_t slot) const;
@@ -86,6 +89,8 @@ struct Trial {
 /// attachment: edge values, values out of range, and random ones.
 Trial make_trial(const state::ColorOutput& state, std::uint32_t seed = 1, bool per_sample = false);
 
+/// Of four letters, such as "BGR1".
+state::Swizzle swizzle_of(std::string_view letters);
 Triangle covering(const Shape& shape);
 bool uses_second_source(const state::Attachment& attachment);
 

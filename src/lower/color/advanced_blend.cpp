@@ -191,6 +191,11 @@ Color premultiplied(const Color& c) { return {c.rgb * c.alpha, c.alpha}; }
 
 }  // namespace
 
+bool is_separable(uint32_t blend_op) {
+  const Advanced op{blend_op - kFirstAdvancedOp};
+  return op < HslHue || (op > HslLuminosity && op < Red);
+}
+
 Term blend_advanced(const BlendInputs& inputs, uint32_t blend_op, const state::ColorOutput& state) {
   const Advanced op{blend_op - kFirstAdvancedOp};
   if (op == Zero) return inputs.unclamped.like(0);

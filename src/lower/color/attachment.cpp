@@ -1,7 +1,10 @@
 // Blending works on colours and logic ops on codes. The device converts colours for its own
 // formats, while a view holds codes, so each result is converted only if it is of the other kind.
+// Blending also works on the shader's components, and all that follows on the image's channels.
 
 #include "lower/color/attachment.hpp"
+
+#include <algorithm>
 
 #include "ir/constants.hpp"
 #include "lower/conversion.hpp"
@@ -18,24 +21,30 @@ class Combiner {
         state_(state),
         plan_(plan),
         format_(plan.format),
-        read_texel_(read_texel) {}
+        read_texel_(read_texel),
+        effect_(plan.blend.effect(plan.components, &shader, plan.key)) {}
 
   Term texel(const Term& source, const Term& second_source) const {
-    if (plan_.combine == AttachmentPlan::Combine::LogicOp) {
-      const Term full = full_codes(shader_.builder(), format_);
-      const LazyTerm new_codes([&] { return encode(format_, source); });
-      const Term codes =
-          logic_op(state_.logic_op, new_codes, LazyTerm([&] { return old_codes(); }), full);
-      return plan_.view ? texel_of_codes(codes) : merged_color(decode(format_, codes));
+    // Ahead of the branches, as more than one may need it.
+    if (plan_.blend.is_dynamic()) read_texel_();
+    const Term unblended = plan_.map.to_channels(source);
+    const Term color = branch(
+        any_holds({effect_.blends_color, effect_.blends_alpha}),
+        [&] { return plan_.map.to_channels(blended(source, second_source)); }, unblended);
+    // Where there is a logic op nothing is blended, so it gets the codes of the source.
+    const LazyTerm codes([&] { return encode(format_, color); });
+    if (!plan_.view) {
+      const auto logic = [&] { return decode(format_, logic_codes(codes)); };
+      return merged_color(branch(effect_.uses_logic_op, logic, color));
     }
-    const Term color =
-        plan_.combine == AttachmentPlan::Combine::Blend ? blended(source, second_source) : source;
-    if (!plan_.view) return merged_color(color);
     // Channels that share an exponent have no bits of their own.
     if (format_.has_shared_exponent()) {
       return pad_color(repack(format_, *plan_.view, encode(format_, merged_color(color))));
     }
-    return texel_of_codes(encode(format_, color));
+    if (effect_.uses_logic_op.always()) return texel_of_codes(logic_codes(codes));
+    const Term plain = codes();
+    return texel_of_codes(branch(
+        effect_.uses_logic_op, [&] { return logic_codes(codes); }, plain));
   }
 
  private:
@@ -45,6 +54,11 @@ class Combiner {
   }
 
   Term old_color() const { return plan_.view ? decode(format_, old_codes()) : read_texel_(); }
+
+  Term logic_codes(const LazyTerm& source) const {
+    const Term full = full_codes(shader_.builder(), format_);
+    return logic_op(effect_.logic_op, source, LazyTerm([&] { return old_codes(); }), full);
+  }
 
   Term clamped(const Term& color) const {
     if (format_.is_float()) return color;
@@ -58,38 +72,52 @@ class Combiner {
     const auto constants = [&] {
       return clamped(load_value(shader_, state_.blend_constants, "blendConstants", 0, 4));
     };
-    const BlendInputs inputs{.numeric = format_.numeric,
-                             .has_alpha = (plan_.channels & kAlpha) != 0,
-                             .unclamped = source,
-                             .source = LazyTerm([&] { return clamped(source); }),
-                             .second_source = LazyTerm([&] { return clamped(second_source); }),
-                             .constants = LazyTerm(constants),
-                             .destination = LazyTerm([&] { return old_color(); })};
-    const uint32_t op = plan_.state.color_blend_op;
-    if (is_advanced(op)) return blend_advanced(inputs, op, state_);
-    return blend(inputs, plan_.state, plan_.written, state_.clamp_blend_factors);
+    const BlendInputs inputs{
+        .numeric = format_.numeric,
+        .has_alpha = plan_.map.reads()[3] != ChannelMap::kReadsOne,
+        .has_destination = plan_.state.destination.has_value(),
+        .unclamped = source,
+        .source = LazyTerm([&] { return clamped(source); }),
+        .second_source = LazyTerm([&] { return clamped(second_source); }),
+        .constants = LazyTerm(constants),
+        .destination = LazyTerm([&] { return plan_.map.to_components(old_color()); })};
+    const Setting& op = effect_.color.op;
+    if (op.is_fixed() && is_advanced(op.bits())) return blend_advanced(inputs, op.bits(), state_);
+    Term result = blend(inputs, effect_, state_.clamp_blend_factors);
+    if (op.is_fixed() || effect_.alpha.op.is_fixed()) return result;
+    // Outside the branches, so that each can see them.
+    inputs.source();
+    inputs.destination();
+    for (uint32_t each = kFirstAdvancedOp; is_advanced(each); ++each) {
+      if (std::ranges::count(state_.advanced_blend_ops, each) == 0) continue;
+      result = branch(
+          op.is(each), [&] { return blend_advanced(inputs, each, state_); }, result);
+    }
+    return result;
+  }
+
+  bool writes_all() const {
+    return effect_.written.is_fixed() && effect_.written.bits() == plan_.components;
   }
 
   /// The lanes stand for the channels from `first` on.
   Term merge(const Term& fresh, const Term& old, uint32_t first) const {
-    InlineVector<Term, 4> lanes;
-    for (uint32_t i = 0; i < fresh.lanes(); ++i) {
-      const bool is_kept = ((plan_.channels & ~plan_.written) >> (first + i) & 1) != 0;
-      lanes.push_back(is_kept ? old[i] : fresh[i]);
-    }
-    return join(lanes);
+    std::array<double, 4> lanes{};
+    for (uint32_t i = 0; i < fresh.lanes(); ++i) lanes[i] = plan_.map.flag_of(first + i);
+    const Term flags = constant(shader_.builder(), kUint, {lanes.data(), fresh.lanes()});
+    const Setting& written = effect_.written;
+    return select(
+        equal(flags & (written.is_fixed() ? Term(written.bits()) : written.term()), flags), fresh,
+        old);
   }
 
   Term merged_color(const Term& color) const {
-    return plan_.written == plan_.channels || (!plan_.merges() && !plan_.view)
-               ? color
-               : merge(color, old_color(), 0);
+    return writes_all() || (!plan_.merges() && !plan_.view) ? color : merge(color, old_color(), 0);
   }
 
   /// The device cannot mask a view's channels, which are not the format's.
   Term texel_of_codes(const Term& codes) const {
-    const Term merged =
-        plan_.written == plan_.channels ? codes : merge(codes, old_codes(), format_.first);
+    const Term merged = writes_all() ? codes : merge(codes, old_codes(), format_.first);
     return pad_color(repack(format_, plan_.real_format(), merged));
   }
 
@@ -98,6 +126,7 @@ class Combiner {
   const AttachmentPlan& plan_;
   const Format& format_;
   const LazyTerm& read_texel_;
+  Effect effect_;
 };
 
 }  // namespace

@@ -1,3 +1,6 @@
+// Each equation works on all four lanes, and the result takes three from one and the last from the
+// other. Drivers drop the lanes that are not taken, and equal equations come to the same values.
+
 #include "lower/color/blend.hpp"
 
 #include <algorithm>
@@ -9,165 +12,133 @@
 namespace sinter::lowering {
 namespace {
 
-enum class BlendOp : uint32_t { Add, Subtract, ReverseSubtract, Min, Max };
-
-/// A VkBlendFactor, taken apart.
-struct Factor {
-  enum class Of : uint8_t { Zero, Source, Destination, Constants, SecondSource, Saturation };
-
-  Of of = Of::Zero;
-  bool is_alpha = false;
-  bool is_one_minus = false;
-
-  bool operator==(const Factor&) const = default;
-};
-
-constexpr Factor kZero = {};
-constexpr Factor kOne = {.is_one_minus = true};
-
-constexpr std::array<Factor, kBlendFactorCount> kFactors = {{
-    kZero,
-    kOne,
-    {Factor::Of::Source, false, false},
-    {Factor::Of::Source, false, true},
-    {Factor::Of::Destination, false, false},
-    {Factor::Of::Destination, false, true},
-    {Factor::Of::Source, true, false},
-    {Factor::Of::Source, true, true},
-    {Factor::Of::Destination, true, false},
-    {Factor::Of::Destination, true, true},
-    {Factor::Of::Constants, false, false},
-    {Factor::Of::Constants, false, true},
-    {Factor::Of::Constants, true, false},
-    {Factor::Of::Constants, true, true},
-    {Factor::Of::Saturation, false, false},
-    {Factor::Of::SecondSource, false, false},
-    {Factor::Of::SecondSource, false, true},
-    {Factor::Of::SecondSource, true, false},
-    {Factor::Of::SecondSource, true, true},
-}};
-
-/// What `factor` means in the alpha channel.
-Factor in_alpha(Factor factor) {
-  if (factor.of == Factor::Of::Saturation) return kOne;
-  factor.is_alpha = factor.of != Factor::Of::Zero;
-  return factor;
+template <Factor::Of kOf>
+constexpr bool is_of(Factor factor) {
+  return factor.of == kOf;
+}
+constexpr bool has_operand(Factor factor) { return factor.of != Factor::Of::Zero; }
+constexpr bool is_one_minus(Factor factor) { return factor.is_one_minus; }
+constexpr bool is_vector(Factor factor) {
+  return has_operand(factor) && !factor.is_alpha && factor.of != Factor::Of::Saturation;
 }
 
-struct Equation {
-  Equation(uint32_t blend_op, uint32_t source_factor, uint32_t destination_factor) : op{blend_op} {
-    if (op == BlendOp::Min || op == BlendOp::Max) return;
-    source = kFactors[source_factor];
-    destination = kFactors[destination_factor];
-  }
-
-  Equation for_alpha() const {
-    Equation equation = *this;
-    equation.source = in_alpha(source);
-    equation.destination = in_alpha(destination);
-    return equation;
-  }
-  bool saturates() const {
-    return source.of == Factor::Of::Saturation || destination.of == Factor::Of::Saturation;
-  }
-  bool keeps() const {
-    return source == kZero && destination == kOne &&
-           (op == BlendOp::Add || op == BlendOp::ReverseSubtract);
-  }
-  bool replaces() const {
-    return source == kOne && destination == kZero &&
-           (op == BlendOp::Add || op == BlendOp::Subtract);
-  }
-  bool operator==(const Equation&) const = default;
-
-  BlendOp op;
-  Factor source = kOne;
-  Factor destination = kOne;
-};
-
-Equation color_equation(const state::Attachment& a) {
-  return {a.color_blend_op, a.src_color_blend_factor, a.dst_color_blend_factor};
-}
-
-Equation alpha_equation(const state::Attachment& a) {
-  return Equation(a.alpha_blend_op, a.src_alpha_blend_factor, a.dst_alpha_blend_factor).for_alpha();
-}
-
-bool is_all(const Term& term, float number) {
-  if (term.is_literal()) return term.literal() == number;
+/// In the lanes of `mask`, or in the only one.
+bool is_zero_in(uint32_t mask, const Term& term) {
   const auto lanes = ir::known_lanes(term.builder().module(), term.value());
-  return lanes && std::all_of(lanes->begin(), lanes->begin() + term.lanes(), [&](uint64_t bits) {
-           return std::bit_cast<float>(static_cast<uint32_t>(bits)) == number;
-         });
+  for (uint32_t i = 0; lanes && i < term.lanes(); ++i) {
+    const bool counts = term.lanes() == 1 || (mask >> i & 1) != 0;
+    if (counts && std::bit_cast<float>(static_cast<uint32_t>((*lanes)[i])) != 0) return false;
+  }
+  return lanes.has_value();
 }
 
-/// Blends consecutive lanes that share an equation.
 class Blender {
  public:
-  Blender(const BlendInputs& inputs, bool clamp_factors, uint32_t first, uint32_t count)
-      : inputs_(inputs), clamp_factors_(clamp_factors), first_(first), count_(count) {}
+  /// Only the lanes in `needed` are used.
+  Blender(const BlendInputs& inputs, const Equation& equation, uint32_t needed, bool clamp_factors)
+      : inputs_(inputs), equation_(equation), needed_(needed), clamp_factors_(clamp_factors) {}
 
-  Term blend(const Equation& equation) const {
-    // Whatever writes the result clamps it.
-    if (equation.replaces()) return inputs_.unclamped.slice(first_, count_);
-    const std::optional<Term> s = weigh(Factor::Of::Source, equation.source);
-    const std::optional<Term> d = weigh(Factor::Of::Destination, equation.destination);
-    if (!s && !d) return inputs_.unclamped.slice(first_, count_).like(0);
-    switch (equation.op) {
-      case BlendOp::Add: return !s ? *d : !d ? *s : *s + *d;
-      case BlendOp::Subtract: return difference(s, d);
-      case BlendOp::ReverseSubtract: return difference(d, s);
-      case BlendOp::Min: return min(s.value(), d.value());
-      case BlendOp::Max: break;
-    }
-    return max(s.value(), d.value());
+  Term blend() const {
+    const auto least = [&] { return min({inputs_.source(), inputs_.destination()}); };
+    const auto most = [&] { return max({inputs_.source(), inputs_.destination()}); };
+    return choose(equation_.op.is(kBlendMin), least, [&] {
+      return choose(equation_.op.is(kBlendMax), most, [&] { return weighted_sum(); });
+    });
   }
 
  private:
-  static Term difference(const std::optional<Term>& a, const std::optional<Term>& b) {
-    return !a ? -b.value() : !b ? *a : *a - *b;
+  using enum Factor::Of;
+
+  /// A colour times its factor. The factor ZERO drops it, though it be infinite or a NaN.
+  struct Share {
+    Condition is_dropped;
+    Term term;
+  };
+
+  Term zero() const { return inputs_.unclamped.like(0); }
+
+  Term weighted_sum() const {
+    const Share s = weigh(inputs_.source, equation_.source_factor, kBlendReverseSubtract);
+    const Share d = weigh(inputs_.destination, equation_.destination_factor, kBlendSubtract);
+    return choose(
+        d.is_dropped,
+        [&] {
+          return choose(
+              s.is_dropped, [&] { return zero(); }, s.term);
+        },
+        [&] { return choose(s.is_dropped, d.term, [&] { return s.term + d.term; }); });
   }
 
-  Term color(Factor::Of of) const {
-    if (of == Factor::Of::Destination) return inputs_.destination();
-    if (of == Factor::Of::Source) return inputs_.source();
-    return of == Factor::Of::Constants ? inputs_.constants() : inputs_.second_source();
+  Share weigh(const LazyTerm& color, const Setting& factor, uint32_t negating_op) const {
+    const Condition is_dropped = ~equation_.is<is_not_zero>(factor);
+    if (is_dropped.always()) return {true};
+    const auto signed_color = [&] {
+      return choose(
+          equation_.op.is(negating_op), [&] { return -color(); }, color);
+    };
+    if (factor.is_fixed() && equation_.is<is_one>(factor).always()) return {false, signed_color()};
+    const auto times = [&](const Term& operand) {
+      const Term weight = complemented(factor, operand);
+      return is_zero(weight) ? zero() : signed_color() * weight;
+    };
+    const Term term = choose(
+        equation_.is<is_vector>(factor), [&] { return times(operand_of(factor)); },
+        [&] { return times(scalar_of(factor)); });
+    return {is_zero(term) ? true : is_dropped, term};
   }
 
-  Term alpha(Factor::Of of) const {
-    return of == Factor::Of::Destination ? inputs_.destination_alpha() : color(of)[3];
+  /// Folding needs all lanes to be 0, so fewer will do only where the destination cannot be read.
+  bool is_zero(const Term& term) const {
+    return is_zero_in(inputs_.has_destination ? kRgba : needed_, term);
   }
 
-  Term value_of(Factor factor) const {
-    if (factor.of == Factor::Of::Saturation) {
-      return min({alpha(Factor::Of::Source), 1 - alpha(Factor::Of::Destination)});
-    }
-    const Term value = factor.is_alpha ? alpha(factor.of) : color(factor.of).slice(first_, count_);
-    if (!factor.is_one_minus) return value;
+  Term complemented(const Setting& factor, const Term& value) const {
     // Only one minus a negative number can leave the range.
-    const bool may_exceed_one = inputs_.numeric == Numeric::Snorm;
-    return clamp_factors_ && may_exceed_one ? min(1 - value, 1) : 1 - value;
+    const bool is_clamped = clamp_factors_ && inputs_.numeric == Numeric::Snorm;
+    const auto complement = [&] { return is_clamped ? min(1 - value, 1) : 1 - value; };
+    return choose(equation_.is<is_one_minus>(factor), complement, value);
   }
 
-  /// Nothing where the factor is 0, whatever the colour holds.
-  std::optional<Term> weigh(Factor::Of of, Factor factor) const {
-    const Term weight = factor == kZero ? 0 : factor == kOne ? 1 : value_of(factor);
-    if (is_all(weight, 0)) return std::nullopt;
-    const Term lanes = color(of).slice(first_, count_);
-    return is_all(weight, 1) ? lanes : lanes * weight;
+  Term operand_of(const Setting& factor) const {
+    return choose(equation_.is<is_of<Destination>>(factor), inputs_.destination, [&] {
+      return choose(equation_.is<is_of<Constants>>(factor), inputs_.constants, [&] {
+        return choose(equation_.is<is_of<SecondSource>>(factor), inputs_.second_source,
+                      inputs_.source);
+      });
+    });
+  }
+
+  Term scalar_of(const Setting& factor) const {
+    const auto destination_alpha = [&] { return inputs_.destination_alpha(); };
+    const auto alpha = [&] {
+      const Condition is_missing =
+          inputs_.has_alpha ? false : equation_.is<is_of<Destination>>(factor);
+      return choose(is_missing, destination_alpha, [&] { return operand_of(factor)[3]; });
+    };
+    const auto saturation = [&] { return min({inputs_.source()[3], 1 - destination_alpha()}); };
+    return choose(
+        equation_.is<has_operand>(factor),
+        [&] { return choose(equation_.is<is_of<Saturation>>(factor), saturation, alpha); },
+        [&] { return constant(inputs_.unclamped.builder(), kFloat, {0}); });
   }
 
   const BlendInputs& inputs_;
+  const Equation& equation_;
+  uint32_t needed_;
   bool clamp_factors_;
-  uint32_t first_;
-  uint32_t count_;
 };
 
-template <class Test>
-uint32_t channels_where(const state::Attachment& attachment, Test test) {
-  if (is_advanced(attachment.color_blend_op)) return 0;
-  return ((color_equation(attachment).*test)() ? kRgb : 0) |
-         ((alpha_equation(attachment).*test)() ? kAlpha : 0);
+/// Whether they are known to give the same four lanes.
+bool are_alike(const Equation& color, const Equation& alpha) {
+  const auto are_same = [](const Setting& a, const Setting& b) {
+    return a.is_fixed() && b.is_fixed() && a.bits() == b.bits();
+  };
+  const auto are_same_factor = [&](const Setting& a, const Setting& b) {
+    return are_same(a, b) && kFactors[a.bits()] == in_alpha(kFactors[a.bits()]);
+  };
+  return are_same(color.op, alpha.op) &&
+         are_same_factor(color.source_factor, alpha.source_factor) &&
+         are_same_factor(color.destination_factor, alpha.destination_factor);
 }
 
 }  // namespace
@@ -176,49 +147,51 @@ Term BlendInputs::destination_alpha() const {
   return has_alpha ? destination()[3] : constant(unclamped.builder(), kFloat, {1});
 }
 
-uint32_t kept_channels(const state::Attachment& attachment) {
-  return channels_where(attachment, &Equation::keeps);
-}
-
-uint32_t replaced_channels(const state::Attachment& attachment) {
-  return channels_where(attachment, &Equation::replaces);
-}
-
-Term blend(const BlendInputs& inputs, const state::Attachment& attachment, uint32_t channels,
-           bool clamp_factors) {
-  const auto blend_lanes = [&](const Equation& equation, uint32_t first, uint32_t count) {
-    return Blender(inputs, clamp_factors, first, count).blend(equation);
+Term blend(const BlendInputs& inputs, const Effect& effect, bool clamp_factors) {
+  // Whatever writes the result clamps a source that is not blended.
+  const auto blend_lanes = [&](const Condition& blends, const Equation& equation, uint32_t lanes) {
+    const Blender blender(inputs, equation, effect.written.bits() & lanes, clamp_factors);
+    return choose(
+        blends, [&] { return blender.blend(); }, inputs.unclamped);
   };
-  const Equation color = color_equation(attachment);
-  const Equation alpha = alpha_equation(attachment);
-  const auto color_lanes = static_cast<uint32_t>(std::bit_width(channels & kRgb));
-  const bool needs_alpha = (channels & kAlpha) != 0;
-  if (needs_alpha && color_lanes != 0 && color.for_alpha() == alpha && !color.saturates()) {
-    return blend_lanes(color, 0, 4);
+  if (effect.blends_color.always() && effect.blends_alpha.always() &&
+      are_alike(effect.color, effect.alpha)) {
+    return blend_lanes(true, effect.color, kRgba);
   }
-  InlineVector<Term, 3> parts;
-  if (color_lanes != 0) parts.push_back(blend_lanes(color, 0, color_lanes));
-  if (color_lanes != 3) parts.push_back(inputs.unclamped.slice(color_lanes, 3 - color_lanes));
-  parts.push_back(needs_alpha ? blend_lanes(alpha, 3, 1) : inputs.unclamped[3]);
-  return join(parts);
+  const Term color = blend_lanes(effect.blends_color, effect.color, kRgb);
+  if (!inputs.has_alpha) return color;
+  const Term alpha = blend_lanes(effect.blends_alpha, effect.alpha, kAlpha);
+  ir::Builder& builder = color.builder();
+  return {builder, builder.build(ir::Op::VectorShuffle, color.type(),
+                                 {color.value(), alpha.value()}, {0, 1, 2, 7})};
 }
 
-// The last eight ops are the complements of the first eight, in reverse order.
-Term logic_op(uint32_t op, const LazyTerm& source, const LazyTerm& destination, const Term& full) {
-  if (op >= kLogicOpCount / 2) {
-    return logic_op(kLogicOpCount - 1 - op, source, destination, full) ^ full;
-  }
-  if (op == 0) return full.like(0);
-  if (op == kLogicOpNoOp) return destination();
-  const Term s = source();
-  switch (op) {
-    case 1: return s & destination();
-    case 2: return s & ~destination();
-    case kLogicOpCopy: return s;
-    case 4: return apply(ir::Op::BitwiseAnd, {~s, destination()});
-    case 6: return s ^ destination();
-    default: return s | destination();
-  }
+// An op that needs only one operand, or none, is an OR with 0 for the rest.
+Term logic_op(const Setting& op, const LazyTerm& source, const LazyTerm& destination,
+              const Term& full) {
+  const auto is_or_complements = [&](List<uint32_t> ops) {
+    uint32_t set = 0;
+    for (const uint32_t each : ops) set |= 1U << each | 1U << (kLogicOpCount - 1 - each);
+    return op.is_among(set);
+  };
+  const auto inverted_for = [&](uint32_t which, const Term& codes) {
+    return choose(
+        is_or_complements({which}), [&] { return ~codes; }, codes);
+  };
+  const Term zero = full.like(0);
+  const Term s = choose(is_or_complements({kLogicClear, kLogicNoOp}), zero, source);
+  const Term d = choose(is_or_complements({kLogicClear, kLogicCopy}), zero, destination);
+  const auto both = [&] {
+    return apply(ir::Op::BitwiseAnd,
+                 {inverted_for(kLogicAndInverted, s), inverted_for(kLogicAndReverse, d)});
+  };
+  const Term plain =
+      choose(is_or_complements({kLogicAnd, kLogicAndReverse, kLogicAndInverted}), both, [&] {
+        return choose(
+            is_or_complements({kLogicXor}), [&] { return s ^ d; }, [&] { return s | d; });
+      });
+  return choose(
+      op.has_any(kLogicOpCount / 2), [&] { return plain ^ full; }, plain);
 }
 
 }  // namespace sinter::lowering

@@ -4,28 +4,11 @@
 #include <functional>
 #include <optional>
 
+#include "lower/color/effect.hpp"
 #include "lower/formats.hpp"
 #include "sinter/state.hpp"
 
 namespace sinter::lowering {
-
-// VkColorComponentFlags.
-inline constexpr uint32_t kRgb = 0x7;
-inline constexpr uint32_t kAlpha = 0x8;
-inline constexpr uint32_t kRgba = kRgb | kAlpha;
-
-// VkBlendFactor, VkBlendOp and VkLogicOp.
-inline constexpr uint32_t kBlendFactorCount = 19;
-inline constexpr uint32_t kBlendOpCount = 5;
-inline constexpr uint32_t kFirstAdvancedOp = 1000148000;
-inline constexpr uint32_t kAdvancedOpCount = 46;
-inline constexpr uint32_t kLogicOpCount = 16;
-inline constexpr uint32_t kLogicOpCopy = 3;
-inline constexpr uint32_t kLogicOpNoOp = 5;
-
-inline bool is_advanced(uint32_t blend_op) {
-  return blend_op - kFirstAdvancedOp < kAdvancedOpCount;
-}
 
 /// Builds a colour on the first call, so that what no result needs is never read.
 class LazyTerm {
@@ -42,6 +25,8 @@ struct BlendInputs {
   Numeric numeric;
   /// If not, the destination's alpha is 1.
   bool has_alpha;
+  /// If not, `destination` must not be called.
+  bool has_destination;
   /// The source as the shader gave it. The next three are within the format's range.
   Term unclamped;
   LazyTerm source;
@@ -52,17 +37,14 @@ struct BlendInputs {
   Term destination_alpha() const;
 };
 
-/// The channels in which blending leaves the destination as it is, and in which it gives the
-/// source.
-uint32_t kept_channels(const state::Attachment& attachment);
-uint32_t replaced_channels(const state::Attachment& attachment);
-
-/// Lanes outside `channels` hold anything.
-Term blend(const BlendInputs& inputs, const state::Attachment& attachment, uint32_t channels,
-           bool clamp_factors);
+/// By the five basic ops. Where `effect` does not blend, the lanes are the source's or anything.
+Term blend(const BlendInputs& inputs, const Effect& effect, bool clamp_factors);
 Term blend_advanced(const BlendInputs& inputs, uint32_t blend_op, const state::ColorOutput& state);
+/// Whether an advanced op does the same to red, green and blue, and to each on its own.
+bool is_separable(uint32_t blend_op);
 
 /// On codes, of which `full` has every bit set.
-Term logic_op(uint32_t op, const LazyTerm& source, const LazyTerm& destination, const Term& full);
+Term logic_op(const Setting& op, const LazyTerm& source, const LazyTerm& destination,
+              const Term& full);
 
 }  // namespace sinter::lowering

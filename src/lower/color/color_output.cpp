@@ -1,6 +1,7 @@
 // Everything that follows a fragment shader, in the pipeline's order, built once at its exit:
 //
 //     broadcast -> clamp -> alpha to coverage -> alpha to one -> alpha test -> blend or logic op
+//               -> swizzle -> write mask
 //
 // Coverage needs the alpha from before blending, which is why those steps cannot stay with the
 // device. An output that no step changes is left exactly as it is.
@@ -13,6 +14,8 @@
 #include "lower/color/attachment.hpp"
 #include "lower/color/coverage.hpp"
 #include "lower/color/destination.hpp"
+#include "lower/color/device_blend.hpp"
+#include "lower/color/duties.hpp"
 #include "lower/color/outputs.hpp"
 #include "lower/color/pixel_center.hpp"
 
@@ -29,22 +32,24 @@ class ColorLowering {
         result_(result),
         outputs_(shader) {}
 
-  void run() {
+  void run(const ChannelMap::Lanes& constant_order) {
     LocationSet named = 0;
     for (const AttachmentPlan& plan : plans_) named |= LocationSet{1} << plan.index;
-    has_unnamed_output_ = (outputs_.locations() & ~named) != 0;
+    const bool has_unnamed_output = (outputs_.locations() & ~named) != 0;
     for (AttachmentPlan& plan : plans_) {
       check_source(plan);
       // Vulkan does not say that an attachment without an output keeps its contents.
       if (!outputs_.number_at(source_location(plan))) plan.written = 0;
-      const uint32_t mask = plan.merges() || plan.written == plan.channels ? kRgba : plan.written;
-      result_.attachments[plan.index] = {plan.written == 0 || plan.is_storage() ? 0 : mask};
+      result_.attachments[plan.index] = {plan.device_write_mask()};
     }
     if (const LocationSet affected = affected_locations();
         affected != 0 && !shader_.exits().empty()) {
       rewrite_outputs(affected);
     }
-    note_duties();
+    note_switches(shader_, state_, plans_, has_unnamed_output);
+    for (const AttachmentPlan& plan : plans_)
+      note_attachment(shader_, plan, result_.attachments[plan.index].value());
+    note_constant_order(shader_, constant_order, has_unnamed_output, result_);
   }
 
  private:
@@ -70,7 +75,7 @@ class ColorLowering {
     for (const AttachmentPlan& plan : plans_) {
       const uint32_t source = source_location(plan);
       if (!plan.passes_through() || source != plan.index ||
-          outputs_.has_second_source(plan.index)) {
+          (outputs_.has_second_source(plan.index) && !plan.state.blend_on_device)) {
         affected |= LocationSet{1} << plan.index | LocationSet{1} << source;
       }
     }
@@ -133,15 +138,21 @@ class ColorLowering {
     if (!state_.alpha_test || (first != nullptr && !has_alpha)) return;
     const Term alpha = has_alpha ? first->value[3] : constant(shader_.builder(), kFloat, {1});
     apply_alpha_test(shader_, alpha,
-                     state_.dynamic_alpha_compare_op.value_or(
-                         state::Integer{.value = state_.alpha_test->compare_op}),
+                     either(state_.alpha_test->compare_op, state_.dynamic_alpha_compare_op),
                      state_.alpha_test->reference);
   }
 
   void write(OutputColor color) {
     const auto plan = std::ranges::find(plans_, color.location, &AttachmentPlan::index);
     if (plan == plans_.end()) return outputs_.write(color);
-    if (color.index != 0 || plan->written == 0) return;
+    if (plan->written == 0) return;
+    if (plan->state.blend_on_device) {
+      // Its factors may need an alpha that the format lacks.
+      if (!plan->map.is_identity()) color.lanes = 4;
+      color.value = plan->map.to_channels(color.value);
+      return outputs_.write(color);
+    }
+    if (color.index != 0) return;
 
     std::optional<Destination> destination;
     if (plan->state.destination) {
@@ -163,6 +174,8 @@ class ColorLowering {
     if (!destination || !plan->is_storage()) {
       outputs_.write(color);
     } else if (const std::optional<Term> is_kept = is_sample_kept(shader_, samples())) {
+      // Outside the branch, where the other attachments can share it.
+      destination->position();
       shader_.build_if(*is_kept, [&] { destination->write(color.value); });
     } else {
       destination->write(color.value);
@@ -180,30 +193,6 @@ class ColorLowering {
     }
   }
 
-  void note_duties() {
-    using ir::Topic;
-    const auto switch_off = [&](bool is_on, const char* name, std::optional<uint32_t> index = {}) {
-      if (is_on) shader_.add_duty({.topic = Topic::SwitchOff, .name = name, .attachment = index});
-    };
-    switch_off(state_.alpha_to_coverage_enable, "alphaToCoverageEnable");
-    switch_off(state_.alpha_to_one_enable, "alphaToOneEnable");
-    if (state_.logic_op_enable && !plans_.empty()) {
-      if (has_unnamed_output_) shader_.add_duty({.topic = Topic::LogicOpOffForAll});
-      switch_off(!has_unnamed_output_, "logicOpEnable");
-    }
-    for (const AttachmentPlan& plan : plans_) {
-      switch_off(plan.state.blend_enable, "blendEnable", plan.index);
-      const uint32_t mask = result_.attachments[plan.index].value().color_write_mask;
-      if (mask != kRgba || plan.state.color_write_mask != kRgba) {
-        shader_.add_duty(
-            {.topic = Topic::WriteMask, .attachment = plan.index, .color_write_mask = mask});
-      }
-      if (!plan.view) continue;
-      shader_.add_duty(
-          {.topic = Topic::Format, .name = plan.view->name(), .attachment = plan.index});
-    }
-  }
-
   Shader& shader_;
   const state::ColorOutput& state_;
   std::vector<AttachmentPlan> plans_;
@@ -211,18 +200,18 @@ class ColorLowering {
   ColorOutputs outputs_;
   std::vector<OutputColor> colors_;
   bool uses_destination_ = false;
-  bool has_unnamed_output_ = false;
 };
 
 }  // namespace
 
 void lower_color_output(Shaders shaders, const state::ColorOutput& state, LoweredState& result) {
   std::vector<AttachmentPlan> plans = plan_attachments(shaders, state);
+  const ChannelMap::Lanes constant_order = plan_device_blending(state, plans);
   if (shaders.empty() || shaders.back().kind() != ShaderStage::Fragment) return;
   const bool has_steps = state.clamp_fragment_color || state.alpha_to_coverage_enable ||
                          state.alpha_to_one_enable || state.alpha_test;
   if (plans.empty() && !has_steps) return;
-  ColorLowering(shaders.back(), state, std::move(plans), result).run();
+  ColorLowering(shaders.back(), state, std::move(plans), result).run(constant_order);
 }
 
 }  // namespace sinter::lowering

@@ -76,6 +76,13 @@ Term Destination::read() {
 
 void Destination::write(const Term& texel) { access(Op::ImageWrite, {}, texel); }
 
+Term Destination::position() {
+  if (state_.read == Read::InputAttachment) return constant(shader_.builder(), kInt, {0, 0});
+  const Place coordinates = shader_.built_in(StorageClass::Input, grammar::BuiltIn::FragCoord,
+                                             type_of(shader_.module(), kFloat, 4));
+  return shader_.load(coordinates).slice(0, 2).to(kInt);
+}
+
 Value Destination::access(Op op, Value type, std::optional<Term> texel) {
   if (!variable_) {
     declare();
@@ -83,13 +90,8 @@ Value Destination::access(Op op, Value type, std::optional<Term> texel) {
   }
   ir::Module& module = shader_.module();
   Builder& builder = shader_.builder();
-  Term position = constant(builder, kInt, {0, 0});
-  if (state_.read != Read::InputAttachment) {
-    const Place coordinates = shader_.built_in(StorageClass::Input, grammar::BuiltIn::FragCoord,
-                                               type_of(module, kFloat, 4));
-    position = shader_.load(coordinates).slice(0, 2).to(kInt);
-  }
-  std::vector<Value> operands = {builder.load(variable_), position.value()};
+  const Term place = position();
+  std::vector<Value> operands = {builder.load(variable_), place.value()};
   if (texel) operands.push_back(texel->value());
 
   using enum grammar::ImageOperands;

@@ -25,6 +25,7 @@ class Destination {
   Term read();
   /// Of a storage image.
   void write(const Term& texel);
+  Term position();
   bool was_read() const { return texel_.has_value(); }
   bool is_used() const { return bool(variable_); }
 

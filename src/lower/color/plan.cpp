@@ -4,48 +4,34 @@
 #include <bit>
 
 #include "ir/decorations.hpp"
-#include "lower/color/blend.hpp"
+#include "lower/values.hpp"
 
 namespace sinter::lowering {
 namespace {
 
 using Read = state::Destination::Read;
-using Combine = AttachmentPlan::Combine;
 
 constexpr uint32_t kMaxSamples = 32;
 constexpr uint32_t kCompareOpCount = 8;
 constexpr uint32_t kOverlapCount = 3;
-
-void check_range(std::string_view owner, std::string_view key, uint32_t value, uint32_t count,
-                 std::string_view type) {
-  if (value >= count) bad_state(std::string(owner).append(key), value, " is not a ", type);
-}
 
 void check_common(const state::ColorOutput& state) {
   if (!std::has_single_bit(state.rasterization_samples) ||
       state.rasterization_samples > kMaxSamples) {
     bad_state("rasterizationSamples", "must be 1, 2, 4, 8, 16 or 32");
   }
-  check_range("", "logicOp", state.logic_op, kLogicOpCount, "VkLogicOp");
-  check_range("", "blendOverlap", state.blend_overlap, kOverlapCount, "VkBlendOverlapEXT");
+  check_enumerant(either(state.logic_op, state.dynamic_logic_op), "logicOp", kLogicOpCount,
+                  "VkLogicOp");
+  check_enumerant({.value = state.blend_overlap}, "blendOverlap", kOverlapCount,
+                  "VkBlendOverlapEXT");
   if (state.alpha_test) {
-    check_range("alphaTest", ".compareOp", state.alpha_test->compare_op, kCompareOpCount,
-                "VkCompareOp");
+    check_enumerant(either(state.alpha_test->compare_op, state.dynamic_alpha_compare_op),
+                    "alphaTest.compareOp", kCompareOpCount, "VkCompareOp");
+  } else if (state.dynamic_alpha_compare_op) {
+    bad_state("alphaTest", "is missing, but its compare op is given");
   }
-}
-
-void check_equations(const std::string& key, const state::Attachment& a) {
-  for (const auto& [name, factor] : {std::pair(".srcColorBlendFactor", a.src_color_blend_factor),
-                                     std::pair(".dstColorBlendFactor", a.dst_color_blend_factor),
-                                     std::pair(".srcAlphaBlendFactor", a.src_alpha_blend_factor),
-                                     std::pair(".dstAlphaBlendFactor", a.dst_alpha_blend_factor)}) {
-    check_range(key, name, factor, kBlendFactorCount, "VkBlendFactor");
-  }
-  if (!is_advanced(a.color_blend_op) && !is_advanced(a.alpha_blend_op)) {
-    check_range(key, ".colorBlendOp", a.color_blend_op, kBlendOpCount, "VkBlendOp");
-    check_range(key, ".alphaBlendOp", a.alpha_blend_op, kBlendOpCount, "VkBlendOp");
-  } else if (a.color_blend_op != a.alpha_blend_op) {
-    bad_state(key + ".alphaBlendOp", "must equal colorBlendOp, as one of them is advanced");
+  for (const uint32_t op : state.advanced_blend_ops) {
+    if (!is_advanced(op)) bad_state("advancedBlendOps", op, " is not an advanced VkBlendOp");
   }
 }
 
@@ -67,32 +53,64 @@ void choose_formats(AttachmentPlan& plan) {
   }
 }
 
+void check_for_device(const AttachmentPlan& plan) {
+  if (plan.blend.is_dynamic()) {
+    bad_state(key_of(plan.blend.first_dynamic(), plan.key), "must be fixed, as ", plan.key,
+              " has blendOnDevice");
+  }
+  if (plan.view || plan.state.destination)
+    bad_state(plan.key + ".blendOnDevice", "cannot go with a viewFormat or a destination");
+}
+
+void check_for_run_time(const state::ColorOutput& state, const AttachmentPlan& plan) {
+  if (!plan.state.destination) {
+    bad_state(plan.key + ".destination", "is missing, but ",
+              key_of(plan.blend.first_dynamic(), plan.key), " comes at run time");
+  }
+  const state::Integer& op = plan.blend[BlendState::ColorOp];
+  if (is_fixed(op) || !is_advanced(op.value)) return;
+  if (is_fixed(plan.blend[BlendState::AlphaOp]) ||
+      std::ranges::count(state.advanced_blend_ops, op.value) == 0) {
+    bad_state(
+        key_of(BlendState::ColorOp, plan.key),
+        "an advanced default must be among advancedBlendOps, with alphaBlendOp at run time too");
+  }
+}
+
 AttachmentPlan plan_attachment(const state::ColorOutput& state, uint32_t index,
                                const state::Attachment& attachment) {
+  std::string key = "attachments[";
+  key.append(std::to_string(index)).append("]");
   AttachmentPlan plan{
-      .index = index, .key = "attachments[" + std::to_string(index) + "]", .state = attachment};
+      .index = index, .key = key, .state = attachment, .blend = {state, attachment, key}};
+  plan.names_blending = may_be_on(plan.blend[BlendState::BlendEnable]);
   choose_formats(plan);
   if (attachment.destination && attachment.destination->read > Read::SampledCopy)
-    bad_state(plan.key + ".destination.read", "is no way to read");
-  check_range(plan.key, ".colorWriteMask", attachment.color_write_mask, kRgba + 1,
-              "VkColorComponentFlags");
-  if (attachment.blend_enable) check_equations(plan.key, attachment);
-  plan.channels = plan.format.channel_mask() & (attachment.padding_alpha ? kRgb : kRgba);
-  plan.written = plan.channels & attachment.color_write_mask;
+    bad_state(key + ".destination.read", "is no way to read");
+  if (attachment.blend_on_device) check_for_device(plan);
+  plan.blend.settle(plan.format);
+  plan.map = {attachment.swizzle,
+              plan.format.channel_mask() & (attachment.padding_alpha ? kRgb : kRgba), key};
+  plan.components = plan.map.components();
+  if (plan.format.has_shared_exponent() && plan.map.channels_of(kRgba) != kRgb)
+    bad_state(key + ".swizzle", "must read R, G and B, as they share an exponent");
+
+  const state::Integer& mask = plan.blend[BlendState::WriteMask];
+  plan.written = plan.components & (is_fixed(mask) ? mask.value : kRgba);
   if (!state.color_write_enables.empty()) {
     if (index >= state.color_write_enables.size())
-      bad_state("colorWriteEnables", "has nothing for ", plan.key);
+      bad_state("colorWriteEnables", "has nothing for ", key);
     if (!state.color_write_enables[index]) plan.written = 0;
   }
-
-  // A logic op switches blending off even for the formats that it passes over.
-  if (state.logic_op_enable) {
-    if (plan.format.is_float() || plan.format.numeric == Numeric::Srgb) return plan;
-    if (state.logic_op == kLogicOpNoOp) plan.written = 0;
-    if (state.logic_op != kLogicOpCopy) plan.combine = Combine::LogicOp;
-  } else if (attachment.blend_enable && !plan.format.is_integer()) {
-    plan.written &= ~kept_channels(attachment);
-    if ((plan.written & ~replaced_channels(attachment)) != 0) plan.combine = Combine::Blend;
+  if (plan.written == 0 || attachment.blend_on_device) return plan;
+  if (plan.blend.is_dynamic()) {
+    check_for_run_time(state, plan);
+    plan.combines = true;
+  } else {
+    const Effect effect = plan.blend.effect(plan.components, nullptr, key);
+    plan.written = effect.written.bits();
+    plan.combines =
+        any_holds({effect.uses_logic_op, effect.blends_color, effect.blends_alpha}).always();
   }
   return plan;
 }
@@ -149,6 +167,8 @@ void number_input_attachments(const ir::Module& module, std::span<AttachmentPlan
 std::vector<AttachmentPlan> plan_attachments(Shaders shaders, const state::ColorOutput& state) {
   check_common(state);
   std::vector<AttachmentPlan> plans;
+  plans.reserve(
+      std::ranges::count_if(state.attachments, [](const auto& each) { return each.has_value(); }));
   for (uint32_t i = 0; i < state::kMaxAttachments; ++i) {
     if (const auto& attachment = state.attachments[i])
       plans.push_back(plan_attachment(state, i, *attachment));

@@ -1,10 +1,13 @@
 // Checks colour state, and works out what it comes to for each attachment, whatever the shader.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "lower/color/channel_map.hpp"
+#include "lower/color/effect.hpp"
 #include "lower/formats.hpp"
 #include "lower/shader.hpp"
 #include "sinter/state.hpp"
@@ -12,29 +15,41 @@
 namespace sinter::lowering {
 
 struct AttachmentPlan {
-  enum class Combine : uint8_t { Replace, Blend, LogicOp };
-
   uint32_t index = 0;
   /// Such as "attachments[0]".
   std::string key;
-  /// An input attachment has its index.
+  /// An input attachment has its index. Of its blend state, `blend` has what counts.
   state::Attachment state;
+  BlendState blend;
+  /// Whether the state, as it was given, may have blending on.
+  bool names_blending = false;
   Format format;
   std::optional<Format> view;
-  Combine combine = Combine::Replace;
-  /// VkColorComponentFlags: the channels that hold something, and those of them that may change.
-  uint32_t channels = 0;
+  ChannelMap map;
+  /// VkColorComponentFlags: the components that are stored, and those of them that may change.
+  uint32_t components = 0;
   uint32_t written = 0;
+  /// Whether the shader may have to blend, or do a logic op.
+  bool combines = false;
+  /// Where the device blends: its factors and ops, by `BlendState::Field`.
+  std::array<uint32_t, BlendState::kEquationFields> device_equations{};
 
   const Format& real_format() const { return view ? *view : format; }
   bool is_storage() const {
     return state.destination && state.destination->read == state::Destination::Read::StorageImage;
   }
   /// Whether the shader writes back the channels that must not change.
-  bool merges() const { return written != channels && state.destination.has_value(); }
+  bool merges() const {
+    return blend.is_dynamic() || (written != components && state.destination.has_value());
+  }
+  /// The channels that the device is to write.
+  uint32_t device_write_mask() const {
+    if (written == 0 || is_storage()) return 0;
+    return merges() || written == components ? kRgba : map.channels_of(written);
+  }
   /// Whether the device can write the shader's colour as it is.
   bool passes_through() const {
-    return written != 0 && combine == Combine::Replace && !merges() && !view && !is_storage();
+    return written != 0 && !combines && !merges() && !view && !is_storage() && map.is_identity();
   }
 };
 

@@ -41,6 +41,12 @@ bool is_finite(const Colour& colour) {
   return std::ranges::all_of(colour, [](double value) { return std::isfinite(value); });
 }
 
+Colour to_channels(const state::Attachment& attachment, const Colour& colour) {
+  Colour channels;
+  for (int c = 0; c < 4; ++c) channels[c] = colour[component_in(attachment, c).value_or(c)];
+  return channels;
+}
+
 Expected replace(const Format& format, const Colour& source) {
   const bool is_float32 = format.is_float() && format.bits[0] == 32;
   Expected result{.value = source, .exact = format.is_integer() || is_float32 ? 0xFU : 0};
@@ -67,6 +73,11 @@ Expected blend(const state::ColorOutput& state, const state::Attachment& attachm
                const Format& format, Operands in, std::uint32_t nudge_seed) {
   std::ranges::copy(state.blend_constants.values, in.constant.begin());
   if (attachment.padding_alpha) in.destination[kAlpha] = 1;
+  const Colour stored = in.destination;
+  for (int c = 0; c < 4; ++c) {
+    const int lane = lane_of(attachment.swizzle, c);
+    in.destination[c] = lane < 0 ? lane + 2 : stored[lane];
+  }
   for (Colour* colour : {&in.source, &in.second, &in.destination, &in.constant}) {
     if (format.is_normalised()) clamp(*colour, format.lowest(0));
     if (!is_finite(*colour)) return {.undefined = 0xF};
@@ -76,12 +87,25 @@ Expected blend(const state::ColorOutput& state, const state::Attachment& attachm
   const Blended blended = attachment.color_blend_op >= kFirstAdvancedEquation
                               ? blend_advanced(attachment.color_blend_op, state, in)
                               : blend_basic(attachment, in, clamps_factors ? 1 : INFINITY);
-  Expected result{blended.value, blended.scale};
+  Expected result{to_channels(attachment, blended.value), to_channels(attachment, blended.scale)};
   for (int c = 0; c < 4; ++c) result.undefined |= std::isnan(result.value[c]) ? 1U << c : 0;
   return result;
 }
 
 }  // namespace
+
+int lane_of(const state::Swizzle& swizzle, int component) {
+  if (swizzle[component] == VK_COMPONENT_SWIZZLE_IDENTITY) return component;
+  return static_cast<int>(swizzle[component]) - VK_COMPONENT_SWIZZLE_R;
+}
+
+std::optional<int> component_in(const state::Attachment& attachment, int channel) {
+  if (channel == kAlpha && attachment.padding_alpha) return std::nullopt;
+  for (int c = 0; c < 4; ++c) {
+    if (lane_of(attachment.swizzle, c) == channel) return c;
+  }
+  return std::nullopt;
+}
 
 Formats formats_of(const state::ColorOutput& state) {
   Formats formats{};
@@ -145,21 +169,27 @@ Expected write(const state::ColorOutput& state, std::uint32_t slot, const Format
   }
   Expected result;
   switch (operation_of(state, slot, format)) {
-    case Operation::Replace: result = replace(format, source); break;
-    case Operation::Logic: result = logic(state.logic_op, format, source, destination); break;
+    case Operation::Replace: result = replace(format, to_channels(attachment, source)); break;
+    case Operation::Logic:
+      result = logic(state.logic_op, format, to_channels(attachment, source), destination);
+      break;
     default:
       result =
           blend(state, attachment, format, {source, colours.second[slot], seen}, inexactness.nudge);
   }
 
   const bool is_enabled = state.color_write_enables.empty() || state.color_write_enables.at(slot);
-  const std::uint32_t kept = is_enabled ? ~attachment.color_write_mask & 0xF : 0xF;
+  const std::uint32_t mask = is_enabled ? attachment.color_write_mask : 0;
+  std::uint32_t kept = 0;
   for (int c = 0; c < 4; ++c) {
-    if ((kept >> c & 1) != 0) result.value[c] = old[c];
+    const std::optional<int> component = component_in(attachment, c);
+    if (!component) result.undefined |= 1U << c;
+    if (!component || (mask >> *component & 1) != 0) continue;
+    result.value[c] = old[c];
+    kept |= 1U << c;
   }
   result.undefined &= ~kept;
   result.exact |= kept;
-  if (attachment.padding_alpha) result.undefined |= 1U << kAlpha;
   // Writing one channel of a shared exponent rounds the others again.
   if (format.numeric == Numeric::SharedExponent && (kept & 7) != 7) {
     result.exact = 0;

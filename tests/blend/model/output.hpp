@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "sinter/state.hpp"
@@ -23,6 +24,11 @@ struct Colours {
   std::array<Colour, kSlots> first{};
   std::array<Colour, kSlots> second{};
 };
+
+/// The channel that a swizzle gives a component, or -2 for ZERO and -1 for ONE.
+int lane_of(const state::Swizzle& swizzle, int component);
+/// The component that a channel stores, unless it is padding.
+std::optional<int> component_in(const state::Attachment& attachment, int channel);
 
 enum class Coverage { None, Some, All };
 
