@@ -60,17 +60,17 @@ void supply(const StateWords& words, Draw& draw) {
   }
 }
 
-/// The same state, with what `lower` reports in the place of what it was given.
-void follow_report(const LoweredState::Attachment& report,
-                   VkPipelineColorBlendAttachmentState& blend) {
-  blend = {blend.blendEnable,
-           static_cast<VkBlendFactor>(report.src_color_blend_factor),
-           static_cast<VkBlendFactor>(report.dst_color_blend_factor),
-           static_cast<VkBlendOp>(report.color_blend_op),
-           static_cast<VkBlendFactor>(report.src_alpha_blend_factor),
-           static_cast<VkBlendFactor>(report.dst_alpha_blend_factor),
-           static_cast<VkBlendOp>(report.alpha_blend_op),
-           report.color_write_mask};
+/// `a` is an attachment of the state, or what `lower` reports of one.
+VkPipelineColorBlendAttachmentState blend_state(VkBool32 is_on, const auto& a,
+                                                VkColorComponentFlags mask) {
+  return {is_on,
+          static_cast<VkBlendFactor>(a.src_color_blend_factor),
+          static_cast<VkBlendFactor>(a.dst_color_blend_factor),
+          static_cast<VkBlendOp>(a.color_blend_op),
+          static_cast<VkBlendFactor>(a.src_alpha_blend_factor),
+          static_cast<VkBlendFactor>(a.dst_alpha_blend_factor),
+          static_cast<VkBlendOp>(a.alpha_blend_op),
+          mask};
 }
 
 VkPipelineColorBlendAttachmentState fixed_function(const state::ColorOutput& state,
@@ -79,14 +79,7 @@ VkPipelineColorBlendAttachmentState fixed_function(const state::ColorOutput& sta
   const bool is_enabled = state.color_write_enables.empty() || state.color_write_enables[slot];
   const VkColorComponentFlags mask = is_enabled ? a.color_write_mask : 0;
   if (operation_of(state, slot, format) < Operation::Basic) return {.colorWriteMask = mask};
-  return {VK_TRUE,
-          static_cast<VkBlendFactor>(a.src_color_blend_factor),
-          static_cast<VkBlendFactor>(a.dst_color_blend_factor),
-          static_cast<VkBlendOp>(a.color_blend_op),
-          static_cast<VkBlendFactor>(a.src_alpha_blend_factor),
-          static_cast<VkBlendFactor>(a.dst_alpha_blend_factor),
-          static_cast<VkBlendOp>(a.alpha_blend_op),
-          mask};
+  return blend_state(VK_TRUE, a, mask);
 }
 
 /// With every attachment left to the device.
@@ -238,7 +231,7 @@ Drawn Application::draw_lowered(const Trial& trial) {
     const LoweredState::Attachment& lowered = variant.state.attachments[slot].value();
     Target& target = *draw.targets[slot];
     if (attachment.blend_on_device) {
-      follow_report(lowered, target.blend);
+      target.blend = blend_state(target.blend.blendEnable, lowered, lowered.color_write_mask);
       if (state.logic_op_enable) draw.logic_op = static_cast<VkLogicOp>(state.logic_op);
       continue;
     }

@@ -63,6 +63,7 @@ TEST_F(RunTime, BakesToTheCodeOfFixedState) {
   // other.
   state::ColorOutput state = output({over(kUnorm), over(kFloat), over(kSnorm), over(kHalf)});
   state.broadcast_color = true;
+  state.blend_constants.binding = 1;
   state.alpha_test = {0, {.values = {0.5F}}};
   for (const char* colour :
        {"vec4(v.rgb, 1)", "vec4(v.rgb, 0)", "vec4(0, 1, 0.5, v.a)", "v.xxxx", "-v * v.a"}) {

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <optional>
 
 #include "ir/constants.hpp"
 
@@ -60,13 +59,11 @@ class Blender {
   Term weighted_sum() const {
     const Share s = weigh(inputs_.source, equation_.source_factor, kBlendReverseSubtract);
     const Share d = weigh(inputs_.destination, equation_.destination_factor, kBlendSubtract);
-    return choose(
-        d.is_dropped,
-        [&] {
-          return choose(
-              s.is_dropped, [&] { return zero(); }, s.term);
-        },
-        [&] { return choose(s.is_dropped, d.term, [&] { return s.term + d.term; }); });
+    const auto nothing = [&] { return zero(); };
+    const auto both = [&] { return s.term + d.term; };
+    const auto without_d = [&] { return choose(s.is_dropped, nothing, s.term); };
+    const auto with_d = [&] { return choose(s.is_dropped, d.term, both); };
+    return choose(d.is_dropped, without_d, with_d);
   }
 
   Share weigh(const LazyTerm& color, const Setting& factor, uint32_t negating_op) const {
