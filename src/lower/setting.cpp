@@ -1,26 +1,10 @@
 #include "lower/setting.hpp"
 
-#include <algorithm>
+#include <array>
+#include <optional>
 
 namespace sinter::lowering {
 namespace {
-
-constexpr uint32_t kLastBit = 31;
-
-/// One condition that is fixed at `decisive` decides for all.
-Condition reduce(List<Condition> conditions, bool decisive,
-                 Term (*both)(const Term&, const Term&)) {
-  const auto decides = [&](const Condition& each) {
-    return decisive ? each.always() : each.never();
-  };
-  if (std::ranges::any_of(conditions, decides)) return decisive;
-  Condition result = !decisive;
-  for (const Condition& each : conditions) {
-    if (!each.is_fixed())
-      result = result.is_fixed() ? each : Condition(both(result.term(), each.term()));
-  }
-  return result;
-}
 
 Term comparison(uint32_t op, const Term& a, const Term& b) {
   switch (op) {
@@ -50,29 +34,13 @@ constexpr uint32_t kHighestCompareBit = 4;
 
 }  // namespace
 
-Condition all_hold(List<Condition> conditions) { return reduce(conditions, false, operator&); }
-Condition any_holds(List<Condition> conditions) { return reduce(conditions, true, operator|); }
-
-Condition Setting::is(uint32_t value) const {
-  if (is_fixed() || (value & ~bits_) != 0) return value == bits_;
-  return Condition(equal(term_, value));
-}
-
-Condition Setting::has_any(uint32_t mask) const {
-  const Setting part = *this & mask;
-  return part.is_fixed() ? Condition(part.bits_ != 0) : Condition(not_equal(part.term_, 0));
-}
-
-Condition Setting::is_among(uint32_t set) const {
-  if (is_fixed()) return (set >> std::min(bits_, kLastBit) & 1) != 0;
-  // A shift by 32 or more would be undefined.
-  const Term bit = 1 << (bits_ > kLastBit ? min(term_, kLastBit) : term_);
-  return Condition(not_equal(bit & set, 0));
-}
-
-Setting Setting::operator&(uint32_t mask) const {
-  if (is_fixed() || (bits_ & mask) == 0) return bits_ & mask;
-  return (bits_ & ~mask) == 0 ? *this : Setting(term_ & mask, bits_ & mask);
+Condition join_unknown(List<Condition> conditions, bool is_or) {
+  std::optional<Term> joined;
+  for (const Condition& each : conditions) {
+    if (each.is_fixed()) continue;
+    joined = !joined ? each.term() : is_or ? *joined | each.term() : *joined & each.term();
+  }
+  return Condition(joined.value());
 }
 
 Setting Setting::without(uint32_t mask, const Condition& condition) const {

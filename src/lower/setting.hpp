@@ -33,8 +33,22 @@ class Condition {
   Term term_;
 };
 
-Condition all_hold(List<Condition> conditions);
-Condition any_holds(List<Condition> conditions);
+/// The AND or the OR of those that are not fixed, of which there is at least one.
+Condition join_unknown(List<Condition> conditions, bool is_or);
+
+/// One condition that is fixed at `kIsOr` decides for all.
+template <bool kIsOr>
+Condition join_conditions(List<Condition> conditions) {
+  bool are_fixed = true;
+  for (const Condition& each : conditions) {
+    if (kIsOr ? each.always() : each.never()) return kIsOr;
+    are_fixed = are_fixed && each.is_fixed();
+  }
+  return are_fixed ? !kIsOr : join_unknown(conditions, kIsOr);
+}
+
+inline Condition all_hold(List<Condition> conditions) { return join_conditions<false>(conditions); }
+inline Condition any_holds(List<Condition> conditions) { return join_conditions<true>(conditions); }
 
 class Setting {
  public:
@@ -48,16 +62,31 @@ class Setting {
   /// Of one that is not fixed.
   const Term& term() const { return term_; }
 
-  Condition is(uint32_t value) const;
-  Condition has_any(uint32_t mask) const;
+  Condition is(uint32_t value) const {
+    if (is_fixed() || (value & ~bits_) != 0) return value == bits_;
+    return Condition(equal(term_, value));
+  }
+  Condition has_any(uint32_t mask) const {
+    if (is_fixed() || (bits_ & mask) == 0) return (bits_ & mask) != 0;
+    return Condition(not_equal((*this & mask).term_, 0));
+  }
   /// Bit i of `set` stands for the value i, up to 30.
-  Condition is_among(uint32_t set) const;
+  Condition is_among(uint32_t set) const {
+    if (is_fixed()) return bits_ < kLastBit && (set >> bits_ & 1) != 0;
+    // A shift by 32 or more would be undefined.
+    return Condition(not_equal((1 << (bits_ > kLastBit ? min(term_, kLastBit) : term_)) & set, 0));
+  }
 
-  Setting operator&(uint32_t mask) const;
+  Setting operator&(uint32_t mask) const {
+    if (is_fixed() || (bits_ & mask) == 0) return bits_ & mask;
+    return (bits_ & ~mask) == 0 ? *this : Setting(term_ & mask, bits_ & mask);
+  }
   /// Without the bits of `mask` where `condition` holds.
   Setting without(uint32_t mask, const Condition& condition) const;
 
  private:
+  static constexpr uint32_t kLastBit = 31;
+
   Term term_;
   uint32_t bits_;
 };

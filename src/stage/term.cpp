@@ -150,6 +150,12 @@ Term join(Builder& builder, Values parts) {
   return {builder, builder.build(Op::CompositeConstruct, type, parts)};
 }
 
+Term pick_lanes(const Term& a, const Term& b, Words picks) {
+  if (a.lanes() == 1) return picks[0] == 0 ? a : b;
+  Builder& builder = a.builder();
+  return {builder, builder.build(Op::VectorShuffle, a.type(), {a.value(), b.value()}, picks)};
+}
+
 Term apply(Op op, List<Term> operands) {
   const Term& leader = leader_of(operands);
   return build(leader, leader.number(), op, values_like(leader, operands));

@@ -58,6 +58,8 @@ Term constant(ir::Builder& builder, Number number, List<double> lanes);
 /// A vector of the lanes of all the parts. A literal is one lane.
 Term join(List<Term> parts);
 Term join(ir::Builder& builder, ir::Values parts);
+/// Picks from the lanes of `a`, followed by those of `b`. The result has the type of `a`.
+Term pick_lanes(const Term& a, const Term& b, ir::Words picks);
 /// Any lanewise instruction whose operands have the type of its result.
 Term apply(ir::Op op, List<Term> operands);
 /// Any lanewise instruction that gives booleans.

@@ -22,7 +22,8 @@ class Combiner {
         plan_(plan),
         format_(plan.format),
         read_texel_(read_texel),
-        effect_(plan.blend.effect(plan.components, &shader, plan.key)) {}
+        effect_(plan.effect ? *plan.effect
+                            : plan.blend.effect(plan.components, &shader, plan.key)) {}
 
   Term texel(const Term& source, const Term& second_source) const {
     // Ahead of the branches, as more than one may need it.
@@ -102,13 +103,18 @@ class Combiner {
 
   /// The lanes stand for the channels from `first` on.
   Term merge(const Term& fresh, const Term& old, uint32_t first) const {
-    std::array<double, 4> lanes{};
-    for (uint32_t i = 0; i < fresh.lanes(); ++i) lanes[i] = plan_.map.flag_of(first + i);
-    const Term flags = constant(shader_.builder(), kUint, {lanes.data(), fresh.lanes()});
     const Setting& written = effect_.written;
-    return select(
-        equal(flags & (written.is_fixed() ? Term(written.bits()) : written.term()), flags), fresh,
-        old);
+    const uint32_t count = fresh.lanes();
+    InlineVector<double, 4> flags;
+    InlineVector<uint32_t, 4> picks;
+    for (uint32_t i = 0; i < count; ++i) {
+      const uint32_t flag = plan_.map.flag_of(first + i);
+      flags.push_back(flag);
+      picks.push_back((written.bits() & flag) == flag ? i : count + i);
+    }
+    if (written.is_fixed()) return pick_lanes(fresh, old, picks);
+    const Term needed = constant(shader_.builder(), kUint, flags);
+    return select(equal(needed & written.term(), needed), fresh, old);
   }
 
   Term merged_color(const Term& color) const {

@@ -158,9 +158,7 @@ Term blend(const BlendInputs& inputs, const Effect& effect, bool clamp_factors) 
   const Term color = blend_lanes(effect.blends_color, effect.color, kRgb);
   if (!inputs.has_alpha) return color;
   const Term alpha = blend_lanes(effect.blends_alpha, effect.alpha, kAlpha);
-  ir::Builder& builder = color.builder();
-  return {builder, builder.build(ir::Op::VectorShuffle, color.type(),
-                                 {color.value(), alpha.value()}, {0, 1, 2, 7})};
+  return pick_lanes(color, alpha, {0, 1, 2, 7});
 }
 
 // An op that needs only one operand, or none, is an OR with 0 for the rest.

@@ -29,11 +29,8 @@ uint32_t ChannelMap::channels_of(uint32_t components) const {
 }
 
 Term ChannelMap::to_components(const Term& texel) const {
-  if (is_identity_) return texel;
-  ir::Builder& builder = texel.builder();
-  const Term numbers = constant(builder, texel.number(), {0, 1});
-  return {builder, builder.build(ir::Op::VectorShuffle, texel.type(),
-                                 {texel.value(), numbers.value()}, reads_)};
+  return is_identity_ ? texel
+                      : pick_lanes(texel, constant(texel.builder(), kFloat, {0, 1}), reads_);
 }
 
 }  // namespace sinter::lowering

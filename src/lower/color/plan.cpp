@@ -105,12 +105,9 @@ AttachmentPlan plan_attachment(const state::ColorOutput& state, uint32_t index,
   if (plan.written == 0 || attachment.blend_on_device) return plan;
   if (plan.blend.is_dynamic()) {
     check_for_run_time(state, plan);
-    plan.combines = true;
   } else {
-    const Effect effect = plan.blend.effect(plan.components, nullptr, key);
-    plan.written = effect.written.bits();
-    plan.combines =
-        any_holds({effect.uses_logic_op, effect.blends_color, effect.blends_alpha}).always();
+    plan.written =
+        plan.effect.emplace(plan.blend.effect(plan.components, nullptr, key)).written.bits();
   }
   return plan;
 }

@@ -29,8 +29,8 @@ struct AttachmentPlan {
   /// VkColorComponentFlags: the components that are stored, and those of them that may change.
   uint32_t components = 0;
   uint32_t written = 0;
-  /// Whether the shader may have to blend, or do a logic op.
-  bool combines = false;
+  /// Of state that is fixed, and that the shader carries out.
+  std::optional<Effect> effect;
   /// Where the device blends: its factors and ops, by `BlendState::Field`.
   std::array<uint32_t, BlendState::kEquationFields> device_equations{};
 
@@ -49,6 +49,9 @@ struct AttachmentPlan {
   }
   /// Whether the device can write the shader's colour as it is.
   bool passes_through() const {
+    const bool combines =
+        effect &&
+        any_holds({effect->uses_logic_op, effect->blends_color, effect->blends_alpha}).always();
     return written != 0 && !combines && !merges() && !view && !is_storage() && map.is_identity();
   }
 };
