@@ -68,7 +68,10 @@ class ColorLowering {
 
   LocationSet affected_locations() const {
     const bool changes_all = state_.alpha_to_one_enable && state_.alpha_to_one_all_colors;
-    if (state_.clamp_fragment_color || changes_all) return ~LocationSet{0};
+    // Behind a test that never passes, every store is dead.
+    const bool discards_all =
+        state_.alpha_test && state_.alpha_test->compare_op == 0 && !state_.dynamic_alpha_compare_op;
+    if (state_.clamp_fragment_color || changes_all || discards_all) return ~LocationSet{0};
     const bool uses_alpha =
         state_.alpha_to_coverage_enable || state_.alpha_to_one_enable || state_.alpha_test;
     LocationSet affected = uses_alpha ? 1 : 0;
