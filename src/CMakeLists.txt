@@ -51,7 +51,7 @@ target_include_directories(sinter_support INTERFACE
   ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 
 sinter_add_part(stack SOURCES support/stack.cpp)
-foreach(part grammar ir avoid spirv text eval analysis rewrite stage opt hlsl transform bake
+foreach(part grammar ir avoid spirv text eval analysis rewrite stage opt descriptors hlsl transform bake
              link lower preamble reflect pipeline api)
   add_subdirectory(${part})
 endforeach()

@@ -40,7 +40,7 @@ endforeach()
 
 # The rest is test code alone, in which looking for undefined behaviour only slows the build.
 add_compile_options(-fno-sanitize=undefined,float-cast-overflow)
-foreach(suite adopt bake bench blend cases cli control-flow device docs dropin glslc layer link
-              lower platforms preamble random raster report samplers spirv stats)
+foreach(suite adopt bake bench bindings blend cases cli control-flow device docs dropin glslc layer
+              link lower platforms preamble random raster report samplers spirv stats)
   add_subdirectory(${suite})
 endforeach()

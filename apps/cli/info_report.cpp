@@ -168,6 +168,8 @@ Json describe_duty(const Duty& duty) {
   if (!duty.name.empty()) json["name"] = duty.name;
   for (const auto& [key, number] : {std::pair("set", duty.set),
                                     {"binding", duty.binding},
+                                    {"sourceSet", duty.source_set},
+                                    {"sourceBinding", duty.source_binding},
                                     {"attachment", duty.attachment},
                                     {"inputAttachmentIndex", duty.input_attachment_index},
                                     {"location", duty.location},

@@ -61,26 +61,27 @@ bool may_filter(const Context& context, const Layout& layout, const Descriptor& 
   });
 }
 
-VkSampler create_sampler(const Context& context, Scope& scope, bool linear, bool compare) {
+VkSampler create_sampler(const Context& context, Scope& scope, bool linear, bool compare,
+                         VkSamplerAddressMode mode) {
   const VkFilter filter = linear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST;
   return context.create<VkSamplerCreateInfo>(
       scope, {.magFilter = filter,
               .minFilter = filter,
               .mipmapMode = linear ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
-              // Repeating keeps every coordinate, however far out, visible in the result.
-              .addressModeU = VK_SAMPLER_ADDRESS_MODE_REPEAT,
-              .addressModeV = VK_SAMPLER_ADDRESS_MODE_REPEAT,
-              .addressModeW = VK_SAMPLER_ADDRESS_MODE_REPEAT,
+              .addressModeU = mode,
+              .addressModeV = mode,
+              .addressModeW = mode,
               .compareEnable = compare ? VK_TRUE : VK_FALSE,
               .compareOp = VK_COMPARE_OP_LESS,
               .maxLod = VK_LOD_CLAMP_NONE});
 }
 
 void write_descriptor(const Context& context, VkDescriptorSet set, const Descriptor& descriptor,
-                      VkSampler sampler, std::span<const Storage> storage) {
+                      std::span<const VkSampler> samplers, std::span<const Storage> storage) {
   for (std::uint32_t element = 0; element < descriptor.resources.size(); ++element) {
     // Vulkan reads only the one of these that the descriptor's type calls for.
-    VkDescriptorImageInfo image{.sampler = sampler, .imageLayout = VK_IMAGE_LAYOUT_GENERAL};
+    VkDescriptorImageInfo image{.sampler = samplers[element % samplers.size()],
+                                .imageLayout = VK_IMAGE_LAYOUT_GENERAL};
     VkDescriptorBufferInfo buffer{.range = VK_WHOLE_SIZE};
     VkBufferView texels{};
     if (descriptor.type != VK_DESCRIPTOR_TYPE_SAMPLER) {
@@ -158,15 +159,21 @@ Descriptors::Descriptors(const Context& context, Scope& scope, const Layout& lay
   for (const bool linear : {false, true}) {
     auto& sets = sets_[linear ? 1 : 0] = allocate_sets(context, scope, layout, set_layouts);
     for (const Descriptor& descriptor : layout.descriptors) {
-      VkSampler sampler{};
-      if (descriptor.sampler) {
-        sampler = context.create(scope, *descriptor.sampler);
-      } else if (descriptor.type == VK_DESCRIPTOR_TYPE_SAMPLER ||
-                 descriptor.type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER) {
-        sampler = create_sampler(context, scope, linear && may_filter(context, layout, descriptor),
-                                 descriptor.compare);
+      std::vector<VkSampler> samplers(std::max<std::size_t>(descriptor.address_modes.size(), 1));
+      const bool has_sampler = descriptor.type == VK_DESCRIPTOR_TYPE_SAMPLER ||
+                               descriptor.type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+      for (std::size_t i = 0; has_sampler && i < samplers.size(); ++i) {
+        // Repeating keeps every coordinate, however far out, visible in the result.
+        const VkSamplerAddressMode mode = descriptor.address_modes.empty()
+                                              ? VK_SAMPLER_ADDRESS_MODE_REPEAT
+                                              : descriptor.address_modes[i];
+        samplers[i] =
+            descriptor.sampler
+                ? context.create(scope, *descriptor.sampler)
+                : create_sampler(context, scope, linear && may_filter(context, layout, descriptor),
+                                 descriptor.compare, mode);
       }
-      write_descriptor(context, sets[descriptor.set], descriptor, sampler, storage);
+      write_descriptor(context, sets[descriptor.set], descriptor, samplers, storage);
     }
   }
 }

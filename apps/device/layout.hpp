@@ -59,6 +59,8 @@ struct Descriptor {
   bool compare = false;
   /// Its sampler, if not one that the rig chooses.
   std::optional<VkSamplerCreateInfo> sampler = {};
+  /// If not empty, one for the sampler of each element.
+  std::vector<VkSamplerAddressMode> address_modes = {};
 };
 
 /// Attachments are listed by location or index, with gaps.

@@ -76,6 +76,15 @@ constexpr auto kFlags = std::to_array<Flag>({
     {"--upgrade-memory-model", Transform, "upgrade-memory-model"},
     {"--workaround-1209", Transform, "break-at-unreachable"},
 
+    {"--convert-to-sampled-image", Transform, "combine-samplers=", Text},
+    {"--descriptor-array-scalar-replacement", Transform, "flatten-arrays"},
+    {"--descriptor-composite-scalar-replacement", Transform, "flatten-structs"},
+    {"--descriptor-scalar-replacement", Transform, "flatten-descriptors"},
+    {"--replace-desc-array-access-using-var-index", Transform, "switch-on-indices"},
+    {"--resolve-binding-conflicts", Transform, "resolve-conflicts"},
+    {"--split-combined-image-sampler", Transform, "split-samplers"},
+    {"--switch-descriptorset", Transform, "move-set=", Text},
+
     {"-o", Direct, "The output file; - is stdout", Text},
     {"-Oconfig", Direct, "Take more flags from this file", Text},
     {"--print-all", Direct, "Print the IR to stderr, at first and after each pass"},
@@ -114,15 +123,6 @@ constexpr auto kFlags = std::to_array<Flag>({
     {"--loop-unroll-partial", Skip, {}, Number},
     {"--loop-unswitch", Skip},
     {"--remove-dont-inline", Skip},
-
-    {"--convert-to-sampled-image", Refuse},
-    {"--descriptor-array-scalar-replacement", Refuse},
-    {"--descriptor-composite-scalar-replacement", Refuse},
-    {"--descriptor-scalar-replacement", Refuse},
-    {"--replace-desc-array-access-using-var-index", Refuse},
-    {"--resolve-binding-conflicts", Refuse},
-    {"--split-combined-image-sampler", Refuse},
-    {"--switch-descriptorset", Refuse},
 });
 
 }  // namespace

@@ -22,8 +22,6 @@ enum class Action {
   Accept,
   /// An optimisation that Sinter lacks: skipped with a warning.
   Skip,
-  /// A transformation that Sinter lacks: an error.
-  Refuse,
 };
 
 enum class Argument {

@@ -18,7 +18,6 @@ constexpr auto kHeadings = std::to_array<std::pair<Action, std::string_view>>({
     {Transform, "Transformations, and the Sinter passes that they run"},
     {Accept, "Accepted, with nothing to do"},
     {Skip, "Optimisations that Sinter lacks, which are skipped with a warning"},
-    {Refuse, "Transformations that Sinter lacks, which are errors"},
 });
 
 std::string help_line(const Flag& flag) {

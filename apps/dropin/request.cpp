@@ -39,7 +39,6 @@ Word::Word(std::string_view text) : name(text.substr(0, text.find('='))) {
 }
 
 Result<void> check_flag(const Flag& flag, std::optional<std::string_view> value) {
-  if (flag.action == Action::Refuse) return mistake("{} is not implemented", flag.name);
   if (!value) return flag.needs_value() ? mistake("{} needs a value", flag.name) : Result<void>();
   if (flag.argument == Argument::None) return mistake("{} takes no value", flag.name);
   if ((flag.argument == Argument::OptionalNumber && !parse_float(*value)) ||

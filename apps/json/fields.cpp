@@ -10,6 +10,7 @@ using namespace state;
 constexpr bool kRequired = true;
 /// Many times what devices offer.
 constexpr std::size_t kMaxLocations = 256;
+constexpr std::size_t kMaxTableEntries = 65536;
 constexpr std::size_t kMaxSamplers = 4096;
 
 template <class T>
@@ -264,6 +265,47 @@ void describe_sampler(Fields& f, Sampler& s) {
   f.null({"pNext", "Give a custom border colour beside the other keys"});
 }
 
+void describe_combined(Fields& f, CombinedSampler& c) {
+  f.number({"set", "Of the image"}, c.set);
+  f.number({"binding", "Of the image", kRequired}, c.binding);
+  f.number({"samplerSet", "By default the image's set"}, c.sampler_set);
+  f.number({"samplerBinding", "Of the sampler", kRequired}, c.sampler_binding);
+  f.number({"newBinding", "Of the two together; by default the image's"}, c.new_binding);
+  f.number({"samplerCount", "The length of the sampler's array, if it is one"}, c.sampler_count);
+}
+
+void describe_split(Fields& f, SplitSampler& s) {
+  f.number({"set", "Of the combined image sampler, and then of the image"}, s.set);
+  f.number({"binding", "The same", kRequired}, s.binding);
+  f.number({"samplerSet", "By default the same set"}, s.sampler_set);
+  f.number({"samplerBinding", "Where the sampler goes", kRequired}, s.sampler_binding);
+}
+
+void describe_flattened(Fields& f, FlattenedArray& a) {
+  f.number({"set", "Of the array"}, a.set);
+  f.number({"binding", "Of the array", kRequired}, a.binding);
+  f.number({"newBinding", "Of its first element; by default its own"}, a.new_binding);
+  f.number({"descriptorCount", "The length, if the array has no fixed one"}, a.descriptor_count);
+}
+
+void describe_remapping(Fields& f, Remapping& r) {
+  f.number({"set", "Where it is"}, r.set);
+  f.number({"binding", "Without one, the whole set moves"}, r.binding);
+  f.number({"newSet", "By default the set stays"}, r.new_set);
+  f.number({"newBinding", "By default the binding stays"}, r.new_binding);
+}
+
+void describe_bindings(Fields& f, Bindings& b) {
+  objects(f, {"combineSamplers", "Images and samplers that become one descriptor"},
+          kMaxTableEntries, b.combine_samplers, describe_combined);
+  objects(f, {"splitSamplers", "Combined image samplers that become two descriptors"},
+          kMaxTableEntries, b.split_samplers, describe_split);
+  objects(f, {"flattenArrays", "Arrays whose elements get a binding each"}, kMaxTableEntries,
+          b.flatten_arrays, describe_flattened);
+  objects(f, {"remapBindings", "Sets and bindings that move, all at once"}, kMaxTableEntries,
+          b.remap_bindings, describe_remapping);
+}
+
 template <bool kNamesItsSet>
 void describe_binding(Fields& f, PipelineLayout::Binding& b) {
   if (kNamesItsSet) f.number({"set", "As in Vulkan", kRequired}, b.set);
@@ -326,6 +368,7 @@ void describe(Fields& fields, PipelineState& state) {
           kMaxLocations, state.vertex_attributes, describe_attribute);
   objects(fields, {"samplers", "Samplers and image views, by binding"}, kMaxSamplers,
           state.samplers, describe_sampler);
+  describe_bindings(fields, state.bindings);
   fields.flag({"robustBufferAccess", "Keep every index within its buffer or array"},
               state.robust_buffer_access);
   fields.flag({"robustImageAccess", "Outside an image, read zero and write nothing"},

@@ -137,6 +137,7 @@ class Divider {
     const Result<LoweredState> lowered = lower(scratch, state_, {.level = Level::None});
     if (!lowered) return lowered.error();
     result_.lowered = *lowered;
+    if (!state_.bindings.empty()) throw Unsupported("cannot compare across a change of bindings");
     if (fragment_ != nullptr && state_.color_output.rasterization_samples != 1) {
       throw Unsupported("cannot render with more than one sample");
     }

@@ -61,6 +61,9 @@ struct Duty {
     BlackBorder = SINTER_TOPIC_BLACK_BORDER,
     PlainSampler = SINTER_TOPIC_PLAIN_SAMPLER,
     WhiteBorderSampler = SINTER_TOPIC_WHITE_BORDER_SAMPLER,
+    MovedDescriptor = SINTER_TOPIC_MOVED_DESCRIPTOR,
+    ImagePart = SINTER_TOPIC_IMAGE_PART,
+    SamplerPart = SINTER_TOPIC_SAMPLER_PART,
   };
 
   Kind kind = Kind::State;
@@ -87,6 +90,9 @@ struct Duty {
   /// A SINTER_WORD_ for each.
   std::vector<std::uint32_t> words;
   std::optional<std::uint32_t> value;
+  /// Where the shader had a descriptor, before its bindings were lowered.
+  std::optional<std::uint32_t> source_set;
+  std::optional<std::uint32_t> source_binding;
 
   bool operator==(const Duty&) const = default;
 };

@@ -21,6 +21,7 @@
 #define SINTER_SINTER_H
 
 #include "sinter/c/basics.h"
+#include "sinter/c/bindings.h"
 #include "sinter/c/duty.h"
 #include "sinter/c/link.h"
 #include "sinter/c/module.h"

@@ -12,6 +12,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sinter/bindings.hpp"
 #include "sinter/sinter.hpp"
 
 namespace sinter {
@@ -314,6 +315,7 @@ struct PipelineState {
   /// Outside an image, a read gives zero and a write does nothing.
   bool robust_image_access = false;
   std::vector<state::Sampler> samplers;
+  state::Bindings bindings = {};
 };
 
 /// What a program needs in order to set up the pipeline. `Reflection::duties` has all of it, and

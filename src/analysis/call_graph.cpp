@@ -5,6 +5,7 @@
 #include "ir/control.hpp"
 #include "ir/debug_info.hpp"
 #include "ir/decorations.hpp"
+#include "ir/walk.hpp"
 #include "support/failure.hpp"
 #include "support/stack.hpp"
 
@@ -108,6 +109,21 @@ void CallGraph::sort() {
   }
   if (order_.size() != functions_.size())
     unsupported("a function calls itself, which Vulkan and OpenCL forbid");
+}
+
+std::set<Value> globals_used(const Module& module, Value function) {
+  std::set<Value> used = {function};
+  for (std::vector<Value> pending = {function}; !pending.empty();) {
+    const RegionId body = module[pending.back()].body();
+    pending.pop_back();
+    walk(module, body, [&](Value /*value*/, const Inst& user) {
+      for (const Value operand : user.operands()) {
+        if (!module.is_global(operand) || !used.insert(operand).second) continue;
+        if (module[operand].op == Op::Function) pending.push_back(operand);
+      }
+    });
+  }
+  return used;
 }
 
 }  // namespace sinter::analysis

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <vector>
 
 #include "ir/module.hpp"
@@ -57,5 +58,8 @@ class CallGraph {
   IdMap<ir::Value, uint32_t> numbers_;
   std::vector<uint32_t> order_;
 };
+
+/// Whatever stands outside functions, and is named by `function` or by one that it reaches.
+std::set<ir::Value> globals_used(const ir::Module& module, ir::Value function);
 
 }  // namespace sinter::analysis

@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "descriptors/passes.hpp"
 #include "hlsl/offsets.hpp"
 #include "hlsl/resources.hpp"
 #include "hlsl/steps.hpp"
@@ -155,6 +156,7 @@ void legalize(Module& module) {
     mend_operands(module, resources);
     tidy(module);
   }
+  descriptors::flatten_structs(module);
   flatten_resource_arrays(module);
   check_legal(module, resources);
   opt::remove_dead_code(module);

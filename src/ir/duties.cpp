@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <iterator>
+#include <set>
 
 #include "ir/declarations.hpp"
 #include "ir/decorations.hpp"
@@ -51,8 +52,11 @@ constexpr std::string_view kTopicNames[] = {"other",
                                             "noLodBias",
                                             "blackBorder",
                                             "plainSampler",
-                                            "whiteBorderSampler"};
-static_assert(std::size(kTopicNames) == static_cast<size_t>(Topic::WhiteBorderSampler) + 1);
+                                            "whiteBorderSampler",
+                                            "movedDescriptor",
+                                            "imagePart",
+                                            "samplerPart"};
+static_assert(std::size(kTopicNames) == static_cast<size_t>(Topic::SamplerPart) + 1);
 
 /// By Duty::Kind.
 constexpr std::array<std::string_view, 4> kPrefixes = {
@@ -79,6 +83,13 @@ constexpr Sentence kSentences[] = {
         "overlap"},
     {Topic::UniformBuffer, "sinter descriptor: set {set}, binding {binding} = a uniform buffer, "
         "for the {stage} stage"},
+    {Topic::ImagePart, "sinter descriptor: set {set}, binding {binding} = the images of {source}, "
+        "each for {count} in a row"},
+    {Topic::ImagePart, "sinter descriptor: set {set}, binding {binding} = the image of {source}"},
+    {Topic::SamplerPart, "sinter descriptor: set {set}, binding {binding} = the samplers of "
+        "{source}, starting again after {count}"},
+    {Topic::SamplerPart, "sinter descriptor: set {set}, binding {binding} = the sampler of {source}"},
+    {Topic::MovedDescriptor, "sinter descriptor: set {set}, binding {binding} = {source}"},
     {Topic::PreambleBlock, "sinter descriptor: set {set} binding {binding} = the preamble block: a "
         "uniform buffer of {bytes} bytes with VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, for {stages}"},
     {Topic::PreambleStorage, "sinter descriptor: set {set} binding {binding} = the same bytes, for "
@@ -160,7 +171,21 @@ bool split_note(std::string_view note, Duty& duty) {
   return false;
 }
 
+std::optional<Duty> duty_in(const Inst& source_extension) {
+  const std::string note = decode_string(source_extension.literals());
+  Duty duty;
+  if (!split_note(note, duty)) return std::nullopt;
+  for (const auto& [topic, pattern] : kSentences) {
+    if (duty.topic == Topic::Other && read_gaps(pattern, note, duty)) duty.topic = topic;
+  }
+  return duty;
+}
+
 std::string note_for(const Duty& duty) {
+  if (duty.topic == Topic::Other) {
+    std::string note(kPrefixes[static_cast<size_t>(duty.kind)]);
+    return note.append(duty.subject).append(kSeparator).append(duty.action);
+  }
   for (const auto& [topic, pattern] : kSentences) {
     if (topic != duty.topic) continue;
     if (std::optional<std::string> note = fill_gaps(pattern, duty)) return *std::move(note);
@@ -182,18 +207,25 @@ Duty with_words(Duty duty) {
   return duty;
 }
 
+void set_duties(Module& module, const std::vector<Duty>& duties) {
+  for (const Value value : declarations_of(module, Op::SourceExtension)) {
+    if (duty_in(module[value])) module.remove(value);
+  }
+  std::set<std::string> notes;
+  for (const Duty& duty : duties) {
+    const auto [note, is_new] = notes.insert(note_for(duty));
+    if (!is_new) continue;
+    std::vector<uint32_t> words;
+    encode_string(*note, words);
+    module.declare(Section::Sources, module.create({Op::SourceExtension, {}, {}, words}));
+  }
+}
+
 std::vector<Duty> duties_of(const Module& module) {
   std::vector<Duty> duties;
   for (const Value value : module.insts(Section::Sources)) {
-    const Inst& inst = module[value];
-    if (inst.op != Op::SourceExtension) continue;
-    const std::string note = decode_string(inst.literals());
-    Duty duty;
-    if (!split_note(note, duty)) continue;
-    for (const auto& [topic, pattern] : kSentences) {
-      if (duty.topic == Topic::Other && read_gaps(pattern, note, duty)) duty.topic = topic;
-    }
-    duties.push_back(std::move(duty));
+    if (module[value].op != Op::SourceExtension) continue;
+    if (std::optional<Duty> duty = duty_in(module[value])) duties.push_back(*std::move(duty));
   }
   return duties;
 }

@@ -22,6 +22,8 @@ inline constexpr size_t kMaxDutyWords = 256;
 void add_duty(Module& module, const Duty& duty);
 /// Gives such a duty its kind, subject and action.
 Duty with_words(Duty duty);
+/// In place of all that it has.
+void set_duties(Module& module, const std::vector<Duty>& duties);
 std::vector<Duty> duties_of(const Module& module);
 
 /// A whole C string.

@@ -37,6 +37,9 @@ constexpr Gap number_gap(std::string_view name) {
 constexpr std::array<std::string_view, 3> kRanges = {"{bytes} bytes at offset {offset}",
                                                      "it from offset {offset}", "it"};
 constexpr std::array<std::string_view, 2> kValues = {"{name} from float {first}", "{name}"};
+constexpr std::array<std::string_view, 2> kSources = {
+    "element {first} of what was at set {source set}, binding {source binding}",
+    "what was at set {source set}, binding {source binding}"};
 constexpr std::array<std::string_view, 2> kFloats = {"{count} floats", "{count} float"};
 constexpr std::array<std::string_view, 2> kBits = {"{count} bits", "{count} bit"};
 
@@ -140,6 +143,9 @@ constexpr Gap kGaps[] = {
     number_gap<&Duty::first>("first"),
     number_gap<&Duty::count>("count"),
     number_gap<&Duty::value>("number"),
+    number_gap<&Duty::source_set>("source set"),
+    number_gap<&Duty::source_binding>("source binding"),
+    choice_gap<kSources>("source"),
     choice_gap<kRanges>("range"),
     choice_gap<kValues>("value"),
     count_gap<kFloats>("floats"),

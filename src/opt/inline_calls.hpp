@@ -9,6 +9,8 @@ enum class InlineGoal {
   Speed,
   /// Only calls whose inlining makes the module smaller.
   Size,
+  /// Only calls that pass or return a descriptor, despite DontInline, and as for Speed.
+  Descriptors,
 };
 
 /// Replaces calls by the code of their callees, and drops the functions that nothing then calls.

@@ -34,10 +34,29 @@ bool returns_only_at_end(const Module& module, const FunctionSummary& summary) {
          module[module[module[summary.function].body()].last].is_return();
 }
 
-bool can_inline(const Module& module, const FunctionSummary& summary) {
-  const Inst& function = module[summary.function];
+bool is_descriptor(const Module& module, Value type) {
+  using enum grammar::StorageClass;
+  const Inst& inst = module[type];
+  if (is_pointer(inst)) {
+    const grammar::StorageClass storage = inst.storage_class();
+    return storage == UniformConstant || storage == Uniform || storage == StorageBuffer;
+  }
+  const TypeFacts known = facts(module, type);
+  return inst.op != Op::TypeVoid && known.has_opaque_part && !known.is_data;
+}
+
+bool is_wanted(const Module& module, const Inst& function, InlineGoal goal) {
   constexpr auto kDontInline = static_cast<uint32_t>(grammar::FunctionControl::DontInline);
-  if (!module[function.body()].first || (function.literal(0) & kDontInline) != 0) return false;
+  if (goal != InlineGoal::Descriptors) return (function.literal(0) & kDontInline) == 0;
+  return is_descriptor(module, function.type) ||
+         std::ranges::any_of(module[function.body()].params, [&](Value param) {
+           return is_descriptor(module, module[param].type);
+         });
+}
+
+bool can_inline(const Module& module, const FunctionSummary& summary, InlineGoal goal) {
+  const Inst& function = module[summary.function];
+  if (!module[function.body()].first || !is_wanted(module, function, goal)) return false;
   if (summary.names_function) return false;
   // These would have to move to the accesses made through the parameter.
   for (const Value param : module[function.body()].params) {
@@ -56,8 +75,8 @@ bool can_inline(const Module& module, const FunctionSummary& summary) {
 /// Marks the functions to inline: those called once, and those for which `is_small(summary, size)`
 /// holds of their size with their own callees inlined. Returns the size of the result.
 template <class IsSmall>
-uint64_t choose(const Module& module, const CallGraph& graph, std::vector<bool>& chosen,
-                IsSmall is_small) {
+uint64_t choose(const Module& module, const CallGraph& graph, InlineGoal goal,
+                std::vector<bool>& chosen, IsSmall is_small) {
   std::vector<uint64_t> sizes(graph.size());
   uint64_t total = 0;
   for (auto at = graph.callers_first().rbegin(); at != graph.callers_first().rend(); ++at) {
@@ -66,7 +85,7 @@ uint64_t choose(const Module& module, const CallGraph& graph, std::vector<bool>&
     for (const uint32_t callee : summary.callees) size += chosen[callee] ? sizes[callee] : 0;
     sizes[*at] = std::min<uint64_t>(size, UINT32_MAX);
     const bool is_only_call = summary.call_count == 1 && !summary.is_root;
-    chosen[*at] = can_inline(module, summary) && (is_only_call || is_small(summary, size));
+    chosen[*at] = can_inline(module, summary, goal) && (is_only_call || is_small(summary, size));
     if (summary.is_root || !chosen[*at]) total += sizes[*at];
   }
   return total;
@@ -76,7 +95,7 @@ uint64_t choose(const Module& module, const CallGraph& graph, std::vector<bool>&
 
 Inliner::Inliner(Module& module, InlineGoal goal)
     : module_(module), graph_(module), chosen_(graph_.size()), calls_left_(graph_.size()) {
-  goal == InlineGoal::Size ? choose_for_size() : choose_for_speed();
+  goal == InlineGoal::Size ? choose_for_size() : choose_for_speed(goal);
   for (uint32_t index = 0; index < graph_.size(); ++index) {
     calls_left_[index] = graph_[index].call_count;
   }
@@ -87,15 +106,16 @@ Inliner::Inliner(Module& module, InlineGoal goal)
 }
 
 void Inliner::choose_for_size() {
-  choose(module_, graph_, chosen_, [&](const FunctionSummary& summary, uint64_t size) {
-    // A call passes its arguments through variables, and a function has a head and a type.
-    const uint64_t params = module_[module_[summary.function].body()].params.size();
-    const uint64_t call_cost = 2 + 3 * params;
-    return summary.call_count * size <= size + 4 + params + summary.call_count * call_cost;
-  });
+  choose(module_, graph_, InlineGoal::Size, chosen_,
+         [&](const FunctionSummary& summary, uint64_t size) {
+           // A call passes its arguments through variables, and a function has a head and a type.
+           const uint64_t params = module_[module_[summary.function].body()].params.size();
+           const uint64_t call_cost = 2 + 3 * params;
+           return summary.call_count * size <= size + 4 + params + summary.call_count * call_cost;
+         });
 }
 
-void Inliner::choose_for_speed() {
+void Inliner::choose_for_speed(InlineGoal goal) {
   uint64_t budget = kGrowthAllowance;
   for (uint32_t index = 0; index < graph_.size(); ++index) {
     budget += kGrowthFactor * graph_[index].size;
@@ -105,7 +125,7 @@ void Inliner::choose_for_speed() {
     is_held_back_ = is_held_back_ || size > limit;
     return size <= limit;
   };
-  while (choose(module_, graph_, chosen_, is_small) > budget) limit /= 4;
+  while (choose(module_, graph_, goal, chosen_, is_small) > budget) limit /= 4;
 }
 
 void Inliner::inline_into(uint32_t index) {

@@ -32,7 +32,7 @@ class Inliner {
   };
 
   void choose_for_size();
-  void choose_for_speed();
+  void choose_for_speed(InlineGoal goal);
   void visit(ir::RegionId region, Place place);
   bool should_inline(const ir::Inst& call, Place place) const;
   ir::Value inline_call(ir::Value call);

@@ -104,15 +104,17 @@ class PipelineCompiler {
     std::vector<const ir::Module*> modules;
     for (const Module& module : modules_) modules.push_back(&ir_of(module));
     options.uniforms = bake::locate(modules, options.uniforms, options.ignore_missing).ranges();
-    if (options.guard_uniforms) guarded_ = std::exchange(options.uniforms, {});
+    // The linker would bake them after lowering has moved their buffers.
+    const bool may_move = options_.link && options_.state && !options_.state->bindings.empty();
+    if (options.guard_uniforms || may_move) early_uniforms_ = std::exchange(options.uniforms, {});
   }
 
   /// Floats are left alone, as in `fold_constants`.
-  void add_guard(Module& module) const {
+  void bake_early(Module& module) const {
     Options options = options_.optimizer;
     options.exact = true;
     options.prune_unused = false;
-    options.uniforms = guarded_;
+    options.uniforms = early_uniforms_;
     run_named_passes(module, options,
                      {{"shrink-callees", "inline", "localize", "split", "promote", "simplify",
                        "dead-code", "hoist", "bake", "simplify", "dead-code"}});
@@ -145,14 +147,14 @@ class PipelineCompiler {
     options.specializations = take_values(constants, stage.specializations);
     options.freeze_specialization = freezes_ && constants.has_any();
     // Otherwise the schedule specialises, so that Level::Size can compare with what was read.
-    if (options_.link || !stage.passes.empty() || !guarded_.empty()) {
+    if (options_.link || !stage.passes.empty() || !early_uniforms_.empty()) {
       if (!options.specializations.empty() || options.freeze_specialization)
         Runner(module, options)("specialize");
       run_named_passes(module, options, stage.passes);
       options.specializations.clear();
       options.freeze_specialization = false;
     }
-    if (!guarded_.empty()) add_guard(module);
+    if (!early_uniforms_.empty()) bake_early(module);
     if (!options_.link) return optimize_module(module, options);
     if (options_.state) fold_constants(module);
   }
@@ -223,8 +225,8 @@ class PipelineCompiler {
   Specializations shared_;
   std::vector<bool> is_taken_;
   bool freezes_;
-  /// The uniforms, if they are to be guarded. The optimiser then has none.
-  std::vector<UniformValue> guarded_;
+  /// The uniforms, if they are baked or guarded before all else. The optimiser then has none.
+  std::vector<UniformValue> early_uniforms_;
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "lower/bindings/lower_bindings.hpp"
 #include "lower/color/color_output.hpp"
 #include "lower/raster/rasterization.hpp"
 #include "lower/samplers/samplers.hpp"
@@ -53,6 +54,14 @@ bool make_robust(ir::Module& module, const PipelineState& state) {
   return module.revision() != revision;
 }
 
+/// Last, so that the descriptors which other state adds move too.
+void move_descriptors(std::span<Module> modules, const state::Bindings& bindings) {
+  if (bindings.empty()) return;
+  std::vector<ir::Module*> all;
+  for (Module& module : modules) all.push_back(&ir_of(module));
+  lowering::bindings::lower_bindings(all, bindings);
+}
+
 /// What lowering has left for the passes to do.
 struct Leftovers {
   bool is_untidy = false;
@@ -94,20 +103,25 @@ LoweredState lower_stages(std::span<Module> modules, const PipelineState& state,
   lowering::lower_rasterization(graphics, state);
   lowering::lower_color_output(graphics, state.color_output, result);
 
+  SmallVector<Leftovers> leftovers(modules.size());
   for (size_t i = 0; i < modules.size(); ++i) {
     ir::Module& module = ir_of(modules[i]);
-    Leftovers left;
+    Leftovers& left = leftovers[i];
     for (Shader& shader : shaders) {
       if (&shader.module() != &module || module.revision() == revisions[i]) continue;
       shader.commit();
       left.is_untidy = shader.is_untidy;
     }
     left.has_clamps = make_robust(module, state);
-    // Steps that take any module, of any stages, go here.
+  }
+  move_descriptors(modules, state.bindings);
+
+  for (size_t i = 0; i < modules.size(); ++i) {
+    const ir::Module& module = ir_of(modules[i]);
     if (module.revision() == revisions[i]) continue;
     result.changed_stages |= stage::flags_of(module);
     watch.report("lower", modules[i]);
-    finish(modules[i], left, options);
+    finish(modules[i], leftovers[i], options);
     watch.restart();
   }
   return result;

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "descriptors/passes.hpp"
 #include "hlsl/legalize.hpp"
 #include "ir/kernels.hpp"
 #include "opt/remove_dead_code.hpp"
@@ -75,6 +76,14 @@ constexpr std::array kRequestedPasses = {
     pass<transform::break_at_unreachable>("break-at-unreachable"),
     pass<transform::vectorize_uniforms>("vectorize-uniforms"),
     pass<transform::drop_second_source>("drop-second-source"),
+    pass<descriptors::switch_on_all_indices>("switch-on-indices"),
+    pass<descriptors::flatten_arrays>("flatten-arrays"),
+    pass<descriptors::flatten_structs>("flatten-structs"),
+    pass<descriptors::flatten_all>("flatten-descriptors"),
+    pass<descriptors::split_all_samplers>("split-samplers"),
+    pass_with_text("combine-samplers", descriptors::combine_samplers_at),
+    pass_with_text("move-set", descriptors::move_set),
+    pass<descriptors::resolve_conflicts>("resolve-conflicts"),
     pass<prune<opt::Pruning{.bindings = true}>>("prune-bindings"),
     pass<prune<opt::Pruning{.inputs = true}>>("prune-inputs"),
     pass<prune<opt::Pruning{.constants = true}>>("prune-constants"),

@@ -34,6 +34,13 @@ static_assert(offsetof(SinterTwoSidedColor, back_location) == 4 &&
               sizeof(SinterTwoSidedColor) == 8);
 static_assert(offsetof(SinterVertexAttribute, view_format) == 8 &&
               sizeof(SinterVertexAttribute) == 12);
+static_assert(offsetof(SinterCombinedSampler, sampler_count) == 28 &&
+              sizeof(SinterCombinedSampler) == 32);
+static_assert(offsetof(SinterSplitSampler, sampler_binding) == 16 &&
+              sizeof(SinterSplitSampler) == 20);
+static_assert(offsetof(SinterFlattenedArray, descriptor_count) == 16 &&
+              sizeof(SinterFlattenedArray) == 20);
+static_assert(offsetof(SinterRemapping, new_binding) == 20 && sizeof(SinterRemapping) == 28);
 static_assert(offsetof(SinterBuffer, bytes) == 16 && sizeof(SinterBuffer) == 24);
 static_assert(offsetof(SinterLayoutBinding, stage_flags) == 8 && sizeof(SinterLayoutBinding) == 12);
 static_assert(offsetof(SinterPushConstantRange, size) == 8 &&

@@ -283,6 +283,19 @@ TEST_F(Dropin, LegalisesBuffersAsValues) {
   }
 }
 
+TEST_F(Dropin, GivesTheMembersOfAStructTheirOwnBindings) {
+  write_words(input_, assemble(read_file(kHere / "material.spvasm"), "vulkan1.1"));
+  expect_refusal({"--descriptor-scalar-replacement"}, "legalise the shader first");
+  const std::string text = disassemble(valid_output_of(
+      {"--legalize-hlsl", "--descriptor-array-scalar-replacement", "--switch-descriptorset=0:3"}));
+  for (const char* part : {"%materials_0__maps_1_ Binding 11", "%materials_0__filter Binding 12",
+                           "%materials_1__maps_1_ Binding 14", "filter DescriptorSet 3"}) {
+    EXPECT_THAT(text, HasSubstr(part));
+  }
+  expect_refusal({"--switch-descriptorset=3"}, "'3' is not FROM:TO");
+  expect_refusal({"--convert-to-sampled-image=0:1 x"}, "'x' is not SET:BINDING");
+}
+
 TEST_F(Dropin, LegalisesMistypedPointers) {
   std::string text = read_file(kHere / "pointers.spvasm");
   for (const std::string env : {"vulkan1.1", "vulkan1.2"}) {

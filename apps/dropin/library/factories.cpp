@@ -13,6 +13,13 @@
 #include "dropin/values.hpp"
 
 namespace spvtools {
+
+/// The public header only names it, and callers take it from a private one.
+struct opt::DescriptorSetAndBinding {
+  uint32_t descriptor_set;
+  uint32_t binding;
+};
+
 namespace {
 
 using sinter::dropin::Action;
@@ -32,7 +39,7 @@ Token lacking(std::string_view name) {
 
 Token like(std::string_view name, Step step = {}) {
   step.flag = sinter::dropin::find_flag(name);
-  return step.flag->action == Action::Refuse ? lacking(name) : token_of(std::move(step));
+  return token_of(std::move(step));
 }
 
 // For passes that have no flag.
@@ -201,11 +208,14 @@ Token CreateStructPackingPass(const char* name, const char* rule) {
 Token CreateInterfaceVariableScalarReplacementPass() { return lacking(__func__); }
 Token CreateInvocationInterlockPlacementPass() { return lacking(__func__); }
 Token CreateOpExtInstWithForwardReferenceFixupPass() { return lacking(__func__); }
-Token CreateConvertToSampledImagePass(const std::vector<opt::DescriptorSetAndBinding>& /*pairs*/) {
-  return like("--convert-to-sampled-image");
+Token CreateConvertToSampledImagePass(const std::vector<opt::DescriptorSetAndBinding>& pairs) {
+  if (pairs.empty()) return CreateNullPass();
+  Step step = {};
+  for (const auto& [set, binding] : pairs) step.text += fmt::format("{}:{} ", set, binding);
+  return like("--convert-to-sampled-image", std::move(step));
 }
-Token CreateSwitchDescriptorSetPass(uint32_t /*from*/, uint32_t /*to*/) {
-  return like("--switch-descriptorset");
+Token CreateSwitchDescriptorSetPass(uint32_t from, uint32_t to) {
+  return like("--switch-descriptorset", {nullptr, fmt::format("{}:{}", from, to)});
 }
 
 // Only older headers declare these.

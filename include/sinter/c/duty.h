@@ -87,7 +87,14 @@ enum {
   SINTER_TOPIC_PLAIN_SAMPLER,
   /* Bind there, for `stage_flags`, a sampler like that of the state `name`, but with an opaque
    * white border. */
-  SINTER_TOPIC_WHITE_BORDER_SAMPLER
+  SINTER_TOPIC_WHITE_BORDER_SAMPLER,
+  /* Bind at `set` and `binding` what the shader expected at `source_set` and `source_binding`, or
+   * only its element `first`. */
+  SINTER_TOPIC_MOVED_DESCRIPTOR,
+  /* The same for its image alone. With a `count`, element i takes the source's i / `count`. */
+  SINTER_TOPIC_IMAGE_PART,
+  /* The same for its sampler alone. With a `count`, element i takes the source's i % `count`. */
+  SINTER_TOPIC_SAMPLER_PART
 };
 
 /* Something that the application must do, because state or a preamble was compiled in. */
@@ -116,6 +123,8 @@ typedef struct SinterDuty {
   const uint32_t* words; /* SINTER_WORD_ */
   size_t word_count;
   SinterOptional value;
+  SinterOptional source_set;
+  SinterOptional source_binding;
 } SinterDuty;
 
 /* As `sinter info --json` spells a SINTER_TOPIC_, such as "inputAttachment". */

@@ -2,6 +2,7 @@
 #ifndef SINTER_C_STATE_H
 #define SINTER_C_STATE_H
 
+#include "sinter/c/bindings.h"
 #include "sinter/c/optimize.h"
 
 /* NOLINTBEGIN: the checks are for C++ */
@@ -232,6 +233,14 @@ typedef struct SinterState {
 
   const SinterSampler* const* samplers;
   size_t sampler_count;
+  const SinterCombinedSampler* combine_samplers;
+  size_t combine_sampler_count;
+  const SinterSplitSampler* split_samplers;
+  size_t split_sampler_count;
+  const SinterFlattenedArray* flatten_arrays;
+  size_t flatten_array_count;
+  const SinterRemapping* remap_bindings;
+  size_t remap_binding_count;
 } SinterState;
 
 typedef struct SinterLoweredAttachment {

@@ -59,6 +59,7 @@ SINTER_TWINS(reflection::Duty, SinterDuty) {
               location, constant_id, offset, bytes, first, count, stage_flags, color_write_mask,
               value);
   copy(cpp.words, c.words, c.word_count);
+  SINTER_SAME(source_set, source_binding);
 }
 
 SINTER_TWINS(Reflection, SinterReflection) {

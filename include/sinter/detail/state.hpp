@@ -99,7 +99,29 @@ SINTER_TWINS(state::Rasterization, SinterState) {
   copy(cpp.two_sided_colors, c.two_sided_colors, c.two_sided_color_count);
 }
 
+SINTER_TWINS(state::CombinedSampler, SinterCombinedSampler) {
+  SINTER_SAME(set, binding, sampler_set, sampler_binding, new_binding, sampler_count);
+}
+
+SINTER_TWINS(state::SplitSampler, SinterSplitSampler) {
+  SINTER_SAME(set, binding, sampler_set, sampler_binding);
+}
+
+SINTER_TWINS(state::FlattenedArray, SinterFlattenedArray) {
+  SINTER_SAME(set, binding, new_binding, descriptor_count);
+}
+
+SINTER_TWINS(state::Remapping, SinterRemapping) { SINTER_SAME(set, binding, new_set, new_binding); }
+
+SINTER_TWINS(state::Bindings, SinterState) {
+  copy(cpp.combine_samplers, c.combine_samplers, c.combine_sampler_count);
+  copy(cpp.split_samplers, c.split_samplers, c.split_sampler_count);
+  copy(cpp.flatten_arrays, c.flatten_arrays, c.flatten_array_count);
+  copy(cpp.remap_bindings, c.remap_bindings, c.remap_binding_count);
+}
+
 SINTER_TWINS(PipelineState, SinterState) {
+  pair_members(copy, cpp.bindings, c);
   pair_members(copy, cpp.color_output, c);
   pair_members(copy, cpp.rasterization, c);
   copy(cpp.vertex_attributes, c.vertex_attributes, c.vertex_attribute_count);

@@ -6,10 +6,10 @@
 #include <tuple>
 #include <vector>
 
-#include "lower/samplers/image_read.hpp"
 #include "lower/shader.hpp"
 #include "lower/values.hpp"
 #include "sinter/state.hpp"
+#include "stage/image_read.hpp"
 
 namespace sinter::lowering {
 

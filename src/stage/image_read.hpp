@@ -6,9 +6,7 @@
 
 #include "stage/term.hpp"
 
-namespace sinter::lowering {
-
-using namespace stage;
+namespace sinter::stage {
 
 /// What it gives: four lanes, but one for a sample that compares, and two for a query.
 struct Texel {
@@ -53,4 +51,4 @@ inline Term floats_of(ir::Builder& builder, ir::Value operand) {
   return Term(builder, operand).to(kFloat);
 }
 
-}  // namespace sinter::lowering
+}  // namespace sinter::stage

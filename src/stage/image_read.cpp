@@ -1,11 +1,11 @@
-#include "lower/samplers/image_read.hpp"
+#include "stage/image_read.hpp"
 
 #include <algorithm>
 #include <utility>
 
 #include "support/failure.hpp"
 
-namespace sinter::lowering {
+namespace sinter::stage {
 namespace {
 
 using namespace ir;
@@ -194,4 +194,4 @@ Texel ImageRead::build(Builder& builder) const {
   return {{builder, builder.extract(both, 1)}, builder.extract(both, 0)};
 }
 
-}  // namespace sinter::lowering
+}  // namespace sinter::stage
