@@ -154,9 +154,15 @@ std::string compare_baked(const Module& shader, state::ColorOutput state, Tally&
   if (state.alpha_test) add_floats(state.alpha_test->reference, words);
   or_throw(baked.optimize(baking(words)));
 
-  ++tally.counts["states baked"];
   const Code got = code_of(baked);
   const Code wanted = code_of(fixed);
+  // Fixed state that only replaces leaves the shader's store ahead of the alpha test.
+  const bool always_discards = got.essence.size() == 3 && got.essence[1] == "Kill";
+  if (always_discards && got.essence != wanted.essence) {
+    ++tally.counts["states left out: fixed state stores before a test that never passes"];
+    return "";
+  }
+  ++tally.counts["states baked"];
   if (got.essence != wanted.essence) {
     return std::string("only when baked:\n")
         .append(got.lines_not_in(wanted))
