@@ -127,9 +127,13 @@ class Promoter {
       return {};
     }
     find_path(chain.pointer());
+    Value type = pointee_of(module_, chain.pointer());
     for (const Value index : chain.indices()) {
       const std::optional<uint64_t> member = known_index(module_, index);
-      if (!member) return index;
+      // This walk may just have made a lane known, and a literal must not be out of range.
+      const TypeFacts whole = facts(module_, type);
+      if (!member || (whole.is_vector() && *member >= whole.lanes)) return index;
+      type = member_type(module_, type, *member);
       path_.push_back(static_cast<uint32_t>(*member));
     }
     return {};
