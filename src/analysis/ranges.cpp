@@ -95,10 +95,13 @@ std::optional<Range> Ranges::derive(const Inst& inst) const {
     case Op::BitCount: return Range{0, width};
     case Op::GlslSMin: return lesser(a, b);
     case Op::GlslSMax: return greater(a, b);
-    case Op::GlslSClamp: return lesser(greater(a, b), of(operands[2]));
+    case Op::GlslSClamp:
     case Op::GlslUClamp: {
       const Range most = of(operands[2]);
-      return most.is_natural() ? std::optional(Range{0, most.high}) : std::nullopt;
+      // Bounds that cross may give anything.
+      if (b.high > most.low) return std::nullopt;
+      if (inst.op == Op::GlslSClamp) return lesser(greater(a, b), most);
+      return b.is_natural() ? std::optional(Range{0, most.high}) : std::nullopt;
     }
     case Op::BitwiseAnd:
     case Op::GlslUMin:

@@ -6,11 +6,16 @@
 #include "transform/clamp_indices.hpp"
 
 #include <algorithm>
+#include <optional>
+#include <vector>
 
+#include "ir/declarations.hpp"
+#include "ir/decorations.hpp"
 #include "ir/placement.hpp"
 #include "ir/walk.hpp"
 #include "stage/stage.hpp"
 #include "support/failure.hpp"
+#include "transform/non_uniform.hpp"
 
 namespace sinter::transform {
 namespace {
@@ -22,9 +27,27 @@ using stage::Term;
   fail(ErrorKind::InvalidOption, "robust access cannot know the bounds of ", what);
 }
 
+/// How many invocations a patch has, if the module is one control stage that says so.
+std::optional<uint32_t> patch_size_of(const Module& module) {
+  const std::vector<Value> entry_points = declarations_of(module, Op::EntryPoint);
+  if (entry_points.size() != 1 ||
+      module[entry_points[0]].execution_model() != grammar::ExecutionModel::TessellationControl) {
+    return std::nullopt;
+  }
+  for (const Value value : declarations_of(module, Op::ExecutionMode)) {
+    const Words mode = module[value].literals();
+    if (grammar::ExecutionMode{mode[0]} == grammar::ExecutionMode::OutputVertices) return mode[1];
+  }
+  return std::nullopt;
+}
+
 class IndexClamper {
  public:
-  explicit IndexClamper(Module& module) : module_(module), builder_(module) {}
+  explicit IndexClamper(Module& module)
+      : module_(module),
+        builder_(module),
+        non_uniform_(module),
+        patch_size_(patch_size_of(module)) {}
 
   void visit(Value value, const Inst& inst) {
     if (is_physical_pointer(module_[inst.type]))
@@ -45,7 +68,11 @@ class IndexClamper {
       case Op::InBoundsPtrAccessChain:
       case Op::UntypedPtrAccessChainKHR:
       case Op::UntypedInBoundsPtrAccessChainKHR: refuse_unbounded("pointer arithmetic");
-      default: break;
+      case Op::CopyMemorySized: refuse_unbounded("a copy that is measured in bytes");
+      default:
+        // Older grammars have no such op.
+        if (is_pointer(module_[inst.type]) && grammar::name(inst.op) == "RawAccessChainNV")
+          refuse_unbounded("pointer arithmetic");
     }
   }
 
@@ -64,7 +91,10 @@ class IndexClamper {
     Term index(builder_, module_[user].operand(position));
     const std::optional<uint32_t> count = member_count(module_, whole);
     const std::optional<uint64_t> known = known_index(module_, index.value());
-    if (known && *known < count.value_or(1)) return;
+    const bool is_negative = known && sign_extend(*known, index.number().width) < 0;
+    if (known && !is_negative && *known < count.value_or(1)) return;
+    // GLSL and Metal let a control stage write its outputs only at that very index.
+    if (patch_size_ && count >= patch_size_ && is_invocation_id(index.value())) return;
     const Flags flags = module_[index.value()].flags & Flag::NonUniform;
     // An index is signed, whatever its type says, and a narrow one may not hold the last.
     if (index.number().width < 32) {
@@ -79,6 +109,12 @@ class IndexClamper {
             : builder_.build(
                   {Op::GlslUMin, index.type(), {index.value(), last.value()}, {}, flags});
     module_.set_operand(user, position, clamped);
+  }
+
+  bool is_invocation_id(Value index) const {
+    while (module_[index].op == Op::Bitcast) index = module_[index].operand(0);
+    return module_[index].op == Op::Load &&
+           built_in_of(module_, module_[index].pointer()) == grammar::BuiltIn::InvocationId;
   }
 
   /// One that is not a known constant. It is at least 1.
@@ -108,9 +144,16 @@ class IndexClamper {
     const Values lead = inst.operands().first(position - 1);
     const auto member =
         static_cast<uint32_t>(known_index(module_, inst.operand(position - 1)).value_or(0));
-    if (is_untyped) return count(Op::UntypedArrayLengthKHR, lead, {member});
-    const Value block = stage::address(builder_, lead.front(), lead.subspan(1));
-    if (block != lead.front()) module_.edit(block).flags |= inst.flags & Flag::NonUniform;
+    if (is_untyped) {
+      const Value base = builder_.keeping_non_uniform(lead[1], non_uniform_.flags_of(lead[1]));
+      return count(Op::UntypedArrayLengthKHR, {lead[0], base}, {member});
+    }
+    Value block = stage::address(builder_, lead.front(), lead.subspan(1));
+    if (block != lead.front()) {
+      module_.edit(block).flags |= non_uniform_.flags_of(chain);
+    } else {
+      block = builder_.keeping_non_uniform(block, non_uniform_.flags_of(block));
+    }
     return count(Op::ArrayLength, {block}, {member});
   }
 
@@ -120,6 +163,8 @@ class IndexClamper {
 
   Module& module_;
   Builder builder_;
+  const NonUniformPointers non_uniform_;
+  const std::optional<uint32_t> patch_size_;
 };
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "ir/walk.hpp"
 #include "stage/term.hpp"
 #include "support/failure.hpp"
+#include "transform/non_uniform.hpp"
 
 namespace sinter::transform {
 namespace {
@@ -57,7 +58,7 @@ std::optional<TexelAddress> texel_address(const Module& module, const Inst& inst
 class TexelGuard {
  public:
   TexelGuard(Module& module, bool for_buffers)
-      : module_(module), builder_(module), for_buffers_(for_buffers) {}
+      : module_(module), builder_(module), non_uniform_(module), for_buffers_(for_buffers) {}
 
   void visit(Value value, const Inst& inst) {
     std::optional<TexelAddress> address = texel_address(module_, inst);
@@ -71,10 +72,8 @@ class TexelGuard {
     }
     require_capability(module_, grammar::Capability::ImageQuery);
     builder_.move_before(value);
-    if (pointee) {
-      address->image =
-          builder_.load(address->image, module_[address->image].flags & Flag::NonUniform);
-    }
+    if (pointee)
+      address->image = builder_.load(address->image, non_uniform_.flags_of(address->image));
     const Value result = run_unless(is_outside(*address, image), inst);
     result ? module_.replace(value, result) : module_.remove(value);
   }
@@ -136,6 +135,7 @@ class TexelGuard {
 
   Module& module_;
   Builder builder_;
+  const NonUniformPointers non_uniform_;
   const bool for_buffers_;
 };
 
