@@ -170,13 +170,17 @@ class StructPacker {
     while (module_[type].op == Op::TypeStruct || module_[type].op == Op::TypeArray) {
       const uint32_t count = member_count(module_, type).value_or(0);
       if (count == 0) break;
+      uint64_t part = count - 1;
       if (module_[type].op == Op::TypeStruct) {
-        member = analysis::layouts_of(module_, type).back();
+        const std::vector<MemberLayout> members = analysis::layouts_of(module_, type);
+        part = static_cast<uint64_t>(std::ranges::max_element(members, {}, &MemberLayout::offset) -
+                                     members.begin());
+        member = members[part];
         last += member.offset;
       } else {
-        last += uint64_t{count - 1} * analysis::stride_of(module_, type);
+        last += part * analysis::stride_of(module_, type);
       }
-      type = member_type(module_, type, count - 1);
+      type = member_type(module_, type, part);
     }
     const uint64_t end = last + analysis::size_of(module_, type, member);
     if (module_[type].op != Op::TypeMatrix) return end;

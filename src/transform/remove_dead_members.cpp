@@ -83,6 +83,9 @@ class DeadMemberRemover {
   bool may_lose_members(Value variable) const {
     using enum grammar::StorageClass;
     const grammar::StorageClass storage = module_[variable].storage_class();
+    // Blocks share their memory, so the initializer of one is also that of the others.
+    if (storage == Workgroup && module_[variable].initializer())
+      return !facts(module_, pointee_of(module_, variable)).is_block;
     return storage == Private || storage == Workgroup || storage == PushConstant ||
            storage == ShaderRecordBufferKHR || analysis::is_uniform_buffer(module_, variable);
   }

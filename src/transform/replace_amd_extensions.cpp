@@ -124,8 +124,9 @@ class AmdReplacer {
       }
     });
     if (has_groups && !needs_groups_) remove_capability(module_, Capability::Groups);
-    for (const std::string_view set : {kAmdBallot, kAmdTrinary, kAmdGcn})
-      remove_extension(module_, set);
+    if (!has_groups || !needs_groups_) remove_extension(module_, kAmdBallot);
+    remove_extension(module_, kAmdTrinary);
+    remove_extension(module_, kAmdGcn);
   }
 
  private:
@@ -142,13 +143,16 @@ class AmdReplacer {
     const bool is_subgroup =
         known_bits(module_, inst.operand(0)) == static_cast<uint32_t>(grammar::Scope::Subgroup);
     // A shuffle takes only an unsigned scalar.
-    const bool fits =
-        inst.op != Op::GroupBroadcast || module_[inst.operand(2)].type == type_of(module_, kUint);
+    const bool is_shuffle = inst.op == Op::GroupBroadcast;
+    const TypeFacts index = is_shuffle ? facts_of(module_, inst.operand(2)) : TypeFacts();
+    const bool fits = !is_shuffle || (index.kind == ScalarKind::Int && index.is_scalar());
     if (!grammar::name(inst.op).ends_with("AMD") && !(has_groups && is_subgroup && fits)) {
       needs_groups_ = true;
       return;
     }
     require_subgroups(row->capability);
+    if (is_shuffle)
+      module_.set_operand(value, 2, Term(builder_, inst.operand(2)).to(kUint).value());
     module_.define(value, {row->op, inst.type, inst.operands(), inst.literals()});
   }
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <cstring>
 #include <random>
 #include <spirv-tools/optimizer.hpp>
 #include <stdexcept>
@@ -14,6 +15,7 @@
 #include <vector>
 
 #include "device/device.hpp"
+#include "device/rig.hpp"
 #include "sinter/reflection.hpp"
 #include "tests/support/result.hpp"
 #include "tests/support/spirv.hpp"
@@ -42,6 +44,23 @@ class Transforms : public testing::Test {
 
   static Words on_device(const Words& module, const Words& buffer) {
     return or_throw(or_throw(device::Device::open()).run_compute(module, buffer));
+  }
+
+  /// The colour of one point, on a picture of one pixel.
+  static std::array<float, 2> drawn(const Words& vertex, const Words& fragment) {
+    std::array<float, 2> colour{};
+    const device::Device device = or_throw(device::Device::open());
+    device::Rig rig(device.context(),
+                    {.resources = {{sizeof colour, VK_FORMAT_R32G32_SFLOAT,
+                                    device::ImageShape{.extent = {1, 1, 1}}, true}},
+                     .graphics = device::Graphics{.topology = VK_PRIMITIVE_TOPOLOGY_POINT_LIST,
+                                                  .colours = {0}}});
+    const std::vector<device::Shader> stages = {{VK_SHADER_STAGE_VERTEX_BIT, vertex},
+                                                {VK_SHADER_STAGE_FRAGMENT_BIT, fragment}};
+    const device::Launch launch = {.pipeline = rig.compile(stages), .vertices = 1};
+    std::memcpy(colour.data(), rig.run({{device::Bytes(sizeof colour)}}, {&launch, 1})[0].data(),
+                sizeof colour);
+    return colour;
   }
 
   static Reflection reflection_of(const Words& module) {
@@ -266,6 +285,56 @@ TEST_F(Transforms, ACoherentCopyHasAMaskForEachSide) {
   EXPECT_EQ(validation_error(or_throw(read.write())), "");
 }
 
+TEST_F(Transforms, AnUnreadBlockStillClearsTheMemoryThatItShares) {
+  Module module = or_throw(Module::read(as_bytes(assemble(R"(OpCapability Shader
+      OpCapability WorkgroupMemoryExplicitLayoutKHR
+      OpExtension "SPV_KHR_workgroup_memory_explicit_layout"
+      OpMemoryModel Logical GLSL450
+      OpEntryPoint GLCompute %main "main" %cleared
+      OpExecutionMode %main LocalSize 1 1 1
+      OpMemberName %Block 0 "unread"
+      OpDecorate %Block Block
+      OpMemberDecorate %Block 0 Offset 0
+      %void = OpTypeVoid
+      %type = OpTypeFunction %void
+      %uint = OpTypeInt 32 0
+      %Block = OpTypeStruct %uint
+      %pointer = OpTypePointer Workgroup %Block
+      %zeros = OpConstantNull %Block
+      %cleared = OpVariable %pointer Workgroup %zeros
+      %main = OpFunction %void None %type
+      %entry = OpLabel
+      OpReturn
+      OpFunctionEnd)"))));
+  or_throw(run_passes(module, std::array<std::string_view, 1>{"dead-members"}));
+  EXPECT_THAT(module.print(), HasSubstr("unread"));
+}
+
+TEST_F(Transforms, RobustAccessRefusesARawChain) {
+  if (spirv_tools_year() < 2025) GTEST_SKIP() << "it needs newer tools";
+  const std::string text = R"(OpCapability Shader
+      OpCapability RawAccessChainsNV
+      OpExtension "SPV_NV_raw_access_chains"
+      OpMemoryModel Logical GLSL450
+      OpEntryPoint GLCompute %main "main"
+      OpExecutionMode %main LocalSize 1 1 1
+      %void = OpTypeVoid
+      %type = OpTypeFunction %void
+      %uint = OpTypeInt 32 0
+      %four = OpConstant %uint 4
+      %pointer = OpTypePointer StorageBuffer %uint
+      %data = OpVariable %pointer StorageBuffer
+      %main = OpFunction %void None %type
+      %entry = OpLabel
+      %beyond = OpRawAccessChainNV %pointer %data %four %four %four
+      OpReturn
+      OpFunctionEnd)";
+  Module module = or_throw(Module::read(as_bytes(assemble(text))));
+  const Result<void> done = run_passes(module, std::array<std::string_view, 1>{"clamp-indices"});
+  ASSERT_FALSE(done);
+  EXPECT_THAT(done.error().message, HasSubstr("cannot know the bounds of pointer arithmetic"));
+}
+
 TEST_F(Transforms, TwoStagesDropTheSameEndOfABlock) {
   const std::string block = " Block { flat dvec3 a; mat2 b; vec4 c; } block;";
   Words fragment = compile_glsl("#version 450\nlayout(location = 1) in" + block + R"(
@@ -276,6 +345,7 @@ TEST_F(Transforms, TwoStagesDropTheSameEndOfABlock) {
   Words vertex = compile_glsl("#version 450\nlayout(location = 1) out" + block + R"(
       layout(location = 0) out vec4 unread;
       void main() {
+        gl_Position = vec4(0, 0, 0, 1);
         gl_PointSize = 2; block.b = mat2(3); block.c = vec4(4); unread = vec4(5);
       })",
                               "vert", "vulkan1.1");
@@ -292,6 +362,7 @@ TEST_F(Transforms, TwoStagesDropTheSameEndOfABlock) {
   const std::string text = disassemble(vertex);
   EXPECT_THAT(text, testing::AllOf(HasSubstr("%float_2"), HasSubstr("%float_3"),
                                    Not(HasSubstr("%float_4")), Not(HasSubstr("%float_5"))));
+  EXPECT_THAT(drawn(vertex, fragment), ElementsAre(0, 3));
   for (const Words& module : {vertex, fragment}) {
     const Reflection found = reflection_of(module);
     const auto& entry = found.entry_points[0];
