@@ -1,7 +1,8 @@
 """Removes the merge instructions of shaders, and checks what `--structurize` makes of them.
 
-Each output must be valid, and must be the very output of the original, or else give the
-original's results in `sinter verify`. Fails if one does not.
+Hints go with their merge instructions, so each output is compared with that of the original less
+those hints. It must be the same bytes, or else be valid and give the original's results in
+`sinter verify`. Fails if one does not.
 """
 
 import argparse
@@ -19,7 +20,8 @@ from tools.verify.shaders import make_parser, verify
 
 _HEADER_WORDS = 5
 _OP_FUNCTION = 54
-_MERGES = (246, 247)
+# The words of OpLoopMerge and OpSelectionMerge before their hints.
+_MERGES = {246: 3, 247: 2}
 
 Words = tuple[int, ...]
 
@@ -35,17 +37,26 @@ def _instructions(path: Path) -> Iterator[Words]:
         at += words[at] >> 16
 
 
-def _strip(source: Path, target: Path, percent: int) -> bool:
+def _write(path: Path, instructions: list[Words]) -> None:
+    words = [word for each in instructions for word in each]
+    path.write_bytes(struct.pack(f"<{len(words)}I", *words))
+
+
+def _strip(source: Path, stripped: Path, hintless: Path, percent: int) -> bool:
     """Returns whether any merge instruction went."""
     chance = random.Random(source.name)
     header, *whole = _instructions(source)
-    kept = [
-        each for each in whole
-        if each[0] & 0xFFFF not in _MERGES or chance.randrange(100) >= percent
-    ]
-    words = [word for each in (header, *kept) for word in each]
-    target.write_bytes(struct.pack(f"<{len(words)}I", *words))
-    return len(kept) != len(whole)
+    kept, plain = [header], [header]
+    for each in whole:
+        opcode = each[0] & 0xFFFF
+        if opcode in _MERGES and chance.randrange(100) < percent:
+            plain.append(((_MERGES[opcode] + 1) << 16 | opcode, *each[1:_MERGES[opcode]], 0))
+        else:
+            kept.append(each)
+            plain.append(each)
+    _write(stripped, kept)
+    _write(hintless, plain)
+    return len(kept) != len(plain)
 
 
 def _body_size(path: Path) -> int:
@@ -62,46 +73,48 @@ def _validate(path: Path) -> str:
     return _fault("spirv-val", "--target-env", "vulkan1.3", "--scalar-block-layout", path)
 
 
-def _check(shader: Path, options: argparse.Namespace) -> tuple[str, str, int, int]:
-    """The outcome, any message, and the instructions from the original and from the other."""
+def _check(shader: Path, options: argparse.Namespace) -> tuple[str, str, list[int]]:
+    """The outcome, any message, and the sizes from the original, without hints and stripped."""
     with tempfile.TemporaryDirectory() as folder:
-        stripped, usual, rebuilt = (Path(folder, f"{name}.spv") for name in "abc")
-        has_merges = _strip(shader, stripped, options.percent)
+        stripped, hintless, usual = (Path(folder, f"{name}.spv") for name in "abc")
+        has_merges = _strip(shader, stripped, hintless, options.percent)
         fault = _fault(options.sinter, "opt", "--strict", shader, "-o", usual)
         if fault:
-            return "refused with its merges too", fault, 0, 0
+            return "refused with its merges too", fault, []
         if not has_merges:
-            return "no merge removed", "", _body_size(usual), _body_size(usual)
-        fault = _fault(options.sinter, "opt", "--structurize", stripped, "-o", rebuilt)
+            return "no merge removed", "", [_body_size(usual)] * 3
+        fault = _fault(options.sinter, "opt", hintless, "-o", hintless) or _fault(
+            options.sinter, "opt", "--structurize", stripped, "-o", stripped
+        )
         if fault:
-            return "error", fault, 0, 0
-        sizes = _body_size(usual), _body_size(rebuilt)
-        if usual.read_bytes() == rebuilt.read_bytes():
-            return "identical", "", *sizes
-        fault = _validate(rebuilt)
+            return "error", fault, []
+        sizes = [_body_size(path) for path in (usual, hintless, stripped)]
+        if hintless.read_bytes() == stripped.read_bytes():
+            return "identical", "", sizes
+        fault = _validate(stripped)
         if fault:
-            return "invalid", fault, *sizes
+            return "invalid", fault, sizes
         if options.no_verify:
-            return "valid", "", *sizes
-        verdict = verify(options.sinter, [shader], [rebuilt])
-        return verdict.outcome, "" if verdict.outcome == "same" else verdict.message, *sizes
+            return "valid", "not verified", sizes
+        verdict = verify(options.sinter, [shader], [stripped], ["--timeout", "15"])
+        return verdict.outcome, "" if verdict.outcome == "same" else verdict.message, sizes
 
 
 def _survey(folder: Path, options: argparse.Namespace) -> bool:
     shaders = sorted(folder.rglob("*.spv"))[:: options.every]
     outcomes: Counter[str] = Counter()
-    before = after = 0
+    totals = [0, 0, 0]
     with ThreadPoolExecutor(options.jobs) as pool:
         results = pool.map(lambda shader: _check(shader, options), shaders)
-        for shader, (outcome, message, usual, rebuilt) in zip(shaders, results):
+        for shader, (outcome, message, sizes) in zip(shaders, results):
             outcomes[outcome] += 1
-            before += usual
-            after += rebuilt
+            for i, size in enumerate(sizes):
+                totals[i] += size
             if message:
                 print(f"{outcome}: {shader}: {message}", flush=True)
     counts = ", ".join(f"{count} {outcome}" for outcome, count in outcomes.most_common())
     print(f"{folder}: {counts}")
-    print(f"instructions: {before} from the originals, {after} ({after / max(before, 1) - 1:+.2%})")
+    print("instructions: {} from the originals, {} without hints, {} structurised".format(*totals))
     return not {"different", "error", "invalid"} & outcomes.keys()
 
 
