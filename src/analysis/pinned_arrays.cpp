@@ -6,6 +6,7 @@
 #include "analysis/trip_count.hpp"
 #include "ir/constants.hpp"
 #include "ir/control.hpp"
+#include "ir/kernels.hpp"
 #include "ir/types.hpp"
 #include "ir/walk.hpp"
 
@@ -36,7 +37,15 @@ IdSet<Value> find_pinned_arrays(const Module& module, uint32_t max_passes) {
   };
 
   IdSet<Value> pinned;
+  // A kernel's local also stays in memory if any address in it escapes.
+  const auto note_escapes = [&](const Inst& inst) {
+    const bool is_access = inst.op == Op::Load || inst.op == Op::Store || inst.is_access_chain();
+    for (const Value operand : inst.operands().subspan(is_access ? 1 : 0)) {
+      if (pointee_of(module, operand)) pinned.insert(root_of(module, operand));
+    }
+  };
   walk(module, [&](Value value, const Inst& inst) {
+    if (is_kernel(module)) note_escapes(inst);
     if (inst.op == Op::If) {
       note_test(value);
     } else if (inst.is_access_chain()) {

@@ -92,6 +92,15 @@ void Decoder::define_by_grammar(Value value, Op op, Value type, std::span<const 
       return;
     }
   }
+  // Every load and store of a kernel gives its alignment.
+  const size_t ids = op == Op::Load ? 1 : 2;
+  if ((op == Op::Load || op == Op::Store) && words.size() == ids + 2 &&
+      grammar::MemoryAccess{words[ids]} == grammar::MemoryAccess::Aligned) {
+    Value* out = module_.lay_out(value, op, type, ids, 2);
+    for (size_t i = 0; i < words.size(); ++i)
+      out[i] = i < ids ? mention(words[i]) : Value(words[i]);
+    return;
+  }
   ir::InstSpec spec = sort_words(op, grammar::layout_of(op), words);
   spec.type = type;
   module_.define(value, spec);
