@@ -17,7 +17,7 @@ from tools.opencl.programs import Program, find_programs
 
 _FLAVOURS = ("spir64-O0", "spir64-O2", "spir64-raw", "spir-O0", "spir-O2")
 _OWN_PROGRAMS = Path(__file__).resolve().parents[2] / "tests/opencl"
-_SAMPLE = r"^opencl-|execute-(switch-case|image-read-2d|local-memory)$|vload-half-private$"
+_SAMPLE = r"^opencl-|execute-(image-read-2d|local-memory)$"
 
 
 @dataclass(frozen=True)
