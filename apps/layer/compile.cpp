@@ -34,6 +34,10 @@ Result<StageOptions> options_for(const Shader& shader, const Settings& settings)
   StageOptions options = {.label = std::string(short_name(shader.stage))};
   if (settings.compiler.vectorize_uniforms) options.passes.emplace_back(kVectorizeUniforms);
   if (shader.drops_second_source) options.passes.emplace_back("drop-second-source");
+  // One that is never used may have an index that the layer gives to a colour attachment.
+  if (shader.gap.size != 0 && declares_input_attachment(shader.code)) {
+    options.passes.emplace_back("dead-code");
+  }
   const VkSpecializationInfo* const info = shader.specialization;
   if (info == nullptr) return options;
   for (const VkSpecializationMapEntry& entry : std::span(info->pMapEntries, info->mapEntryCount)) {

@@ -87,6 +87,12 @@ bool declares_second_source(std::span<const std::byte> code) {
   });
 }
 
+bool declares_input_attachment(std::span<const std::byte> code) {
+  return any_declaration(code, [](const Instruction& each) {
+    return each.is(spv::OpDecorate, 1, spv::DecorationInputAttachmentIndex);
+  });
+}
+
 std::uint32_t output_locations(std::span<const std::byte> code) {
   std::vector<std::pair<std::uint32_t, std::uint32_t>> located;
   std::vector<std::uint32_t> outputs;

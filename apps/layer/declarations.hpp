@@ -17,6 +17,7 @@ bool declares_cull_distance(std::span<const std::byte> code);
 
 bool declares_early_tests(std::span<const std::byte> code);
 bool declares_second_source(std::span<const std::byte> code);
+bool declares_input_attachment(std::span<const std::byte> code);
 bool declares_depth_output(std::span<const std::byte> code);
 bool declares_transform_feedback(std::span<const std::byte> code);
 

@@ -227,9 +227,10 @@ TEST(Missing, ALayoutMayHaveAllTheDescriptorsThatAreOffered) {
                                  most(limits.maxPerStageDescriptorUniformBuffers), kReader}});
   EXPECT_LE(limits.maxColorAttachments + limits.maxPerStageDescriptorInputAttachments,
             limits_of(Program({.sinter = false})).maxPerStageDescriptorInputAttachments);
-  // The shader also declares a buffer that is not there, and does not use it.
+  // The shader also declares a buffer and an attachment that are not there, and uses neither.
   Adder adder(program, program.layout({set}), true, "255",
-              "layout(set = 1, binding = 0) uniform Absent { float absent; };");
+              "layout(set = 1, binding = 0) uniform Absent { float absent; };"
+              "layout(binding = 0, input_attachment_index = 0) uniform subpassInput unused;");
   adder.attachment.srcColorBlendFactor = VK_BLEND_FACTOR_CONSTANT_COLOR;
   adder.make_dynamic(VK_DYNAMIC_STATE_BLEND_CONSTANTS);
   const VkPipeline pipeline = program.pipeline(adder.info);
@@ -241,6 +242,11 @@ TEST(Missing, ALayoutMayHaveAllTheDescriptorsThatAreOffered) {
   };
   EXPECT_THAT(program.draw(record), Each(reddened(5)));
   EXPECT_THAT(execute(program, {secondary(program, record)}), Each(reddened(5)));
+}
+
+TEST(Missing, ClipDistancesHaveLocationsBeyondThoseOffered) {
+  const std::uint32_t offered = limits_of(Program(missing())).maxVertexOutputComponents;
+  EXPECT_LE(offered + 8, limits_of(Program({.sinter = false})).maxVertexOutputComponents);
 }
 
 /// Calls a function of maintenance6 or its older form.

@@ -10,6 +10,7 @@ constexpr std::uint32_t kLeastInputAttachments = 4;
 constexpr std::uint32_t kLeastStageUniformBuffers = 12;
 constexpr std::uint32_t kLeastUniformBuffers = 72;
 constexpr std::uint32_t kLeastResources = 128;
+constexpr std::uint32_t kLeastComponents = 64;
 
 void keep_back(std::uint32_t& limit, std::uint32_t count, std::uint32_t least) {
   if (limit > least) limit -= std::min(count, limit - least);
@@ -28,14 +29,16 @@ bool can_spare_descriptors(const VkPhysicalDeviceLimits& limits) {
 }
 
 Reserve::Reserve(const VkPhysicalDeviceLimits& own, const Lowerings& lacks, const Lowerings& forces)
-    : color_attachments_(std::min(own.maxColorAttachments, state::kMaxAttachments)) {
+    : color_attachments_(own.maxColorAttachments) {
+  if (lacks.clip) components_ += state::kMaxClipPlanes;
+  if (lacks.cull) components_ += state::kMaxClipPlanes;
   if (lacks.logic_op && !forces.logic_op) {
     color_attachments_ =
         std::min(color_attachments_, most_input_attachments(own) - kLeastInputAttachments);
   }
   // A logic op reads every attachment. A second source goes with the first alone.
   if (lacks.reads_destination()) {
-    input_attachments_ = lacks.logic_op ? color_attachments_ : 1;
+    input_attachments_ = lacks.logic_op ? std::min(color_attachments_, state::kMaxAttachments) : 1;
     uniform_buffers_ = lacks.blend ? 1 : 0;
     resources_ = kDestinationBindings;
   }
@@ -50,6 +53,14 @@ void Reserve::take_from(VkPhysicalDeviceLimits& limits) const {
             kLeastStageUniformBuffers);
   keep_back(limits.maxDescriptorSetUniformBuffers, uniform_buffers_, kLeastUniformBuffers);
   keep_back(limits.maxPerStageResources, resources_, kLeastResources);
+  for (std::uint32_t* const limit :
+       {&limits.maxVertexOutputComponents, &limits.maxTessellationControlPerVertexInputComponents,
+        &limits.maxTessellationControlPerVertexOutputComponents,
+        &limits.maxTessellationEvaluationInputComponents,
+        &limits.maxTessellationEvaluationOutputComponents, &limits.maxGeometryInputComponents,
+        &limits.maxGeometryOutputComponents, &limits.maxFragmentInputComponents}) {
+    keep_back(*limit, components_, kLeastComponents);
+  }
 }
 
 void Reserve::take_from_chain(VkPhysicalDeviceProperties2& properties) const {

@@ -1,5 +1,5 @@
-// The descriptors that the layer keeps back, so that what it offers works within the limits that
-// the program is given. No limit goes below what Vulkan promises.
+// The descriptors and varyings that the layer keeps back, so that what it offers works within the
+// limits that the program is given. No limit goes below what Vulkan promises.
 #pragma once
 
 #include "layer/settings.hpp"
@@ -7,7 +7,7 @@
 
 namespace sinter::layer {
 
-/// Whether a device can spare any.
+/// Whether a device can spare any descriptors.
 bool can_spare_descriptors(const VkPhysicalDeviceLimits& limits);
 
 class Reserve {
@@ -24,6 +24,8 @@ class Reserve {
   std::uint32_t input_attachments_ = 0;
   std::uint32_t uniform_buffers_ = 0;
   std::uint32_t resources_ = 0;
+  /// Of varyings.
+  std::uint32_t components_ = 0;
 };
 
 }  // namespace sinter::layer

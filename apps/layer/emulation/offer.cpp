@@ -175,8 +175,9 @@ struct Offer {
       limits.maxCombinedClipAndCullDistances =
           std::max(limits.maxCombinedClipAndCullDistances, state::kMaxClipPlanes);
     }
-    if (!lowers.reads_destination()) return;
     reserve().take_from(limits);
+    if (!lowers.reads_destination()) return;
+    limits.maxColorAttachments = std::min(limits.maxColorAttachments, state::kMaxAttachments);
     // The next version has, as core, something that is hidden.
     const std::uint32_t newest = hides_dynamic_rendering ? VK_API_VERSION_1_2 : VK_API_VERSION_1_3;
     properties.apiVersion =
