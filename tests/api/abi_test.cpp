@@ -18,7 +18,8 @@ static_assert(SINTER_FATE_KEPT == 6);
 static_assert(SINTER_TYPE_OTHER == 9);
 static_assert(SINTER_BINDING_OTHER == 10);
 static_assert(SINTER_DUTY_STATE == 3);
-static_assert(SINTER_TOPIC_MIRROR_VIEWPORTS == 23);
+static_assert(SINTER_TOPIC_MIRROR_VIEWPORTS == 23 && SINTER_TOPIC_SAMPLER_PART == 38);
+static_assert(SINTER_ARGUMENT_OTHER == 6);
 static_assert(SINTER_PLACE_LAST == 2);
 
 #if defined(__LP64__)
@@ -90,4 +91,12 @@ static_assert(offsetof(SinterCapability, name) == 8);
 static_assert(offsetof(SinterDuty, action) == 16 && offsetof(SinterDuty, word_count) == 144);
 static_assert(offsetof(SinterReflection, duty_count) == 88);
 static_assert(offsetof(SinterPass, user) == 32);
+static_assert(offsetof(SinterInteger, bit_count) == 36);
+static_assert(offsetof(SinterAttachment, dynamic_color_write_mask) == 136);
+static_assert(offsetof(SinterBorderColor, binding) == 36);
+static_assert(offsetof(SinterSampler, anisotropy_enable) == 96);
+static_assert(offsetof(SinterState, remap_binding_count) == 448);
+static_assert(offsetof(SinterLoweredAttachment, alpha_blend_op) == 36);
+static_assert(offsetof(SinterLoweredState, blend_constant_swizzle) == 68);
+static_assert(offsetof(SinterDuty, source_binding) == 168);
 #endif
