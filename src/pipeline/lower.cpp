@@ -62,8 +62,10 @@ void move_descriptors(std::span<Module> modules, const state::Bindings& bindings
   lowering::bindings::lower_bindings(all, bindings);
 }
 
-/// What lowering has left for the passes to do.
+/// How a module began, and what lowering has left in it for the passes to do.
 struct Leftovers {
+  uint64_t first_revision;
+  bool had_trimmable_capability;
   bool is_untidy = false;
   bool has_clamps = false;
 };
@@ -77,7 +79,9 @@ void finish(Module& handle, Leftovers left, const Options& options) {
     run("dead-code");
   }
   if (options.strip_debug) run("strip-debug");
-  transform::drop_stale_capabilities(run.ir());
+  // What a lowering declares for code that it builds lazily is in use.
+  if (left.had_trimmable_capability || left.is_untidy || left.has_clamps)
+    transform::drop_stale_capabilities(run.ir());
 }
 
 }  // namespace
@@ -87,10 +91,11 @@ LoweredState lower_stages(std::span<Module> modules, const PipelineState& state,
   std::vector<Shader> shaders = find_shaders(modules);
   const lowering::Shaders graphics = graphics_among(shaders);
   for (Shader& shader : shaders) shader.pipeline = &shaders;
-  std::vector<uint64_t> revisions;
+  SmallVector<Leftovers> leftovers;
   for (Module& module : modules) {
     if (options.exact) ir_of(module).features |= ir::Feature::ExactFloats;
-    revisions.push_back(ir_of(module).revision());
+    leftovers.push_back(
+        {ir_of(module).revision(), transform::has_trimmable_capability(ir_of(module))});
   }
 
   Stopwatch watch(options);
@@ -103,12 +108,11 @@ LoweredState lower_stages(std::span<Module> modules, const PipelineState& state,
   lowering::lower_rasterization(graphics, state);
   lowering::lower_color_output(graphics, state.color_output, result);
 
-  SmallVector<Leftovers> leftovers(modules.size());
   for (size_t i = 0; i < modules.size(); ++i) {
     ir::Module& module = ir_of(modules[i]);
     Leftovers& left = leftovers[i];
     for (Shader& shader : shaders) {
-      if (&shader.module() != &module || module.revision() == revisions[i]) continue;
+      if (&shader.module() != &module || module.revision() == left.first_revision) continue;
       shader.commit();
       left.is_untidy = shader.is_untidy;
     }
@@ -118,7 +122,7 @@ LoweredState lower_stages(std::span<Module> modules, const PipelineState& state,
 
   for (size_t i = 0; i < modules.size(); ++i) {
     const ir::Module& module = ir_of(modules[i]);
-    if (module.revision() == revisions[i]) continue;
+    if (module.revision() == leftovers[i].first_revision) continue;
     result.changed_stages |= stage::flags_of(module);
     watch.report("lower", modules[i]);
     finish(modules[i], leftovers[i], options);

@@ -116,6 +116,26 @@ constexpr auto kTrimmable = std::to_array<Trimmable>({
               Cap::ImageBuffer),
 });
 
+const Trimmable* find_row(std::span<const Trimmable> rows, Capability capability) {
+  if (capability == Cap::Shader) return nullptr;
+  const std::string_view name = capability_name(capability);
+  for (const Trimmable& row : rows) {
+    const auto* const start = std::get_if<std::string_view>(&row.capability);
+    if (start != nullptr ? name.starts_with(*start) : std::get<0>(row.capability) == capability)
+      return &row;
+  }
+  return nullptr;
+}
+
+bool has_candidate(const Module& module, std::span<const Trimmable> rows) {
+  for (const Value value : module.insts(Section::Header)) {
+    const Inst& inst = module[value];
+    if (inst.op == Op::Capability && find_row(rows, Capability{inst.literal(0)}) != nullptr)
+      return true;
+  }
+  return false;
+}
+
 class CapabilityTrimmer {
  public:
   CapabilityTrimmer(Module& module, std::span<const Trimmable> rows)
@@ -123,7 +143,7 @@ class CapabilityTrimmer {
 
   void run() {
     // What a library's code needs may show only in the modules that it is linked with.
-    if (!has_candidate() || has_capability(module_, Cap::Linkage)) return;
+    if (!has_candidate(module_, rows_) || has_capability(module_, Cap::Linkage)) return;
     const CapabilitySigns signs(module_, [&](Capability each) { return row_of(each) == nullptr; });
     for (const Value value : declarations_of(module_, Op::Capability)) {
       const Capability capability{module_[value].literal(0)};
@@ -135,24 +155,7 @@ class CapabilityTrimmer {
   }
 
  private:
-  bool has_candidate() const {
-    for (const Value value : module_.insts(Section::Header)) {
-      const Inst& inst = module_[value];
-      if (inst.op == Op::Capability && row_of(Capability{inst.literal(0)}) != nullptr) return true;
-    }
-    return false;
-  }
-
-  const Trimmable* row_of(Capability capability) const {
-    if (capability == Cap::Shader) return nullptr;
-    const std::string_view name = capability_name(capability);
-    for (const Trimmable& row : rows_) {
-      const auto* const start = std::get_if<std::string_view>(&row.capability);
-      if (start != nullptr ? name.starts_with(*start) : std::get<0>(row.capability) == capability)
-        return &row;
-    }
-    return nullptr;
-  }
+  const Trimmable* row_of(Capability capability) const { return find_row(rows_, capability); }
 
   /// Leaves it declared only if it is needed. The table's implications go at most three deep.
   void settle(Capability capability, const CapabilitySigns& signs) {
@@ -182,5 +185,7 @@ void trim_capabilities(Module& module) {
 }
 
 void drop_stale_capabilities(Module& module) { CapabilityTrimmer(module, kTrimmable).run(); }
+
+bool has_trimmable_capability(const Module& module) { return has_candidate(module, kTrimmable); }
 
 }  // namespace sinter::transform
