@@ -48,9 +48,9 @@ inline bool yields_non_data(const Module& module, const Inst& construct) {
                              [&](Value result) { return !facts_of(module, result).is_data; });
 }
 
-/// Null if there is none.
-inline Value first_construct(const Module& module, RegionId region) {
-  for (const Value value : module.insts(region)) {
+/// Null if there is none among the first `within` instructions.
+inline Value first_construct(const Module& module, RegionId region, uint32_t within = UINT32_MAX) {
+  for (Value value = module[region].first; value && within-- != 0; value = module[value].next) {
     if (module[value].is_construct()) return value;
   }
   return {};

@@ -37,8 +37,7 @@ bool step(Runner& run, List<std::string_view> passes) {
 /// Returns whether that is so: whether no loop or local was opened up.
 bool bake_variant(Runner& run) {
   if (!run("bake")) return true;
-  run("simplify");
-  run("dead-code");
+  tidy(run);
   return !run.all({"split", "promote", "unroll"});
 }
 
@@ -47,8 +46,7 @@ void optimize(Runner& run, bool bakes) {
   if (run.allows({"inline", "split", "promote", "simplify"})) run("shrink-callees");
   run.all({"inline", "localize", "split", "promote"});
   if (bakes) run("bake");
-  run.all({"simplify", "dead-code"});
-  run.compact();
+  tidy(run);
   if (ir::is_kernel(run.ir())) step(run, {"uncast"});
   // Folding and unrolling make indices constant, and promotion makes bounds constant. Two rounds
   // reach the inner loop whose bound is the outer one's counter.

@@ -24,23 +24,14 @@ bool counts_up_by_one(const Module& module, Value param) {
          known_index(module, next->operand(1)) == 1;
 }
 
-/// The first construct, if it comes soon enough to be a loop's test. Each use of a counter asks.
-Value opening_construct(const Module& module, RegionId body) {
-  constexpr int kMaxSteps = 64;
-  Value value = module[body].first;
-  for (int step = 0; value && step < kMaxSteps; ++step, value = module[value].next) {
-    if (module[value].is_construct()) return value;
-  }
-  return {};
-}
-
 }  // namespace
 
 std::optional<Counter> as_counter(const Module& module, Value value) {
   const Inst& param = module[value];
   if (!is_loop_param(module, param) || facts(module, param.type).width != 32) return std::nullopt;
   const uint64_t first = known_index(module, param.initializer()).value_or(UINT64_MAX);
-  const Value test = opening_construct(module, param.parent);
+  // Each use of a counter asks, so the test must come soon.
+  const Value test = first_construct(module, param.parent, /*within=*/64);
   const std::optional<ConditionalExit> exit =
       as_loop_test(module, module[module[param.parent].owner], test);
   if (first > INT32_MAX || !exit || !counts_up_by_one(module, value)) return std::nullopt;
