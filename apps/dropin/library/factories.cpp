@@ -172,7 +172,9 @@ Token CreateSetSpecConstantDefaultValuePass(
           sinter::dropin::mistake("the default of constant {} is not 1 or 2 words", id));
     }
     const uint64_t high = words.size() == 2 ? words[1] : 0;
-    step.defaults.push_back({id, sinter::Specialization::Bits{high << 32 | words[0]}});
+    sinter::Specialization& added = step.defaults.emplace_back();
+    added.constant = id;
+    added.value = sinter::Specialization::Bits{high << 32 | words[0]};
   }
   return like("--set-spec-const-default-value", std::move(step));
 }
