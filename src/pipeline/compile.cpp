@@ -5,8 +5,8 @@
 //
 // Constants come first, as they settle the sizes of varyings and which built-ins a stage writes.
 // State comes before linking, as it adds and removes varyings. It may name an output, so names go
-// after it. Optimising bakes uniforms, but a guard is added before it, so that every later step
-// meets a shader like any other.
+// after it. Custom passes come before it, as what they add is part of the shader. Optimising bakes
+// uniforms, but a guard is added before it, so that every later step meets a shader like any other.
 
 #include "pipeline/compile.hpp"
 
@@ -85,6 +85,7 @@ class PipelineCompiler {
     for (size_t i = 0; i < modules_.size(); ++i) {
       with_label(options_.stages[i].label, [&] { begin_stage(modules_[i], options_.stages[i]); });
     }
+    if (options_.link && options_.state) run_early_custom_passes();
     const LoweredState lowered = options_.state ? lower(*options_.state) : LoweredState();
     place_remaining_values();
     Compiled compiled = options_.link ? link_stages(modules_, options_) : finish_apart();
@@ -109,11 +110,16 @@ class PipelineCompiler {
     if (options.guard_uniforms || may_move) early_uniforms_ = std::exchange(options.uniforms, {});
   }
 
-  /// Floats are left alone, as in `fold_constants`.
-  void bake_early(Module& module) const {
+  /// Floats are left to the linker, which knows which stages must stay exact.
+  Options exact_options() const {
     Options options = options_.optimizer;
     options.exact = true;
     options.prune_unused = false;
+    return options;
+  }
+
+  void bake_early(Module& module) const {
+    Options options = exact_options();
     options.uniforms = early_uniforms_;
     run_named_passes(module, options,
                      {{"shrink-callees", "inline", "localize", "split", "promote", "simplify",
@@ -159,13 +165,31 @@ class PipelineCompiler {
     if (options_.state) fold_constants(module);
   }
 
-  /// Floats are left to the linker, which knows which stages must stay exact.
   void fold_constants(Module& module) const {
     if (options_.optimizer.level == Level::None) return;
-    Options options = options_.optimizer;
-    options.exact = true;
-    options.prune_unused = false;
-    run_named_passes(module, options, {{"simplify", "dead-code"}});
+    run_named_passes(module, exact_options(), {{"simplify", "dead-code"}});
+  }
+
+  /// Those that are `Last` are left to the linker, as nothing may rebuild what they take apart.
+  void run_early_custom_passes() {
+    using enum CustomPass::Place;
+    Options& options = options_.optimizer;
+    if (options.custom_passes.empty()) return;
+    const Options named = keeping_names();
+    for (Module& module : modules_) {
+      if (options.exact) ir_of(module).features |= ir::Feature::ExactFloats;
+      Runner(module, named)(First);
+      if (options.level != Level::None) {
+        run_named_passes(module, exact_options(),
+                         {{"shrink-callees", "inline", "localize", "split", "promote", "simplify",
+                           "dead-code"}});
+      }
+      Runner(module, named)(Middle);
+    }
+    // One that is disabled stays, so that its name is still known.
+    std::erase_if(options.custom_passes, [&](const CustomPass& pass) {
+      return pass.place != Last && std::ranges::count(options.disabled_passes, pass.name) == 0;
+    });
   }
 
   LoweredState lower(const PipelineState& state) const {

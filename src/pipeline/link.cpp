@@ -60,9 +60,7 @@ class PipelineLinker {
       if (at->consumer.kind() == ShaderStage::Fragment) continue;
       at->producer.module().features |= at->consumer.module().features & ir::Feature::ExactFloats;
     }
-    for (Boundary& boundary : boundaries_) {
-      step("route-outputs", boundary, [&] { linker::route_outputs(boundary); });
-    }
+    if (optimizer_.custom_passes.empty()) route_outputs();
     for (Stage& stage : stages_) {
       stage.module().features |= ir::Feature::FixedInputs;
       Runner run(handle_of(stage), optimizer_);
@@ -70,11 +68,23 @@ class PipelineLinker {
       stage.note_idle_resources();
     }
     if (optimizer_.custom_passes.empty()) return;
-    // They may have declared varyings.
+    // They may have declared varyings, and may load and store outputs anywhere.
     for (Boundary& boundary : boundaries_) {
       boundary.describe();
       linker::check_match(boundary);
       boundary.pin_ports(options_.keep);
+    }
+    route_outputs();
+    if (optimizer_.level == Level::None) return;
+    for (const Boundary& boundary : boundaries_) {
+      Runner(handle_of(boundary.producer), optimizer_).all({"localize", "split", "promote"});
+      tidy(boundary.producer);
+    }
+  }
+
+  void route_outputs() {
+    for (Boundary& boundary : boundaries_) {
+      step("route-outputs", boundary, [&] { linker::route_outputs(boundary); });
     }
   }
 
