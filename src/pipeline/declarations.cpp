@@ -8,6 +8,7 @@
 
 #include "analysis/layout.hpp"
 #include "analysis/memory.hpp"
+#include "ir/declarations.hpp"
 #include "ir/decorations.hpp"
 #include "ir/versions.hpp"
 #include "pipeline/mistakes.hpp"
@@ -36,6 +37,13 @@ bool has_32_bit_numbers(const ir::Module& module, Value type) {
 /// Of a scalar or a vector. It is also their stride in an array.
 uint32_t alignment_of(const ir::Module& module, Value type) {
   return analysis::kWordBytes * std::bit_ceil(uint32_t{facts(module, type).lanes});
+}
+
+/// Several may alias one descriptor, or be the halves of a combined one.
+std::vector<Value> variables_at(const ir::Module& module, stage::Binding binding) {
+  std::vector<Value> variables = declarations_of(module, Op::Variable);
+  std::erase_if(variables, [&](Value each) { return stage::binding_of(module, each) != binding; });
+  return variables;
 }
 
 /// The way to the part of `block` that starts at `offset` and is of the type `wanted`.
@@ -136,22 +144,36 @@ stage::Place Declarations::built_in(StorageClass storage, uint32_t which, Value 
     mistake("built-in ", which, " is in a block for each vertex, which no one pointer reaches");
   if (type_at(module_, pointee_of(module_, place.variable), place.path) != type)
     clash(name_of(module_, place.variable), "built-in ", which);
+  // Vulkan asks for these, and a pass has no other way to give them.
+  using grammar::ExecutionMode;
+  if (grammar::BuiltIn{which} == grammar::BuiltIn::FragDepth)
+    stage_.add_mode(ExecutionMode::DepthReplacing);
+  if (grammar::BuiltIn{which} == grammar::BuiltIn::FragStencilRefEXT)
+    stage_.add_mode(ExecutionMode::StencilRefReplacingEXT);
+  if (stage::is_per_patch(module_, place.variable) &&
+      !stage::is_declared(module_, place.variable, Decoration::Patch)) {
+    decorate(module_, place.variable, Decoration::Patch);
+  }
   return place;
 }
 
-Value Declarations::find_block(StorageClass storage, stage::Binding binding) const {
-  if (storage == StorageClass::PushConstant) return stage::find_push_constants(module_);
-  const Value variable = find_binding(module_, binding);
-  if (!variable) return {};
-  // The optimiser trusts a buffer that says it is never written.
-  const bool is_alike =
-      module_[pointee_of(module_, variable)].op == Op::TypeStruct &&
-      analysis::is_uniform_buffer(module_, variable) == (storage == StorageClass::Uniform) &&
-      (storage == StorageClass::Uniform ||
-       (!stage::is_declared(module_, variable, Decoration::NonWritable) &&
-        !stage::is_declared(module_, variable, Decoration::NonReadable)));
-  if (!is_alike) clash(name_of(module_, variable), binding.text());
-  return variable;
+std::vector<Value> Declarations::find_blocks(StorageClass storage, stage::Binding binding) const {
+  if (storage == StorageClass::PushConstant) {
+    const Value block = stage::find_push_constants(module_);
+    return block ? std::vector{block} : std::vector<Value>();
+  }
+  std::vector<Value> blocks = variables_at(module_, binding);
+  for (const Value variable : blocks) {
+    // The optimiser trusts a buffer that says it is never written.
+    const bool is_alike =
+        module_[pointee_of(module_, variable)].op == Op::TypeStruct &&
+        analysis::is_uniform_buffer(module_, variable) == (storage == StorageClass::Uniform) &&
+        (storage == StorageClass::Uniform ||
+         (!stage::is_declared(module_, variable, Decoration::NonWritable) &&
+          !stage::is_declared(module_, variable, Decoration::NonReadable)));
+    if (!is_alike) clash(name_of(module_, variable), binding.text());
+  }
+  return blocks;
 }
 
 stage::Place Declarations::member(StorageClass storage, stage::Binding binding, uint32_t offset,
@@ -168,20 +190,22 @@ stage::Place Declarations::member(StorageClass storage, stage::Binding binding, 
 
 stage::Place Declarations::add_member(StorageClass storage, stage::Binding binding, uint32_t offset,
                                       Value type, std::string_view name) {
-  const Value block = find_block(storage, binding);
-  if (block) {
-    stage_.use_variable(block);
-    if (auto path = path_to_member(module_, pointee_of(module_, block), offset, type))
+  const std::vector<Value> blocks = find_blocks(storage, binding);
+  for (const Value block : blocks) {
+    if (auto path = path_to_member(module_, pointee_of(module_, block), offset, type)) {
+      stage_.use_variable(block);
       return {block, *std::move(path)};
-    expect_room(module_, pointee_of(module_, block), offset, type);
+    }
   }
+  for (const Value block : blocks) expect_room(module_, pointee_of(module_, block), offset, type);
   if (module_[type].op == Op::TypeRuntimeArray) {
     const Value element = module_[type].operand(0);
     type = module_.create({Op::TypeRuntimeArray, {}, {element}});
     decorate(module_, type, Decoration::ArrayStride, {alignment_of(module_, element)});
     module_.declare(Section::Globals, type);
   }
-  if (block) {
+  if (!blocks.empty()) {
+    const Value block = blocks.front();
     stage::Place added = extend_block(stage_, block, {type, offset, name}, "a new member");
     for (auto& [request, place] : answers_) {
       if (place.variable == block) place.variable = added.variable;
@@ -200,15 +224,17 @@ stage::Place Declarations::handle(stage::Binding binding, Value type, std::strin
   if (!is_handle(module_[innermost_element(module_, type)]))
     mistake("a binding needs the type of an image or a sampler, or of an array of them");
   return once({StorageClass::UniformConstant, type, 0, binding}, [&]() -> stage::Place {
-    Value variable = find_binding(module_, binding);
-    if (!variable) {
-      variable = stage_.add_variable(StorageClass::UniformConstant, type);
-      bind_at(module_, variable, binding);
-      stage_.name_variable(variable, kept(name));
+    const std::vector<Value> variables = variables_at(module_, binding);
+    for (const Value variable : variables) {
+      if (pointee_of(module_, variable) != type) continue;
+      stage_.use_variable(variable);
+      return {variable};
     }
-    if (pointee_of(module_, variable) != type) clash(name_of(module_, variable), binding.text());
-    stage_.use_variable(variable);
-    return {variable};
+    if (!variables.empty()) clash(name_of(module_, variables.front()), binding.text());
+    const Value added = stage_.add_variable(StorageClass::UniformConstant, type);
+    bind_at(module_, added, binding);
+    stage_.name_variable(added, kept(name));
+    return {added};
   });
 }
 

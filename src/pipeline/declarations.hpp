@@ -5,6 +5,7 @@
 #include <map>
 #include <string_view>
 #include <tuple>
+#include <vector>
 
 #include "stage/bindings.hpp"
 #include "stage/stage.hpp"
@@ -34,7 +35,7 @@ class Declarations {
 
   template <class Declare>
   stage::Place once(const Request& request, Declare declare);
-  ir::Value find_block(grammar::StorageClass storage, stage::Binding binding) const;
+  std::vector<ir::Value> find_blocks(grammar::StorageClass storage, stage::Binding binding) const;
   stage::Place add_member(grammar::StorageClass storage, stage::Binding binding, uint32_t offset,
                           ir::Value type, std::string_view name);
   std::string_view kept(std::string_view name) const;

@@ -172,6 +172,7 @@ bool SinterEditor::is_exit() {
   const Op op = module_[current_].op;
   if (whole.kind() == ShaderStage::Geometry)
     return op == Op::EmitVertex || op == Op::EmitStreamVertex;
+  if (op == Op::EmitMeshTasksEXT) return true;
   return op == Op::Return && module_[function_].body() == whole.body();
 }
 

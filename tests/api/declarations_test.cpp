@@ -7,6 +7,7 @@
 
 #include "device/rig.hpp"
 #include "sinter/link.hpp"
+#include "sinter/pipeline.hpp"
 #include "sinter/reflection.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/process.hpp"
@@ -133,6 +134,44 @@ TEST(CustomPass, DeclaresAtEveryPlaceApartAndLinked) {
   }
 }
 
+/// Sets the vertex stage's output ahead of the shader's own code, and triples the colour.
+void preset_and_triple(Editor& e, Editor::Value instruction) {
+  const auto vec4 = e.type(Editor::Scalar::Float, 4);
+  const auto output = e.declare_output(0, vec4);
+  if (e.stage() == ShaderStage::Vertex) {
+    if (e.inspect(instruction).opcode == spv::OpSGreaterThan)
+      e.store(output, e.constant(vec4, 0.5));
+  } else if (e.is_exit()) {
+    e.store(output, e.build(spv::OpFMul, vec4, {e.load(output), e.constant(vec4, 3)}));
+  }
+}
+
+TEST(CustomPass, WhatItAddsIsPartOfTheShaderToLinkingAndToState) {
+  const std::array inputs = {compile_glsl(R"(#version 450
+layout(location = 0) out vec4 tint;
+void main() {
+  gl_Position = vec4(gl_VertexIndex == 1 ? 3 : -1, gl_VertexIndex == 2 ? 3 : -1, 0, 1);
+  if (gl_VertexIndex > gl_InstanceIndex + 5) tint = vec4(0);
+})",
+                                          "vert", "vulkan1.1"),
+                             tinted_fragment_shader()};
+  for (const auto place : {CustomPass::Place::First, CustomPass::Place::Middle}) {
+    for (const int way : {0, 1, 2, 3, 4, 5}) {
+      PipelineOptions options = {.link = way < 4};
+      options.optimizer = {.level = way / 2 == 1 ? Level::None : Level::Speed,
+                           .custom_passes = {{"mine", preset_and_triple, place}},
+                           .verify_each = true};
+      if (way % 2 == 1) options.state.emplace().color_output.clamp_fragment_color = true;
+      std::vector<Module> stages;
+      for (const Words& input : inputs) stages.push_back(or_throw(Module::read(as_bytes(input))));
+      or_throw(compile(stages, options));
+      EXPECT_THAT(draw_pixel(or_throw(stages[0].write()), or_throw(stages[1].write())),
+                  testing::Each(options.state ? 1.0F : 1.5F))
+          << way;
+    }
+  }
+}
+
 Result<Words> at_exits(const Words& input, const std::function<void(Editor&)>& declare) {
   const auto visit = [&](Editor& e, Editor::Value /*instruction*/) {
     if (e.is_exit()) declare(e);
@@ -160,6 +199,39 @@ TEST(CustomPass, DeclaresStorageAndImages) {
     EXPECT_THAT(*or_throw(device::Device::open()).run_compute(output, {{1, 5, 1}}),
                 ElementsAre(1, 7, 1));
   }
+}
+
+TEST(CustomPass, ABuiltInBringsWhatVulkanAsksFor) {
+  const Words output = or_throw(at_exits(tinted_fragment_shader(), [](Editor& e) {
+    const auto real = e.type(Editor::Scalar::Float);
+    const auto depth = e.declare_built_in(spv::StorageClassOutput, spv::BuiltInFragDepth, real);
+    e.store(depth, e.constant(real, 0.5));
+  }));
+  EXPECT_EQ(validation_error(output), "");
+  EXPECT_THAT(disassemble(output), HasSubstr("DepthReplacing"));
+}
+
+TEST(CustomPass, FindsEachOfTheVariablesAtABinding) {
+  const Words input = compile_glsl(R"(#version 460
+#extension GL_EXT_mesh_shader : require
+layout(binding = 0) uniform texture2D image;
+layout(binding = 0) uniform sampler plain;
+layout(binding = 1) buffer A { uint word; };
+layout(binding = 1) buffer B { float number; };
+void main() {
+  number = textureLod(sampler2D(image, plain), vec2(word), 0).x;
+  EmitMeshTasksEXT(word, 1, 1);
+})",
+                                   "task", "vulkan1.3");
+  int exits = 0;
+  const Words output = or_throw(at_exits(input, [&](Editor& e) {
+    ++exits;
+    e.declare_binding(0, 0, e.build(spv::OpTypeSampler, 0, {}));
+    e.declare_storage(0, 1, 0, e.type(Editor::Scalar::Float));
+    e.declare_storage(0, 1, 0, e.type(Editor::Scalar::Uint));
+  }));
+  EXPECT_EQ(exits, 1);
+  EXPECT_EQ(validation_error(output, "vulkan1.3"), "");
 }
 
 TEST(CustomPass, AClashIsAnError) {
