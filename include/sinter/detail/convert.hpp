@@ -105,7 +105,8 @@ class ToC {
     void* start = own_.data() + used_;
     std::size_t room = own_.size() - used_;
     if (std::align(alignof(T), count * sizeof(T), start, room) == nullptr) {
-      return static_cast<T*>(blocks_.emplace_back(Block(::new std::byte[count * sizeof(T)]())).raw());
+      return static_cast<T*>(
+          blocks_.emplace_back(Block(::new std::byte[count * sizeof(T)]())).raw());
     }
     used_ = own_.size() - room + count * sizeof(T);
     return static_cast<T*>(std::memset(start, 0, count * sizeof(T)));
