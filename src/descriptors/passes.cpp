@@ -6,9 +6,9 @@
 #include <set>
 #include <vector>
 
-#include "analysis/uses.hpp"
 #include "descriptors/steps.hpp"
 #include "ir/types.hpp"
+#include "ir/walk.hpp"
 #include "support/failure.hpp"
 
 namespace sinter::descriptors {
@@ -60,6 +60,19 @@ void flatten_in_place(Module& module, Aggregates kinds) {
   flatten(module, aggregates_of(module, kinds), kinds, Declare::UsedOrListed);
 }
 
+/// The pointers that are loaded from, as they are or through copies.
+IdSet<Value> loaded_pointers(const Module& module) {
+  IdSet<Value> loaded;
+  walk(module, [&](Value /*value*/, const Inst& inst) {
+    if (inst.op != Op::Load) return;
+    for (Value at = inst.pointer(); !loaded.contains(at);) {
+      loaded.insert(at);
+      if (module[at].op == Op::CopyObject) at = module[at].operand(0);
+    }
+  });
+  return loaded;
+}
+
 }  // namespace
 
 void switch_on_all_indices(Module& module) {
@@ -83,13 +96,13 @@ void split_all_samplers(Module& module) {
 
 void combine_samplers_at(Module& module, std::string_view bindings) {
   const std::set<Binding> chosen = parse_bindings(bindings);
-  analysis::UseCounts uses(module);
+  const IdSet<Value> loaded = loaded_pointers(module);
   Combining combining;
   for (const auto& [variable, binding] : descriptors_of(module)) {
-    if (!chosen.contains(binding) || uses[variable] == 0) continue;
+    if (!chosen.contains(binding)) continue;
     const Inst& type = module[pointee_of(module, variable)];
     if (type.op == Op::TypeSampler) combining.samplers.push_back(variable);
-    if (!takes_sampler(type)) continue;
+    if (!takes_sampler(type) || !loaded.contains(variable)) continue;
     combining.images.push_back(variable);
     combining.pairs.push_back({binding, binding, binding});
   }

@@ -17,7 +17,7 @@ void flatten_all(ir::Module& module);
 /// Each sampler stays at the binding of its image.
 void split_all_samplers(ir::Module& module);
 
-/// `bindings` is "SET:BINDING ...". Each single image there that is used is combined with any
+/// `bindings` is "SET:BINDING ...". Each single image there that is loaded is combined with any
 /// sampler at the same binding, which stays declared.
 void combine_samplers_at(ir::Module& module, std::string_view bindings);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "analysis/memory.hpp"
 #include "ir/declarations.hpp"
 #include "ir/decorations.hpp"
 #include "ir/types.hpp"
@@ -21,6 +22,23 @@ using grammar::StorageClass;
 std::string_view enumerant_name(OperandKind kind, uint32_t value) {
   const grammar::Enumerant* const found = grammar::find_enumerant(kind, value);
   return found != nullptr ? grammar::name(*found) : "";
+}
+
+/// How the capabilities for indexing name this array of descriptors.
+std::string_view array_sign(const Module& module, Value variable) {
+  const Inst* element = &module[innermost_element(module, pointee_of(module, variable))];
+  if (element->op == Op::TypeSampledImage) element = &module[element->operand(0)];
+  if (element->op == Op::TypeSampler) return "SampledImageArray";
+  if (element->op == Op::TypeImage) {
+    const ImageType image = {*element};
+    if (image.dim() == grammar::Dim::SubpassData) return "InputAttachmentArray";
+    if (image.dim() == grammar::Dim::Buffer)
+      return image.is_storage() ? "StorageTexelBufferArray" : "UniformTexelBufferArray";
+    return image.is_storage() ? "StorageImageArray" : "SampledImageArray";
+  }
+  if (module[variable].storage_class() == StorageClass::UniformConstant) return "UnknownArray";
+  return analysis::is_uniform_buffer(module, variable) ? "UniformBufferArray"
+                                                       : "StorageBufferArray";
 }
 
 }  // namespace
@@ -73,12 +91,14 @@ void CapabilitySigns::note_global(Value value, IdSet<Value>& narrow) {
       if (narrow.contains(inst.type)) add_once("Port16");
       if (const auto which = built_in_of(module_, value)) note_built_in(*which);
     } else if (has_decoration(module_, value, grammar::Decoration::Binding)) {
-      if (is_array(module_[pointee_of(module_, value)])) add_once("DescriptorArray");
+      const Inst& type = module_[pointee_of(module_, value)];
+      if (is_array(type)) add_once(array_sign(module_, value));
+      if (type.op == Op::TypeRuntimeArray) add_once("RuntimeDescriptorArray");
       if (has_decoration(module_, value, grammar::Decoration::InputAttachmentIndex))
         add_once("SubpassData");
     }
   } else if (inst.op == Op::UntypedVariableKHR) {
-    add_once("DescriptorArray Port16");
+    add_once("UnknownArray Port16");
   } else if (inst.has(Trait::Type)) {
     const auto is_narrow = [&](Value part) { return narrow.contains(part); };
     if (std::ranges::any_of(inst.operands(), is_narrow)) narrow.insert(value);

@@ -43,9 +43,9 @@ constexpr Trimmable number_row(Capability capability, std::string_view sign, Fea
   return {.capability = capability, .signs = {sign}, .feature = feature};
 }
 
-constexpr Trimmable array_row(Capability capability, Capability first = Cap::Shader,
-                              Capability second = Cap::Shader) {
-  return {capability, {"DescriptorArray"}, kIndexing, {first, second}};
+constexpr Trimmable array_row(Capability capability, std::string_view sign,
+                              Capability first = Cap::Shader, Capability second = Cap::Shader) {
+  return {capability, {sign, "UnknownArray"}, kIndexing, {first, second}};
 }
 
 constexpr size_t kRowsForDxc = 13;
@@ -96,24 +96,29 @@ constexpr auto kTrimmable = std::to_array<Trimmable>({
     {Cap::GroupNonUniformQuad, {"GroupNonUniformQuad"}, {}, kGroups},
 
     {Cap::ShaderNonUniform, {"NonUniformValue"}, kIndexing},
-    array_row(Cap::RuntimeDescriptorArray),
-    array_row(Cap::UniformBufferArrayDynamicIndexing),
-    array_row(Cap::SampledImageArrayDynamicIndexing),
-    array_row(Cap::StorageBufferArrayDynamicIndexing),
-    array_row(Cap::StorageImageArrayDynamicIndexing),
-    array_row(Cap::InputAttachmentArrayDynamicIndexing, Cap::InputAttachment),
-    array_row(Cap::UniformTexelBufferArrayDynamicIndexing, Cap::SampledBuffer),
-    array_row(Cap::StorageTexelBufferArrayDynamicIndexing, Cap::ImageBuffer),
-    array_row(Cap::UniformBufferArrayNonUniformIndexing, Cap::ShaderNonUniform),
-    array_row(Cap::SampledImageArrayNonUniformIndexing, Cap::ShaderNonUniform),
-    array_row(Cap::StorageBufferArrayNonUniformIndexing, Cap::ShaderNonUniform),
-    array_row(Cap::StorageImageArrayNonUniformIndexing, Cap::ShaderNonUniform),
-    array_row(Cap::InputAttachmentArrayNonUniformIndexing, Cap::ShaderNonUniform,
+    array_row(Cap::RuntimeDescriptorArray, "RuntimeDescriptorArray"),
+    array_row(Cap::UniformBufferArrayDynamicIndexing, "UniformBufferArray"),
+    array_row(Cap::SampledImageArrayDynamicIndexing, "SampledImageArray"),
+    array_row(Cap::StorageBufferArrayDynamicIndexing, "StorageBufferArray"),
+    array_row(Cap::StorageImageArrayDynamicIndexing, "StorageImageArray"),
+    array_row(Cap::InputAttachmentArrayDynamicIndexing, "InputAttachmentArray",
               Cap::InputAttachment),
-    array_row(Cap::UniformTexelBufferArrayNonUniformIndexing, Cap::ShaderNonUniform,
+    array_row(Cap::UniformTexelBufferArrayDynamicIndexing, "UniformTexelBufferArray",
               Cap::SampledBuffer),
-    array_row(Cap::StorageTexelBufferArrayNonUniformIndexing, Cap::ShaderNonUniform,
+    array_row(Cap::StorageTexelBufferArrayDynamicIndexing, "StorageTexelBufferArray",
               Cap::ImageBuffer),
+    array_row(Cap::UniformBufferArrayNonUniformIndexing, "UniformBufferArray",
+              Cap::ShaderNonUniform),
+    array_row(Cap::SampledImageArrayNonUniformIndexing, "SampledImageArray", Cap::ShaderNonUniform),
+    array_row(Cap::StorageBufferArrayNonUniformIndexing, "StorageBufferArray",
+              Cap::ShaderNonUniform),
+    array_row(Cap::StorageImageArrayNonUniformIndexing, "StorageImageArray", Cap::ShaderNonUniform),
+    array_row(Cap::InputAttachmentArrayNonUniformIndexing, "InputAttachmentArray",
+              Cap::ShaderNonUniform, Cap::InputAttachment),
+    array_row(Cap::UniformTexelBufferArrayNonUniformIndexing, "UniformTexelBufferArray",
+              Cap::ShaderNonUniform, Cap::SampledBuffer),
+    array_row(Cap::StorageTexelBufferArrayNonUniformIndexing, "StorageTexelBufferArray",
+              Cap::ShaderNonUniform, Cap::ImageBuffer),
 });
 
 const Trimmable* find_row(std::span<const Trimmable> rows, Capability capability) {

@@ -23,6 +23,8 @@ void main() {
   colour = texture(maps[i], uv) + texture(sampler2D(image, filters[i]), uv) + texture(unsized[i], uv);
 })";
 
+const std::string kTint = "layout(binding = 4) uniform U { vec4 v; } tint;";
+
 const std::string kFlatten = R"({"flattenArrays": [{"binding": 0}]})";
 const std::string kSwap = R"({"remapBindings": [{"binding": 0, "newBinding": 1},
                                                 {"binding": 1, "newBinding": 0}]})";
@@ -56,13 +58,15 @@ TEST(Tables, RefuseWhatCannotBeDone) {
            "combineSamplers[0].samplerCount: must be the length of the array filters"},
           {R"("combineSamplers": [{"binding": 0, "samplerBinding": 9}])",
            "maps (set 0, binding 0) is not a sampled image"},
+          {R"("combineSamplers": [{"binding": 1, "samplerBinding": 4}])",
+           "combineSamplers[0].samplerBinding: tint (set 0, binding 4) is not a sampler"},
           {R"("combineSamplers": [{"binding": 1, "samplerBinding": 8},
                                    {"binding": 1, "samplerBinding": 9}])",
            "combineSamplers[1]: an earlier entry has the same image"},
           {R"("remapBindings": [{"binding": 0, "newBinding": 7}, {"binding": 1, "newBinding": 7}])",
            "remapBindings[1]: set 0, binding 7 is taken by what was at set 0, binding 0"},
           {R"("remapBindings": [{"newBinding": 7}])", "remapBindings[0].binding: is needed"}}) {
-    EXPECT_THAT(lowered(kTextures, "{" + tables + "}").error, HasSubstr(message));
+    EXPECT_THAT(lowered(kTextures + kTint, "{" + tables + "}").error, HasSubstr(message));
   }
 }
 
@@ -82,6 +86,20 @@ TEST(Tables, SayWhatEachBindingHoldsInTermsOfTheOriginal) {
       1);
   EXPECT_EQ(
       result.count("set 1, binding 1 = the image of element 0 of what was at set 0, binding 1"), 1);
+}
+
+TEST(Tables, AskOfEachHalfOnlyWhatSamplerStateAskedOfIt) {
+  const Lowered result = lowered(kTextures, R"({
+      "samplers": [{"binding": 0, "components": "RRR1", "mipLodBias": 1,
+                    "customBorderColor": {"float32": [1, 0, 1, 1], "binding": 9}}],
+      "splitSamplers": [{"binding": 0, "samplerBinding": 5}],
+      "remapBindings": [{"binding": 9, "newBinding": 6}]})");
+  ASSERT_EQ(result.error, "");
+  EXPECT_EQ(result.count("of the view at"), 1);
+  EXPECT_EQ(result.count("of the view at set 0, binding 0"), 1);
+  EXPECT_EQ(result.count("of the sampler at"), 2);
+  EXPECT_EQ(result.count("of the sampler at set 0, binding 5"), 2);
+  EXPECT_THAT(result.duty("set 0, binding 6"), HasSubstr("OPAQUE_WHITE"));
 }
 
 TEST(Tables, FindClashesBetweenStagesAndRefuseASecondTime) {
@@ -148,6 +166,32 @@ TEST(Flattening, NeedsNoCapabilityForIndexingAfterwards) {
   EXPECT_EQ(result.reflection.capabilities.size(), 1U) << result.text;
   EXPECT_EQ(result.count("ImageSampleExplicitLod"), 3);
   EXPECT_LT(result.text.find("DPdy"), result.text.find("switch"));
+}
+
+TEST(Flattening, KeepsOnlyTheCapabilitiesOfTheArraysThatAreLeft) {
+  const std::string shader = kIndexed + R"(
+      layout(binding = 0) uniform sampler2D maps[];
+      layout(binding = 1) uniform U { vec4 v; } uniforms[2];
+      layout(binding = 2) buffer B { vec4 v; } buffers[2];
+      layout(binding = 3, rgba8) uniform image2D images[2];
+      layout(binding = 4) uniform samplerBuffer texels[2];
+      layout(binding = 5, rgba8) uniform imageBuffer stores[2];
+      layout(binding = 6, input_attachment_index = 0) uniform subpassInput inputs[2];
+      #define AT(array) array[nonuniformEXT(i)]
+      void main() {
+        colour = texture(AT(maps), uv) + AT(uniforms).v + AT(buffers).v + subpassLoad(AT(inputs)) +
+                 imageLoad(AT(images), ivec2(0)) + texelFetch(AT(texels), 0) + imageLoad(AT(stores), 0);
+      })";
+  const Words input = compile_glsl("#version 450\n" + shader, "frag");
+  int binding = 0;
+  for (const std::string kind : {"SampledImage", "UniformBuffer", "StorageBuffer", "StorageImage",
+                                 "UniformTexelBuffer", "StorageTexelBuffer", "InputAttachment"}) {
+    std::string state = R"({"flattenArrays": [{"newBinding": 9, "descriptorCount": 2, "binding": )";
+    const Lowered result = lowered(input, state.append(std::to_string(binding)).append("}]}"));
+    EXPECT_EQ(result.count(kind + "Array"), 0) << result.text;
+    EXPECT_EQ(result.count("ArrayNonUniformIndexing"), 6) << result.text;
+    EXPECT_EQ(result.count("RuntimeDescriptorArray"), binding++ == 0 ? 0 : 1) << kind;
+  }
 }
 
 TEST(Flattening, GivesEachInputAttachmentItsIndex) {

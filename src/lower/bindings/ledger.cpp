@@ -25,16 +25,29 @@ Duty as_it_came(Binding binding) {
           .source_binding = binding.binding};
 }
 
+/// The half of a combined image sampler that a duty is about, or MovedDescriptor for all of it.
+Topic part_of(const Duty& duty) {
+  switch (duty.topic) {
+    case Topic::ImagePart:
+    case Topic::IdentitySwizzle: return Topic::ImagePart;
+    case Topic::SamplerPart:
+    case Topic::NoLodBias:
+    case Topic::BlackBorder:
+    case Topic::PlainSampler: return Topic::SamplerPart;
+    default: return Topic::MovedDescriptor;
+  }
+}
+
 /// Whatever was asked of a binding is asked of each that takes over from it. Nothing if `duty` is
-/// the origin of the other half.
+/// about the other half.
 std::optional<Duty> follow(Duty duty, const Transfer& transfer) {
+  const bool takes_half = transfer.part != Topic::MovedDescriptor;
+  if (takes_half && part_of(duty) != Topic::MovedDescriptor && part_of(duty) != transfer.part)
+    return std::nullopt;
   duty.set = transfer.to.set;
   duty.binding = transfer.to.binding;
   if (!is_origin(duty)) return duty;
-  if (transfer.part != Topic::MovedDescriptor) {
-    if (duty.topic != Topic::MovedDescriptor && duty.topic != transfer.part) return std::nullopt;
-    duty.topic = transfer.part;
-  }
+  if (takes_half) duty.topic = transfer.part;
   if (transfer.sampler_count) duty.count = transfer.sampler_count;
   if (const std::optional<uint32_t> element = transfer.element) {
     const std::optional<uint32_t> count = std::exchange(duty.count, std::nullopt);

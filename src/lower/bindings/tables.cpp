@@ -71,6 +71,11 @@ Changes CombineTable::apply(ir::Module& module, const std::set<Binding>& /*held*
         bad_state(key_of(binding), describe(module, variable), " is an array of arrays");
       combining.images.push_back(variable);
       changes.vacated.insert(binding);
+    } else if (samplers_.contains(binding) && !takes_sampler(element) &&
+               element.op != Op::TypeSampledImage) {
+      // Those two may stand for a combined descriptor, which has a sampler.
+      bad_state(key_at(samplers_.at(binding).front()) + ".samplerBinding",
+                describe(module, variable), " is not a sampler");
     }
   }
   for (const Combined& made : combine_samplers(module, combining)) {
