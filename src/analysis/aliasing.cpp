@@ -85,20 +85,26 @@ bool are_other_objects(const Module& module, Value a, Value b) {
          (module[first].op == Op::Variable && module[second].op == Op::Variable);
 }
 
+/// Whether it lies within what its first `count` indices lead to. In a kernel, an index may run
+/// past the end of its own array or vector, into the next.
+bool stays_within(const Module& module, const Address& address, size_t count) {
+  const Value type = type_at(module, pointee_of(module, address.root), address.path.first(count));
+  return is_fixed_path(module, type, address.path.subspan(count));
+}
+
 bool may_alias_in_kernel(const Module& module, const Address& a, const Address& b) {
-  if (a.space != b.space && storage_of(module, a.root) != StorageClass::Generic &&
-      storage_of(module, b.root) != StorageClass::Generic) {
-    return false;
-  }
+  // An extension's address space may be a part of another.
+  const auto is_apart = [&](const Address& address) {
+    return address.space != Space::Other &&
+           storage_of(module, address.root) != StorageClass::Generic;
+  };
+  if (a.space != b.space && is_apart(a) && is_apart(b)) return false;
   if (a.root != b.root) return !are_other_objects(module, a.root, b.root);
   const auto [rest_a, rest_b] = std::ranges::mismatch(
       a.path, b.path, [&](Value x, Value y) { return is_same_index(module, x, y); });
-  const Values shared = a.path.first(static_cast<size_t>(rest_a - a.path.begin()));
-  const Value type = type_at(module, pointee_of(module, a.root), shared);
-  // An index may run past the end of its own array, into the next.
-  return rest_a == a.path.end() || rest_b == b.path.end() ||
-         !is_fixed_path(module, type, a.path.subspan(shared.size())) ||
-         !is_fixed_path(module, type, b.path.subspan(shared.size()));
+  const auto shared = static_cast<size_t>(rest_a - a.path.begin());
+  return rest_a == a.path.end() || rest_b == b.path.end() || !stays_within(module, a, shared) ||
+         !stays_within(module, b, shared);
 }
 
 }  // namespace
@@ -139,7 +145,8 @@ bool may_alias(const Module& module, const Address& a, const Address& b) {
 bool contains(const Module& module, const Address& whole, const Address& part) {
   return whole.root == part.root && whole.path.size() <= part.path.size() &&
          std::equal(whole.path.begin(), whole.path.end(), part.path.begin(),
-                    [&](Value a, Value b) { return is_same_index(module, a, b); });
+                    [&](Value a, Value b) { return is_same_index(module, a, b); }) &&
+         (!is_kernel(module) || stays_within(module, part, whole.path.size()));
 }
 
 Value sole_witness_of(const Module& module, const Inst& store) {

@@ -167,8 +167,9 @@ void Locals::note_uses(Value value, const Inst& inst) {
 bool Locals::is_followable(const Inst& chain) const {
   // With at least one step in each chain, a chain of chains is no longer than its type is deep.
   if (chain.decorations || chain.indices().empty()) return false;
+  // In a kernel, such an index may run on past its vector.
   const bool ends_in_dynamic_lane =
-      !known_index(module_, chain.indices().back()) &&
+      !is_kernel(module_) && !known_index(module_, chain.indices().back()) &&
       facts(module_, type_before_last_index(module_, chain)).is_vector();
   return is_fixed_path(
       module_, pointee_of(module_, chain.pointer()),

@@ -8,7 +8,7 @@ name: pointers
 kernel_name: pointers
 dimensions: 1
 global_size: 1 0 0
-arg_out: 0 buffer int[14] 2 5 7 30 9 1065353216 4 13 40 11 6 8 3 12
+arg_out: 0 buffer int[18] 2 5 7 30 9 1065353216 4 13 40 11 6 8 3 12 5 5 9 2
 arg_in: 1 buffer int[2] 1 2
 !*/
 
@@ -90,4 +90,12 @@ kernel void pointers(global int* out, global const int* in) {
   int2 pair = 0;
   vstore2((int2)(5, 7), 0, (private int*)&pair);
   out[13] = pair.x + pair.y;
+
+  // So does the address of a lane.
+  const int beyond = in[1];
+  int2 pairs[2] = {(int2)(0, in[0]), (int2)(in[1], 3)};
+  out[17] = ((private int*)pairs)[beyond];
+  global int2* vectors = (global int2*)out + 7;
+  ((global int*)vectors)[beyond] = 9;
+  *vectors = 5;
 }
