@@ -161,12 +161,18 @@ bool FlowGraph::selects_without_merge(const Block& block) {
 }
 
 // spirv-val lets a branch go without a merge if an earlier selection has one of its targets too.
+// That selection may have only one target, or be code that never runs.
 void FlowGraph::check_selections() {
   const auto select_targets = [&](const Block& from) {
     for (Block* to : successors(from)) to->is_selected = true;
   };
-  for (const Block* from : postorder_) {
-    if (from->merge && from->successor_count > 1) select_targets(*from);
+  for (const Block& from : current_) {
+    const bool is_conditional = from.terminator.op() == Op::BranchConditional;
+    if (is_conditional && !from.is_reachable) {
+      for (const size_t word : {1U, 2U}) block(from.terminator.word(word)).is_selected = true;
+    } else if (is_conditional && (from.merge || from.successor_count == 1)) {
+      select_targets(from);
+    }
   }
   for (size_t i = postorder_.size(); i-- != 0;) {
     const Block& from = *postorder_[i];
