@@ -55,6 +55,8 @@ CapabilitySigns::CapabilitySigns(const Module& module,
     const Inst& inst = module[value];
     if (inst.op == Op::Capability && is_a_sign(Capability{inst.literal(0)})) {
       add(capability_name(Capability{inst.literal(0)}));
+    } else if (inst.op == Op::Extension) {
+      add(decode_string(inst.literals()));
     } else if (inst.op == Op::ExecutionMode) {
       add(enumerant_name(OperandKind::ExecutionMode, inst.literal(0)));
     } else if (inst.op == Op::EntryPoint && is_ray_stage(inst.execution_model())) {
@@ -67,6 +69,11 @@ CapabilitySigns::CapabilitySigns(const Module& module,
   // Either ray capability allows these, and a ray tracing stage has the other.
   if ((has("AccelerationStructure") || has("RayTraversal")) && !has("RayStage")) {
     add("BareAccelerationStructure");
+  }
+  // Without this capability, one of the others allows the op and another its group operation.
+  if ((has("Reduce") || has("Scan")) &&
+      !has_capability(module, Capability::GroupNonUniformArithmetic)) {
+    add("Ballot Clustered Partition");
   }
 }
 
@@ -89,7 +96,7 @@ void CapabilitySigns::note_global(Value value, IdSet<Value>& narrow) {
     const StorageClass storage = inst.storage_class();
     if (storage == StorageClass::Input || storage == StorageClass::Output) {
       if (narrow.contains(inst.type)) add_once("Port16");
-      if (const auto which = built_in_of(module_, value)) note_built_in(*which);
+      note_built_in(built_in_of(module_, value));
     } else if (has_decoration(module_, value, grammar::Decoration::Binding)) {
       const Inst& type = module_[pointee_of(module_, value)];
       if (is_array(type)) add_once(array_sign(module_, value));
@@ -103,11 +110,16 @@ void CapabilitySigns::note_global(Value value, IdSet<Value>& narrow) {
     const auto is_narrow = [&](Value part) { return narrow.contains(part); };
     if (std::ranges::any_of(inst.operands(), is_narrow)) narrow.insert(value);
     if (inst.op != Op::TypePointer && inst.op != Op::TypeVector) add_once(grammar::name(inst.op));
+    if (inst.op == Op::TypeStruct && has_decoration(module_, value, grammar::Decoration::BuiltIn)) {
+      for (uint32_t i = 0; i < inst.operand_count; ++i)
+        note_built_in(built_in_of(module_, value, i));
+    }
   }
 }
 
-void CapabilitySigns::note_built_in(grammar::BuiltIn which) {
-  const std::string_view name = enumerant_name(OperandKind::BuiltIn, static_cast<uint32_t>(which));
+void CapabilitySigns::note_built_in(std::optional<grammar::BuiltIn> which) {
+  if (!which) return;
+  const std::string_view name = enumerant_name(OperandKind::BuiltIn, static_cast<uint32_t>(*which));
   if (name.find("Subgroup") == name.npos) return;
   add(name.find("Mask") != name.npos ? "SubgroupInput LaneMask" : "SubgroupInput");
 }
@@ -116,6 +128,14 @@ void CapabilitySigns::note_code() {
   enum class Kind : uint8_t { Unseen, Plain, Group, Image };
   std::array<Kind, grammar::kOpCount> kinds{};
   bool is_non_uniform = false;
+  const auto note_params = [&](RegionId region) {
+    for (const Value param : module_[region].params)
+      is_non_uniform |= module_[param].flags.has(Flag::NonUniform);
+  };
+  for_each_function(module_, [&](Value /*value*/, const Inst& function) {
+    is_non_uniform |= function.flags.has(Flag::NonUniform);
+    note_params(function.body());
+  });
   walk(module_, [&](Value /*value*/, const Inst& inst) {
     Kind& kind = kinds[static_cast<size_t>(inst.op)];
     if (kind == Kind::Unseen) {
@@ -126,6 +146,9 @@ void CapabilitySigns::note_code() {
                                          : Kind::Plain;
     }
     is_non_uniform |= inst.flags.has(Flag::NonUniform);
+    if (inst.is_construct()) {
+      for (const RegionId label : module_.labels(inst)) note_params(label);
+    }
     if (kind == Kind::Image && inst.operand_count != 0) note_image_access(inst);
     if (kind == Kind::Group && inst.literal_count != 0)
       add_once(enumerant_name(OperandKind::GroupOperation, inst.literal(0)));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -9,7 +10,7 @@
 
 namespace sinter::transform {
 
-/// The names of its ops, execution modes and group operations, of the capabilities that
+/// The names of its ops, extensions, execution modes and group operations, of the capabilities that
 /// `is_a_sign`, since one may depend on another, and a word for each of some other uses.
 class CapabilitySigns {
  public:
@@ -27,7 +28,7 @@ class CapabilitySigns {
     if (!has(sign)) add(sign);
   }
   void note_global(ir::Value value, IdSet<ir::Value>& narrow);
-  void note_built_in(grammar::BuiltIn which);
+  void note_built_in(std::optional<grammar::BuiltIn> which);
   void note_code();
   void note_image_access(const ir::Inst& inst);
 

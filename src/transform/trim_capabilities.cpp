@@ -24,7 +24,7 @@ using ExtensionNames = std::array<std::string_view, 2>;
 
 struct Trimmable {
   std::variant<Capability, std::string_view> capability;
-  std::array<std::string_view, 4> signs;
+  std::array<std::string_view, 5> signs;
   /// They go with the last capability that has them.
   ExtensionNames extensions = {};
   /// What it declares by implication, and the module may still need.
@@ -54,13 +54,15 @@ constexpr auto kTrimmable = std::to_array<Trimmable>({
     {Cap::MinLod, {"MinLod"}},
     {Cap::StorageImageReadWithoutFormat, {"ReadWithoutFormat"}},
     {Cap::StorageImageWriteWithoutFormat, {"WriteWithoutFormat"}},
-    {Cap::InterpolationFunction, {"InterpolateAt"}},
+    {Cap::InterpolationFunction, {"InterpolateAt", "explicit_vertex_parameter"}},
     {"FragmentShaderPixelInterlock", {"PixelInterlock"}, kInterlock},
     {"FragmentShaderSampleInterlock", {"SampleInterlock"}, kInterlock},
     {"FragmentShaderShadingRateInterlock", {"ShadingRateInterlock"}, kInterlock},
     {"ComputeDerivativeGroupLinear", {"DerivativeGroupLinear"}, kDerivatives},
     {"ComputeDerivativeGroupQuads", {"DerivativeGroupQuads"}, kDerivatives},
-    {"GroupNonUniformPartitioned", {"Partition"}, {"SPV_NV_shader_subgroup_partitioned"}},
+    {"GroupNonUniformPartitioned",
+     {"Partition"},
+     {"SPV_NV_shader_subgroup_partitioned", "SPV_EXT_shader_subgroup_partitioned"}},
     {"QuadControl",
      {"QuadAll", "QuadAny", "QuadDerivatives", "FullQuads"},
      {"SPV_KHR_quad_control"}},
@@ -86,7 +88,9 @@ constexpr auto kTrimmable = std::to_array<Trimmable>({
     {Cap::UniformAndStorageBuffer16BitAccess, {"Int16", "Float16"}, kStorage16},
     {Cap::StoragePushConstant16, {"Int16", "Float16"}, kStorage16},
 
-    {Cap::GroupNonUniform, {"GroupNonUniform", "SubgroupInput"}},
+    // Vulkan also requires it for a memory scope of Subgroup, which the last three may have.
+    {Cap::GroupNonUniform,
+     {"GroupNonUniform", "SubgroupInput", "Barrier", "Atomic", "VulkanMemoryModel"}},
     {Cap::GroupNonUniformVote, {"GroupNonUniformAll", "GroupNonUniformAny"}, {}, kGroups},
     {Cap::GroupNonUniformArithmetic, {"Reduce", "Scan"}, {}, kGroups},
     {Cap::GroupNonUniformClustered, {"Clustered"}, {}, kGroups},
@@ -147,8 +151,10 @@ class CapabilityTrimmer {
       : module_(module), rows_(rows) {}
 
   void run() {
-    // What a library's code needs may show only in the modules that it is linked with.
-    if (!has_candidate(module_, rows_) || has_capability(module_, Cap::Linkage)) return;
+    if (!has_candidate(module_, rows_)) return;
+    // What a library's code needs may show only in the modules that it is linked with, and the
+    // table has the rules of shaders.
+    if (has_capability(module_, Cap::Linkage) || has_capability(module_, Cap::Kernel)) return;
     const CapabilitySigns signs(module_, [&](Capability each) { return row_of(each) == nullptr; });
     for (const Value value : declarations_of(module_, Op::Capability)) {
       const Capability capability{module_[value].literal(0)};

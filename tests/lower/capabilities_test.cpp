@@ -80,6 +80,54 @@ TEST(Capabilities, GoWithDistancesThatAreAllDisabled) {
             0);
 }
 
+// spirv-val does not know of this rule.
+TEST(Capabilities, StayForAMemoryScopeOfSubgroup) {
+  const std::string second = "subgroupElect()); subgroupMemoryBarrier(";
+  EXPECT_EQ(for_vulkan_1_1(two_colours("v", second), "frag", kNoSecondColour)
+                .count("Capability GroupNonUniform\n"),
+            1);
+}
+
+TEST(Capabilities, StayForUsesThatAreEasyToMiss) {
+  struct Use {
+    std::string capability, header, decoration, code;
+  };
+  const Use uses[] = {
+      {"ShaderNonUniform", "", "OpDecorate %parameter NonUniform", ""},
+      {"ShaderNonUniform", "", "OpDecorate %same NonUniform", ""},
+      {"ShaderNonUniform", "", "OpDecorate %phi NonUniform", ""},
+      {"GroupNonUniformClustered", "OpCapability GroupNonUniformBallot", "",
+       "%sum = OpGroupNonUniformFAdd %vec4 %subgroup Reduce %coord OpStore %out %sum"},
+      {"InterpolationFunction", R"(OpExtension "SPV_AMD_shader_explicit_vertex_parameter")", "",
+       ""}};
+  for (const Use& use : uses) {
+    const Words code = assemble("OpCapability Shader OpCapability " + use.capability + " " +
+                                use.header + R"(
+      OpMemoryModel Logical GLSL450
+      OpEntryPoint Fragment %main "main" %in %out
+      OpExecutionMode %main OriginUpperLeft
+      OpDecorate %in BuiltIn FragCoord OpDecorate %out Location 0 )" +
+                                use.decoration + R"(
+      %void = OpTypeVoid %bool = OpTypeBool %uint = OpTypeInt 32 0 %float = OpTypeFloat 32
+      %vec4 = OpTypeVector %float 4 %action = OpTypeFunction %void %map = OpTypeFunction %vec4 %vec4
+      %subgroup = OpConstant %uint 3 %zero = OpConstantNull %vec4
+      %input = OpTypePointer Input %vec4 %in = OpVariable %input Input
+      %output = OpTypePointer Output %vec4 %out = OpVariable %output Output
+      %main = OpFunction %void None %action %start = OpLabel
+        %coord = OpLoad %vec4 %in %x = OpCompositeExtract %float %coord 0
+        %test = OpIsNan %bool %x OpSelectionMerge %merge None OpBranchConditional %test %then %merge
+      %then = OpLabel %called = OpFunctionCall %vec4 %same %coord OpBranch %merge
+      %merge = OpLabel %phi = OpPhi %vec4 %zero %start %called %then OpStore %out %phi
+      )" + use.code + R"( OpReturn OpFunctionEnd
+      %same = OpFunction %vec4 None %map %parameter = OpFunctionParameter %vec4 %body = OpLabel
+        OpReturnValue %parameter OpFunctionEnd)");
+    EXPECT_EQ(lowered(code, R"({"pixelCenterInteger": true})", Level::None)
+                  .count("Capability " + use.capability),
+              1)
+        << use.decoration;
+  }
+}
+
 TEST(Capabilities, GoAfterLinkingToo) {
   std::vector<Module> stages;
   for (const Words& code :
