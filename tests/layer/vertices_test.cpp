@@ -23,6 +23,7 @@ TEST(CullDistances, AreOfferedAndCullWholePrimitives) {
   VkPhysicalDeviceProperties properties;
   vkGetPhysicalDeviceProperties(program.physical(), &properties);
   EXPECT_TRUE(features.shaderCullDistance);
+  EXPECT_FALSE(features.fillModeNonSolid);
   EXPECT_EQ(properties.limits.maxCullDistances, 8U);
 
   const auto row = [&](const std::string& distance) {
@@ -116,16 +117,11 @@ TEST(VertexFormats, ThreeChannelsWithEveryLocationTaken) {
   Program program(kOnlyMissing);
   VkPhysicalDeviceProperties properties;
   vkGetPhysicalDeviceProperties(program.physical(), &properties);
-  Attributes attributes = {{0, 0, VK_FORMAT_R8G8B8_UNORM, 0}};
-  for (std::uint32_t i = 1; i < properties.limits.maxVertexInputAttributes; ++i) {
-    attributes.push_back({i, 0, VK_FORMAT_R8_UNORM, 3});
-  }
-  EXPECT_EQ(fetched(program, attributes, 4), (Pixel{1, 38, 75, 255}));
-
-  attributes[0].offset = 1;
-  testing::internal::CaptureStderr();
-  EXPECT_THROW(fetched(program, attributes, 4), layer::CallFailed);
-  EXPECT_THAT(testing::internal::GetCapturedStderr(), testing::HasSubstr("no Location is free"));
+  const std::uint32_t count = properties.limits.maxVertexInputAttributes;
+  EXPECT_GE(count, 16U);
+  Attributes attributes;
+  for (std::uint32_t i = count; i-- != 0;) attributes.push_back({i, 0, VK_FORMAT_R8G8B8_UNORM, 0});
+  EXPECT_EQ(fetched(program, attributes, 3), (Pixel{10, 47, 84, 255}));
 }
 
 TEST(VertexFormats, MatchTheDevicesOwn) {

@@ -132,7 +132,8 @@ constexpr auto kEmulable = std::to_array<Emulable>({
 
 /// What the layer makes of one physical device.
 struct Offer {
-  Offer(const Instance& instance, VkPhysicalDevice handle) : physical(instance.next, handle) {
+  Offer(const Instance& instance, VkPhysicalDevice handle)
+      : physical(instance.next, handle), offered_limits(physical.limits) {
     for (const Emulable& row : kEmulable) {
       const bool is_named = instance.settings.lower.*row.lowering;
       const bool is_lacking = physical.features.*row.feature == VK_FALSE;
@@ -147,6 +148,7 @@ struct Offer {
     }
     forces.vertex_formats = instance.settings.lower.vertex_formats;
     lowers.vertex_formats = lowers_vertex_formats(instance, handle);
+    if (lowers.vertex_formats) reserve_attributes(instance, handle, offered_limits);
     hides_dynamic_rendering = lowers.reads_destination() && !physical.has(kLocalRead);
   }
 
@@ -164,10 +166,16 @@ struct Offer {
     }
   }
 
+  void amend(VkPhysicalDeviceFeatures& features) const {
+    set_emulated(features, VK_TRUE);
+    // An edge or a corner alone does not show whether its triangle is culled.
+    if (lacks.cull) features.fillModeNonSolid = VK_FALSE;
+  }
+
   Reserve reserve() const { return {physical.limits, lacks, forces}; }
 
   void amend(VkPhysicalDeviceProperties& properties) const {
-    VkPhysicalDeviceLimits& limits = properties.limits;
+    VkPhysicalDeviceLimits& limits = properties.limits = offered_limits;
     if (lacks.blend) limits.maxFragmentDualSrcAttachments = 1;
     if (lacks.clip) limits.maxClipDistances = state::kMaxClipPlanes;
     if (lacks.cull) limits.maxCullDistances = state::kMaxClipPlanes;
@@ -185,6 +193,8 @@ struct Offer {
   }
 
   Physical physical;
+  /// The device's, less what vertex formats need.
+  VkPhysicalDeviceLimits offered_limits;
   /// As in `Emulation`.
   Lowerings lowers;
   Lowerings forces;
@@ -211,13 +221,13 @@ VkResult enumerate_extensions(Instance& instance, VkPhysicalDevice physical, con
 
 void get_features(Instance& instance, VkPhysicalDevice physical, VkPhysicalDeviceFeatures* out) {
   instance.next.GetPhysicalDeviceFeatures(physical, out);
-  Offer(instance, physical).set_emulated(*out, VK_TRUE);
+  Offer(instance, physical).amend(*out);
 }
 
 void get_features2(Instance& instance, VkPhysicalDevice physical, VkPhysicalDeviceFeatures2* out) {
   instance.next.GetPhysicalDeviceFeatures2(physical, out);
   const Offer offer(instance, physical);
-  offer.set_emulated(out->features, VK_TRUE);
+  offer.amend(out->features);
   auto* dynamic = find_in_output<VkPhysicalDeviceExtendedDynamicState2FeaturesEXT>(out);
   if (dynamic && offer.lowers.logic_op) dynamic->extendedDynamicState2LogicOp = VK_FALSE;
   auto* lines = find_in_output<VkPhysicalDeviceLineRasterizationFeaturesEXT>(out);

@@ -1,6 +1,6 @@
 // A view has the format's own size and alignment, so it is fetched from just the bytes that the
 // program's attribute has. Vulkan promises UINT formats of one, two and four channels, but not of
-// three narrow ones. Those are fetched in two parts, the second at a Location that is free.
+// three narrow ones. Those are fetched in two parts, the second at a Location kept back.
 
 #include "layer/emulation/vertex_formats.hpp"
 
@@ -12,6 +12,10 @@ namespace sinter::layer {
 namespace {
 
 using AttributeInfo = VkVertexInputAttributeDescription;
+
+constexpr std::uint32_t kLeastAttributes = 16;
+constexpr std::uint32_t kLeastAttributeOffset = 2047;
+constexpr std::uint32_t kMostFirstPartBytes = 4;
 
 /// A packed format counts as one channel.
 struct VertexLayout {
@@ -64,11 +68,29 @@ bool can_fetch(const InstanceFunctions& next, VkPhysicalDevice physical, VkForma
   return (properties.bufferFeatures & VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT) != 0;
 }
 
+bool has_whole_view(const Instance& instance, VkPhysicalDevice physical,
+                    const VertexLayout& layout) {
+  return can_fetch(instance.next, physical, layout.view(layout.channels));
+}
+
+/// Half of its Locations must still be as many as Vulkan promises.
+bool can_fetch_in_parts(const Instance& instance, VkPhysicalDevice physical) {
+  VkPhysicalDeviceProperties properties;
+  instance.next.GetPhysicalDeviceProperties(physical, &properties);
+  return properties.limits.maxVertexInputAttributes >= 2 * kLeastAttributes;
+}
+
+bool can_emulate(const Instance& instance, VkPhysicalDevice physical, const VertexLayout& layout) {
+  return has_whole_view(instance, physical, layout) || can_fetch_in_parts(instance, physical);
+}
+
 /// The buffer feature that the layer adds to a format, if any.
 VkFormatFeatureFlags emulated_features(const Instance& instance, VkPhysicalDevice physical,
                                        VkFormat format) {
-  const bool is_offered =
-      vertex_layouts().contains(format) && lowers_vertex_formats(instance, physical);
+  const auto layout = vertex_layouts().find(format);
+  const bool is_offered = layout != vertex_layouts().end() &&
+                          lowers_vertex_formats(instance, physical) &&
+                          can_emulate(instance, physical, layout->second);
   return is_offered ? VkFormatFeatureFlags{VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT} : 0;
 }
 
@@ -111,7 +133,7 @@ class VertexPlanner {
       if (fetches(view)) {
         convert(attribute, view);
       } else if (is_lacking && !convert_three(attribute, layout->second)) {
-        job.obstacle = "no Location is free for the third channel of a vertex attribute";
+        job.obstacle = "the third channel of a vertex attribute is beyond the device's limits";
       }
     }
     if (converted_.empty()) plan_.attributes.clear();
@@ -133,30 +155,15 @@ class VertexPlanner {
   bool convert_three(const AttributeInfo& attribute, const VertexLayout& layout) {
     const VkPhysicalDeviceLimits& limits = device_.emulation.limits;
     const std::uint32_t offset = attribute.offset + 2 * layout.channel_bytes;
-    // From the top, as a shader may declare inputs that it neither uses nor is given.
+    // From the top, which the program is not offered.
     std::uint32_t end = limits.maxVertexInputAttributes;
     while (end != 0 && taken_.contains(end - 1)) --end;
-    if (end != 0 && offset <= limits.maxVertexInputAttributeOffset) {
-      convert(attribute, layout.view(2));
-      taken_.insert(end - 1);
-      converted_.push_back({end - 1, VK_FORMAT_UNDEFINED, layout.view(1)});
-      plan_.attributes.push_back({end - 1, attribute.binding, layout.view(1), offset});
-      return true;
-    }
-    // Four channels stay inside the vertex if another attribute reaches as far.
-    const bool has_room = std::ranges::any_of(attributes_, [&](const AttributeInfo& other) {
-      return other.binding == attribute.binding &&
-             other.offset + least_bytes(other.format) >= offset + 2 * layout.channel_bytes;
-    });
-    if (has_room) convert(attribute, layout.view(4));
-    return has_room;
-  }
-
-  static std::uint32_t least_bytes(VkFormat format) {
-    const auto found = vertex_layouts().find(format);
-    if (found != vertex_layouts().end())
-      return found->second.channels * found->second.channel_bytes;
-    return format <= VK_FORMAT_E5B9G9R9_UFLOAT_PACK32 ? 4 : 1;
+    if (end == 0 || offset > limits.maxVertexInputAttributeOffset) return false;
+    convert(attribute, layout.view(2));
+    taken_.insert(end - 1);
+    converted_.push_back({end - 1, VK_FORMAT_UNDEFINED, layout.view(1)});
+    plan_.attributes.push_back({end - 1, attribute.binding, layout.view(1), offset});
+    return true;
   }
 
   const Device& device_;
@@ -172,8 +179,23 @@ bool lowers_vertex_formats(const Instance& instance, VkPhysicalDevice physical) 
   if (instance.settings.lower.vertex_formats) return true;
   return instance.settings.lowers_missing &&
          std::ranges::any_of(vertex_layouts(), [&](const auto& row) {
-           return row.second.is_common && !can_fetch(instance.next, physical, row.first);
+           return row.second.is_common && !can_fetch(instance.next, physical, row.first) &&
+                  can_emulate(instance, physical, row.second);
          });
+}
+
+void reserve_attributes(const Instance& instance, VkPhysicalDevice physical,
+                        VkPhysicalDeviceLimits& limits) {
+  const auto needs_parts = [&](const auto& row) {
+    return !can_fetch(instance.next, physical, row.first) &&
+           !has_whole_view(instance, physical, row.second);
+  };
+  if (!can_fetch_in_parts(instance, physical) ||
+      std::ranges::none_of(vertex_layouts(), needs_parts))
+    return;
+  limits.maxVertexInputAttributes /= 2;
+  limits.maxVertexInputAttributeOffset =
+      std::max(limits.maxVertexInputAttributeOffset - kMostFirstPartBytes, kLeastAttributeOffset);
 }
 
 Hooks vertex_format_hooks() {

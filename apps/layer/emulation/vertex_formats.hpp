@@ -9,6 +9,11 @@ namespace sinter::layer {
 /// for: of 8 or 16 bits a channel in RGBA order, and A2B10G10R10 as floats.
 bool lowers_vertex_formats(const Instance& instance, VkPhysicalDevice physical);
 
+/// If some format is fetched in two parts, keeps back what the second parts need, so that every
+/// attribute can have that format.
+void reserve_attributes(const Instance& instance, VkPhysicalDevice physical,
+                        VkPhysicalDeviceLimits& limits);
+
 /// For the queries of a physical device.
 Hooks vertex_format_hooks();
 
