@@ -213,6 +213,18 @@ TEST(Missing, EverySetMayHaveAVariableCountAndBeUpdatedAfterBinding) {
                             secondary(program, record, program.framebuffer())};
   fill(3);
   EXPECT_THAT(execute(program, both), Each(reddened(6 * static_cast<int>(count))));
+
+  // This one reads the host, and no attachment.
+  Adder replacer(program, layout, true, "b[1].x",
+                 "layout(binding = 0, set = " + std::to_string(count - 1) +
+                     ") readonly buffer B { float x; } b[2];");
+  set_factors(replacer, VK_BLEND_FACTOR_SRC1_COLOR, VK_BLEND_FACTOR_ZERO);
+  const VkPipeline replacing = program.pipeline(replacer.info);
+  const auto row = program.draw([&](VkCommandBuffer commands) {
+    vkCmdBindDescriptorSets(commands, kGraphics, layout, 0, count, sets.data(), 0, nullptr);
+    draw_with(commands, replacing);
+  });
+  EXPECT_THAT(row, Each(Pixel{3, 0, 0, 0}));
 }
 
 TEST(Missing, ALayoutMayHaveAllTheDescriptorsThatAreOffered) {

@@ -164,11 +164,12 @@ void switch_off_blending(const Job& job, const Outcome& outcome, Copies& copies,
   VkPipelineColorBlendStateCreateInfo& blend = copies.edit(info.pColorBlendState);
   blend.logicOpEnable = VK_FALSE;
   const auto attachments = copies.edit(blend.pAttachments, blend.attachmentCount);
+  bool reads_attachments = false;
   for (std::size_t i = 0; i < attachments.size(); ++i) {
     attachments[i] = {.colorWriteMask = attachments[i].colorWriteMask};
     if (i >= state::kMaxAttachments || !outcome.state.attachments[i]) continue;
     attachments[i].colorWriteMask = outcome.state.attachments[i]->color_write_mask;
-    needs.destinations |= outcome.state.attachments[i]->uses_destination;
+    reads_attachments |= outcome.state.attachments[i]->uses_destination;
   }
 
   const state::ColorOutput& output = job.state.color_output;
@@ -177,11 +178,14 @@ void switch_off_blending(const Job& job, const Outcome& outcome, Copies& copies,
   if (output.alpha_to_one_enable) multisample.alphaToOneEnable = VK_FALSE;
 
   needs.blend_constants = output.blend_constants.from == state::Value::From::UniformBuffer;
-  if (needs.destinations) {
+  if (reads_attachments) {
     blend.flags |=
         VK_PIPELINE_COLOR_BLEND_STATE_CREATE_RASTERIZATION_ORDER_ATTACHMENT_ACCESS_BIT_EXT;
   }
-  if (needs.destinations || needs.blend_constants) info.layout = needs.layout->twin->object.get();
+  // The shaders have the twin's binding numbers, even if they read nothing of the layer's.
+  const Twin& twin = *needs.layout->twin;
+  needs.destination_set = reads_attachments || needs.blend_constants || twin.moves_a_binding();
+  if (needs.destination_set) info.layout = twin.object.get();
 }
 
 bool uses_second_source(const PipelineState& state) {

@@ -30,6 +30,9 @@ struct Twin {
   Owned<VkDescriptorSetLayout> set_layout;
   Owned<VkPipelineLayout> object;
 
+  bool moves_a_binding() const {
+    return !host.bindings.empty() && host.bindings.back().binding >= gap.binding;
+  }
   std::uint32_t constants_binding() const { return gap.binding + state::kMaxAttachments; }
 };
 

@@ -50,7 +50,8 @@ using Framebuffer = std::vector<VkImageView>;
 /// Of a graphics pipeline.
 struct DrawNeeds {
   std::shared_ptr<const Layout> layout;
-  bool destinations = false;
+  /// Whether it was made with that layout's twin.
+  bool destination_set = false;
   bool blend_constants = false;
 };
 

@@ -120,7 +120,7 @@ bool Recording::prepare_draw() {
   if (!bound_.pipeline || !bound_.pipeline->layout) return true;
   const DrawNeeds& needs = *bound_.pipeline;
   const Layout& layout = *needs.layout;
-  if (!needs.destinations && !needs.blend_constants) {
+  if (!needs.destination_set) {
     restore_sets(layout, count_of(layout.sets));
     return true;
   }
