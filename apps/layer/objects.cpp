@@ -56,9 +56,27 @@ VkResult create_set_layout(Device& device, VkDevice handle,
                            const VkDescriptorSetLayoutCreateInfo* info,
                            const VkAllocationCallbacks* allocator, VkDescriptorSetLayout* layout) {
   auto record = std::make_shared<SetLayout>(describe_set(*info));
-  check(device.next.CreateDescriptorSetLayout(handle, info, allocator, layout));
+  if (device.emulation.lowers.reads_destination()) {
+    const auto object = std::make_shared<Owned<VkDescriptorSetLayout>>(
+        handle, device.next.CreateDescriptorSetLayout, device.next.DestroyDescriptorSetLayout,
+        *info);
+    *layout = object->get();
+    device.emulation.set_layouts.add(*layout, object);
+  } else {
+    check(device.next.CreateDescriptorSetLayout(handle, info, allocator, layout));
+  }
   device.objects.set_layouts.add(*layout, std::move(record));
   return VK_SUCCESS;
+}
+
+void destroy_set_layout(Device& device, VkDevice handle, VkDescriptorSetLayout layout,
+                        const VkAllocationCallbacks* allocator) {
+  device.objects.set_layouts.remove(layout);
+  if (device.emulation.lowers.reads_destination()) {
+    device.emulation.set_layouts.remove(layout);
+  } else {
+    device.next.DestroyDescriptorSetLayout(handle, layout, allocator);
+  }
 }
 
 VkResult create_pipeline_layout(Device& device, VkDevice handle,
@@ -134,7 +152,7 @@ Hooks object_hooks() {
   return {SINTER_HOOK(CreateShaderModule, create_shader_module),
           SINTER_FORGET(ShaderModule, objects, modules),
           SINTER_HOOK(CreateDescriptorSetLayout, create_set_layout),
-          SINTER_FORGET(DescriptorSetLayout, objects, set_layouts),
+          SINTER_HOOK(DestroyDescriptorSetLayout, destroy_set_layout),
           SINTER_HOOK(CreatePipelineLayout, create_pipeline_layout),
           SINTER_HOOK(DestroyPipelineLayout, destroy_pipeline_layout)};
 }

@@ -146,10 +146,15 @@ TEST(Missing, ALayoutMayUseEverySet) {
   std::vector<float> values(68);
   values[0] = 1;
   values[64] = 10;
-  std::vector<VkDescriptorSet> sets;
-  for (std::uint32_t i = 0; i < count; ++i) {
-    sets.push_back(program.buffer_set(layouts[i], i == 1 ? kType : kBuffer, values));
-  }
+  std::vector sets(count, program.buffer_set(layouts[0], kBuffer, values));
+  // The host's own layout is gone before the layer copies it.
+  const VkDescriptorSetLayoutBinding binding = {0, kType, 1, kReader};
+  const VkDescriptorSetLayoutCreateInfo info = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                                nullptr, 0, 1, &binding};
+  VkDescriptorSetLayout brief{};
+  check(vkCreateDescriptorSetLayout(program.device(), &info, nullptr, &brief));
+  sets[1] = program.buffer_set(brief, kType, values);
+  vkDestroyDescriptorSetLayout(program.device(), brief, nullptr);
   const VkPipelineLayout layout = program.layout(layouts);
   const VkPipeline dual = summing_pipeline(program, layout, count, true);
   const VkPipeline plain = summing_pipeline(program, layout, count, false);

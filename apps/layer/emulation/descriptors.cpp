@@ -25,10 +25,11 @@ VkResult allocate_sets(Device& device, VkDevice handle, const VkDescriptorSetAll
   const auto* counts =
       find_in_chain<VkDescriptorSetVariableDescriptorCountAllocateInfo>(info->pNext);
   const bool has_counts = counts != nullptr && counts->descriptorSetCount != 0;
-  if (!has_counts && !pool.is_after_bind) return VK_SUCCESS;
+  const bool is_unusual = has_counts || pool.is_after_bind;
   for (std::uint32_t i = 0; i < info->descriptorSetCount; ++i) {
+    pool.sets[sets[i]] = {device.emulation.set_layouts.find(info->pSetLayouts[i]), is_unusual};
+    if (!is_unusual) continue;
     const SetOrigin origin = {pool.is_after_bind, has_counts ? counts->pDescriptorCounts[i] : 0};
-    pool.unusual_sets.insert(sets[i]);
     device.emulation.unusual_sets.add(sets[i], std::make_shared<SetOrigin>(origin));
   }
   return VK_SUCCESS;
@@ -38,7 +39,8 @@ VkResult free_sets(Device& device, VkDevice handle, VkDescriptorPool pool, std::
                    const VkDescriptorSet* sets) {
   DescriptorPool& record = *device.emulation.descriptor_pools.find(pool);
   for (const VkDescriptorSet set : std::span(sets, count)) {
-    if (record.unusual_sets.erase(set) != 0) device.emulation.unusual_sets.remove(set);
+    const auto freed = record.sets.extract(set);
+    if (freed && freed.mapped().is_unusual) device.emulation.unusual_sets.remove(set);
   }
   return device.next.FreeDescriptorSets(handle, pool, count, sets);
 }
@@ -46,8 +48,10 @@ VkResult free_sets(Device& device, VkDevice handle, VkDescriptorPool pool, std::
 void forget_sets(Device& device, VkDescriptorPool pool) {
   const auto record = device.emulation.descriptor_pools.find(pool);
   if (!record) return;
-  for (const VkDescriptorSet set : record->unusual_sets) device.emulation.unusual_sets.remove(set);
-  record->unusual_sets.clear();
+  for (const auto& [handle, set] : record->sets) {
+    if (set.is_unusual) device.emulation.unusual_sets.remove(handle);
+  }
+  record->sets.clear();
 }
 
 VkResult reset_descriptor_pool(Device& device, VkDevice handle, VkDescriptorPool pool,

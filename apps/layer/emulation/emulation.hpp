@@ -10,7 +10,7 @@
 #pragma once
 
 #include <atomic>
-#include <unordered_set>
+#include <unordered_map>
 
 #include "layer/loader.hpp"
 #include "layer/objects.hpp"
@@ -64,8 +64,13 @@ struct SetOrigin {
 
 /// The program lets one thread at a time use a pool.
 struct DescriptorPool {
+  struct Set {
+    /// The program may destroy this once it has written the set, but a copy still needs it.
+    std::shared_ptr<const Owned<VkDescriptorSetLayout>> layout;
+    bool is_unusual;
+  };
   bool is_after_bind = false;
-  std::unordered_set<VkDescriptorSet> unusual_sets;
+  std::unordered_map<VkDescriptorSet, Set> sets;
 };
 
 using PushTemplate = std::vector<VkDescriptorUpdateTemplateEntry>;
@@ -89,6 +94,7 @@ struct Emulation {
   Registry<VkCommandBuffer, Recording> recordings;
   Registry<VkImage, const Volume> volumes;
   Registry<VkImageView, const Slices> slices;
+  Registry<VkDescriptorSetLayout, const Owned<VkDescriptorSetLayout>> set_layouts;
   Registry<VkDescriptorPool, DescriptorPool> descriptor_pools;
   /// Only those whose origin is not the default.
   Registry<VkDescriptorSet, const SetOrigin> unusual_sets;
@@ -100,6 +106,8 @@ struct Emulation {
     recordings.clear();
     pipelines.clear();
     slices.clear();
+    descriptor_pools.clear();
+    set_layouts.clear();
   }
 };
 
