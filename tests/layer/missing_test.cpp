@@ -266,6 +266,27 @@ TEST(Missing, ClipDistancesHaveLocationsBeyondThoseOffered) {
   EXPECT_LE(offered + 8, limits_of(Program({.sinter = false})).maxVertexOutputComponents);
 }
 
+TEST(Missing, TheShaderWaitsForASemaphoreThatBlendingWould) {
+  Program program(missing({"VK_KHR_synchronization2"}));
+  program.pipeline(Adder(program, program.layout(), true).info);
+  const VkSemaphore semaphore = program.make(vkCreateSemaphore, vkDestroySemaphore,
+                                             {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO});
+  VkQueue queue{};
+  vkGetDeviceQueue(program.device(), 0, 0, &queue);
+  const VkSubmitInfo signal = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                               .signalSemaphoreCount = 1,
+                               .pSignalSemaphores = &semaphore};
+  const VkPipelineStageFlags stage = VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT;
+  const VkSubmitInfo wait = {VK_STRUCTURE_TYPE_SUBMIT_INFO, nullptr, 1, &semaphore, &stage};
+  EXPECT_EQ(vkQueueSubmit(queue, 3, std::array{signal, wait, signal}.data(), {}), VK_SUCCESS);
+  const VkSemaphoreSubmitInfo awaited = {VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO, nullptr,
+                                         semaphore, 0, stage};
+  const VkSubmitInfo2 wait_2 = {VK_STRUCTURE_TYPE_SUBMIT_INFO_2, nullptr, 0, 1, &awaited};
+  EXPECT_EQ(program.function<PFN_vkQueueSubmit2>("vkQueueSubmit2KHR")(queue, 1, &wait_2, {}),
+            VK_SUCCESS);
+  check(vkQueueWaitIdle(queue));
+}
+
 /// Calls a function of maintenance6 or its older form.
 struct Pusher {
   void bind(VkCommandBuffer commands, std::span<const VkDescriptorSet> sets) const {

@@ -43,7 +43,11 @@ VkResult end(Device& device, VkCommandBuffer commands) {
 
 VkResult submit(Device& device, VkQueue queue, std::uint32_t count, const VkSubmitInfo* infos,
                 VkFence fence) {
-  for (const VkSubmitInfo& info : std::span(infos, count)) {
+  Copies copies;
+  for (VkSubmitInfo& info : copies.edit(infos, count)) {
+    for (auto& stages : copies.edit(info.pWaitDstStageMask, info.waitSemaphoreCount)) {
+      cover_shader_reads(stages);
+    }
     for (const VkCommandBuffer each : std::span(info.pCommandBuffers, info.commandBufferCount)) {
       recording_of(device, each).prepare_submission();
     }
@@ -53,7 +57,11 @@ VkResult submit(Device& device, VkQueue queue, std::uint32_t count, const VkSubm
 
 VkResult submit_2(Device& device, VkQueue queue, std::uint32_t count, const VkSubmitInfo2* infos,
                   VkFence fence) {
-  for (const VkSubmitInfo2& info : std::span(infos, count)) {
+  Copies copies;
+  for (VkSubmitInfo2& info : copies.edit(infos, count)) {
+    for (auto& wait : copies.edit(info.pWaitSemaphoreInfos, info.waitSemaphoreInfoCount)) {
+      cover_shader_reads(wait.stageMask);
+    }
     for (const auto& each : std::span(info.pCommandBufferInfos, info.commandBufferInfoCount)) {
       recording_of(device, each.commandBuffer).prepare_submission();
     }

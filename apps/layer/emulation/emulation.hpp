@@ -127,6 +127,13 @@ void cover_shader_reads(Flags& stages, Flags& access) {
   access |= VK_ACCESS_INPUT_ATTACHMENT_READ_BIT;
 }
 
+/// For a semaphore, which waits with every kind of access.
+template <class Flags>
+void cover_shader_reads(Flags& stages) {
+  Flags access = 0;
+  cover_shader_reads(stages, access);
+}
+
 /// Whether a function of this name is one that `command_hooks` would have to follow.
 bool may_affect_draws(std::string_view name);
 

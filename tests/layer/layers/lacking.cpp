@@ -5,6 +5,7 @@
 // refuses reads of a colour attachment that are not in rasterisation order, which lavapipe would
 // get right anyway.
 
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <spirv/unified1/spirv.hpp>
@@ -18,6 +19,7 @@ using namespace layer;
 
 /// For each module, whether it reads an input attachment.
 auto& readers = *new Registry<VkShaderModule, const bool>;
+std::atomic<bool> has_ordered_pipeline;
 
 void refuse_if(bool is_used, const char* what) {
   if (!is_used) return;
@@ -104,6 +106,7 @@ void check_pipeline(const VkGraphicsPipelineCreateInfo& info) {
   const bool is_ordered =
       blend->flags &
       VK_PIPELINE_COLOR_BLEND_STATE_CREATE_RASTERIZATION_ORDER_ATTACHMENT_ACCESS_BIT_EXT;
+  if (is_ordered) has_ordered_pipeline = true;
   for (const auto& stage : std::span(info.pStages, info.stageCount)) {
     refuse_if(!stage.module, "an inline module, which it does not look into");
     refuse_if(*readers.find(stage.module) && !is_ordered, "a pipeline that reads out of order");
@@ -141,6 +144,25 @@ VkResult create_render_pass(LayerDevice& device, VkDevice handle, const Info* in
   return (device.next.*kNext)(handle, info, allocator, render_pass);
 }
 
+void check_wait(VkFlags64 stages) {
+  refuse_if(has_ordered_pipeline && stages == VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT,
+            "a semaphore that blending waits for but not reads in the shader");
+}
+
+template <class Info, auto kNext>
+VkResult submit(LayerDevice& device, VkQueue queue, std::uint32_t count, const Info* infos,
+                VkFence fence) {
+  for (const Info& info : std::span(infos, count)) {
+    if constexpr (requires { info.pWaitDstStageMask; }) {
+      std::ranges::for_each(std::span(info.pWaitDstStageMask, info.waitSemaphoreCount), check_wait);
+    } else {
+      std::ranges::for_each(std::span(info.pWaitSemaphoreInfos, info.waitSemaphoreInfoCount),
+                            check_wait, &VkSemaphoreSubmitInfo::stageMask);
+    }
+  }
+  return (device.next.*kNext)(queue, count, infos, fence);
+}
+
 }  // namespace
 
 bool accepts_device(const VkDeviceCreateInfo& info) {
@@ -163,6 +185,8 @@ Hooks own_hooks() {
           SINTER_HOOK(GetPhysicalDeviceFormatProperties, query_format),
           SINTER_HOOK(CreateShaderModule, create_module),
           SINTER_HOOK(CreateGraphicsPipelines, create_pipelines),
+          SINTER_HOOK(QueueSubmit, submit<VkSubmitInfo, &Next::QueueSubmit>),
+          SINTER_HOOK(QueueSubmit2, submit<VkSubmitInfo2, &Next::QueueSubmit2>),
           SINTER_HOOK(CreateRenderPass,
                       create_render_pass<VkRenderPassCreateInfo, &Next::CreateRenderPass>),
           SINTER_HOOK(CreateRenderPass2,
