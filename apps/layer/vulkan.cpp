@@ -14,6 +14,9 @@ std::size_t size_of(VkStructureType type) {
   if (type == VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO_KHR) {
     return sizeof(VkPipelineCreateFlags2CreateInfoKHR);
   }
+  if (type == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DYNAMIC_RENDERING_LOCAL_READ_FEATURES_KHR) {
+    return sizeof(VkPhysicalDeviceDynamicRenderingLocalReadFeaturesKHR);
+  }
   switch (type) {
 #define SINTER_SIZE_OF(T, type) \
   case type: return sizeof(T);
@@ -46,7 +49,7 @@ bool may_rasterize(const VkGraphicsPipelineCreateInfo& info) {
 bool Copies::can_edit(const void* chain, VkStructureType type) {
   const auto* at = static_cast<const VkBaseInStructure*>(chain);
   while (at != nullptr && at->sType != type && size_of(at->sType) != 0) at = at->pNext;
-  return at != nullptr && at->sType == type;
+  return at != nullptr && size_of(at->sType) != 0;
 }
 
 void** Copies::reach(const void*& chain, VkStructureType type) {

@@ -190,7 +190,7 @@ class Copies {
     return edit(item, 1).front();
   }
 
-  /// Whether `chain` has a structure of `type`, with none of unknown size before it.
+  /// Whether `chain` has a structure of `type`, and it and those before it have known sizes.
   static bool can_edit(const void* chain, VkStructureType type);
 
   /// Copies `chain` as far as its structure of `type`, which it returns. Null if there is none. The

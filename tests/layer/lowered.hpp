@@ -11,6 +11,8 @@ inline constexpr Pixel kBackground = Program::kBackground;
 /// The background, and twice the colour (10, 20, 30, 0).
 inline constexpr Pixel kAddedTwice = {71, 142, 213, 255};
 inline constexpr const char* kSmallColor = "color = vec4(10, 20, 30, 0) / 255;";
+/// No Vulkan header has a structure of this type.
+inline constexpr auto kUnknownType = static_cast<VkStructureType>(1999999000);
 inline const Setup kLowered = {.environment = {{"SINTER_LOWER", "blend,logic-op,clip"}},
                                .lacking = true,
                                .extensions = {"VK_KHR_dynamic_rendering"}};

@@ -78,11 +78,11 @@ VkDescriptorBufferInfo holding(Program& program, float value) {
 }
 
 VkCommandBuffer secondary(Program& program, const Program::Record& record,
-                          VkFramebuffer framebuffer = {},
-                          const VkCommandBufferInheritanceRenderingInfo* rendering = nullptr) {
+                          VkFramebuffer framebuffer = {}, const void* chain = nullptr) {
+  const auto* rendering = layer::find_in_chain<VkCommandBufferInheritanceRenderingInfo>(chain);
   const VkCommandBuffer commands = program.command_buffer(VK_COMMAND_BUFFER_LEVEL_SECONDARY);
   const VkCommandBufferInheritanceInfo inherited = {
-      VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_INFO, rendering,
+      VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_INFO, chain,
       rendering != nullptr ? VkRenderPass{} : program.render_pass(), 0, framebuffer};
   const VkCommandBufferBeginInfo begin = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
                                           VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT |
@@ -415,6 +415,18 @@ void execute_in_two_passes(const std::string& bake) {
 
 TEST(Missing, ASecondaryCommandBufferDrawsInWhicheverPassExecutesIt) { execute_in_two_passes("0"); }
 TEST(Missing, SoDoesOneWithBakedVariants) { execute_in_two_passes("always"); }
+
+TEST(Missing, NoneIsRecordedAgainWithoutAStructureThatTheLayerDoesNotKnow) {
+  auto setup = missing();
+  setup.validation = false;
+  Program program(setup);
+  const VkPipeline pipeline = program.pipeline(Adder(program, program.layout(), true).info);
+  const Program::Record draw = [&](VkCommandBuffer commands) { draw_with(commands, pipeline); };
+  const VkBaseInStructure unknown = {kUnknownType};
+  EXPECT_THAT(execute(program, {secondary(program, draw, program.framebuffer(), &unknown)}),
+              Each(reddened(1)));
+  EXPECT_THROW(execute(program, {secondary(program, draw, {}, &unknown)}), layer::CallFailed);
+}
 
 TEST(Missing, DrawsInSlicesOfA3DImageAndInImagelessFramebuffers) {
   Program program(missing());

@@ -12,8 +12,6 @@ using testing::HasSubstr;
 constexpr Pixel kAddedOnce = {61, 122, 183, 255};
 constexpr VkImageLayout kLayout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
 constexpr VkPipelineStageFlags kOutput = VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT;
-/// No Vulkan header has a structure of this type.
-constexpr auto kUnknownType = static_cast<VkStructureType>(1999999000);
 
 TEST(Structures, NeverWritesToTheProgramsFeatures) {
   const Program program(kLowered);
