@@ -53,7 +53,8 @@ block()
   # layer/vulkan.hpp declares these where the header is too old to.
   string(APPEND text " PFN_vkCreateShadersEXT)(VkDevice ")
   foreach(name BindDescriptorSets2 BindIndexBuffer2 BindShadersEXT PushConstants2 PushDescriptorSet
-               PushDescriptorSet2 PushDescriptorSetWithTemplate PushDescriptorSetWithTemplate2)
+               PushDescriptorSet2 PushDescriptorSetWithTemplate PushDescriptorSetWithTemplate2
+               SetLineStipple)
     string(APPEND text " PFN_vkCmd${name})(VkCommandBuffer ")
   endforeach()
   string(REGEX MATCHALL "PFN_vk[A-Za-z0-9]+([a-z0-9]|KHR|EXT)\\)\\(Vk[A-Za-z]+ " functions "${text}")

@@ -102,6 +102,7 @@ using PFN_vkCmdPushDescriptorSet2 = void(VKAPI_PTR*)(VkCommandBuffer,
 using PFN_vkCmdPushDescriptorSetWithTemplate = PFN_vkCmdPushDescriptorSetWithTemplateKHR;
 using PFN_vkCmdPushDescriptorSetWithTemplate2 =
     void(VKAPI_PTR*)(VkCommandBuffer, const VkPushDescriptorSetWithTemplateInfoKHR*);
+using PFN_vkCmdSetLineStipple = PFN_vkCmdSetLineStippleEXT;
 using PFN_vkCmdBindIndexBuffer2 = void(VKAPI_PTR*)(VkCommandBuffer, VkBuffer, VkDeviceSize,
                                                    VkDeviceSize, VkIndexType);
 #endif
