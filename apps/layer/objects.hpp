@@ -55,6 +55,9 @@ struct SetLayout {
     bool has_variable_count() const {
       return (flags & VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT) != 0;
     }
+    bool is_updated_after_bind() const {
+      return (flags & VK_DESCRIPTOR_BINDING_UPDATE_AFTER_BIND_BIT) != 0;
+    }
     bool operator==(const Binding&) const = default;
   };
 

@@ -232,6 +232,32 @@ TEST(Missing, EverySetMayHaveAVariableCountAndBeUpdatedAfterBinding) {
   EXPECT_THAT(row, Each(Pixel{3, 0, 0, 0}));
 }
 
+TEST(Missing, ADescriptorThatIsNotYetUsedMayBeWrittenBetweenDraws) {
+  Program program(missing());
+  if (!program.features_of_1_2().descriptorBindingUpdateUnusedWhilePending) {
+    GTEST_SKIP() << "needs descriptor indexing";
+  }
+  const VkDescriptorBindingFlags flags = VK_DESCRIPTOR_BINDING_UPDATE_UNUSED_WHILE_PENDING_BIT;
+  const VkDescriptorSetLayoutBindingFlagsCreateInfo with_flags = {
+      VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO, nullptr, 1, &flags};
+  const std::uint32_t count = limits_of(program).maxBoundDescriptorSets;
+  const std::vector layouts(count,
+                            make_set_layout(program, {{0, kBuffer, 1, kReader}}, 0, &with_flags));
+  const std::vector sets(count, program.buffer_set(layouts[0], kBuffer, {1}));
+  const VkPipelineLayout layout = program.layout(layouts);
+  const VkPipeline setless = program.pipeline(Adder(program, layout, true).info);
+  const VkPipeline summing = summing_pipeline(program, layout, count, true);
+  const VkDescriptorBufferInfo five = holding(program, 5);
+  const auto row = program.draw([&](VkCommandBuffer commands) {
+    vkCmdBindDescriptorSets(commands, kGraphics, layout, 0, count, sets.data(), 0, nullptr);
+    draw_with(commands, setless);
+    const VkWriteDescriptorSet write = write_of(five, sets[0]);
+    vkUpdateDescriptorSets(program.device(), 1, &write, 0, nullptr);
+    draw_with(commands, summing);
+  });
+  EXPECT_THAT(row, Each(reddened(1 + 5 * static_cast<int>(count))));
+}
+
 TEST(Missing, ALayoutMayHaveAllTheDescriptorsThatAreOffered) {
   Program program(missing());
   const VkPhysicalDeviceLimits limits = limits_of(program);

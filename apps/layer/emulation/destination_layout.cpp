@@ -112,6 +112,10 @@ std::shared_ptr<const Twin> make_twin(Device& device, VkPipelineLayoutCreateInfo
   twin->gap = {.set = is_full ? choose_host(layout) : info.setLayoutCount,
                .size = kDestinationBindings};
   if (is_full) twin->host = *layout.sets[twin->gap.set];
+  twin->host_may_change = std::ranges::any_of(twin->host.bindings, [](const auto& binding) {
+    return (binding.flags & VK_DESCRIPTOR_BINDING_UPDATE_UNUSED_WHILE_PENDING_BIT) != 0 &&
+           !binding.is_updated_after_bind();
+  });
   measure_room(device.emulation, layout, *twin);
   widen_host(*twin);
   twin->set_layout = make_set_layout(device, twin->whole);

@@ -25,6 +25,9 @@ struct Twin {
 
   /// Empty if the set is not one of the program's.
   SetLayout host;
+  /// The program may write a descriptor of it between two draws, if no earlier one has used that.
+  /// No late copy is allowed there, so each draw needs its own.
+  bool host_may_change = false;
   /// With the layer's bindings.
   SetLayout whole;
   Owned<VkDescriptorSetLayout> set_layout;

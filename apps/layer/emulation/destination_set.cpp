@@ -94,7 +94,8 @@ void DestinationSets::set_attachments(std::vector<VkDescriptorImageInfo> attachm
 
 VkDescriptorSet DestinationSets::set_with(const Contents& contents) {
   const Contents& last = last_contents_;
-  if (!last_set_ || last.host != contents.host || last.constants != contents.constants ||
+  if (!last_set_ || contents.twin->host_may_change || last.host != contents.host ||
+      last.constants != contents.constants ||
       last.twin->gap.binding != contents.twin->gap.binding ||
       last.twin->whole != contents.twin->whole) {
     last_set_ = make(contents);
@@ -143,8 +144,7 @@ std::vector<VkCopyDescriptorSet> DestinationSets::copy_host(const Contents& cont
     const bool is_fixed =
         binding.type == VK_DESCRIPTOR_TYPE_SAMPLER && !binding.immutable_samplers.empty();
     if (count == 0 || is_fixed) continue;
-    const bool is_late = (binding.flags & VK_DESCRIPTOR_BINDING_UPDATE_AFTER_BIND_BIT) != 0;
-    (is_late ? late_copies_ : copies)
+    (binding.is_updated_after_bind() ? late_copies_ : copies)
         .push_back({kTypeOf<VkCopyDescriptorSet>, nullptr, contents.host, binding.binding, 0, set,
                     contents.twin->gap.moved(binding.binding), 0, count});
   }

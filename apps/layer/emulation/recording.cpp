@@ -183,7 +183,7 @@ void Recording::bind_destinations(const DrawNeeds& needs) {
   for (std::uint32_t i = twin.gap.set + 1; i < layout.sets.size(); ++i) {
     if (const ProgramSet* set = bound_.sets.find(layout, i)) bind_again(*set, twin.object.get(), i);
   }
-  bound_.twin = layout.twin;
+  bound_.twin = twin.host_may_change ? nullptr : layout.twin;
   bound_.has_constants = needs.blend_constants;
 }
 
