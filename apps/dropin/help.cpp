@@ -29,7 +29,8 @@ std::string help_line(const Flag& flag) {
   if (flag.action == Improve && flag.detail.empty()) {
     return fmt::format("  {:38}(done by reading and writing)\n", usage);
   }
-  return fmt::format("  {:{}}{}\n", usage, flag.detail.empty() ? 1 : 38, flag.detail);
+  return flag.detail.empty() ? fmt::format("  {}\n", usage)
+                             : fmt::format("  {:37} {}\n", usage, flag.detail);
 }
 
 }  // namespace

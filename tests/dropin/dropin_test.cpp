@@ -106,10 +106,11 @@ TEST_F(Dropin, EachPassFlagGivesValidOutput) {
   const std::size_t first = help.find("\nOptimisations");
   Arguments flags = flags_in(help.substr(first, help.find("\nAccepted") - first));
   ASSERT_GT(flags.size(), 40U);
-  std::ranges::replace(flags, "--set-spec-const-default-value",
-                       "--set-spec-const-default-value=0:4");
-  std::ranges::replace(flags, "--modify-maximal-reconvergence",
-                       "--modify-maximal-reconvergence=remove");
+  for (const std::string flag :
+       {"--set-spec-const-default-value=0:4", "--modify-maximal-reconvergence=remove",
+        "--convert-to-sampled-image=0:9", "--switch-descriptorset=0:1"}) {
+    std::ranges::replace(flags, flag.substr(0, flag.find('=')), flag);
+  }
   // It needs a name that later flags remove.
   std::erase(flags, "--struct-packing");
   flags.insert(flags.begin(), "--struct-packing=Light:std140");
