@@ -113,11 +113,11 @@ class ValueLoader {
     duty.name = key_;
     if (source_.from == From::SpecializationConstant) {
       duty.constant_id = source_.constant_id + first;
-      return shader_.add_duty(std::move(duty));
+      return shader_.add_duty(duty);
     }
     duty.offset = source_.offset + analysis::kWordBytes * first;
     duty.stage_flags = static_cast<uint32_t>(shader_.kind());
-    if (source_.from == From::PushConstant) return shader_.add_duty(std::move(duty));
+    if (source_.from == From::PushConstant) return shader_.add_duty(duty);
     duty.set = source_.binding.set;
     duty.binding = source_.binding.binding;
     shader_.add_duty(duty);

@@ -185,16 +185,18 @@ Token CreateRedundantLineInfoElimPass() { return CreateNullPass(); }
 Token CreateInterpolateFixupPass() { return token_of(Step{&kMendInterpolation}); }
 
 // The caller's sets are used when the pass runs, and not before.
-Token CreateAnalyzeLiveInputPass(IdSet* locations, IdSet* built_ins) {
+Token CreateAnalyzeLiveInputPass(IdSet* live_locs, IdSet* live_builtins) {
   const auto fill = [=](const sinter::Module& module) -> sinter::Result<std::string> {
-    const sinter::Result<void> done = LiveInputs{locations, built_ins}.add(module);
+    const sinter::Result<void> done = LiveInputs{live_locs, live_builtins}.add(module);
     if (!done) return done.error();
     return std::string();
   };
   return token_of(Step{.flag = &kFindLiveInputs, .prepare = fill});
 }
-Token CreateEliminateDeadOutputStoresPass(IdSet* locations, IdSet* built_ins) {
-  const auto read = [=](const sinter::Module&) { return LiveInputs{locations, built_ins}.text(); };
+Token CreateEliminateDeadOutputStoresPass(IdSet* live_locs, IdSet* live_builtins) {
+  const auto read = [=](const sinter::Module&) {
+    return LiveInputs{live_locs, live_builtins}.text();
+  };
   return token_of(Step{.flag = &kDropStores, .prepare = read});
 }
 Token CreateEliminateDeadInputComponentsPass() { return token_of(Step{&kTrimInputs}); }
@@ -203,8 +205,9 @@ Token CreateEliminateDeadOutputComponentsPass() { return token_of(Step{&kTrimOut
 Token CreateModifyMaximalReconvergencePass(bool add) {
   return like("--modify-maximal-reconvergence", {.text = add ? "add" : "remove"});
 }
-Token CreateStructPackingPass(const char* name, const char* rule) {
-  return like("--struct-packing", {.text = fmt::format("{}:{}", name, rule)});
+// NOLINTNEXTLINE(readability-identifier-naming): as the header names them
+Token CreateStructPackingPass(const char* structToPack, const char* packingRule) {
+  return like("--struct-packing", {.text = fmt::format("{}:{}", structToPack, packingRule)});
 }
 
 Token CreateInterfaceVariableScalarReplacementPass() { return lacking(__func__); }
