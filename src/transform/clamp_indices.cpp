@@ -70,9 +70,11 @@ class IndexClamper {
       case Op::UntypedInBoundsPtrAccessChainKHR: refuse_unbounded("pointer arithmetic");
       case Op::CopyMemorySized: refuse_unbounded("a copy that is measured in bytes");
       default:
-        // Older grammars have no such op.
-        if (is_pointer(module_[inst.type]) && grammar::name(inst.op) == "RawAccessChainNV")
+        // Older grammars have no such op. With either of its flags, the device checks it.
+        if (is_pointer(module_[inst.type]) && grammar::name(inst.op) == "RawAccessChainNV" &&
+            (inst.literal_count == 0 || inst.literal(0) == 0)) {
           refuse_unbounded("pointer arithmetic");
+        }
     }
   }
 

@@ -209,5 +209,41 @@ void main() { b.x = 1; })",
               HasSubstr("reached by its address"));
 }
 
+TEST(RobustRefusal, TrustsARawChainOnlyIfTheDeviceChecksIt) {
+  if (spirv_tools_year() < 2025) GTEST_SKIP() << "it needs newer tools";
+  const auto error_with = [](const char* flag) {
+    return lowered(assemble(fmt::format(R"(OpCapability Shader
+OpCapability RawAccessChainsNV
+OpExtension "SPV_NV_raw_access_chains"
+OpMemoryModel Logical GLSL450
+OpEntryPoint GLCompute %main "main" %data
+OpExecutionMode %main LocalSize 1 1 1
+OpDecorate %Data Block
+OpMemberDecorate %Data 0 Offset 0
+OpDecorate %data DescriptorSet 0
+OpDecorate %data Binding 0
+%uint = OpTypeInt 32 0
+%eight = OpConstant %uint 8
+%zero = OpConstant %uint 0
+%Data = OpTypeStruct %uint
+%ToData = OpTypePointer StorageBuffer %Data
+%ToWord = OpTypePointer StorageBuffer %uint
+%data = OpVariable %ToData StorageBuffer
+%void = OpTypeVoid
+%Main = OpTypeFunction %void
+%main = OpFunction %void None %Main
+%start = OpLabel
+%word = OpRawAccessChainNV %ToWord %data %eight %eight %zero {}
+OpStore %word %eight Aligned 4
+OpReturn
+OpFunctionEnd)",
+                                        flag)),
+                   R"({"robustBufferAccess": true})")
+        .error;
+  };
+  EXPECT_EQ(error_with("RobustnessPerElementNV"), "");
+  EXPECT_THAT(error_with(""), HasSubstr("pointer arithmetic"));
+}
+
 }  // namespace
 }  // namespace sinter::test
