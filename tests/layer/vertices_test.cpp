@@ -119,6 +119,13 @@ TEST(VertexFormats, ThreeChannelsWithEveryLocationTaken) {
   vkGetPhysicalDeviceProperties(program.physical(), &properties);
   const std::uint32_t count = properties.limits.maxVertexInputAttributes;
   EXPECT_GE(count, 16U);
+  VkFormatProperties format;
+  vkGetPhysicalDeviceFormatProperties(program.physical(), VK_FORMAT_R8G8B8_UNORM, &format);
+  if ((format.bufferFeatures & VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT) == 0) {
+    // Only a device that has too few Locations to keep half of them back goes without it.
+    EXPECT_LT(count, 32U);
+    return;
+  }
   Attributes attributes;
   for (std::uint32_t i = count; i-- != 0;) attributes.push_back({i, 0, VK_FORMAT_R8G8B8_UNORM, 0});
   EXPECT_EQ(fetched(program, attributes, 3), (Pixel{10, 47, 84, 255}));
