@@ -43,7 +43,7 @@ DEFAULT = Setup((SINTER,))
 # Baking lies below all that the layer does by default, so this checks both.
 BAKED = Setup((SINTER,), {"SINTER_BAKE": "always"})
 EXACT = Setup((SINTER,), {"SINTER_EXACT": "1"})
-LOWERED = Setup((SINTER,), {"SINTER_LOWER": "blend,logic-op,clip"})
+LOWERED = Setup((SINTER,), {"SINTER_LOWER": "blend,logic-op,clip,cull"})
 MISSING = Setup((SINTER,), {"SINTER_LOWER": "missing"})
 
 
