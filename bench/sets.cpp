@@ -10,7 +10,7 @@
 #include <stdexcept>
 
 #include "bench/shared.hpp"
-#include "sinter/state.hpp"
+#include "sinter/pipeline.hpp"
 #include "stats/size.hpp"
 
 namespace sinter::bench {
@@ -30,8 +30,12 @@ using Optimizer = Words (*)(const Words&, Level, bool is_robust);
 Words run_sinter(const Words& input, Level level, bool is_robust) {
   const Options options = {.level = level, .prune_unused = true};
   Result<Module> module = Module::read(test::as_bytes(input));
-  if (!module || !module->optimize(options)) return {};
-  if (is_robust && !lower({&*module, 1}, {.robust_buffer_access = true}, options)) return {};
+  if (!module) return {};
+  if (is_robust ? !compile({&*module, 1},
+                           {.optimizer = options, .state = {{.robust_buffer_access = true}}})
+                : !module->optimize(options)) {
+    return {};
+  }
   Result<Words> output = module->write();
   return output ? *std::move(output) : Words{};
 }

@@ -21,6 +21,7 @@
 #include "pipeline/lower.hpp"
 #include "pipeline/schedule.hpp"
 #include "support/failure.hpp"
+#include "transform/clamp_indices.hpp"
 #include "transform/specialize.hpp"
 #include "transform/trim_capabilities.hpp"
 
@@ -147,6 +148,15 @@ class PipelineCompiler {
     return values;
   }
 
+  /// The optimiser takes an index that it finds to be out of range for undefined, so it must meet
+  /// the clamps. Those that lowering adds to them fold away.
+  void clamp_first(Module& module) const {
+    if (options_.state && options_.state->robust_buffer_access &&
+        options_.optimizer.level != Level::None && !ir::is_kernel(ir_of(module))) {
+      transform::clamp_indices(ir_of(module));
+    }
+  }
+
   void begin_stage(Module& module, const StageOptions& stage) {
     const DeclaredConstants constants(ir_of(module));
     Options options = keeping_names();
@@ -160,6 +170,7 @@ class PipelineCompiler {
       options.specializations.clear();
       options.freeze_specialization = false;
     }
+    clamp_first(module);
     if (!early_uniforms_.empty()) bake_early(module);
     if (!options_.link) return optimize_module(module, options);
     if (options_.state) fold_constants(module);

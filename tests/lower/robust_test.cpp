@@ -8,6 +8,7 @@
 
 #include "device/rig.hpp"
 #include "lowered.hpp"
+#include "sinter/pipeline.hpp"
 #include "tests/support/result.hpp"
 
 namespace sinter::test {
@@ -25,8 +26,8 @@ class Robust : public testing::Test {
 
   static Words build(const Words& input, const PipelineState& state, const Options& options) {
     Module module = or_throw(Module::read(as_bytes(input)));
-    or_throw(module.optimize({.level = options.level}));
-    or_throw(lower({&module, 1}, state, {.level = options.level, .verify_each = true}));
+    or_throw(compile({&module, 1},
+                     {.optimizer = {.level = options.level, .verify_each = true}, .state = state}));
     or_throw(module.optimize(options));
     const Words words = or_throw(module.write());
     EXPECT_EQ(validation_error(words), "");
@@ -84,7 +85,8 @@ void main() {
   for (int j = 0; j < kLength; ++j) group[j] = j;
 )";
     for (int i = 0; i < 12; ++i) body += statement();
-    body += "total = sum; }";
+    // Once unrolled, this is a constant that is out of range.
+    body += "for (uint j = 0; j < 2u; ++j) sum += local[AT(j + 5u, 6)];\ntotal = sum; }";
     const Words plain = compile_glsl("#version 450\n#define AT(x, n) x\n" + body);
     const Words model = compile_glsl("#version 450\n#define AT(x, n) min(x, n - 1u)\n" + body);
     const Words robust = build(plain, {.robust_buffer_access = true},
