@@ -1,4 +1,4 @@
-// The errors that are allowed, and those that were seen. docs/testing.md lists both.
+// The errors that are allowed, and those that were seen. docs/testing-state.md lists both.
 #pragma once
 
 #include <array>

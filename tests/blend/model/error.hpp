@@ -1,4 +1,4 @@
-// How far a stored value is from the exact one. docs/testing.md defines the units.
+// How far a stored value is from the exact one. docs/testing-state.md defines the units.
 #pragma once
 
 #include "tests/blend/model/format.hpp"
