@@ -12,6 +12,9 @@ sinter="$1" here="$(dirname "$0")"
 "$sinter" link shader.{vert,frag}.spv --layout all --json -o linked >linked.json
 "$sinter" info --json shader.frag.spv >reflection.json
 
+spirv-dis shader.frag.spv | grep -v Merge | spirv-as --target-env vulkan1.0 - -o gotos.spv
+"$sinter" opt gotos.spv --structurize -o structured.spv
+
 # Nested almost as deeply as SPIR-V allows.
 {
   echo '#version 450'

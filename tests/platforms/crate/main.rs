@@ -86,6 +86,15 @@ fn main() -> Result<()> {
         ErrorKind::InvalidInput
     );
 
+    let gotos = read("gotos.spv");
+    let error = sinter::optimize(&gotos, &Options::default()).unwrap_err();
+    assert!(error.kind == ErrorKind::InvalidInput && error.message.contains("OpLoopMerge"));
+    let options = Options {
+        structurize: true,
+        ..Default::default()
+    };
+    assert!(sinter::optimize(&gotos, &options)? == read("structured.spv"));
+
     let vertex = Module::from_words(&read("shader.vert.spv"))?.select_entry_point("main", 0)?;
     assert!(vertex.print()?.contains("EntryPoint Vertex"));
     let copy = std::thread::scope(|scope| scope.spawn(|| vertex.try_clone()).join()).unwrap()?;

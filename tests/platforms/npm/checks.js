@@ -43,6 +43,10 @@ export async function check(read) {
   }
   await expectFile("deep-optimised.spv", sinter.optimize(await read("deep.spv")));
 
+  const gotos = await read("gotos.spv");
+  expectError("invalidInput", "OpLoopMerge", () => sinter.optimize(gotos));
+  await expectFile("structured.spv", sinter.optimize(gotos, { structurize: true }));
+
   const tint = [1, 0.5, -0, 2];
   await expectFile("baked.spv", sinter.bake(fragment, { count: 2, tint }));
   const placed = [
