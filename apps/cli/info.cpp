@@ -45,7 +45,7 @@ int run(const InfoRequest& request) {
 
 Action declare_info(Arguments& arguments) {
   const auto request = std::make_shared<InfoRequest>();
-  arguments.required_text("INPUT", "", request->input, "SPIR-V, GLSL or IR text; - is stdin");
+  arguments.required_text("INPUT", "", request->input, "SPIR-V, GLSL, HLSL or IR text; - is stdin");
   arguments.flag("--json", request->json, "Print JSON");
   request->state.declare(arguments);
   declare_input_options(arguments, request->glsl);

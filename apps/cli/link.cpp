@@ -151,7 +151,7 @@ int run(const LinkRequest& request) {
 
 Action declare_link(Arguments& arguments) {
   const auto request = std::make_shared<LinkRequest>();
-  arguments.list("STAGE", "", request->inputs, "SPIR-V, GLSL or IR text, in any order");
+  arguments.list("STAGE", "", request->inputs, "SPIR-V, GLSL, HLSL or IR text, in any order");
   arguments.required_text("-o", "DIR/", request->destination, "The folder for the linked stages");
   arguments.text("--layout", "FILE|all", request->layout,
                  "The stages that may read each uniform; without it, no uniform read moves");

@@ -120,7 +120,7 @@ int run(const SharedOptions& request) {
 
 Action declare_opt(Arguments& arguments) {
   const auto request = std::make_shared<SharedOptions>();
-  arguments.list("INPUT", "", request->inputs, "SPIR-V, GLSL or IR text; - is stdin");
+  arguments.list("INPUT", "", request->inputs, "SPIR-V, GLSL, HLSL or IR text; - is stdin");
   arguments.required_text("-o", "FILE|DIR/", request->destination, "The output; - is stdout");
   request->declare(arguments);
   return [request] { return run(*request); };

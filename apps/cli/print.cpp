@@ -23,7 +23,7 @@ int run(const PrintRequest& request) {
 
 Action declare_print(Arguments& arguments) {
   const auto request = std::make_shared<PrintRequest>();
-  arguments.required_text("INPUT", "", request->input, "SPIR-V, GLSL or IR text; - is stdin");
+  arguments.required_text("INPUT", "", request->input, "SPIR-V, GLSL, HLSL or IR text; - is stdin");
   declare_input_options(arguments, request->glsl);
   return [request] { return run(*request); };
 }
