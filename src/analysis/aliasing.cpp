@@ -34,8 +34,11 @@ Space space_of(StorageClass storage) {
 
 bool is_same_index(const Module& module, Value a, Value b) {
   if (a == b) return module[a].op != Op::Undef;
-  const std::optional<uint64_t> known = known_index(module, a);
-  return known && known == known_index(module, b);
+  const std::optional<uint64_t> first = known_index(module, a);
+  const std::optional<uint64_t> second = known_index(module, b);
+  return first && second &&
+         sign_extend(*first, facts_of(module, a).width) ==
+             sign_extend(*second, facts_of(module, b).width);
 }
 
 bool is_other_index(const Module& module, Value a, Value b) {
@@ -52,19 +55,6 @@ bool has_own_memory(const Module& module, const Address& address) {
     return !root.decorations && !facts(module, pointee_of(module, address.root)).is_block;
   }
   return address.space < Space::Workgroup;
-}
-
-/// What a kernel's pointer is offset or cast from.
-Value object_of(const Module& module, Value pointer) {
-  for (int steps = 0; steps < 16; ++steps) {
-    const Inst& inst = module[pointer];
-    if (!inst.is_access_chain() && !is_pointer_chain(inst.op) && inst.op != Op::PtrCastToGeneric &&
-        !is_pointer_bitcast(module, inst.spec())) {
-      break;
-    }
-    pointer = inst.pointer();
-  }
-  return pointer;
 }
 
 /// A pointer of any other origin may have been made from either of them.
@@ -123,6 +113,18 @@ Address address_of(const Module& module, Value pointer) {
   const Space space = space_of(storage_of(module, pointer));
   if (!inst.is_access_chain()) return {pointer, pointer, {}, space};
   return {pointer, inst.pointer(), inst.indices(), space};
+}
+
+Value object_of(const Module& module, Value pointer) {
+  for (int steps = 0; steps < 16; ++steps) {
+    const Inst& inst = module[pointer];
+    if (!inst.is_access_chain() && !is_pointer_chain(inst.op) && inst.op != Op::PtrCastToGeneric &&
+        !is_pointer_bitcast(module, inst.spec())) {
+      break;
+    }
+    pointer = inst.pointer();
+  }
+  return pointer;
 }
 
 bool may_alias(const Module& module, const Address& a, const Address& b) {

@@ -34,6 +34,8 @@ struct Address {
 bool initializes_others(const ir::Module& module, const ir::Inst& variable);
 
 Address address_of(const ir::Module& module, ir::Value pointer);
+/// What a kernel's pointer is offset or cast from.
+ir::Value object_of(const ir::Module& module, ir::Value pointer);
 bool may_alias(const ir::Module& module, const Address& a, const Address& b);
 /// Whether `part` is certain to be `whole`, or to lie within it.
 bool contains(const ir::Module& module, const Address& whole, const Address& part);

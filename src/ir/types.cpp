@@ -142,7 +142,11 @@ Value type_at(const Module& module, Value type, Values indices) {
 bool is_fixed_path(const Module& module, Value type, Values indices) {
   for (const Value index : indices) {
     const uint64_t member = known_index(module, index).value_or(UINT64_MAX);
-    if (member >= member_count(module, type).value_or(0)) return false;
+    // An index is signed, whatever its type says.
+    if (member >= member_count(module, type).value_or(0) ||
+        sign_extend(member, facts_of(module, index).width) < 0) {
+      return false;
+    }
     type = member_type(module, type, member);
   }
   return true;

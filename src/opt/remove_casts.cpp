@@ -7,14 +7,17 @@
 //     copy (bitcast v), (bitcast p), size    =>   store v, (load p)         if v has no padding
 //
 // A vector of three takes the room of four, and is accessed as either, so such a variable becomes
-// one of four. The lifetime of a small variable is dropped, which only makes it longer.
+// one of four. The lifetime of a small variable is dropped, which only makes it longer, provided
+// that all its marks go together.
 
 #include "opt/remove_casts.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <optional>
+#include <vector>
 
+#include "analysis/aliasing.hpp"
 #include "analysis/memory.hpp"
 #include "ir/builder.hpp"
 #include "ir/constants.hpp"
@@ -74,11 +77,10 @@ class CastRemover {
       case Op::PtrAccessChain:
       case Op::InBoundsPtrAccessChain:
       case Op::Bitcast: return sink_generic(value, inst);
+      case Op::CopyMemory:
       case Op::CopyMemorySized: return copy_as_value(value, inst);
       case Op::LifetimeStart:
-      case Op::LifetimeStop:
-        if (is_small_local(uncast(inst.pointer()))) module_.remove(value);
-        return;
+      case Op::LifetimeStop: return marks_.push_back(value);
       default: return;
     }
   }
@@ -95,6 +97,27 @@ class CastRemover {
     module_.edit(wide).decorations = variable.decorations;
     module_.edit(wide).names = variable.names;
     module_.replace(value, builder_.build(Op::Bitcast, variable.type, {wide}));
+  }
+
+  void drop_lifetimes() {
+    const auto object = [&](Value mark) {
+      return analysis::object_of(module_, module_[mark].pointer());
+    };
+    IdSet<Value> started;
+    IdSet<Value> dropped;
+    // A mark on a pointer of unknown origin may be the partner of any other.
+    bool drops_all = false;
+    for (const Value mark : marks_) {
+      const Value variable = object(mark);
+      drops_all = drops_all || !is_local(variable);
+      if (module_[mark].op == Op::LifetimeStart) started.insert(variable);
+      // One that only its function's entry starts would stay dead in a loop that it is inlined in.
+      if (!started.contains(variable) || is_small_local(uncast(module_[mark].pointer())))
+        dropped.insert(variable);
+    }
+    for (const Value mark : marks_) {
+      if (drops_all || dropped.contains(object(mark))) module_.remove(mark);
+    }
   }
 
  private:
@@ -178,16 +201,18 @@ class CastRemover {
   }
 
   void copy_as_value(Value value, const Inst& copy) {
-    const Value target = uncast(copy.pointer());
-    const Value source = uncast(copy.copy_source());
+    const bool is_sized = copy.op == Op::CopyMemorySized;
+    const Value target = is_sized ? uncast(copy.pointer()) : copy.pointer();
+    const Value source = is_sized ? uncast(copy.copy_source()) : copy.copy_source();
     const Value type = pointee_of(module_, source);
     const std::optional<DenseLayout> layout = dense_layout(module_, type);
-    // One alignment speaks for both sides. Without it, they are only known to be bytes.
+    // One alignment speaks for both sides. Without it, those of a sized copy are only bytes.
     const bool is_aligned =
-        copy.literal_count == 2 && copy.literal(0) == mask_of(grammar::MemoryAccess::Aligned);
+        (copy.literal_count == 2 && copy.literal(0) == mask_of(grammar::MemoryAccess::Aligned)) ||
+        (copy.literal_count == 0 && !is_sized);
     if (!layout || !is_aligned || type != pointee_of(module_, target) ||
-        !facts(module_, type).is_data || known_index(module_, copy.operand(2)) != layout->size ||
-        !(is_local(target) || is_local(source))) {
+        !facts(module_, type).is_data || !(is_local(target) || is_local(source)) ||
+        (is_sized && known_index(module_, copy.operand(2)) != layout->size)) {
       return;
     }
     builder_.move_before(value);
@@ -197,18 +222,23 @@ class CastRemover {
 
   Module& module_;
   Builder builder_{module_};
+  /// Every start and stop of a lifetime, in order.
+  std::vector<Value> marks_;
 };
 
 }  // namespace
 
 void remove_casts(Module& module) {
   using enum Op;
-  if (!is_kernel(module) || !module.may_have_any({Bitcast, PtrCastToGeneric, LifetimeStart}))
+  if (!is_kernel(module) ||
+      !module.may_have_any({Bitcast, PtrCastToGeneric, CopyMemory, LifetimeStart, LifetimeStop})) {
     return;
+  }
   CastRemover remover(module);
   ir::rewrite(module, [&](Value value, const Inst& inst) {
     inst.op == Variable ? remover.widen_if_three(value, inst) : remover.visit(value, inst);
   });
+  remover.drop_lifetimes();
 }
 
 }  // namespace sinter::opt

@@ -114,6 +114,10 @@ class Splitter {
 
   /// Returns the node at the end of `indices`, or 0 after pinning the last one on the way.
   uint32_t descend(uint32_t node, Values indices) {
+    if (is_kernel(module_) && !is_fixed_path(module_, nodes_[node].type, indices)) {
+      pin(node);
+      return 0;
+    }
     for (const Value index : indices) {
       const std::optional<uint64_t> member = known_index(module_, index);
       if (!member || !add_children(node) || *member >= nodes_[node].child_count) {

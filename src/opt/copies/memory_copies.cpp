@@ -2,6 +2,7 @@
 
 #include "analysis/memory.hpp"
 #include "ir/builder.hpp"
+#include "ir/kernels.hpp"
 #include "ir/types.hpp"
 #include "ir/walk.hpp"
 
@@ -10,7 +11,8 @@ namespace sinter::opt {
 using namespace ir;
 
 void expand_memory_copies(Module& module) {
-  if (!module.may_have(Op::CopyMemory)) return;
+  // A kernel can read the padding that a copy takes along, and that a value lacks.
+  if (!module.may_have(Op::CopyMemory) || is_kernel(module)) return;
   Builder builder(module);
   const auto is_local = [&](Value pointer) {
     return analysis::storage_of(module, pointer) == grammar::StorageClass::Function;
