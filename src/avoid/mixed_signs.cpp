@@ -13,6 +13,7 @@
 #include "avoid/avoid.hpp"
 #include "ir/builder.hpp"
 #include "ir/constants.hpp"
+#include "ir/kernels.hpp"
 #include "ir/types.hpp"
 #include "ir/walk.hpp"
 
@@ -133,6 +134,8 @@ class SignMatcher {
 }  // namespace
 
 void mixed_signs(Module& module) {
+  // Its integers have no sign, and may be given none.
+  if (is_kernel(module)) return;
   SignMatcher matcher(module);
   ir::rewrite(module, [&](Value value, const Inst& inst) { matcher.visit(value, inst); });
 }

@@ -1,6 +1,6 @@
 // What is undefined may be anything, so it may be zero, and a lane of a shuffle may be the first.
-// There is no null constant of a physical pointer, so that is loaded from a variable that nothing
-// stores to, as it is in source code.
+// There is no null constant of a shader's physical pointer or of a kernel's image, so that is
+// loaded from a variable that nothing stores to, as it is in source code.
 
 #include <algorithm>
 #include <vector>
@@ -11,6 +11,7 @@
 #include "ir/constants.hpp"
 #include "ir/debug_info.hpp"
 #include "ir/edges.hpp"
+#include "ir/kernels.hpp"
 #include "ir/placement.hpp"
 #include "ir/walk.hpp"
 #include "support/failure.hpp"
@@ -56,12 +57,14 @@ class UndefRemover {
       return std::ranges::any_of(type.operands(),
                                  [&](Value part) { return without_null_.contains(part); });
     }
+    if (is_kernel(module_)) return is_handle(type) || type.op == Op::TypePipe;
     return is_physical_pointer(type) ||
            (is_pointer(type) && !module_.features.has(Feature::VariablePointers));
   }
 
   void visit_global(Value value, const Inst& inst) {
-    if (inst.op == Op::TypeForwardPointer) without_null_.insert(inst.operand(0));
+    if (inst.op == Op::TypeForwardPointer && !is_kernel(module_))
+      without_null_.insert(inst.operand(0));
     if (inst.has(Trait::Type) && has_no_null(inst)) without_null_.insert(value);
     if (inst.op == Op::Undef) {
       const bool may_be_null = facts(module_, inst.type).is_data || is_pointer(module_[inst.type]);

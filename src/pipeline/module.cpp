@@ -4,8 +4,10 @@
 
 #include "avoid/avoid.hpp"
 #include "ir/compact.hpp"
+#include "ir/kernels.hpp"
 #include "pipeline/schedule.hpp"
 #include "spirv/debug_size.hpp"
+#include "spirv/legalize_composites.hpp"
 #include "spirv/legalize_exits.hpp"
 #include "spirv/reader.hpp"
 #include "spirv/writer.hpp"
@@ -41,6 +43,7 @@ std::vector<uint32_t> write_without(const ir::Module& original, uint64_t forms) 
   if ((forms & kAvoidDefaultSwitch) != 0) avoid::default_switches(module);
   if ((forms & kAvoidStructPhi) != 0) avoid::struct_phis(module);
   if ((forms & kAvoidUndef) != 0) {
+    spirv::legalize_composites(module);
     spirv::legalize_exits(module);
     avoid::undefs(module);
   }
@@ -114,7 +117,9 @@ std::vector<uint32_t> write_module(SinterModule& module) {
   run_schedule(run);
   std::vector<uint32_t> plain_words = spirv::write(plain);
   const size_t plain_size = size_of_code(plain, plain_words);
-  if (plain_size > source.size && asks_for_nothing(*source.options)) return source.words;
+  // A kernel may have been read in spite of faults that only writing it mends.
+  if (plain_size > source.size && asks_for_nothing(*source.options) && !is_kernel(plain))
+    return source.words;
   return plain_size < size ? plain_words : words;
 }
 

@@ -207,8 +207,18 @@ class ModuleReader {
     if (has_own_ops(set) || set == ir::ExtSet::LegacyDebugInfo) module_.remove(import);
   }
 
-  /// llvm-spirv puts computed addresses in plain constants, which SPIR-V forbids.
+  /// llvm-spirv puts variables and computed addresses in plain constants, which SPIR-V forbids.
   void mend_composite(Value composite) {
+    for (uint32_t i = 0; i < module_[composite].operand_count; ++i) {
+      const Value member = module_[composite].operand(i);
+      if (module_[member].op != Op::Variable) continue;
+      const Value address = module_.create({Op::SpecConstantOp,
+                                            module_[member].type,
+                                            {member},
+                                            {grammar::info(Op::Bitcast).number}});
+      module_.declare(Section::Globals, address);
+      module_.set_operand(composite, i, address);
+    }
     const auto is_computed = [&](Value member) {
       return module_[member].op == Op::SpecConstantOp ||
              module_[member].op == Op::SpecConstantComposite;

@@ -78,6 +78,23 @@ TEST(Kernels, BuildVectorsAsLlvmDoes) {
   EXPECT_THAT(optimised_kernel(kernel), Not(HasSubstr("OpCompositeConstruct")));
 }
 
+TEST(Kernels, AreWrittenWithoutTheFormsToAvoid) {
+  const Words kernel = kernel_from(R"(%Image = TypeImage void 2D 0 0 0 0 Unknown ReadOnly
+    fn %main(%p: ptr<CrossWorkgroup, vec4<u32>>, %x: u32, %four: vec4<u32>) {
+      %unset: ptr<Function, %Image> = Variable
+      %image: %Image = Load %unset
+      %order: u32 = ImageQueryOrder %image
+      %quotient: u32 = SDiv %order %x
+      %one: vec4<u32> = CompositeInsert %quotient %four 0
+      %same: vec4<u32> = VectorShuffle %one %one 0 0 0 0
+      Store %p %same
+    })");
+  const Words output =
+      or_throw(optimize(as_bytes(kernel), {.avoid = kAvoidUndef | kAvoidMixedSign}));
+  EXPECT_EQ(validation_error(output, "opencl2.2"), "");
+  EXPECT_THAT(disassemble(output), Not(HasSubstr("OpUndef")));
+}
+
 TEST(Kernels, ListTheirArguments) {
   const Words kernel = kernel_from(R"(%Image = TypeImage void 2D 0 0 0 0 Unknown WriteOnly
     %table: ptr<UniformConstant, u32> = Variable 1u
@@ -107,17 +124,22 @@ TEST(Kernels, ComeOutValidWhereLlvmSpirvErrs) {
     %one = OpConstant %uint 1
     %pointer = OpTypePointer CrossWorkgroup %uint
     %pointers = OpTypeArray %pointer %one
+    %to_pointers = OpTypePointer CrossWorkgroup %pointers
     %type = OpTypeFunction %void
     %unlisted = OpVariable %pointer CrossWorkgroup
     %address = OpSpecConstantOp %pointer InBoundsPtrAccessChain %unlisted %one
     %table = OpConstantComposite %pointers %address
+    %direct = OpConstantComposite %pointers %unlisted
+    %holder = OpVariable %to_pointers CrossWorkgroup %direct
+    %other = OpVariable %to_pointers CrossWorkgroup %table
     %main = OpFunction %void None %type
     %entry = OpLabel
     OpBranch %loop
     %end = OpLabel
     OpReturn
     %loop = OpLabel
-    %place = OpCompositeExtract %pointer %table 0
+    %held = OpLoad %pointers %holder
+    %place = OpCompositeExtract %pointer %held 0
     %x = OpLoad %uint %place Volatile
     OpLoopMerge %end %loop DontUnroll
     OpLoopMerge %end %loop DontUnroll
@@ -125,7 +147,7 @@ TEST(Kernels, ComeOutValidWhereLlvmSpirvErrs) {
     OpBranchConditional %again %loop %end
     OpFunctionEnd)",
                                 "spv1.4");
-  for (const Level level : {Level::None, Level::Speed}) {
+  for (const Level level : {Level::None, Level::Speed, Level::Size}) {
     const Words output = or_throw(optimize(as_bytes(kernel), {.level = level}));
     EXPECT_EQ(validation_error(output, "spv1.4"), "");
     EXPECT_THAT(disassemble(output), HasSubstr("DontUnroll"));
