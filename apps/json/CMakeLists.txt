@@ -1,5 +1,5 @@
-add_library(sinter_json STATIC enumerations.cpp fields.cpp node.cpp reader.cpp uniforms.cpp
-                               writer.cpp)
+add_library(sinter_json STATIC color_fields.cpp enumerations.cpp fields.cpp layout_fields.cpp
+                               node.cpp reader.cpp state_fields.cpp uniforms.cpp writer.cpp)
 target_include_directories(sinter_json PUBLIC ..)
 target_link_libraries(sinter_json PUBLIC sinter::sinter nlohmann_json::nlohmann_json
                                   PRIVATE sinter_warnings)

@@ -53,6 +53,13 @@ Value find_declaration(const Module& module, Op op, Words literals) {
   return {};
 }
 
+Value find_mode(const Module& module, grammar::ExecutionMode mode) {
+  for (const Value value : declarations_of(module, Op::ExecutionMode)) {
+    if (grammar::ExecutionMode{module[value].literal(0)} == mode) return value;
+  }
+  return {};
+}
+
 std::vector<Value> take_globals(Module& module) {
   std::vector<Value> globals;
   for (const Value value : module.insts(Section::Globals))

@@ -13,6 +13,8 @@ namespace sinter::ir {
 std::vector<Value> declarations_of(const Module& module, Op op);
 /// The first with just these literals, or null.
 Value find_declaration(const Module& module, Op op, Words literals);
+/// The first OpExecutionMode that sets `mode`, for any entry point, or null.
+Value find_mode(const Module& module, grammar::ExecutionMode mode);
 
 /// Removes the globals, for the caller to declare afresh.
 std::vector<Value> take_globals(Module& module);

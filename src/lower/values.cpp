@@ -10,14 +10,13 @@
 
 #include "analysis/layout.hpp"
 #include "ir/constants.hpp"
-#include "ir/decorations.hpp"
 #include "stage/members.hpp"
+#include "stage/spec_constants.hpp"
 
 namespace sinter::lowering {
 namespace {
 
 using namespace ir;
-using grammar::Decoration;
 using grammar::StorageClass;
 using From = state::Value::From;
 
@@ -129,18 +128,13 @@ class ValueLoader {
 
   Value add_constant(uint32_t index, uint32_t bits) {
     const uint32_t id = source_.constant_id + index;
-    for (const Value global : module_.insts(Section::Globals)) {
-      if (decoration_value(module_, global, Decoration::SpecId) != id) continue;
+    if (find_spec_constant(module_, id))
       bad_state(key_, "specialisation constant ", id, " is taken in ", shader_.description());
-    }
-    const Value added = module_.create({Op::SpecConstant, type_of(module_, number_), {}, {bits}});
-    decorate(module_, added, Decoration::SpecId, {id});
     // A word may hold the integers of several keys.
     std::string name(number_ == kFloat ? key_ : "state");
-    give_name(module_, added,
-              name.append("_").append(std::to_string(number_ == kFloat ? index : id)));
-    module_.declare(Section::Globals, added);
-    return added;
+    name.append("_").append(std::to_string(number_ == kFloat ? index : id));
+    return add_spec_constant(shader_, {Op::SpecConstant, type_of(module_, number_), {}, {bits}}, id,
+                             name);
   }
 
   /// Its default is made of the defaults of all the integers in it.

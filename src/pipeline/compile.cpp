@@ -11,7 +11,9 @@
 #include "pipeline/compile.hpp"
 
 #include <algorithm>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "bake/locate.hpp"
 #include "eval/evaluate.hpp"
@@ -70,6 +72,14 @@ void with_label(const std::string& label, Work work, std::optional<ErrorKind> on
   }
 }
 
+/// Turns calls and variables into the plain values that an early step must see, and runs `then`.
+void inline_and_promote(Module& module, const Options& options, List<std::string> then = {}) {
+  std::vector<std::string> names = {"shrink-callees", "inline",   "localize", "split",
+                                    "promote",        "simplify", "dead-code"};
+  names.insert(names.end(), then.begin(), then.end());
+  run_named_passes(module, options, names);
+}
+
 class PipelineCompiler {
  public:
   PipelineCompiler(std::span<Module> modules, PipelineOptions options)
@@ -91,7 +101,7 @@ class PipelineCompiler {
     place_remaining_values();
     Compiled compiled = options_.link ? link_stages(modules_, options_) : finish_apart();
     compiled.lowered = lowered;
-    // Only the linker has removed the code that lowering left dead.
+    // Lowering dropped those that it could, but only the linker has removed the code it left dead.
     if (options_.link && lowered.changed_stages != 0) {
       for (Module& module : modules_) transform::drop_stale_capabilities(ir_of(module));
     }
@@ -122,9 +132,7 @@ class PipelineCompiler {
   void bake_early(Module& module) const {
     Options options = exact_options();
     options.uniforms = early_uniforms_;
-    run_named_passes(module, options,
-                     {{"shrink-callees", "inline", "localize", "split", "promote", "simplify",
-                       "dead-code", "hoist", "bake", "simplify", "dead-code"}});
+    inline_and_promote(module, options, {"hoist", "bake", "simplify", "dead-code"});
   }
 
   /// The optimiser's options for steps that come before lowering.
@@ -149,7 +157,8 @@ class PipelineCompiler {
   }
 
   /// The optimiser takes an index that it finds to be out of range for undefined, so it must meet
-  /// the clamps. Those that lowering adds to them fold away.
+  /// the clamps. Lowering cannot rely on these: custom passes add indices later, and it is also
+  /// called alone. So it clamps again, and a clamp of a clamp folds away.
   void clamp_first(Module& module) const {
     if (options_.state && options_.state->robust_buffer_access &&
         options_.optimizer.level != Level::None && !ir::is_kernel(ir_of(module))) {
@@ -190,11 +199,7 @@ class PipelineCompiler {
     for (Module& module : modules_) {
       if (options.exact) ir_of(module).features |= ir::Feature::ExactFloats;
       Runner(module, named)(First);
-      if (options.level != Level::None) {
-        run_named_passes(module, exact_options(),
-                         {{"shrink-callees", "inline", "localize", "split", "promote", "simplify",
-                           "dead-code"}});
-      }
+      if (options.level != Level::None) inline_and_promote(module, exact_options());
       Runner(module, named)(Middle);
     }
     // One that is disabled stays, so that its name is still known.

@@ -14,6 +14,7 @@
 #include "pipeline/mistakes.hpp"
 #include "stage/members.hpp"
 #include "stage/ports.hpp"
+#include "stage/spec_constants.hpp"
 #include "stage/variables.hpp"
 
 namespace sinter::pipeline {
@@ -245,20 +246,14 @@ Value Declarations::constant(uint32_t id, Value initial, std::string_view name) 
                 : given.op == Op::ConstantFalse ? Op::SpecConstantFalse
                                                 : Op::SpecConstant;
   const auto declare = [&]() -> stage::Place {
-    for (const Value global : module_.insts(Section::Globals)) {
-      if (decoration_value(module_, global, Decoration::SpecId) != id) continue;
-      const Inst& there = module_[global];
-      if (there.op == op && there.type == given.type &&
-          std::ranges::equal(there.literals(), given.literals())) {
-        return {global};
-      }
-      clash(name_of(module_, global), "specialisation constant ", id);
-    }
-    const Value added = module_.create({op, given.type, {}, given.literals()});
-    decorate(module_, added, Decoration::SpecId, {id});
-    stage_.name_variable(added, kept(name));
-    module_.declare(Section::Globals, added);
-    return {added};
+    const Value found = stage::find_spec_constant(module_, id);
+    if (!found)
+      return {add_spec_constant(stage_, {op, given.type, {}, given.literals()}, id, kept(name))};
+    const Inst& there = module_[found];
+    const bool is_alike = there.op == op && there.type == given.type &&
+                          std::ranges::equal(there.literals(), given.literals());
+    if (!is_alike) clash(name_of(module_, found), "specialisation constant ", id);
+    return {found};
   };
   return once({StorageClass::Private, initial, id, {}}, declare).variable;
 }

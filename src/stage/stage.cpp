@@ -65,11 +65,7 @@ std::string Stage::description() const {
   return "the " + std::string(stage_name(kind_)) + " stage";
 }
 
-bool Stage::has_mode(grammar::ExecutionMode mode) const {
-  return std::ranges::any_of(declarations_of(module(), Op::ExecutionMode), [&](Value value) {
-    return grammar::ExecutionMode{module()[value].literal(0)} == mode;
-  });
-}
+bool Stage::has_mode(grammar::ExecutionMode mode) const { return bool(find_mode(module(), mode)); }
 
 void Stage::add_mode(grammar::ExecutionMode mode) {
   if (has_mode(mode)) return;

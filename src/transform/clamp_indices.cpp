@@ -15,6 +15,7 @@
 #include "ir/walk.hpp"
 #include "stage/stage.hpp"
 #include "support/failure.hpp"
+#include "transform/chains.hpp"
 #include "transform/non_uniform.hpp"
 
 namespace sinter::transform {
@@ -34,11 +35,8 @@ std::optional<uint32_t> patch_size_of(const Module& module) {
       module[entry_points[0]].execution_model() != grammar::ExecutionModel::TessellationControl) {
     return std::nullopt;
   }
-  for (const Value value : declarations_of(module, Op::ExecutionMode)) {
-    const Words mode = module[value].literals();
-    if (grammar::ExecutionMode{mode[0]} == grammar::ExecutionMode::OutputVertices) return mode[1];
-  }
-  return std::nullopt;
+  const Value mode = find_mode(module, grammar::ExecutionMode::OutputVertices);
+  return mode ? std::optional(module[mode].literal(1)) : std::nullopt;
 }
 
 class IndexClamper {
@@ -56,38 +54,30 @@ class IndexClamper {
     switch (inst.op) {
       case Op::AccessChain:
       case Op::InBoundsAccessChain:
-        clamp_chain(value, pointee_of(module_, inst.pointer()), 1);
-        break;
       case Op::UntypedAccessChainKHR:
-      case Op::UntypedInBoundsAccessChainKHR: clamp_chain(value, inst.operand(0), 2); break;
+      case Op::UntypedInBoundsAccessChainKHR:
+        for_each_index(module_, inst, [&](uint32_t position, Value whole, uint64_t /*member*/) {
+          if (module_[whole].op != Op::TypeStruct) clamp(value, position, whole);
+        });
+        break;
       case Op::VectorExtractDynamic:
       case Op::VectorInsertDynamic:
         clamp(value, inst.operand_count - 1, module_[inst.operand(0)].type);
         break;
+      case Op::RawAccessChainNV:
+        // With either of its flags, the device checks it.
+        if (inst.literal_count != 0 && inst.literal(0) != 0) break;
+        [[fallthrough]];
       case Op::PtrAccessChain:
       case Op::InBoundsPtrAccessChain:
       case Op::UntypedPtrAccessChainKHR:
       case Op::UntypedInBoundsPtrAccessChainKHR: refuse_unbounded("pointer arithmetic");
       case Op::CopyMemorySized: refuse_unbounded("a copy that is measured in bytes");
-      default:
-        // Older grammars have no such op. With either of its flags, the device checks it.
-        if (is_pointer(module_[inst.type]) && grammar::name(inst.op) == "RawAccessChainNV" &&
-            (inst.literal_count == 0 || inst.literal(0) == 0)) {
-          refuse_unbounded("pointer arithmetic");
-        }
+      default: break;
     }
   }
 
  private:
-  void clamp_chain(Value chain, Value type, uint32_t first) {
-    for (uint32_t i = first; i < module_[chain].operand_count; ++i) {
-      const bool is_struct = module_[type].op == Op::TypeStruct;
-      const uint64_t member = known_index(module_, module_[chain].operand(i)).value_or(0);
-      if (!is_struct) clamp(chain, i, type);
-      type = member_type(module_, type, member);
-    }
-  }
-
   /// Clamps the operand at `position`, which picks a part of `whole`.
   void clamp(Value user, uint32_t position, Value whole) {
     Term index(builder_, module_[user].operand(position));

@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "analysis/memory.hpp"
-#include "ir/constants.hpp"
 #include "ir/decorations.hpp"
 #include "ir/types.hpp"
 #include "ir/walk.hpp"
+#include "transform/chains.hpp"
 
 namespace sinter::transform {
 
@@ -83,13 +83,10 @@ void Coherence::note(Value value, const Inst& inst, Value function) {
 }
 
 void Coherence::note_members(Value value, const Inst& chain) {
-  Value type = pointee_of(module_, chain.pointer());
-  for (const Value index : chain.indices().subspan(chain.is_access_chain() ? 0 : 1)) {
-    const uint64_t member = known_index(module_, index).value_or(0);
-    if (const auto found = members_.find({type, member}); found != members_.end())
+  for_each_index(module_, chain, [&](uint32_t /*position*/, Value whole, uint64_t member) {
+    if (const auto found = members_.find({whole, member}); found != members_.end())
       marks_[value] |= found->second;
-    type = member_type(module_, type, member);
-  }
+  });
 }
 
 /// Numbers that were read from marked memory carry nothing. An untyped pointer is made from a type.

@@ -15,6 +15,7 @@
 #include "ir/declarations.hpp"
 #include "ir/types.hpp"
 #include "ir/walk.hpp"
+#include "transform/chains.hpp"
 #include "transform/members.hpp"
 
 namespace sinter::transform {
@@ -50,17 +51,16 @@ class DeadMemberRemover {
   /// struct. `position` is among the operands of a chain, or else among the literals.
   template <class Visit>
   void for_each_step(const Inst& inst, Visit visit) const {
-    const bool is_chain = is_any_chain(inst);
+    const auto step = [&](uint32_t position, Value type, uint64_t member) {
+      if (numbers_.contains(type) && member_type(module_, type, member))
+        visit(position, type, static_cast<uint32_t>(member));
+    };
+    if (is_any_chain(inst)) return for_each_index(module_, inst, step);
     const Value base = inst.op == Op::CompositeInsert ? inst.insert_base() : inst.operand(0);
-    const bool starts_in_memory = is_chain || inst.op == Op::ArrayLength;
-    Value type = starts_in_memory ? pointee_of(module_, base) : module_[base].type;
-    const uint32_t first = !is_chain ? 0 : inst.is_access_chain() ? 1 : 2;
-    for (uint32_t i = first; i < (is_chain ? inst.operand_count : inst.literal_count); ++i) {
-      const uint64_t index =
-          is_chain ? known_index(module_, inst.operand(i)).value_or(0) : inst.literal(i);
-      const Value part = member_type(module_, type, index);
-      if (part && numbers_.contains(type)) visit(i, type, static_cast<uint32_t>(index));
-      type = part;
+    Value type = inst.op == Op::ArrayLength ? pointee_of(module_, base) : module_[base].type;
+    for (uint32_t i = 0; i < inst.literal_count; ++i) {
+      step(i, type, inst.literal(i));
+      type = member_type(module_, type, inst.literal(i));
     }
   }
 

@@ -74,7 +74,7 @@ def faults(headers: str) -> Iterator[str]:
     members = list_members(headers)
     for problem, covered, excused in (
             ("is not paired", paired_members(read("include/sinter/detail/*")), UNPAIRED),
-            ("has no JSON key", keyed_members(read("apps/json/fields.cpp")), WITHOUT_KEY)):
+            ("has no JSON key", keyed_members(read("apps/json/*fields.cpp")), WITHOUT_KEY)):
         for struct, names in covered.items():
             for name in sorted(members[struct] - names):
                 if f"{struct}.{name}" not in excused:
