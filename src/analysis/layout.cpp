@@ -12,19 +12,50 @@ namespace sinter::analysis {
 using namespace ir;
 using grammar::Decoration;
 
+namespace {
+
+/// The most that any layout rounds the end of a struct up to: 16 bytes, or 32 for a longer vector.
+uint32_t padded_alignment_of(const Module& module, Value type) {
+  IdSet<Value> seen;
+  for (std::vector<Value> pending = {type}; !pending.empty();) {
+    const Value whole = pending.back();
+    pending.pop_back();
+    const std::vector<MemberLayout> members = layouts_of(module, whole);
+    for (uint32_t i = 0; i < members.size(); ++i) {
+      const Value part = innermost_element(module, module[whole].operand(i));
+      const Inst& inst = module[part];
+      const bool is_matrix = inst.op == Op::TypeMatrix;
+      const TypeFacts vector = facts(module, is_matrix ? inst.operand(0) : part);
+      const uint32_t lanes = is_matrix && members[i].is_row_major ? inst.literal(0) : vector.lanes;
+      if (lanes * vector.width / 8 > kVectorBytes) return 2 * kVectorBytes;
+      if (inst.op != Op::TypeStruct || seen.contains(part)) continue;
+      seen.insert(part);
+      pending.push_back(part);
+    }
+  }
+  return kVectorBytes;
+}
+
+}  // namespace
+
 std::optional<uint32_t> part_at(const Module& module, Value type, uint64_t& offset,
                                 MemberLayout& member, uint32_t bytes) {
   if (module[type].op == Op::TypeStruct) {
     const std::vector<MemberLayout> members = layouts_of(module, type);
-    for (uint32_t i = 0; i < members.size(); ++i) {
-      const Value part = module[type].operand(i);
-      uint64_t size = size_of(module, part, members[i]);
-      // No other member may use the padding after a struct.
-      if (module[part].op == Op::TypeStruct) size += -size % kVectorBytes;
-      if (offset + bytes <= members[i].offset || offset >= members[i].offset + size) continue;
-      member = members[i];
-      offset -= member.offset;
-      return i;
+    // No new member may use the padding after a struct. But a tight layout has less of it, so the
+    // members that are there come first.
+    for (const bool with_padding : {false, true}) {
+      for (uint32_t i = 0; i < members.size(); ++i) {
+        if (offset + bytes <= members[i].offset) continue;
+        const Value part = module[type].operand(i);
+        uint64_t size = size_of(module, part, members[i]);
+        if (with_padding && module[part].op == Op::TypeStruct)
+          size += -size % padded_alignment_of(module, part);
+        if (offset >= members[i].offset + size) continue;
+        member = members[i];
+        offset -= member.offset;
+        return i;
+      }
     }
     return std::nullopt;
   }

@@ -10,6 +10,7 @@
 
 #include "analysis/layout.hpp"
 #include "ir/constants.hpp"
+#include "ir/decorations.hpp"
 #include "stage/members.hpp"
 #include "stage/spec_constants.hpp"
 
@@ -49,6 +50,19 @@ uint32_t bit_count_of(const state::Integer& integer) {
 
 uint32_t highest_value_of(const state::Integer& integer) {
   return UINT32_MAX >> (kIntegerBits - bit_count_of(integer));
+}
+
+/// A driver may load just 16 bits of a member that has RelaxedPrecision, as an `int` has by default
+/// in a fragment shader of GLSL ES. The shader's own loads keep their decorations.
+void keep_every_bit(ir::Module& module, const Place& place) {
+  Value type = pointee_of(module, place.variable);
+  for (const uint32_t index : place.path) {
+    filter_decorations(module, type, [&](const Inst& note) {
+      return !is_on_member(note.op) || note.literal(0) != index ||
+             decoration_of(note.spec()) != grammar::Decoration::RelaxedPrecision;
+    });
+    type = member_type(module, type, index);
+  }
 }
 
 class ValueLoader {
@@ -166,6 +180,7 @@ class ValueLoader {
       const auto occupant = analysis::occupant_of(module_, pointee_of(module_, block), byte);
       if (occupant && (is_float ? occupant->is_float : occupant->is_integer) && lanes.size() == i) {
         lanes.push_back({block, occupant->path});
+        keep_every_bit(module_, lanes.back());
       } else if (occupant || !lanes.empty()) {
         bad_state(key_, "bytes ", offset, " to ", offset + analysis::kWordBytes * count - 1,
                   " must be all free or ", is_float ? "all floats" : "one integer",

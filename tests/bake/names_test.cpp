@@ -77,6 +77,14 @@ TEST(Names, AStrippedShaderHasPlaces) {
   EXPECT_EQ(located(named("level", {1}), stripped), "there is no uniform level");
 }
 
+TEST(Names, APlaceMayFollowASmallStruct) {
+  const Words tight = shader(R"(
+    struct Small { float a; };
+    layout(push_constant) uniform Push { Small small; uint count; };)",
+                             "put(small.a);");
+  EXPECT_EQ(located(named("push+4", {3}), tight), "push+4=3");
+}
+
 TEST(Names, MistakesAreNamed) {
   EXPECT_EQ(located(named("gamma", {1})),
             "the uniform gamma is ambiguous: it may be scene.gamma (0:1+0) or Push.gamma (push+0)");

@@ -110,6 +110,31 @@ TEST(Integers, AreBitsOfAWordThatIsThereOrIsAdded) {
               HasSubstr("alphaTest.compareOp: bytes 0 to 3 must be all free or one integer"));
 }
 
+/// With the op in the word at `offset` of push constants that have `members`, one of them `word`.
+Lowered beside(const std::string& members, int offset) {
+  return with_compare_op(R"(
+struct Small { uint a; };
+struct Wide { dvec3 a; };
+struct Outer { Wide wide[2]; float b; };
+layout(push_constant) uniform Own { )" +
+                             members + R"( } own;
+layout(location = 0) out vec4 c;
+void main() { c = vec4(own.word); })",
+                         R"("from": "pushConstant", "offset": )" + std::to_string(offset));
+}
+
+TEST(Integers, MayFollowAStructButNotLieInItsPadding) {
+  EXPECT_THAT(pushed_offsets(beside("Small small; uint word;", 4)), ElementsAre(0, 4));
+  EXPECT_THAT(beside("uint word; Outer outer;", 112).error, HasSubstr("bytes 112 to 115"));
+  EXPECT_THAT(pushed_offsets(beside("uint word; Outer outer;", 128)), ElementsAre(0, 32, 128));
+}
+
+TEST(Integers, AreLoadedWithEveryBit) {
+  const Lowered result = beside("mediump int word; mediump int other;", 0);
+  EXPECT_THAT(result.text, HasSubstr("word: i32 @Offset"));
+  EXPECT_THAT(result.text, HasSubstr("other: i32 @RelaxedPrecision"));
+}
+
 TEST(Integers, KeepTheirDefaultsInTheirBits) {
   const std::string place =
       R"("from": "specializationConstant", "constantID": 2, "value": "GREATER", )";
