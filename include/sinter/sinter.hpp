@@ -34,7 +34,7 @@ enum class Level : std::uint32_t {
   None = SINTER_LEVEL_NONE,
   Speed = SINTER_LEVEL_SPEED,
   /// The module that is then written is never larger than the one read, debug info aside, unless
-  /// another option calls for it.
+  /// another option calls for it, or it is an OpenCL kernel.
   Size = SINTER_LEVEL_SIZE,
 };
 
