@@ -115,7 +115,9 @@ add_library(sinter_layer_code OBJECT
   emulation/destination_layout.cpp
   emulation/destination_set.cpp
   emulation/images.cpp
+  emulation/late_copies.cpp
   emulation/limits.cpp
+  emulation/memory.cpp
   emulation/offer.cpp
   emulation/program_sets.cpp
   emulation/recording.cpp

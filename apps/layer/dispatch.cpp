@@ -102,8 +102,11 @@ VkResult create_instance(VkInstanceCreateInfo info, const VkAllocationCallbacks*
   instance->hooks = {SINTER_HOOK(GetDeviceProcAddr, get_device_proc_addr),
                      SINTER_HOOK(CreateDevice, create_device),
                      SINTER_HOOK(DestroyInstance, destroy_instance)};
-  if (emulates) append(instance->hooks, offer_hooks());
-  if (emulates) append(instance->hooks, vertex_format_hooks());
+  if (emulates) {
+    for (const auto more : {offer_hooks, vertex_format_hooks, image_format_hooks}) {
+      append(instance->hooks, more());
+    }
+  }
   owners<Instance>().add(dispatch_key(*handle), instance);
   return VK_SUCCESS;
 }

@@ -1,4 +1,4 @@
-// Follows the ways in which a program makes, binds and pushes descriptors.
+// Follows the ways in which a program makes, writes, binds and pushes descriptors.
 
 #include "layer/emulation/recording.hpp"
 
@@ -29,7 +29,8 @@ VkResult allocate_sets(Device& device, VkDevice handle, const VkDescriptorSetAll
   for (std::uint32_t i = 0; i < info->descriptorSetCount; ++i) {
     pool.sets[sets[i]] = {device.emulation.set_layouts.find(info->pSetLayouts[i]), is_unusual};
     if (!is_unusual) continue;
-    const SetOrigin origin = {pool.is_after_bind, has_counts ? counts->pDescriptorCounts[i] : 0};
+    const SetOrigin origin = {pool.is_after_bind ? std::make_shared<WriteLog>() : nullptr,
+                              has_counts ? counts->pDescriptorCounts[i] : 0};
     device.emulation.unusual_sets.add(sets[i], std::make_shared<SetOrigin>(origin));
   }
   return VK_SUCCESS;
@@ -71,13 +72,36 @@ VkResult create_template(Device& device, VkDevice handle,
                          const VkDescriptorUpdateTemplateCreateInfo* info,
                          const VkAllocationCallbacks* allocator, VkDescriptorUpdateTemplate* made) {
   check(device.next.CreateDescriptorUpdateTemplate(handle, info, allocator, made));
-  if (info->templateType == VK_DESCRIPTOR_UPDATE_TEMPLATE_TYPE_PUSH_DESCRIPTORS_KHR &&
+  if (info->templateType == VK_DESCRIPTOR_UPDATE_TEMPLATE_TYPE_DESCRIPTOR_SET ||
       info->pipelineBindPoint == VK_PIPELINE_BIND_POINT_GRAPHICS) {
     const std::span entries(info->pDescriptorUpdateEntries, info->descriptorUpdateEntryCount);
-    device.emulation.push_templates.add(
-        *made, std::make_shared<PushTemplate>(entries.begin(), entries.end()));
+    device.emulation.templates.add(
+        *made, std::make_shared<UpdateTemplate>(entries.begin(), entries.end()));
   }
   return VK_SUCCESS;
+}
+
+/// `range` is a write, a copy or a template's entry.
+template <class Range>
+void note_write(const Device& device, VkDescriptorSet set, const Range& range) {
+  const auto origin = device.emulation.unusual_sets.find(set);
+  if (!origin || !origin->log) return;
+  origin->log->note(range.dstBinding, range.dstArrayElement, range.descriptorCount);
+}
+
+void update_sets(Device& device, VkDevice handle, std::uint32_t write_count,
+                 const VkWriteDescriptorSet* writes, std::uint32_t copy_count,
+                 const VkCopyDescriptorSet* copies) {
+  device.next.UpdateDescriptorSets(handle, write_count, writes, copy_count, copies);
+  for (const auto& write : std::span(writes, write_count)) note_write(device, write.dstSet, write);
+  for (const auto& copy : std::span(copies, copy_count)) note_write(device, copy.dstSet, copy);
+}
+
+void update_with_template(Device& device, VkDevice handle, VkDescriptorSet set,
+                          VkDescriptorUpdateTemplate update, const void* data) {
+  device.next.UpdateDescriptorSetWithTemplate(handle, set, update, data);
+  const auto entries = device.emulation.templates.find(update);
+  for (const auto& entry : *entries) note_write(device, set, entry);
 }
 
 void bind_sets(Device& device, VkCommandBuffer commands, VkPipelineBindPoint point,
@@ -121,7 +145,7 @@ void push_set_2(Device& device, VkCommandBuffer commands, const VkPushDescriptor
 
 void push_template(Device& device, VkCommandBuffer commands, VkDescriptorUpdateTemplate update,
                    VkPipelineLayout layout, std::uint32_t set, const void* data) {
-  if (const auto entries = device.emulation.push_templates.find(update)) {
+  if (const auto entries = device.emulation.templates.find(update)) {
     recording_of(device, commands).push_set(layout, set, *entries, data);
   }
   device.next.CmdPushDescriptorSetWithTemplate(commands, update, layout, set, data);
@@ -129,7 +153,7 @@ void push_template(Device& device, VkCommandBuffer commands, VkDescriptorUpdateT
 
 void push_template_2(Device& device, VkCommandBuffer commands,
                      const VkPushDescriptorSetWithTemplateInfoKHR* info) {
-  if (const auto entries = device.emulation.push_templates.find(info->descriptorUpdateTemplate)) {
+  if (const auto entries = device.emulation.templates.find(info->descriptorUpdateTemplate)) {
     recording_of(device, commands).push_set(info->layout, info->set, *entries, info->pData);
   }
   device.next.CmdPushDescriptorSetWithTemplate2(commands, info);
@@ -144,7 +168,9 @@ Hooks descriptor_hooks() {
           SINTER_HOOK(AllocateDescriptorSets, allocate_sets),
           SINTER_HOOK(FreeDescriptorSets, free_sets),
           SINTER_HOOK(CreateDescriptorUpdateTemplate, create_template),
-          SINTER_FORGET(DescriptorUpdateTemplate, emulation, push_templates),
+          SINTER_FORGET(DescriptorUpdateTemplate, emulation, templates),
+          SINTER_HOOK(UpdateDescriptorSets, update_sets),
+          SINTER_HOOK(UpdateDescriptorSetWithTemplate, update_with_template),
           SINTER_HOOK(CmdBindDescriptorSets, bind_sets),
           SINTER_HOOK(CmdBindDescriptorSets2, bind_sets_2),
           SINTER_HOOK(CmdPushDescriptorSet, push_set),

@@ -28,6 +28,21 @@ std::uint32_t spare_descriptors(const Layout& layout, std::initializer_list<VkDe
   return std::min({plain.for_stage, plain.for_all, after_bind.for_stage, after_bind.for_all});
 }
 
+/// Colour attachments count as resources too, and a layout may serve pipelines with any number.
+std::uint32_t spare_resources(const Emulation& emulation, const Layout& layout) {
+  constexpr std::uint32_t kNoLimit = ~0U;
+  const std::uint32_t spare = spare_descriptors(
+      layout,
+      {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
+       VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER,
+       VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
+       VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC,
+       VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC, VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT},
+      {emulation.limits.maxPerStageResources, kNoLimit},
+      {emulation.indexing_limits.maxPerStageUpdateAfterBindResources, kNoLimit});
+  return spare - std::min(spare, state::kMaxAttachments);
+}
+
 void measure_room(const Emulation& emulation, const Layout& layout, Twin& twin) {
   const VkPhysicalDeviceLimits& limits = emulation.limits;
   const VkPhysicalDeviceDescriptorIndexingProperties& indexing = emulation.indexing_limits;
@@ -44,6 +59,10 @@ void measure_room(const Emulation& emulation, const Layout& layout, Twin& twin) 
           {limits.maxPerStageDescriptorUniformBuffers, limits.maxDescriptorSetUniformBuffers},
           {indexing.maxPerStageDescriptorUpdateAfterBindUniformBuffers,
            indexing.maxDescriptorSetUpdateAfterBindUniformBuffers}) != 0;
+  // The constants are of no use without an attachment.
+  const std::uint32_t resources = spare_resources(emulation, layout);
+  twin.has_constants &= resources > 1;
+  twin.attachment_count = std::min(twin.attachment_count, resources - (twin.has_constants ? 1 : 0));
 }
 
 /// The set that is cheapest to copy, and of those the last, which disturbs the fewest others. A

@@ -1,7 +1,5 @@
 #include "layer/emulation/destination_set.hpp"
 
-#include "layer/emulation/memory.hpp"
-
 namespace sinter::layer {
 namespace {
 
@@ -108,7 +106,7 @@ VkDescriptorSet DestinationSets::make(const Contents& contents) {
   const Twin& twin = *contents.twin;
   const auto found = device_.emulation.unusual_sets.find(contents.host);
   const SetOrigin origin = found ? *found : SetOrigin();
-  const bool is_after_bind = origin.is_after_bind || twin.whole.is_updated_after_bind();
+  const bool is_after_bind = origin.log != nullptr || twin.whole.is_updated_after_bind();
   const VkDescriptorSet set =
       (is_after_bind ? after_bind_pools_ : plain_pools_).allocate(twin, origin.variable_count);
 
@@ -126,7 +124,7 @@ VkDescriptorSet DestinationSets::make(const Contents& contents) {
     range = store(*contents.constants);
     write(twin.constants_binding(), VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER).pBufferInfo = &range;
   }
-  const std::vector<VkCopyDescriptorSet> copies = copy_host(contents, set, origin.variable_count);
+  const std::vector<VkCopyDescriptorSet> copies = copy_host(contents, set, origin);
   device_.next.UpdateDescriptorSets(device_.handle, count_of(writes), writes.data(),
                                     count_of(copies), copies.data());
   return set;
@@ -136,18 +134,22 @@ VkDescriptorSet DestinationSets::make(const Contents& contents) {
 /// is bound, unless its binding says so. Vulkan allows copying one that is unset or out of date.
 std::vector<VkCopyDescriptorSet> DestinationSets::copy_host(const Contents& contents,
                                                             VkDescriptorSet set,
-                                                            std::uint32_t variable_count) {
+                                                            const SetOrigin& origin) {
   std::vector<VkCopyDescriptorSet> copies;
   if (!contents.host) return copies;
+  std::vector<VkCopyDescriptorSet> late;
   for (const SetLayout::Binding& binding : contents.twin->host.bindings) {
-    const std::uint32_t count = binding.has_variable_count() ? variable_count : binding.count;
+    const std::uint32_t count =
+        binding.has_variable_count() ? origin.variable_count : binding.count;
     const bool is_fixed =
         binding.type == VK_DESCRIPTOR_TYPE_SAMPLER && !binding.immutable_samplers.empty();
     if (count == 0 || is_fixed) continue;
-    (binding.is_updated_after_bind() ? late_copies_ : copies)
+    (binding.is_updated_after_bind() ? late : copies)
         .push_back({kTypeOf<VkCopyDescriptorSet>, nullptr, contents.host, binding.binding, 0, set,
                     contents.twin->gap.moved(binding.binding), 0, count});
   }
+  if (!late.empty())
+    late_copies_.push_back(std::make_shared<LateCopy>(std::move(late), origin.log));
   return copies;
 }
 
@@ -156,9 +158,7 @@ void DestinationSets::include(const DestinationSets& other) {
 }
 
 void DestinationSets::prepare_submission() const {
-  if (late_copies_.empty()) return;
-  device_.next.UpdateDescriptorSets(device_.handle, 0, nullptr, count_of(late_copies_),
-                                    late_copies_.data());
+  for (const auto& copy : late_copies_) copy->update(device_);
 }
 
 void DestinationSets::recycle() {
@@ -174,7 +174,7 @@ VkDescriptorBufferInfo DestinationSets::store(const BlendConstants& constants) {
   if (stored_constants_ == buffers_.size() * kConstantsPerBuffer) buffers_.push_back(make_buffer());
   const ConstantBuffer& buffer = buffers_[stored_constants_ / kConstantsPerBuffer];
   const VkDeviceSize offset = stored_constants_++ % kConstantsPerBuffer * kConstantsStride;
-  std::ranges::copy(constants, buffer.mapped + offset);
+  std::ranges::copy(constants, buffer.memory->mapped() + offset);
   return {buffer.buffer.get(), offset, constants.size()};
 }
 
@@ -185,14 +185,7 @@ DestinationSets::ConstantBuffer DestinationSets::make_buffer() const {
                  VkBufferCreateInfo{.sType = kTypeOf<VkBufferCreateInfo>,
                                     .size = kConstantsPerBuffer * kConstantsStride,
                                     .usage = VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT}};
-  VkMemoryRequirements needs;
-  next.GetBufferMemoryRequirements(device_.handle, made.buffer.get(), &needs);
-  made.memory = allocate_memory(
-      device_, needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
-  check(next.BindBufferMemory(device_.handle, made.buffer.get(), made.memory.get(), 0));
-  void* mapped = nullptr;
-  check(next.MapMemory(device_.handle, made.memory.get(), 0, VK_WHOLE_SIZE, 0, &mapped));
-  made.mapped = static_cast<std::byte*>(mapped);
+  made.memory = device_.emulation.slabs.bind_buffer(device_, made.buffer.get());
   return made;
 }
 

@@ -70,14 +70,13 @@ class DestinationSets {
 
  private:
   struct ConstantBuffer {
-    Owned<VkDeviceMemory> memory;
+    std::unique_ptr<Piece> memory;
     Owned<VkBuffer> buffer;
-    std::byte* mapped = nullptr;
   };
 
   VkDescriptorSet make(const Contents& contents);
   std::vector<VkCopyDescriptorSet> copy_host(const Contents& contents, VkDescriptorSet set,
-                                             std::uint32_t variable_count);
+                                             const SetOrigin& origin);
   VkDescriptorBufferInfo store(const BlendConstants& constants);
   ConstantBuffer make_buffer() const;
 
@@ -86,7 +85,7 @@ class DestinationSets {
   /// The last set made, while its attachments are current.
   VkDescriptorSet last_set_{};
   Contents last_contents_;
-  std::vector<VkCopyDescriptorSet> late_copies_;
+  std::vector<std::shared_ptr<LateCopy>> late_copies_;
 
   /// Descriptors can be copied only between pools of one kind.
   Pools plain_pools_{device_, 0};

@@ -12,6 +12,8 @@
 #include <atomic>
 #include <unordered_map>
 
+#include "layer/emulation/late_copies.hpp"
+#include "layer/emulation/memory.hpp"
 #include "layer/loader.hpp"
 #include "layer/objects.hpp"
 
@@ -57,8 +59,8 @@ struct DrawNeeds {
 
 /// What it takes to copy a set of the program's.
 struct SetOrigin {
-  /// Of its pool.
-  bool is_after_bind = false;
+  /// Only if its pool is for updates after binding.
+  std::shared_ptr<WriteLog> log;
   std::uint32_t variable_count = 0;
 };
 
@@ -73,7 +75,7 @@ struct DescriptorPool {
   std::unordered_map<VkDescriptorSet, Set> sets;
 };
 
-using PushTemplate = std::vector<VkDescriptorUpdateTemplateEntry>;
+using UpdateTemplate = std::vector<VkDescriptorUpdateTemplateEntry>;
 
 struct Emulation {
   /// What was asked for and can run on this device: those of the next two together.
@@ -87,6 +89,7 @@ struct Emulation {
   VkPhysicalDeviceDescriptorIndexingProperties indexing_limits{};
   /// Set once the program has looked up a command that a `Tape` would miss.
   std::atomic<bool> has_unknown_commands = false;
+  mutable Slabs slabs;
 
   Registry<VkRenderPass, const RenderPass> render_passes;
   Registry<VkFramebuffer, const Framebuffer> framebuffers;
@@ -98,8 +101,8 @@ struct Emulation {
   Registry<VkDescriptorPool, DescriptorPool> descriptor_pools;
   /// Only those whose origin is not the default.
   Registry<VkDescriptorSet, const SetOrigin> unusual_sets;
-  /// Only those for drawing.
-  Registry<VkDescriptorUpdateTemplate, const PushTemplate> push_templates;
+  /// All but those that push for something other than drawing.
+  Registry<VkDescriptorUpdateTemplate, const UpdateTemplate> templates;
 
   /// Destroys the layer's own Vulkan objects.
   void release() {
@@ -114,6 +117,9 @@ struct Emulation {
 /// The layout that a colour image is really in.
 VkImageLayout readable_layout(VkImageLayout layout);
 VkImageUsageFlags readable_usage(VkImageUsageFlags usage);
+/// A transition of the layer's own, which orders all that is before it with all that is after.
+void change_layout(const Device& device, VkCommandBuffer commands, VkImage image,
+                   const VkImageSubresourceRange& range, VkImageLayout from, VkImageLayout to);
 
 /// Makes what the device's blending waits for hold for a fragment shader's reads too.
 template <class Flags>
@@ -136,6 +142,9 @@ void cover_shader_reads(Flags& stages) {
 
 /// Whether a function of this name is one that `command_hooks` would have to follow.
 bool may_affect_draws(std::string_view name);
+
+/// For the queries of a physical device.
+Hooks image_format_hooks();
 
 Hooks image_hooks();
 Hooks barrier_hooks();

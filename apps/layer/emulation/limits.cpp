@@ -10,6 +10,7 @@ constexpr std::uint32_t kLeastInputAttachments = 4;
 constexpr std::uint32_t kLeastStageUniformBuffers = 12;
 constexpr std::uint32_t kLeastUniformBuffers = 72;
 constexpr std::uint32_t kLeastResources = 128;
+constexpr std::uint32_t kLeastAfterBindResources = 500000;
 constexpr std::uint32_t kLeastComponents = 64;
 
 void keep_back(std::uint32_t& limit, std::uint32_t count, std::uint32_t least) {
@@ -25,7 +26,8 @@ std::uint32_t most_input_attachments(const VkPhysicalDeviceLimits& limits) {
 
 bool can_spare_descriptors(const VkPhysicalDeviceLimits& limits) {
   return most_input_attachments(limits) >= kLeastInputAttachments + kLeastColorAttachments &&
-         limits.maxPerStageDescriptorUniformBuffers > kLeastStageUniformBuffers;
+         limits.maxPerStageDescriptorUniformBuffers > kLeastStageUniformBuffers &&
+         limits.maxPerStageResources >= kLeastResources + kDestinationBindings;
 }
 
 Reserve::Reserve(const VkPhysicalDeviceLimits& own, const Lowerings& lacks, const Lowerings& forces)
@@ -74,6 +76,7 @@ void Reserve::take_from_chain(VkPhysicalDeviceProperties2& properties) const {
               kLeastStageUniformBuffers);
     keep_back(limits->maxDescriptorSetUpdateAfterBindUniformBuffers, uniform_buffers_,
               kLeastUniformBuffers);
+    keep_back(limits->maxPerStageUpdateAfterBindResources, resources_, kLeastAfterBindResources);
   };
   take(find_in_output<VkPhysicalDeviceVulkan12Properties>(&properties));
   take(find_in_output<VkPhysicalDeviceDescriptorIndexingProperties>(&properties));

@@ -1,23 +1,55 @@
+// Device memory for the layer's own buffers and images.
+//
+// A device may allow as few as 4,096 allocations, and they are the program's. So objects of one
+// size share them, in slabs. Each slab is twice as large as the last, and goes with its last piece.
 #pragma once
 
-#include "layer/context.hpp"
+#include <map>
+#include <mutex>
+#include <tuple>
+
+#include "layer/objects.hpp"
 
 namespace sinter::layer {
 
-/// Vulkan promises a buffer a type that is coherent with the host, and an image a local one.
-inline Owned<VkDeviceMemory> allocate_memory(const Device& device,
-                                             const VkMemoryRequirements& needs,
-                                             VkMemoryPropertyFlags wanted) {
-  VkPhysicalDeviceMemoryProperties memory;
-  device.instance->next.GetPhysicalDeviceMemoryProperties(device.physical, &memory);
-  for (std::uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
-    if ((needs.memoryTypeBits >> type & 1) != 0 &&
-        (memory.memoryTypes[type].propertyFlags & wanted) == wanted) {
-      return {device.handle, device.next.AllocateMemory, device.next.FreeMemory,
-              VkMemoryAllocateInfo{kTypeOf<VkMemoryAllocateInfo>, nullptr, needs.size, type}};
-    }
-  }
-  throw CallFailed{VK_ERROR_OUT_OF_DEVICE_MEMORY};
-}
+struct Device;
+struct Slab;
+
+/// One object's memory.
+class Piece {
+ public:
+  /// Takes a spare piece of the slab, while no other thread can.
+  explicit Piece(std::shared_ptr<Slab> slab);
+  Piece(const Piece&) = delete;
+  Piece& operator=(const Piece&) = delete;
+  ~Piece();
+
+  VkDeviceMemory memory() const;
+  VkDeviceSize offset() const { return offset_; }
+  /// Only for a buffer.
+  std::byte* mapped() const;
+
+ private:
+  std::shared_ptr<Slab> slab_;
+  VkDeviceSize offset_;
+};
+
+/// Any thread may use it.
+class Slabs {
+ public:
+  /// These give an object memory and bind it. A buffer's is coherent with the host.
+  std::unique_ptr<Piece> bind_buffer(const Device& device, VkBuffer buffer);
+  std::unique_ptr<Piece> bind_image(const Device& device, VkImage image);
+
+ private:
+  /// The properties, memory types and size of a piece. The first keeps buffers apart from images.
+  using Kind = std::tuple<VkMemoryPropertyFlags, std::uint32_t, VkDeviceSize>;
+
+  std::unique_ptr<Piece> take(const Device& device, const VkMemoryRequirements& needs,
+                              VkMemoryPropertyFlags wanted);
+
+  std::mutex mutex_;
+  std::map<Kind, std::vector<std::weak_ptr<Slab>>> slabs_;
+};
 
 }  // namespace sinter::layer

@@ -302,6 +302,10 @@ void enable_demote(Copies& copies, VkDeviceCreateInfo& info) {
 
 }  // namespace
 
+bool will_read_destination(const Instance& instance, VkPhysicalDevice physical) {
+  return Offer(instance, physical).lowers.reads_destination();
+}
+
 VkResult create_emulating_device(Device& device, VkDeviceCreateInfo info,
                                  const VkAllocationCallbacks* allocator, VkDevice* handle) {
   const Instance& instance = *device.instance;

@@ -8,6 +8,9 @@ namespace sinter::layer {
 /// For the queries of a physical device.
 Hooks offer_hooks();
 
+/// Whether blending or logic ops will be lowered on it.
+bool will_read_destination(const Instance& instance, VkPhysicalDevice physical);
+
 /// Creates the device with what the emulation needs, and without the features that only the layer
 /// has. Sets up `device.emulation`.
 VkResult create_emulating_device(Device& device, VkDeviceCreateInfo info,

@@ -105,7 +105,7 @@ void ProgramSets::push(const std::shared_ptr<const Layout>& layout, std::uint32_
 }
 
 void ProgramSets::push(const std::shared_ptr<const Layout>& layout, std::uint32_t number,
-                       const PushTemplate& entries, const void* data) {
+                       const UpdateTemplate& entries, const void* data) {
   ProgramSet& set = start_push(layout, number);
   for (const auto& entry : entries) note_pushed(set, *layout->sets[number], entry, data);
 }

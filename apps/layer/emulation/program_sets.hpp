@@ -34,7 +34,7 @@ class ProgramSets {
   void push(const std::shared_ptr<const Layout>& layout, std::uint32_t number,
             std::span<const VkWriteDescriptorSet> writes);
   void push(const std::shared_ptr<const Layout>& layout, std::uint32_t number,
-            const PushTemplate& entries, const void* data);
+            const UpdateTemplate& entries, const void* data);
 
   /// Null unless a pipeline with `layout` can use the set.
   ProgramSet* find(const Layout& layout, std::uint32_t number);

@@ -1,7 +1,5 @@
 #include "layer/emulation/slices.hpp"
 
-#include "layer/emulation/memory.hpp"
-
 namespace sinter::layer {
 namespace {
 
@@ -42,10 +40,7 @@ std::shared_ptr<const Slices> make_stand_in(const Device& device, const Volume& 
       .samples = VK_SAMPLE_COUNT_1_BIT,
       .usage = kStandInUsage};
   slices->image = {device.handle, next.CreateImage, next.DestroyImage, image};
-  VkMemoryRequirements needs;
-  next.GetImageMemoryRequirements(device.handle, slices->image.get(), &needs);
-  slices->memory = allocate_memory(device, needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
-  check(next.BindImageMemory(device.handle, slices->image.get(), slices->memory.get(), 0));
+  slices->memory = device.emulation.slabs.bind_image(device, slices->image.get());
   const VkImageViewCreateInfo view = {
       .sType = kTypeOf<VkImageViewCreateInfo>,
       .image = slices->image.get(),
@@ -97,24 +92,12 @@ void SliceCopies::end_pass() {
   }
 }
 
-/// It orders all that is before it with all that is after, so whatever the program's barriers do
-/// for the pass, they do for the copies.
+/// Whatever the program's barriers do for the pass, with this they do for the copies.
 void SliceCopies::change_layout(VkImage image, std::uint32_t level, VkImageLayout from,
                                 VkImageLayout to) const {
-  constexpr VkPipelineStageFlags kAll = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
-  constexpr VkAccessFlags kAny = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
-  const VkMemoryBarrier memory = {kTypeOf<VkMemoryBarrier>, nullptr, kAny, kAny};
-  const VkImageMemoryBarrier barrier = {
-      .sType = kTypeOf<VkImageMemoryBarrier>,
-      .srcAccessMask = kAny,
-      .dstAccessMask = kAny,
-      .oldLayout = from,
-      .newLayout = to,
-      .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-      .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-      .image = image,
-      .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, level, 1, 0, VK_REMAINING_ARRAY_LAYERS}};
-  device_.next.CmdPipelineBarrier(commands_, kAll, kAll, 0, 1, &memory, 0, nullptr, 1, &barrier);
+  layer::change_layout(device_, commands_, image,
+                       {VK_IMAGE_ASPECT_COLOR_BIT, level, 1, 0, VK_REMAINING_ARRAY_LAYERS}, from,
+                       to);
 }
 
 void SliceCopies::copy(const Slices& slices, bool is_to_volume) const {

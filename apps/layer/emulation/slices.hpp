@@ -19,7 +19,7 @@ struct Slices {
   VkImage volume{};
   /// Its layers are slices.
   VkImageSubresourceRange range{};
-  Owned<VkDeviceMemory> memory;
+  std::unique_ptr<Piece> memory;
   Owned<VkImage> image;
   Owned<VkImageView> view;
 };
