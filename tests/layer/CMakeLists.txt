@@ -13,7 +13,7 @@ foreach(name lacking spy timer)
 endforeach()
 
 find_library(SINTER_VULKAN_LOADER vulkan REQUIRED)
-add_library(sinter_layer_program STATIC baked.cpp program.cpp samples.cpp)
+add_library(sinter_layer_program STATIC baked.cpp graphics.cpp program.cpp samples.cpp target.cpp)
 target_link_libraries(sinter_layer_program PUBLIC sinter_layer_headers sinter_test_support
                                                   ${SINTER_VULKAN_LOADER}
                                            PRIVATE sinter_warnings GTest::gtest ${CMAKE_DL_LIBS})
@@ -25,7 +25,8 @@ add_dependencies(sinter_layer_program sinter_layer sinter_layer_lacking sinter_l
 
 sinter_add_test(layer
                 SOURCES baked_graphics_test.cpp baking_test.cpp cache_test.cpp compile_test.cpp
-                        emulation_test.cpp learner_test.cpp missing_test.cpp structures_test.cpp
+                        descriptors_test.cpp emulation_test.cpp images_test.cpp learner_test.cpp
+                        missing_test.cpp secondaries_test.cpp structures_test.cpp
                         vertices_test.cpp worker_test.cpp
                         ${PROJECT_SOURCE_DIR}/apps/layer/baking/learner.cpp
                         ${PROJECT_SOURCE_DIR}/apps/layer/worker.cpp

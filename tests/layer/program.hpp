@@ -25,7 +25,7 @@ struct Setup {
   bool sinter = true;
   /// Puts the layer that hides three features below Sinter's.
   bool lacking = false;
-  /// Puts the layer that zeroes push constants there.
+  /// Puts the layer that zeroes push constants, and can trace calls, there.
   bool spy = false;
   bool validation = true;
   /// Each is enabled, with its feature, if it is offered.
@@ -65,6 +65,7 @@ class Program {
  public:
   static constexpr VkFormat kFormat = VK_FORMAT_R8G8B8A8_UNORM;
   static constexpr std::uint32_t kSize = 4;
+  static constexpr VkRect2D kArea = {{0, 0}, {kSize, kSize}};
   /// What a target is cleared to.
   static constexpr Pixel kBackground = {51, 102, 153, 255};
   /// Of `render_pass()`.
@@ -81,6 +82,7 @@ class Program {
   VkPhysicalDevice physical() const { return physical_; }
   VkDevice device() const { return device_; }
   VkRenderPass render_pass() const { return render_pass_; }
+  VkImage image() const { return image_; }
   VkFramebuffer framebuffer() const { return framebuffer_; }
   const VkPhysicalDeviceVulkan12Features& features_of_1_2() const { return features_of_1_2_; }
   bool offers(std::string_view extension) const;
