@@ -7,6 +7,7 @@
 #include "ir/constants.hpp"
 #include "ir/control.hpp"
 #include "ir/walk.hpp"
+#include "support/small_vector.hpp"
 
 namespace sinter::analysis {
 
@@ -51,12 +52,21 @@ class Simulation {
 
   bool advance() {
     if (!run(test_steps_, slots_.size())) return false;
-    std::array<uint64_t, kMaxSlots> next{};
-    for (uint32_t i = 0; i < slots_.size(); ++i) next[i] = slots_[slots_[i].operands[0]].bits;
-    for (uint32_t i = 0; i < slots_.size(); ++i) {
-      if (slots_[i].is_counter) slots_[i].bits = next[i];
+    for (Slot& slot : slots_) slot.next_bits = slots_[slot.operands[0]].bits;
+    for (Slot& slot : slots_) {
+      if (slot.is_counter) slot.bits = slot.next_bits;
     }
     return true;
+  }
+
+  /// The steps are those of one way to continue. Whether every other way passes the same is asked
+  /// last, as it takes a walk of all the loops within.
+  bool holds_on_every_path() const {
+    return relayed_.empty() || !any_inst(module_, body_, [&](const Inst& inst) {
+             return continues(inst) && std::ranges::any_of(relayed_, [&](uint32_t position) {
+                      return inst.operand(position) != continue_->operand(position);
+                    });
+           });
   }
 
  private:
@@ -65,16 +75,17 @@ class Simulation {
 
   struct Slot {
     Value value;
+    eval::Shape shape;
     uint64_t bits = 0;
+    uint64_t next_bits = 0;
     bool is_counter = false;
     bool is_computed = false;
     /// For a counter, the first is its next value.
     std::array<uint32_t, kMaxOperands> operands{};
   };
 
-  eval::Shape shape_of(Value value) const {
-    const TypeFacts type = facts_of(module_, value);
-    return {type.kind, type.width, 1};
+  bool continues(const Inst& inst) const {
+    return inst.op == Op::Jump && inst.target() == continuing_;
   }
 
   std::optional<uint32_t> slot_for(Value stale, uint32_t depth) {
@@ -82,9 +93,12 @@ class Simulation {
     const Slot* known = std::ranges::find(slots_, value, &Slot::value);
     if (known != slots_.end()) return static_cast<uint32_t>(known - slots_.begin());
     const Inst& inst = module_[value];
-    if (depth == kMaxSlots || !facts(module_, inst.type).is_scalar()) return std::nullopt;
+    const TypeFacts type = facts(module_, inst.type);
+    if (depth == kMaxSlots || !type.is_scalar()) return std::nullopt;
 
-    Slot slot = {.value = value, .is_counter = inst.op == Op::Param && inst.parent == body_};
+    Slot slot = {.value = value,
+                 .shape = {type.kind, type.width, 1},
+                 .is_counter = inst.op == Op::Param && inst.parent == body_};
     if (inst.op == Op::Param && inst.parent == continuing_) {
       const Value argument = continue_argument(inst.position());
       return argument ? slot_for(argument, depth + 1) : std::nullopt;
@@ -108,29 +122,28 @@ class Simulation {
     return slots_.size() - 1;
   }
 
-  /// What every jump to the continuing region passes at `position`, if they agree.
-  Value continue_argument(uint32_t position) const {
-    Value argument;
-    bool agree = true;
-    walk(module_, body_, [&](Value /*value*/, const Inst& inst) {
-      if (inst.op != Op::Jump || inst.target() != continuing_) return;
-      agree = agree && (!argument || argument == inst.operand(position));
-      argument = inst.operand(position);
-    });
-    return agree ? argument : Value();
+  /// What the last jump to the continuing region passes at `position`.
+  Value continue_argument(uint32_t position) {
+    const auto take = [&](const Inst& inst) {
+      if (continues(inst)) continue_ = &inst;
+      return continue_ != nullptr;
+    };
+    if (continue_ == nullptr && !any_inst(module_, body_, take)) return {};
+    relayed_.push_back(position);
+    return continue_->operand(position);
   }
 
   bool run(uint32_t first, uint32_t end) {
     for (Slot& slot : std::span(slots_.data() + first, end - first)) {
       if (!slot.is_computed) continue;
       const Inst& inst = module_[slot.value];
-      std::array<eval::Numbers, kMaxOperands> operands;
       for (uint32_t i = 0; i < inst.operand_count; ++i) {
         const Slot& operand = slots_[slot.operands[i]];
-        operands[i] = {shape_of(operand.value), {{{operand.bits}}}};
+        numbers_[i].shape = operand.shape;
+        numbers_[i].columns[0][0] = operand.bits;
       }
-      const std::optional<eval::Computed> result = eval::compute(
-          inst.op, shape_of(slot.value), std::span(operands).first(inst.operand_count));
+      const std::optional<eval::Computed> result =
+          eval::compute(inst.op, slot.shape, std::span(numbers_).first(inst.operand_count));
       // A count must not hang on how a device rounds.
       if (!result || result->fidelity != eval::Fidelity::Exact) return false;
       slot.bits = result->columns[0][0];
@@ -143,6 +156,11 @@ class Simulation {
   RegionId continuing_;
   const Inst& back_edge_;
   InlineVector<Slot, kMaxSlots> slots_;
+  /// The parameters of the continuing region that the slots go through, and the jump that they
+  /// follow.
+  SmallVector<uint32_t, 32> relayed_;
+  const Inst* continue_ = nullptr;
+  std::array<eval::Numbers, kMaxOperands> numbers_;
   uint32_t condition_ = 0;
   uint32_t test_steps_ = 0;
 };
@@ -192,7 +210,8 @@ class TripCounter {
     if (!simulation.prepare(condition)) return std::nullopt;
     for (uint32_t passes = 0; passes <= max_passes_; ++passes) {
       const std::optional<bool> holds = simulation.test();
-      if (holds == wanted) return passes;
+      if (holds == wanted)
+        return simulation.holds_on_every_path() ? std::optional(passes) : std::nullopt;
       if (!holds || (passes == 0 && !simulation.prepare_steps()) || !simulation.advance()) break;
     }
     return std::nullopt;

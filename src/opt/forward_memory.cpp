@@ -107,11 +107,13 @@ class Forwarder {
   void visit_construct(const Inst& construct) {
     resolve_initializers(module_, construct);
     for (Known& known : known_) known.unseen_store = {};
+    const auto knows_nothing = [&] { return known_.empty() && !is_helper_; };
     for (const RegionId region : module_.regions(construct)) {
       // What a loop writes late in one iteration is there early in the next.
-      if (construct.op != Op::Loop || (known_.empty() && !is_helper_)) break;
-      walk(module_, region, [&](Value /*value*/, const Inst& inst) {
+      if (construct.op != Op::Loop || knows_nothing()) break;
+      any_inst(module_, region, [&](const Inst& inst) {
         if (inst.has(Trait::Writes) || inst.op == Op::Load) account_for(inst);
+        return knows_nothing();
       });
     }
     for (const RegionId region : module_.regions(construct)) visit(region);
