@@ -45,18 +45,9 @@ bool is_descriptor(const Module& module, Value type) {
   return inst.op != Op::TypeVoid && known.has_opaque_part && !known.is_data;
 }
 
-bool is_wanted(const Module& module, const Inst& function, InlineGoal goal) {
-  constexpr auto kDontInline = static_cast<uint32_t>(grammar::FunctionControl::DontInline);
-  if (goal != InlineGoal::Descriptors) return (function.literal(0) & kDontInline) == 0;
-  return is_descriptor(module, function.type) ||
-         std::ranges::any_of(module[function.body()].params, [&](Value param) {
-           return is_descriptor(module, module[param].type);
-         });
-}
-
 bool can_inline(const Module& module, const FunctionSummary& summary, InlineGoal goal) {
   const Inst& function = module[summary.function];
-  if (!module[function.body()].first || !is_wanted(module, function, goal)) return false;
+  if (!module[function.body()].first || !wants_inlining(module, function, goal)) return false;
   if (summary.names_function) return false;
   // These would have to move to the accesses made through the parameter.
   for (const Value param : module[function.body()].params) {
@@ -92,6 +83,15 @@ uint64_t choose(const Module& module, const CallGraph& graph, InlineGoal goal,
 }
 
 }  // namespace
+
+bool wants_inlining(const Module& module, const Inst& function, InlineGoal goal) {
+  constexpr auto kDontInline = static_cast<uint32_t>(grammar::FunctionControl::DontInline);
+  if (goal != InlineGoal::Descriptors) return (function.literal(0) & kDontInline) == 0;
+  return is_descriptor(module, function.type) ||
+         std::ranges::any_of(module[function.body()].params, [&](Value param) {
+           return is_descriptor(module, module[param].type);
+         });
+}
 
 Inliner::Inliner(Module& module, InlineGoal goal)
     : module_(module), graph_(module), chosen_(graph_.size()), calls_left_(graph_.size()) {

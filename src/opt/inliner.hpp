@@ -11,6 +11,9 @@
 
 namespace sinter::opt {
 
+/// By its signature and its hints alone.
+bool wants_inlining(const ir::Module& module, const ir::Inst& function, InlineGoal goal);
+
 class Inliner {
  public:
   Inliner(ir::Module& module, InlineGoal goal);

@@ -8,6 +8,7 @@
 #include <array>
 #include <vector>
 
+#include "ir/walk.hpp"
 #include "opt/inliner.hpp"
 #include "opt/promote_variables.hpp"
 #include "opt/simplify.hpp"
@@ -23,6 +24,20 @@ using namespace ir;
 constexpr uint32_t kMaxBatches = 8;
 
 using Batches = std::array<std::vector<uint32_t>, kMaxBatches>;
+
+bool has_helper_to_inline(const Module& module, InlineGoal goal) {
+  const Region& functions = module[Module::section(Section::Functions)];
+  if (functions.first == functions.last) return false;
+  IdSet<Value> entries;
+  for (const Value value : module.insts(Section::Header)) {
+    if (module[value].op == Op::EntryPoint) entries.insert(module[value].entry_function());
+  }
+  bool found = false;
+  for_each_function(module, [&](Value value, const Inst& function) {
+    found = found || (!entries.contains(value) && wants_inlining(module, function, goal));
+  });
+  return found;
+}
 
 Batches form_batches(const Inliner& inliner) {
   const analysis::CallGraph& graph = inliner.graph();
@@ -65,8 +80,7 @@ void remove_unused(Module& module, RegionId region, IdSet<Value>& used) {
 }  // namespace
 
 void shrink_callees(Module& module, InlineGoal goal) {
-  const Region& functions = module[Module::section(Section::Functions)];
-  if (functions.first == functions.last) return;
+  if (!has_helper_to_inline(module, goal)) return;
   Inliner inliner(module, goal);
   // What grows here would raise the bound that inlining then keeps to.
   if (inliner.is_held_back()) return;

@@ -155,7 +155,7 @@ class Outline::Arranger {
 
   Outline& outline_;
   FlowGraph& graph_;
-  std::vector<Facts> facts_;
+  SmallVector<Facts, 1024> facts_;
 };
 
 Outline::Outline(FlowGraph& graph) : graph_(graph) {

@@ -18,10 +18,10 @@ class LoopFinder {
  public:
   explicit LoopFinder(FlowGraph& graph) : graph_(graph), numbers_(graph.blocks().size()) {}
 
-  std::vector<OrderedBlock> run() {
+  BlockOrder run() {
     search();
     for (auto i = static_cast<uint32_t>(vertices_.size()); --i != 0;) collapse_loop(Number(i));
-    std::vector<OrderedBlock> order;
+    BlockOrder order;
     order.reserve(postorder_.size());
     for (const Number number : postorder_ | std::views::reverse) settle(number);
     for (const Number number : postorder_ | std::views::reverse) order.push_back(at(number).result);
@@ -68,6 +68,7 @@ class LoopFinder {
   }
 
   void search() {
+    vertices_.reserve(numbers_.size() + 1);
     vertices_.resize(1);
     enter(graph_.blocks().front());
     while (!path_.empty()) {
@@ -143,11 +144,11 @@ class LoopFinder {
   }
 
   FlowGraph& graph_;
-  std::vector<Number> numbers_;
-  std::vector<Vertex> vertices_;
-  std::vector<Visit> path_;
-  std::vector<Number> postorder_;
-  std::vector<Number> waiting_;
+  SmallVector<Number> numbers_;
+  SmallVector<Vertex, 1024> vertices_;
+  SmallVector<Visit> path_;
+  SmallVector<Number> postorder_;
+  SmallVector<Number> waiting_;
   IdLists<Number, Number> latches_;
   IdLists<Number, Edge> edges_below_;
   IdLists<Number, Number> predecessors_;
@@ -155,6 +156,6 @@ class LoopFinder {
 
 }  // namespace
 
-std::vector<OrderedBlock> find_loops(FlowGraph& graph) { return LoopFinder(graph).run(); }
+BlockOrder find_loops(FlowGraph& graph) { return LoopFinder(graph).run(); }
 
 }  // namespace sinter::spirv

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "spirv/flow_graph.hpp"
+#include "support/small_vector.hpp"
 
 namespace sinter::spirv {
 
@@ -22,9 +22,10 @@ struct OrderedBlock {
   /// Whether a trip of its innermost loop, which needs a dispatch value, may begin here.
   bool is_entry = false;
 };
+using BlockOrder = SmallVector<OrderedBlock, 512>;
 
 /// The reachable blocks of the current function, in reverse postorder. A loop is a cycle. One with
 /// several entries takes in those like it that lie directly within, so an edge enters at most one.
-std::vector<OrderedBlock> find_loops(FlowGraph& graph);
+BlockOrder find_loops(FlowGraph& graph);
 
 }  // namespace sinter::spirv

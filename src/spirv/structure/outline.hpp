@@ -23,6 +23,7 @@
 
 #include "spirv/flow_graph.hpp"
 #include "support/id.hpp"
+#include "support/small_vector.hpp"
 
 namespace sinter::spirv {
 
@@ -93,7 +94,7 @@ class Outline {
 
   FlowGraph& graph_;
   std::vector<Node> nodes_;
-  std::vector<NodeId> targets_;
+  SmallVector<NodeId> targets_;
 };
 
 }  // namespace sinter::spirv

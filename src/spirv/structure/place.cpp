@@ -19,8 +19,12 @@ class Outline::Placer {
   explicit Placer(Outline& outline) : outline_(outline), graph_(outline.graph_) {}
 
   void run() {
-    const std::vector<OrderedBlock> order = find_loops(graph_);
-    outline_.nodes_.reserve(order.size() + 1);
+    const BlockOrder order = find_loops(graph_);
+    // The null node, and at most a loop and its dispatch for each block that starts one.
+    const size_t size =
+        1 + order.size() + 2 * std::ranges::count(order, true, &OrderedBlock::starts_loop);
+    outline_.nodes_.reserve(size);
+    facts_.reserve(size);
     outline_.nodes_.resize(1);
     facts_.resize(1);
     outline_.targets_.resize(graph_.blocks().size());
@@ -176,9 +180,9 @@ class Outline::Placer {
 
   Outline& outline_;
   FlowGraph& graph_;
-  std::vector<Facts> facts_;
+  SmallVector<Facts, 1024> facts_;
   /// For each block, the loop that it starts.
-  std::vector<NodeId> loops_;
+  SmallVector<NodeId> loops_;
   IdLists<NodeId, NodeId> predecessors_;
 };
 
