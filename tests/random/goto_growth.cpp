@@ -4,57 +4,96 @@
 #include <cstdio>
 #include <ctime>
 #include <filesystem>
+#include <functional>
+#include <iostream>
+#include <sstream>
 #include <string>
 
 #include "generator/gotos.hpp"
 #include "sinter/sinter.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/process.hpp"
 #include "tests/support/spirv.hpp"
 
 namespace sinter::random {
 namespace {
 
+namespace fs = std::filesystem;
+
+constexpr Word kFewestBlocks = 10;
+constexpr int kRounds = 5;
+
+/// Processor time for reading, optimising and writing, in milliseconds.
 struct Cost {
-  double seconds = 1e9;
-  std::size_t words = 0;
+  /// The first time in a process, when all the memory is new.
+  double first = 1e9;
+  /// Straight after, when a small shader finds its memory still in the cache, and a large one finds
+  /// that the allocator has given it back.
+  double again = 1e9;
+  double words = 0;
 };
 
-/// Of reading, optimising and writing: the least processor time of several runs.
-Cost measure(const Words& spirv, Level level) {
-  Cost cost;
-  for (int run = 0; run < 5; ++run) {
-    const std::clock_t start = std::clock();
-    const Result<Words> output =
-        optimize(test::as_bytes(spirv), {.level = level, .structurize = true});
-    if (!output) throw std::runtime_error(output.error().message);
-    cost = {std::min(cost.seconds, static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC),
-            output->size()};
+std::string output_of(const std::function<void()>& work) {
+  const test::Finished child = test::run_forked([&] {
+    work();
+    return std::cout.flush() ? 0 : 1;
+  });
+  if (child.status != 0) throw std::runtime_error(child.err);
+  return child.out;
+}
+
+/// In another process, so that this one's heap stays unused.
+fs::path write_shader(const GraphShape& shape, Word blocks, const fs::path& folder) {
+  fs::path path = folder / (std::string(shape.name) + '-' + std::to_string(blocks) + ".spv");
+  output_of([&] {
+    const std::set<Key> cuts;
+    std::vector<Key> cut_points;
+    test::write_words(path, program_of(shape.make(blocks), {0, cuts, cut_points}).spirv);
+  });
+  return path;
+}
+
+/// Keeps the least times. `tiny` goes first, so that paging in Sinter's code is not counted.
+void measure(const fs::path& tiny, const fs::path& shader, Level level, Cost& least) {
+  std::istringstream printed(output_of([&] {
+    const auto compile = [&](const Words& spirv) {
+      const Result<Words> output =
+          optimize(test::as_bytes(spirv), {.level = level, .structurize = true});
+      if (!output) throw std::runtime_error(output.error().message);
+      return output->size();
+    };
+    compile(test::read_words(tiny));
+    const Words spirv = test::read_words(shader);
+    for (int run = 0; run < 4; ++run) {
+      const std::clock_t start = std::clock();
+      const std::size_t words = compile(spirv);
+      const auto ticks = static_cast<double>(std::clock() - start);
+      std::cout << 1e3 * ticks / CLOCKS_PER_SEC << ' ' << words << '\n';
+    }
+  }));
+  double* best = &least.first;
+  for (double time = 0; printed >> time >> least.words; best = &least.again) {
+    *best = std::min(*best, time);
   }
-  return cost;
 }
 
 void report(const GraphShape& shape, Word blocks, const std::string& keep) {
-  const std::set<Key> cuts;
-  std::vector<Key> cut_points;
-  const auto make = [&](Word count) {
-    return program_of(shape.make(count), {0, cuts, cut_points}).spirv;
-  };
-  const std::string name(shape.name);
-  if (!keep.empty()) {
-    for (const Word count : {blocks, 10 * blocks}) {
-      const std::string file = name + '-' + std::to_string(count) + ".spv";
-      test::write_words(std::filesystem::path(keep) / file, make(count));
-    }
-    return;
-  }
-  const Words small = make(blocks);
-  const Words large = make(10 * blocks);
-  std::printf("%-13s", name.c_str());
+  const test::TempDir temporary;
+  const fs::path folder = keep.empty() ? temporary.path() : fs::path(keep);
+  const fs::path small = write_shader(shape, blocks, folder);
+  const fs::path large = write_shader(shape, 10 * blocks, folder);
+  if (!keep.empty()) return;
+  const fs::path tiny = write_shader(shape, kFewestBlocks, folder);
+  std::printf("%-13s", std::string(shape.name).c_str());
   for (const Level level : {Level::None, Level::Speed}) {
-    const Cost few = measure(small, level);
-    const Cost many = measure(large, level);
-    std::printf(" | %7.1f ms %5.1fx, size %4.1fx", 1e3 * many.seconds, many.seconds / few.seconds,
-                static_cast<double>(many.words) / static_cast<double>(few.words));
+    Cost few;
+    Cost many;
+    for (int round = 0; round < kRounds; ++round) {
+      measure(tiny, small, level, few);
+      measure(tiny, large, level, many);
+    }
+    std::printf(" | first %5.1f ms %4.1fx, again %5.1f ms %4.1fx, size %4.1fx", many.first,
+                many.first / few.first, many.again, many.again / few.again, many.words / few.words);
   }
   std::puts("");
   std::fflush(stdout);
