@@ -50,7 +50,7 @@ target_compile_features(sinter_support INTERFACE cxx_std_20)
 target_include_directories(sinter_support INTERFACE
   ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 
-sinter_add_part(stack SOURCES support/stack.cpp)
+sinter_add_part(system SOURCES support/blocks.cpp support/stack.cpp)
 foreach(part grammar ir avoid spirv text eval analysis rewrite stage opt descriptors hlsl transform bake
              link lower preamble reflect pipeline api)
   add_subdirectory(${part})

@@ -7,6 +7,7 @@
 #include "ir/decorations.hpp"
 #include "ir/walk.hpp"
 #include "support/failure.hpp"
+#include "support/small_vector.hpp"
 #include "support/stack.hpp"
 
 namespace sinter::analysis {
@@ -67,13 +68,13 @@ void CallGraph::add_roots(const Inst& user) {
 void CallGraph::summarize(uint32_t index, RegionId region, uint32_t depth) {
   if (stack_is_low()) return on_fresh_stack([&] { summarize(index, region, depth); });
   uint32_t size = 0;
-  for (Value value = module_[region].first; value; value = module_[value].next) {
+  for (Value value = module_[region].first; value; value = module_[value].step_forward()) {
     const Inst& inst = module_[value];
     ++size;
     // The types of these have been checked, so all their operands are values.
     if (inst.has(Trait::Lanewise) || inst.op == Op::AccessChain ||
-        inst.op == Op::CompositeExtract ||
-        ((inst.op == Op::Load || inst.op == Op::Store) && inst.literal_count == 0)) {
+        inst.op == Op::CompositeExtract || (inst.op == Op::Load && inst.operand_count == 1) ||
+        (inst.op == Op::Store && inst.operand_count == 2)) {
       continue;
     }
     if (inst.op == Op::FunctionCall) {
@@ -97,7 +98,8 @@ void CallGraph::summarize(uint32_t index, RegionId region, uint32_t depth) {
 }
 
 void CallGraph::sort() {
-  std::vector<uint32_t> waiting(functions_.size());
+  SmallVector<uint32_t> waiting(functions_.size());
+  order_.reserve(functions_.size());
   for (uint32_t index = 0; index < functions_.size(); ++index) {
     waiting[index] = functions_[index].call_count;
     if (waiting[index] == 0) order_.push_back(index);

@@ -86,7 +86,7 @@ void Locals::settle_params(bool knows_all) {
 void Locals::visit(RegionId region) {
   if (stack_is_low()) return on_fresh_stack([&] { visit(region); });
   open_.insert(region);
-  for (Value value = module_[region].first; value; value = module_[value].next) {
+  for (Value value = module_[region].first; value; value = module_[value].step_forward()) {
     const Inst& inst = module_[value];
     ++position_;
     uint32_t any_variable = 0;

@@ -41,7 +41,7 @@ class Ranges {
     return type.kind != ir::ScalarKind::Float && type.is_scalar() && inst.has(ir::Trait::Pure);
   }
 
-  explicit Ranges(const ir::Module& module) : module_(module) {}
+  explicit Ranges(const ir::Module& module) : module_(module), ranges_(module.value_count()) {}
 
   /// Whether `value` is of a type that has ranges.
   bool covers(ir::Value value) const;

@@ -131,6 +131,7 @@ class Copier {
 
 Module compact(const Module& source) {
   Module copy;
+  copy.expect_values(source.value_count() / 2);
   Copier(source, copy).run();
   return copy;
 }

@@ -27,6 +27,7 @@
 
 #include "grammar/grammar.hpp"
 #include "support/bit_mask.hpp"
+#include "support/blocks.hpp"
 #include "support/id.hpp"
 #include "support/list.hpp"
 
@@ -43,6 +44,9 @@ using Words = List<uint32_t>;
 
 /// SPIR-V's own limit on nested constructs. It also bounds every recursion over regions.
 inline constexpr uint32_t kMaxNesting = 1023;
+
+/// In bytes: how far ahead of a walk memory is prefetched.
+inline constexpr ptrdiff_t kLookahead = 4096;
 
 /// The decorations that passes must carry along. They are part of an instruction's identity.
 enum class Flag : uint8_t {
@@ -126,6 +130,17 @@ struct alignas(64) Inst {
     for (uint32_t i = 2; i < count; ++i) visit(words[i - 1]);
   }
 
+  /// `next` and `previous`, for a walk. Code lies in memory in about its order, with gaps that
+  /// defeat the processor's own prefetching, so these ask for what the walk will soon come to.
+  Value step_forward() const {
+    prefetch_near(this, kLookahead);
+    return next;
+  }
+  Value step_back() const {
+    prefetch_near(this, -kLookahead);
+    return previous;
+  }
+
   bool has(grammar::Traits traits) const { return grammar::has(op, traits); }
   /// Whether some operands make it undefined behaviour, so that it must see only those that it did.
   bool is_guarded() const {
@@ -192,6 +207,9 @@ struct Region {
   std::span<Value> params;
   /// The selector values of a case, as OpSwitch spells them.
   std::span<const uint64_t> case_values;
+
+  /// For `Chain`. A construct's regions lie together, so there is nothing to prefetch.
+  RegionId step_forward() const { return next; }
 };
 
 /// Where an instruction came from. Each part is an instruction in no region, or null.

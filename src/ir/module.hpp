@@ -63,11 +63,12 @@ class Chain {
  public:
   class Iterator {
    public:
-    Iterator(const Store& store, Key at) : store_(&store), at_(at), next_(store[at].next) {}
+    Iterator(const Store& store, Key at)
+        : store_(&store), at_(at), next_(store[at].step_forward()) {}
     Key operator*() const { return at_; }
     void operator++() {
       at_ = next_;
-      next_ = (*store_)[at_].next;
+      next_ = (*store_)[at_].step_forward();
     }
     bool operator==(std::default_sentinel_t /*end*/) const { return !at_; }
 
@@ -149,6 +150,8 @@ class Module {
 
   // Making. A new instruction is in no region.
 
+  /// Only saves time, if the module is to have about so many values.
+  void expect_values(size_t count) { insts_.reserve(count); }
   /// A Nop to `define` later, for something that is named before it is defined.
   Value reserve();
   void define(Value reserved, const InstSpec& spec);

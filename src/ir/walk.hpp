@@ -36,7 +36,7 @@ void walk(const Module& module, RegionId region, Visit&& visit) {
         walk(module, inner, visit);
       }
     }
-    value = inst.next;
+    value = inst.step_forward();
   }
 }
 
@@ -51,7 +51,7 @@ void walk(const Module& module, Visit&& visit) {
 template <class Test>
 bool any_inst(const Module& module, RegionId region, const Test& test) {
   if (stack_is_low()) return on_fresh_stack([&] { return any_inst(module, region, test); });
-  for (Value value = module[region].last; value; value = module[value].previous) {
+  for (Value value = module[region].last; value; value = module[value].step_back()) {
     const Inst& inst = module[value];
     if (test(inst)) return true;
     if (!inst.is_construct()) continue;
@@ -84,7 +84,7 @@ void rewrite(Module& module, RegionId region, Visit&& visit) {
   if (stack_is_low()) return on_fresh_stack([&] { rewrite(module, region, visit); });
   for (Value value = module[region].first; value;) {
     const Inst& inst = module[value];
-    const Value next = inst.next;
+    const Value next = inst.step_forward();
     module.resolve_operands(value);
     visit(value, inst);
     if (inst.is_construct() && inst.parent) {

@@ -235,7 +235,7 @@ class DeadCode {
         if (!inst.has(Trait::Pure)) scan_impure(value, inst, loop);
         reach(value, inst);
       }
-      value = inst.previous;
+      value = inst.step_back();
     }
     if (needs_owner) mark(module_[region].owner);
     for (const Value param : module_[region].params) reach(param, module_[param]);

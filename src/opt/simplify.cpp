@@ -54,7 +54,7 @@ class Simplifier {
     for (Value value = module_[region].first; value;) {
       const Inst& inst = module_[value];
       module_.resolve_operands(value);
-      Value next = inst.next;
+      Value next = inst.step_forward();
       if (inst.has(Trait::Pure) || inst.op == Op::Load) {
         improve(value);
       } else if (inst.op == Op::Jump) {

@@ -17,7 +17,7 @@ using namespace ir;
 
 FunctionWriter::FunctionWriter(const Module& module, Emitter& emitter, Stream& out, Value zero)
     : module_(module), emitter_(emitter), out_(out), zero_(zero), labels_(module.region_count()) {
-  code_.reserve(size_t{2} * module.value_count());
+  code_.reserve(size_t{6} * module.value_count());
 }
 
 void FunctionWriter::write(Value function) {
@@ -47,7 +47,7 @@ void FunctionWriter::write_region(RegionId region) {
   for (Value value = module_[region].first; value;) {
     const Inst& inst = module_[value];
     if (module_.has_records()) write_records(value);
-    Value next = inst.next;
+    Value next = inst.step_forward();
     switch (inst.op) {
       case Op::Variable:
       case Op::UntypedVariableKHR: write_variable(value, inst); break;

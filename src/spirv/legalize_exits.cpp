@@ -52,7 +52,7 @@ class Legalizer {
 
   void visit(RegionId region, Place place) {
     if (stack_is_low()) return on_fresh_stack([&] { visit(region, place); });
-    for (Value value = module_[region].first; value; value = module_[value].next) {
+    for (Value value = module_[region].first; value; value = module_[value].step_forward()) {
       const Inst& inst = module_[value];
       if (inst.op == Op::Jump) {
         visit_jump(value, place);

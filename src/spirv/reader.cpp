@@ -70,6 +70,7 @@ class ModuleReader {
         end_(words.data() + words.size()) {
     module.version = words[1];
     module.generator = words[2];
+    module.expect_values(words.size() / 2);
   }
 
   /// A kernel has no merge instructions to rely on, so it is always structurised.

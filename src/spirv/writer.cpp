@@ -24,7 +24,7 @@ class ModuleWriter {
   ModuleWriter(const Module& module, Value zero) : module_(module), emitter_(module), zero_(zero) {}
 
   std::vector<uint32_t> run() {
-    body_.reserve(size_t{3} * module_.value_count());
+    body_.reserve(size_t{6} * module_.value_count());
     // Whatever can be named before its definition gets its id now.
     for (const Section part : kSections) {
       for (const Value value : module_.insts(part)) {

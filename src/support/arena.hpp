@@ -7,13 +7,11 @@
 #include <memory>
 #include <new>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
+#include "support/blocks.hpp"
 #include "support/small_vector.hpp"
-
-#if __has_include(<sys/mman.h>)
-#include <sys/mman.h>
-#endif
 
 namespace sinter {
 
@@ -46,6 +44,12 @@ class Arena {
   }
 
  private:
+  struct Free {
+    size_t bytes;
+    void operator()(void* block) const { free_block(block, bytes); }
+  };
+  using Block = std::unique_ptr<void, Free>;
+
   static constexpr size_t kAlignment = 8;
   static constexpr size_t kFirstBlock = size_t{48} << 10;
   static constexpr size_t kLargestBlock = size_t{16} << 20;
@@ -55,20 +59,11 @@ class Arena {
   [[gnu::noinline]] void add_block(size_t bytes) {
     left_ = std::max(bytes, std::clamp(2 * total_, kFirstBlock, kLargestBlock));
     total_ += left_;
-    next_ = blocks_.emplace_back(std::make_unique_for_overwrite<std::byte[]>(left_)).get();
-    ask_for_huge_pages(next_, left_);
+    Block block(allocate_block(left_), {left_});
+    next_ = static_cast<std::byte*>(blocks_.emplace_back(std::move(block)).get());
   }
 
-  /// They halve the page faults of a large module.
-  static void ask_for_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] size_t size) {
-#ifdef MADV_HUGEPAGE
-    constexpr size_t kHugePage = size_t{2} << 20;
-    if (size >= 2 * kHugePage && std::align(kHugePage, kHugePage, start, size) != nullptr)
-      madvise(start, size - size % kHugePage, MADV_HUGEPAGE);
-#endif
-  }
-
-  std::vector<std::unique_ptr<std::byte[]>> blocks_;
+  std::vector<Block> blocks_;
   std::byte* next_ = nullptr;
   size_t left_ = 0;
   size_t total_ = 0;
@@ -83,6 +78,7 @@ class StableVector {
   T& operator[](Key key) { return *items_[key.index()]; }
   const T& operator[](Key key) const { return *items_[key.index()]; }
   uint32_t size() const { return static_cast<uint32_t>(size_); }
+  void reserve(size_t size) { items_.reserve(size + kChunk); }
 
   template <class... Arguments>
   Key add(Arena& arena, const Arguments&... arguments) {

@@ -10,6 +10,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "support/blocks.hpp"
+
 namespace sinter {
 
 /// A vector of plain data whose first `kBytes` lie within it. A pass sets up a dozen tables, and
@@ -17,6 +19,7 @@ namespace sinter {
 template <class T, size_t kBytes = 256>
 class SmallVector {
   static_assert(std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T>);
+  static_assert(alignof(T) <= alignof(std::max_align_t));
 
  public:
   using value_type = T;  // NOLINT(readability-identifier-naming)
@@ -99,7 +102,7 @@ class SmallVector {
   [[gnu::noinline]] void grow(size_t needed) {
     // Few steps while it is small, and little waste once it is large.
     const size_t capacity = std::max(needed, capacity_ * (capacity_ < 4096 ? 4 : 2));
-    T* larger = std::allocator<T>().allocate(capacity);
+    T* larger = static_cast<T*>(allocate_block(capacity * sizeof(T)));
     std::memcpy(static_cast<void*>(larger), data_, size_ * sizeof(T));
     release();
     data_ = larger;
@@ -107,7 +110,7 @@ class SmallVector {
   }
 
   void release() {
-    if (data_ != own_data()) std::allocator<T>().deallocate(data_, capacity_);
+    if (data_ != own_data()) free_block(data_, capacity_ * sizeof(T));
   }
 
   void take(SmallVector& other) {
