@@ -8,6 +8,9 @@
 // Nothing runs between a merge and its test, so invocations reconverge as before, and no code is
 // copied.
 //
+// SPIR-V lets a continue leave any number of constructs. But Mesa's drivers make a loop of each one
+// that has an early exit, and lose a continue that leaves two of those. So it is relayed too.
+//
 // Every path through a continue construct must also reach its back edge, so one that ends in any
 // other way is led there.
 
@@ -21,6 +24,7 @@
 #include "ir/control.hpp"
 #include "ir/kernels.hpp"
 #include "ir/types.hpp"
+#include "ir/walk.hpp"
 #include "support/failure.hpp"
 #include "support/stack.hpp"
 
@@ -35,9 +39,10 @@ class Legalizer {
       : module_(module), builder_(module), depth_of_(module.region_count()) {}
 
   bool run() {
-    for (const Value function : module_.insts(Section::Functions)) {
-      if (module_[function].op == Op::Function) visit(module_[function].body(), {});
-    }
+    const auto legalize = [&](RegionId body) { visit(body, {}); };
+    for_each_body(module_, legalize);
+    // Only now is it known which Ifs have an early exit.
+    if (has_early_if_) for_each_body(module_, legalize);
     return has_scope_;
   }
 
@@ -47,6 +52,8 @@ class Legalizer {
     uint32_t depth = 0;
     uint32_t loop_depth = 0;
     uint32_t switch_depth = 0;
+    /// How many constructs within the nearest loop may have an early exit.
+    uint32_t early_count = 0;
     bool in_continuing = false;
   };
 
@@ -71,11 +78,14 @@ class Legalizer {
     ++place.depth;
     if (inst.op == Op::Loop) {
       place.loop_depth = place.depth;
-      place.switch_depth = 0;
+      place.switch_depth = place.early_count = 0;
       end_with_back_edge(inst);
     } else if (inst.op != Op::If) {
       place.switch_depth = place.depth;
       has_scope_ = has_scope_ || (inst.op == Op::Scope && !is_kernel(module_));
+      ++place.early_count;
+    } else if (early_ifs_.contains(inst.merge())) {
+      ++place.early_count;
     }
     if (arrivals_.size() <= place.depth) arrivals_.resize(place.depth + 1);
     arrivals_[place.depth].clear();
@@ -86,7 +96,28 @@ class Legalizer {
       place.in_continuing = outer.in_continuing || module_[region].kind == RegionKind::Continuing;
       visit(region, place);
     }
+    if (inst.op == Op::If && place.loop_depth != 0) note_early_exit(inst, arrivals_[place.depth]);
     relay(construct, arrivals_[place.depth]);
+  }
+
+  void note_early_exit(const Inst& op_if, const std::vector<Value>& jumps) {
+    const auto is_early = [&](Value jump) {
+      return &module_[module_[module_[jump].parent].owner] != &op_if;
+    };
+    if (std::ranges::none_of(jumps, is_early)) return;
+    early_ifs_.insert(op_if.merge());
+    has_early_if_ = true;
+  }
+
+  /// Whether there are fillers for all that a continue passes, and that those it leaves yield.
+  bool can_relay(Value jump) const {
+    const Region& target = module_[module_[jump].target()];
+    const auto around = [&](Value inner) { return module_[module_[inner].parent].owner; };
+    for (Value at = around(jump); at != target.owner; at = around(at)) {
+      if (yields_non_data(module_, module_[at])) return false;
+    }
+    return std::ranges::all_of(target.params,
+                               [&](Value param) { return facts_of(module_, param).is_data; });
   }
 
   void visit_jump(Value jump, Place place) {
@@ -95,8 +126,10 @@ class Legalizer {
     const RegionId target = module_[jump].target();
     const bool is_exit = module_[target].kind == RegionKind::Merge;
     uint32_t depth = depth_of_.get(target);
-    const bool is_direct = depth == place.depth || depth == place.loop_depth ||
-                           (depth == place.switch_depth && is_exit);
+    const bool reaches_loop =
+        depth == place.loop_depth && (is_exit || place.early_count < 2 || !can_relay(jump));
+    const bool is_direct =
+        depth == place.depth || reaches_loop || (depth == place.switch_depth && is_exit);
     if (is_direct && !is_exit) return;
     if (!is_direct) {
       depth = place.loop_depth > depth     ? place.loop_depth
@@ -210,6 +243,9 @@ class Legalizer {
   IdMap<RegionId, uint32_t> depth_of_;
   /// For each open construct, the jumps that arrive at its merge.
   std::vector<std::vector<Value>> arrivals_;
+  /// By their merges, and only those in loops.
+  IdSet<RegionId> early_ifs_;
+  bool has_early_if_ = false;
   bool has_scope_ = false;
 };
 

@@ -52,7 +52,8 @@ Verdict Judge::check_on_driver(const Program& program) {
             {}};
   };
   Verdict verdict = driver_.run(at(Level::Speed));
-  if (verdict.fault != Fault::WrongOnDriver) return verdict;
+  // No driver takes gotos, so every form in the output is of Sinter's choosing.
+  if (verdict.fault != Fault::WrongOnDriver || options_.control == Control::Gotos) return verdict;
   const Verdict original = driver_.run(structurize ? at(Level::None) : program);
   if (original.fault == Fault::None) return {verdict.fault, "-O: " + verdict.detail};
   return {Fault::DriverFault, "unoptimised: " + original.detail};
