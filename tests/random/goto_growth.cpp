@@ -21,7 +21,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr Word kFewestBlocks = 10;
-constexpr int kRounds = 5;
+/// A shared machine has slow spells of several seconds.
+constexpr int kRounds = 20;
 
 /// Processor time for reading, optimising and writing, in milliseconds.
 struct Cost {
