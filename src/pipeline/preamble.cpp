@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "ir/kernels.hpp"
 #include "pipeline/runner.hpp"
 #include "preamble/cpu/program.hpp"
 #include "preamble/hoister.hpp"
@@ -65,6 +66,7 @@ std::optional<Hoisted> run_preamble(std::span<Module* const> stages, const Pream
   std::vector<ir::Module*> modules;
   for (Module* stage : stages) {
     modules.push_back(&ir_of(*stage));
+    if (is_kernel(*modules.back())) unsupported("a preamble, for an OpenCL kernel");
     if (preamble::has_preamble(*modules.back())) {
       fail(ErrorKind::InvalidOption, "the shader has a preamble already; start from the original");
     }

@@ -15,6 +15,14 @@ namespace sinter::spirv {
 
 using namespace ir;
 
+namespace {
+
+size_t ways_into(const Region& entry) {
+  return entry.case_values.size() + (entry.is_default ? 1 : 0);
+}
+
+}  // namespace
+
 FunctionWriter::FunctionWriter(const Module& module, Emitter& emitter, Stream& out, Value zero)
     : module_(module), emitter_(emitter), out_(out), zero_(zero), labels_(module.region_count()) {
   code_.reserve(size_t{6} * module.value_count());
@@ -231,21 +239,38 @@ void FunctionWriter::write_switch(const Inst& inst) {
     const bool is_direct =
         sole_jump_target(module_, region) == inst.merge() && entry.params.empty() &&
         edges_.count(region) == 0 &&
-        (!direct_exit || std::ranges::equal(arguments, module_[direct_exit].operands()));
+        (!direct_exit || std::ranges::equal(arguments, module_[direct_exit].operands())) &&
+        may_reach(inst.merge(), ways_into(entry) + (direct_exit ? 1 : 0));
     if (is_direct && !direct_exit) {
       direct_exit = entry.first;
       add_edge(inst.merge(), direct_exit, header);
-    } else if (!is_direct) {
-      add_edge(region, {}, header);
-      start_label(region);
-      write_region(region);
     }
-    const uint32_t target = label_id(is_direct ? inst.merge() : region);
+    const uint32_t target = is_direct ? label_id(inst.merge()) : write_case(region, header);
     if (entry.is_default || inst.op == Op::Scope) code_[default_operand] = target;
     for (size_t i = 0; i < entry.case_values.size(); ++i)
       code_[operand += is_wide ? 3 : 2] = target;
   }
   start_merge(inst);
+}
+
+/// Returns the block that the switch in `header` is to name.
+uint32_t FunctionWriter::write_case(RegionId region, uint32_t header) {
+  uint32_t target = 0;
+  if (may_reach(region, ways_into(module_[region]))) {
+    target = add_edge(region, {}, header);
+  } else {
+    start_block(target = emitter_.fresh_id());
+    end_block(Op::Branch, {add_edge(region, {}, target)});
+  }
+  start_label(region);
+  write_region(region);
+  return target;
+}
+
+/// Whether one switch may name `label` that many times. A phi has an input for each block, which
+/// llvm-spirv 15 takes for one edge.
+bool FunctionWriter::may_reach(RegionId label, size_t times) const {
+  return times <= 1 || !is_kernel(module_) || module_[label].params.empty();
 }
 
 void FunctionWriter::write_loop(const Inst& inst) {

@@ -46,6 +46,8 @@ class FunctionWriter {
   bool write_conditional_exit(const ir::Inst& inst, ir::ConditionalExit exit);
   void write_if(const ir::Inst& inst);
   void write_switch(const ir::Inst& inst);
+  uint32_t write_case(ir::RegionId region, uint32_t header);
+  bool may_reach(ir::RegionId label, size_t times) const;
   void write_loop(const ir::Inst& inst);
 
   uint32_t label_id(ir::RegionId label);

@@ -15,6 +15,7 @@
 #include "spirv/binary.hpp"
 #include "spirv/decoration_groups.hpp"
 #include "spirv/function_reader.hpp"
+#include "spirv/mend_kernels.hpp"
 #include "spirv/structure/convergence.hpp"
 #include "spirv/structure/goto_reader.hpp"
 #include "support/small_vector.hpp"
@@ -85,6 +86,7 @@ class ModuleReader {
     }
     decoder_.check_all_defined();
     for (const Value user : forward_users_) check_forward_user(user);
+    if (has_stray_locals_) mend_stray_locals(module_);
   }
 
  private:
@@ -141,7 +143,7 @@ class ModuleReader {
     if (op == Op::Capability) check_capability(grammar::Capability{inst.literal(0)});
     if (op == Op::MemoryModel) check_addressing(grammar::AddressingModel{inst.literal(0)});
 
-    if (op == Op::ConstantComposite && ir::is_kernel(module_)) mend_composite(value);
+    if (op == Op::ConstantComposite && ir::is_kernel(module_)) mend_composite(module_, value);
     module_.edit(value).location = location_;
     if (looks_forward && inst.operand_count != 0) forward_users_.push_back(value);
     if (section != Section::Header) ir::check_types(module_, inst);
@@ -150,7 +152,9 @@ class ModuleReader {
       invalid("id ", at_.result_id(), " is declared forward but is not a physical pointer");
     }
     if (op == Op::Variable && inst.storage_class() == grammar::StorageClass::Function) {
-      invalid("variable ", at_.result_id(), " is local but stands outside any function");
+      if (!ir::is_kernel(module_))
+        invalid("variable ", at_.result_id(), " is local but stands outside any function");
+      has_stray_locals_ = true;
     }
 
     const Value twin = module_.declare(section, value);
@@ -206,27 +210,6 @@ class ModuleReader {
       unsupported("the extended instruction set ", printable(ir::decode_string(inst.literals())));
     }
     if (has_own_ops(set) || set == ir::ExtSet::LegacyDebugInfo) module_.remove(import);
-  }
-
-  /// llvm-spirv puts variables and computed addresses in plain constants, which SPIR-V forbids.
-  void mend_composite(Value composite) {
-    for (uint32_t i = 0; i < module_[composite].operand_count; ++i) {
-      const Value member = module_[composite].operand(i);
-      if (module_[member].op != Op::Variable) continue;
-      const Value address = module_.create({Op::SpecConstantOp,
-                                            module_[member].type,
-                                            {member},
-                                            {grammar::info(Op::Bitcast).number}});
-      module_.declare(Section::Globals, address);
-      module_.set_operand(composite, i, address);
-    }
-    const auto is_computed = [&](Value member) {
-      return module_[member].op == Op::SpecConstantOp ||
-             module_[member].op == Op::SpecConstantComposite;
-    };
-    InstSpec spec = module_[composite].spec();
-    spec.op = Op::SpecConstantComposite;
-    if (std::ranges::any_of(spec.operands, is_computed)) module_.define(composite, spec);
   }
 
   void merge_constants(uint32_t id, Value copy, Value original) {
@@ -286,6 +269,7 @@ class ModuleReader {
   RawInst end_;
   ir::LocationId location_;
   bool is_library_ = false;
+  bool has_stray_locals_ = false;
   std::vector<RawInst> group_applications_;
   IdSet<Value> forward_pointers_;
   /// Instructions whose operands may be defined after them.

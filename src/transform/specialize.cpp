@@ -13,6 +13,7 @@
 #include "ir/constants.hpp"
 #include "ir/declarations.hpp"
 #include "ir/decorations.hpp"
+#include "ir/kernels.hpp"
 #include "ir/verifier.hpp"
 #include "ir/walk.hpp"
 #include "support/failure.hpp"
@@ -86,6 +87,15 @@ class Specializer {
     return match != nullptr ? std::optional(match->id) : std::nullopt;
   }
 
+  /// A kernel's integers have no sign, so they take the value's.
+  std::optional<uint64_t> encode(Value constant, const Specialization& request) const {
+    TypeFacts type = facts_of(module_, constant);
+    const auto* number = std::get_if<int64_t>(&request.value);
+    if (is_kernel(module_) && type.kind == ScalarKind::Int && number != nullptr)
+      type.is_signed = *number < 0;
+    return encode_specialization(type, request);
+  }
+
   void note(const Specialization& request) {
     const auto* name = std::get_if<std::string>(&request.constant);
     const std::optional<uint32_t> id =
@@ -94,8 +104,7 @@ class Specializer {
     bool found = false;
     for (const Settable& candidate : settable_) {
       if (candidate.id != id) continue;
-      const TypeFacts type = facts_of(module_, candidate.constant);
-      const std::optional<uint64_t> bits = encode_specialization(type, request);
+      const std::optional<uint64_t> bits = encode(candidate.constant, request);
       if (!bits) {
         fail(ErrorKind::InvalidOption,
              "the value does not fit the type of specialisation constant ", label_of(request));

@@ -7,7 +7,7 @@ name: integers
 kernel_name: integers
 dimensions: 1
 global_size: 1 0 0
-arg_out: 0 buffer int[12] 7 7 0 1 127 44 36 84 4 15 3 255
+arg_out: 0 buffer int[16] 7 7 0 1 127 44 36 84 4 15 3 255 2 5 7 20
 arg_in: 1 buffer int[4] -2 -2147483648 1 300
 !*/
 
@@ -32,6 +32,20 @@ static int irreducible(int n, int skips) {
     --n;
   }
   return sum;
+}
+
+// Several cases lead straight to one phi.
+static int shared_cases(int n, global int* counter) {
+  int chosen = 5;
+  switch (n) {
+    case 1:
+    case 3: break;
+    case 2: chosen = *counter = 7;
+    case 4:
+    case 5: chosen += *counter += 2; break;
+    default: chosen = *counter = 9;
+  }
+  return chosen;
 }
 
 kernel void integers(global int* out, global const int* in) {
@@ -65,4 +79,14 @@ kernel void integers(global int* out, global const int* in) {
 done:
   out[10] = found;
   out[11] = (uint)in[0] >> 8 & 255;
+
+  out[12] = 0;
+  out[13] = shared_cases(in[2], out + 12);
+  out[14] = shared_cases(in[2] + 4, out + 12);
+  // Clang copies the constant part from a global in the private address space.
+  const struct {
+    int index;
+    int tens[6];
+  } table = {in[2], {10, 20, 30, 40, 50, 60}};
+  out[15] = table.tens[table.index];
 }

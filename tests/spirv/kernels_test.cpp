@@ -2,6 +2,10 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <map>
+#include <sstream>
+
+#include "sinter/pipeline.hpp"
 #include "sinter/reflection.hpp"
 #include "tests/spirv/binary.hpp"
 #include "tests/support/result.hpp"
@@ -63,6 +67,27 @@ TEST(Kernels, HaveMergesOnlyForHints) {
   EXPECT_THAT(with_hint("DontUnroll"), testing::ContainsRegex("OpLoopMerge.*DontUnroll"));
 }
 
+TEST(Kernels, NameNoBlockWithPhisTwiceInASwitch) {
+  const std::string written = disassemble(kernel_from(R"(
+    fn %main(%p: ptr<CrossWorkgroup, u32>, %n: u32) {
+      %chosen: u32 = switch %n {
+        case 1 3 { exit 5u }
+        case 6 { exit 5u }
+        case 7 { exit 5u }
+        case 2 { fallthrough 7u }
+        case 4 default (%x: u32 = 0u) { exit %x }
+      }
+      Store %p %chosen
+    })"));
+  const std::size_t start = written.find("OpSwitch");
+  std::istringstream line(written.substr(start, written.find('\n', start) - start));
+  std::map<std::string, int> mentions;
+  for (std::string word; line >> word;) {
+    if (++mentions[word] == 1) continue;
+    EXPECT_THAT(written, HasSubstr(word + " = OpLabel\nOpBranch"));
+  }
+}
+
 TEST(Kernels, BuildVectorsAsLlvmDoes) {
   const Words kernel = kernel_from(R"(%Pair = struct { vec2<u32>, u32 }
     fn %main(%p: ptr<CrossWorkgroup, vec4<u32>>, %x: u32, %two: vec2<u32>, %pair: %Pair) {
@@ -112,6 +137,25 @@ TEST(Kernels, ListTheirArguments) {
   EXPECT_TRUE(module.bindings.empty());
 }
 
+TEST(Kernels, TakeSpecialisationsOfEitherSign) {
+  const Words kernel = kernel_from(R"(%n: u32 = SpecConstant 1 @SpecId(0)
+    fn %main(%p: ptr<CrossWorkgroup, u32>) { Store %p %n })");
+  const auto with = [&](std::int64_t value) {
+    return optimize(as_bytes(kernel), {.specializations = {{0U, value}}});
+  };
+  EXPECT_THAT(disassemble(or_throw(with(-3))), HasSubstr("OpConstant %uint 4294967293\n"));
+  EXPECT_EQ(or_throw(with(4294967293)), or_throw(with(-3)));
+  EXPECT_FALSE(with(-2147483649));
+  EXPECT_FALSE(with(4294967296));
+}
+
+TEST(Kernels, HaveNoPreamble) {
+  Module module = or_throw(Module::read(as_bytes(kernel_from("fn %main() {}"))));
+  const auto compiled = compile({&module, 1}, {.preamble = PreambleOptions{}});
+  ASSERT_FALSE(compiled);
+  EXPECT_THAT(compiled.error().message, HasSubstr("OpenCL kernel"));
+}
+
 TEST(Kernels, ComeOutValidWhereLlvmSpirvErrs) {
   const Words kernel = assemble(R"(
     OpCapability Addresses
@@ -152,6 +196,41 @@ TEST(Kernels, ComeOutValidWhereLlvmSpirvErrs) {
     EXPECT_EQ(validation_error(output, "spv1.4"), "");
     EXPECT_THAT(disassemble(output), HasSubstr("DontUnroll"));
   }
+}
+
+TEST(Kernels, GiveEachUserItsOwnCopyOfAStrayLocal) {
+  const Words kernel = assemble(R"(
+    OpCapability Addresses
+    OpCapability Kernel
+    OpMemoryModel Physical32 OpenCL
+    OpEntryPoint Kernel %first "first" %stray
+    OpEntryPoint Kernel %second "second" %stray
+    %void = OpTypeVoid
+    %uint = OpTypeInt 32 0
+    %seven = OpConstant %uint 7
+    %local = OpTypePointer Function %uint
+    %global = OpTypePointer CrossWorkgroup %uint
+    %type = OpTypeFunction %void %global
+    %stray = OpVariable %local Function %seven
+    %first = OpFunction %void None %type
+    %p = OpFunctionParameter %global
+    %1 = OpLabel
+    OpCopyMemory %p %stray
+    OpReturn
+    OpFunctionEnd
+    %second = OpFunction %void None %type
+    %q = OpFunctionParameter %global
+    %2 = OpLabel
+    %x = OpLoad %uint %stray
+    OpStore %q %x
+    OpReturn
+    OpFunctionEnd)",
+                                "spv1.4");
+  EXPECT_EQ(
+      validation_error(or_throw(optimize(as_bytes(kernel), {.level = Level::None})), "spv1.4"), "");
+  EXPECT_THAT(disassemble(or_throw(optimize(as_bytes(kernel)))),
+              AllOf(testing::ContainsRegex("OpStore %[0-9]+ %uint_7.*OpStore %[0-9]+ %uint_7"),
+                    Not(HasSubstr("OpVariable"))));
 }
 
 TEST(Kernels, AddressesAloneLeaveAShaderAShader) {
