@@ -49,7 +49,7 @@ class Reflector {
   Reflection run() && {
     result_.duties = ir::duties_of(module_);
     for (const ir::Duty& duty : result_.duties) {
-      using enum ir::Topic;
+      using enum ir::Duty::Topic;
       has_destination_ |= duty.topic == InputAttachment || duty.topic == StorageDestination ||
                           duty.topic == SampledCopy;
     }

@@ -8,8 +8,7 @@ namespace sinter::spirv {
 /// For a plain constant, not yet declared, that may hold variables and computed addresses.
 void mend_composite(ir::Module& module, ir::Value composite);
 
-/// Clang may keep a local array's first contents in a global of the private address space, which
-/// becomes a local that stands outside any function. Nothing writes it, so each user gets its own.
-void mend_stray_locals(ir::Module& module);
+/// The rest, once the whole module has been read.
+void mend_kernel(ir::Module& module);
 
 }  // namespace sinter::spirv

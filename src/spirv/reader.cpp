@@ -86,7 +86,7 @@ class ModuleReader {
     }
     decoder_.check_all_defined();
     for (const Value user : forward_users_) check_forward_user(user);
-    if (has_stray_locals_) mend_stray_locals(module_);
+    if (ir::is_kernel(module_)) mend_kernel(module_);
   }
 
  private:
@@ -151,10 +151,9 @@ class ModuleReader {
     if (forward_pointers_.contains(value) && !ir::is_address(module_, inst)) {
       invalid("id ", at_.result_id(), " is declared forward but is not a physical pointer");
     }
-    if (op == Op::Variable && inst.storage_class() == grammar::StorageClass::Function) {
-      if (!ir::is_kernel(module_))
-        invalid("variable ", at_.result_id(), " is local but stands outside any function");
-      has_stray_locals_ = true;
+    if (op == Op::Variable && inst.storage_class() == grammar::StorageClass::Function &&
+        !ir::is_kernel(module_)) {
+      invalid("variable ", at_.result_id(), " is local but stands outside any function");
     }
 
     const Value twin = module_.declare(section, value);
@@ -269,7 +268,6 @@ class ModuleReader {
   RawInst end_;
   ir::LocationId location_;
   bool is_library_ = false;
-  bool has_stray_locals_ = false;
   std::vector<RawInst> group_applications_;
   IdSet<Value> forward_pointers_;
   /// Instructions whose operands may be defined after them.

@@ -160,11 +160,14 @@ TEST(Kernels, ComeOutValidWhereLlvmSpirvErrs) {
   const Words kernel = assemble(R"(
     OpCapability Addresses
     OpCapability Kernel
+    OpCapability Linkage
     OpMemoryModel Physical32 OpenCL
     OpEntryPoint Kernel %main "main"
+    OpDecorate %inline LinkageAttributes "inline" Import
     %void = OpTypeVoid
     %bool = OpTypeBool
     %uint = OpTypeInt 32 0
+    %zero = OpConstant %uint 0
     %one = OpConstant %uint 1
     %pointer = OpTypePointer CrossWorkgroup %uint
     %pointers = OpTypeArray %pointer %one
@@ -176,15 +179,20 @@ TEST(Kernels, ComeOutValidWhereLlvmSpirvErrs) {
     %direct = OpConstantComposite %pointers %unlisted
     %holder = OpVariable %to_pointers CrossWorkgroup %direct
     %other = OpVariable %to_pointers CrossWorkgroup %table
+    %inline = OpFunction %void Inline %type
+    %body = OpLabel
+    OpReturn
+    OpFunctionEnd
     %main = OpFunction %void None %type
     %entry = OpLabel
+    %call = OpFunctionCall %void %inline
     OpBranch %loop
     %end = OpLabel
     OpReturn
     %loop = OpLabel
     %held = OpLoad %pointers %holder
     %place = OpCompositeExtract %pointer %held 0
-    %x = OpLoad %uint %place Volatile
+    %x = OpAtomicCompareExchangeWeak %uint %place %one %zero %zero %one %zero
     OpLoopMerge %end %loop DontUnroll
     OpLoopMerge %end %loop DontUnroll
     %again = OpIEqual %bool %x %one

@@ -6,7 +6,6 @@
 #include "spirv/structure/loop_forest.hpp"
 
 #include <algorithm>
-#include <ranges>
 #include <utility>
 
 #include "support/id_lists.hpp"
@@ -23,8 +22,10 @@ class LoopFinder {
     for (auto i = static_cast<uint32_t>(vertices_.size()); --i != 0;) collapse_loop(Number(i));
     BlockOrder order;
     order.reserve(postorder_.size());
-    for (const Number number : postorder_ | std::views::reverse) settle(number);
-    for (const Number number : postorder_ | std::views::reverse) order.push_back(at(number).result);
+    // Clang 14 cannot compile the views of libstdc++ 12.
+    std::ranges::reverse(postorder_);
+    for (const Number number : postorder_) settle(number);
+    for (const Number number : postorder_) order.push_back(at(number).result);
     return order;
   }
 
