@@ -2,7 +2,7 @@ add_library(sinter_fuzz_targets STATIC seeds.cpp targets.cpp)
 target_link_libraries(
   sinter_fuzz_targets
   PUBLIC sinter::sinter sinter_test_support
-  PRIVATE sinter_sandbox sinter_warnings)
+  PRIVATE sinter_generator sinter_sandbox SPIRV-Headers::SPIRV-Headers sinter_warnings)
 
 add_executable(sinter_write_seeds EXCLUDE_FROM_ALL write_seeds.cpp)
 target_link_libraries(sinter_write_seeds PRIVATE sinter_fuzz_targets sinter_generator

@@ -14,7 +14,7 @@ namespace sinter::fuzz {
 std::span<const Options> option_sets();
 
 /// Reads, optimises and writes. No input may cause an internal error. One that spirv-val accepts
-/// may not be called invalid, and must give valid output.
+/// may not be called invalid, and must give valid output, with `structurize` even less its merges.
 std::string check_spirv(std::span<const std::byte> input, const Options& options);
 
 /// Whatever parses must print as text that parses, and prints the same again.

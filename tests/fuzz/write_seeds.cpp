@@ -24,9 +24,13 @@ int main(int argc, char** argv) {
     }
     seeds.push_back({"random-" + std::to_string(seed), random::generate(recipe).spirv});
   }
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    const random::Recipe recipe = {.seed = seed, .cuts = {}, .control = random::Control::Gotos};
+    seeds.push_back({"gotos-" + std::to_string(seed), random::generate(recipe).spirv});
+  }
   for (const auto& [name, spirv] : seeds) {
     test::write_words(out / "spirv" / name, spirv);
-    auto module = Module::read(test::as_bytes(spirv));
+    auto module = Module::read(test::as_bytes(spirv), {.structurize = true});
     if (!module) continue;
     test::write_file(out / "text" / name, module->print());
     if (module->optimize()) test::write_file(out / "text" / (name + "-optimised"), module->print());
