@@ -9,7 +9,6 @@ constexpr std::uint32_t kLeastColorAttachments = 4;
 constexpr std::uint32_t kLeastInputAttachments = 4;
 constexpr std::uint32_t kLeastStageUniformBuffers = 12;
 constexpr std::uint32_t kLeastUniformBuffers = 72;
-constexpr std::uint32_t kLeastResources = 128;
 constexpr std::uint32_t kLeastAfterBindResources = 500000;
 constexpr std::uint32_t kLeastComponents = 64;
 
@@ -26,8 +25,7 @@ std::uint32_t most_input_attachments(const VkPhysicalDeviceLimits& limits) {
 
 bool can_spare_descriptors(const VkPhysicalDeviceLimits& limits) {
   return most_input_attachments(limits) >= kLeastInputAttachments + kLeastColorAttachments &&
-         limits.maxPerStageDescriptorUniformBuffers > kLeastStageUniformBuffers &&
-         limits.maxPerStageResources >= kLeastResources + kDestinationBindings;
+         limits.maxPerStageDescriptorUniformBuffers > kLeastStageUniformBuffers;
 }
 
 Reserve::Reserve(const VkPhysicalDeviceLimits& own, const Lowerings& lacks, const Lowerings& forces)
@@ -54,7 +52,7 @@ void Reserve::take_from(VkPhysicalDeviceLimits& limits) const {
   keep_back(limits.maxPerStageDescriptorUniformBuffers, uniform_buffers_,
             kLeastStageUniformBuffers);
   keep_back(limits.maxDescriptorSetUniformBuffers, uniform_buffers_, kLeastUniformBuffers);
-  keep_back(limits.maxPerStageResources, resources_, kLeastResources);
+  limits.maxPerStageResources -= resources_;
   for (std::uint32_t* const limit :
        {&limits.maxVertexOutputComponents, &limits.maxTessellationControlPerVertexInputComponents,
         &limits.maxTessellationControlPerVertexOutputComponents,

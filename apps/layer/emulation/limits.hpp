@@ -1,5 +1,6 @@
 // The descriptors and varyings that the layer keeps back, so that what it offers works within the
-// limits that the program is given. No limit goes below what Vulkan promises.
+// limits that the program is given. No limit goes below what Vulkan promises, except the sum of a
+// stage's resources: hardly any program comes near it, and some devices have none to spare.
 #pragma once
 
 #include "layer/settings.hpp"
