@@ -18,15 +18,9 @@ if(NOT SPIRV-Tools_FOUND)
   return()
 endif()
 
-if(TARGET SPIRV-Tools-static)
-  set(tools SPIRV-Tools-static)
-else()
-  set(tools SPIRV-Tools)
-endif()
-
 add_library(sinter_validator MODULE validator.cpp)
 target_include_directories(sinter_validator PRIVATE ..)
-target_link_libraries(sinter_validator PRIVATE ${tools} sinter_warnings)
+target_link_libraries(sinter_validator PRIVATE ${SINTER_SPIRV_TOOLS} sinter_warnings)
 set_target_properties(
   sinter_validator
   PROPERTIES PREFIX ""

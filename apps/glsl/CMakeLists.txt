@@ -3,8 +3,8 @@ set_target_properties(sinter_glsl PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(sinter_glsl PUBLIC .. ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(sinter_glsl PRIVATE sinter_warnings glslang::glslang glslang::SPIRV
                                           glslang::glslang-default-resource-limits)
-if(TARGET SPIRV-Tools)
-  target_link_libraries(sinter_glsl PRIVATE SPIRV-Tools)
+if(SINTER_SPIRV_TOOLS)
+  target_link_libraries(sinter_glsl PRIVATE ${SINTER_SPIRV_TOOLS})
   target_compile_definitions(sinter_glsl PRIVATE SINTER_HAS_SPIRV_TOOLS)
 endif()
 

@@ -3,9 +3,9 @@
 add_library(sinter_stand_in_objects OBJECT c_api.cpp factories.cpp live_inputs.cpp optimizer.cpp
                                            options.cpp)
 set_target_properties(sinter_stand_in_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_link_libraries(sinter_stand_in_objects PRIVATE sinter_dropin ${tools} sinter_warnings)
+target_link_libraries(sinter_stand_in_objects PRIVATE sinter_dropin ${SINTER_SPIRV_TOOLS} sinter_warnings)
 
-get_target_property(folders ${tools} INTERFACE_INCLUDE_DIRECTORIES)
+get_target_property(folders ${SINTER_SPIRV_TOOLS} INTERFACE_INCLUDE_DIRECTORIES)
 unset(SINTER_OPTIMIZER_HEADER CACHE)
 find_file(SINTER_OPTIMIZER_HEADER spirv-tools/optimizer.hpp PATHS ${folders} NO_DEFAULT_PATH
           NO_CMAKE_FIND_ROOT_PATH REQUIRED)
@@ -24,6 +24,7 @@ endfunction()
 sinter_note_declaration(SINTER_HAS_C_API "spvOptimizerRun\\(")
 sinter_note_declaration(SINTER_HAS_PRESERVING_LEVELS "RegisterSizePasses\\(bool")
 sinter_note_declaration(SINTER_HAS_PRESERVING_FLAGS "RegisterPassFromFlag\\([^)]*bool")
+sinter_note_declaration(SINTER_HAS_STRUCT_PACKING "CreateStructPackingPass")
 
 # sinter_add_stand_in(NAME KIND): each holds all of Sinter, so that it replaces the real one alone.
 function(sinter_add_stand_in name kind)
@@ -31,7 +32,7 @@ function(sinter_add_stand_in name kind)
   add_library(sinter_${name} ${kind} ${core} $<TARGET_OBJECTS:sinter_dropin>
                                      $<TARGET_OBJECTS:sinter_stand_in_objects>)
   add_library(sinter::${name} ALIAS sinter_${name})
-  target_link_libraries(sinter_${name} PUBLIC ${tools} PRIVATE ${CMAKE_THREAD_LIBS_INIT})
+  target_link_libraries(sinter_${name} PUBLIC ${SINTER_SPIRV_TOOLS} PRIVATE ${CMAKE_THREAD_LIBS_INIT})
   set_target_properties(
     sinter_${name}
     PROPERTIES OUTPUT_NAME SPIRV-Tools-opt
