@@ -53,6 +53,13 @@ void pass_nans(const Code& code, Editor& out, const Instruction& extreme, Id res
   out.add({Op::OpCopyObject, extreme.type, result, {value}});
 }
 
+/// Some drivers give 0 for a power of a NaN, where `sqrt(x)` or `x * x` in its place gives the NaN.
+void pass_nan_base(const Code& code, Editor& out, const Instruction& power, Id result) {
+  const Id base = power.operands[2];
+  const Id is_nan = out.emit(Op::OpIsNan, out.bool_type(code.shape(power.type).lanes), {base});
+  out.add({Op::OpSelect, power.type, result, {is_nan, base, power.id}});
+}
+
 bool samples(Op op) {
   return (op >= Op::OpImageSampleImplicitLod && op <= Op::OpImageDrefGather &&
           op != Op::OpImageFetch) ||
@@ -127,16 +134,16 @@ Words with_pins(const Code& code, std::uint32_t dials, bool clear_shared) {
     shorten_length(code, out, instruction);
     const Id result = instruction.id;
     const std::uint32_t form = dropping_form(code, instruction);
-    if (form != 0) {
-      instruction.operands[1] = form;
-      instruction.id = out.fresh();
-    }
+    const bool is_power = code.glsl(instruction) == GLSLstd450Pow;
+    if (form != 0) instruction.operands[1] = form;
+    if (form != 0 || is_power) instruction.id = out.fresh();
     if (may_decorate && is_float_arithmetic(code, instruction) &&
         !code.decoration(instruction.id, spv::Decoration::NoContraction)) {
       out.decorate(instruction.id, spv::Decoration::NoContraction);
     }
     out.add(instruction);
     if (form != 0) pass_nans(code, out, instruction, result);
+    if (is_power) pass_nan_base(code, out, instruction, result);
   });
   return out.finish();
 }
