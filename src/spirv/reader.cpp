@@ -77,6 +77,7 @@ class ModuleReader {
   /// A kernel has no merge instructions to rely on, so it is always structurised.
   void run(bool structurizes) {
     for (; at_ != end_; at_ = at_.next()) read_top_level(at_.op());
+    declare_early_ones();
     check_header();
     if (structurizes || ir::is_kernel(module_)) {
       mark_convergent_blocks(decoder_, graph_, bodies_);
@@ -135,6 +136,32 @@ class ModuleReader {
                               forward_users_);
     }
     const Value value = define(op);
+    if (ir::is_kernel(module_) && comes_early(module_[value])) {
+      return early_.push_back({value, at_});
+    }
+    declare(value, op);
+  }
+
+  /// llvm-spirv may write a constant expression before one of its operands.
+  bool comes_early(const Inst& inst) const {
+    const bool may_wait = inst.op == Op::SpecConstantOp || inst.op == Op::ConstantComposite ||
+                          inst.op == Op::SpecConstantComposite || inst.op == Op::Variable;
+    return may_wait && std::ranges::any_of(inst.operands(),
+                                           [&](Value operand) { return !module_[operand].parent; });
+  }
+
+  void declare_early_ones() {
+    const RawInst resume = at_;
+    for (const auto& [value, raw] : std::exchange(early_, {})) {
+      at_ = raw;
+      module_.resolve_operands(value);
+      declare(value, raw.op());
+    }
+    at_ = resume;
+  }
+
+  /// Checks the instruction at `at_`, and gives it its place.
+  [[gnu::always_inline]] void declare(Value value, Op op) {
     const Inst& inst = module_[value];
     const Section section = section_for(inst.op);
     const bool looks_forward =
@@ -218,6 +245,7 @@ class ModuleReader {
   }
 
   void declare_function() {
+    if (!early_.empty()) declare_early_ones();
     const Value function = define(Op::Function);
     const uint32_t id = at_.result_id();
     check_operands(module_[function]);
@@ -270,6 +298,8 @@ class ModuleReader {
   bool is_library_ = false;
   std::vector<RawInst> group_applications_;
   IdSet<Value> forward_pointers_;
+  /// Declarations that wait for the end of their section.
+  std::vector<std::pair<Value, RawInst>> early_;
   /// Instructions whose operands may be defined after them.
   SmallVector<Value> forward_users_;
   SmallVector<Body> bodies_;

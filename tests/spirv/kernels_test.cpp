@@ -174,11 +174,12 @@ TEST(Kernels, ComeOutValidWhereLlvmSpirvErrs) {
     %to_pointers = OpTypePointer CrossWorkgroup %pointers
     %type = OpTypeFunction %void
     %unlisted = OpVariable %pointer CrossWorkgroup
-    %address = OpSpecConstantOp %pointer InBoundsPtrAccessChain %unlisted %one
+    %address = OpSpecConstantOp %pointer InBoundsPtrAccessChain %unlisted %late
     %table = OpConstantComposite %pointers %address
     %direct = OpConstantComposite %pointers %unlisted
     %holder = OpVariable %to_pointers CrossWorkgroup %direct
     %other = OpVariable %to_pointers CrossWorkgroup %table
+    %late = OpSpecConstantOp %uint IAdd %one %one
     %inline = OpFunction %void Inline %type
     %body = OpLabel
     OpReturn
