@@ -220,6 +220,7 @@ TEST(Flattening, ReachesRayStagesAndKeepsDebugInfoValid) {
       }
       void main() { trace(scenes[gl_LaunchSizeEXT.x]); })",
                                    "rgen", kDefaultEnv, glsl::DebugInfo::Full);
+  if (!validation_error(input).empty()) GTEST_SKIP() << "this glslang's debug records are invalid";
   const Lowered result = lowered(input, kFlatten, Level::None);
   EXPECT_EQ(places(result.reflection), "scenes[0] 0:0, scenes[1] 0:1");
   EXPECT_EQ(result.count("TraceRayKHR"), 2);

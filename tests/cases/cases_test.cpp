@@ -12,6 +12,7 @@
 
 #include "device/device.hpp"
 #include "sinter/sinter.hpp"
+#include "tests/support/driver.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/spirv.hpp"
 
@@ -61,10 +62,8 @@ class Case : public testing::TestWithParam<fs::path> {
 
   void SetUp() override {
     ASSERT_TRUE(shared_device);
-    const std::string driver = shared_device->driver();
-    if (GetParam().parent_path().filename() == "needs-mesa-26" && driver.starts_with("Mesa ") &&
-        std::stoi(driver.substr(driver.find(' '))) < 26) {
-      GTEST_SKIP() << GetParam().filename() << " needs Mesa 26, not " << driver;
+    if (GetParam().parent_path().filename() == "needs-mesa-26" && has_old_mesa()) {
+      GTEST_SKIP() << GetParam().filename() << " needs Mesa 26";
     }
     text_ = read_file(GetParam());
     spirv_ = GetParam().extension() == ".comp" ? compile_glsl(text_) : assemble(text_);

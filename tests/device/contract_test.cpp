@@ -1,5 +1,6 @@
 // Rewrites that break the float contract are differences, and those that it allows are not.
 #include "tests/device/harness.hpp"
+#include "tests/support/driver.hpp"
 
 namespace sinter::device {
 namespace {
@@ -28,6 +29,7 @@ TEST_F(Contract, AGuardMustKeepItsNanOut) {
 }
 
 TEST_F(Contract, ASelectKeepsTheBitsOfADenormal) {
+  if (test::has_old_mesa()) GTEST_SKIP() << "needs Mesa 26, whose min flushes denormals";
   const auto side = [](const std::string& least) {
     return Sources{{"comp", R"(layout(binding = 0) buffer B { uint w[]; };
       void main() {

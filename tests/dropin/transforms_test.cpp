@@ -169,6 +169,7 @@ TEST_F(Transforms, AmdInstructionsFollowTheirSpecifications) {
   }
 }
 
+#if SINTER_HAS_STRUCT_PACKING
 TEST_F(Transforms, PackingGivesTheOffsetsThatGlslangWould) {
   const auto compiled = [](const std::string& rule, bool is_spread) {
     std::string members;
@@ -208,6 +209,7 @@ TEST_F(Transforms, PackingGivesTheOffsetsThatGlslangWould) {
   EXPECT_EQ(after(nested, spvtools::CreateStructPackingPass("S", "std140")), Words());
   EXPECT_THAT(said_, HasSubstr("would outgrow its place"));
 }
+#endif
 
 TEST_F(Transforms, ADerivativeOutsideAFragmentShaderBecomesZero) {
   std::string text = disassemble(compile_glsl(R"(#version 450

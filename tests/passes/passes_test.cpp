@@ -99,6 +99,9 @@ class Pass : public testing::TestWithParam<PassCase> {
 
 TEST_P(Pass, Gives) {
   const PassCase& test = GetParam();
+  for (const std::string& year : test.directive("needs")) {
+    if (spirv_tools_year() < std::stoi(year)) GTEST_SKIP() << "it needs newer tools";
+  }
   const std::string source = add_scaffold(test.source);
   {
     SCOPED_TRACE("before any pass");

@@ -30,4 +30,4 @@ add_executable(sinter_goto_growth EXCLUDE_FROM_ALL goto_growth.cpp)
 target_link_libraries(sinter_goto_growth PRIVATE sinter_judge CLI11::CLI11 sinter_warnings)
 target_compile_options(sinter_goto_growth PRIVATE -O0)
 
-sinter_add_test(random SOURCES random_test.cpp shapes.cpp LIBRARIES sinter_judge)
+sinter_add_test(random SOURCES random_test.cpp shapes.cpp LIBRARIES sinter_judge sinter_device)

@@ -11,6 +11,7 @@
 #include "judge.hpp"
 #include "shapes.hpp"
 #include "tests/spirv/forms.hpp"
+#include "tests/support/driver.hpp"
 #include "tests/support/spirv.hpp"
 
 namespace sinter::random {
@@ -74,6 +75,7 @@ TEST(Structurizer, KeepsTheResultsOfGotos) {
 }
 
 TEST(Structurizer, KeepsThemOnTheDriver) {
+  if (test::has_old_mesa()) GTEST_SKIP() << "needs Mesa 26";
   Judge judge({.control = Control::Gotos});
   for (std::uint64_t seed = 60; seed < 76; ++seed) {
     const Verdict verdict =

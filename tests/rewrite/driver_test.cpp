@@ -9,6 +9,7 @@
 #include "device/device.hpp"
 #include "sinter/sinter.hpp"
 #include "tests/rewrite/samples.hpp"
+#include "tests/support/driver.hpp"
 #include "tests/support/spirv.hpp"
 
 namespace sinter::test {
@@ -281,9 +282,10 @@ TEST(FolderAgainstDriver, Floats) {
     const Shape type = real(width);
     const size_t x = trial.operand(type), y = trial.operand(type), z = trial.operand(type);
     trial.test(
-        "FNegate GlslFAbs GlslFSign GlslFloor GlslCeil GlslTrunc GlslRound GlslRoundEven "
+        "FNegate GlslFAbs GlslFSign GlslFloor GlslCeil GlslTrunc GlslRound "
         "GlslFract GlslSqrt GlslInverseSqrt",
         type, {x});
+    if (width != 64 || !test::has_old_mesa()) trial.test("GlslRoundEven", type, {x});
     trial.test("FAdd FSub FMul FDiv GlslFMin GlslFMax GlslNMin GlslNMax GlslStep", type, {x, y});
     trial.test("GlslFClamp GlslNClamp GlslFma GlslSmoothStep", type, {x, y, z});
     trial.test("IsNan IsInf", kBool, {x});

@@ -271,6 +271,7 @@ std::uint32_t setting(const char* name, std::uint32_t otherwise) {
 }
 
 TEST(Samplers, MatchTheDevicesOwn) {
+  if (spirv_tools_year() < 2024) GTEST_SKIP() << "needs GL_EXT_texture_shadow_lod";
   const device::Device opened = or_throw(device::Device::open(
       {.on_validation_error = [](std::string_view text) { ADD_FAILURE() << text; }}));
   const std::uint32_t first = setting("SINTER_SEED", 0);

@@ -124,6 +124,8 @@ TEST(Debug, NeverChangesTheCode) {
     for (const Level level : {Level::Speed, Level::Size}) {
       const std::string plain = code_with(glsl::DebugInfo::Names, level);
       EXPECT_EQ(code_with(glsl::DebugInfo::Lines, level), plain) << code;
+      // An older glslang may crash on the records of a global's initializer.
+      if (spirv_tools_year() < 2024) continue;
       EXPECT_EQ(code_with(glsl::DebugInfo::Full, level), plain) << code;
     }
   }
