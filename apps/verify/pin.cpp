@@ -56,8 +56,11 @@ void pass_nans(const Code& code, Editor& out, const Instruction& extreme, Id res
 /// Some drivers give 0 for a power of a NaN, where `sqrt(x)` or `x * x` in its place gives the NaN.
 void pass_nan_base(const Code& code, Editor& out, const Instruction& power, Id result) {
   const Id base = power.operands[2];
-  const Id is_nan = out.emit(Op::OpIsNan, out.bool_type(code.shape(power.type).lanes), {base});
-  out.add({Op::OpSelect, power.type, result, {is_nan, base, power.id}});
+  const Id truth = out.bool_type(code.shape(power.type).lanes);
+  const Id is_nan = out.emit(Op::OpIsNan, truth, {base});
+  const Id is_zero = out.emit(Op::OpFOrdEqual, truth, {power.id, out.zero(power.type)});
+  const Id is_lost = out.emit(Op::OpLogicalAnd, truth, {is_nan, is_zero});
+  out.add({Op::OpSelect, power.type, result, {is_lost, base, power.id}});
 }
 
 bool samples(Op op) {
